@@ -1,0 +1,73 @@
+//! Compiles the WebAssembly modules and writes them to `js/generated`.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::toolchain::{self, TARGET};
+use crate::{Effort, process};
+
+/// Each crate, and the name of its module in `js/generated`.
+const MODULES: [(&str, &str); 3] =
+    [("ttang-wasm", "core"), ("ttang-wasm-formats", "formats"), ("ttang-wasm-editor", "editor")];
+
+pub fn build(root: &Path, work: &Path, effort: Effort) -> Result<()> {
+    let profile = if effort == Effort::Full { "wasm" } else { "wasm-quick" };
+    let mut cargo = toolchain::cargo()?;
+    cargo.current_dir(root).args(["build", "--locked", "--target", TARGET, "--profile", profile]);
+    cargo.args(MODULES.iter().flat_map(|&(package, _)| ["--package", package]));
+    // An outer cargo holds the lock on its own folders, and its flags are meant for the host.
+    cargo.env("CARGO_TARGET_DIR", work).env("CARGO_BUILD_BUILD_DIR", work);
+    cargo.env_remove("RUSTFLAGS").env_remove("RUSTC_WORKSPACE_WRAPPER");
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags());
+    process::run(&mut cargo)?;
+
+    let generated = root.join("js/generated");
+    fs::create_dir_all(&generated)?;
+    for (package, name) in MODULES {
+        let compiled = work.join(TARGET).join(profile).join(package.replace('-', "_")).with_extension("wasm");
+        let stamp = format!("{profile} {:?}", fs::metadata(&compiled)?.modified()?);
+        let stamp_file = generated.join(name).with_extension("stamp");
+        if fs::read_to_string(&stamp_file).ok().as_ref() != Some(&stamp) {
+            bind(&compiled, name, &generated, effort).with_context(|| format!("cannot bind {package}"))?;
+            fs::write(stamp_file, stamp)?;
+        }
+    }
+    Ok(())
+}
+
+/// SIMD, and no path of the builder's home folder in the shipped bytes.
+fn flags() -> String {
+    let mut flags = String::from("-Ctarget-feature=+simd128");
+    if let Some(home) = std::env::home_dir() {
+        flags += &format!("\x1f--remap-path-prefix={}=~", home.display());
+    }
+    flags
+}
+
+/// Writes the glue, and the module as text: a separate `.wasm` file breaks under some bundlers. Compressing before
+/// base64 keeps the download the size of the compressed binary, where base64 alone adds about 40%.
+fn bind(compiled: &Path, name: &str, generated: &Path, effort: Effort) -> Result<()> {
+    Bindgen::new()
+        .input_path(compiled)
+        .out_name(name)
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .remove_name_section(effort == Effort::Full)
+        .remove_producers_section(true)
+        .generate(generated)?;
+    let level = if effort == Effort::Full { Compression::best() } else { Compression::fast() };
+    let mut gzip = GzEncoder::new(Vec::new(), level);
+    gzip.write_all(&fs::read(generated.join(format!("{name}_bg.wasm")))?)?;
+    let text = BASE64_STANDARD.encode(gzip.finish()?);
+    fs::write(generated.join(format!("{name}-bytes.js")), format!("export default \"{text}\";\n"))?;
+    fs::write(generated.join(format!("{name}-bytes.d.ts")), "declare const bytes: string;\nexport default bytes;\n")?;
+    Ok(())
+}

@@ -1,0 +1,3 @@
+//! The `ttang` command.
+
+fn main() {}

@@ -1,0 +1,44 @@
+//! What the WebAssembly modules share. `js/src/core/module.ts` is the other half.
+
+use std::cell::Cell;
+use std::fmt::Display;
+
+use wasm_bindgen::prelude::*;
+
+const SCRATCH_LENGTH: usize = 64;
+
+thread_local! {
+    static SCRATCH: [Cell<f64>; SCRATCH_LENGTH] = const { [const { Cell::new(0.0) }; SCRATCH_LENGTH] };
+}
+
+/// Leaves up to 64 numbers for JavaScript to read, which is ten times quicker than returning an object.
+#[inline]
+pub fn give<const N: usize>(values: [f64; N]) {
+    const { assert!(N <= SCRATCH_LENGTH) };
+    SCRATCH.with(|scratch| scratch.iter().zip(values).for_each(|(slot, value)| slot.set(value)));
+}
+
+/// Where [`give`] leaves its numbers.
+#[wasm_bindgen]
+pub fn scratch_address() -> usize {
+    SCRATCH.with(|scratch| scratch.as_ptr() as usize)
+}
+
+/// What a binding that can fail returns.
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+/// Any engine error, thrown in JavaScript as an `Error` with the same message. `?` makes one.
+pub struct Failure(JsError);
+
+impl<E: Display> From<E> for Failure {
+    #[cold]
+    fn from(error: E) -> Self {
+        Self(JsError::new(&error.to_string()))
+    }
+}
+
+impl From<Failure> for JsValue {
+    fn from(failure: Failure) -> Self {
+        failure.0.into()
+    }
+}

@@ -1,0 +1,1 @@
+//! Collision grids made from tile maps, which follow tile edits.

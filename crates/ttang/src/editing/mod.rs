@@ -1,0 +1,1 @@
+//! Tools that paint a level draft, with undo.

@@ -1,0 +1,11 @@
+//! Points, rectangles, shapes and the record of what changed.
+
+mod changes;
+mod rect;
+mod region;
+mod vec2;
+
+pub use changes::{ChangeLog, Cursor, News};
+pub use rect::Rect;
+pub use region::{CellRect, Cells, PixelRect, Pixels, Region};
+pub use vec2::Vec2;

@@ -1,0 +1,40 @@
+use super::Vec2;
+
+/// An upright rectangle in world units, given by its top left corner and its size.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    /// The left edge.
+    pub x: f64,
+    /// The top edge.
+    pub y: f64,
+    /// The extent rightwards.
+    pub width: f64,
+    /// The extent downwards.
+    pub height: f64,
+}
+
+impl Rect {
+    /// The rectangle whose top left corner is (x, y).
+    #[inline]
+    pub const fn new(x: f64, y: f64, width: f64, height: f64) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// The top left corner.
+    #[inline]
+    pub fn min(self) -> Vec2 {
+        Vec2::new(self.x, self.y)
+    }
+
+    /// The bottom right corner.
+    #[inline]
+    pub fn max(self) -> Vec2 {
+        Vec2::new(self.x + self.width, self.y + self.height)
+    }
+
+    /// Whether the point is inside or on an edge.
+    #[inline]
+    pub fn contains(self, point: Vec2) -> bool {
+        (self.x..=self.max().x).contains(&point.x) && (self.y..=self.max().y).contains(&point.y)
+    }
+}

@@ -1,0 +1,1 @@
+//! The collision grid: cells, wall geometry and the mover.

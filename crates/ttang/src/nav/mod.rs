@@ -1,0 +1,1 @@
+//! Paths, reachability, flow fields and crowds on a grid.

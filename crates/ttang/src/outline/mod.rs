@@ -1,0 +1,1 @@
+//! Simplified outlines by region, for physics engines.

@@ -1,0 +1,1 @@
+//! Destructible bitmap terrain and the bodies that live on it.

@@ -1,0 +1,1 @@
+//! Tile maps: layers of tile ids in four orientations, with animation.

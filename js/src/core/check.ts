@@ -1,0 +1,50 @@
+// WebAssembly turns "5" into 5, null into 0 and NaN into the integer 0. These checks stop that; the engine checks the rest.
+
+/** A number of any value. The engine says whether it is in range. */
+export function number(value: number, name: string): number {
+  if (typeof value !== "number") throw wrongType(value, name, "a number");
+  return value;
+}
+
+/** A number that is neither NaN nor infinite. */
+export function finite(value: number, name: string): number {
+  if (!Number.isFinite(value)) throw wrongValue(value, name, "a finite number");
+  return value;
+}
+
+/** A whole number from `least` to `most`, which by default is what fits 32 signed bits. */
+export function whole(value: number, name: string, least = -0x80000000, most = 0x7fffffff): number {
+  if (!(Number.isInteger(value) && value >= least && value <= most)) {
+    throw wrongValue(value, name, `a whole number from ${least} to ${most}`);
+  }
+  return value;
+}
+
+/** A string. */
+export function text(value: string, name: string): string {
+  if (typeof value !== "string") throw wrongType(value, name, "a string");
+  return value;
+}
+
+/** The bytes of a `Uint8Array`, `Uint8ClampedArray` or `ArrayBuffer`, not copied. */
+export function bytes(value: Uint8Array | Uint8ClampedArray | ArrayBuffer, name: string): Uint8Array {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (!(ArrayBuffer.isView(value) && value.BYTES_PER_ELEMENT === 1)) throw wrongType(value, name, "a Uint8Array");
+  return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+}
+
+/** The error for an argument that is not the `expected` kind of thing. */
+export function wrongType(value: unknown, name: string, expected: string): TypeError {
+  return new TypeError(`${name} must be ${expected}, not ${describe(value)}`);
+}
+
+function wrongValue(value: unknown, name: string, expected: string): Error {
+  if (typeof value !== "number") return wrongType(value, name, expected);
+  return new RangeError(`${name} must be ${expected}, not ${value}`);
+}
+
+function describe(value: unknown): string {
+  if (typeof value === "string") return `the string ${JSON.stringify(value.slice(0, 40))}`;
+  if (Object(value) === value) return Object.prototype.toString.call(value).slice(8, -1);
+  return typeof value === "bigint" ? `${value}n` : String(value);
+}

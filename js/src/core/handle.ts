@@ -1,0 +1,29 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+/** An object that owns memory in the engine. The garbage collector returns it eventually, and `free` at once. */
+export abstract class Handle<Raw extends { free(): void }> {
+  #raw: Raw | undefined;
+  readonly #kind: string;
+
+  /** `kind` is the class's name for error messages, which must survive minifying. */
+  protected constructor(kind: string, raw: Raw) {
+    this.#kind = kind;
+    this.#raw = raw;
+  }
+
+  /** @internal */
+  get raw(): Raw {
+    if (this.#raw === undefined) throw new Error(`this ${this.#kind} has been freed`);
+    return this.#raw;
+  }
+
+  /** Returns the memory. Any later use throws, but freeing twice does no harm. */
+  free(): void {
+    this.#raw?.free();
+    this.#raw = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
+  }
+}

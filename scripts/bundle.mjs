@@ -1,0 +1,26 @@
+// The JavaScript half of the build: checks the types, bundles the package, and lays the app out as static files.
+import { execFileSync } from "node:child_process";
+import { cpSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const tsc = (project) =>
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", project], { stdio: "inherit" });
+const shared = { bundle: true, format: "esm", target: "es2022", charset: "utf8", logLevel: "warning" };
+
+rmSync("dist", { recursive: true, force: true });
+
+await build({
+  ...shared,
+  entryPoints: ["js/src/index.ts", "js/src/formats.ts", "js/src/editor.ts"],
+  outdir: "dist/site/ttang",
+  splitting: true,
+  minifySyntax: true,
+  minifyWhitespace: true,
+});
+await build({ ...shared, entryPoints: ["js/bin/ttang.ts", "js/bin/static.ts"], outdir: "dist/bin", platform: "node" });
+
+cpSync("js/generated", "dist/types/generated", { recursive: true, filter: (path) => !/\.(js|wasm|stamp)$/.test(path) });
+cpSync("app", "dist/site", { recursive: true, filter: (path) => !/(\.ts|tsconfig\.json)$/.test(path) });
+tsc("js");
+tsc("js/bin");
+tsc("app");

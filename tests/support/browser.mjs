@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+import { serveFolders } from "../../dist/bin/static.js";
+import { data, root } from "./paths.mjs";
+
+export const PC = { viewport: { width: 1440, height: 900 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
+
+/**
+ * Starts Chromium and a server with the built app at /, real maps under /data/ and the checkout under /repo/.
+ * `open(path, device)` gives a page, whose uncaught errors gather in `page.errors`. The default path is an empty page
+ * where `import("ttang")` works.
+ */
+export async function startBrowser({ folders = {}, args = [] } = {}) {
+  const server = await serveFolders({ ...folders, "/data/": data, "/repo/": root, "/": join(root, "dist/site") }, 0);
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic", ...args] });
+  return {
+    url,
+    browser,
+    async open(path = "/repo/tests/support/blank.html", device = PC) {
+      const page = await (await browser.newContext({ locale: "en-US", ...device })).newPage();
+      page.setDefaultTimeout(60_000);
+      page.errors = [];
+      page.on("pageerror", (error) => page.errors.push(error.stack ?? error.message));
+      await page.goto(new URL(path, url).href);
+      return page;
+    },
+    async close() {
+      await browser.close();
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const found = process.env.CHROMIUM ?? onPath.find(existsSync);
+  if (!found) throw new Error("browser tests need Chromium: put it on PATH, or set CHROMIUM to the program");
+  return found;
+}

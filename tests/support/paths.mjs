@@ -1,0 +1,14 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Real maps, which are not part of the repository. */
+export const data = join(root, "../shared/data");
+
+/** Options for a test that reads `data`: it is skipped aloud where the folder is absent. */
+export const needsData = { skip: !existsSync(data) && "../shared/data is absent" };
+
+/** The `ttang` command as `npm test` builds it. */
+export const command = process.env.TTANG_COMMAND ?? join(root, "target/debug/ttang");
