@@ -3,9 +3,11 @@
 mod changes;
 mod rect;
 mod region;
+mod shape;
 mod vec2;
 
 pub use changes::{ChangeLog, Cursor, News};
 pub use rect::Rect;
 pub use region::{CellRect, Cells, PixelRect, Pixels, Region};
+pub use shape::{Shape, ShapeError};
 pub use vec2::Vec2;

@@ -1,0 +1,1 @@
+//! Ground that an edit cut loose.

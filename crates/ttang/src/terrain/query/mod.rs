@@ -1,0 +1,1 @@
+//! Questions about the cells: rays, overlaps and free places.
