@@ -1,19 +1,127 @@
-use crate::geometry::{ChangeLog, PixelRect, Pixels};
+use std::ops::Range;
+
+use super::Timeline;
+use crate::geometry::{ChangeLog, PixelRect, Pixels, Vec2};
 use crate::pixels::Premultiplied;
 
 /// Something that can paint any rectangle of itself at its art's own scale.
+///
+/// A still picture needs the first three methods only. Whatever is painted, a pixel's colour must not depend on the
+/// rectangle that it was asked for in: that is what keeps seams out.
 pub trait Source {
-    /// Where there may be anything to see, in art pixels.
+    /// Where there may be anything to see, in art pixels. Art pixel (0, 0) starts at the world's origin.
     fn bounds(&self) -> PixelRect;
+
+    /// The art pixels that edits have touched.
+    fn art_changes(&self) -> &ChangeLog<Pixels>;
+
+    /// Paints `area` into `target`: transparent rows, each `area.width()` long.
+    ///
+    /// The area lies in [`bounds`](Self::bounds). If `pass.reduction` is not 0, both are measured in reduced pixels.
+    fn paint(&self, area: PixelRect, pass: &Pass, target: &mut [Premultiplied]);
 
     /// Art pixels in one world unit.
     fn pixels_per_unit(&self) -> f64 {
         1.0
     }
 
-    /// The art pixels that edits have touched.
-    fn art_changes(&self) -> &ChangeLog<Pixels>;
+    /// How the art is best scaled, unless the renderer is told otherwise.
+    fn filter(&self) -> Filter {
+        Filter::Smooth
+    }
 
-    /// Paints `area`, which lies in [`bounds`](Self::bounds), into `target`: transparent rows `area.width()` long.
-    fn paint(&self, area: PixelRect, target: &mut [Premultiplied]);
+    /// What `area`, in art pixels, holds on these layers. It is asked once a bake, not once a frame.
+    fn survey(&self, _area: PixelRect, _layers: Range<u32>) -> Survey {
+        Survey::STILL
+    }
+
+    /// The rhythms of its animations, which [`Survey::timelines`] refers to. Changing one is an edit.
+    fn timelines(&self) -> &[Timeline] {
+        &[]
+    }
+
+    /// The number of layers. Layer 0 is at the back.
+    fn layer_count(&self) -> u32 {
+        1
+    }
+
+    /// How fast a layer scrolls: (1, 1) with the world, (0, 0) not at all. The renderer moves the layer, so
+    /// [`paint`](Self::paint) takes no notice of this.
+    fn parallax(&self, _layer: u32) -> Vec2 {
+        Vec2::new(1.0, 1.0)
+    }
+
+    /// The world point that is at the middle of the view when parallax moves nothing.
+    fn parallax_origin(&self) -> Vec2 {
+        Vec2::ZERO
+    }
+
+    /// The largest [`Pass::reduction`] that [`paint`](Self::paint) takes. The renderer averages the rest of the way.
+    fn max_reduction(&self) -> u32 {
+        0
+    }
+
+    /// A short cut for [`Filter::Nearest`]: paints `area` of the art as enlarged by `scale`, where pixel `x` shows
+    /// art pixel `floor((x + 0.5) / scale)`, and likewise down. `target` is as for [`paint`](Self::paint).
+    ///
+    /// Returns false, having painted nothing, if it has no exact way to do so. That must not depend on `area`.
+    fn paint_scaled(&self, _area: PixelRect, _scale: f64, _pass: &Pass, _target: &mut [Premultiplied]) -> bool {
+        false
+    }
+}
+
+/// Which layers a [`Source`] paints, at what moment and how coarsely.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pass {
+    /// The layers, back to front. The end may lie past the last layer.
+    pub layers: Range<u32>,
+    /// The clock in milliseconds, for [`Timeline::frame_at`].
+    pub time: u64,
+    /// How many times the art is halved: pixel (x, y) stands for the average of the `1 << reduction` art pixels each
+    /// way from (`x << reduction`, `y << reduction`). A source may be off by one reduced pixel in placing things.
+    pub reduction: u32,
+}
+
+/// Every layer at time 0, at full size.
+impl Default for Pass {
+    fn default() -> Self {
+        Self { layers: 0..u32::MAX, time: 0, reduction: 0 }
+    }
+}
+
+/// How art is scaled to the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Filter {
+    /// Hard-edged pixels, for pixel art.
+    Nearest,
+    /// Neighbouring pixels are blended.
+    #[default]
+    Smooth,
+}
+
+/// What a rectangle of a [`Source`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Survey {
+    /// Nothing is painted there at any time, so it need not be baked.
+    pub empty: bool,
+    /// Covers the art pixels there that depend on the time. It may reach outside the rectangle.
+    pub moving: PixelRect,
+    /// Bit `index % 64` is set for each of [`Source::timelines`] that those pixels follow.
+    pub timelines: u64,
+}
+
+impl Survey {
+    /// Nothing at all.
+    pub const EMPTY: Self = Self { empty: true, ..Self::STILL };
+
+    /// Something that does not move.
+    pub const STILL: Self = Self { empty: false, moving: PixelRect::EMPTY, timelines: 0 };
+
+    /// Notes that `area` follows the timeline with this index.
+    #[inline]
+    pub fn add_animation(&mut self, area: PixelRect, timeline: usize) {
+        self.empty = false;
+        self.moving = self.moving.union(area);
+        self.timelines |= 1 << (timeline % 64);
+    }
 }
