@@ -1,1 +1,40 @@
 //! The collision grid: cells, wall geometry and the mover.
+//!
+//! ```
+//! use ttang::geometry::Vec2;
+//! use ttang::grid::{Cell, Grid, GridLayout};
+//!
+//! let mut grid = Grid::from_rows(&["..#.", "..#."], GridLayout::square(32.0))?;
+//! let (start, step) = (Vec2::new(16.0, 16.0), Vec2::new(90.0, 0.0));
+//! assert_eq!(grid.move_circle(start, step, 10.0)?.position.x, 54.0);
+//!
+//! grid.set(2, 0, Cell::Open)?;
+//! assert_eq!(grid.move_circle(start, step, 10.0)?.position.x, 106.0);
+//! # Ok::<(), ttang::grid::GridError>(())
+//! ```
+//!
+//! Outside the grid is blocked. Touching is not overlapping, so the edge of a wall is open and a body fits a gap
+//! exactly as wide as itself. An edge between two walls is blocked, and nothing passes between walls that touch at a
+//! corner.
+
+mod body;
+mod cell;
+mod edges;
+mod error;
+mod layout;
+mod mover;
+mod nearest;
+mod point;
+mod query;
+mod scan;
+mod store;
+mod wall;
+
+pub use body::Body;
+pub use cell::Cell;
+pub use edges::WallEdge;
+pub use error::GridError;
+pub use layout::GridLayout;
+pub use mover::{Contact, Movement};
+pub use query::RayHit;
+pub use store::Grid;

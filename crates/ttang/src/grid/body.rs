@@ -1,0 +1,59 @@
+use super::GridError;
+use crate::geometry::Vec2;
+
+/// The shape of something that moves on a grid. Its position is its centre.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Body {
+    /// A circle of this radius, which may be 0.
+    Circle(f64),
+    /// An upright box of this full width and height.
+    Box(Vec2),
+}
+
+impl Body {
+    /// The body itself, unless a size is negative or not finite.
+    #[inline]
+    pub fn checked(self) -> Result<Self, GridError> {
+        let check = |name, value: f64| {
+            if (0.0..=f64::MAX).contains(&value) { Ok(self) } else { Err(GridError::BodySize { name, value }) }
+        };
+        match self {
+            Self::Circle(radius) => check("radius", radius),
+            Self::Box(size) => check("width", size.x).and_then(|_| check("height", size.y)),
+        }
+    }
+}
+
+/// A body as the wall geometry treats it.
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    /// Too small to bridge the seam between two walls, so seams and corners need rules of their own.
+    Point,
+    Circle(f64),
+    /// Half the width and height.
+    Box(Vec2),
+}
+
+impl Shape {
+    #[inline]
+    pub fn of(body: Body, tolerance: f64) -> Self {
+        let least = 16.0 * tolerance;
+        match body {
+            Body::Circle(radius) if radius >= least => Self::Circle(radius),
+            Body::Box(size) if size.x.max(size.y) >= least => {
+                Self::Box(Vec2::new((size.x / 2.0).max(least), (size.y / 2.0).max(least)))
+            }
+            _ => Self::Point,
+        }
+    }
+
+    /// How far it extends from its centre along each axis.
+    #[inline]
+    pub fn reach(self) -> Vec2 {
+        match self {
+            Self::Point => Vec2::ZERO,
+            Self::Circle(radius) => Vec2::new(radius, radius),
+            Self::Box(half) => half,
+        }
+    }
+}

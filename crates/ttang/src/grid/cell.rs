@@ -1,0 +1,72 @@
+/// One cell of a grid. A half cell is cut along a diagonal and named after its open corner.
+///
+/// Each value is the byte that stands for it in a level file. The digits are the corners of a numeric keypad.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::NoUninit)]
+#[repr(u8)]
+pub enum Cell {
+    /// `.`
+    #[default]
+    Open = b'.',
+    /// `#`
+    Blocked = b'#',
+    /// `7`
+    OpenNorthWest = b'7',
+    /// `9`
+    OpenNorthEast = b'9',
+    /// `3`
+    OpenSouthEast = b'3',
+    /// `1`
+    OpenSouthWest = b'1',
+}
+
+impl Cell {
+    /// Every kind of cell.
+    pub const ALL: [Self; 6] =
+        [Self::Open, Self::Blocked, Self::OpenNorthWest, Self::OpenNorthEast, Self::OpenSouthEast, Self::OpenSouthWest];
+
+    /// The cell that a character of a level file stands for.
+    #[inline]
+    pub fn from_symbol(symbol: char) -> Option<Self> {
+        const BY_BYTE: [Option<Cell>; 64] = {
+            let (mut table, mut index) = ([None; 64], 0);
+            while index < Cell::ALL.len() {
+                table[Cell::ALL[index] as usize] = Some(Cell::ALL[index]);
+                index += 1;
+            }
+            table
+        };
+        *BY_BYTE.get(symbol as usize)?
+    }
+
+    /// The character that stands for it in a level file.
+    #[inline]
+    pub const fn symbol(self) -> char {
+        self as u8 as char
+    }
+
+    /// For a half cell, the signs of the way from its centre to its open corner.
+    #[inline]
+    pub const fn open_corner(self) -> Option<(i32, i32)> {
+        match self {
+            Self::Open | Self::Blocked => None,
+            Self::OpenNorthWest => Some((-1, -1)),
+            Self::OpenNorthEast => Some((1, -1)),
+            Self::OpenSouthEast => Some((1, 1)),
+            Self::OpenSouthWest => Some((-1, 1)),
+        }
+    }
+
+    /// The corners that the wall in it reaches, as bits: 1 north-west, 2 north-east, 4 south-west, 8 south-east. A
+    /// side of the cell is wall when both of its corners are.
+    #[inline]
+    pub const fn wall_corners(self) -> u8 {
+        match self {
+            Self::Open => 0,
+            Self::Blocked => 0b1111,
+            Self::OpenNorthWest => 0b1110,
+            Self::OpenNorthEast => 0b1101,
+            Self::OpenSouthWest => 0b1011,
+            Self::OpenSouthEast => 0b0111,
+        }
+    }
+}

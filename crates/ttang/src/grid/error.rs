@@ -1,0 +1,37 @@
+use super::Grid;
+use crate::geometry::Vec2;
+
+/// Why a grid could not be made, edited or asked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says what its variant and fields are")]
+pub enum GridError {
+    #[error(
+        "a grid has 1 to {} columns and rows and at most {} cells, not {columns} x {rows}",
+        Grid::MAX_SIDE,
+        Grid::MAX_CELLS
+    )]
+    Size { columns: usize, rows: usize },
+    #[error("a {columns} x {rows} grid cannot be made of {found} cells")]
+    CellCount { columns: u32, rows: u32, found: usize },
+    #[error("row {row} has {found} cells, but row 0 has {expected}")]
+    RowLength { row: usize, found: usize, expected: usize },
+    #[error("\"{symbol}\" at column {column}, row {row} is not a cell: use . # 7 9 3 or 1")]
+    UnknownCell { symbol: char, column: usize, row: usize },
+    #[error("a cell's width and height must be from 1e-9 to 1e12, not {} x {}", .0.x, .0.y)]
+    CellSize(Vec2),
+    #[error("a grid must lie within 2^28 times a cell's shorter side of (0, 0), and one at ({}, {}) does not", .0.x, .0.y)]
+    TooFar(Vec2),
+    #[error("cell ({column}, {row}) is outside the {columns} x {rows} grid")]
+    Outside { column: i32, row: i32, columns: u32, rows: u32 },
+    #[error("{name} must be finite, not ({}, {})", value.x, value.y)]
+    NotFinite { name: &'static str, value: Vec2 },
+    #[error("a body's {name} must be finite and not negative, not {value}")]
+    BodySize { name: &'static str, value: f64 },
+    #[error("there are {positions} positions but {found} {name}")]
+    BatchLength { name: &'static str, positions: usize, found: usize },
+}
+
+pub(super) fn finite(name: &'static str, value: Vec2) -> Result<(), GridError> {
+    if value.is_finite() { Ok(()) } else { Err(GridError::NotFinite { name, value }) }
+}

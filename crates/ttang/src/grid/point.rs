@@ -1,0 +1,115 @@
+//! The rules for a body of no size, which would otherwise slip along seams and between corners.
+
+use super::body::Shape;
+use super::wall::{Hit, Wall};
+use super::{Cell, Grid};
+use crate::geometry::Vec2;
+
+/// The eight ways out of a grid vertex in cells, clockwise from east. Octant `k` lies between ways `k` and `k + 1`.
+const SPOKES: [(f64, f64); 8] = [(1., 0.), (1., 1.), (0., 1.), (-1., 1.), (-1., 0.), (-1., -1.), (0., -1.), (1., -1.)];
+
+/// A point stays this many tolerances from a vertex where walls touch, or its next move could leave on the far side.
+const KEEP_OFF: f64 = 32.0;
+
+impl Grid {
+    /// Whether the point is within `slack` tolerances of open ground.
+    pub(super) fn is_near_open(&self, point: Vec2, slack: f64) -> bool {
+        let (place, margin) = (self.layout().world_to_cell(point), slack * self.metrics.cell_tolerance);
+        let is_open = |column: f64, row: f64| {
+            let cell = self.get(column as i32, row as i32);
+            cell.open_corner().map_or(cell == Cell::Open, |(x, y)| {
+                f64::from(x) * (place.x - column - 0.5) + f64::from(y) * (place.y - row - 0.5) >= -margin
+            })
+        };
+        let around = |place: f64| [(place - margin).floor(), (place + margin).floor()];
+        point.is_finite() && around(place.y).iter().any(|&row| around(place.x).iter().any(|&x| is_open(x, row)))
+    }
+
+    /// Improves on `first` if the point hits this wall sooner, or passes a corner of it with walls on both hands.
+    pub(super) fn cast_point(&self, wall: &Wall, from: Vec2, way: Vec2, slack: f64, first: &mut Hit) {
+        wall.cast_box(from, way, Vec2::ZERO, self.margin(Shape::Point) * slack, first);
+        let near = 3.0 * slack * self.metrics.cell_tolerance;
+        let run = self.in_cells(way);
+        let length = run.length();
+        if length <= near {
+            return;
+        }
+        let heading = run / length;
+        for index in (0..4).filter(|&index| wall.has_corner(index)) {
+            let offset = self.in_cells(wall.corner(index) - from);
+            let ahead = heading.dot(offset);
+            if heading.cross(offset).abs() > near || ahead < -near || ahead > length - near {
+                continue;
+            }
+            // Earlier than a hit on a side at the same place, which may be a side that another wall hides.
+            let order = ((ahead - near) / length).max(0.0);
+            let octants = self.octants(wall.column + (index & 1) as i32, wall.row + (index >> 1) as i32);
+            if order < first.order && has_walls_on_both_hands(octants, heading, ahead <= near) {
+                let (share, position) = if ahead <= near { (0.0, from) } else { (ahead / length, wall.corner(index)) };
+                let normal = self.normal_at_vertex(octants, way);
+                *first = Hit { order, share, position, normal, column: wall.column, row: wall.row };
+            }
+        }
+    }
+
+    /// `to`, or a place just short of it if walls touch there.
+    pub(super) fn short_of_pinch(&self, from: Vec2, to: Vec2) -> Vec2 {
+        let (place, near) = (self.layout().world_to_cell(to), KEEP_OFF * self.metrics.cell_tolerance);
+        let vertex = Vec2::new((place.x + 0.5).floor(), (place.y + 0.5).floor());
+        if vertex.distance(place) > near {
+            return to;
+        }
+        let octants = self.octants(vertex.x as i32, vertex.y as i32);
+        if (octants ^ octants.rotate_left(1)).count_ones() <= 2 {
+            return to;
+        }
+        from + (to - from) * (1.0 - 2.0 * near / self.in_cells(to - from).length()).max(0.0)
+    }
+
+    fn in_cells(&self, way: Vec2) -> Vec2 {
+        Vec2::new(way.x * self.metrics.density.x, way.y * self.metrics.density.y)
+    }
+
+    /// A bit for each octant around a vertex that is wall.
+    fn octants(&self, column: i32, row: i32) -> u8 {
+        // For each cell clockwise from the south-east one: the corners that end the side along each of its two octants.
+        const SIDES: [(i32, i32, [u8; 2]); 4] = [
+            (0, 0, [0b0011, 0b0101]),
+            (-1, 0, [0b1010, 0b0011]),
+            (-1, -1, [0b1100, 0b1010]),
+            (0, -1, [0b0101, 0b1100]),
+        ];
+        (0..8).fold(0, |octants, octant| {
+            let (x, y, sides) = SIDES[octant / 2];
+            let side = sides[octant % 2];
+            octants | u8::from(self.get(column + x, row + y).wall_corners() & side == side) << octant
+        })
+    }
+
+    /// Of the wall sides that meet at a vertex, the normal of the one that most opposes the way.
+    fn normal_at_vertex(&self, octants: u8, way: Vec2) -> Vec2 {
+        let (mut best, edges) = (Vec2::ZERO, octants ^ octants.rotate_left(1));
+        for (index, (x, y)) in SPOKES.into_iter().enumerate().filter(|(index, _)| edges >> index & 1 != 0) {
+            let spoke = Vec2::new(x * self.cell_size().x, y * self.cell_size().y);
+            let outward = if octants >> index & 1 == 0 { spoke.perp() } else { -spoke.perp() };
+            let normal = outward / outward.length() + Vec2::ZERO;
+            if best == Vec2::ZERO || normal.dot(way) < best.dot(way) {
+                best = normal;
+            }
+        }
+        best
+    }
+}
+
+/// For a point that starts on the vertex, only the walls that it heads into count.
+fn has_walls_on_both_hands(octants: u8, heading: Vec2, starts_here: bool) -> bool {
+    let (mut left, mut right) = (false, false);
+    for octant in (0..8).filter(|octant| octants >> octant & 1 != 0) {
+        let middle = Vec2::from(SPOKES[octant]) + Vec2::from(SPOKES[(octant + 1) % 8]);
+        let (ahead, aside) = (heading.dot(middle), heading.cross(middle));
+        if !starts_here || ahead > aside.abs() {
+            (left, right) = (left || aside < 0.0, right || aside > 0.0);
+        }
+    }
+    left && right
+}

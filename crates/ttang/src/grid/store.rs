@@ -1,0 +1,270 @@
+use super::{Cell, GridError, GridLayout};
+use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
+
+/// Open, blocked and half cells laid over the world. Every query reads the cells themselves, so it sees every edit.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    columns: u32,
+    rows: u32,
+    layout: GridLayout,
+    /// Row by row.
+    cells: Vec<Cell>,
+    /// A bit for each cell that is not wholly open, with a ring of set bits for the outside.
+    bits: Vec<u64>,
+    words_per_row: usize,
+    changes: ChangeLog<Cells>,
+    pub(super) metrics: Metrics,
+}
+
+/// What follows from the layout, kept so that queries need not divide.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Metrics {
+    /// The bottom right corner of the grid.
+    pub end: Vec2,
+    /// Cells a world unit.
+    pub density: Vec2,
+    /// The unit normal of a diagonal whose open corner is south-east.
+    pub slant: Vec2,
+    pub tolerance: f64,
+    /// The tolerance as a share of a cell's shorter side.
+    pub cell_tolerance: f64,
+}
+
+impl Grid {
+    /// The most columns, and the most rows.
+    pub const MAX_SIDE: u32 = 16_384;
+    /// The most cells.
+    pub const MAX_CELLS: usize = 1 << 25;
+
+    /// A grid with every cell the same.
+    pub fn new(columns: u32, rows: u32, fill: Cell, layout: GridLayout) -> Result<Self, GridError> {
+        let count = Self::check_size(columns as usize, rows as usize)?;
+        Self::from_cells(columns, rows, vec![fill; count], layout)
+    }
+
+    /// A grid from one string a row, as in a level file.
+    pub fn from_rows(rows: &[impl AsRef<str>], layout: GridLayout) -> Result<Self, GridError> {
+        let columns = rows.first().map_or(0, |row| row.as_ref().chars().count());
+        let mut cells = Vec::with_capacity(Self::check_size(columns, rows.len())?);
+        for (row, text) in rows.iter().enumerate() {
+            let found = text.as_ref().chars().count();
+            if found != columns {
+                return Err(GridError::RowLength { row, found, expected: columns });
+            }
+            for (column, symbol) in text.as_ref().chars().enumerate() {
+                let Some(cell) = Cell::from_symbol(symbol) else {
+                    return Err(GridError::UnknownCell { symbol, column, row });
+                };
+                cells.push(cell);
+            }
+        }
+        Self::from_cells(columns as u32, rows.len() as u32, cells, layout)
+    }
+
+    /// A grid from its cells, row by row.
+    pub fn from_cells(columns: u32, rows: u32, cells: Vec<Cell>, layout: GridLayout) -> Result<Self, GridError> {
+        if cells.len() != Self::check_size(columns as usize, rows as usize)? {
+            return Err(GridError::CellCount { columns, rows, found: cells.len() });
+        }
+        let metrics = Metrics::new(columns, rows, layout)?;
+        let words_per_row = (columns as usize + 2).div_ceil(64);
+        let mut bits = vec![u64::MAX; words_per_row * (rows as usize + 2)];
+        for (row, words) in cells.chunks(columns as usize).zip(bits.chunks_mut(words_per_row).skip(1)) {
+            for (index, run) in row.chunks(64).enumerate() {
+                let open = run.iter().rfold(0, |open, &cell| open << 1 | u64::from(cell == Cell::Open));
+                words[index] ^= open << 1;
+                if open >> 63 != 0 {
+                    words[index + 1] ^= 1;
+                }
+            }
+        }
+        Ok(Self { columns, rows, layout, cells, bits, words_per_row, changes: ChangeLog::default(), metrics })
+    }
+
+    /// The number of cells in a grid of this size, if there can be one.
+    pub fn check_size(columns: usize, rows: usize) -> Result<usize, GridError> {
+        let sides = 1..=Self::MAX_SIDE as usize;
+        if sides.contains(&columns) && sides.contains(&rows) && columns * rows <= Self::MAX_CELLS {
+            Ok(columns * rows)
+        } else {
+            Err(GridError::Size { columns, rows })
+        }
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn columns(&self) -> u32 {
+        self.columns
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// All the cells, as a region.
+    #[inline]
+    pub fn region(&self) -> CellRect {
+        CellRect::sized(0, 0, self.columns, self.rows)
+    }
+
+    /// The cell size and origin, which convert between world and cell coordinates.
+    #[inline]
+    pub fn layout(&self) -> GridLayout {
+        self.layout
+    }
+
+    /// A cell's width and height.
+    #[inline]
+    pub fn cell_size(&self) -> Vec2 {
+        self.layout.cell_size
+    }
+
+    /// The top left corner of cell (0, 0).
+    #[inline]
+    pub fn origin(&self) -> Vec2 {
+        self.layout.origin
+    }
+
+    /// The part of the world that the grid covers.
+    pub fn bounds(&self) -> Rect {
+        let GridLayout { cell_size, origin } = self.layout;
+        Rect::new(origin.x, origin.y, f64::from(self.columns) * cell_size.x, f64::from(self.rows) * cell_size.y)
+    }
+
+    /// The overlap that still counts as touching, which absorbs rounding: 2⁻⁴⁴ of the grid's largest coordinate.
+    #[inline]
+    pub fn tolerance(&self) -> f64 {
+        self.metrics.tolerance
+    }
+
+    /// The column and row that hold a point, inside the grid or not. A cell holds its top and left edges.
+    #[inline]
+    pub fn cell_at(&self, point: Vec2) -> (i32, i32) {
+        let place = self.layout.world_to_cell(point);
+        let slack = self.metrics.cell_tolerance;
+        ((place.x + slack).floor() as i32, (place.y + slack).floor() as i32)
+    }
+
+    /// The centre of a cell.
+    #[inline]
+    pub fn cell_center(&self, column: i32, row: i32) -> Vec2 {
+        self.layout.cell_to_world(Vec2::new(f64::from(column) + 0.5, f64::from(row) + 0.5))
+    }
+
+    /// One cell. Outside the grid is blocked.
+    #[inline]
+    pub fn get(&self, column: i32, row: i32) -> Cell {
+        self.index(column, row).map_or(Cell::Blocked, |index| self.cells[index])
+    }
+
+    /// Every cell, row by row.
+    #[inline]
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// The cells of one row.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[inline]
+    pub fn row(&self, row: u32) -> &[Cell] {
+        &self.cells[row as usize * self.columns as usize..][..self.columns as usize]
+    }
+
+    /// One row as it is written in a level file.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    pub fn row_text(&self, row: u32) -> &str {
+        std::str::from_utf8(bytemuck::cast_slice(self.row(row))).unwrap_or_default()
+    }
+
+    /// Bit `column + 1` is set where the cell is not wholly open, and outside. `row` is from −1 to the number of rows.
+    ///
+    /// # Panics
+    /// If `row` is further out than that.
+    #[inline]
+    pub fn wall_bits(&self, row: i32) -> &[u64] {
+        &self.bits[(row + 1) as usize * self.words_per_row..][..self.words_per_row]
+    }
+
+    /// Changes one cell, in constant time.
+    #[inline]
+    pub fn set(&mut self, column: i32, row: i32, cell: Cell) -> Result<(), GridError> {
+        if self.index(column, row).is_none() {
+            return Err(GridError::Outside { column, row, columns: self.columns, rows: self.rows });
+        }
+        if self.write(column, row, cell) {
+            self.changes.stamp(CellRect::sized(column, row, 1, 1));
+        }
+        Ok(())
+    }
+
+    /// Replaces each cell of a region by what `paint` makes of its column, row and value, as one edit. What lies
+    /// outside the grid is skipped. Returns the region that changed.
+    pub fn paint(&mut self, region: CellRect, mut paint: impl FnMut(i32, i32, Cell) -> Cell) -> CellRect {
+        let mut changed = CellRect::EMPTY;
+        for (column, row) in region.intersection(self.region()).positions() {
+            if self.write(column, row, paint(column, row, self.get(column, row))) {
+                changed = changed.union(CellRect::sized(column, row, 1, 1));
+            }
+        }
+        self.changes.stamp(changed);
+        changed
+    }
+
+    /// The regions that edits changed.
+    #[inline]
+    pub fn changes(&self) -> &ChangeLog<Cells> {
+        &self.changes
+    }
+
+    #[inline]
+    fn index(&self, column: i32, row: i32) -> Option<usize> {
+        let inside = (column as u32) < self.columns && (row as u32) < self.rows;
+        inside.then(|| row as usize * self.columns as usize + column as usize)
+    }
+
+    /// Whether the cell, which is inside the grid, changed.
+    #[inline]
+    fn write(&mut self, column: i32, row: i32, cell: Cell) -> bool {
+        let (column, row) = (column as usize, row as usize);
+        let before = std::mem::replace(&mut self.cells[row * self.columns as usize + column], cell);
+        let flipped = (before == Cell::Open) != (cell == Cell::Open);
+        self.bits[(row + 1) * self.words_per_row + (column + 1) / 64] ^= u64::from(flipped) << ((column + 1) % 64);
+        before != cell
+    }
+}
+
+/// Grids are equal when their cells and layouts are.
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.columns == other.columns && self.layout == other.layout && self.cells == other.cells
+    }
+}
+
+impl Metrics {
+    fn new(columns: u32, rows: u32, layout: GridLayout) -> Result<Self, GridError> {
+        let GridLayout { cell_size: size, origin } = layout;
+        if ![size.x, size.y].iter().all(|side| (1e-9..=1e12).contains(side)) {
+            return Err(GridError::CellSize(size));
+        }
+        let end = layout.cell_to_world(Vec2::new(columns.into(), rows.into()));
+        let largest = origin.x.abs().max(origin.y.abs()).max(end.x.abs()).max(end.y.abs());
+        let shorter = size.x.min(size.y);
+        if !origin.is_finite() || largest > shorter * f64::from(1 << 28) {
+            return Err(GridError::TooFar(origin));
+        }
+        let tolerance = largest / (1u64 << 44) as f64;
+        Ok(Self {
+            end,
+            density: Vec2::new(1.0 / size.x, 1.0 / size.y),
+            slant: Vec2::new(size.y, size.x) / size.length(),
+            tolerance,
+            cell_tolerance: tolerance / shorter,
+        })
+    }
+}
