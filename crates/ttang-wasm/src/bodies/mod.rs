@@ -1,1 +1,4 @@
-//! Bindings for bodies.
+//! Bindings for what reads a terrain: queries, bodies, islands and outlines.
+
+mod movers;
+mod queries;

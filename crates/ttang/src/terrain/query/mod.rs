@@ -1,1 +1,17 @@
-//! Questions about the cells: rays, overlaps and free places.
+//! Questions about a terrain's cells. All of them follow its [`Edges`](super::Edges), and touching is not overlapping.
+
+mod argument;
+mod course;
+mod normal;
+mod overlap;
+mod places;
+mod raycast;
+mod solids;
+mod sweep;
+
+pub use argument::ArgumentError;
+pub(crate) use argument::{Bounds, check_point};
+pub(super) use course::{Area, Course, length};
+pub use places::{BodySize, SpawnConfig};
+pub use raycast::Hit;
+pub(super) use solids::{Solids, runs};

@@ -1,0 +1,169 @@
+//! Bodies are plain objects in JavaScript. Each call takes their numbers, in the order that js/src/bodies lists them.
+
+use ttang::geometry::{Rect, Vec2};
+use ttang::terrain::{
+    Aim, BodySize, Clock, Flight, Footing, Impact, Projectile, ProjectileConfig, Target, Walker, WalkerConfig,
+};
+use ttang_wasm_support::{Outcome, give};
+use wasm_bindgen::prelude::*;
+
+use super::queries::hit_numbers;
+use crate::terrain::RawTerrain;
+
+#[wasm_bindgen]
+pub fn walker_defaults() {
+    let config = WalkerConfig::default();
+    give([
+        config.size.width,
+        config.size.height,
+        config.speed,
+        config.gravity,
+        config.step_height,
+        config.jump_speed,
+        config.friction,
+        config.air_control,
+        config.rescue_distance,
+        config.turn_at_walls.into(),
+        config.turn_at_ledges.into(),
+        config.stay_in_map.into(),
+    ]);
+}
+
+#[wasm_bindgen]
+pub fn walker_check(numbers: &[f64]) -> Outcome {
+    Ok(read_walker(numbers).check()?)
+}
+
+#[wasm_bindgen]
+pub fn walker_jump(numbers: &[f64]) -> Outcome<bool> {
+    let mut walker = read_walker(numbers);
+    walker.check()?;
+    let jumped = walker.jump();
+    give_walker(&walker, [0.0; 7]);
+    Ok(jumped)
+}
+
+#[wasm_bindgen]
+pub fn walker_knock(numbers: &[f64], vx: f64, vy: f64) -> Outcome {
+    let mut walker = read_walker(numbers);
+    walker.knock((vx, vy));
+    walker.check()?;
+    give_walker(&walker, [0.0; 7]);
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub fn projectile_defaults() {
+    let ProjectileConfig { gravity, wind, radius, bounce, friction, rest_speed, proximity, arm_time } =
+        ProjectileConfig::default();
+    give([gravity, wind, radius, bounce, friction, rest_speed, proximity, arm_time]);
+}
+
+#[wasm_bindgen]
+pub fn projectile_check(numbers: &[f64]) -> Outcome {
+    Ok(read_projectile(numbers).check()?)
+}
+
+#[wasm_bindgen]
+pub fn projectile_aim(numbers: &[f64], kind: u8, value: f64) -> Outcome<bool> {
+    let mut next = reader(numbers);
+    let (from, target) = ((next(), next()), (next(), next()));
+    let config = ProjectileConfig { gravity: next(), wind: next(), ..Default::default() };
+    let aim = [Aim::Gentlest, Aim::Time(value), Aim::Low(value), Aim::High(value)][usize::from(kind & 3)];
+    Ok(config.aim(from, target, aim)?.map(|shot| give([shot.velocity.x, shot.velocity.y, shot.time])).is_some())
+}
+
+#[wasm_bindgen]
+pub fn clock_defaults() {
+    give([Clock::default().rate, Clock::default().max_frame]);
+}
+
+#[wasm_bindgen]
+pub fn clock_advance(rate: f64, max_frame: f64, alpha: f64, seconds: f64) -> Outcome<u32> {
+    let mut clock = Clock { rate, max_frame, alpha };
+    let steps = clock.advance(seconds)?;
+    give([clock.alpha]);
+    Ok(steps)
+}
+
+#[wasm_bindgen]
+impl RawTerrain {
+    pub fn step_walker(&self, numbers: &[f64], seconds: f64) -> Outcome {
+        let mut walker = read_walker(numbers);
+        let step = walker.step(&self.0, seconds)?;
+        let [a, b, c, d, e, f] = [step.landed, step.fell, step.turned, step.bumped, step.rescued, step.left].map(f64::from);
+        give_walker(&walker, [a, b, c, d, e, f, step.landing_speed]);
+        Ok(())
+    }
+
+    // Returns 0 for no event, 1 for a bounce, 2 for the ground, 3 for leaving, and 4 or more for a target.
+    pub fn step_projectile(&self, numbers: &[f64], seconds: f64, targets: &[f64]) -> Outcome<usize> {
+        let mut shell = read_projectile(numbers);
+        let target = |&[x, y, width, height, radius]: &[f64; 5]| Target { rect: Rect::new(x, y, width, height), radius };
+        let targets: Vec<_> = targets.as_chunks().0.iter().map(target).collect();
+        let step = shell.step(&self.0, seconds, &targets)?;
+        let (event, hit) = match step.impact {
+            Some(Impact::Ground(hit)) => (2, Some(hit)),
+            Some(Impact::Target(index)) => (4 + index, None),
+            None if step.left => (3, None),
+            None => (step.bounce.is_some().into(), step.bounce),
+        };
+        let Projectile { position, velocity, age, flight, .. } = shell;
+        let [a, b, c, d, _, f] = hit.map_or([position.x, position.y, 0.0, 0.0, 0.0, 0.0], hit_numbers);
+        give([position.x, position.y, velocity.x, velocity.y, age, (flight as u8).into(), a, b, c, d, f]);
+        Ok(event)
+    }
+}
+
+fn reader(numbers: &[f64]) -> impl FnMut() -> f64 {
+    let mut numbers = numbers.iter();
+    move || numbers.next().copied().unwrap_or(f64::NAN)
+}
+
+fn read_walker(numbers: &[f64]) -> Walker {
+    let mut next = reader(numbers);
+    Walker {
+        position: Vec2::new(next(), next()),
+        velocity: Vec2::new(next(), next()),
+        direction: next(),
+        footing: [Footing::Grounded, Footing::Airborne, Footing::Buried, Footing::Gone][next() as usize & 3],
+        config: WalkerConfig {
+            size: BodySize { width: next(), height: next() },
+            speed: next(),
+            gravity: next(),
+            step_height: next(),
+            jump_speed: next(),
+            friction: next(),
+            air_control: next(),
+            rescue_distance: next(),
+            turn_at_walls: next() != 0.0,
+            turn_at_ledges: next() != 0.0,
+            stay_in_map: next() != 0.0,
+        },
+    }
+}
+
+fn give_walker(walker: &Walker, [a, b, c, d, e, f, g]: [f64; 7]) {
+    let Walker { position, velocity, direction, footing, .. } = *walker;
+    give([position.x, position.y, velocity.x, velocity.y, direction, (footing as u8).into(), a, b, c, d, e, f, g]);
+}
+
+fn read_projectile(numbers: &[f64]) -> Projectile {
+    let mut next = reader(numbers);
+    Projectile {
+        position: Vec2::new(next(), next()),
+        velocity: Vec2::new(next(), next()),
+        age: next(),
+        flight: [Flight::Flying, Flight::Resting, Flight::Hit, Flight::Gone][next() as usize & 3],
+        config: ProjectileConfig {
+            gravity: next(),
+            wind: next(),
+            radius: next(),
+            bounce: next(),
+            friction: next(),
+            rest_speed: next(),
+            proximity: next(),
+            arm_time: next(),
+        },
+    }
+}

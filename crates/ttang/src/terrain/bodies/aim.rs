@@ -1,0 +1,50 @@
+use super::ProjectileConfig;
+use crate::geometry::Vec2;
+use crate::terrain::{ArgumentError, Bounds, check_point, length};
+
+/// Which of the many arcs through a target to take.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Aim {
+    /// The one with the least launch speed. With no gravity or wind there is none.
+    #[default]
+    Gentlest,
+    /// The one that arrives after this many seconds.
+    Time(f64),
+    /// The flatter of the two with this launch speed.
+    Low(f64),
+    /// The higher of the two with this launch speed.
+    High(f64),
+}
+
+/// A launch that passes through a target, if no ground is in the way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    /// In cells a second.
+    pub velocity: Vec2,
+    /// The seconds until it arrives.
+    pub time: f64,
+}
+
+impl ProjectileConfig {
+    /// The launch from `from` that passes through `target` under this gravity and wind, or `None` if it is out of range.
+    pub fn aim(&self, from: impl Into<Vec2>, target: impl Into<Vec2>, aim: Aim) -> Result<Option<Shot>, ArgumentError> {
+        self.check()?;
+        let offset = check_point("the target", target.into())? - check_point("the start", from.into())?;
+        let pull = self.acceleration();
+        let (distance, strength) = (length(offset), length(pull));
+        let time = match aim {
+            Aim::Gentlest => (2.0 * distance / strength).sqrt(),
+            Aim::Time(time) => Bounds::POSITIVE.check("the flight time", time).map(|()| time)?,
+            Aim::Low(speed) | Aim::High(speed) => {
+                Bounds::POSITIVE.check("the launch speed", speed)?;
+                // |offset - pull t²/2| = speed t is a quadratic in t². Dividing by speed² keeps it in range.
+                let (middle, product) = (1.0 + offset.dot(pull) / speed / speed, distance * strength / speed / speed);
+                let larger = (2.0 * (middle + (middle * middle - product * product).sqrt())).sqrt();
+                let high = matches!(aim, Aim::High(_)) && strength > 0.0;
+                if high { larger * speed / strength } else { 2.0 * distance / (larger * speed) }
+            }
+        };
+        let velocity = if time == 0.0 { Vec2::ZERO } else { offset / time - pull * (time / 2.0) };
+        Ok((velocity.is_finite() && time.is_finite()).then_some(Shot { velocity, time }))
+    }
+}

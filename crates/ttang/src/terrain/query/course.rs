@@ -1,0 +1,149 @@
+//! Segments and boxes that stay exact near the map, however far away their ends are.
+
+use crate::geometry::{CellRect, Rect, Vec2};
+
+/// A box that includes its top and left sides only. It may be infinite.
+#[derive(Clone, Copy)]
+pub(crate) struct Area {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+/// A straight move.
+#[derive(Clone, Copy)]
+pub(crate) struct Course {
+    pub from: Vec2,
+    pub to: Vec2,
+    /// Half the move, which cannot overflow.
+    pub heading: Vec2,
+    /// The point that others are measured from: the one known most precisely.
+    anchor: Vec2,
+    /// dx/dy and dy/dx, kept finite.
+    slope: Vec2,
+}
+
+/// The part of a course inside an area.
+pub(crate) struct Passage {
+    pub course: Course,
+    /// Whether it came in through the top or the bottom.
+    pub vertically: bool,
+}
+
+impl Area {
+    pub const fn new(x0: f64, y0: f64, x1: f64, y1: f64) -> Self {
+        Self { min: Vec2::new(x0, y0), max: Vec2::new(x1, y1) }
+    }
+
+    pub fn grown(self, margin: f64) -> Self {
+        Self::new(self.min.x - margin, self.min.y - margin, self.max.x + margin, self.max.y + margin)
+    }
+
+    /// The point of the area, sides included, that is nearest to `point`.
+    pub fn nearest(self, point: Vec2) -> Vec2 {
+        Vec2::new(limit(point.x, self.min.x, self.max.x), limit(point.y, self.min.y, self.max.y))
+    }
+}
+
+impl From<CellRect> for Area {
+    fn from(cells: CellRect) -> Self {
+        Self::new(cells.x0.into(), cells.y0.into(), cells.x1.into(), cells.y1.into())
+    }
+}
+
+impl From<Rect> for Area {
+    fn from(rect: Rect) -> Self {
+        Self { min: rect.min(), max: rect.max() }
+    }
+}
+
+impl Course {
+    pub fn new(from: Vec2, to: Vec2) -> Self {
+        let heading = to * 0.5 - from * 0.5;
+        let ratio = |rise: f64, run: f64| if rise == 0.0 { 0.0 } else { limit(rise / (run + 0.0), -1e300, 1e300) };
+        let size = |point: Vec2| point.x.abs() + point.y.abs();
+        let mut anchor = from;
+        if size(from) > 1e6 {
+            for other in [to, from + heading] {
+                anchor = if size(other) < size(anchor) { other } else { anchor };
+            }
+        }
+        Self { from, to, heading, anchor, slope: Vec2::new(ratio(heading.x, heading.y), ratio(heading.y, heading.x)) }
+    }
+
+    /// The unit direction; downwards for a move of no length.
+    pub fn direction(&self) -> Vec2 {
+        self.heading.normalized().unwrap_or(Vec2::new(0.0, 1.0))
+    }
+
+    /// The smallest box round the course.
+    #[inline]
+    pub fn area(&self) -> Area {
+        let ((x0, x1), (y0, y1)) = (ordered(self.from.x, self.to.x), ordered(self.from.y, self.to.y));
+        Area::new(x0, y0, x1, y1)
+    }
+
+    /// Where the course is at height `y`, or its nearer end. It never steps back as `y` advances, so neighbouring
+    /// rows share their crossing and nothing slips between them.
+    #[inline]
+    pub fn x_at(&self, y: f64) -> f64 {
+        let (least, most) = ordered(self.from.x, self.to.x);
+        limit(self.anchor.x + (y - self.anchor.y) * self.slope.x, least, most)
+    }
+
+    /// As [`x_at`](Self::x_at), for the other axis.
+    #[inline]
+    pub fn y_at(&self, x: f64) -> f64 {
+        let (least, most) = ordered(self.from.y, self.to.y);
+        limit(self.anchor.y + (x - self.anchor.x) * self.slope.y, least, most)
+    }
+
+    pub fn through(&self, area: Area) -> Option<Passage> {
+        let mut course = *self;
+        if course.area().max.x < area.min.x || course.area().min.x >= area.max.x {
+            return None;
+        }
+        for end in [&mut course.from, &mut course.to] {
+            let x = limit(end.x, area.min.x, area.max.x);
+            if x != end.x {
+                *end = Vec2::new(x, self.y_at(x));
+            }
+        }
+        let narrowed = course;
+        if narrowed.area().max.y < area.min.y || narrowed.area().min.y >= area.max.y {
+            return None;
+        }
+        for end in [&mut course.from, &mut course.to] {
+            let y = limit(end.y, area.min.y, area.max.y);
+            if y != end.y {
+                *end = Vec2::new(narrowed.x_at(y), y);
+            }
+        }
+        course.anchor = course.from;
+        Some(Passage { course, vertically: !(area.min.y..area.max.y).contains(&narrowed.from.y) })
+    }
+
+    /// Whether the course reaches `first` before `second`.
+    pub fn precedes(&self, first: Vec2, second: Vec2) -> bool {
+        (second * 0.5 - first * 0.5).dot(self.direction()) > 0.0
+    }
+}
+
+/// A vector's length, even where its square overflows.
+#[inline]
+pub(crate) fn length(vector: Vec2) -> f64 {
+    const SHRINK: f64 = f64::from_bits((1023 - 600) << 52);
+    let plain = vector.length();
+    if plain.is_finite() { plain } else { (vector * SHRINK).length() / SHRINK }
+}
+
+/// `clamp` with no panic and no care for NaN, in two instructions.
+#[inline]
+pub(super) fn limit(value: f64, least: f64, most: f64) -> f64 {
+    let value = if least < value { value } else { least };
+    if value < most { value } else { most }
+}
+
+#[inline]
+pub(super) fn ordered(a: f64, b: f64) -> (f64, f64) {
+    (if a < b { a } else { b }, if a < b { b } else { a })
+}

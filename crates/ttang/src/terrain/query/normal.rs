@@ -1,0 +1,50 @@
+use super::solids::{Solids, columns};
+use crate::geometry::Vec2;
+
+/// The round window that a normal is read from: 7 × 7 cells, a byte a row.
+const WINDOW: u64 = u64::from_le_bytes([0x1c, 0x3e, 0x7f, 0x7f, 0x7f, 0x3e, 0x1c, 0]);
+
+impl Solids<'_> {
+    /// The way the ground faces at a solid cell that was met on `face`, a unit step to an empty neighbour.
+    ///
+    /// Cells only have upright faces, which would bounce a shell off a slope as if it were a floor. So this points
+    /// to the middle of the nearby air, leaving out air behind a thin wall. It always opposes `heading`.
+    pub fn surface_normal(self, (x, y): (i32, i32), face: Vec2, heading: Vec2) -> Vec2 {
+        let empty = !self.window(x.saturating_sub(3), y.saturating_sub(3)) & WINDOW;
+        let seed = 1 << (27 + face.x as i32 + 8 * face.y as i32);
+        let (mut air, mut before) = (seed & empty, 0);
+        while air != before {
+            before = air;
+            air = (air | air << 1 | air >> 1) & empty;
+            air = (air | air << 8 | air >> 8) & empty;
+        }
+        let moment = |planes: [u64; 3]| {
+            let [ones, twos, fours] = planes.map(|plane| (air & plane).count_ones() as i32);
+            f64::from(ones + 2 * twos + 4 * fours - 3 * air.count_ones() as i32)
+        };
+        let outwards = Vec2::new(
+            moment([0xaaaa_aaaa_aaaa_aaaa, 0xcccc_cccc_cccc_cccc, 0xf0f0_f0f0_f0f0_f0f0]),
+            moment([0xff00_ff00_ff00_ff00, 0xffff_0000_ffff_0000, 0xffff_ffff_0000_0000]),
+        );
+        if outwards.dot(heading) < 0.0 { outwards / outwards.length() } else { face }
+    }
+
+    /// The 7 × 7 cells from (x, y), a byte a row.
+    fn window(self, x: i32, y: i32) -> u64 {
+        let bounds = self.mask.bounds();
+        let (x, y) = (x.clamp(-7, bounds.x1), y.clamp(-7, bounds.y1));
+        let pack = |window: u64, row: u64| window << 8 | row & 0x7f;
+        if x & 63 <= 57 && y & 63 <= 57 && bounds.contains(x, y) && bounds.contains(x + 6, y + 6) {
+            let rows = &self.mask.tile(x >> 6, y >> 6).rows()[y as usize & 63..][..7];
+            return rows.iter().rev().map(|row| row >> (x & 63)).fold(0, pack);
+        }
+        let all = |solid: bool| if solid { u64::MAX } else { 0 };
+        let sides = all(self.edges.left) & columns(0, -x) | all(self.edges.right) & columns(bounds.x1 - x, 64);
+        let row = |y: i32| match y {
+            ..0 => all(self.edges.top),
+            _ if y >= bounds.y1 => all(self.edges.bottom),
+            _ => self.mask.word(x, y),
+        };
+        (y..y + 7).rev().map(|y| row(y) & columns(-x, bounds.x1 - x) | sides).fold(0, pack)
+    }
+}

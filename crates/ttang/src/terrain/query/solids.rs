@@ -1,0 +1,109 @@
+use std::ops::Range;
+
+use super::course::{Area, limit};
+use crate::geometry::{CellRect, Rect};
+use crate::terrain::{Edges, Mask, Terrain, Tile};
+
+/// An overlap no deeper than this is rounding, and counts as touching.
+pub(super) const SLOP: f64 = 1e-7;
+
+/// A mask together with the rule for what lies outside it.
+#[derive(Clone, Copy)]
+pub(crate) struct Solids<'a> {
+    pub mask: &'a Mask,
+    pub edges: Edges,
+}
+
+impl Terrain {
+    pub(in crate::terrain) fn solids(&self) -> Solids<'_> {
+        Solids { mask: self.mask(), edges: self.edges() }
+    }
+}
+
+impl Solids<'_> {
+    /// The solid parts of the outside.
+    pub fn outside(self) -> impl Iterator<Item = Area> {
+        const FAR: f64 = f64::INFINITY;
+        let size = Area::from(self.mask.bounds()).max;
+        (0..4).filter_map(move |side| match side {
+            0 if self.edges.left => Some(Area::new(-FAR, -FAR, 0.0, FAR)),
+            1 if self.edges.right => Some(Area::new(size.x, -FAR, FAR, FAR)),
+            2 if self.edges.top => Some(Area::new(0.0, -FAR, size.x, 0.0)),
+            3 if self.edges.bottom => Some(Area::new(0.0, size.y, size.x, FAR)),
+            _ => None,
+        })
+    }
+
+    /// The cells that a box overlaps, at least one. The ring of cells round the map stands for all beyond it.
+    pub fn cells_under(self, rect: Rect) -> CellRect {
+        let cover = |from: f64, to: f64, size: u32| {
+            let first = floor(limit(from + SLOP, -1.0, size.into()));
+            (first, (-floor(-limit(to - SLOP, 0.0, f64::from(size) + 1.0))).max(first + 1))
+        };
+        let (x0, x1) = cover(rect.x, rect.max().x, self.mask.width());
+        let (y0, y1) = cover(rect.y, rect.max().y, self.mask.height());
+        CellRect::new(x0, y0, x1, y1)
+    }
+
+    pub fn overlaps(self, rect: Rect) -> bool {
+        self.any(self.cells_under(rect))
+    }
+
+    /// Whether any of the cells is solid.
+    pub fn any(self, cells: CellRect) -> bool {
+        (cells.x0 >> 6..=(cells.x1 - 1) >> 6).any(|tx| {
+            let wanted = columns(cells.x0 - 64 * tx, cells.x1 - 64 * tx);
+            self.stacked(tx, cells.y0..cells.y1, wanted) != 0
+        })
+    }
+
+    /// Which of the `wanted` columns from 64 `tx` have a solid cell in any of the rows.
+    pub fn stacked(self, tx: i32, rows: Range<i32>, wanted: u64) -> u64 {
+        let height = self.mask.height() as i32;
+        let (past_left, past_right) = (columns(-64 * tx, 64), columns(self.mask.width() as i32 - 64 * tx, 64));
+        let when = |solid: bool, bits: u64| if solid { bits } else { 0 };
+        let capped = (self.edges.top && rows.start < 0) || (self.edges.bottom && rows.end > height);
+        let mut found = when(self.edges.left, !past_left)
+            | when(self.edges.right, past_right)
+            | when(capped, past_left & !past_right);
+        let (mut y, end) = (rows.start.max(0), rows.end.min(height));
+        while y < end && found & wanted != wanted {
+            let next = ((y | 63) + 1).min(end);
+            found |= match self.mask.tile(tx, y >> 6) {
+                Tile::Mixed(rows) => {
+                    rows.iter().skip(y as usize & 63).take((next - y) as usize).fold(0, |all, row| all | row)
+                }
+                uniform => uniform.rows()[0],
+            };
+            y = next;
+        }
+        found & wanted
+    }
+}
+
+/// The bits `from..to`, of those that a word has.
+#[inline]
+pub(super) fn columns(from: i32, to: i32) -> u64 {
+    let onwards = |bit: i32| u64::MAX.checked_shl(bit.max(0) as u32).unwrap_or(0);
+    onwards(from) & !onwards(to)
+}
+
+/// Each run of set bits, from the lowest.
+#[inline]
+pub(crate) fn runs(mut word: u64) -> impl Iterator<Item = Range<i32>> {
+    std::iter::from_fn(move || {
+        (word != 0).then(|| {
+            let start = word.trailing_zeros();
+            let carried = word.wrapping_add(1 << start);
+            word &= carried;
+            start as i32..carried.trailing_zeros() as i32
+        })
+    })
+}
+
+/// The cell that holds a coordinate. `f64::floor` is a library call on baseline x86-64.
+#[inline]
+pub(super) fn floor(value: f64) -> i32 {
+    let whole = value as i32;
+    whole.saturating_sub(i32::from(f64::from(whole) > value))
+}
