@@ -1,1 +1,11 @@
-export {};
+export { type AimOptions, aim, type Shot } from "./aim.js";
+export { Clock, type ClockOptions } from "./clock.js";
+export {
+  type Flight,
+  Projectile,
+  type ProjectileEvent,
+  type ProjectileOptions,
+  type Target,
+} from "./projectile.js";
+export type { BodySize, Hit, SpawnOptions } from "./queries.js";
+export { type Footing, Walker, type WalkerEvents, type WalkerOptions } from "./walker.js";

@@ -91,7 +91,8 @@ impl RawTerrain {
     pub fn step_walker(&self, numbers: &[f64], seconds: f64) -> Outcome {
         let mut walker = read_walker(numbers);
         let step = walker.step(&self.0, seconds)?;
-        let [a, b, c, d, e, f] = [step.landed, step.fell, step.turned, step.bumped, step.rescued, step.left].map(f64::from);
+        let [a, b, c, d, e, f] =
+            [step.landed, step.fell, step.turned, step.bumped, step.rescued, step.left].map(f64::from);
         give_walker(&walker, [a, b, c, d, e, f, step.landing_speed]);
         Ok(())
     }
@@ -99,7 +100,8 @@ impl RawTerrain {
     // Returns 0 for no event, 1 for a bounce, 2 for the ground, 3 for leaving, and 4 or more for a target.
     pub fn step_projectile(&self, numbers: &[f64], seconds: f64, targets: &[f64]) -> Outcome<usize> {
         let mut shell = read_projectile(numbers);
-        let target = |&[x, y, width, height, radius]: &[f64; 5]| Target { rect: Rect::new(x, y, width, height), radius };
+        let target =
+            |&[x, y, width, height, radius]: &[f64; 5]| Target { rect: Rect::new(x, y, width, height), radius };
         let targets: Vec<_> = targets.as_chunks().0.iter().map(target).collect();
         let step = shell.step(&self.0, seconds, &targets)?;
         let (event, hit) = match step.impact {

@@ -158,7 +158,12 @@ impl Projectile {
     }
 
     /// Moves it on by `seconds`, of which at most 60 count. One that has ended stays where it is.
-    pub fn step(&mut self, terrain: &Terrain, seconds: f64, targets: &[Target]) -> Result<ProjectileStep, ArgumentError> {
+    pub fn step(
+        &mut self,
+        terrain: &Terrain,
+        seconds: f64,
+        targets: &[Target],
+    ) -> Result<ProjectileStep, ArgumentError> {
         self.check()?;
         for Target { rect, radius } in targets {
             check_point("a target's place", rect.min())?;
@@ -190,7 +195,8 @@ impl Projectile {
         let pull = self.config.acceleration();
         for _ in 0..MOST_BOUNCES {
             // The mean velocity puts both ends of the chord exactly on the parabola.
-            let (from, to) = (self.position, advanced(self.position, advanced(self.velocity, pull, seconds / 2.0), seconds));
+            let (from, to) =
+                (self.position, advanced(self.position, advanced(self.velocity, pull, seconds / 2.0), seconds));
             let hit = terrain.sweep(from, to, self.config.radius);
             if self.strike(hit.map_or(to, |hit| hit.position), targets, report) {
                 return;

@@ -21,7 +21,7 @@ pub struct WalkerConfig {
     pub friction: f64,
     /// How fast it steers towards its direction in the air, in cells/s². At 0 it does not.
     pub air_control: f64,
-    /// How far it may be moved when ground is added over it, in cells. It may be infinite.
+    /// How far it may be moved when ground is added over it, in cells. By default there is no limit.
     pub rescue_distance: f64,
     /// Whether a wall turns it round. Turn this off for a character that a player steers.
     pub turn_at_walls: bool,
@@ -97,7 +97,7 @@ impl Default for WalkerConfig {
             jump_speed: 120.0,
             friction: 600.0,
             air_control: 0.0,
-            rescue_distance: f64::INFINITY,
+            rescue_distance: f64::MAX,
             turn_at_walls: true,
             turn_at_ledges: false,
             stay_in_map: true,

@@ -1,1 +1,5 @@
-//! Ground that an edit cut loose.
+//! Ground that edits have cut loose.
+
+mod baseline;
+
+pub(super) use baseline::Baseline;

@@ -143,7 +143,8 @@ impl Solids<'_> {
         let start = floor(limit(feet.y, 0.0, last.into()));
         for offset in 0..=last {
             let mut in_reach = false;
-            for bottom in [start - offset, start + offset + 1].into_iter().filter(|bottom| (0..=last).contains(bottom)) {
+            for bottom in [start - offset, start + offset + 1].into_iter().filter(|bottom| (0..=last).contains(bottom))
+            {
                 let y = limit(feet.y, f64::from(bottom - tall) + size.height, bottom.into());
                 if search.improves((y - feet.y).abs()) {
                     in_reach = true;

@@ -1,0 +1,50 @@
+import { projectile_aim, projectile_defaults } from "../../generated/core.js";
+import { number } from "../core/check.js";
+import { engine } from "../core/engine.js";
+import type { Point } from "../core/types.js";
+import { choice, record } from "./fields.js";
+
+/** Which arc `aim` takes. With neither `time` nor `speed`, it is the one with the least launch speed. */
+export interface AimOptions {
+  /** In cells/s². Default 280, as for a `Projectile`. */
+  gravity?: number;
+  /** In cells/s². Default 0. */
+  wind?: number;
+  /** Arrive after this many seconds. */
+  time?: number;
+  /** Or launch at this speed, in cells a second. */
+  speed?: number;
+  /** Which of the two arcs with that speed. Default "low". */
+  arc?: "low" | "high";
+}
+
+/** A launch through a target. It has all that `new Projectile(shot)` needs. */
+export interface Shot extends Point {
+  vx: number;
+  vy: number;
+  gravity: number;
+  wind: number;
+  /** The seconds until it arrives. */
+  time: number;
+}
+
+/** The launch from `from` that passes through `target` if no ground is in the way, or null if it is out of range. */
+export function aim(from: Point, target: Point, options: AimOptions = {}): Shot | null {
+  engine.ready();
+  projectile_defaults();
+  const [usualGravity, usualWind] = engine.scratch;
+  const { gravity = usualGravity, wind = usualWind, time, speed, arc = "low" } = record(options, "options");
+  if (time !== undefined && speed !== undefined) throw new TypeError("aim takes a time or a speed, not both");
+  const [x, y] = place(from, "from");
+  const numbers = Float64Array.of(x, y, ...place(target, "target"), number(gravity, "gravity"), number(wind, "wind"));
+  const atSpeed = 2 + choice(arc, "arc", ["low", "high"]);
+  const [kind, value] =
+    speed !== undefined ? [atSpeed, number(speed, "speed")] : time !== undefined ? [1, number(time, "time")] : [0, 0];
+  if (!projectile_aim(numbers, kind, value)) return null;
+  const { scratch } = engine;
+  return { x, y, vx: scratch[0], vy: scratch[1], gravity, wind, time: scratch[2] };
+}
+
+function place(point: Point, name: string): [number, number] {
+  return [number(record(point, name).x, `${name}.x`), number(point.y, `${name}.y`)];
+}

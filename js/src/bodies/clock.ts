@@ -1,0 +1,37 @@
+import { clock_advance, clock_defaults } from "../../generated/core.js";
+import { number } from "../core/check.js";
+import { engine } from "../core/engine.js";
+import { numbers, override, unpack } from "./fields.js";
+
+/** Any of a clock's fields. */
+export type ClockOptions = Partial<Pick<Clock, "rate" | "maxFrame" | "alpha">>;
+
+/** Turns frames of any length into steps of one length, so that a game plays the same at any frame rate. */
+export class Clock {
+  /** Steps a second. Default 120. */
+  declare rate: number;
+  /** The most seconds that one frame counts for, so that a hidden tab is not caught up. Default 0.2. */
+  declare maxFrame: number;
+  /** The time not yet stepped, as a share of a step. Use it to draw between the last two states. */
+  alpha = 0;
+
+  constructor(options: ClockOptions = {}) {
+    engine.ready();
+    clock_defaults();
+    override(unpack(this, numbers("rate", "maxFrame")), numbers("rate", "maxFrame", "alpha"), options);
+    this.advance(0);
+  }
+
+  /** The length of one step, in seconds. */
+  get step(): number {
+    return 1 / this.rate;
+  }
+
+  /** Adds a frame's seconds, and gives the number of steps now due. */
+  advance(seconds: number): number {
+    const [rate, maxFrame] = [number(this.rate, "rate"), number(this.maxFrame, "maxFrame")];
+    const steps = clock_advance(rate, maxFrame, number(this.alpha, "alpha"), number(seconds, "seconds"));
+    this.alpha = engine.scratch[0];
+    return steps;
+  }
+}
