@@ -1,0 +1,163 @@
+use super::config::RenderOrder;
+use super::layout::Slots;
+use crate::geometry::Region;
+
+/// The slots along each side of a block.
+pub(super) const SIDE: usize = 32;
+
+const SHIFT: u32 = SIDE.ilog2();
+
+/// A sparse, endless grid of numbers, of which 0 takes no memory. A slot takes two bytes, or four once a number in its
+/// block needs them.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Blocks {
+    /// Sorted by `y`, and none is empty.
+    bands: Vec<Band>,
+    count: usize,
+}
+
+#[derive(Clone, Debug)]
+struct Band {
+    y: i32,
+    /// Sorted by `x`, and none is empty.
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+struct Block {
+    x: i32,
+    /// For each line, a bit for each slot that is not 0.
+    filled: [u32; SIDE],
+    low: Box<Halves>,
+    high: Option<Box<Halves>>,
+}
+
+type Halves = [[u16; SIDE]; SIDE];
+
+impl Blocks {
+    /// The number of blocks held.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn get(&self, slot: i32, line: i32) -> u32 {
+        let block = self.find_band(line >> SHIFT).ok().and_then(|index| {
+            let band = &self.bands[index];
+            band.find(slot >> SHIFT).ok().map(|index| &band.blocks[index])
+        });
+        block.map_or(0, |block| block.get(slot as usize % SIDE, line as usize % SIDE))
+    }
+
+    /// Writes numbers rightwards from a slot. They must all fall in one block.
+    pub fn write(&mut self, slot: i32, line: i32, values: &[u32]) {
+        let (x, y) = (slot >> SHIFT, line >> SHIFT);
+        let bits = values.iter().fold(0, |bits, value| bits | value);
+        let band_index = match self.find_band(y) {
+            Ok(index) => index,
+            Err(_) if bits == 0 => return,
+            Err(index) => {
+                self.bands.insert(index, Band { y, blocks: Vec::new() });
+                index
+            }
+        };
+        let band = &mut self.bands[band_index];
+        let index = match band.find(x) {
+            Ok(index) => index,
+            Err(_) if bits == 0 => return,
+            Err(index) => {
+                band.blocks.insert(index, Block { x, filled: [0; SIDE], low: bytemuck::zeroed_box(), high: None });
+                self.count += 1;
+                index
+            }
+        };
+        let block = &mut band.blocks[index];
+        if bits > u16::MAX.into() {
+            block.high.get_or_insert_with(bytemuck::zeroed_box);
+        }
+        block.write(slot as usize % SIDE, line as usize % SIDE, values);
+        if bits == 0 && block.filled == [0; SIDE] {
+            band.blocks.remove(index);
+            self.count -= 1;
+            if band.blocks.is_empty() {
+                self.bands.remove(band_index);
+            }
+        }
+    }
+
+    /// Hands over the slot, line and number of each slot of `region` that is not 0, until `each` returns false.
+    #[inline]
+    pub fn visit(
+        &self,
+        region: Region<Slots>,
+        order: RenderOrder,
+        mut each: impl FnMut(i32, i32, u32) -> bool,
+    ) -> bool {
+        if region.is_empty() {
+            return true;
+        }
+        let up = matches!(order, RenderOrder::RightUp | RenderOrder::LeftUp);
+        let left = matches!(order, RenderOrder::LeftDown | RenderOrder::LeftUp);
+        let nth = |index: usize, length: usize, reversed: bool| if reversed { length - 1 - index } else { index };
+        let either = |found: Result<usize, usize>| found.unwrap_or_else(|index| index);
+        let after = |end: i32| ((end - 1) >> SHIFT) + 1;
+        // The part of `first..end` that is in the block with this coordinate.
+        let part = |first: i32, end: i32, block: i32| {
+            let inside = |edge: i32| edge.saturating_sub(block << SHIFT).clamp(0, SIDE as i32) as usize;
+            (inside(first), inside(end))
+        };
+        let bands = &self.bands[either(self.find_band(region.y0 >> SHIFT))..either(self.find_band(after(region.y1)))];
+        for index in 0..bands.len() {
+            let band = &bands[nth(index, bands.len(), up)];
+            let blocks = &band.blocks[either(band.find(region.x0 >> SHIFT))..either(band.find(after(region.x1)))];
+            let (top, bottom) = part(region.y0, region.y1, band.y);
+            for index in 0..bottom - top {
+                let y = (top + nth(index, bottom - top, up)) % SIDE;
+                for index in 0..blocks.len() {
+                    let block = &blocks[nth(index, blocks.len(), left)];
+                    let (first, end) = part(region.x0, region.x1, block.x);
+                    let mut filled = block.filled[y] & mask(first, end);
+                    while filled != 0 {
+                        let x = if left { filled.ilog2() } else { filled.trailing_zeros() } as usize % SIDE;
+                        filled ^= 1 << x;
+                        if !each((block.x << SHIFT) + x as i32, (band.y << SHIFT) + y as i32, block.get(x, y)) {
+                            return false;
+                        }
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    fn find_band(&self, y: i32) -> Result<usize, usize> {
+        self.bands.binary_search_by_key(&y, |band| band.y)
+    }
+}
+
+impl Band {
+    fn find(&self, x: i32) -> Result<usize, usize> {
+        self.blocks.binary_search_by_key(&x, |block| block.x)
+    }
+}
+
+impl Block {
+    #[inline]
+    fn get(&self, x: usize, y: usize) -> u32 {
+        u32::from(self.low[y][x]) | self.high.as_ref().map_or(0, |high| u32::from(high[y][x]) << 16)
+    }
+
+    fn write(&mut self, x: usize, y: usize, values: &[u32]) {
+        self.low[y][x..].iter_mut().zip(values).for_each(|(low, &value)| *low = value as u16);
+        if let Some(high) = &mut self.high {
+            high[y][x..].iter_mut().zip(values).for_each(|(high, &value)| *high = (value >> 16) as u16);
+        }
+        let filled = values.iter().rev().fold(0, |filled, &value| filled << 1 | u32::from(value != 0));
+        self.filled[y] = self.filled[y] & !mask(x, x + values.len()) | filled << x;
+    }
+}
+
+/// Bits `first..end`.
+#[inline]
+fn mask(first: usize, end: usize) -> u32 {
+    ((1u64 << end) - (1u64 << first)) as u32
+}

@@ -1,0 +1,64 @@
+/// Why a tile map refused a call. The map is as it was before.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum TileError {
+    /// A number is outside its range, or not a number.
+    #[error("{name} must be from {least} to {most}, not {value}")]
+    OutOfRange {
+        /// What the number is.
+        name: &'static str,
+        /// The number given.
+        value: f64,
+        /// The least allowed.
+        least: f64,
+        /// The most allowed.
+        most: f64,
+    },
+    /// No tileset has this id.
+    #[error("no tileset has tile {0}")]
+    UnknownTile(u32),
+    /// A cell was given an id that no tileset has.
+    #[error("no tileset has tile {id}, which was given for column {column}, row {row}")]
+    UnknownTileAt {
+        /// The id, without flips.
+        id: u32,
+        /// The cell's column.
+        column: i32,
+        /// The cell's row.
+        row: i32,
+    },
+    /// The map has no layer with this index.
+    #[error("there is no layer {index}: the map has {count}")]
+    NoLayer {
+        /// The index given.
+        index: usize,
+        /// The number of layers.
+        count: usize,
+    },
+    /// The tiles given do not fill their rectangle exactly.
+    #[error("{columns} x {rows} cells take one tile each, but {given} were given")]
+    WrongCount {
+        /// The rectangle's width.
+        columns: u32,
+        /// The rectangle's height.
+        rows: u32,
+        /// The number of tiles given.
+        given: usize,
+    },
+    /// The call would take the map past a limit.
+    #[error("the limit is {most} {what}")]
+    TooMany {
+        /// What is counted.
+        what: &'static str,
+        /// The limit.
+        most: usize,
+    },
+}
+
+pub(super) fn within(name: &'static str, value: impl Into<f64>, least: f64, most: f64) -> Result<(), TileError> {
+    let value = value.into();
+    if (least..=most).contains(&value) { Ok(()) } else { Err(TileError::OutOfRange { name, value, least, most }) }
+}
+
+pub(super) fn at_most(count: u64, most: usize, what: &'static str) -> Result<(), TileError> {
+    if count <= most as u64 { Ok(()) } else { Err(TileError::TooMany { what, most }) }
+}

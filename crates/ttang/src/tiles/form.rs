@@ -1,0 +1,139 @@
+use std::hash::Hasher;
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::error::{TileError, at_most};
+use super::layout::Layout;
+use super::tile::Tile;
+use super::tileset::{Art, Tileset};
+use super::transform::Transform;
+use crate::geometry::{PixelRect, Rect, Vec2};
+
+pub(super) const MOST_FORMS: usize = 1 << 21;
+
+/// No form reaches farther from its anchor than this many pixels. Only a huge offset, scaled up, could.
+const REACH: i32 = 1 << 17;
+
+/// The different ways in which tiles appear on one layer. Cells hold indexes into it, and index 0 is no tile.
+#[derive(Clone, Debug)]
+pub(super) struct Forms {
+    pub list: Vec<Form>,
+    indexes: FxHashMap<u64, u32>,
+    /// Covers the areas of the forms that cells use.
+    pub reach: PixelRect,
+}
+
+/// One tile with its flips, size and rotation: all that decides its pixels, apart from where it stands.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Form {
+    pub tile: Tile,
+    pub art: u32,
+    /// Covers what it paints in any frame, measured from its anchor.
+    pub area: PixelRect,
+    pub timeline: Option<u32>,
+    /// `None` in a cell.
+    pub pose: Option<Box<Pose>>,
+}
+
+/// How a placed tile stands on its anchor.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Pose {
+    pub size: Vec2,
+    pub pivot: Vec2,
+    /// From the anchor, which is a whole pixel, to the pivot.
+    pub nudge: Vec2,
+    pub rotation: f64,
+    pub opacity: f64,
+}
+
+impl Forms {
+    pub fn new() -> Self {
+        Self { list: vec![Form::default()], indexes: FxHashMap::default(), reach: PixelRect::EMPTY }
+    }
+
+    /// The index of a form, which is added if it is new.
+    pub fn index(
+        &mut self,
+        tile: Tile,
+        pose: Option<Pose>,
+        tileset: &Tileset,
+        layout: &Layout,
+    ) -> Result<u32, TileError> {
+        if tile.is_empty() {
+            return Ok(0);
+        }
+        let mut hasher = FxHasher::default();
+        pose.iter().for_each(|pose| hasher.write(bytemuck::bytes_of(pose)));
+        let key = hasher.finish() << 32 | u64::from(tile.0);
+        if let Some(&index) = self.indexes.get(&key)
+            && self.list[index as usize].pose.as_deref() == pose.as_ref()
+        {
+            return Ok(index);
+        }
+        at_most(self.list.len() as u64 + 1, MOST_FORMS, "different tiles on a layer")?;
+        let index = self.list.len();
+        self.list.push(Form { tile, art: tileset.index(tile.id())?, pose: pose.map(Box::new), ..Form::default() });
+        self.indexes.insert(key, index as u32);
+        self.measure(index, tileset, layout);
+        Ok(index as u32)
+    }
+
+    /// Works out a form's area and timeline from its art.
+    pub fn measure(&mut self, index: usize, tileset: &Tileset, layout: &Layout) {
+        let form = &mut self.list[index];
+        form.timeline = tileset.art(form.art).timeline;
+        form.area = PixelRect::EMPTY;
+        for frame in 0..tileset.frame_count(form.art) {
+            let art = tileset.frame(form.art, frame);
+            let part = art.visible();
+            let part = Rect::new(part.x0.into(), part.y0.into(), part.width().into(), part.height().into());
+            if part.width > 0.0 {
+                form.area = form.area.union(covering(form.transform(art, tileset, layout).bounds(part)));
+            }
+        }
+        form.area = form.area.intersection(PixelRect::new(-REACH, -REACH, REACH, REACH));
+        if form.pose.is_none() {
+            self.reach = self.reach.union(form.area);
+        }
+    }
+}
+
+impl Form {
+    /// From the pixels of `shown`, which is its art or one of that art's frames, to pixels measured from its anchor.
+    pub fn transform(&self, shown: &Art, tileset: &Tileset, layout: &Layout) -> Transform {
+        let size_of = |art: &Art| Vec2::new(art.source.width().into(), art.source.height().into());
+        let own = tileset.art(self.art);
+        let Pose { size, pivot, nudge, rotation, .. } = self.pose.as_deref().copied().unwrap_or(Pose {
+            size: if own.style.fit_cell { Vec2::new(layout.width.into(), layout.height.into()) } else { size_of(own) },
+            pivot: Vec2::new(0.0, 1.0),
+            ..bytemuck::Zeroable::zeroed()
+        });
+        let picture = size_of(shown);
+        let mut scale = Vec2::new(size.x / picture.x, size.y / picture.y);
+        if shown.style.keep_aspect {
+            scale = Vec2::new(scale.x.min(scale.y), scale.x.min(scale.y));
+        }
+        let mut center = Vec2::new(
+            (0.5 - pivot.x) * size.x + f64::from(shown.style.offset.0) * scale.x,
+            (0.5 - pivot.y) * size.y + f64::from(shown.style.offset.1) * scale.y,
+        );
+        let sign = |flag| if self.tile.has(flag) { -1.0 } else { 1.0 };
+        let (across, down) = (Vec2::new(sign(Tile::FLIP_X), 0.0), Vec2::new(0.0, sign(Tile::FLIP_Y)));
+        let (mut x_axis, mut y_axis, mut turn) = (across * scale.x, down * scale.y, 0.0);
+        if layout.hexagonal {
+            turn = 30.0 * (1.0 - sign(Tile::FLIP_DIAGONAL)) + 60.0 * (1.0 - sign(Tile::TURN_120));
+        } else if self.tile.has(Tile::FLIP_DIAGONAL) {
+            (x_axis, y_axis) = (down * scale.x, across * scale.y);
+            // A tile that is not square keeps its bottom left corner.
+            center += Vec2::new(size.y - size.x, size.y - size.x) / 2.0;
+        }
+        let origin = (x_axis * picture.x + y_axis * picture.y) / -2.0;
+        Transform { x_axis, y_axis, origin }.turned(turn).moved(center).turned(rotation).moved(nudge)
+    }
+}
+
+/// The whole pixels that a rectangle touches.
+pub(super) fn covering(rect: Rect) -> PixelRect {
+    PixelRect::new(rect.x.floor() as i32, rect.y.floor() as i32, rect.max().x.ceil() as i32, rect.max().y.ceil() as i32)
+}

@@ -1,0 +1,146 @@
+use super::blocks::Blocks;
+use super::config::{LayerConfig, LayerStyle, RenderOrder, nearest_pixel};
+use super::form::{Form, Forms};
+use super::layout::Layout;
+use super::placed::Placements;
+use super::tile::Tile;
+use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect};
+
+/// One layer of a [`TileMap`](super::TileMap): a tile in each cell, and in front of them any freely placed tiles.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub(super) id: u32,
+    pub(super) config: LayerConfig,
+    pub(super) layout: Layout,
+    pub(super) forms: Forms,
+    pub(super) cells: Blocks,
+    pub(super) placed: Placements,
+    pub(super) extent: CellRect,
+    pub(super) changes: ChangeLog<Cells>,
+}
+
+/// A form, and where it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Spot<'a> {
+    pub form: &'a Form,
+    pub index: u32,
+    /// The anchor in world pixels.
+    pub x: i32,
+    pub y: i32,
+    pub holder: Holder,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Holder {
+    Slot(i32, i32),
+    Placed(usize),
+}
+
+impl Layer {
+    pub(super) fn new(id: u32, config: LayerConfig, layout: Layout) -> Self {
+        Self {
+            id,
+            config,
+            layout,
+            forms: Forms::new(),
+            cells: Blocks::default(),
+            placed: Placements::default(),
+            extent: CellRect::EMPTY,
+            changes: ChangeLog::default(),
+        }
+    }
+
+    /// A number that stays with the layer when layers are reordered or removed, and is never reused in its map.
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// The name that it was given.
+    pub fn name(&self) -> &str {
+        &self.config.name
+    }
+
+    /// How it is shown.
+    pub fn style(&self) -> &LayerStyle {
+        &self.config.style
+    }
+
+    /// Where its cells lie, before its offset.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The tile in a cell, which may be any cell at all.
+    pub fn get(&self, column: i32, row: i32) -> Tile {
+        self.forms.list[self.form_at(column, row) as usize].tile
+    }
+
+    /// Covers every cell that has ever held a tile.
+    pub fn extent(&self) -> CellRect {
+        self.extent
+    }
+
+    /// The cells that edits have touched.
+    pub fn changes(&self) -> &ChangeLog<Cells> {
+        &self.changes
+    }
+
+    /// Covers all that the layer would paint, counting what repeats once. It does not shrink when tiles are removed.
+    pub fn bounds(&self) -> PixelRect {
+        let (x, y) = self.shift();
+        self.painted_by(self.extent).union(self.placed.bounds().translated(x, y))
+    }
+
+    pub(super) fn form_at(&self, column: i32, row: i32) -> u32 {
+        let (slot, line) = self.layout.slot(column, row);
+        if self.extent.contains(column, row) { self.cells.get(slot as i32, line as i32) } else { 0 }
+    }
+
+    pub(super) fn is_shown(&self) -> bool {
+        let style = self.style();
+        style.visible && style.opacity > 0.0 && style.tint.0[3] > 0
+    }
+
+    /// The offset as drawn.
+    pub(super) fn shift(&self) -> (i32, i32) {
+        nearest_pixel(self.style().offset)
+    }
+
+    /// Covers what the tiles in these cells may paint.
+    pub(super) fn painted_by(&self, cells: CellRect) -> PixelRect {
+        let (reach, (x, y)) = (self.forms.reach, self.shift());
+        if cells.is_empty() || reach.is_empty() {
+            return PixelRect::EMPTY;
+        }
+        let at = self.layout.anchors(cells).translated(x, y);
+        PixelRect::new(at.x0 + reach.x0, at.y0 + reach.y0, at.x1 - 1 + reach.x1, at.y1 - 1 + reach.y1)
+    }
+
+    /// Hands over each tile in a cell that paints in `area`, back to front, until `each` returns false.
+    #[inline]
+    pub(super) fn visit_cells(&self, area: PixelRect, order: RenderOrder, mut each: impl FnMut(Spot) -> bool) -> bool {
+        let (reach, (dx, dy)) = (self.forms.reach, self.shift());
+        let (first, last) =
+            (area.translated(-dx - reach.x1, -dy - reach.y1), area.translated(-dx - reach.x0, -dy - reach.y0));
+        let slots = self.layout.slots_in(PixelRect::new(first.x0, first.y0, last.x1, last.y1));
+        self.cells.visit(slots, order, |slot, line, index| {
+            let (form, (x, y)) = (&self.forms.list[index as usize], self.layout.anchor(slot, line));
+            let spot = Spot { form, index, x: x + dx, y: y + dy, holder: Holder::Slot(slot, line) };
+            !spot.area().intersects(area) || each(spot)
+        })
+    }
+
+    /// The same for cells and then placed tiles.
+    pub(super) fn visit(&self, area: PixelRect, order: RenderOrder, each: &mut dyn FnMut(Spot) -> bool) -> bool {
+        self.visit_cells(area, order, &mut *each) && self.visit_placed(area, true, each)
+    }
+}
+
+impl Spot<'_> {
+    /// Covers what it paints, in world pixels.
+    #[inline]
+    pub fn area(&self) -> PixelRect {
+        let area = self.form.area;
+        PixelRect::new(area.x0 + self.x, area.y0 + self.y, area.x1 + self.x, area.y1 + self.y)
+    }
+}

@@ -1,0 +1,234 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::config::{FARTHEST, LayerConfig, LayerStyle, MapConfig, Orientation, RenderOrder, check_point};
+use super::error::{TileError, at_most};
+use super::form::Form;
+use super::layer::Layer;
+use super::layout::Layout;
+use super::tile::Tile;
+use super::tileset::{Frame, Sheet, TileStyle, Tileset};
+use super::transform::Transform;
+use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect, Pixels, Vec2};
+use crate::pixels::Image;
+
+const MOST_LAYERS: usize = 4096;
+
+/// Tiled keeps an infinite map in squares of this many cells a side.
+const TILED_CHUNK: i32 = 16;
+
+/// Layers of tiles, and the pictures of those tiles. Layer 0 is at the back.
+#[derive(Clone, Debug)]
+pub struct TileMap {
+    pub(super) config: MapConfig,
+    layout: Layout,
+    pub(super) tileset: Tileset,
+    pub(super) layers: Vec<Layer>,
+    layers_made: u32,
+    pub(super) art_changes: ChangeLog<Pixels>,
+    /// Covers all that has been stamped.
+    pub(super) painted: PixelRect,
+    /// Rises whenever a form may have come to look different.
+    pub(super) look: u32,
+}
+
+impl TileMap {
+    /// A map with no tiles and no layers.
+    pub fn new(mut config: MapConfig) -> Result<Self, TileError> {
+        check_point("the parallax origin", config.parallax_origin, FARTHEST)?;
+        if config.orientation != Orientation::Orthogonal {
+            config.render_order = RenderOrder::RightDown;
+        }
+        Ok(Self {
+            config,
+            layout: Layout::new(&config)?,
+            tileset: Tileset::default(),
+            layers: Vec::new(),
+            layers_made: 0,
+            art_changes: ChangeLog::default(),
+            painted: PixelRect::EMPTY,
+            look: 0,
+        })
+    }
+
+    /// What the map was made with.
+    pub fn config(&self) -> &MapConfig {
+        &self.config
+    }
+
+    /// Converts between cells and the world.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The rectangle that Tiled exports: the map's columns and rows, grown by every layer's offset. That of an infinite
+    /// map is the squares of 16 × 16 cells that hold tiles. Large tiles may stick out of it.
+    pub fn frame(&self) -> PixelRect {
+        let mut cells = CellRect::sized(0, 0, self.config.columns, self.config.rows);
+        if self.config.infinite || cells.is_empty() {
+            let on_grid = self.layers.iter().filter(|layer| layer.config.cell_size.is_none());
+            let used = on_grid.fold(CellRect::EMPTY, |used, layer| used.union(layer.extent));
+            let chunks = used.blocks::<Cells>(TILED_CHUNK, TILED_CHUNK).scaled(TILED_CHUNK);
+            cells = if used.is_empty() { CellRect::sized(0, 0, 1, 1) } else { chunks };
+        }
+        let plain = self.layout.frame(cells);
+        self.layers.iter().fold(plain, |frame, layer| {
+            let Vec2 { x, y } = layer.style().offset;
+            frame
+                .union(plain.translated(x.floor() as i32, y.floor() as i32))
+                .union(plain.translated(x.ceil() as i32, y.ceil() as i32))
+        })
+    }
+
+    /// The first id above all that are taken.
+    pub fn next_id(&self) -> u32 {
+        self.tileset.end.max(1)
+    }
+
+    /// Cuts a picture into tiles numbered from `first_id`, and returns how many there are. An id that is already taken
+    /// gets the new picture, wherever it is used.
+    pub fn add_tileset(
+        &mut self,
+        first_id: u32,
+        image: impl Into<Arc<Image>>,
+        sheet: &Sheet,
+    ) -> Result<u32, TileError> {
+        let taken = first_id < self.tileset.end;
+        let count = self.tileset.add_sheet(first_id, &image.into(), sheet)?;
+        if taken {
+            self.refresh(first_id..first_id + count);
+        }
+        Ok(count)
+    }
+
+    /// Gives one id the `source` part of a picture, which other tiles may share.
+    pub fn add_tile(
+        &mut self,
+        id: u32,
+        image: &Arc<Image>,
+        source: PixelRect,
+        style: TileStyle,
+    ) -> Result<(), TileError> {
+        let taken = self.tileset.index(id).is_ok();
+        self.tileset.add(id, image, source, style)?;
+        if taken {
+            self.refresh(id..id + 1);
+        }
+        Ok(())
+    }
+
+    /// Makes a tile show these frames in a loop, in place of its own picture. No frames make it still again.
+    pub fn animate(&mut self, id: u32, frames: &[Frame]) -> Result<(), TileError> {
+        self.tileset.animate(id, frames)?;
+        self.refresh(id..id + 1);
+        Ok(())
+    }
+
+    /// The width and height of a tile's own picture, if any tileset has the id.
+    pub fn tile_size(&self, id: u32) -> Option<(u32, u32)> {
+        let source = self.tileset.art(self.tileset.index(id).ok()?).source;
+        Some((source.width(), source.height()))
+    }
+
+    /// Takes a point of `tile`'s own picture to where it is drawn if the tile is in this cell, offsets and all. Use it
+    /// to make a collision shape turn with its picture.
+    pub fn cell_transform(&self, layer: usize, column: i32, row: i32, tile: Tile) -> Result<Transform, TileError> {
+        let layer = self.layer(layer)?;
+        let form = Form { tile, art: self.tileset.index(tile.id())?, ..Form::default() };
+        let (cell, (x, y)) = (layer.layout.cell_bounds(column, row), layer.shift());
+        let anchor = Vec2::new(cell.x + f64::from(x), cell.max().y + f64::from(y));
+        Ok(form.transform(self.tileset.art(form.art), &self.tileset, &layer.layout).moved(anchor))
+    }
+
+    /// The layers, back to front.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// The layer with this index.
+    pub fn layer(&self, index: usize) -> Result<&Layer, TileError> {
+        self.layers.get(index).ok_or(TileError::NoLayer { index, count: self.layers.len() })
+    }
+
+    /// The index of the rearmost layer with this name.
+    pub fn find_layer(&self, name: &str) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.name() == name)
+    }
+
+    /// Adds an empty layer in front, and returns its index.
+    pub fn add_layer(&mut self, config: LayerConfig) -> Result<usize, TileError> {
+        at_most(self.layers.len() as u64 + 1, MOST_LAYERS, "layers in a map")?;
+        config.style.check()?;
+        let layout = match config.cell_size {
+            Some((tile_width, tile_height)) => Layout::new(&MapConfig { tile_width, tile_height, ..self.config })?,
+            None => self.layout,
+        };
+        self.layers.push(Layer::new(self.layers_made, config, layout));
+        self.layers_made += 1;
+        Ok(self.layers.len() - 1)
+    }
+
+    /// Changes how a layer is shown.
+    pub fn set_style(&mut self, layer: usize, style: LayerStyle) -> Result<(), TileError> {
+        style.check()?;
+        let old = *self.layer(layer)?.style();
+        if old != style {
+            self.stamp_layer(layer);
+            self.layers[layer].config.style = style;
+            self.stamp_layer(layer);
+            self.look += u32::from((old.tint, old.opacity) != (style.tint, style.opacity));
+        }
+        Ok(())
+    }
+
+    /// Gives a layer another index. Those between move along by one.
+    pub fn move_layer(&mut self, from: usize, to: usize) -> Result<(), TileError> {
+        self.layer(from).and(self.layer(to))?;
+        let layer = self.layers.remove(from);
+        self.layers.insert(to, layer);
+        (from.min(to)..=from.max(to)).for_each(|layer| self.stamp_layer(layer));
+        Ok(())
+    }
+
+    /// Removes a layer. The indexes of those in front of it fall by one.
+    pub fn remove_layer(&mut self, layer: usize) -> Result<(), TileError> {
+        self.layer(layer)?;
+        (layer..self.layers.len()).for_each(|layer| self.stamp_layer(layer));
+        self.layers.remove(layer);
+        self.look += 1;
+        Ok(())
+    }
+
+    /// Records that a layer paints `area` differently.
+    pub(super) fn stamp(&mut self, layer: usize, area: PixelRect) {
+        if self.layers[layer].is_shown() {
+            self.art_changes.stamp(area);
+            self.painted = self.painted.union(area);
+        }
+    }
+
+    fn stamp_layer(&mut self, layer: usize) {
+        self.stamp(layer, self.layers[layer].repeated(self.layers[layer].bounds()));
+    }
+
+    /// Catches up with new pictures or animations for these ids, which may also be frames of other tiles.
+    fn refresh(&mut self, ids: Range<u32>) {
+        self.look += 1;
+        for index in 0..self.layers.len() {
+            let layer = &mut self.layers[index];
+            let mut changed = false;
+            for form in 1..layer.forms.list.len() {
+                let Form { tile, art, .. } = layer.forms.list[form];
+                if ids.contains(&tile.id()) || self.tileset.art(art).has_frames() {
+                    layer.forms.measure(form, &self.tileset, &layer.layout);
+                    changed = true;
+                }
+            }
+            if changed {
+                layer.placed.cover_all(&layer.forms);
+                layer.changes.stamp(layer.extent);
+                self.stamp_layer(index);
+            }
+        }
+    }
+}

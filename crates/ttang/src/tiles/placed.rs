@@ -1,0 +1,171 @@
+use super::config::{FARTHEST, LONGEST, check_point, nearest_pixel};
+use super::error::{TileError, at_most, within};
+use super::form::{Forms, Pose};
+use super::layer::{Holder, Layer, Spot};
+use super::map::TileMap;
+use super::tile::Tile;
+use crate::geometry::{PixelRect, Vec2};
+
+const MOST_PLACED: usize = 1 << 22;
+
+/// How many consecutive tiles share one bounding box.
+const GROUP: usize = 64;
+
+/// What repeats is drawn this far from the origin, in pixels.
+const ENDLESS: i32 = 1 << 30;
+
+/// A tile that belongs to no cell: scenery, a backdrop, or a tile stacked on another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placed {
+    /// Its id and flips.
+    pub tile: Tile,
+    /// Where its pivot is, in pixels, before the layer's offset.
+    pub position: Vec2,
+    /// Its width and height in pixels, where they are not its picture's.
+    pub size: Option<Vec2>,
+    /// The point of the tile that it is placed by and turns about: (0, 0) is top left and (1, 1) bottom right.
+    pub pivot: Vec2,
+    /// Degrees clockwise.
+    pub rotation: f64,
+    /// From 0 to 1.
+    pub opacity: f64,
+}
+
+impl Placed {
+    /// A tile at its own size, with its top left corner at `position`.
+    pub fn new(tile: Tile, position: impl Into<Vec2>) -> Self {
+        Self { tile, position: position.into(), size: None, pivot: Vec2::ZERO, rotation: 0.0, opacity: 1.0 }
+    }
+}
+
+/// A layer's placed tiles, back to front.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Placements {
+    /// Each one's form and anchor.
+    items: Vec<(u32, i32, i32)>,
+    /// Covers each [`GROUP`] of items. Files list tiles in reading order, so most groups are far from any one chunk.
+    groups: Vec<PixelRect>,
+    bounds: PixelRect,
+}
+
+impl TileMap {
+    /// Puts a tile in front of all else on a layer. Returns its number among that layer's placed tiles.
+    pub fn place(&mut self, layer: usize, placed: &Placed) -> Result<usize, TileError> {
+        self.layer(layer)?;
+        let source = self.tileset.art(self.tileset.index(placed.tile.id())?).source;
+        let own_size = Vec2::new(source.width().into(), source.height().into());
+        let Placed { tile, mut position, mut pivot, rotation, opacity, .. } = *placed;
+        let size = placed.size.unwrap_or(own_size);
+        check_point("a tile's position", position, FARTHEST)?;
+        check_point("the pivot", pivot, 1.0)?;
+        within("a tile's width", size.x, 0.001, LONGEST)?;
+        within("a tile's height", size.y, 0.001, LONGEST)?;
+        within("the rotation", rotation, -1e9, 1e9)?;
+        within("opacity", opacity, 0.0, 1.0)?;
+        // A tile that is neither scaled nor turned goes to the nearest whole pixel, and so shares its form with its like.
+        let plain = size == own_size && rotation == 0.0;
+        if plain {
+            position -= Vec2::new(pivot.x * size.x, pivot.y * size.y);
+            pivot = Vec2::ZERO;
+        }
+        let (x, y) = nearest_pixel(position);
+        let nudge = if plain { Vec2::ZERO } else { position - Vec2::new(x.into(), y.into()) };
+        let target = &mut self.layers[layer];
+        let number = target.placed.items.len();
+        at_most(number as u64 + 1, MOST_PLACED, "placed tiles on a layer")?;
+        let pose = Pose { size, pivot, nudge, rotation, opacity };
+        let form = target.forms.index(tile, Some(pose), &self.tileset, &target.layout)?;
+        target.placed.items.push((form, x, y));
+        target.placed.cover(number, &target.forms);
+        self.stamp_placed(layer, number);
+        Ok(number)
+    }
+
+    /// Takes away a placed tile. The others keep their numbers. Returns whether it was there.
+    pub fn remove_placed(&mut self, layer: usize, number: usize) -> Result<bool, TileError> {
+        let there = self.layer(layer)?.placed.items.get(number).is_some_and(|item| item.0 != 0);
+        if there {
+            self.stamp_placed(layer, number);
+            self.layers[layer].placed.items[number].0 = 0;
+        }
+        Ok(there)
+    }
+
+    fn stamp_placed(&mut self, layer: usize, number: usize) {
+        let target = &self.layers[layer];
+        let (x, y) = target.shift();
+        self.stamp(layer, target.repeated(target.placed.area(number, &target.forms).translated(x, y)));
+    }
+}
+
+impl Placements {
+    pub fn bounds(&self) -> PixelRect {
+        self.bounds
+    }
+
+    /// Catches up with forms whose areas have changed.
+    pub fn cover_all(&mut self, forms: &Forms) {
+        (0..self.items.len()).for_each(|number| self.cover(number, forms));
+    }
+
+    fn cover(&mut self, number: usize, forms: &Forms) {
+        let area = self.area(number, forms);
+        match self.groups.get_mut(number / GROUP) {
+            Some(group) => *group = group.union(area),
+            None => self.groups.push(area),
+        }
+        self.bounds = self.bounds.union(area);
+    }
+
+    fn area(&self, number: usize, forms: &Forms) -> PixelRect {
+        let (form, x, y) = self.items[number];
+        forms.list[form as usize].area.translated(x, y)
+    }
+}
+
+impl Layer {
+    /// `area`, stretched along each axis on which the layer repeats.
+    pub(super) fn repeated(&self, mut area: PixelRect) -> PixelRect {
+        if self.config.repeat_x && !area.is_empty() {
+            (area.x0, area.x1) = (-ENDLESS, ENDLESS);
+        }
+        if self.config.repeat_y && !area.is_empty() {
+            (area.y0, area.y1) = (-ENDLESS, ENDLESS);
+        }
+        area
+    }
+
+    /// Hands over each placed tile that paints in `area`, back to front, until `each` returns false. A tile that
+    /// repeats is handed over for each copy, or else once, where it was placed.
+    pub(super) fn visit_placed(&self, area: PixelRect, copies: bool, each: &mut dyn FnMut(Spot) -> bool) -> bool {
+        let (dx, dy) = self.shift();
+        for (group, bounds) in self.placed.groups.iter().enumerate() {
+            if !self.repeated(bounds.translated(dx, dy)).intersects(area) {
+                continue;
+            }
+            for (number, &(index, x, y)) in self.placed.items.iter().enumerate().skip(group * GROUP).take(GROUP) {
+                let form = &self.forms.list[index as usize];
+                let spot = Spot { form, index, x: x + dx, y: y + dy, holder: Holder::Placed(number) };
+                let (own, seen) = (spot.area(), self.repeated(spot.area()).intersection(area));
+                let Some(pose) = form.pose.as_ref().filter(|_| !seen.is_empty()) else { continue };
+                let (width, height) = nearest_pixel(pose.size);
+                let across = shifts(copies && self.config.repeat_x, width, (own.x0, own.x1), (seen.x0, seen.x1));
+                let down = shifts(copies && self.config.repeat_y, height, (own.y0, own.y1), (seen.y0, seen.y1));
+                for y in down.map(|shift| (i64::from(spot.y) + shift) as i32) {
+                    if !across.clone().all(|shift| each(Spot { x: (i64::from(spot.x) + shift) as i32, y, ..spot })) {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+}
+
+/// The multiples of `period` that move the interval `own` onto a part of `seen`.
+fn shifts(repeats: bool, period: i32, own: (i32, i32), seen: (i32, i32)) -> impl Iterator<Item = i64> + Clone {
+    let period = i64::from(period.max(1));
+    let beyond = |gap: i64| gap.div_euclid(period) + 1;
+    let counts = beyond(i64::from(seen.0) - i64::from(own.1))..beyond(i64::from(seen.1) - i64::from(own.0) - 1);
+    if repeats { counts } else { 0..1 }.map(move |count| count * period)
+}
