@@ -76,7 +76,12 @@ export abstract class TerrainQueries extends Handle<RawTerrain> {
   spawnPlaces(body: BodySize, options: SpawnOptions = {}): Point[] {
     const { count = 1, spacing = 0, seed = 0 } = record(options, "options");
     whole(count, "count", 0);
-    const flat = this.raw.spawn_places(...sides(body), count, number(spacing, "spacing"), whole(seed, "seed", -(2 ** 31), 2 ** 53));
+    const flat = this.raw.spawn_places(
+      ...sides(body),
+      count,
+      number(spacing, "spacing"),
+      whole(seed, "seed", -(2 ** 31), 2 ** 53),
+    );
     return Array.from({ length: flat.length / 2 }, (_, index) => ({ x: flat[2 * index], y: flat[2 * index + 1] }));
   }
 }

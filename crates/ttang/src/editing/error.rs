@@ -1,0 +1,28 @@
+use crate::grid::GridError;
+
+/// Why an edit was refused. A refused edit changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says what its variant and fields are")]
+pub enum EditError {
+    #[error(transparent)]
+    Grid(#[from] GridError),
+    #[error("({x}, {y}) must be finite, and within a hundred million cells of the level")]
+    Place { x: f64, y: f64 },
+    #[error("a brush is 1 to 256 cells wide, not {0}")]
+    BrushSize(u32),
+    #[error("a polygon needs at least 3 corners, not {0}")]
+    Corners(usize),
+    #[error("there is no {what} {index}: the level has {count}")]
+    NoSuch { what: &'static str, index: usize, count: usize },
+    #[error("a zone's width and height must be above 0, not {width} x {height}")]
+    ZoneSize { width: f64, height: f64 },
+    #[error("a section needs a name")]
+    EmptySection,
+    #[error("the picture has no pixels")]
+    EmptyPicture,
+    #[error("a radius must be finite and not negative, not {0}")]
+    Radius(f64),
+    #[error("a view needs a finite origin, a scale above 0 and sides up to 8192, not {width} x {height} at {scale}")]
+    View { width: u32, height: u32, scale: f64 },
+}
