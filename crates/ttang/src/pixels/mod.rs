@@ -1,7 +1,9 @@
 //! Colours and pictures in memory.
 
 mod color;
+mod convert;
 mod image;
 
 pub use color::{Premultiplied, Rgba};
+pub use convert::{draw_over, premultiply, unpremultiply};
 pub use image::{Image, ImageError};

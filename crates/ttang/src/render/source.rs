@@ -9,7 +9,7 @@ use crate::pixels::Premultiplied;
 /// A still picture needs the first three methods only. Whatever is painted, a pixel's colour must not depend on the
 /// rectangle that it was asked for in: that is what keeps seams out.
 pub trait Source {
-    /// Where there may be anything to see, in art pixels. Art pixel (0, 0) starts at the world's origin.
+    /// Where there may be anything to see, in art pixels, within ±2³⁰. Art pixel (0, 0) starts at the world's origin.
     fn bounds(&self) -> PixelRect;
 
     /// The art pixels that edits have touched.
@@ -23,6 +23,11 @@ pub trait Source {
     /// Art pixels in one world unit.
     fn pixels_per_unit(&self) -> f64 {
         1.0
+    }
+
+    /// Art pixels in one world unit downwards, for art that is stretched.
+    fn pixels_per_unit_down(&self) -> f64 {
+        self.pixels_per_unit()
     }
 
     /// How the art is best scaled, unless the renderer is told otherwise.

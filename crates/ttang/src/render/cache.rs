@@ -1,0 +1,340 @@
+use std::ops::Range;
+
+use super::chunk::{Chunk, Key, Sheet};
+use super::fetch::blank;
+use super::pane::Pane;
+use super::scaling::Scaling;
+use super::store::Store;
+use super::{
+    CacheConfig, ChunkInfo, Compositor, Event, EventKind, Filter, Pass, Patch, Plan, RenderError, Source, Stats,
+    SurfaceId, View,
+};
+use crate::geometry::{Cursor, News, PixelRect, Region, Vec2};
+use crate::pixels::Premultiplied;
+
+/// Milliseconds of rest for each chunk baked ahead. Twelve frames at 60 Hz may add up to a hair under 200.
+const PREFETCH_INTERVAL: f64 = 199.9;
+/// The most runs of layers that earlier draws can keep visible.
+const MOST_PANES: usize = 64;
+/// Milliseconds on the real clock after which a view that has not been drawn again no longer counts as visible.
+const PANE_LIFE: f64 = 5000.0;
+
+/// Decides which chunks of one [`Source`] to bake, show and drop, and paints them. The host keeps their pixels, in
+/// whatever its graphics library draws fastest; [`Renderer`](super::Renderer) is such a host for plain buffers.
+#[derive(Debug)]
+pub struct ChunkCache {
+    store: Store,
+    compositor: Compositor,
+    pixels: Vec<Premultiplied>,
+    cursor: Cursor,
+    /// The source's bounds at the last draw.
+    bounds: PixelRect,
+    draws: u64,
+    sheets_made: u64,
+    /// Milliseconds that have passed, and the view's two clocks when they were last read.
+    clock: (f64, f64, f64),
+    prefetched_at: f64,
+}
+
+impl Default for ChunkCache {
+    fn default() -> Self {
+        Self {
+            store: Store::default(),
+            compositor: Compositor::new(1.0, Filter::Smooth),
+            pixels: Vec::new(),
+            cursor: Cursor::default(),
+            bounds: PixelRect::EMPTY,
+            draws: 0,
+            sheets_made: 0,
+            clock: (0.0, 0.0, 0.0),
+            prefetched_at: 0.0,
+        }
+    }
+}
+
+impl ChunkCache {
+    /// An empty cache.
+    pub fn new(config: CacheConfig) -> Result<Self, RenderError> {
+        let mut cache = Self::default();
+        cache.configure(config)?;
+        Ok(cache)
+    }
+
+    /// The settings in use.
+    pub fn config(&self) -> &CacheConfig {
+        &self.store.config
+    }
+
+    /// Changes the settings. Lower limits take effect at the next draw, and another chunk size empties the cache.
+    pub fn configure(&mut self, config: CacheConfig) -> Result<(), RenderError> {
+        if ![config.chunk_width, config.chunk_height].iter().all(|side| (8..=4096).contains(side)) {
+            return Err(RenderError::ChunkSize(config.chunk_width, config.chunk_height));
+        }
+        if config.chunk() != self.config().chunk() || config.enabled != self.config().enabled {
+            self.clear();
+        }
+        self.store.config = config;
+        Ok(())
+    }
+
+    /// Works out one draw. The cache takes it that the plan is carried out before the next one is asked for.
+    pub fn plan(&mut self, source: &dyn Source, view: &View) -> Result<&Plan, RenderError> {
+        let scale = Vec2::new(view.scale.x / source.pixels_per_unit(), view.scale.y / source.pixels_per_unit_down());
+        view.check(scale, self.config())?;
+        let scaling = Scaling { scale, filter: self.config().filter.unwrap_or(source.filter()) };
+        self.draws += 1;
+        self.store.begin();
+        self.store.plan.camera = view.snapped_camera();
+        self.read_clock(view);
+        self.read_changes(source);
+
+        let (mut layer, end) = (view.layers.start, view.layers.end.min(source.layer_count()));
+        while layer < end && !view.viewport.is_empty() {
+            let factor = source.parallax(layer);
+            let next = (layer + 1..end).find(|&other| source.parallax(other) != factor).unwrap_or(end);
+            let scroll = view.scroll(view.parallax_camera(factor, source.parallax_origin()));
+            self.open_pane(view, layer..next, scroll, scaling);
+            layer = next;
+        }
+        let panes: Vec<Pane> = self.store.panes.iter().filter(|pane| pane.drawn == self.draws).cloned().collect();
+
+        // Every visible chunk has a picture before any is given a second.
+        let time = view.time.max(0.0) as u64;
+        for pane in &panes {
+            for (column, row) in pane.visible.positions() {
+                let key = self.look_at(source, &pane.sheet, column, row);
+                self.store.chunk(key).shown = self.draws;
+                self.give_first_frame(source, key, time);
+            }
+        }
+        let mut room = if source.timelines().is_empty() { 0 } else { self.store.room_for_frames() };
+        for pane in &panes {
+            self.store.plan.stretched |= pane.view.scale != pane.sheet.scale;
+            for (column, row) in pane.visible.positions() {
+                self.show(source, pane, pane.sheet.key(column, row), time, &mut room);
+            }
+        }
+        self.store.trim();
+        if self.config().enabled && !self.store.plan.stretched {
+            self.prefetch(source, &panes, time);
+        }
+        self.store.finish();
+        Ok(&self.store.plan)
+    }
+
+    /// The latest plan.
+    pub fn last_plan(&self) -> &Plan {
+        &self.store.plan
+    }
+
+    /// The pixels of one of the latest plan's patches, row by row. Pass them to
+    /// [`unpremultiply`](crate::pixels::unpremultiply) for a library that takes straight alpha.
+    pub fn paint(&mut self, source: &dyn Source, patch: &Patch) -> &mut [Premultiplied] {
+        blank(&mut self.pixels, patch.area);
+        self.compositor.scaling = patch.scaling;
+        let pass = Pass { layers: patch.layers.clone(), time: patch.time, reduction: 0 };
+        self.compositor.paint_from(source, patch.origin, patch.area, &pass, &mut self.pixels);
+        &mut self.pixels
+    }
+
+    /// What is held, and what has been done so far.
+    pub fn stats(&self) -> Stats {
+        Stats { cached: if self.config().enabled { self.store.stats.cached } else { 0 }, ..self.store.stats }
+    }
+
+    /// The chunks held, from the next to be evicted to the most recently shown.
+    pub fn chunks(&self) -> impl Iterator<Item = ChunkInfo> {
+        self.store.oldest_first(&|_| self.config().enabled).into_iter().map(|key| {
+            let chunk = &self.store.chunks[&key];
+            chunk.info(self.store.is_visible(chunk))
+        })
+    }
+
+    /// Forgets every chunk, as after a lost graphics context. The next plan releases their surfaces.
+    pub fn clear(&mut self) {
+        self.store.clear(false);
+        self.store.panes.clear();
+    }
+
+    /// Takes note that one surface has lost its pixels or could not be made. It is painted again when next shown.
+    pub fn lose(&mut self, surface: SurfaceId) {
+        for chunk in self.store.chunks.values_mut() {
+            chunk
+                .frames
+                .iter_mut()
+                .filter(|frame| frame.surface == surface)
+                .for_each(|frame| frame.spoil(chunk.extent));
+        }
+    }
+
+    fn read_clock(&mut self, view: &View) {
+        let (elapsed, time, now) = self.clock;
+        let step = if view.time == time { view.now - now } else { view.time - time };
+        self.clock = (elapsed + step.clamp(0.0, PREFETCH_INTERVAL + 1.0), view.time, view.now);
+    }
+
+    fn read_changes(&mut self, source: &dyn Source) {
+        let (old, new) = (self.bounds, source.bounds());
+        self.bounds = new;
+        let news = source.art_changes().since(&mut self.cursor);
+        let (News::Regions(regions), true) = (news, self.store.config.enabled) else {
+            return self.store.clear(true);
+        };
+        let mut touch = |art: PixelRect| self.store.chunks.values_mut().for_each(|chunk| chunk.touch(art));
+        regions.for_each(&mut touch);
+        // Chunks are painted only as far as the bounds, and filtering repeats the edge there.
+        let all = PixelRect::new(old.x0.min(new.x0), old.y0.min(new.y0), old.x1.max(new.x1), old.y1.max(new.y1));
+        let strips = [
+            PixelRect::new(all.x0, all.y0, old.x0.max(new.x0), all.y1),
+            PixelRect::new(old.x1.min(new.x1), all.y0, all.x1, all.y1),
+            PixelRect::new(all.x0, all.y0, all.x1, old.y0.max(new.y0)),
+            PixelRect::new(all.x0, old.y1.min(new.y1), all.x1, all.y1),
+        ];
+        strips.into_iter().filter(|strip| !strip.is_empty()).for_each(touch);
+    }
+
+    /// Notes what a run of layers shows now, in place of what it showed in the frame before.
+    fn open_pane(&mut self, view: &View, layers: Range<u32>, scroll: Vec2, scaling: Scaling) {
+        let view = View { layers, ..view.clone() };
+        let panes = &mut self.store.panes;
+        let before = panes.iter().position(|pane| pane.is_continued_by(&view)).map(|index| panes.remove(index));
+        // What has not been drawn since this pane's last frame has left the screen.
+        let since = before.as_ref().map_or(0, |pane| pane.drawn);
+        panes.retain(|pane| pane.drawn >= since && view.now - pane.view.now < PANE_LIFE);
+        if panes.len() >= MOST_PANES && panes[0].drawn != self.draws {
+            panes.remove(0);
+        }
+
+        let before = before.filter(|pane| pane.sheet.scaling.filter == scaling.filter);
+        let sheet = match &before {
+            Some(pane) if self.config().enabled && pane.stretches_to(&view) => pane.sheet.clone(),
+            _ => self.sheet(&view, scaling),
+        };
+        let is_resting = |pane: &&Pane| pane.scroll == scroll && pane.view.scale == view.scale;
+        let mut pane = Pane {
+            moved_at: before.as_ref().filter(is_resting).map_or(self.clock.0, |pane| pane.moved_at),
+            zoom_frames: before.map_or(0, |pane| pane.zoom_frames_at(&view)),
+            sheet,
+            view,
+            scroll,
+            visible: Region::EMPTY,
+            ring: Region::EMPTY,
+            capacity: 0,
+            drawn: self.draws,
+        };
+        pane.frame(self.bounds, self.config().chunk());
+        self.store.panes.push(pane);
+    }
+
+    /// The sheet that a view shows: one that is in use if possible.
+    fn sheet(&mut self, view: &View, scaling: Scaling) -> Sheet {
+        let of_chunks = self.store.chunks.values().map(|chunk| &chunk.sheet);
+        let mut known = self.store.panes.iter().map(|pane| &pane.sheet).chain(of_chunks);
+        let same = known.find(|old| old.layers == view.layers && old.scale == view.scale && old.scaling == scaling);
+        same.cloned().unwrap_or_else(|| {
+            self.sheets_made += 1;
+            Sheet { id: self.sheets_made, layers: view.layers.clone(), scale: view.scale, scaling }
+        })
+    }
+
+    /// Makes sure that the store has the chunk and knows what is in it.
+    fn look_at(&mut self, source: &dyn Source, sheet: &Sheet, column: i32, row: i32) -> Key {
+        let (key, extent) = (sheet.key(column, row), self.config().chunk());
+        let chunk = self.store.chunks.entry(key).or_insert_with(|| Chunk::new(sheet, column, row, extent, self.draws));
+        let useful = chunk.resurvey(source);
+        if useful < chunk.frames.len() {
+            self.store.keep_frames(key, useful);
+        }
+        key
+    }
+
+    fn give_first_frame(&mut self, source: &dyn Source, key: Key, time: u64) {
+        let chunk = self.store.chunk(key);
+        if chunk.frames.is_empty() && !chunk.survey.empty {
+            let (phase, _) = chunk.phase(source.timelines(), time);
+            self.store.add_frame(key, phase);
+        }
+    }
+
+    /// Brings a visible chunk up to date, and puts it in the picture.
+    fn show(&mut self, source: &dyn Source, pane: &Pane, key: Key, time: u64, room: &mut u64) {
+        let chunk = self.store.chunk(key);
+        if chunk.frames.is_empty() {
+            return;
+        }
+        let (phase, is_keepable) = chunk.phase(source.timelines(), time);
+        match chunk.frames.iter().position(|frame| frame.phase == phase) {
+            Some(index) => chunk.frames.swap(0, index),
+            None if is_keepable && *room > 0 => {
+                *room -= 1;
+                self.store.add_frame(key, phase);
+            }
+            None => {}
+        }
+        let chunk = &self.store.chunks[&key];
+        let piece = pane.piece(chunk, chunk.frames[0].surface, self.bounds);
+        self.store.plan.pieces.extend(piece);
+        if !self.config().enabled {
+            let from = piece.map(|piece| piece.from).unwrap_or_default();
+            let seen = PixelRect::sized(from.x as i32, from.y as i32, from.width as u32, from.height as u32);
+            self.store.chunk(key).frames[0].stale = vec![seen];
+        }
+        self.bake(key, phase, time, EventKind::Baked);
+    }
+
+    /// Plans the painting that makes a chunk's first frame show `phase`.
+    fn bake(&mut self, key: Key, phase: u64, time: u64, kind: EventKind) {
+        let Store { chunks, plan, stats, .. } = &mut self.store;
+        let Some(chunk) = chunks.get_mut(&key) else { return };
+        let is_changed = !chunk.frames[0].stale.is_empty();
+        if std::mem::replace(&mut chunk.frames[0].phase, phase) != phase {
+            let moving = chunk.affected(chunk.survey.moving);
+            chunk.frames[0].spoil(moving);
+            stats.repainted += u64::from(!is_changed);
+        } else if !is_changed {
+            return;
+        }
+        let Sheet { layers, scale, scaling, .. } = chunk.sheet.clone();
+        // A stretched piece reads a little past its edge, where an earlier chunk's pixels must not be left.
+        let useful = scaling.covered(self.bounds, chunk.origin).grown(2);
+        let (surface, origin, mut pixels) = (chunk.frames[0].surface, chunk.origin, 0);
+        for area in chunk.frames[0].stale.drain(..).map(|area| area.intersection(useful)) {
+            if !area.is_empty() {
+                pixels += area.area();
+                plan.patches.push(Patch { surface, area, origin, scale, layers: layers.clone(), time, scaling });
+            }
+        }
+        if is_changed {
+            stats.baked += 1;
+            stats.prefetched += u64::from(kind == EventKind::Prefetched);
+            plan.events.push(Event { kind, chunk: chunk.info(kind == EventKind::Baked), pixels });
+        }
+    }
+
+    /// If the camera has rested long enough, bakes the nearest chunk of the ring that is missing or changed.
+    fn prefetch(&mut self, source: &dyn Source, panes: &[Pane], time: u64) {
+        let now = self.clock.0;
+        for pane in panes {
+            if now - pane.moved_at.max(self.prefetched_at) < PREFETCH_INTERVAL {
+                continue;
+            }
+            let mut nearest = (f64::INFINITY, None);
+            for (column, row) in pane.ring.positions().filter(|&(column, row)| !pane.visible.contains(column, row)) {
+                let key = self.look_at(source, &pane.sheet, column, row);
+                let chunk = &self.store.chunks[&key];
+                let is_due = chunk.frames.first().map_or(!chunk.survey.empty, |frame| !frame.stale.is_empty());
+                let distance = pane.distance(column, row, chunk.extent);
+                if is_due && distance < nearest.0 && !self.store.is_visible(chunk) {
+                    nearest = (distance, Some(key));
+                }
+            }
+            let Some(key) = nearest.1 else { continue };
+            if !self.store.chunk(key).frames.is_empty() || self.store.make_room_in_ring() {
+                self.give_first_frame(source, key, time);
+                let (phase, _) = self.store.chunk(key).phase(source.timelines(), time);
+                self.bake(key, phase, time, EventKind::Prefetched);
+                self.prefetched_at = now;
+            }
+        }
+    }
+}

@@ -1,0 +1,154 @@
+use std::ops::Range;
+
+use super::scaling::Scaling;
+use super::{ChunkInfo, Source, SurfaceId, Survey, Timeline};
+use crate::geometry::{PixelRect, Rect, Vec2};
+
+/// A chunk whose animations have more combinations than this repaints its moving part rather than keep them all.
+const MOST_FRAMES: usize = 32;
+/// More stale rectangles than this in one frame are painted as one.
+const MOST_RECTANGLES: usize = 24;
+/// Painting a rectangle apart costs about as much as this many more pixels.
+const RECTANGLE_COST: u64 = 1024;
+
+/// A chunk's sheet, column and row in one number.
+pub(super) type Key = u128;
+
+/// Some layers at one scale: the endless picture that chunks are cut from.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Sheet {
+    pub id: u64,
+    pub layers: Range<u32>,
+    /// Scaled pixels in one world unit.
+    pub scale: Vec2,
+    pub scaling: Scaling,
+}
+
+/// One rectangle of a sheet. It has no frames while it is empty.
+#[derive(Debug)]
+pub(super) struct Chunk {
+    pub sheet: Sheet,
+    pub column: i32,
+    pub row: i32,
+    /// Scaled pixels from the world's origin to its corner.
+    pub origin: Vec2,
+    /// All of it, from its own corner.
+    pub extent: PixelRect,
+    /// The art pixels that it depends on.
+    pub art: PixelRect,
+    pub survey: Survey,
+    /// Whether `survey` is still true.
+    pub surveyed: bool,
+    /// The most recently shown comes first.
+    pub frames: Vec<Frame>,
+    /// The draw that last showed it, or 0.
+    pub shown: u64,
+    /// The draw that made it.
+    pub born: u64,
+}
+
+/// One picture of a chunk.
+#[derive(Debug)]
+pub(super) struct Frame {
+    pub surface: SurfaceId,
+    /// Stands for the frame that each of the chunk's timelines is at.
+    pub phase: u64,
+    /// The pixels that are out of date.
+    pub stale: Vec<PixelRect>,
+}
+
+impl Sheet {
+    pub fn key(&self, column: i32, row: i32) -> Key {
+        Key::from(self.id) << 64 | Key::from(row as u32) << 32 | Key::from(column as u32)
+    }
+}
+
+impl Chunk {
+    pub fn new(sheet: &Sheet, column: i32, row: i32, extent: PixelRect, born: u64) -> Self {
+        let origin = Vec2::new(f64::from(column) * f64::from(extent.x1), f64::from(row) * f64::from(extent.y1));
+        let art = sheet.scaling.needed(extent, origin);
+        let (survey, frames) = (Survey::EMPTY, Vec::new());
+        Self { sheet: sheet.clone(), column, row, origin, extent, art, survey, surveyed: false, frames, shown: 0, born }
+    }
+
+    /// Takes note that these art pixels have changed.
+    pub fn touch(&mut self, art: PixelRect) {
+        if self.art.intersects(art) {
+            self.surveyed = false;
+            let area = self.affected(art);
+            self.frames.iter_mut().for_each(|frame| frame.spoil(area));
+        }
+    }
+
+    /// Looks at the source again after an edit, and returns how many frames are still of use.
+    pub fn resurvey(&mut self, source: &dyn Source) -> usize {
+        if std::mem::replace(&mut self.surveyed, true) {
+            return self.frames.len();
+        }
+        let art = self.art.intersection(source.bounds());
+        let survey = if art.is_empty() { Survey::EMPTY } else { source.survey(art, self.sheet.layers.clone()) };
+        let before = std::mem::replace(&mut self.survey, survey);
+        if survey.empty {
+            0
+        } else if before.timelines == survey.timelines {
+            self.frames.len()
+        } else {
+            // Phases are numbered differently now.
+            let moving = self.affected(before.moving.union(survey.moving));
+            self.frames.iter_mut().for_each(|frame| frame.spoil(moving));
+            1
+        }
+    }
+
+    /// The chunk's pixels that depend on these art pixels.
+    pub fn affected(&self, art: PixelRect) -> PixelRect {
+        self.sheet.scaling.affected(art, self.origin).intersection(self.extent)
+    }
+
+    /// A number that is the same whenever the chunk looks the same, and whether its looks are few enough to keep.
+    pub fn phase(&self, timelines: &[Timeline], time: u64) -> (u64, bool) {
+        let (mut phase, mut looks) = (0_u64, 1_usize);
+        if self.survey.timelines != 0 {
+            for (index, timeline) in timelines.iter().enumerate() {
+                if self.survey.timelines >> (index % 64) & 1 != 0 {
+                    // An odd multiplier loses no digit when the number wraps.
+                    let base = timeline.frame_count() as u64 | 1;
+                    phase = phase.wrapping_mul(base).wrapping_add(timeline.frame_at(time) as u64);
+                    looks = looks.saturating_mul(timeline.frame_count());
+                }
+            }
+        }
+        (phase, looks <= MOST_FRAMES)
+    }
+
+    pub fn info(&self, visible: bool) -> ChunkInfo {
+        let Vec2 { x, y } = self.sheet.scale;
+        let (width, height) = (f64::from(self.extent.x1), f64::from(self.extent.y1));
+        ChunkInfo {
+            column: self.column,
+            row: self.row,
+            world: Rect::new(self.origin.x / x, self.origin.y / y, width / x, height / y),
+            layers: self.sheet.layers.clone(),
+            frames: self.frames.len() as u32,
+            animated: self.survey.timelines != 0,
+            visible,
+            prefetched: self.shown == 0,
+        }
+    }
+}
+
+impl Frame {
+    /// Marks an area as out of date, joined with any others where one rectangle is cheaper than two.
+    pub fn spoil(&mut self, mut area: PixelRect) {
+        if area.is_empty() {
+            return;
+        }
+        while let Some(index) = self.stale.iter().position(|&other| {
+            self.stale.len() >= MOST_RECTANGLES
+                || area.union(other).area() <= area.area() + other.area() + RECTANGLE_COST
+        }) {
+            area = area.union(self.stale.swap_remove(index));
+        }
+        self.stale.push(area);
+    }
+}

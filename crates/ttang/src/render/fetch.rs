@@ -1,0 +1,121 @@
+use bytemuck::cast;
+use wide::u16x8;
+
+use super::resample::unzip;
+use super::{Pass, Source};
+use crate::geometry::PixelRect;
+use crate::pixels::Premultiplied;
+
+/// Halving works through blocks of this size, so that each level needs a small buffer whatever the zoom.
+const BLOCK: (usize, usize) = (256, 128);
+
+/// Gets a source's art at any reduction, halving by itself what the source will not.
+pub(super) struct Fetcher<'a> {
+    pub source: &'a dyn Source,
+    /// What the source is asked for.
+    pub pass: Pass,
+    pub buffers: &'a mut Vec<Vec<Premultiplied>>,
+}
+
+impl Fetcher<'_> {
+    /// Fills `pixels` with `area` of the art halved `reduction` times. Past the art's bounds its edge is repeated, so
+    /// that filtering does not fade the rim of a picture.
+    pub fn fetch(&mut self, area: PixelRect, reduction: u32, pixels: &mut Vec<Premultiplied>) {
+        let bounds = self.source.bounds();
+        let inside = area.intersection(bounds.blocks(1 << reduction, 1 << reduction));
+        blank(pixels, area);
+        // Each level that the source leaves to us quadruples the work, so from a few up it pays to ask first.
+        let art = inside.scaled(1 << reduction).grown(1 << reduction).intersection(bounds);
+        if inside.is_empty()
+            || reduction > self.pass.reduction + 3 && self.source.survey(art, self.pass.layers.clone()).empty
+        {
+            return;
+        }
+        let packed = &mut pixels[..inside.area() as usize];
+        if reduction == self.pass.reduction {
+            self.source.paint(inside, &self.pass, packed);
+        } else {
+            self.halve(inside, reduction, packed);
+        }
+        spread(pixels, inside, area);
+    }
+
+    /// Fills `target` with `area`, which lies in the art's bounds, from the next finer level.
+    pub fn halve(&mut self, area: PixelRect, reduction: u32, target: &mut [Premultiplied]) {
+        let mut finer = self.buffers.pop().unwrap_or_default();
+        let stride = area.width() as usize;
+        for (block, start) in blocks(area, BLOCK) {
+            self.fetch(block.scaled(2), reduction - 1, &mut finer);
+            let width = block.width() as usize;
+            for (y, rows) in finer.chunks_exact(4 * width).enumerate() {
+                let (upper, lower) = rows.split_at(2 * width);
+                average(upper, lower, &mut target[start + y * stride..][..width]);
+            }
+        }
+        self.buffers.push(finer);
+    }
+}
+
+/// Makes `pixels` a transparent picture of `area`.
+pub(super) fn blank(pixels: &mut Vec<Premultiplied>, area: PixelRect) {
+    pixels.resize(area.area() as usize, Premultiplied::default());
+    bytemuck::fill_zeroes(pixels);
+}
+
+/// Cuts `area` into blocks of at most this width and height. Each comes with the index of its first pixel in `area`.
+pub(super) fn blocks(area: PixelRect, (width, height): (usize, usize)) -> impl Iterator<Item = (PixelRect, usize)> {
+    let (columns, rows) = (area.width() as usize, area.height() as usize);
+    let across = columns.div_ceil(width);
+    (0..across * rows.div_ceil(height)).map(move |index| {
+        let (x, y) = (index % across * width, index / across * height);
+        let block = PixelRect::sized(area.x0 + x as i32, area.y0 + y as i32, width as u32, height as u32);
+        (block.intersection(area), y * columns + x)
+    })
+}
+
+/// Moves the rows of `inside`, packed at the start of `pixels`, to their places in `area` and repeats their edges.
+fn spread(pixels: &mut [Premultiplied], inside: PixelRect, area: PixelRect) {
+    if inside == area {
+        return;
+    }
+    let (width, height, stride) = (inside.width() as usize, inside.height() as usize, area.width() as usize);
+    let (left, top) = (inside.x0.abs_diff(area.x0) as usize, inside.y0.abs_diff(area.y0) as usize);
+    for y in (0..height).rev() {
+        pixels.copy_within(y * width..(y + 1) * width, (top + y) * stride + left);
+        let row = &mut pixels[(top + y) * stride..][..stride];
+        let (first, last) = (row[left], row[left + width - 1]);
+        row[..left].fill(first);
+        row[left + width..].fill(last);
+    }
+    for y in (0..top).chain(top + height..area.height() as usize) {
+        let edge = y.clamp(top, top + height - 1) * stride;
+        pixels.copy_within(edge..edge + stride, y * stride);
+    }
+}
+
+/// Each pixel of `line` becomes the mean of a square of four.
+fn average(upper: &[Premultiplied], lower: &[Premultiplied], line: &mut [Premultiplied]) {
+    let (quads, rest) = line.as_chunks_mut::<4>();
+    let ((uppers, upper_rest), (lowers, lower_rest)) = (upper.as_chunks::<8>(), lower.as_chunks::<8>());
+    for (quad, (&upper, &lower)) in quads.iter_mut().zip(uppers.iter().zip(lowers)) {
+        *quad = means(upper, lower);
+    }
+    let mut padded = [[Premultiplied::default(); 8]; 2];
+    padded[0][..upper_rest.len()].copy_from_slice(upper_rest);
+    padded[1][..lower_rest.len()].copy_from_slice(lower_rest);
+    rest.copy_from_slice(&means(padded[0], padded[1])[..rest.len()]);
+}
+
+#[inline]
+fn means(upper: [Premultiplied; 8], lower: [Premultiplied; 8]) -> [Premultiplied; 4] {
+    let (mut even, mut odd) = (u16x8::splat(2), u16x8::splat(2));
+    for row in [upper, lower] {
+        let [first, second] = cast(row);
+        let (lefts, rights) = unzip(first, second);
+        for pixels in [cast::<_, u16x8>(lefts), cast(rights)] {
+            even += pixels & u16x8::splat(255);
+            odd += pixels >> 8;
+        }
+    }
+    cast::<u16x8, _>(even >> 2 | (odd >> 2) << 8)
+}

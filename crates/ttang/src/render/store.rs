@@ -1,0 +1,181 @@
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::chunk::{Chunk, Frame, Key};
+use super::pane::Pane;
+use super::{CacheConfig, Event, EventKind, Plan, Stats, SurfaceId};
+
+/// What the default budget adds for animation frames.
+const FRAME_ALLOWANCE: u64 = 32 << 20;
+/// Surfaces kept for reuse, since making a canvas or a texture is slow.
+const SPARES: usize = 4;
+
+/// The chunks, and the rules for which of them stay.
+#[derive(Debug, Default)]
+pub(super) struct Store {
+    pub config: CacheConfig,
+    pub chunks: FxHashMap<Key, Chunk>,
+    pub panes: Vec<Pane>,
+    pub stats: Stats,
+    pub plan: Plan,
+    /// Surfaces that the next plan will release.
+    retired: Vec<SurfaceId>,
+    spares: Vec<SurfaceId>,
+    surfaces_made: u32,
+    /// The chunks that this draw may evict, the first to go last. Worked out when first needed.
+    victims: Option<Vec<Key>>,
+}
+
+impl Store {
+    /// Starts a new plan.
+    pub fn begin(&mut self) {
+        self.victims = None;
+        self.plan.released.clear();
+        self.plan.patches.clear();
+        self.plan.pieces.clear();
+        self.plan.events.clear();
+        self.plan.stretched = false;
+    }
+
+    /// Brings the cache within its limits, as far as visible chunks allow.
+    pub fn trim(&mut self) {
+        self.make_room(0, 0);
+        if self.is_over(0, 0) {
+            self.shed_frames();
+        }
+    }
+
+    /// Completes the plan.
+    pub fn finish(&mut self) {
+        let panes = &self.panes;
+        self.chunks.retain(|_, chunk| !chunk.frames.is_empty() || panes.iter().any(|pane| pane.is_near(chunk)));
+        self.plan.released.append(&mut self.retired);
+        self.plan.released.extend(self.spares.drain(SPARES.min(self.spares.len())..));
+    }
+
+    /// Drops every chunk. `reuse` says whether their surfaces are still good to paint on.
+    pub fn clear(&mut self, reuse: bool) {
+        for (_, chunk) in self.chunks.drain() {
+            self.spares.extend(chunk.frames.iter().map(|frame| frame.surface));
+        }
+        (self.stats.cached, self.stats.bytes) = (0, 0);
+        if !reuse {
+            self.retired.append(&mut self.spares);
+        }
+    }
+
+    pub fn chunk(&mut self, key: Key) -> &mut Chunk {
+        self.chunks.get_mut(&key).expect("a key comes from a chunk in the store")
+    }
+
+    /// Gives a chunk one more frame, at the front and wholly stale. Others are evicted first, to reuse their surfaces.
+    pub fn add_frame(&mut self, key: Key, phase: u64) {
+        let is_first = self.chunk(key).frames.is_empty();
+        self.make_room(u32::from(is_first), 1);
+        let surface = self.spares.pop().unwrap_or_else(|| {
+            self.surfaces_made = self.surfaces_made.wrapping_add(1);
+            SurfaceId(self.surfaces_made)
+        });
+        self.stats.cached += u32::from(is_first);
+        self.stats.bytes += self.config.chunk_bytes();
+        let chunk = self.chunk(key);
+        chunk.frames.insert(0, Frame { surface, phase, stale: vec![chunk.extent] });
+    }
+
+    /// Leaves a chunk its `count` most recently shown frames.
+    pub fn keep_frames(&mut self, key: Key, count: usize) {
+        while self.chunk(key).frames.len() > count {
+            let frames = &mut self.chunk(key).frames;
+            let (frame, was_last) = (frames.pop(), frames.is_empty());
+            self.spares.extend(frame.map(|frame| frame.surface));
+            self.stats.cached -= u32::from(was_last);
+            self.stats.bytes -= self.config.chunk_bytes();
+        }
+    }
+
+    /// How many more animation frames the visible chunks may have, if every other chunk makes way.
+    pub fn room_for_frames(&self) -> u64 {
+        let (mut chunks, mut frames) = (0, 0);
+        for chunk in self.chunks.values().filter(|chunk| !chunk.frames.is_empty() && self.is_visible(chunk)) {
+            chunks += 1;
+            frames += chunk.frames.len() as u64;
+        }
+        match self.config {
+            CacheConfig { max_bytes: Some(bytes), .. } => (bytes / self.config.chunk_bytes()).saturating_sub(frames),
+            CacheConfig { max_chunks: Some(_), .. } => u64::MAX,
+            _ => (FRAME_ALLOWANCE / self.config.chunk_bytes()).saturating_sub(frames - chunks),
+        }
+    }
+
+    /// Makes room for a chunk of the ring by evicting outside it, and tells whether there is room.
+    pub fn make_room_in_ring(&mut self) -> bool {
+        for key in self.oldest_first(&|chunk| !self.panes.iter().any(|pane| pane.is_near(chunk))) {
+            if self.is_over(1, 1) {
+                self.evict(key);
+            }
+        }
+        self.victims = None;
+        !self.is_over(1, 1)
+    }
+
+    pub fn is_visible(&self, chunk: &Chunk) -> bool {
+        self.panes.iter().any(|pane| pane.shows(chunk))
+    }
+
+    /// The baked chunks that pass a test, from the least recently shown to the most.
+    pub fn oldest_first(&self, test: &dyn Fn(&Chunk) -> bool) -> Vec<Key> {
+        let mut heap = BinaryHeap::new();
+        for (&key, chunk) in self.chunks.iter().filter(|(_, chunk)| !chunk.frames.is_empty() && test(chunk)) {
+            heap.push((chunk.shown, chunk.born, key));
+        }
+        heap.into_sorted_vec().iter().map(|&(_, _, key)| key).collect()
+    }
+
+    /// Whether so many more chunks and frames would break a limit.
+    fn is_over(&self, chunks: u32, frames: u64) -> bool {
+        let (most_chunks, most_bytes) = self.limits();
+        u64::from(self.stats.cached + chunks) > most_chunks
+            || self.stats.bytes + frames * self.config.chunk_bytes() > most_bytes
+    }
+
+    /// The most chunks and the most bytes to hold.
+    fn limits(&self) -> (u64, u64) {
+        match (self.config.max_chunks, self.config.max_bytes) {
+            (None, None) => {
+                let capacity = self.panes.iter().map(|pane| pane.capacity).sum();
+                (capacity, capacity * self.config.chunk_bytes() + FRAME_ALLOWANCE)
+            }
+            (chunks, bytes) => (chunks.map_or(u64::MAX, u64::from), bytes.unwrap_or(u64::MAX)),
+        }
+    }
+
+    fn make_room(&mut self, chunks: u32, frames: u64) {
+        while self.is_over(chunks, frames) {
+            if self.victims.is_none() {
+                let mut victims = self.oldest_first(&|chunk| !self.is_visible(chunk));
+                victims.reverse();
+                self.victims = Some(victims);
+            }
+            let Some(key) = self.victims.as_mut().and_then(Vec::pop) else { return };
+            self.evict(key);
+        }
+    }
+
+    fn evict(&mut self, key: Key) {
+        let chunk = self.chunk(key).info(false);
+        self.plan.events.push(Event { kind: EventKind::Evicted, chunk, pixels: 0 });
+        self.stats.evicted += 1;
+        self.keep_frames(key, 0);
+        self.chunks.remove(&key);
+    }
+
+    /// With only visible chunks left and too many bytes, their other frames go.
+    fn shed_frames(&mut self) {
+        for key in self.oldest_first(&|chunk| chunk.frames.len() > 1) {
+            if self.stats.bytes > self.limits().1 {
+                self.keep_frames(key, 1);
+            }
+        }
+    }
+}
