@@ -1,1 +1,40 @@
-//! Tiled and LDtk readers for ttang.
+//! Tiled and LDtk readers for the ttang terrain engine.
+//!
+//! [`read`] makes a [`Document`] of a map and every file that it names, through a [`Resolver`]. The document holds the
+//! objects and properties, and makes the engine's `TileMap`.
+//!
+//! ```
+//! use std::collections::HashMap;
+//! use ttang_formats::{ReadOptions, read};
+//!
+//! let map = r#"<map orientation="orthogonal" width="4" height="3" tilewidth="16" tileheight="16">
+//!   <objectgroup name="actors"><object name="hero" x="24" y="8"><point/></object></objectgroup>
+//! </map>"#;
+//! // `ttang_formats::Files` would read from disk.
+//! let mut files = HashMap::from([("town.tmx".to_owned(), map.as_bytes().to_vec())]);
+//! let document = read("town.tmx", &mut files, &ReadOptions::default())?;
+//! assert_eq!(document.objects().next().map(|hero| hero.x), Some(24.0));
+//! assert_eq!(document.frame(&document.to_tile_map()?).width(), 64);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod build;
+mod document;
+mod ldtk;
+mod limits;
+mod picture;
+mod problem;
+mod read;
+mod resolver;
+mod session;
+mod text;
+mod tiled;
+
+pub use document::{
+    Chunk, Document, Frame, Group, IntGrid, IntGridValue, Layer, LayerKind, LevelEntry, Object, Properties, Shape,
+    Sheet, Tile, TileImage, Tileset,
+};
+pub use picture::PictureFile;
+pub use problem::{Problem, ReadError};
+pub use read::{FileKind, ReadOptions, read};
+pub use resolver::{Files, Resolver, resolve};

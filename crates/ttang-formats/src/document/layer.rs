@@ -1,0 +1,154 @@
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use ttang::geometry::{CellRect, Vec2};
+
+use ttang::tiles::Placed;
+
+use super::{ID_BITS, Object, Properties, plain};
+
+/// One layer, with the offset, opacity, tint, parallax and visibility of its groups already worked in.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Layer {
+    /// Not always unique.
+    pub name: String,
+    /// The layer's class.
+    pub class: String,
+    /// What it is in its editor.
+    pub kind: LayerKind,
+    /// The groups that it is in, outermost first.
+    pub groups: Vec<Group>,
+    /// Its own properties.
+    pub properties: Properties,
+    /// Whether it is drawn.
+    pub visible: bool,
+    /// From 0 to 1.
+    pub opacity: f64,
+    /// Red, green, blue and alpha that multiply its pixels.
+    pub tint: [u8; 4],
+    /// In pixels.
+    #[serde(serialize_with = "plain::point")]
+    pub offset: Vec2,
+    /// How fast it scrolls on each axis: 1 is with the map.
+    #[serde(serialize_with = "plain::point")]
+    pub parallax: Vec2,
+    /// Whether an image layer repeats across, and down.
+    pub repeat: [bool; 2],
+    /// The side of its cells in pixels, where an LDtk layer's are not the map's.
+    pub cell_size: Option<u32>,
+    /// Its cells.
+    pub chunks: Vec<Chunk>,
+    /// What it draws off the grid, above its cells: an image, tile objects, or LDtk's stacked and shifted tiles.
+    #[serde(serialize_with = "plain::placed")]
+    pub placed: Vec<Placed>,
+    /// Its objects or entities, in the file's order.
+    pub objects: Vec<Object>,
+    /// An LDtk IntGrid layer's values.
+    pub int_grid: Option<IntGrid>,
+}
+
+/// What a layer is in its editor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum LayerKind {
+    /// A tile layer, or an LDtk auto layer.
+    Tiles,
+    /// An object or entity layer.
+    Objects,
+    /// An image layer, or an LDtk level's background picture.
+    Image,
+    /// An LDtk IntGrid layer, with the tiles of its rules if it has any.
+    IntGrid,
+}
+
+/// A group that holds layers.
+#[derive(Clone, Debug, Serialize)]
+pub struct Group {
+    /// Not always unique.
+    pub name: String,
+    /// The group's class.
+    pub class: String,
+    /// Its own properties.
+    pub properties: Properties,
+}
+
+/// A rectangle of a layer's cells.
+#[derive(Clone, Debug, Serialize)]
+pub struct Chunk {
+    /// Which cells.
+    #[serde(serialize_with = "plain::region")]
+    pub area: CellRect,
+    /// Row by row: 0 for none, or a tile's id with Tiled's four flip bits on top.
+    #[serde(skip)]
+    pub cells: Vec<u32>,
+}
+
+/// The numbers of an LDtk IntGrid layer, which has a cell size of its own.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct IntGrid {
+    /// A cell's side in pixels.
+    pub cell_size: u32,
+    /// Cells across.
+    pub columns: u32,
+    /// Cells down.
+    pub rows: u32,
+    /// Row by row; 0 is empty.
+    pub values: Vec<u32>,
+    /// What the values mean.
+    pub legend: Vec<IntGridValue>,
+}
+
+/// One value that an IntGrid may hold.
+#[derive(Clone, Debug, Serialize)]
+pub struct IntGridValue {
+    /// From 1.
+    pub value: u32,
+    /// Empty where it has none.
+    pub name: String,
+    /// As `#RRGGBB`.
+    pub color: String,
+}
+
+impl Layer {
+    /// An empty, visible layer.
+    pub(crate) fn new(name: String, kind: LayerKind) -> Self {
+        Self {
+            name,
+            class: String::new(),
+            kind,
+            groups: Vec::new(),
+            properties: Properties::new(),
+            visible: true,
+            opacity: 1.0,
+            tint: [255; 4],
+            offset: Vec2::ZERO,
+            parallax: Vec2::new(1.0, 1.0),
+            repeat: [false; 2],
+            chunks: Vec::new(),
+            placed: Vec::new(),
+            cell_size: None,
+            objects: Vec::new(),
+            int_grid: None,
+        }
+    }
+
+    /// The id of every tile in a cell or placed.
+    pub(crate) fn tiles_in_use(&self) -> BTreeSet<u32> {
+        let cells = self.chunks.iter().flat_map(|chunk| chunk.cells.iter().copied());
+        let (mut used, mut recent) = (BTreeSet::new(), [0; 1024]);
+        for id in cells.chain(self.placed.iter().map(|placed| placed.tile.0)).map(|cell| cell & ID_BITS) {
+            if id != 0 && std::mem::replace(&mut recent[id as usize % 1024], id) != id {
+                used.insert(id);
+            }
+        }
+        used
+    }
+
+    /// Every name that it answers to: its groups', its own, and the path through them.
+    pub(crate) fn names(&self) -> impl Iterator<Item = String> {
+        let parts: Vec<&str> = self.groups.iter().map(|group| &*group.name).chain([&*self.name]).collect();
+        (0..parts.len()).flat_map(move |last| [parts[last].to_owned(), parts[..=last].join("/")])
+    }
+}

@@ -1,0 +1,154 @@
+//! What the readers make, the same for every format.
+
+mod layer;
+mod object;
+mod plain;
+mod tileset;
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use ttang::geometry::CellRect;
+use ttang::tiles::MapConfig;
+
+pub use self::layer::{Chunk, Group, IntGrid, IntGridValue, Layer, LayerKind};
+pub use self::object::{Object, Shape};
+pub(crate) use self::tileset::locate;
+pub use self::tileset::{Frame, Sheet, Tile, TileImage, Tileset};
+use crate::{PictureFile, Problem};
+
+/// Custom properties by name. Classes are objects, and colours, files and enums are strings.
+pub type Properties = serde_json::Map<String, serde_json::Value>;
+
+/// The bits of a cell that name its tile. The four above them flip and turn it.
+pub(crate) const ID_BITS: u32 = ttang::tiles::Tile::MAX_ID;
+
+/// A Tiled map, or one level of an LDtk project, with every reference followed and checked.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Document {
+    /// The file that was read.
+    #[serde(skip)]
+    pub path: String,
+    /// The LDtk level's name, or the Tiled file's name without its ending.
+    pub name: String,
+    /// The map's class.
+    pub class: String,
+    /// The map's properties, or the LDtk level's fields.
+    pub properties: Properties,
+    /// How cells are laid out.
+    #[serde(serialize_with = "plain::config")]
+    pub config: MapConfig,
+    /// The map's cells. For an infinite map, the blocks of 16 × 16 that hold tiles.
+    #[serde(serialize_with = "plain::region")]
+    pub cells: CellRect,
+    /// An LDtk level's width and height in pixels, which need not be whole cells.
+    pub level_size: Option<[u32; 2]>,
+    /// The colour behind the map: red, green, blue and alpha.
+    pub background: Option<[u8; 4]>,
+    /// Every picture that the tilesets use.
+    pub pictures: Vec<PictureFile>,
+    /// In order of their ids. Each image layer adds a tileset of one tile.
+    pub tilesets: Vec<Tileset>,
+    /// From the bottom up, with groups flattened.
+    pub layers: Vec<Layer>,
+    /// Every level of an LDtk project. Empty for Tiled.
+    pub levels: Vec<LevelEntry>,
+    /// What the files use that is left out.
+    pub unsupported: Vec<Problem>,
+    /// What is suspect in the files, though Tiled and LDtk accept it.
+    pub warnings: Vec<Problem>,
+}
+
+/// A level of an LDtk project, and its place in its world.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct LevelEntry {
+    /// What [`ReadOptions::level`](crate::ReadOptions::level) takes: `Level`, or `World/Level` among several worlds.
+    pub name: String,
+    /// LDtk's unique id, which references between entities use.
+    pub iid: String,
+    /// The left edge in the world, in pixels.
+    pub x: f64,
+    /// The top edge in the world, in pixels.
+    pub y: f64,
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// The storey, higher above.
+    pub depth: i32,
+}
+
+impl Document {
+    /// A document with nothing in it.
+    pub(crate) fn new(config: MapConfig) -> Self {
+        let (path, name, class, properties, cells, level_size, background) = Default::default();
+        let (pictures, tilesets, layers, levels, unsupported, warnings) = Default::default();
+        Self {
+            path,
+            name,
+            class,
+            properties,
+            config,
+            cells,
+            level_size,
+            background,
+            pictures,
+            tilesets,
+            layers,
+            levels,
+            unsupported,
+            warnings,
+        }
+    }
+
+    /// The tileset that a cell's tile is in, and the tile's number within it.
+    pub fn locate(&self, cell: u32) -> Option<(&Tileset, u32)> {
+        tileset::locate(&self.tilesets, cell)
+    }
+
+    /// The objects of every layer, from the bottom up.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.layers.iter().flat_map(|layer| &layer.objects)
+    }
+
+    /// The indices of the layers that have this name, or are in a group that has it. `Group/Layer` tells twins apart,
+    /// and case matters only where it does that too.
+    pub fn find_layers(&self, name: &str) -> Result<Vec<usize>, Problem> {
+        let matching = |same: fn(&str, &str) -> bool| -> Vec<usize> {
+            (0..self.layers.len()).filter(|&index| self.layers[index].names().any(|own| same(&own, name))).collect()
+        };
+        [matching(str::eq), matching(str::eq_ignore_ascii_case)].into_iter().find(|found| !found.is_empty()).ok_or_else(
+            || {
+                let names = quoted(self.layers.iter().map(|layer| layer.name.as_str()));
+                Problem::new(&self.path, format!("there is no layer \"{name}\"; the layers are {names}"))
+            },
+        )
+    }
+
+    /// The id of every tile in a cell or placed.
+    pub(crate) fn tiles_in_use(&self) -> BTreeSet<u32> {
+        self.layers.iter().flat_map(Layer::tiles_in_use).collect()
+    }
+}
+
+/// Names for a message: the first forty.
+pub(crate) fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let mut names: Vec<_> = names.take(41).map(|name| format!("\"{name}\"")).collect();
+    if let Some(last) = names.get_mut(40) {
+        *last = "…".into();
+    }
+    if names.is_empty() { "none".into() } else { names.join(", ") }
+}
+
+/// `#RRGGBB` or `#AARRGGBB`, with or without the `#`, as red, green, blue and alpha.
+pub(crate) fn parse_color(text: &str) -> Option<[u8; 4]> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let [alpha, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    match digits.len() {
+        3 => Some([(green & 15) * 17, (blue >> 4) * 17, (blue & 15) * 17, 255]),
+        6 => Some([red, green, blue, 255]),
+        8 => Some([red, green, blue, alpha]),
+        _ => None,
+    }
+}

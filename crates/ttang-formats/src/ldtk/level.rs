@@ -1,0 +1,174 @@
+//! Chooses a project's level, and reads what belongs to the level as a whole.
+
+use ttang::geometry::{CellRect, PixelRect, Vec2};
+use ttang::tiles::{MapConfig, Placed, Tile};
+
+use super::layer::{LevelReader, fields};
+use super::schema::{LayerInstance, Level, Project, World};
+use super::tileset::Tilesets;
+use crate::document::{parse_color, quoted};
+use crate::problem::{Problem, Result, excerpt};
+use crate::session::Session;
+use crate::text::Text;
+use crate::{Document, Layer, LayerKind, LevelEntry, TileImage, Tileset, resolve};
+
+pub fn read(session: &mut Session, file: &Text, version: &str) -> Result<Document> {
+    if !version.starts_with("1.") {
+        let advice = if version.starts_with("0.") { "; open it in LDtk and save it" } else { "" };
+        return Err(Problem::new(&file.path, format!("LDtk {} is not supported, only 1.x{advice}", excerpt(version))));
+    }
+    let Project { defs, levels, mut worlds, world_layout } = file.json(&file.content)?;
+    if !levels.is_empty() {
+        worlds.insert(0, World { identifier: "World".into(), levels, world_layout });
+    }
+    let entries = entries(&worlds);
+    let chosen = choose(&entries, session.options.level.as_deref()).map_err(|cause| Problem::new(&file.path, cause))?;
+    let name = entries[chosen].name.clone();
+    let mut level = worlds.into_iter().flat_map(|world| world.levels).nth(chosen).expect("each level has an entry");
+    let mut holder = file.path.clone();
+    if let Some(external) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) {
+        holder = resolve(&file.path, external);
+        let text = session.text(&holder, "level", &|message| Problem::new(&file.path, message))?;
+        level = text.json(&text.content)?;
+    }
+    let blame = |message: &str| Problem::new(&holder, message).within("level", &name);
+    let instances = level.layer_instances.as_ref().ok_or_else(|| blame("layerInstances is missing"))?;
+    let (width, height, cell_size) = (level.px_wid.0, level.px_hei.0, cell_size(instances));
+    if width == 0 || height == 0 {
+        return Err(blame("it has no size"));
+    }
+    let cells = CellRect::sized(0, 0, width.div_ceil(cell_size), height.div_ceil(cell_size));
+    let tilesets =
+        Tilesets { project: &file.path, definitions: &defs.tilesets, loaded: Vec::new(), by_uid: Default::default() };
+    let mut reader =
+        LevelReader { session, file: &holder, level: &name, definitions: &defs.layers, tilesets, cell_size };
+
+    let mut layers = Vec::new();
+    for instance in instances.iter().rev() {
+        let outcome = reader.layer(instance);
+        layers.extend(reader.session.keep(outcome).flatten());
+    }
+    if let Some(layer) = background(&mut reader, &level)? {
+        layers.insert(0, layer);
+    }
+    let parallax_origin = Vec2::new(width.into(), height.into()) * 0.5;
+    let config = MapConfig {
+        columns: cells.width(),
+        rows: cells.height(),
+        parallax_origin,
+        ..MapConfig::new(cell_size, cell_size)
+    };
+    Ok(Document {
+        name: level.identifier.clone(),
+        properties: fields(&level.field_instances),
+        cells,
+        level_size: Some([width, height]),
+        background: level.background_color.as_deref().and_then(parse_color),
+        tilesets: reader.tilesets.loaded,
+        layers,
+        levels: entries,
+        ..Document::new(config)
+    })
+}
+
+/// In a linear world LDtk saves no places: each level follows the last.
+fn entries(worlds: &[World]) -> Vec<LevelEntry> {
+    let mut entries = Vec::new();
+    for world in worlds {
+        let mut end = Vec2::ZERO;
+        for level in &world.levels {
+            let Vec2 { x, y } = match world.world_layout.as_deref() {
+                Some("LinearHorizontal") => Vec2::new(end.x, 0.0),
+                Some("LinearVertical") => Vec2::new(0.0, end.y),
+                _ => Vec2::new(level.world_x.0, level.world_y.0),
+            };
+            let (width, height) = (level.px_wid.0, level.px_hei.0);
+            end += Vec2::new(width.into(), height.into());
+            let name = match worlds.len() {
+                1 => level.identifier.clone(),
+                _ => format!("{}/{}", world.identifier, level.identifier),
+            };
+            entries.push(LevelEntry {
+                name,
+                iid: level.iid.clone(),
+                x,
+                y,
+                width,
+                height,
+                depth: level.world_depth.0 as i32,
+            });
+        }
+    }
+    entries
+}
+
+fn choose(entries: &[LevelEntry], wanted: Option<&str>) -> std::result::Result<usize, String> {
+    let Some(wanted) = wanted else {
+        return if entries.is_empty() { Err("the project has no levels".into()) } else { Ok(0) };
+    };
+    let is_wanted = |entry: &LevelEntry| {
+        entry.name == wanted || entry.iid == wanted || entry.name.rsplit('/').next() == Some(wanted)
+    };
+    let found: Vec<usize> = (0..entries.len()).filter(|&index| is_wanted(&entries[index])).collect();
+    match found[..] {
+        [index] => Ok(index),
+        [] => wanted.parse().ok().filter(|&index: &usize| index < entries.len()).ok_or_else(|| {
+            format!(
+                "there is no level \"{wanted}\"; the levels are {}",
+                quoted(entries.iter().map(|entry| &*entry.name))
+            )
+        }),
+        _ => Err(format!(
+            "several levels are \"{wanted}\": {}",
+            quoted(found.iter().map(|&index| &*entries[index].name))
+        )),
+    }
+}
+
+/// The cell size that the most tiles use.
+fn cell_size(layers: &[LayerInstance]) -> u32 {
+    let votes = |size: u32| -> usize {
+        let alike = layers.iter().filter(|layer| layer.cell_size.0 == size);
+        alike
+            .map(|layer| usize::from(layer.kind != "Entities") + layer.auto_layer_tiles.len() + layer.grid_tiles.len())
+            .sum()
+    };
+    layers.iter().map(|layer| layer.cell_size.0).max_by_key(|&size| votes(size)).unwrap_or(16)
+}
+
+fn background(reader: &mut LevelReader, level: &Level) -> Result<Option<Layer>> {
+    let Some(name) = &level.bg_rel_path else { return Ok(None) };
+    let mut layer = Layer::new("_background".into(), LayerKind::Image);
+    if reader.session.options.tiles_only {
+        return Ok(Some(layer));
+    }
+    let (session, project) = (&mut *reader.session, reader.tilesets.project);
+    let blame = |message| Problem::new(project, message).within("level", &level.identifier);
+    let mut picture = session.picture(&resolve(project, name), None, &blame)?;
+    let file = &session.pictures[picture];
+    let whole = PixelRect::sized(0, 0, file.width, file.height);
+    let (area, corner, size) = match &level.background_place {
+        _ if level.bg_pos.as_deref() == Some("Repeat") => {
+            let (width, height) = (level.px_wid.0, level.px_hei.0);
+            let start = |pivot: f64, all: u32, one: u32| (pivot * (f64::from(all) - f64::from(one))).round() as i64;
+            let start = [start(level.bg_pivot_x.0, width, file.width), start(level.bg_pivot_y.0, height, file.height)];
+            picture = session.add_picture(file.clone().extended(width, height, Some(start)), &blame)?;
+            (PixelRect::sized(0, 0, width, height), Vec2::ZERO, Vec2::new(width.into(), height.into()))
+        }
+        Some(place) => {
+            let [x, y, width, height] = place.crop_rect.map(|number| number.0);
+            let [x0, y0, x1, y1] = [x, y, x + width, y + height].map(|edge| edge.round() as i32);
+            let corner = Vec2::new(place.top_left_px[0].0, place.top_left_px[1].0);
+            let size = Vec2::new(width * place.scale[0].0, height * place.scale[1].0);
+            (PixelRect::new(x0, y0, x1, y1).intersection(whole), corner, size)
+        }
+        None => (whole, Vec2::ZERO, Vec2::new(file.width.into(), file.height.into())),
+    };
+    if area.is_empty() {
+        return Err(blame(format!("the part of {name} that it shows is outside that picture")));
+    }
+    let id = reader.tilesets.next_id();
+    reader.tilesets.loaded.push(Tileset::single(&layer.name, id, TileImage { picture, area }));
+    layer.placed.push(Placed { size: Some(size), ..Placed::new(Tile(id), corner) });
+    Ok(Some(layer))
+}

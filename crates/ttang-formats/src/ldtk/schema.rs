@@ -1,0 +1,243 @@
+//! The parts of LDtk's JSON that a game needs.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use crate::limits;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Project {
+    pub defs: Definitions,
+    #[serde(default)]
+    pub levels: Vec<Level>,
+    #[serde(default)]
+    pub worlds: Vec<World>,
+    pub world_layout: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct World {
+    pub identifier: String,
+    pub levels: Vec<Level>,
+    pub world_layout: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Definitions {
+    pub layers: Vec<LayerDefinition>,
+    pub tilesets: Vec<TilesetDefinition>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct LayerDefinition {
+    pub uid: Whole,
+    pub int_grid_values: Vec<IntGridValue>,
+    pub parallax_factor_x: Real,
+    pub parallax_factor_y: Real,
+    pub parallax_scaling: bool,
+    pub tile_pivot_x: Real,
+    pub tile_pivot_y: Real,
+}
+
+#[derive(Deserialize)]
+pub struct IntGridValue {
+    pub value: Whole,
+    pub identifier: Option<String>,
+    pub color: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TilesetDefinition {
+    pub uid: Whole,
+    pub identifier: String,
+    pub rel_path: Option<String>,
+    #[serde(rename = "__cWid")]
+    pub columns: Option<Whole>,
+    pub tile_grid_size: Side,
+    #[serde(default)]
+    pub spacing: Whole,
+    #[serde(default)]
+    pub padding: Whole,
+    #[serde(default)]
+    pub enum_tags: Vec<EnumTag>,
+    #[serde(default)]
+    pub custom_data: Vec<CustomData>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EnumTag {
+    pub enum_value_id: String,
+    pub tile_ids: Vec<Whole>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CustomData {
+    pub tile_id: Whole,
+    pub data: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Level {
+    pub identifier: String,
+    #[serde(default)]
+    pub iid: String,
+    pub px_wid: Whole,
+    pub px_hei: Whole,
+    #[serde(default)]
+    pub world_x: Real,
+    #[serde(default)]
+    pub world_y: Real,
+    #[serde(default)]
+    pub world_depth: Real,
+    #[serde(rename = "__bgColor")]
+    pub background_color: Option<String>,
+    #[serde(rename = "__bgPos")]
+    pub background_place: Option<BackgroundPlace>,
+    pub bg_rel_path: Option<String>,
+    pub bg_pos: Option<String>,
+    #[serde(default)]
+    pub bg_pivot_x: Real,
+    #[serde(default)]
+    pub bg_pivot_y: Real,
+    pub external_rel_path: Option<String>,
+    #[serde(default)]
+    pub field_instances: Vec<Field>,
+    pub layer_instances: Option<Vec<LayerInstance>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BackgroundPlace {
+    pub crop_rect: [Real; 4],
+    pub scale: [Real; 2],
+    pub top_left_px: [Real; 2],
+}
+
+#[derive(Deserialize)]
+pub struct Field {
+    #[serde(rename = "__identifier")]
+    pub name: String,
+    #[serde(rename = "__value", default)]
+    pub value: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LayerInstance {
+    #[serde(rename = "__identifier")]
+    pub name: String,
+    #[serde(rename = "__type")]
+    pub kind: String,
+    #[serde(rename = "__cWid")]
+    pub columns: Whole,
+    #[serde(rename = "__cHei")]
+    pub rows: Whole,
+    #[serde(rename = "__gridSize")]
+    pub cell_size: Side,
+    #[serde(rename = "__opacity")]
+    pub opacity: Option<Real>,
+    #[serde(rename = "__pxTotalOffsetX", default)]
+    pub offset_x: Real,
+    #[serde(rename = "__pxTotalOffsetY", default)]
+    pub offset_y: Real,
+    #[serde(rename = "__tilesetDefUid")]
+    pub tileset: Option<Whole>,
+    pub layer_def_uid: Whole,
+    pub visible: Option<bool>,
+    #[serde(default)]
+    pub int_grid_csv: Vec<Whole>,
+    #[serde(default)]
+    pub auto_layer_tiles: Vec<TileInstance>,
+    #[serde(default)]
+    pub grid_tiles: Vec<TileInstance>,
+    #[serde(default)]
+    pub entity_instances: Vec<Entity>,
+}
+
+#[derive(Deserialize)]
+pub struct TileInstance {
+    pub px: [Real; 2],
+    pub src: [Whole; 2],
+    #[serde(rename = "f", default)]
+    pub flips: Whole,
+    #[serde(rename = "a")]
+    pub opacity: Option<Real>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entity {
+    #[serde(rename = "__identifier")]
+    pub name: String,
+    #[serde(rename = "__pivot", default)]
+    pub pivot: [Real; 2],
+    #[serde(rename = "__tags", default)]
+    pub tags: Vec<String>,
+    #[serde(rename = "__tile")]
+    pub sprite: Option<Sprite>,
+    #[serde(default)]
+    pub iid: String,
+    pub px: [Real; 2],
+    pub width: Real,
+    pub height: Real,
+    #[serde(default)]
+    pub field_instances: Vec<Field>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Sprite {
+    pub tileset_uid: Whole,
+    pub x: Real,
+    pub y: Real,
+    pub w: Real,
+    pub h: Real,
+}
+
+/// A number within the engine's reach.
+#[derive(Clone, Copy, Default)]
+pub struct Real(pub f64);
+
+/// A count or an id. `6.0` is one too.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Whole(pub u32);
+
+/// The side of a tile or a cell.
+#[derive(Clone, Copy)]
+pub struct Side(pub u32);
+
+impl<'de> Deserialize<'de> for Real {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        match f64::deserialize(input)? {
+            number if number.abs() <= limits::REACH => Ok(Self(number)),
+            number => Err(D::Error::custom(format!("{number:e} passes the limit of ±{}", limits::REACH))),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Whole {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        whole(input, 0, limits::REACH as u32).map(Self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Side {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        whole(input, 1, limits::TILE_SIDE).map(Self)
+    }
+}
+
+fn whole<'de, D: Deserializer<'de>>(input: D, least: u32, most: u32) -> Result<u32, D::Error> {
+    match f64::deserialize(input)? {
+        number if number.fract() == 0.0 && (f64::from(least)..=f64::from(most)).contains(&number) => Ok(number as u32),
+        number => Err(D::Error::custom(format!("expected a whole number from {least} to {most}, not {number}"))),
+    }
+}

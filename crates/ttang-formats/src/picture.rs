@@ -1,0 +1,124 @@
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits};
+use serde::Serialize;
+use ttang::pixels::{Image, Rgba};
+
+use crate::limits;
+use crate::problem::{Problem, Result};
+
+/// A PNG, JPEG, WebP or GIF whose size is known, and whose pixels are decoded when they are asked for.
+#[derive(Clone, Debug, Serialize)]
+pub struct PictureFile {
+    /// The file, as the resolver names it.
+    pub path: String,
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    #[serde(skip)]
+    content: Content,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    Encoded {
+        bytes: Vec<u8>,
+        color_key: Option<[u8; 3]>,
+    },
+    /// Each pixel of a strip as a square.
+    Swatches(Image),
+    /// Another picture: repeated from a start, or else with nothing around it.
+    Extended {
+        inner: Box<PictureFile>,
+        repeat_from: Option<[i64; 2]>,
+    },
+}
+
+impl PictureFile {
+    /// Reads the header. Opaque pixels of the colour `color_key` will be transparent.
+    pub fn open(path: &str, bytes: Vec<u8>, color_key: Option<[u8; 3]>) -> std::result::Result<Self, Problem> {
+        let (width, height) = decoder(path, &bytes)?.dimensions();
+        if !(1..=limits::PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+            let message = format!("the picture is {width} x {height}, and the limit is {} pixels", limits::PIXELS);
+            return Err(Problem::new(path, message));
+        }
+        Ok(Self { path: path.to_owned(), width, height, content: Content::Encoded { bytes, color_key } })
+    }
+
+    /// The pixels; of an animated picture, the first frame.
+    pub fn decode(&self) -> std::result::Result<Image, Problem> {
+        match &self.content {
+            Content::Encoded { bytes, color_key } => self.decode_bytes(bytes, *color_key),
+            Content::Swatches(strip) => Ok(self.filled(|x, _| strip.pixels()[(x / self.height) as usize])),
+            Content::Extended { inner, repeat_from } => {
+                let image = inner.decode()?;
+                let wrap =
+                    |place: u32, start: i64, length: u32| (i64::from(place) - start).rem_euclid(length.into()) as u32;
+                Ok(self.filled(|x, y| match *repeat_from {
+                    Some([left, top]) => image.row(wrap(y, top, inner.height))[wrap(x, left, inner.width) as usize],
+                    None if x < inner.width && y < inner.height => image.row(y)[x as usize],
+                    None => Rgba::default(),
+                }))
+            }
+        }
+    }
+
+    /// A row of squares, one for each pixel of `strip`.
+    pub(crate) fn swatches(name: &str, strip: Image, side: u32) -> Self {
+        let width = strip.width().saturating_mul(side);
+        Self { path: name.to_owned(), width, height: side, content: Content::Swatches(strip) }
+    }
+
+    /// This picture in another size, repeated from a place or else left at the top left.
+    pub(crate) fn extended(self, width: u32, height: u32, repeat_from: Option<[i64; 2]>) -> Self {
+        Self {
+            path: self.path.clone(),
+            width,
+            height,
+            content: Content::Extended { inner: Box::new(self), repeat_from },
+        }
+    }
+
+    fn filled(&self, color_at: impl Fn(u32, u32) -> Rgba) -> Image {
+        let mut image = Image::new(self.width, self.height);
+        for y in 0..self.height {
+            image.row_mut(y).iter_mut().zip(0..).for_each(|(pixel, x)| *pixel = color_at(x, y));
+        }
+        image
+    }
+
+    fn decode_bytes(&self, bytes: &[u8], color_key: Option<[u8; 3]>) -> Result<Image> {
+        let decoded =
+            DynamicImage::from_decoder(decoder(&self.path, bytes)?).map_err(|error| damaged(&self.path, error))?;
+        let mut image = Image::from_bytes(self.width, self.height, decoded.into_rgba8().into_raw())
+            .map_err(|error| Problem::new(&self.path, error))?;
+        if let Some([red, green, blue]) = color_key {
+            for pixel in image.pixels_mut().iter_mut().filter(|pixel| pixel.0 == [red, green, blue, 255]) {
+                pixel.0 = [0; 4];
+            }
+        }
+        Ok(image)
+    }
+}
+
+fn decoder<'a>(path: &str, bytes: &'a [u8]) -> Result<impl ImageDecoder + use<'a>> {
+    let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled()).ok_or_else(|| {
+        let kind = path.rsplit_once('.').map_or("", |(_, ending)| ending);
+        let hint = match bytes.trim_ascii_start().first() {
+            Some(b'<') if kind != "svg" => "HTML came back: a server may answer with its index page for a missing file",
+            None => "the file is empty",
+            _ => "export it as one of those",
+        };
+        Problem::new(path, format!("this is not a PNG, JPEG, WebP or GIF picture; {hint}"))
+    })?;
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut memory = Limits::default();
+    memory.max_alloc = Some(4 * limits::PIXELS);
+    reader.limits(memory);
+    reader.into_decoder().map_err(|error| damaged(path, error))
+}
+
+fn damaged(path: &str, error: ImageError) -> Problem {
+    Problem::new(path, format!("the picture is damaged or cut short: {}", error.to_string().trim_end()))
+}

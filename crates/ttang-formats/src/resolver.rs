@@ -1,0 +1,73 @@
+use std::collections::HashMap;
+use std::io;
+
+/// Gives the readers the bytes of a map and of the files that it names.
+///
+/// A path is the naming file's folder joined to the name, with `/` between its parts and `.` and `..` worked out.
+/// [`Files`], a `HashMap` from paths to bytes, and any closure of the same shape as [`read`](Self::read) are resolvers.
+pub trait Resolver {
+    /// The whole file.
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>>;
+}
+
+/// Reads from the file system.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Files;
+
+impl Resolver for Files {
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        // A device or a pipe might never end.
+        let metadata = std::fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        crate::limits::check_file(metadata.len()).map_err(io::Error::other)?;
+        std::fs::read(path)
+    }
+}
+
+impl Resolver for HashMap<String, Vec<u8>> {
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        self.get(path).cloned().ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "there is no such file"))
+    }
+}
+
+impl<Read: FnMut(&str) -> io::Result<Vec<u8>>> Resolver for Read {
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        self(path)
+    }
+}
+
+/// The path that `name` means when the file at `namer` holds it.
+pub fn resolve(namer: &str, name: &str) -> String {
+    let name = name.replace('\\', "/");
+    let has_scheme_or_drive = name.split_once(":/").is_some_and(|(start, _)| !start.contains('/'));
+    if has_scheme_or_drive || name.starts_with("data:") {
+        return name;
+    }
+    let namer = namer.replace('\\', "/");
+    let (root, folder) = split_root(&namer);
+    let (root, folder) = match name.starts_with('/') {
+        true => (if root.contains("://") { root } else { "/" }, ""),
+        false => (root, folder.rsplit_once('/').map_or("", |(folder, _)| folder)),
+    };
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(name.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
+            ".." if !root.is_empty() => {}
+            _ => parts.push(part),
+        }
+    }
+    format!("{root}{}", parts.join("/"))
+}
+
+/// Parts a path into what `..` cannot leave, such as `/` or `https://host/`, and the rest.
+fn split_root(path: &str) -> (&str, &str) {
+    let length = match path.find("://") {
+        Some(scheme) => path[scheme + 3..].find('/').map_or(path.len(), |host| scheme + host + 4),
+        None => path.len() - path.trim_start_matches('/').len(),
+    };
+    path.split_at(length)
+}

@@ -1,0 +1,135 @@
+use std::collections::HashMap;
+
+use base64::Engine;
+
+use crate::problem::{Problem, ReadError, Result};
+use crate::text::Text;
+use crate::{PictureFile, ReadOptions, Resolver, limits};
+
+/// What reading one map gathers, whatever its format.
+///
+/// A reader goes on past a faulty part. So one attempt lists every problem, and asks for every file that it can know
+/// of, which lets a browser fetch them together.
+pub struct Session<'a> {
+    pub options: &'a ReadOptions,
+    pub pictures: Vec<PictureFile>,
+    pub unsupported: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+    resolver: &'a mut dyn Resolver,
+    problems: Vec<Problem>,
+    picture_indices: HashMap<(String, Option<[u8; 3]>), usize>,
+    failures: usize,
+    cells: u64,
+    pixels: u64,
+}
+
+/// Makes a problem at the place that names a file.
+pub type Blame<'a> = &'a dyn Fn(String) -> Problem;
+
+impl<'a> Session<'a> {
+    pub fn new(resolver: &'a mut dyn Resolver, options: &'a ReadOptions) -> Self {
+        let (pictures, unsupported, warnings, problems, picture_indices) = Default::default();
+        Self {
+            options,
+            pictures,
+            unsupported,
+            warnings,
+            resolver,
+            problems,
+            picture_indices,
+            failures: 0,
+            cells: 0,
+            pixels: 0,
+        }
+    }
+
+    /// A text file. `role` says what it should be, such as "tileset".
+    pub fn text(&mut self, path: &str, role: &str, blame: Blame) -> Result<Text> {
+        Text::decode(path, &self.bytes(path, role, blame)?)
+    }
+
+    /// The index of the picture in a file or a `data:` URL.
+    pub fn picture(&mut self, path: &str, color_key: Option<[u8; 3]>, blame: Blame) -> Result<usize> {
+        let key = (path.to_owned(), color_key);
+        if let Some(&index) = self.picture_indices.get(&key) {
+            return Ok(index);
+        }
+        let picture = match path.strip_prefix("data:").and_then(|url| url.split_once("base64,")) {
+            Some((_, text)) => base64(text)
+                .and_then(|bytes| PictureFile::open("embedded", bytes, color_key).map_err(|problem| problem.message))
+                .map_err(|cause| blame(format!("embedded picture: {cause}")))?,
+            None => PictureFile::open(path, self.bytes(path, "picture", blame)?, color_key)?,
+        };
+        let index = self.add_picture(picture, blame)?;
+        self.picture_indices.insert(key, index);
+        Ok(index)
+    }
+
+    /// Returns its index.
+    pub fn add_picture(&mut self, picture: PictureFile, blame: Blame) -> Result<usize> {
+        self.pixels = self.pixels.saturating_add(u64::from(picture.width) * u64::from(picture.height));
+        if self.pixels > limits::PIXELS {
+            return Err(blame(format!("the map's pictures pass the limit of {} pixels in all", limits::PIXELS)));
+        }
+        self.pictures.push(picture);
+        Ok(self.pictures.len() - 1)
+    }
+
+    /// Counts cells that are about to be stored.
+    pub fn claim_cells(&mut self, columns: u32, rows: u32, blame: Blame) -> Result<usize> {
+        let count = u64::from(columns) * u64::from(rows);
+        self.cells = self.cells.saturating_add(count);
+        if self.cells > limits::CELLS {
+            return Err(blame(format!("{columns} x {rows} cells pass the limit of {} in all layers", limits::CELLS)));
+        }
+        Ok(count as usize)
+    }
+
+    /// The value, or `None` with the problem recorded.
+    pub fn keep<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        self.failures += usize::from(outcome.is_err());
+        outcome.map_err(|problem| list(&mut self.problems, problem)).ok()
+    }
+
+    /// How many problems there have been, listed or not.
+    pub fn problem_count(&self) -> usize {
+        self.failures
+    }
+
+    /// Names a feature that is left out, once a file.
+    pub fn leave_out(&mut self, feature: Problem) {
+        if !self.unsupported.iter().any(|known| (&known.file, &known.message) == (&feature.file, &feature.message)) {
+            list(&mut self.unsupported, feature);
+        }
+    }
+
+    pub fn warn(&mut self, warning: Problem) {
+        list(&mut self.warnings, warning);
+    }
+
+    /// The value, unless any problem has been recorded.
+    pub fn conclude<T>(mut self, outcome: Result<T>) -> std::result::Result<T, ReadError> {
+        match self.keep(outcome) {
+            Some(value) if self.problems.is_empty() => Ok(value),
+            _ => Err(ReadError { problems: self.problems }),
+        }
+    }
+
+    fn bytes(&mut self, path: &str, role: &str, blame: Blame) -> Result<Vec<u8>> {
+        let read = self.resolver.read(path).map_err(|error| error.to_string());
+        read.and_then(|bytes| limits::check_file(bytes.len() as u64).map(|()| bytes))
+            .map_err(|cause| blame(format!("cannot read the {role} {path}: {cause}")))
+    }
+}
+
+/// Decodes base64 that may be wrapped, indented or unpadded.
+pub fn base64(text: &str) -> std::result::Result<Vec<u8>, String> {
+    let letters: Vec<u8> = text.bytes().filter(|&byte| !byte.is_ascii_whitespace() && byte != b'=').collect();
+    base64::prelude::BASE64_STANDARD_NO_PAD.decode(letters).map_err(|error| format!("the base64 is damaged: {error}"))
+}
+
+fn list(problems: &mut Vec<Problem>, problem: Problem) {
+    if problems.len() < limits::PROBLEMS && !problems.contains(&problem) {
+        problems.push(problem);
+    }
+}

@@ -1,0 +1,65 @@
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::fmt::Display;
+
+use crate::problem::{Problem, Result};
+
+/// A text file and its name.
+pub struct Text {
+    pub path: String,
+    pub content: String,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl Text {
+    /// Takes UTF-8, or UTF-16 with a byte-order mark.
+    pub fn decode(path: &str, bytes: &[u8]) -> Result<Self> {
+        let (content, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let text = Self { path: path.to_owned(), content: Cow::into_owned(content), line_starts: OnceCell::new() };
+        let start = text.content.trim_start();
+        let opens_with = |mark: &str| start.get(..mark.len()).is_some_and(|head| head.eq_ignore_ascii_case(mark));
+        if malformed || start.contains('\0') {
+            let at = text.content.find(['\u{fffd}', '\0']).unwrap_or(0);
+            Err(text.problem(at, "this is not UTF-8 text: if it is a map or a tileset, save it as UTF-8"))
+        } else if start.is_empty() {
+            Err(Problem::new(path, "the file is empty"))
+        } else if opens_with("<!doctype html") || opens_with("<html") {
+            Err(Problem::new(path, "HTML came back: a server may answer with its index page for a missing file"))
+        } else {
+            Ok(text)
+        }
+    }
+
+    pub fn is_xml(&self) -> bool {
+        self.content.trim_start().starts_with('<')
+    }
+
+    /// Where a slice of the content starts.
+    pub fn offset_of(&self, part: &str) -> usize {
+        part.as_ptr() as usize - self.content.as_ptr() as usize
+    }
+
+    /// A problem on the line that holds this byte.
+    pub fn problem(&self, offset: usize, message: impl Display) -> Problem {
+        let starts = self.line_starts.get_or_init(|| self.content.match_indices('\n').map(|(at, _)| at + 1).collect());
+        Problem {
+            line: Some(1 + starts.partition_point(|&start| start <= offset)),
+            ..Problem::new(&self.path, message)
+        }
+    }
+
+    /// A slice of the content, read as JSON.
+    pub fn json<'a, T: serde::Deserialize<'a>>(&self, part: &'a str) -> Result<T> {
+        serde_json::from_str(part).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+            let mut problem = match error.classify() {
+                serde_json::error::Category::Eof => self.problem(self.offset_of(part), "the file ends too early"),
+                serde_json::error::Category::Data => self.problem(self.offset_of(part), cause),
+                _ => self.problem(self.offset_of(part), format!("bad JSON at column {}: {cause}", error.column())),
+            };
+            problem.line = problem.line.map(|first| first + error.line().saturating_sub(1));
+            problem
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! Layers of every kind, and the groups that hold them.
+
+use ttang::geometry::{CellRect, Vec2};
+use ttang::tiles::{Placed, Tile};
+
+use super::map::MapReader;
+use super::node::Node;
+use super::object::{self, Space, pair, times};
+use super::{cells, properties, tileset};
+use crate::document::ID_BITS;
+use crate::problem::{Problem, Result};
+use crate::{Chunk, Group, Layer, LayerKind, Tileset};
+
+/// How far a cell may be from the origin, in cells.
+const FARTHEST: i64 = 1 << 28;
+
+/// Adds the layers in a map or a group. `parent` holds what the groups around them add up to.
+pub fn read_all(map: &mut MapReader, holder: &Node, parent: &Layer) {
+    let list = if holder.is_xml { Some(holder) } else { holder.child("layers") };
+    for node in list.into_iter().flat_map(|list| &list.children) {
+        let outcome = read(map, node, parent).map_err(|problem| problem.within("layer", &node.text("name")));
+        map.session.keep(outcome);
+    }
+}
+
+fn read(map: &mut MapReader, node: &Node, parent: &Layer) -> Result<()> {
+    let kind = match node.kind() {
+        Some("layer" | "tilelayer" | "group") => LayerKind::Tiles,
+        Some("objectgroup") => LayerKind::Objects,
+        Some("imagelayer") => LayerKind::Image,
+        Some("properties" | "tileset" | "editorsettings") => return Ok(()),
+        Some(other) => {
+            map.session.leave_out(node.problem(format!("a layer of the kind \"{other}\" is not supported")));
+            return Ok(());
+        }
+        None => return Err(node.problem("its type is missing")),
+    };
+    let mut layer = common(map, node, parent, kind)?;
+    if node.kind() == Some("group") {
+        let (name, class) = (std::mem::take(&mut layer.name), std::mem::take(&mut layer.class));
+        layer.groups.push(Group { name, class, properties: std::mem::take(&mut layer.properties) });
+        read_all(map, node, &layer);
+        return Ok(());
+    }
+    tileset::name_unknown(map.session, node, &["properties", "data", "object", "image"]);
+    match kind {
+        LayerKind::Objects => objects(map, node, &mut layer)?,
+        LayerKind::Image => image(map, node, &mut layer)?,
+        _ => tiles(map, node, &mut layer)?,
+    }
+    map.layers.push(layer);
+    Ok(())
+}
+
+fn common(map: &mut MapReader, node: &Node, parent: &Layer, kind: LayerKind) -> Result<Layer> {
+    if let Some(mode) = node.filled("mode").filter(|&mode| mode != "normal") {
+        let feature = node.problem(format!("the blend mode \"{mode}\" is not supported; it is drawn as normal"));
+        map.session.leave_out(feature.within("layer", &node.text("name")));
+    }
+    let mut offset = pair(node, "offsetx", "offsety", 0.0)?;
+    // Before Tiled 0.15, x and y placed an image layer.
+    if kind == LayerKind::Image && node.get("offsetx").is_none() {
+        offset += pair(node, "x", "y", 0.0)?;
+    }
+    let tint = node.color("tintcolor")?.unwrap_or([255; 4]);
+    Ok(Layer {
+        class: node.text("class"),
+        groups: parent.groups.clone(),
+        properties: properties::of(node)?,
+        visible: parent.visible && node.flag("visible")?.unwrap_or(true),
+        opacity: parent.opacity * node.real("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0),
+        tint: std::array::from_fn(|i| ((u32::from(tint[i]) * u32::from(parent.tint[i]) + 127) / 255) as u8),
+        offset: parent.offset + offset,
+        parallax: times(parent.parallax, pair(node, "parallaxx", "parallaxy", 1.0)?),
+        ..Layer::new(node.text("name"), kind)
+    })
+}
+
+fn tiles(map: &mut MapReader, node: &Node, layer: &mut Layer) -> Result<()> {
+    let data = if node.is_xml { node.child("data").ok_or_else(|| node.problem("its data is missing"))? } else { node };
+    let corner = |node: &Node| -> Result<(i32, i32)> {
+        Ok((node.whole("x", -FARTHEST, FARTHEST)?.unwrap_or(0), node.whole("y", -FARTHEST, FARTHEST)?.unwrap_or(0)))
+    };
+    let (x, y) = corner(node)?;
+    let mut pieces = Vec::new();
+    for chunk in data.each("chunk", "chunks") {
+        let ((left, top), side) = (corner(chunk)?, |key| chunk.required(key, 0, FARTHEST));
+        pieces.push((chunk, CellRect::sized(x + left, y + top, side("width")?, side("height")?)));
+    }
+    let is_blank = if data.is_xml {
+        data.body.trim().is_empty()
+    } else {
+        data.child("data").is_none() && data.filled("data").is_none()
+    };
+    if pieces.is_empty() && !(map.config.infinite && is_blank) {
+        let side = |key, whole: u32| node.whole(key, 0, FARTHEST).map(|side| side.unwrap_or(whole));
+        pieces
+            .push((data, CellRect::sized(x, y, side("width", map.config.columns)?, side("height", map.config.rows)?)));
+    }
+    for (holder, area) in pieces {
+        map.session.claim_cells(area.width(), area.height(), &|message| holder.problem(message))?;
+        let mut chunk = Chunk { area, cells: cells::read(data, holder, area.width(), area.height())? };
+        check(map, holder, &mut chunk)?;
+        layer.chunks.push(chunk);
+    }
+    Ok(())
+}
+
+/// Refuses a tile that no tileset has, and clears the flip bits of empty cells.
+fn check(map: &mut MapReader, holder: &Node, chunk: &mut Chunk) -> Result<()> {
+    let (area, mut checked) = (chunk.area, 0);
+    for (index, cell) in chunk.cells.iter_mut().enumerate() {
+        if *cell & ID_BITS == 0 {
+            *cell = 0;
+        } else if *cell != checked {
+            checked = *cell;
+            map.check_cell(checked).map_err(|cause| {
+                let (column, row) = (index as u32 % area.width(), index as u32 / area.width());
+                let [column, row] = [area.x0 + column as i32, area.y0 + row as i32];
+                Problem { cell: Some([column, row]), ..holder.problem(format!("cell ({column}, {row}): {cause}")) }
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn objects(map: &mut MapReader, node: &Node, layer: &mut Layer) -> Result<()> {
+    let space = map.object_space();
+    let space = Space { origin: space.origin + layer.offset, ..space };
+
+    for entry in node.each("object", "objects") {
+        let outcome = object::read(map, entry, space).map_err(|problem| problem.within("layer", &layer.name));
+        let Some((object, placed)) = map.session.keep(outcome) else { continue };
+        if let Some(placed) = placed.filter(|_| object.visible && !map.session.options.tiles_only) {
+            layer.placed.push(Placed { position: placed.position - layer.offset, ..placed });
+        }
+        layer.objects.push(object);
+    }
+    if node.choice("draworder", &[("topdown", true), ("index", false)])?.unwrap_or(true) {
+        layer.placed.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
+    }
+    Ok(())
+}
+
+fn image(map: &mut MapReader, node: &Node, layer: &mut Layer) -> Result<()> {
+    layer.repeat = [node.flag("repeatx")? == Some(true), node.flag("repeaty")? == Some(true)];
+    if map.session.options.tiles_only {
+        return Ok(());
+    }
+    if let Some(image) = tileset::picture(map.session, node)? {
+        let id = map.add_tileset(Tileset::single(&layer.name, 0, image), node);
+        layer.placed.push(Placed::new(Tile(id), Vec2::ZERO));
+    }
+    Ok(())
+}

@@ -1,0 +1,13 @@
+//! Tiled's maps, tilesets and templates, as XML or JSON.
+
+mod cells;
+mod json;
+mod layer;
+mod map;
+mod node;
+mod object;
+mod properties;
+mod tileset;
+mod xml;
+
+pub use map::read;

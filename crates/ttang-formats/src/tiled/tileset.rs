@@ -1,0 +1,183 @@
+//! Tilesets, in a map or in files of their own.
+
+use ttang::geometry::{PixelRect, Vec2};
+
+use super::node::{Node, whole};
+use super::object::{self, Space};
+use super::properties;
+use crate::problem::Result;
+use crate::session::Session;
+use crate::{Frame, Sheet, Tile, TileImage, Tileset, limits, resolve};
+
+const LAST_NUMBER: i64 = limits::TILES as i64 - 1;
+
+/// Reads the tileset that `node` is or refers to.
+pub fn read(session: &mut Session, node: &Node, first_id: u32) -> Result<Tileset> {
+    let tileset = follow(session, node, &mut vec![node.file.path.clone()])?;
+    Ok(Tileset { first_id, ..tileset })
+}
+
+/// The picture of a tileset, a tile or an image layer, if it has one.
+pub fn picture(session: &mut Session, owner: &Node) -> Result<Option<TileImage>> {
+    let (node, name_key, color_key) = match (owner.is_xml, owner.child("image")) {
+        (true, None) => return Ok(None),
+        (true, Some(image)) => (image, "source", "trans"),
+        (false, _) => (owner, "image", "transparentcolor"),
+    };
+    let path = match (node.filled(name_key), node.child("data").filter(|_| node.is_xml)) {
+        (Some(name), _) => resolve(&node.file.path, name),
+        (None, Some(embedded)) => format!("data:base64,{}", embedded.body),
+        (None, None) => return Ok(None),
+    };
+    let color_key = node.color(color_key)?.map(|[red, green, blue, _]| [red, green, blue]);
+    let picture = session.picture(&path, color_key, &|message| node.problem(message))?;
+    let file = &session.pictures[picture];
+    Ok(Some(TileImage { picture, area: PixelRect::sized(0, 0, file.width, file.height) }))
+}
+
+/// Names the elements of `node` that are not among the `known`.
+pub fn name_unknown(session: &mut Session, node: &Node, known: &[&str]) {
+    for child in node.children.iter().filter(|child| child.is_xml && !known.contains(&&*child.name)) {
+        session.leave_out(child.problem(format!("<{}> in <{}> is not supported", child.name, node.name)));
+    }
+}
+
+/// `trail` holds the files that led here.
+fn follow(session: &mut Session, node: &Node, trail: &mut Vec<String>) -> Result<Tileset> {
+    let Some(source) = node.filled("source") else {
+        return parse(session, node).map_err(|problem| problem.within("tileset", &node.text("name")));
+    };
+    let path = resolve(&node.file.path, source);
+    object::extend_trail(trail, &path, node)?;
+    let file = session.text(&path, "tileset", &|message| node.problem(message))?;
+    let root = Node::parse(&file)?;
+    match root.kind() {
+        Some("tileset") | None => follow(session, &root, trail),
+        Some(other) => Err(node.problem(format!("{path} holds a {other}, not a tileset"))),
+    }
+}
+
+fn parse(session: &mut Session, node: &Node) -> Result<Tileset> {
+    let editor_only = ["wangsets", "terraintypes", "terrains"].map(|name| node.child(name));
+    if let Some(sets) = editor_only.into_iter().flatten().find(|sets| !sets.children.is_empty()) {
+        session.leave_out(sets.problem("terrain and Wang sets are not read; the tiles painted with them are"));
+    }
+    let known = ["image", "tile", "tileoffset", "grid", "properties", "wangsets", "terraintypes", "transformations"];
+    name_unknown(session, node, &[&known[..], &["editorsettings"]].concat());
+
+    let mut tileset = Tileset {
+        name: node.text("name"),
+        class: node.text("class"),
+        properties: properties::of(node)?,
+        offset: node.child("tileoffset").map_or(Ok(Vec2::ZERO), |offset| object::pair(offset, "x", "y", 0.0))?,
+        fills_cell: node.choice("tilerendersize", &[("tile", false), ("grid", true)])? == Some(true),
+        keeps_aspect: node.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])? == Some(true),
+        anchor: node.choice("objectalignment", &ALIGNMENTS)?.flatten(),
+        ..Tileset::default()
+    };
+    if let Some(image) = picture(session, node)? {
+        tileset.sheet = sheet(session, node, image)?;
+    }
+    for entry in node.each("tile", "tiles") {
+        let outcome = tile(session, node, entry, &mut tileset);
+        session.keep(outcome);
+    }
+    // Before Tiled 1.2, JSON kept the tiles' properties apart.
+    for list in node.child("tileproperties").into_iter().flat_map(|lists| &lists.children) {
+        tileset.tiles.entry(keyed_number(list)?).or_default().properties = properties::read(list)?;
+    }
+    Ok(tileset)
+}
+
+const ALIGNMENTS: [(&str, Option<Vec2>); 10] = [
+    ("unspecified", None),
+    ("topleft", Some(Vec2::new(0.0, 0.0))),
+    ("top", Some(Vec2::new(0.5, 0.0))),
+    ("topright", Some(Vec2::new(1.0, 0.0))),
+    ("left", Some(Vec2::new(0.0, 0.5))),
+    ("center", Some(Vec2::new(0.5, 0.5))),
+    ("right", Some(Vec2::new(1.0, 0.5))),
+    ("bottomleft", Some(Vec2::new(0.0, 1.0))),
+    ("bottom", Some(Vec2::new(0.5, 1.0))),
+    ("bottomright", Some(Vec2::new(1.0, 1.0))),
+];
+
+/// As in Tiled, the picture decides how many tiles there are, whatever `columns` and `tilecount` say.
+fn sheet(session: &mut Session, node: &Node, image: TileImage) -> Result<Option<Sheet>> {
+    let side = i64::from(limits::TILE_SIDE);
+    let (tile_width, tile_height) = (node.required("tilewidth", 1, side)?, node.required("tileheight", 1, side)?);
+    let margin: u32 = node.whole("margin", 0, side)?.unwrap_or(0);
+    let spacing: u32 = node.whole("spacing", 0, side)?.unwrap_or(0);
+    let fitting = |length: u32, tile: u32| (length + spacing).saturating_sub(margin) / (tile + spacing);
+    let (columns, rows) = (fitting(image.area.width(), tile_width), fitting(image.area.height(), tile_height));
+    if columns == 0 || rows == 0 {
+        let (width, height) = (image.area.width(), image.area.height());
+        let fault = format!("its {width} x {height} picture holds no tile of {tile_width} x {tile_height}");
+        session.warn(node.problem(fault).within("tileset", &node.text("name")));
+        return Ok(None);
+    }
+    if u64::from(columns) * u64::from(rows) > limits::TILES {
+        return Err(node.problem(format!("{columns} x {rows} tiles pass the limit of {}", limits::TILES)));
+    }
+    if let Some(saved) = node.count("columns")?.filter(|&saved| saved != 0 && saved != columns) {
+        let change =
+            format!("it was saved with {saved} columns and its picture now has {columns}, so its tiles have moved");
+        session.warn(node.problem(change).within("tileset", &node.text("name")));
+    }
+    Ok(Some(Sheet { picture: image.picture, tile_width, tile_height, margin, spacing, columns, count: columns * rows }))
+}
+
+fn tile(session: &mut Session, owner: &Node, node: &Node, tileset: &mut Tileset) -> Result<()> {
+    let number =
+        if node.is_xml || node.name.is_empty() { node.required("id", 0, LAST_NUMBER)? } else { keyed_number(node)? };
+    name_unknown(session, node, &["image", "properties", "objectgroup", "animation"]);
+    let frames = node.child("animation").into_iter().flat_map(|animation| &animation.children).map(|frame| {
+        Ok(Frame { tile: frame.required("tileid", 0, LAST_NUMBER)?, duration: frame.count("duration")?.unwrap_or(0) })
+    });
+    let mut tile = Tile {
+        class: node.class().unwrap_or("").to_owned(),
+        properties: properties::of(node)?,
+        animation: frames.collect::<Result<_>>()?,
+        image: picture(session, node)?.map(|whole| part(node, whole)).transpose()?,
+        shapes: Vec::new(),
+    };
+    if let Some(group) = node.child("objectgroup") {
+        let height = tile.image.or_else(|| tileset.image(number)).map_or(0.0, |image| image.size().y);
+        let space = shape_space(owner, group, height)?;
+        for shape in group.each("object", "objects") {
+            tile.shapes.push(object::collision_shape(session, shape, space)?);
+        }
+    }
+    tileset.tiles.insert(number, tile);
+    Ok(())
+}
+
+/// Shapes drawn on a tileset's isometric grid lie on the diamond at the foot of the tile's picture.
+fn shape_space(tileset: &Node, group: &Node, picture_height: f64) -> Result<Space> {
+    let offset = object::pair(group, "offsetx", "offsety", 0.0)?;
+    let Some(grid) = tileset.child("grid").filter(|grid| grid.get("orientation") == Some("isometric")) else {
+        return Ok(Space { origin: offset, diamond: None });
+    };
+    let side = |key| grid.required::<u32>(key, 1, limits::TILE_SIDE.into()).map(f64::from);
+    let size = Vec2::new(side("width")?, side("height")?);
+    Ok(Space { origin: offset + Vec2::new(size.x / 2.0, picture_height - size.y), diamond: Some(size) })
+}
+
+/// The rectangle of its picture that a collection's tile uses.
+fn part(node: &Node, whole: TileImage) -> Result<TileImage> {
+    let (x, y) = (node.count("x")?.unwrap_or(0), node.count("y")?.unwrap_or(0));
+    let side = |key, all: u32| node.count(key).map(|side| side.filter(|&side| side > 0).unwrap_or(all));
+    let (width, height) = (side("width", whole.area.width())?, side("height", whole.area.height())?);
+    let area = PixelRect::sized(x as i32, y as i32, width, height).intersection(whole.area);
+    if area.is_empty() {
+        let (all_width, all_height) = (whole.area.width(), whole.area.height());
+        return Err(node.problem(format!("a tile at ({x}, {y}) is outside its {all_width} x {all_height} picture")));
+    }
+    Ok(TileImage { area, ..whole })
+}
+
+/// Before Tiled 1.2, a tile's number in JSON was its key.
+fn keyed_number(node: &Node) -> Result<u32> {
+    let number = whole(&node.name).filter(|number| (0..=LAST_NUMBER).contains(number));
+    number.map(|number| number as u32).ok_or_else(|| node.problem(format!("\"{}\" is not a tile's number", node.name)))
+}
