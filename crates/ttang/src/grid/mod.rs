@@ -38,3 +38,7 @@ pub use layout::GridLayout;
 pub use mover::{Contact, Movement};
 pub use query::RayHit;
 pub use store::Grid;
+
+pub(crate) use point::SPOKES;
+pub(crate) use scan::{greater, lesser};
+pub(crate) use wall::Wall;

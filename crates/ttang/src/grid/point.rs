@@ -6,7 +6,7 @@ use super::{Cell, Grid};
 use crate::geometry::Vec2;
 
 /// The eight ways out of a grid vertex in cells, clockwise from east. Octant `k` lies between ways `k` and `k + 1`.
-const SPOKES: [(f64, f64); 8] = [(1., 0.), (1., 1.), (0., 1.), (-1., 1.), (-1., 0.), (-1., -1.), (0., -1.), (1., -1.)];
+pub(crate) const SPOKES: [(f64, f64); 8] = [(1., 0.), (1., 1.), (0., 1.), (-1., 1.), (-1., 0.), (-1., -1.), (0., -1.), (1., -1.)];
 
 /// A point stays this many tolerances from a vertex where walls touch, or its next move could leave on the far side.
 const KEEP_OFF: f64 = 32.0;
@@ -71,7 +71,7 @@ impl Grid {
     }
 
     /// A bit for each octant around a vertex that is wall.
-    fn octants(&self, column: i32, row: i32) -> u8 {
+    pub(crate) fn octants(&self, column: i32, row: i32) -> u8 {
         // For each cell clockwise from the south-east one: the corners that end the side along each of its two octants.
         const SIDES: [(i32, i32, [u8; 2]); 4] = [
             (0, 0, [0b0011, 0b0101]),

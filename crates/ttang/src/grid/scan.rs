@@ -4,7 +4,7 @@ use super::Grid;
 use crate::geometry::Vec2;
 
 /// Columns or rows from the first to the last, both included, within the grid and the ring around it.
-pub(super) type Span = (i32, i32);
+pub(crate) type Span = (i32, i32);
 
 /// More than any slack, so that no wall that a body touches is missed. In tolerances.
 const MARGIN: f64 = 32.0;
@@ -12,7 +12,7 @@ const MARGIN: f64 = 32.0;
 impl Grid {
     /// The columns and rows that a body of this reach touches anywhere between two points.
     #[inline]
-    pub(super) fn spans(&self, from: Vec2, to: Vec2, reach: Vec2) -> (Span, Span) {
+    pub(crate) fn spans(&self, from: Vec2, to: Vec2, reach: Vec2) -> (Span, Span) {
         (self.column_span(from.x, to.x, reach.x), self.row_span(from.y, to.y, reach.y))
     }
 
@@ -32,7 +32,7 @@ impl Grid {
 
     /// Visits the column and row of each wall in the spans, until `visit` returns false. Returns whether it never did.
     #[inline]
-    pub(super) fn each_wall_in(&self, (columns, rows): (Span, Span), mut visit: impl FnMut(i32, i32) -> bool) -> bool {
+    pub(crate) fn each_wall_in(&self, (columns, rows): (Span, Span), mut visit: impl FnMut(i32, i32) -> bool) -> bool {
         (rows.0..rows.1 + 1).all(|row| each_bit(self.wall_bits(row), columns, false, |column| visit(column, row)))
     }
 
@@ -117,12 +117,12 @@ fn each_bit(words: &[u64], (first, last): Span, backwards: bool, mut visit: impl
 // `f64::min` and `max` treat NaN specially, which makes them calls in WebAssembly. These are one instruction.
 
 #[inline]
-pub(super) fn lesser(a: f64, b: f64) -> f64 {
+pub(crate) fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
 #[inline]
-pub(super) fn greater(a: f64, b: f64) -> f64 {
+pub(crate) fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 

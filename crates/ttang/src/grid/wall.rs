@@ -10,7 +10,7 @@ use crate::geometry::Vec2;
 
 /// The rectangle or right triangle that is blocked in one cell.
 #[derive(Clone, Copy)]
-pub(super) struct Wall {
+pub(crate) struct Wall {
     pub column: i32,
     pub row: i32,
     pub min: Vec2,
@@ -44,7 +44,7 @@ pub(super) struct Face {
 
 impl Grid {
     #[inline]
-    pub(super) fn wall(&self, column: i32, row: i32) -> Wall {
+    pub(crate) fn wall(&self, column: i32, row: i32) -> Wall {
         let (cell, slant) = (self.get(column, row), self.metrics.slant);
         let corner = |column: i32, row: i32| self.layout().cell_to_world(Vec2::new(column.into(), row.into()));
         Wall {
@@ -105,7 +105,7 @@ impl Wall {
 
     /// The sides of the area in which a box's centre overlaps the wall. A rectangle has one of them twice.
     #[inline]
-    pub fn faces(&self, half: Vec2) -> [Face; 5] {
+    pub(super) fn faces(&self, half: Vec2) -> [Face; 5] {
         let face = |x, y, offset| Face { normal: Vec2::new(x, y), offset };
         let left = face(-1.0, 0.0, half.x - self.min.x);
         let slanted = self.slant.map_or(left, |normal| Face {
@@ -124,7 +124,7 @@ impl Wall {
 
     /// Improves on `first` if the box hits this wall sooner.
     #[inline]
-    pub fn cast_box(&self, from: Vec2, way: Vec2, half: Vec2, margin: Vec2, first: &mut Hit) {
+    pub(super) fn cast_box(&self, from: Vec2, way: Vec2, half: Vec2, margin: Vec2, first: &mut Hit) {
         let (mut enter, mut leave, mut entered) = (f64::NEG_INFINITY, first.order, None);
         for face in self.faces(half) {
             let gap = face.normal.dot(from) - face.offset + face.margin(margin);
@@ -145,7 +145,7 @@ impl Wall {
 
     /// Improves on `first` if the circle hits this wall sooner.
     #[inline]
-    pub fn cast_circle(&self, from: Vec2, way: Vec2, radius: f64, margin: f64, first: &mut Hit) {
+    pub(super) fn cast_circle(&self, from: Vec2, way: Vec2, radius: f64, margin: f64, first: &mut Hit) {
         let core = radius - margin;
         let (center, half) = (self.center(), (self.max - self.min) * 0.5);
         // Each gives up on a wall that the way stays clear of, and otherwise tries the side that the way faces.

@@ -1,0 +1,59 @@
+use crate::grid::{Cell, Grid};
+
+/// The bits from `first` to `last`, either of which may be outside the word.
+#[inline]
+pub(super) fn span(first: i32, last: i32) -> u64 {
+    if first > 63 || last < 0 { 0 } else { u64::MAX << first.max(0) & u64::MAX >> (63 - last).max(0) }
+}
+
+/// The lowest bit of each run of set bits.
+#[inline]
+pub(super) fn run_starts(word: u64) -> u64 {
+    word & !(word << 1)
+}
+
+/// The places of the set bits, lowest first.
+#[inline]
+pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = i32> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as i32);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
+/// A bit for each of the 64 cells from (column, row) rightwards that is not wholly open. The first may be just outside.
+#[inline]
+pub(super) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
+    let (words, first) = (grid.wall_bits(row), (column + 1) as usize);
+    let word = |index: usize| words.get(index).copied().unwrap_or(u64::MAX);
+    word(first / 64) >> (first % 64) | (word(first / 64 + 1) << 1) << (63 - first % 64)
+}
+
+/// A bit for each of up to 64 cells that is of this kind.
+#[inline]
+pub(super) fn bits_of(cells: &[Cell], kind: Cell) -> u64 {
+    let (blocks, rest) = cells.as_chunks::<16>();
+    let last = rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == kind));
+    blocks.iter().rev().fold(last, |word, block| {
+        let same = wide::i8x16::from_array(block.map(|cell| cell as i8)).simd_eq(wide::i8x16::splat(kind as i8));
+        word << 16 | u64::from(same.to_bitmask())
+    })
+}
+
+/// Swaps ever smaller blocks across the diagonal.
+pub(super) fn transposed(mut rows: [u64; 64]) -> [u64; 64] {
+    let mut mask = u64::MAX;
+    for size in [32, 16, 8, 4, 2, 1] {
+        mask ^= mask << size;
+        for block in rows.chunks_exact_mut(2 * size) {
+            let (upper, lower) = block.split_at_mut(size);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let swapped = (*upper >> size ^ *lower) & mask;
+                *upper ^= swapped << size;
+                *lower ^= swapped;
+            }
+        }
+    }
+    rows
+}

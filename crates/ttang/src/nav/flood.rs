@@ -1,0 +1,197 @@
+use rustc_hash::FxHashMap;
+
+use super::lattice::Lattice;
+use super::node::{Costs, Node, STEPS};
+use super::queue::Queue;
+use crate::geometry::CellRect;
+use crate::grid::Grid;
+
+/// The longer straight step costs `1 << COST_BITS`, which leaves 32 bits room for 16 million steps.
+const COST_BITS: u32 = 8;
+const DONE: u16 = 1 << 15;
+/// In [`Mark::way`], what comes after the eight [`STEPS`]: the end of the flood, then the links of the node's chunk.
+const SOURCE: u16 = 8;
+const FIRST_LINK: u16 = 9;
+
+type Page = [Mark; 64 * 64];
+
+/// Dijkstra's search outwards from some nodes, which goes only as far as it is asked to.
+#[derive(Debug, Default)]
+pub(super) struct Flood {
+    pub costs: Costs,
+    queue: Queue,
+    /// By chunk.
+    pages: Vec<Option<Box<Page>>>,
+    used: Vec<usize>,
+    spare: Vec<Box<Page>>,
+    pocket_numbers: FxHashMap<u64, u32>,
+    pockets: Vec<Mark>,
+}
+
+/// What is known about one node.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mark {
+    pub cost: u32,
+    /// The number of the source that it leads to.
+    pub source: u16,
+    way: u16,
+}
+
+/// The way from a node toward its source.
+pub(super) enum Onward {
+    Step(Node),
+    /// A place in the list of the node's chunk.
+    Link(usize),
+    Arrived,
+}
+
+impl Mark {
+    const UNSEEN: Self = Self { cost: u32::MAX, source: 0, way: SOURCE };
+
+    /// Whether it is final.
+    #[inline]
+    pub fn is_done(self) -> bool {
+        self.way & DONE != 0
+    }
+
+    #[inline]
+    pub fn onward(self, node: Node) -> Onward {
+        match self.way & !DONE {
+            SOURCE => Onward::Arrived,
+            way @ FIRST_LINK.. => Onward::Link(usize::from(way - FIRST_LINK)),
+            way => {
+                let ((x, y), (dx, dy)) = (node.xy(), STEPS[usize::from(way)]);
+                Onward::Step(Node::at(x - dx, y - dy))
+            }
+        }
+    }
+}
+
+impl Flood {
+    pub fn reset(&mut self, lattice: &Lattice) {
+        self.spare.clear();
+        self.spare.extend(self.used.drain(..).filter_map(|index| self.pages[index].take()));
+        self.pages.resize_with(lattice.chunk_count(), || None);
+        self.pocket_numbers.clear();
+        self.pockets.clear();
+        self.costs = Costs::new(lattice.step, COST_BITS);
+        // No step is shorter than a bucket, so nothing in a bucket can improve on anything else in it.
+        self.queue.reset(self.costs.octile(1, 0).min(self.costs.octile(0, 1)).ilog2(), 0);
+    }
+
+    pub fn add_source(&mut self, lattice: &Lattice, node: Node, source: u16, length: f64) {
+        self.offer(lattice, node, Mark { cost: self.costs.of(length) as u32, source, way: SOURCE });
+    }
+
+    /// Whether an edit of these cells may have changed what it knows.
+    pub fn depends_on(&self, lattice: &Lattice, cells: CellRect) -> bool {
+        lattice.affected(cells.grown(1)).positions().any(|chunk| self.pages[lattice.index(chunk)].is_some())
+    }
+
+    #[inline]
+    pub fn mark(&self, lattice: &Lattice, node: Node) -> Mark {
+        if node.is_pocket() {
+            return self.pocket_numbers.get(&node.to_bits()).map_or(Mark::UNSEEN, |&number| self.pockets[number as usize]);
+        }
+        self.pages[lattice.index(node.chunk())].as_ref().map_or(Mark::UNSEEN, |page| page[slot(node)])
+    }
+
+    /// Spreads until this node is done, or nothing is left.
+    pub fn spread_to(&mut self, lattice: &mut Lattice, grid: &Grid, wanted: Node) {
+        while let Some(node) = self.queue.pop().map(Node::from_bits) {
+            let mark = self.mark_mut(lattice, node);
+            if mark.is_done() {
+                continue;
+            }
+            mark.way |= DONE;
+            let mark = *mark;
+            if !node.is_pocket() {
+                self.step_from(lattice, grid, node, mark);
+            }
+            if lattice.linked(grid, node.chunk()).1.leaving(node).next().is_some() {
+                self.link_from(lattice, grid, node, mark);
+            }
+            if node == wanted {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn step_from(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node, mark: Mark) {
+        let (x, y) = node.xy();
+        let inner = ((x - 1) & 63) < 62 && ((y - 1) & 63) < 62;
+        let around: [u64; 3] = if inner {
+            let rows = &lattice.free(grid, node.chunk())[0];
+            [-1, 0, 1].map(|dy| rows[((y + dy) & 63) as usize] >> ((x - 1) & 63))
+        } else {
+            [-1, 0, 1].map(|dy| lattice.window(grid, x - 1, y + dy))
+        };
+        let is_free = |dx: i32, dy: i32| around[(dy + 1) as usize] >> (dx + 1) & 1 != 0;
+        let next = |way: usize| {
+            let (dx, dy) = STEPS[way];
+            let cost = mark.cost.saturating_add(self.costs.octile(dx, dy) as u32);
+            let open = is_free(dx, dy) & is_free(dx, 0) & is_free(0, dy);
+            (Node::at(x + dx, y + dy), Mark { cost: if open { cost } else { u32::MAX }, source: mark.source, way: way as u16 })
+        };
+        let offers: [(Node, Mark); 8] = std::array::from_fn(next);
+        match &mut self.pages[lattice.index(node.chunk())] {
+            Some(page) if inner => {
+                for (node, mark) in offers {
+                    if mark.cost < page[slot(node)].cost {
+                        page[slot(node)] = mark;
+                        self.queue.push(mark.cost.into(), node.to_bits());
+                    }
+                }
+            }
+            _ => offers.into_iter().filter(|offer| offer.1.cost != u32::MAX).for_each(|(node, mark)| self.offer(lattice, node, mark)),
+        }
+    }
+
+    #[cold]
+    fn link_from(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node, mark: Mark) {
+        let ends: Vec<_> = lattice.linked(grid, node.chunk()).1.leaving(node).map(|(_, link)| link.to).collect();
+        for end in ends {
+            let twin = lattice.linked(grid, end.chunk()).1.leaving(end).find(|(_, link)| link.to == node);
+            if let Some((index, length)) = twin.map(|(index, link)| (index, link.length)) {
+                let cost = mark.cost.saturating_add(self.costs.of(length).max(1 << COST_BITS) as u32);
+                self.offer(lattice, end, Mark { cost, source: mark.source, way: FIRST_LINK + index as u16 });
+            }
+        }
+    }
+
+    fn offer(&mut self, lattice: &Lattice, node: Node, mark: Mark) {
+        let known = self.mark_mut(lattice, node);
+        if mark.cost < known.cost {
+            *known = mark;
+            self.queue.push(mark.cost.into(), node.to_bits());
+        }
+    }
+
+    #[inline]
+    fn mark_mut(&mut self, lattice: &Lattice, node: Node) -> &mut Mark {
+        if node.is_pocket() {
+            let number = *self.pocket_numbers.entry(node.to_bits()).or_insert(self.pockets.len() as u32) as usize;
+            self.pockets.resize(self.pockets.len().max(number + 1), Mark::UNSEEN);
+            return &mut self.pockets[number];
+        }
+        let index = lattice.index(node.chunk());
+        &mut self.pages[index].get_or_insert_with(|| {
+            self.used.push(index);
+            blank(self.spare.pop())
+        })[slot(node)]
+    }
+}
+
+#[cold]
+fn blank(spare: Option<Box<Page>>) -> Box<Page> {
+    let mut page = spare.unwrap_or_else(|| Box::new([Mark::UNSEEN; _]));
+    page.fill(Mark::UNSEEN);
+    page
+}
+
+#[inline]
+fn slot(node: Node) -> usize {
+    let (x, y) = node.xy();
+    ((y & 63) * 64 + (x & 63)) as usize
+}

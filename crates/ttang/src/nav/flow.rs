@@ -1,0 +1,224 @@
+use super::climb::Trail;
+use super::error::{check_point, check_radius};
+use super::flood::{Flood, Mark, Onward};
+use super::layer::{Layer, standing};
+use super::node::Node;
+use super::path::length_of;
+use super::{NavError, Navigator};
+use crate::geometry::{Cursor, News, Vec2};
+use crate::grid::{Body, Grid};
+
+/// A body aims at most this many lattice steps ahead. Further would give straighter lines, for dearer sweeps.
+const LOOK_AHEAD: u32 = 6;
+
+/// The way to the nearest of some goals from everywhere, for any number of round bodies of one size.
+///
+/// It spreads from the goals only as far as the furthest point asked about, and starts again when they move or an edit
+/// touches what it covers.
+#[derive(Debug)]
+pub struct FlowField {
+    radius: f64,
+    goals: Vec<Vec2>,
+    flood: Flood,
+    /// From each goal to the nodes that the flood starts at.
+    sources: Vec<Trail>,
+    /// A source in each region that has one.
+    homes: Vec<Node>,
+    cursor: Cursor,
+    stale: bool,
+    /// Some goal is in a wall, so an edit outside the flood may give it a nearer stand-in.
+    displaced: bool,
+    aims: Vec<Vec2>,
+}
+
+/// Where a [`FlowField`] sends a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Heading {
+    /// A unit vector, or zero at the goal.
+    pub direction: Vec2,
+    /// How far the body can go that way before it must ask again.
+    pub clear: f64,
+    /// About how far it has to walk to the goal.
+    pub distance: f64,
+}
+
+impl FlowField {
+    /// The most goals at once.
+    pub const MAX_GOALS: usize = 10_000;
+
+    /// A field with no goals yet.
+    pub fn new(radius: f64) -> Result<Self, NavError> {
+        check_radius(radius)?;
+        let (goals, flood, sources, homes, cursor, aims) = Default::default();
+        Ok(Self { radius, goals, flood, sources, homes, cursor, stale: true, displaced: false, aims })
+    }
+
+    /// The radius of the bodies that it is for.
+    pub fn radius(&self) -> f64 {
+        self.radius
+    }
+
+    /// Replaces the goals. One where the body does not fit stands for the nearest place where it does.
+    pub fn set_goals(&mut self, goals: &[Vec2]) -> Result<(), NavError> {
+        if goals.len() > Self::MAX_GOALS {
+            return Err(NavError::Goals(goals.len()));
+        }
+        goals.iter().try_for_each(|&goal| check_point("a goal", goal))?;
+        self.stale |= self.goals != goals;
+        goals.clone_into(&mut self.goals);
+        Ok(())
+    }
+
+    /// Which way a body at this point should go. None if it overlaps a wall or can reach no goal.
+    pub fn heading(&mut self, navigator: &mut Navigator, grid: &Grid, point: Vec2) -> Result<Option<Heading>, NavError> {
+        check_point("the position", point)?;
+        let layer = navigator.layer(grid, self.radius)?;
+        self.catch_up(layer, grid);
+        Ok(self.steer(layer, grid, point))
+    }
+
+    pub(super) fn catch_up(&mut self, layer: &mut Layer, grid: &Grid) {
+        if !self.stale && grid.changes().is_current(&self.cursor) {
+            return;
+        }
+        let touched = match grid.changes().since(&mut self.cursor) {
+            News::Everything => true,
+            News::Regions(mut edits) => self.stale || self.displaced || edits.any(|cells| self.flood.depends_on(&layer.lattice, cells)),
+        };
+        if touched {
+            self.restart(layer, grid);
+        }
+        self.homes.clear();
+        for source in &self.sources {
+            if !self.homes.iter().rev().take(8).any(|&home| matches!(layer.joins(grid, source.node, home, u64::MAX), Ok(true))) {
+                self.homes.push(source.node);
+            }
+        }
+    }
+
+    pub(super) fn steer(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2) -> Option<Heading> {
+        let steps = layer.lattice.steps(point);
+        if !(steps.x >= 0.0 && steps.y >= 0.0 && steps.x.max(steps.y) < 65_536.0) {
+            return None;
+        }
+        if let Some(heading) = self.nearest_corner(layer, grid, point).and_then(|(node, way)| self.aim(layer, grid, point, &[], node, way)) {
+            return Some(heading);
+        }
+        let point = standing(grid, point, self.radius)?;
+        let trail = layer.attach(grid, point)?;
+        let way = length_of(&trail.points) + f64::from(self.settled(layer, grid, trail.node)?.cost) / self.flood.costs.scale;
+        self.aim(layer, grid, point, &trail.points, trail.node, way)
+    }
+
+    fn restart(&mut self, layer: &mut Layer, grid: &Grid) {
+        let body = Body::Circle(self.radius);
+        self.flood.reset(&layer.lattice);
+        self.sources.clear();
+        (self.stale, self.displaced) = (false, false);
+        for &wanted in &self.goals {
+            let goal = grid.nearest_free(wanted, body, f64::INFINITY);
+            self.displaced |= goal != Some(wanted);
+            let Some(goal) = goal else { continue };
+            for node in layer.lattice.corners(goal) {
+                let ((x, y), place) = (node.xy(), layer.lattice.place(node));
+                if layer.lattice.is_free(grid, x, y) && grid.can_sweep(goal, place, body) {
+                    self.sources.push(Trail { points: vec![goal, place], node });
+                }
+            }
+            self.sources.extend(layer.attach(grid, goal));
+        }
+        for (number, source) in (0..).zip(&self.sources) {
+            self.flood.add_source(&layer.lattice, source.node, number, length_of(&source.points));
+        }
+    }
+
+    /// Of the lattice points around a point, the one in sight with the shortest way to a goal, and that way's length.
+    #[inline]
+    fn nearest_corner(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2) -> Option<(Node, f64)> {
+        let corners = layer.lattice.corners(point);
+        let marks = corners.map(|node| self.settled(layer, grid, node));
+        let all_free = marks.iter().all(Option::is_some);
+        let (mut best, mut least) = (None, f64::INFINITY);
+        for (node, mark) in corners.into_iter().zip(marks) {
+            let (Some(mark), place) = (mark, layer.lattice.place(node)) else { continue };
+            let way = f64::from(mark.cost) / self.flood.costs.scale + place.distance(point);
+            if way < least && (all_free || grid.can_sweep(point, place, Body::Circle(self.radius))) {
+                (best, least) = (Some((node, way)), way);
+            }
+        }
+        best
+    }
+
+    /// A node's final mark. The flood spreads only for a node that it is known to arrive at.
+    #[inline]
+    fn settled(&mut self, layer: &mut Layer, grid: &Grid, node: Node) -> Option<Mark> {
+        let mark = self.flood.mark(&layer.lattice, node);
+        if mark.is_done() { Some(mark) } else { self.spread(layer, grid, node) }
+    }
+
+    fn spread(&mut self, layer: &mut Layer, grid: &Grid, node: Node) -> Option<Mark> {
+        let (x, y) = node.xy();
+        if !(node.is_pocket() || layer.lattice.is_free(grid, x, y)) {
+            return None;
+        }
+        self.homes.iter().find(|&&home| matches!(layer.joins(grid, node, home, u64::MAX), Ok(true)))?;
+        self.flood.spread_to(&mut layer.lattice, grid, node);
+        Some(self.flood.mark(&layer.lattice, node)).filter(|mark| mark.is_done())
+    }
+
+    /// Heads for the furthest point in sight on the way that begins with `lead` and goes on from `node`.
+    fn aim(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2, lead: &[Vec2], node: Node, distance: f64) -> Option<Heading> {
+        let body = Body::Circle(self.radius);
+        let toward = |aim: Vec2, distance: f64| {
+            let clear = point.distance(aim);
+            Heading { direction: if clear > 0.0 { (aim - point) / clear } else { Vec2::ZERO }, clear, distance }
+        };
+        let goal = self.sources[usize::from(self.flood.mark(&layer.lattice, node).source)].points[0];
+        if let Some(aim) = self.beeline(layer, point, node, goal).filter(|&aim| grid.can_sweep(point, aim, body)) {
+            return Some(toward(aim, if aim == goal { point.distance(goal) } else { distance }));
+        }
+        self.aims.clear();
+        self.aims.extend(lead);
+        self.list_aims(layer, grid, node);
+        let is_further = |aim: Vec2| aim == goal || aim.distance(point) > 1024.0 * grid.tolerance();
+        let aim = self.aims.iter().rev().find(|&&aim| is_further(aim) && grid.can_sweep(point, aim, body))?;
+        Some(toward(*aim, distance))
+    }
+
+    /// A point on the straight line to the goal, if no wall lengthens the way from here or from there.
+    #[inline]
+    fn beeline(&self, layer: &Layer, point: Vec2, node: Node, goal: Vec2) -> Option<Vec2> {
+        let (lattice, costs) = (&layer.lattice, &self.flood.costs);
+        let (goal_x, goal_y) = lattice.corners(goal)[0].xy();
+        let is_unhindered = |node: Node| {
+            let (mark, (x, y)) = (self.flood.mark(lattice, node), node.xy());
+            mark.is_done() && i64::from(mark.cost) <= costs.octile(goal_x - x, goal_y - y) + costs.octile(1, 1)
+        };
+        if !is_unhindered(node) {
+            return None;
+        }
+        let share = 3.0 * lattice.step.length() / point.distance(goal);
+        let ahead = point + (goal - point) * share;
+        if share >= 1.0 { Some(goal) } else { is_unhindered(lattice.corners(ahead + lattice.step * 0.5)[0]).then_some(ahead) }
+    }
+
+    /// Lists places on the way on from a node: a few along plain steps, and every turn of a link or a goal's trail.
+    fn list_aims(&mut self, layer: &mut Layer, grid: &Grid, mut node: Node) {
+        for steps in 0..LOOK_AHEAD {
+            let mark = self.flood.mark(&layer.lattice, node);
+            node = match mark.onward(node) {
+                Onward::Step(next) => {
+                    self.aims.extend(matches!(steps, 0 | 1 | 3).then(|| layer.lattice.place(node)));
+                    next
+                }
+                Onward::Link(index) => {
+                    let link = &layer.lattice.linked(grid, node.chunk()).1.list[index];
+                    self.aims.extend(&link.points);
+                    link.to
+                }
+                Onward::Arrived => return self.aims.extend(self.sources[usize::from(mark.source)].points.iter().rev()),
+            };
+        }
+        self.aims.push(layer.lattice.place(node));
+    }
+}

@@ -1,0 +1,97 @@
+use super::error::{check_distance, check_point, check_radius};
+use super::search::is_walkable;
+use super::{NavError, Navigator, Path};
+use crate::geometry::{Cursor, Vec2};
+use crate::grid::Grid;
+
+/// Walks a round body to a goal with the mover, planning again whenever its way is lost.
+///
+/// The game keeps the body's position, and may push it about between steps.
+#[derive(Clone, Debug)]
+pub struct Follower {
+    radius: f64,
+    goal: Option<Vec2>,
+    /// Its first point is where the last step ended. Empty when there is no plan.
+    path: Path,
+    cursor: Cursor,
+}
+
+/// Where a [`Follower`]'s step ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The body's new position.
+    pub position: Vec2,
+    /// It has nowhere further to go: it is at the goal, or as near as it can get.
+    pub arrived: bool,
+    /// It is at the goal itself.
+    pub reached: bool,
+}
+
+impl Follower {
+    /// A follower with no goal yet.
+    pub fn new(radius: f64) -> Result<Self, NavError> {
+        check_radius(radius)?;
+        Ok(Self { radius, goal: None, path: Path::default(), cursor: Cursor::default() })
+    }
+
+    /// Sets where to go, or with `None`, stops. The next step plans, unless the goal is the same as before.
+    pub fn set_goal(&mut self, goal: Option<Vec2>) -> Result<(), NavError> {
+        check_point("the goal", goal.unwrap_or_default())?;
+        if std::mem::replace(&mut self.goal, goal) != goal {
+            self.path = Path::default();
+        }
+        Ok(())
+    }
+
+    /// What is left of the way, from where the last step ended.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Walks `distance` along the way, round as many turns as that takes, so the route is the same at any frame rate.
+    pub fn step(
+        &mut self,
+        navigator: &mut Navigator,
+        grid: &Grid,
+        position: Vec2,
+        mut distance: f64,
+    ) -> Result<Progress, NavError> {
+        check_distance(distance)?;
+        // This takes the body out of any wall that was painted over it.
+        let mut position = grid.move_circle(position, Vec2::ZERO, self.radius)?.position;
+        let Some(goal) = self.goal else { return Ok(Progress { position, arrived: true, reached: false }) };
+        if !self.keeps_plan(grid, position) {
+            self.path = navigator.find_path(grid, position, goal, self.radius)?;
+        }
+        let mut passed = 0;
+        while let Some(&turn) = self.path.points.get(passed + 1).filter(|_| distance > 0.0) {
+            let left = position.distance(turn);
+            let way = if left <= distance { turn - position } else { (turn - position) * (distance / left) };
+            let moved = grid.move_circle(position, way, self.radius)?;
+            position = moved.position;
+            if left > distance || position.distance(turn) > 1024.0 * grid.tolerance() {
+                break;
+            }
+            (position, distance, passed) = (turn, distance - left, passed + 1);
+        }
+        self.path.points.drain(..passed);
+        self.path.points[0] = position;
+        let arrived = self.path.points.len() == 1;
+        Ok(Progress { position, arrived, reached: arrived && self.path.reached })
+    }
+
+    /// Whether the plan survives the edits and pushes since the last step.
+    fn keeps_plan(&mut self, grid: &Grid, position: Vec2) -> bool {
+        let edited = !grid.changes().is_current(&self.cursor);
+        grid.changes().since(&mut self.cursor);
+        let Some(first) = self.path.points.first_mut() else { return false };
+        let pushed = std::mem::replace(first, position) != position;
+        let points = &self.path.points;
+        match (edited, pushed) {
+            (false, false) => true,
+            // A goal that was out of reach may not be any more.
+            _ if points.len() == 1 || edited && !self.path.reached => false,
+            _ => is_walkable(grid, if edited { points } else { &points[..2] }, self.radius),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+use super::jumps::{COST_BITS, Jumps};
+use super::lattice::Lattice;
+use super::node::{Costs, Node};
+use super::queue::Queue;
+use super::regions::OutOfWork;
+use super::scan::{ANY_WAY, is_direct};
+use crate::grid::Grid;
+
+const NONE: u32 = u32::MAX;
+/// A bucket of the queue is a quarter of a step wide.
+const BUCKET_BITS: u32 = COST_BITS - 2;
+
+/// A* over jumps, which can stop and go on.
+#[derive(Debug, Default)]
+pub(super) struct Frontier {
+    queue: Queue,
+    /// By node number.
+    visits: Vec<Visit>,
+    /// The cost of the start. Each search begins so far below the last that all its visits look dearer than any new one,
+    /// which saves clearing them.
+    base: i64,
+    costs: Costs,
+    goal: Node,
+    /// The cheapest whole route so far, and its last arrival before the goal.
+    best: (i64, u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    cost: i64,
+    /// The arrival before this one.
+    parent: u32,
+    /// The arrival that is queued and worth following.
+    open: u32,
+}
+
+impl Frontier {
+    pub fn begin(&mut self, lattice: &Lattice, jumps: &mut Jumps, start: Node, goal: Node) {
+        // No route has more steps than the lattice has nodes, and none of them costs 2.
+        let dearest = (lattice.chunk_count() as i64) << (13 + COST_BITS);
+        self.base -= dearest;
+        if self.base <= 0 {
+            self.visits.clear();
+            self.base = i64::MAX / 2;
+        }
+        (self.costs, self.goal, self.best) = (Costs::new(lattice.step, COST_BITS), goal, (i64::MAX, NONE));
+        let first = jumps.jump_to(start, ANY_WAY);
+        self.make_room(jumps);
+        self.visits[first.number as usize] = Visit { cost: self.base, parent: NONE, open: first.arrival };
+        // Buckets must fall in the same places whatever the base is, so keys leave it out.
+        let estimate = self.costs.octile(goal.xy().0 - start.xy().0, goal.xy().1 - start.xy().1);
+        self.queue.reset(BUCKET_BITS, estimate);
+        self.queue.push(estimate, u64::from(first.number) << 32 | u64::from(first.arrival));
+    }
+
+    /// The nodes where the shortest route turns, from start to goal.
+    pub fn advance(
+        &mut self,
+        lattice: &mut Lattice,
+        grid: &Grid,
+        jumps: &mut Jumps,
+        limit: u64,
+    ) -> Result<Option<Vec<Node>>, OutOfWork> {
+        let (costs, base, (goal_x, goal_y)) = (self.costs, self.base, self.goal.xy());
+        while let Some(item) = self.queue.pop() {
+            if self.queue.floor() >= self.best.0 {
+                break;
+            }
+            let (index, visit) = (item as u32, &mut self.visits[(item >> 32) as usize]);
+            if visit.open != index {
+                continue;
+            }
+            visit.open = NONE;
+            let cost = visit.cost;
+            let arrival = jumps.current(lattice, grid, index as usize);
+            self.make_room(jumps);
+            let (x, y) = arrival.node.xy();
+            if arrival.covers(goal_x, goal_y) {
+                let total = cost - base + costs.octile(goal_x - x, goal_y - y);
+                if total < self.best.0 && is_direct(lattice, grid, arrival.node, self.goal) {
+                    self.best = (total, index);
+                }
+            }
+            for jump in &jumps.jumps[arrival.jumps()] {
+                let (next_x, next_y) = (i32::from(jump.x), i32::from(jump.y));
+                let cost = cost + costs.octile(next_x - x, next_y - y) + jump.detour();
+                let visit = &mut self.visits[jump.number as usize];
+                if cost < visit.cost {
+                    *visit = Visit { cost, parent: index, open: jump.arrival };
+                    let estimate = cost - base + costs.octile(goal_x - next_x, goal_y - next_y);
+                    self.queue.push(estimate, u64::from(jump.number) << 32 | u64::from(jump.arrival));
+                }
+            }
+            lattice.work += 1;
+            if lattice.work > limit {
+                return Err(OutOfWork);
+            }
+        }
+        Ok((self.best.1 != NONE).then(|| self.route(jumps)))
+    }
+
+    fn route(&self, jumps: &Jumps) -> Vec<Node> {
+        let (mut route, mut index) = (vec![self.goal], self.best.1);
+        while let Some(arrival) = jumps.arrivals.get(index as usize) {
+            if route.last() != Some(&arrival.node) {
+                route.push(arrival.node);
+            }
+            index = self.visits[arrival.number as usize].parent;
+        }
+        route.reverse();
+        route
+    }
+
+    #[inline]
+    fn make_room(&mut self, jumps: &Jumps) {
+        if self.visits.len() < jumps.node_count() {
+            self.visits.resize(jumps.node_count() + 256, Visit { cost: i64::MAX, parent: NONE, open: NONE });
+        }
+    }
+}

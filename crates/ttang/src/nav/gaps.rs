@@ -1,0 +1,93 @@
+use std::ops::Range;
+
+use super::bits::{set_bits, span, wall_window};
+use crate::geometry::{CellRect, Vec2};
+use crate::grid::{Body, Grid, SPOKES};
+
+/// The narrowest line across a passage: from the corner of one wall to the nearest point of another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gap {
+    /// The corner.
+    pub from: Vec2,
+    /// The point on the other wall.
+    pub to: Vec2,
+}
+
+impl Gap {
+    /// The diameter of the widest body that passes.
+    pub fn width(&self) -> f64 {
+        self.from.distance(self.to)
+    }
+
+    /// The point halfway across.
+    pub fn middle(&self) -> Vec2 {
+        (self.from + self.to) * 0.5
+    }
+}
+
+/// The gaps of these widths whose middles are in these cells.
+///
+/// Two flat walls are never closest in their middles alone, so every gap can be found from a corner that juts out. The
+/// line from it to another wall is a gap if a circle on that line overlaps nothing.
+pub(super) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>) -> Vec<Gap> {
+    let (cells, mut gaps) = (cells.intersection(grid.region()), Vec::new());
+    let margin = |side: f64| (widths.end / 2.0 / side) as i32 + 1;
+    let near = grown(cells, (margin(grid.cell_size().x), margin(grid.cell_size().y))).intersection(grid.region());
+    for y in near.y0..near.y1 {
+        for x in (near.x0..near.x1).step_by(63) {
+            // Such a corner has a wall in one of its four cells, and two wholly open cells side by side.
+            let (upper, lower) = (!wall_window(grid, x - 1, y - 1), !wall_window(grid, x - 1, y));
+            let (column, rows) = (upper & lower, upper & upper >> 1 | lower & lower >> 1);
+            let corners = (rows | column | column >> 1) & !(column & column >> 1);
+            for offset in set_bits(corners & span(0, (near.x1 - x - 1).min(62))) {
+                add_gaps_at(grid, (x + offset, y), &widths, &mut gaps);
+            }
+        }
+    }
+    gaps.retain(|gap| {
+        let (column, row) = grid.cell_at(gap.middle());
+        cells.contains(column, row)
+    });
+    gaps
+}
+
+/// Wider by so many columns and rows on each side.
+pub(super) fn grown(cells: CellRect, (columns, rows): (i32, i32)) -> CellRect {
+    CellRect::new(cells.x0 - columns, cells.y0 - rows, cells.x1 + columns, cells.y1 + rows)
+}
+
+fn add_gaps_at(grid: &Grid, vertex: (i32, i32), widths: &Range<f64>, gaps: &mut Vec<Gap>) {
+    let Some(sides) = jutting_sides(grid, vertex) else { return };
+    let (from, known, noise) = (place(grid, vertex), gaps.len(), 16.0 * grid.tolerance());
+    grid.each_wall_in(grid.spans(from, from, Vec2::new(widths.end, widths.end)), |column, row| {
+        let gap = Gap { from, to: grid.wall(column, row).closest_point(from) };
+        let is_gap = sides.iter().all(|side| side.dot(gap.to - from) <= noise)
+            && widths.contains(&gap.width())
+            && gaps[known..].iter().all(|other| other.to.distance(gap.to) > noise)
+            && !is_found_from_other_end(grid, vertex, gap.to, noise)
+            && grid.fits(gap.middle(), Body::Circle(gap.width() / 2.0 - noise));
+        gaps.extend(is_gap.then_some(gap));
+        true
+    });
+}
+
+fn is_found_from_other_end(grid: &Grid, vertex: (i32, i32), to: Vec2, noise: f64) -> bool {
+    let other = grid.cell_at(to + grid.cell_size() * 0.5);
+    other < vertex && place(grid, other).distance(to) <= noise && jutting_sides(grid, other).is_some()
+}
+
+/// The directions of a wall's two sides from a grid vertex, if more than half of the way round it is open.
+fn jutting_sides(grid: &Grid, (column, row): (i32, i32)) -> Option<[Vec2; 2]> {
+    let (walls, size) = (grid.octants(column, row), grid.cell_size());
+    let open_for = |first: u32| walls.rotate_right(first).trailing_zeros();
+    let first = (0..8).find(|&first| open_for(first) > 4 && open_for(first + 7) == 0)?;
+    Some([first, first + open_for(first)].map(|spoke| {
+        let (x, y) = SPOKES[spoke as usize % 8];
+        let side = Vec2::new(x * size.x, y * size.y);
+        side / side.length()
+    }))
+}
+
+fn place(grid: &Grid, (column, row): (i32, i32)) -> Vec2 {
+    grid.layout().cell_to_world(Vec2::new(column.into(), row.into()))
+}

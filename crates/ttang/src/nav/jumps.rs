@@ -1,0 +1,152 @@
+use rustc_hash::FxHashMap;
+
+use super::lattice::Lattice;
+use super::node::{Costs, Node, SIDE};
+use super::scan::{ANY_WAY, Scan};
+use crate::geometry::CellRect;
+use crate::grid::Grid;
+
+/// The longer straight step costs `1 << COST_BITS` in a search.
+pub(super) const COST_BITS: u32 = 26;
+/// A link's detour is kept this many bits coarser than costs, to fit 32 bits.
+const DETOUR_SHIFT: u32 = 10;
+const NEVER: u32 = u32::MAX;
+
+/// The results of scans, kept so that each is made once.
+///
+/// An edit erases nothing here. A result remembers the area that its scan passed over, and is checked against the
+/// lattice's stamps when it is next used. So a search gives the same route whatever was asked before it.
+#[derive(Debug, Default)]
+pub(super) struct Jumps {
+    /// Each node's place in `ways`.
+    numbers: FxHashMap<u64, u32>,
+    /// A node's arrival for each way of reaching it.
+    ways: Vec<[u32; 5]>,
+    pub arrivals: Vec<Arrival>,
+    pub jumps: Vec<Jump>,
+    found: Vec<(i32, i32, u8)>,
+}
+
+/// A node reached in one way, and where routes go from there.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Arrival {
+    pub node: Node,
+    /// The same for all arrivals at the node.
+    pub number: u32,
+    /// The lattice's epoch when the rest was last known to be right.
+    epoch: u32,
+    first: u32,
+    count: u16,
+    way: u8,
+    /// The first and last column and row that the scan passed over.
+    area: [u16; 4],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Jump {
+    pub arrival: u32,
+    pub number: u32,
+    pub x: u16,
+    pub y: u16,
+    detour: u32,
+}
+
+impl Jump {
+    /// What it costs beyond the octile distance.
+    #[inline]
+    pub fn detour(&self) -> i64 {
+        i64::from(self.detour) << DETOUR_SHIFT
+    }
+}
+
+impl Arrival {
+    #[inline]
+    pub fn jumps(&self) -> std::ops::Range<usize> {
+        self.first as usize..self.first as usize + usize::from(self.count)
+    }
+
+    /// Whether its scan may have passed over a lattice point.
+    #[inline]
+    pub fn covers(&self, x: i32, y: i32) -> bool {
+        let [x0, y0, x1, y1] = self.area.map(i32::from);
+        (x0 <= x) & (x <= x1) & (y0 <= y) & (y <= y1)
+    }
+}
+
+impl Jumps {
+    pub fn node_count(&self) -> usize {
+        self.ways.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.ways.len() * 48 + self.arrivals.len() * size_of::<Arrival>() + self.jumps.len() * size_of::<Jump>()
+    }
+
+    /// The jump that ends at a node, reaching it this way.
+    pub fn jump_to(&mut self, node: Node, way: u8) -> Jump {
+        // The low bits of a lattice point are zero, and the table takes its buckets from them.
+        let key = node.to_bits() ^ node.to_bits() >> 14;
+        let number = *self.numbers.entry(key).or_insert(self.ways.len() as u32);
+        if number as usize == self.ways.len() {
+            self.ways.push([NEVER; 5]);
+        }
+        let arrival = &mut self.ways[number as usize][usize::from(way)];
+        if *arrival == NEVER {
+            *arrival = self.arrivals.len() as u32;
+            self.arrivals.push(Arrival { node, number, epoch: NEVER, first: 0, count: 0, way, area: [0; 4] });
+        }
+        let (x, y) = node.xy();
+        Jump { arrival: *arrival, number, x: x as u16, y: y as u16, detour: 0 }
+    }
+
+    /// An arrival, with its jumps up to date.
+    #[inline]
+    pub fn current(&mut self, lattice: &mut Lattice, grid: &Grid, arrival: usize) -> Arrival {
+        if self.arrivals[arrival].epoch != lattice.epoch {
+            self.refresh(lattice, grid, arrival);
+        }
+        self.arrivals[arrival]
+    }
+
+    #[inline(never)]
+    fn refresh(&mut self, lattice: &mut Lattice, grid: &Grid, index: usize) {
+        let mut arrival = self.arrivals[index];
+        let [x0, y0, x1, y1] = arrival.area.map(i32::from);
+        let read = CellRect::new(x0, y0, x1 + 1, y1 + 1).grown(1).blocks(SIDE, SIDE);
+        if arrival.epoch == NEVER || !lattice.unchanged(read, arrival.epoch) {
+            self.scan(lattice, grid, &mut arrival);
+        }
+        self.arrivals[index] = Arrival { epoch: lattice.epoch, ..arrival };
+    }
+
+    fn scan(&mut self, lattice: &mut Lattice, grid: &Grid, arrival: &mut Arrival) {
+        let (node, (x, y)) = (arrival.node, arrival.node.xy());
+        let mut scan = Scan { lattice, grid, found: &mut self.found, area: CellRect::sized(x, y, 1, 1) };
+        scan.found.clear();
+        if !node.is_pocket() {
+            scan.around(x, y, arrival.way);
+        }
+        arrival.area = [scan.area.x0, scan.area.y0, scan.area.x1 - 1, scan.area.y1 - 1].map(|edge| edge as u16);
+
+        let end = self.jumps.len();
+        for nth in 0..self.found.len() {
+            let (x, y, way) = self.found[nth];
+            let jump = self.jump_to(Node::at(x, y), way);
+            self.jumps.push(jump);
+        }
+        let step = lattice.step;
+        for (_, link) in lattice.linked(grid, node.chunk()).1.leaving(node) {
+            let (jump, costs) = (self.jump_to(link.to, ANY_WAY), Costs::new(step, COST_BITS));
+            let detour = costs.of(link.length) - costs.octile(i32::from(jump.x) - x, i32::from(jump.y) - y);
+            self.jumps.push(Jump { detour: (detour >> DETOUR_SHIFT).max(1) as u32, ..jump });
+        }
+        let count = self.jumps.len() - end;
+        if count <= usize::from(arrival.count) {
+            self.jumps.copy_within(end.., arrival.first as usize);
+            self.jumps.truncate(end);
+        } else {
+            arrival.first = end as u32;
+        }
+        arrival.count = count as u16;
+    }
+}

@@ -1,0 +1,179 @@
+use super::bits::{span, transposed, wall_window};
+use super::footprint::Footprint;
+use super::gaps::grown;
+use super::links::Links;
+use super::node::{Node, SIDE};
+use crate::geometry::{CellRect, Region, Vec2};
+use crate::grid::Grid;
+
+/// The work charged for building a chunk, where looking at one node is 1.
+pub(super) const CHUNK_WORK: u64 = 64;
+
+/// The unit of a rectangle of chunks.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Chunks;
+
+/// One bit a node, by rows and again by columns, so that a scan in any straight direction reads whole words.
+pub(super) type Plane = [[u64; SIDE as usize]; 2];
+
+/// The places where something fits, worked out a chunk at a time when first asked for.
+///
+/// With no body the nodes are the centres of cells. For a body they lie every half cell: on centres, on the middles of
+/// edges and on corners. Walls only bend at corners, so a body that fits at two neighbouring nodes fits between them.
+#[derive(Debug)]
+pub(super) struct Lattice {
+    pub body: Option<Footprint>,
+    origin: Vec2,
+    /// The distance between nodes.
+    pub step: Vec2,
+    /// The chunks that cover the grid. A ring of blocked ones lies around them.
+    pub extent: Region<Chunks>,
+    chunks: Vec<Option<Box<Chunk>>>,
+    /// The epoch in which each chunk last changed.
+    stamps: Vec<u32>,
+    /// Counts the rounds of edits.
+    pub epoch: u32,
+    /// Work done so far, for budgets.
+    pub work: u64,
+    /// About how much memory it and what is derived from it hold.
+    pub bytes: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Chunk {
+    pub free: Plane,
+    links: Option<Links>,
+}
+
+impl Lattice {
+    pub fn new(grid: &Grid, body: Option<Footprint>) -> Self {
+        let per_cell = if body.is_some() { 2 } else { 1 };
+        let step = grid.cell_size() / f64::from(per_cell);
+        let origin = if body.is_some() { grid.origin() } else { grid.origin() + step / 2.0 };
+        let extent = grid.region().blocks(SIDE / per_cell, SIDE / per_cell);
+        let count = extent.grown(1).area() as usize;
+        let (chunks, stamps) = ((0..count).map(|_| None).collect(), vec![0; count]);
+        let bytes = count * 20 + body.as_ref().map_or(0, Footprint::bytes);
+        Self { body, origin, step, extent, chunks, stamps, epoch: 0, work: 0, bytes }
+    }
+
+    /// The number of chunks, with the ring.
+    pub fn chunk_count(&self) -> usize {
+        self.chunks.len()
+    }
+
+    /// Anything outside the grid lands on the ring.
+    #[inline]
+    pub fn index(&self, (column, row): (i32, i32)) -> usize {
+        let (columns, rows) = (self.extent.x1, self.extent.y1);
+        ((row.max(-1).min(rows) + 1) * (columns + 2) + column.max(-1).min(columns) + 1) as usize
+    }
+
+    /// The column and row of a chunk.
+    pub fn chunk_at(&self, index: usize) -> (i32, i32) {
+        let stride = self.extent.x1 + 2;
+        (index as i32 % stride - 1, index as i32 / stride - 1)
+    }
+
+    #[inline]
+    pub fn place(&self, node: Node) -> Vec2 {
+        let steps = node.steps();
+        self.origin + Vec2::new(steps.x * self.step.x, steps.y * self.step.y)
+    }
+
+    /// Where a point is, in lattice steps.
+    #[inline]
+    pub fn steps(&self, point: Vec2) -> Vec2 {
+        Vec2::new((point.x - self.origin.x) / self.step.x, (point.y - self.origin.y) / self.step.y)
+    }
+
+    /// The four lattice points around a point that is in the grid.
+    #[inline]
+    pub fn corners(&self, point: Vec2) -> [Node; 4] {
+        let steps = self.steps(point);
+        Node::at(steps.x as i32, steps.y as i32).corners()
+    }
+
+    /// A chunk's free nodes.
+    #[inline]
+    pub fn free(&mut self, grid: &Grid, chunk: (i32, i32)) -> &Plane {
+        let index = self.index(chunk);
+        if self.chunks[index].is_none() {
+            self.build(grid, index);
+        }
+        &self.chunks[index].as_ref().expect("it was just built").free
+    }
+
+    /// A chunk's free nodes, and the links that start in it.
+    #[inline]
+    pub fn linked(&mut self, grid: &Grid, chunk: (i32, i32)) -> (&Plane, &Links) {
+        let index = self.index(chunk);
+        if self.chunks[index].as_ref().is_none_or(|chunk| chunk.links.is_none()) {
+            self.link(grid, index);
+        }
+        let chunk = self.chunks[index].as_ref().expect("it was just built");
+        (&chunk.free, chunk.links.as_ref().expect("it was just linked"))
+    }
+
+    #[inline]
+    pub fn is_free(&mut self, grid: &Grid, x: i32, y: i32) -> bool {
+        self.free(grid, (x >> 6, y >> 6))[0][(y & 63) as usize] >> (x & 63) & 1 != 0
+    }
+
+    /// The 64 nodes from (x, y) rightwards, the first in the lowest bit.
+    pub fn window(&mut self, grid: &Grid, x: i32, y: i32) -> u64 {
+        let mut word = |column| self.free(grid, (column, y >> 6))[0][(y & 63) as usize];
+        if x & 63 == 0 { word(x >> 6) } else { word(x >> 6) >> (x & 63) | word((x >> 6) + 1) << (64 - (x & 63)) }
+    }
+
+    /// The chunks that an edit of these cells may change.
+    pub fn affected(&self, cells: CellRect) -> Region<Chunks> {
+        let (margin, side) = self.body.as_ref().map_or(((0, 0), SIDE), |body| (body.influence, SIDE / 2));
+
+        grown(cells, margin).blocks(side, side).intersection(self.extent)
+    }
+
+    /// Drops a chunk, and says whether there was one.
+    pub fn forget(&mut self, index: usize) -> bool {
+        let Some(chunk) = self.chunks[index].take() else { return false };
+        self.bytes -= size_of::<Chunk>() + chunk.links.map_or(0, |links| links.bytes());
+        self.stamps[index] = self.epoch;
+        true
+    }
+
+    /// Whether none of these chunks has changed since that epoch.
+    pub fn unchanged(&self, chunks: Region<Chunks>, epoch: u32) -> bool {
+        chunks.positions().all(|chunk| self.stamps[self.index(chunk)] <= epoch)
+    }
+
+    #[cold]
+    fn build(&mut self, grid: &Grid, index: usize) {
+        let (column, row) = self.chunk_at(index);
+        let rows = match &self.body {
+            _ if !self.extent.contains(column, row) => [0; 64],
+            Some(body) => body.free_rows(grid, column, row),
+            None => open_rows(grid, column, row),
+        };
+        self.chunks[index] = Some(Box::new(Chunk { free: [rows, transposed(rows)], links: None }));
+        self.work += CHUNK_WORK;
+        self.bytes += size_of::<Chunk>();
+    }
+
+    #[cold]
+    fn link(&mut self, grid: &Grid, index: usize) {
+        let chunk = self.chunk_at(index);
+        self.free(grid, chunk);
+        let links = Links::find(self, grid, chunk);
+        self.bytes += links.bytes();
+        self.chunks[index].as_mut().expect("it was just built").links = Some(links);
+    }
+}
+
+fn open_rows(grid: &Grid, column: i32, row: i32) -> [u64; 64] {
+    let cells = CellRect::sized(column * SIDE, row * SIDE, 64, 64).intersection(grid.region());
+    let mut rows = [0; 64];
+    for (word, y) in rows.iter_mut().zip(cells.y0..cells.y1) {
+        *word = !wall_window(grid, cells.x0, y) & span(0, cells.x1 - cells.x0 - 1);
+    }
+    rows
+}

@@ -1,0 +1,171 @@
+use super::bits::{set_bits, span};
+use super::climb::{Climber, Trail};
+use super::footprint::Footprint;
+use super::gaps::{gaps, grown};
+use super::lattice::{Lattice, Plane};
+use super::node::{Node, SIDE};
+use super::path::length_of;
+use crate::geometry::{CellRect, Vec2};
+use crate::grid::{Body, Cell, Grid};
+
+/// A gap is always found if it has this share of the body's width to spare. It is a little under the promised 5%.
+const SPARE: f64 = 0.049;
+
+/// A walkable way between two nodes that lattice steps do not join. Each has a twin that goes the other way.
+#[derive(Debug)]
+pub(super) struct Link {
+    pub from: Node,
+    pub to: Node,
+    /// The way, with both ends.
+    pub points: Vec<Vec2>,
+    pub length: f64,
+}
+
+/// The links that start in one chunk. They lead through slanted gaps, where the body fits on no line of the lattice.
+#[derive(Debug, Default)]
+pub(super) struct Links {
+    pub list: Vec<Link>,
+    /// The lattice points that they start from.
+    starts: Option<Box<Plane>>,
+}
+
+impl Links {
+    pub fn find(lattice: &mut Lattice, grid: &Grid, chunk: (i32, i32)) -> Self {
+        let mut links = Self::default();
+        let Some(&Footprint { radius, spacing, travel, .. }) = lattice.body.as_ref() else { return links };
+        let size = grid.cell_size();
+        let margin = ((travel.x / size.x) as i32 + 2, (travel.y / size.y) as i32 + 2);
+        let near = grown(CellRect::sized(chunk.0 * SIDE / 2, chunk.1 * SIDE / 2, 32, 32), margin);
+        // Among whole cells, a body that fits in one can go from centre to centre.
+        let is_plain = |cells| 2.0 * radius <= size.x.min(size.y) && !has_half_cells(grid, grown(cells, margin));
+        if !lattice.extent.contains(chunk.0, chunk.1) || is_plain(near) {
+            return links;
+        }
+        links.add_diagonals(lattice, grid, chunk, Body::Circle(radius));
+        if spacing <= SPARE * radius {
+            return links;
+        }
+        let mut climber = Climber::default();
+        for gap in gaps(grid, near, 2.0 * radius - grid.tolerance()..2.0 * (radius + spacing)) {
+            let ((column, row), through) = (grid.cell_at(gap.middle()), (gap.to - gap.from).perp() / gap.width());
+            if !is_plain(CellRect::sized(column, row, 1, 1))
+                && let Some(back) = climber.climb(lattice, grid, gap.middle(), -through)
+                && let Some(forth) = climber.climb(lattice, grid, gap.middle(), through)
+            {
+                links.add_passage(lattice, grid, chunk, [back, forth]);
+            }
+        }
+        links
+    }
+
+    /// The links from one node, each with its place in the list.
+    #[inline]
+    pub fn leaving(&self, node: Node) -> impl Iterator<Item = (usize, &Link)> {
+        let (x, y) = node.xy();
+        let list = if node.is_pocket() || self.starts_at(x, y) { &self.list[..] } else { &[] };
+        list.iter().enumerate().filter(move |(_, link)| link.from == node)
+    }
+
+    /// The starts along one row or column of the chunk.
+    #[inline]
+    pub fn starts(&self, axis: usize, line: usize) -> u64 {
+        self.starts.as_ref().map_or(0, |starts| starts[axis][line])
+    }
+
+    #[inline]
+    pub fn starts_at(&self, x: i32, y: i32) -> bool {
+        self.starts(0, (y & 63) as usize) >> (x & 63) & 1 != 0
+    }
+
+    pub fn bytes(&self) -> usize {
+        let list: usize = self.list.iter().map(|link| size_of::<Link>() + size_of_val(&link.points[..])).sum();
+        list + self.starts.as_ref().map_or(0, |_| size_of::<Plane>())
+    }
+
+    /// Diagonal steps between two blocked nodes, as along a slanted corridor.
+    fn add_diagonals(&mut self, lattice: &mut Lattice, grid: &Grid, chunk: (i32, i32), body: Body) {
+        let left = chunk.0 * SIDE;
+        for y in chunk.1 * SIDE..(chunk.1 + 1) * SIDE {
+            for dx in [-1, 1] {
+                let walled = lattice.window(grid, left, y) & !lattice.window(grid, left + dx, y);
+                for dy in [-1, 1].into_iter().filter(|_| walled != 0) {
+                    let beyond = lattice.window(grid, left + dx, y + dy) & !lattice.window(grid, left, y + dy);
+                    for x in set_bits(walled & beyond) {
+                        let ends = [Node::at(left + x, y), Node::at(left + x + dx, y + dy)];
+                        let points = ends.map(|node| lattice.place(node));
+                        // Always downwards, so that the twins agree.
+                        if grid.can_sweep(points[usize::from(dy < 0)], points[usize::from(dy > 0)], body) {
+                            self.add(ends[0], ends[1], points.to_vec());
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_passage(&mut self, lattice: &mut Lattice, grid: &Grid, chunk: (i32, i32), trails: [Trail; 2]) {
+        let ends = [trails[0].node, trails[1].node];
+        if ends.iter().all(|end| end.chunk() != chunk) || joins_nearby(lattice, grid, &trails) {
+            return;
+        }
+        for (from, to) in [(&trails[0], &trails[1]), (&trails[1], &trails[0])] {
+            if from.node.chunk() == chunk {
+                self.add(from.node, to.node, from.points.iter().rev().chain(&to.points[1..]).copied().collect());
+            }
+        }
+    }
+
+    fn add(&mut self, from: Node, to: Node, points: Vec<Vec2>) {
+        if self.leaving(from).any(|(_, link)| link.to == to) {
+            return;
+        }
+        if !from.is_pocket() {
+            let ((x, y), starts) = (from.xy(), self.starts.get_or_insert_with(|| Box::new([[0; 64]; 2])));
+            starts[0][(y & 63) as usize] |= 1 << (x & 63);
+            starts[1][(x & 63) as usize] |= 1 << (y & 63);
+        }
+        self.list.push(Link { from, to, length: length_of(&points), points });
+    }
+}
+
+/// Whether lattice steps join the ends of two trails without straying from them.
+fn joins_nearby(lattice: &mut Lattice, grid: &Grid, trails: &[Trail; 2]) -> bool {
+    let [from, to] = [trails[0].node, trails[1].node];
+    if from == to || from.is_pocket() || to.is_pocket() {
+        return from == to;
+    }
+    let mut area = CellRect::EMPTY;
+    for &point in trails.iter().flat_map(|trail| &trail.points) {
+        let (x, y) = Node::pocket(lattice.steps(point)).xy();
+        area = area.union(CellRect::sized(x, y, 2, 2));
+    }
+    if area.width() > 64 || area.height() > 64 {
+        return false;
+    }
+    let (mut free, mut reached) = ([0; 66], [0u64; 66]);
+    let line = |y: i32| (y - area.y0 + 1) as usize;
+    for y in area.y0..area.y1 {
+        free[line(y)] = lattice.window(grid, area.x0, y) & span(0, area.x1 - area.x0 - 1);
+    }
+    reached[line(from.xy().1)] = 1 << (from.xy().0 - area.x0);
+    while reached[line(to.xy().1)] >> (to.xy().0 - area.x0) & 1 == 0 {
+        let mut grew = false;
+        for y in 1..line(area.y1) {
+            let more = (reached[y] << 1 | reached[y] >> 1 | reached[y - 1] | reached[y + 1]) & free[y] & !reached[y];
+            reached[y] |= more;
+            grew |= more != 0;
+        }
+        if !grew {
+            return false;
+        }
+    }
+    true
+}
+
+fn has_half_cells(grid: &Grid, cells: CellRect) -> bool {
+    let cells = cells.intersection(grid.region());
+    (cells.y0..cells.y1).any(|y| {
+        let line = &grid.row(y as u32)[cells.x0 as usize..cells.x1 as usize];
+        line.iter().fold(false, |found, &cell| found | (cell != Cell::Open) & (cell != Cell::Blocked))
+    })
+}

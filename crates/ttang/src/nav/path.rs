@@ -1,0 +1,45 @@
+use crate::geometry::Vec2;
+
+/// A way that a round body can walk in straight legs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    /// The start, each turn, and the end.
+    pub points: Vec<Vec2>,
+    /// Whether it ends at the goal. If not, it ends at the nearest point that the body can reach.
+    pub reached: bool,
+    /// The body overlaps a wall at the start, so the start is the only point.
+    pub start_blocked: bool,
+}
+
+impl Path {
+    /// The length in world units.
+    pub fn length(&self) -> f64 {
+        length_of(&self.points)
+    }
+}
+
+/// A shortest way from cell to cell in the eight directions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CellPath {
+    /// The column and row of the first cell, each turn, and the last cell.
+    pub turns: Vec<(i32, i32)>,
+    /// From centre to centre, in world units.
+    pub length: f64,
+}
+
+impl CellPath {
+    /// The column and row of every cell on the way.
+    pub fn cells(&self) -> impl Iterator<Item = (i32, i32)> {
+        let (mut turns, mut next) = (self.turns.iter().peekable(), self.turns.first().copied());
+        std::iter::from_fn(move || {
+            let (x, y) = next?;
+            turns.next_if_eq(&&(x, y));
+            next = turns.peek().map(|turn| (x + (turn.0 - x).signum(), y + (turn.1 - y).signum()));
+            Some((x, y))
+        })
+    }
+}
+
+pub(super) fn length_of(points: &[Vec2]) -> f64 {
+    points.windows(2).fold(0.0, |length, leg| length + leg[0].distance(leg[1]))
+}

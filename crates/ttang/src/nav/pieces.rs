@@ -1,0 +1,184 @@
+use super::bits::{run_starts, set_bits};
+use super::lattice::{CHUNK_WORK, Lattice};
+use super::node::{Node, SIDE};
+use super::sets::Sets;
+use crate::grid::Grid;
+
+/// The label of a piece that no search has visited.
+pub(super) const UNLABELLED: u32 = u32::MAX;
+
+const PIECE_BITS: u32 = 12;
+
+/// A chunk's index and the number of one of its pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct PieceId(pub u32);
+
+impl PieceId {
+    #[inline]
+    pub fn new(chunk: usize, number: usize) -> Self {
+        Self((chunk << PIECE_BITS | number) as u32)
+    }
+
+    #[inline]
+    pub fn chunk(self) -> usize {
+        (self.0 >> PIECE_BITS) as usize
+    }
+
+    #[inline]
+    pub fn number(self) -> usize {
+        (self.0 % (1 << PIECE_BITS)) as usize
+    }
+}
+
+/// Nodes that are joined by straight steps within one chunk, or one pocket.
+#[derive(Debug)]
+pub(super) struct Piece {
+    /// One of its nodes.
+    pub seed: Node,
+    pub label: u32,
+    /// The last search from each end that queued it.
+    pub seen: [u32; 2],
+    /// What it touches over the chunk's border or by a link, once [`Pieces::wired`].
+    pub neighbours: Vec<PieceId>,
+}
+
+/// One chunk, cut into pieces.
+#[derive(Debug)]
+pub(super) struct Pieces {
+    pub list: Vec<Piece>,
+    pub wired: bool,
+    rows: [u64; 64],
+    /// Where each row starts in `runs`.
+    first_runs: [u16; 64],
+    /// The piece of each run of free nodes, row by row.
+    runs: Vec<u16>,
+}
+
+impl Pieces {
+    pub fn new(lattice: &mut Lattice, grid: &Grid, chunk: (i32, i32)) -> Self {
+        lattice.work += CHUNK_WORK;
+        let (free, links) = lattice.linked(grid, chunk);
+        let mut pieces = Self { list: Vec::new(), wired: false, rows: free[0], first_runs: [0; 64], runs: Vec::new() };
+        let mut sets = pieces.join_runs();
+        pieces.runs.reserve_exact(sets.len());
+        for (y, &row) in (0..).zip(&free[0]) {
+            for x in set_bits(run_starts(row)) {
+                let root = sets.root(pieces.runs.len() as u32) as usize;
+                let known = pieces.runs.get(root).copied();
+                let number = known.unwrap_or_else(|| pieces.add(Node::at(chunk.0 * SIDE + x, chunk.1 * SIDE + y)));
+                pieces.runs.push(number);
+            }
+        }
+        for link in &links.list {
+            if pieces.number_of(link.from).is_none() {
+                pieces.add(link.from);
+            }
+        }
+        pieces
+    }
+
+    /// The piece that holds a node of this chunk.
+    #[inline]
+    pub fn number_of(&self, node: Node) -> Option<usize> {
+        if node.is_pocket() {
+            return self.list.iter().rposition(|piece| piece.seed == node);
+        }
+        let (x, y) = node.xy();
+        (self.rows[(y & 63) as usize] >> (x & 63) & 1 != 0).then(|| usize::from(self.runs[self.run_at(x, y)]))
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.runs.len() * 2 + self.list.len() * (size_of::<Piece>() + 16)
+    }
+
+    fn join_runs(&mut self) -> Sets {
+        let mut sets = Sets::default();
+        for y in 0..SIDE {
+            let row = self.rows[y as usize];
+            self.first_runs[y as usize] = sets.len() as u16;
+            for _ in 0..run_starts(row).count_ones() {
+                sets.add();
+            }
+            let above = if y == 0 { 0 } else { self.rows[y as usize - 1] };
+            for x in set_bits(run_starts(row & above)) {
+                sets.join(self.run_at(x, y) as u32, self.run_at(x, y - 1) as u32);
+            }
+        }
+        sets
+    }
+
+    #[inline]
+    fn run_at(&self, x: i32, y: i32) -> usize {
+        let y = (y & 63) as usize;
+        usize::from(self.first_runs[y]) + (run_starts(self.rows[y]) << (63 - (x & 63))).count_ones() as usize - 1
+    }
+
+    fn add(&mut self, seed: Node) -> u16 {
+        self.list.push(Piece { seed, label: UNLABELLED, seen: [0; 2], neighbours: Vec::new() });
+        self.list.len() as u16 - 1
+    }
+}
+
+/// Every chunk's pieces and how they touch, worked out when first asked for.
+#[derive(Debug)]
+pub(super) struct PieceGraph {
+    pub chunks: Vec<Option<Box<Pieces>>>,
+}
+
+impl PieceGraph {
+    pub fn new(lattice: &Lattice) -> Self {
+        Self { chunks: (0..lattice.chunk_count()).map(|_| None).collect() }
+    }
+
+    #[inline]
+    pub fn chunk(&mut self, lattice: &mut Lattice, grid: &Grid, index: usize) -> &mut Pieces {
+        self.chunks[index].get_or_insert_with(|| {
+            let pieces = Pieces::new(lattice, grid, lattice.chunk_at(index));
+            lattice.bytes += pieces.bytes();
+            Box::new(pieces)
+        })
+    }
+
+    /// None for a blocked node, and for a pocket that no link leaves.
+    pub fn piece_of(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node) -> Option<PieceId> {
+        let index = lattice.index(node.chunk());
+        Some(PieceId::new(index, self.chunk(lattice, grid, index).number_of(node)?))
+    }
+
+    #[inline]
+    pub fn piece(&mut self, id: PieceId) -> &mut Piece {
+        &mut self.chunks[id.chunk()].as_mut().expect("an id comes from a built chunk").list[id.number()]
+    }
+
+    pub fn is_wired(&self, index: usize) -> bool {
+        self.chunks[index].as_ref().is_some_and(|pieces| pieces.wired)
+    }
+
+    /// Finds the neighbours of a chunk's pieces afresh.
+    pub fn wire(&mut self, lattice: &mut Lattice, grid: &Grid, index: usize) {
+        let pieces = self.chunk(lattice, grid, index);
+        pieces.list.iter_mut().for_each(|piece| piece.neighbours.clear());
+        pieces.wired = true;
+        let (column, row) = lattice.chunk_at(index);
+        let mut contacts: Vec<_> =
+            lattice.linked(grid, (column, row)).1.list.iter().map(|link| (link.from, link.to)).collect();
+        for (dx, dy) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
+            let (axis, line) = (usize::from(dx != 0), if dx + dy > 0 { 63 } else { 0 });
+            let ours = lattice.free(grid, (column, row))[axis][line as usize];
+            let both = if ours == 0 { 0 } else { ours & lattice.free(grid, (column + dx, row + dy))[axis][63 - line as usize] };
+            for along in set_bits(run_starts(both)) {
+                let (x, y) = if dx == 0 { (along, line) } else { (line, along) };
+                let (x, y) = (column * SIDE + x, row * SIDE + y);
+                contacts.push((Node::at(x, y), Node::at(x + dx, y + dy)));
+            }
+        }
+        for (here, there) in contacts {
+            if let (Some(here), Some(there)) = (self.piece_of(lattice, grid, here), self.piece_of(lattice, grid, there))
+                && here != there
+                && !self.piece(here).neighbours.contains(&there)
+            {
+                self.piece(here).neighbours.push(there);
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+import type { RawFlowField, RawGrid } from "../../generated/core.js";
+import { finite, wrongType } from "../core/check.js";
+import { engine } from "../core/engine.js";
+import { Handle } from "../core/handle.js";
+import type { Point } from "../core/types.js";
+
+const MOST_BODIES = 1_000_000;
+
+/** Where a flow field sends a body: `x` and `y` are a unit vector, or zero at the goal. */
+export interface Heading extends Point {
+  /** About how far it has to walk to the goal. */
+  distance: number;
+  /** How far it can go that way before it must ask again. */
+  clear: number;
+}
+
+/**
+ * The way to the nearest of some goals from everywhere, for any number of round bodies of one size. It spreads only as
+ * far as it is asked about, and follows edits by itself. `grid.flowField` makes one.
+ */
+export class FlowField extends Handle<RawFlowField> {
+  readonly #grid: Handle<RawGrid>;
+
+  /** @internal */
+  constructor(grid: Handle<RawGrid>, raw: RawFlowField) {
+    super("FlowField", raw);
+    this.#grid = grid;
+  }
+
+  /** Replaces the goals. One where the body does not fit stands for the nearest place where it does. */
+  setGoals(goals: readonly Point[]): void {
+    if (!Array.isArray(goals)) throw wrongType(goals, "goals", "an array of points");
+    const flat = Array.from(goals, (goal) => [finite(goal?.x, "a goal's x"), finite(goal?.y, "a goal's y")]).flat();
+    this.raw.set_goals(Float64Array.from(flat));
+  }
+
+  /** Which way a body at (x, y) should go, or null if it overlaps a wall or can reach no goal. */
+  direction(x: number, y: number): Heading | null {
+    if (!this.raw.heading(this.#grid.raw, finite(x, "x"), finite(y, "y"))) return null;
+    const { scratch } = engine;
+    return { x: scratch[0], y: scratch[1], distance: scratch[2], clear: scratch[3] };
+  }
+
+  /**
+   * Moves a crowd toward the goals, keeping its bodies apart and out of walls. `positions` is x, y, x, y… and is
+   * changed in place. `distance` is speed × seconds, for all of them or for each.
+   */
+  stepCrowd(positions: Float64Array, distance: number | Float64Array): void {
+    if (!(positions instanceof Float64Array)) throw wrongType(positions, "positions", "a Float64Array");
+    const distances = typeof distance === "number" ? Float64Array.of(distance) : distance;
+    if (!(distances instanceof Float64Array)) throw wrongType(distance, "distance", "a number or a Float64Array");
+    if (positions.length % 2 !== 0) {
+      throw new RangeError(`positions must hold an x and a y for each body, not ${positions.length} numbers`);
+    }
+    const count = Math.max(positions.length / 2, distances.length);
+    if (count > MOST_BODIES) throw new RangeError(`a crowd can have at most ${MOST_BODIES} bodies, not ${count}`);
+    this.raw.step_crowd(this.#grid.raw, positions, distances);
+  }
+}

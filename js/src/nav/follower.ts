@@ -1,0 +1,50 @@
+import type { RawFollower, RawGrid } from "../../generated/core.js";
+import { finite, number } from "../core/check.js";
+import { engine } from "../core/engine.js";
+import { Handle } from "../core/handle.js";
+import type { Point } from "../core/types.js";
+import { toPoints } from "./path.js";
+
+/** Where a follower's step ended. */
+export interface Progress extends Point {
+  /** It has nowhere further to go: it is at the goal, or as near as it can get. */
+  arrived: boolean;
+  /** It is at the goal itself. */
+  reached: boolean;
+}
+
+/**
+ * Walks a round body to a goal with the mover, and plans again whenever its way is lost. `grid.follower` makes one.
+ * The game keeps the body's position, and may push it about between steps.
+ */
+export class Follower extends Handle<RawFollower> {
+  readonly #grid: Handle<RawGrid>;
+
+  /** @internal */
+  constructor(grid: Handle<RawGrid>, raw: RawFollower) {
+    super("Follower", raw);
+    this.#grid = grid;
+  }
+
+  /** What is left of the way, from where the last step ended. */
+  get points(): Point[] {
+    return toPoints(this.raw.points());
+  }
+
+  /** Sets where to go. The next step plans, unless the goal is the same as before. */
+  setGoal(x: number, y: number): void {
+    this.raw.set_goal(true, finite(x, "x"), finite(y, "y"));
+  }
+
+  /** Drops the goal. */
+  stop(): void {
+    this.raw.set_goal(false, 0, 0);
+  }
+
+  /** Walks `distance` (speed × seconds) from (x, y), round as many turns as that takes. */
+  step(x: number, y: number, distance: number): Progress {
+    this.raw.step(this.#grid.raw, finite(x, "x"), finite(y, "y"), number(distance, "distance"));
+    const { scratch } = engine;
+    return { x: scratch[0], y: scratch[1], arrived: scratch[2] === 1, reached: scratch[3] === 1 };
+  }
+}

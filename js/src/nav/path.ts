@@ -1,0 +1,49 @@
+import { engine } from "../core/engine.js";
+import type { Point } from "../core/types.js";
+
+/** A way that a round body can walk in straight legs. */
+export interface Path {
+  /** The start, each turn, and the end. */
+  points: Point[];
+  /** Whether it ends at the goal. If not, it ends at the nearest point that the body can reach. */
+  reached: boolean;
+  /** The body overlaps a wall at the start, so the start is the only point. */
+  startBlocked: boolean;
+  /** In world units. */
+  length: number;
+}
+
+/** A shortest way from cell to cell in the eight directions. */
+export interface CellPath {
+  /** Every cell on the way, the start first. */
+  cells: { column: number; row: number }[];
+  /** From centre to centre, in world units. */
+  length: number;
+}
+
+/** The narrowest line across a passage. */
+export interface Gap {
+  from: Point;
+  to: Point;
+}
+
+/** Whole cells of a grid. */
+export interface CellArea {
+  column: number;
+  row: number;
+  columns: number;
+  rows: number;
+}
+
+/** @internal The path that the last call gave. */
+export function readPath(flat: Float64Array): Path {
+  const { scratch } = engine;
+  return { points: toPoints(flat), reached: scratch[0] === 1, startBlocked: scratch[1] === 1, length: scratch[2] };
+}
+
+/** @internal */
+export function toPoints(flat: Float64Array): Point[] {
+  const points: Point[] = [];
+  for (let index = 0; index < flat.length; index += 2) points.push({ x: flat[index], y: flat[index + 1] });
+  return points;
+}

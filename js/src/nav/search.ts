@@ -1,0 +1,30 @@
+import type { RawGrid, RawSearch } from "../../generated/core.js";
+import { number } from "../core/check.js";
+import { Handle } from "../core/handle.js";
+import { type Path, readPath } from "./path.js";
+
+/** A search for a path that is spread over several frames. `grid.searchPath` makes one. */
+export class PathSearch extends Handle<RawSearch> {
+  readonly #grid: Handle<RawGrid>;
+  #path: Path | null = null;
+
+  /** @internal */
+  constructor(grid: Handle<RawGrid>, raw: RawSearch) {
+    super("PathSearch", raw);
+    this.#grid = grid;
+  }
+
+  /**
+   * Works for about `budget` units, each roughly one node looked at, and gives the path or null if it is not done.
+   * Once it is done, it has returned its memory, and gives the same path again.
+   */
+  advance(budget: number): Path | null {
+    if (!(number(budget, "budget") > 0)) throw new RangeError(`budget must be more than 0, not ${budget}`);
+    const flat = this.#path ? undefined : this.raw.advance(this.#grid.raw, budget);
+    if (flat) {
+      this.#path = readPath(flat);
+      this.free();
+    }
+    return this.#path;
+  }
+}
