@@ -6,7 +6,8 @@ use super::{Cell, Grid};
 use crate::geometry::Vec2;
 
 /// The eight ways out of a grid vertex in cells, clockwise from east. Octant `k` lies between ways `k` and `k + 1`.
-pub(crate) const SPOKES: [(f64, f64); 8] = [(1., 0.), (1., 1.), (0., 1.), (-1., 1.), (-1., 0.), (-1., -1.), (0., -1.), (1., -1.)];
+pub(crate) const SPOKES: [(f64, f64); 8] =
+    [(1., 0.), (1., 1.), (0., 1.), (-1., 1.), (-1., 0.), (-1., -1.), (0., -1.), (1., -1.)];
 
 /// A point stays this many tolerances from a vertex where walls touch, or its next move could leave on the far side.
 const KEEP_OFF: f64 = 32.0;

@@ -93,11 +93,14 @@ impl Approach<'_> {
     fn add_nearest_nodes(&mut self, start: Node, places: &mut Vec<Vec2>) -> Result<(), OutOfWork> {
         let Some(home) = self.layer.piece_of(self.grid, start) else { return Ok(()) };
         let (extent, steps) = (self.layer.lattice.extent, self.layer.lattice.steps(self.goal));
-        let (column, row) = (((steps.x as i32) >> 6).min(extent.x1 - 1).max(0), ((steps.y as i32) >> 6).min(extent.y1 - 1).max(0));
+        let (column, row) =
+            (((steps.x as i32) >> 6).min(extent.x1 - 1).max(0), ((steps.y as i32) >> 6).min(extent.y1 - 1).max(0));
         let mut nearest = Nearest { nodes: Vec::new(), least: f64::INFINITY, margin: self.layer.lattice.step.length() };
         for ring in 0..extent.x1.max(extent.y1) {
-            if ring >= 2 && ring.count_ones() == 1
-                && let Some(pieces) = self.layer.regions.whole(&mut self.layer.lattice, self.grid, home, (ring * ring) as usize)
+            if ring >= 2
+                && ring.count_ones() == 1
+                && let Some(pieces) =
+                    self.layer.regions.whole(&mut self.layer.lattice, self.grid, home, (ring * ring) as usize)
             {
                 pieces.into_iter().for_each(|piece| self.offer(piece, &mut nearest));
                 break;
@@ -118,10 +121,13 @@ impl Approach<'_> {
             }
         }
         // Nearest first. A distance's bits are in the same order as the distance.
-        let key = |(nth, &(distance, _)): (usize, &(f64, Vec2))| !u64::from(((distance - nearest.least) as f32).to_bits()) << 32 | nth as u64;
+        let key = |(nth, &(distance, _)): (usize, &(f64, Vec2))| {
+            !u64::from(((distance - nearest.least) as f32).to_bits()) << 32 | nth as u64
+        };
         let mut order: BinaryHeap<u64> = nearest.nodes.iter().enumerate().map(key).collect();
         let nodes = std::iter::from_fn(|| order.pop()).map(|key| nearest.nodes[key as u32 as usize]);
-        places.extend(nodes.take(MOST_TRIES).filter(|node| node.0 <= nearest.least + nearest.margin).map(|node| node.1));
+        places
+            .extend(nodes.take(MOST_TRIES).filter(|node| node.0 <= nearest.least + nearest.margin).map(|node| node.1));
         Ok(())
     }
 
@@ -142,7 +148,8 @@ impl Approach<'_> {
         if seed.is_pocket() {
             return nearest.offer(lattice.place(seed), self.goal);
         }
-        let (left, top, aim) = (seed.chunk().0 * SIDE, seed.chunk().1 * SIDE, (lattice.steps(self.goal).x + 0.5) as i32);
+        let (left, top, aim) =
+            (seed.chunk().0 * SIDE, seed.chunk().1 * SIDE, (lattice.steps(self.goal).x + 0.5) as i32);
         let pieces = self.layer.regions.graph.chunk(lattice, self.grid, piece.chunk());
         for y in top..top + SIDE {
             let free = lattice.window(self.grid, left, y);
@@ -157,7 +164,8 @@ impl Approach<'_> {
     }
 
     fn distance_to(&self, (column, row): (i32, i32)) -> f64 {
-        let [min, max] = [0, SIDE].map(|inset| self.layer.lattice.place(Node::at(column * SIDE + inset, row * SIDE + inset)));
+        let [min, max] =
+            [0, SIDE].map(|inset| self.layer.lattice.place(Node::at(column * SIDE + inset, row * SIDE + inset)));
         self.goal.distance(Vec2::new(self.goal.x.max(min.x).min(max.x), self.goal.y.max(min.y).min(max.y)))
     }
 }

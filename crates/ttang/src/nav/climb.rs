@@ -104,12 +104,15 @@ impl Climber {
             self.walls.extend((squared < range * range).then_some((squared, wall)));
             true
         });
-        while let Some(nearest) = (0..self.walls.len()).reduce(|a, b| if self.walls[b].0 < self.walls[a].0 { b } else { a }) {
+        while let Some(nearest) =
+            (0..self.walls.len()).reduce(|a, b| if self.walls[b].0 < self.walls[a].0 { b } else { a })
+        {
             let (squared, wall) = self.walls.swap_remove(nearest);
             let (foot, distance) = (wall.closest_point(point), squared.sqrt());
             let normal = (point - foot) / distance;
             self.limits.push(Limit { normal, distance });
-            let juts = |wall: &Wall, corner| wall.has_corner(corner) && normal.dot(wall.corner(corner) - foot) > self.noise;
+            let juts =
+                |wall: &Wall, corner| wall.has_corner(corner) && normal.dot(wall.corner(corner) - foot) > self.noise;
             self.walls.retain(|(_, wall)| (0..4).any(|corner| juts(wall, corner)));
         }
     }
@@ -127,7 +130,8 @@ impl Climber {
             let Some((way, slope)) = self.steepest(shift, height) else { break };
             let mut length = if slope > LEVEL { lesser(stride, (enough - height) / slope) } else { stride };
             for limit in &self.limits {
-                let (above, closing) = (limit.distance + limit.normal.dot(shift) - height, slope - limit.normal.dot(way));
+                let (above, closing) =
+                    (limit.distance + limit.normal.dot(shift) - height, slope - limit.normal.dot(way));
                 if above > self.noise && closing > 0.0 {
                     length = lesser(length, above / closing);
                 }

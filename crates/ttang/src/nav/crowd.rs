@@ -46,7 +46,12 @@ impl Crowd {
         distances: &[f64],
     ) -> Result<(), NavError> {
         if distances.len() != 1 && distances.len() != positions.len() {
-            return Err(GridError::BatchLength { name: "distances", positions: positions.len(), found: distances.len() }.into());
+            return Err(GridError::BatchLength {
+                name: "distances",
+                positions: positions.len(),
+                found: distances.len(),
+            }
+            .into());
         }
         positions.iter().try_for_each(|&position| check_point("a position", position))?;
         distances.iter().try_for_each(|&distance| check_distance(distance))?;
@@ -62,7 +67,8 @@ impl Crowd {
             for member in &mut self.members {
                 let distance = lesser(distances[member.index as usize % distances.len()] / parts, stride);
                 if let Some(heading) = field.steer(layer, grid, member.position) {
-                    (member.wish, member.rank) = (heading.direction * lesser(distance, heading.clear), heading.distance);
+                    (member.wish, member.rank) =
+                        (heading.direction * lesser(distance, heading.clear), heading.distance);
                 }
             }
             for (place, member) in self.members.iter().enumerate() {
@@ -78,7 +84,8 @@ impl Crowd {
         let count = (4 * positions.len()).next_power_of_two().max(64);
         let (row, density) = (count.isqrt() | 1, 1.0 / side);
         let bin = |position: Vec2| {
-            let (x, y) = ((position.x * density).floor() as i64 as usize, (position.y * density).floor() as i64 as usize);
+            let (x, y) =
+                ((position.x * density).floor() as i64 as usize, (position.y * density).floor() as i64 as usize);
             y.wrapping_mul(row).wrapping_add(x) & (count - 1)
         };
         self.starts.clear();

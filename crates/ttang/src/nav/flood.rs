@@ -91,7 +91,10 @@ impl Flood {
     #[inline]
     pub fn mark(&self, lattice: &Lattice, node: Node) -> Mark {
         if node.is_pocket() {
-            return self.pocket_numbers.get(&node.to_bits()).map_or(Mark::UNSEEN, |&number| self.pockets[number as usize]);
+            return self
+                .pocket_numbers
+                .get(&node.to_bits())
+                .map_or(Mark::UNSEEN, |&number| self.pockets[number as usize]);
         }
         self.pages[lattice.index(node.chunk())].as_ref().map_or(Mark::UNSEEN, |page| page[slot(node)])
     }
@@ -132,7 +135,10 @@ impl Flood {
             let (dx, dy) = STEPS[way];
             let cost = mark.cost.saturating_add(self.costs.octile(dx, dy) as u32);
             let open = is_free(dx, dy) & is_free(dx, 0) & is_free(0, dy);
-            (Node::at(x + dx, y + dy), Mark { cost: if open { cost } else { u32::MAX }, source: mark.source, way: way as u16 })
+            (
+                Node::at(x + dx, y + dy),
+                Mark { cost: if open { cost } else { u32::MAX }, source: mark.source, way: way as u16 },
+            )
         };
         let offers: [(Node, Mark); 8] = std::array::from_fn(next);
         match &mut self.pages[lattice.index(node.chunk())] {
@@ -144,7 +150,10 @@ impl Flood {
                     }
                 }
             }
-            _ => offers.into_iter().filter(|offer| offer.1.cost != u32::MAX).for_each(|(node, mark)| self.offer(lattice, node, mark)),
+            _ => offers
+                .into_iter()
+                .filter(|offer| offer.1.cost != u32::MAX)
+                .for_each(|(node, mark)| self.offer(lattice, node, mark)),
         }
     }
 

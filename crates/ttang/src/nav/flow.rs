@@ -70,7 +70,12 @@ impl FlowField {
     }
 
     /// Which way a body at this point should go. None if it overlaps a wall or can reach no goal.
-    pub fn heading(&mut self, navigator: &mut Navigator, grid: &Grid, point: Vec2) -> Result<Option<Heading>, NavError> {
+    pub fn heading(
+        &mut self,
+        navigator: &mut Navigator,
+        grid: &Grid,
+        point: Vec2,
+    ) -> Result<Option<Heading>, NavError> {
         check_point("the position", point)?;
         let layer = navigator.layer(grid, self.radius)?;
         self.catch_up(layer, grid);
@@ -83,14 +88,22 @@ impl FlowField {
         }
         let touched = match grid.changes().since(&mut self.cursor) {
             News::Everything => true,
-            News::Regions(mut edits) => self.stale || self.displaced || edits.any(|cells| self.flood.depends_on(&layer.lattice, cells)),
+            News::Regions(mut edits) => {
+                self.stale || self.displaced || edits.any(|cells| self.flood.depends_on(&layer.lattice, cells))
+            }
         };
         if touched {
             self.restart(layer, grid);
         }
         self.homes.clear();
         for source in &self.sources {
-            if !self.homes.iter().rev().take(8).any(|&home| matches!(layer.joins(grid, source.node, home, u64::MAX), Ok(true))) {
+            if !self
+                .homes
+                .iter()
+                .rev()
+                .take(8)
+                .any(|&home| matches!(layer.joins(grid, source.node, home, u64::MAX), Ok(true)))
+            {
                 self.homes.push(source.node);
             }
         }
@@ -101,12 +114,15 @@ impl FlowField {
         if !(steps.x >= 0.0 && steps.y >= 0.0 && steps.x.max(steps.y) < 65_536.0) {
             return None;
         }
-        if let Some(heading) = self.nearest_corner(layer, grid, point).and_then(|(node, way)| self.aim(layer, grid, point, &[], node, way)) {
+        if let Some(heading) =
+            self.nearest_corner(layer, grid, point).and_then(|(node, way)| self.aim(layer, grid, point, &[], node, way))
+        {
             return Some(heading);
         }
         let point = standing(grid, point, self.radius)?;
         let trail = layer.attach(grid, point)?;
-        let way = length_of(&trail.points) + f64::from(self.settled(layer, grid, trail.node)?.cost) / self.flood.costs.scale;
+        let way =
+            length_of(&trail.points) + f64::from(self.settled(layer, grid, trail.node)?.cost) / self.flood.costs.scale;
         self.aim(layer, grid, point, &trail.points, trail.node, way)
     }
 
@@ -167,7 +183,15 @@ impl FlowField {
     }
 
     /// Heads for the furthest point in sight on the way that begins with `lead` and goes on from `node`.
-    fn aim(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2, lead: &[Vec2], node: Node, distance: f64) -> Option<Heading> {
+    fn aim(
+        &mut self,
+        layer: &mut Layer,
+        grid: &Grid,
+        point: Vec2,
+        lead: &[Vec2],
+        node: Node,
+        distance: f64,
+    ) -> Option<Heading> {
         let body = Body::Circle(self.radius);
         let toward = |aim: Vec2, distance: f64| {
             let clear = point.distance(aim);
@@ -199,7 +223,11 @@ impl FlowField {
         }
         let share = 3.0 * lattice.step.length() / point.distance(goal);
         let ahead = point + (goal - point) * share;
-        if share >= 1.0 { Some(goal) } else { is_unhindered(lattice.corners(ahead + lattice.step * 0.5)[0]).then_some(ahead) }
+        if share >= 1.0 {
+            Some(goal)
+        } else {
+            is_unhindered(lattice.corners(ahead + lattice.step * 0.5)[0]).then_some(ahead)
+        }
     }
 
     /// Lists places on the way on from a node: a few along plain steps, and every turn of a link or a goal's trail.

@@ -60,7 +60,12 @@ impl Footprint {
         let inside = span(reach_x + 1 - left, 2 * grid.region().x1 - reach_x - 1 - left);
         let within = reach_y + 1 - top..2 * grid.region().y1 - reach_y - top;
         let mut rows: [u64; 64] = std::array::from_fn(|y| if within.contains(&(y as i32)) { inside } else { 0 });
-        let near = CellRect::new((left - reach_x - 1) >> 1, (top - reach_y - 1) >> 1, (left + 65 + reach_x) >> 1, (top + 65 + reach_y) >> 1);
+        let near = CellRect::new(
+            (left - reach_x - 1) >> 1,
+            (top - reach_y - 1) >> 1,
+            (left + 65 + reach_x) >> 1,
+            (top + 65 + reach_y) >> 1,
+        );
         let near = near.intersection(grid.region());
         for y in near.y0..near.y1 {
             for x in (near.x0..near.x1).step_by(64) {
@@ -90,7 +95,8 @@ impl Footprint {
 }
 
 fn stencil(cell: Cell, size: Vec2, core: f64, reach: (i32, i32)) -> Vec<(i32, i32)> {
-    let slant = cell.open_corner().and_then(|(x, y)| Vec2::new(size.y * f64::from(x), size.x * f64::from(y)).normalized());
+    let slant =
+        cell.open_corner().and_then(|(x, y)| Vec2::new(size.y * f64::from(x), size.x * f64::from(y)).normalized());
     let wall = Wall { column: 0, row: 0, min: Vec2::ZERO, max: size, corners: cell.wall_corners(), slant };
     // Every wall has a whole upright side, so every row in reach is blocked there.
     let upright = if wall.has_corner(0) && wall.has_corner(2) { 0 } else { 2 };

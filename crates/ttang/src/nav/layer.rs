@@ -32,7 +32,14 @@ impl Layer {
         let lattice = Lattice::new(grid, radius.map(|radius| Footprint::new(grid, radius)));
         let mut cursor = Cursor::default();
         grid.changes().since(&mut cursor);
-        Self { radius, regions: Regions::new(&lattice), lattice, jumps: Jumps::default(), identity: Arc::new(()), cursor }
+        Self {
+            radius,
+            regions: Regions::new(&lattice),
+            lattice,
+            jumps: Jumps::default(),
+            identity: Arc::new(()),
+            cursor,
+        }
     }
 
     pub fn bytes(&self) -> usize {

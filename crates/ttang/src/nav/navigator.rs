@@ -47,7 +47,8 @@ impl Navigator {
         if [from, to].iter().any(|&(column, row)| grid.get(column, row) != Cell::Open) {
             return None;
         }
-        let (layer, start, goal) = (select(&mut self.layers, grid, None), Node::at(from.0, from.1), Node::at(to.0, to.1));
+        let (layer, start, goal) =
+            (select(&mut self.layers, grid, None), Node::at(from.0, from.1), Node::at(to.0, to.1));
         let route = if is_direct(&mut layer.lattice, grid, start, goal) {
             vec![start, goal]
         } else {
@@ -64,7 +65,9 @@ impl Navigator {
         check_point("the start", from)?;
         check_point("the goal", to)?;
         check_radius(radius)?;
-        let (Some(from), Some(to)) = (standing(grid, from, radius), standing(grid, to, radius)) else { return Ok(false) };
+        let (Some(from), Some(to)) = (standing(grid, from, radius), standing(grid, to, radius)) else {
+            return Ok(false);
+        };
         let layer = self.layer(grid, radius)?;
         if grid.can_sweep(from, to, Body::Circle(radius)) {
             return Ok(true);

@@ -165,7 +165,11 @@ impl PieceGraph {
         for (dx, dy) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
             let (axis, line) = (usize::from(dx != 0), if dx + dy > 0 { 63 } else { 0 });
             let ours = lattice.free(grid, (column, row))[axis][line as usize];
-            let both = if ours == 0 { 0 } else { ours & lattice.free(grid, (column + dx, row + dy))[axis][63 - line as usize] };
+            let both = if ours == 0 {
+                0
+            } else {
+                ours & lattice.free(grid, (column + dx, row + dy))[axis][63 - line as usize]
+            };
             for along in set_bits(run_starts(both)) {
                 let (x, y) = if dx == 0 { (along, line) } else { (line, along) };
                 let (x, y) = (column * SIDE + x, row * SIDE + y);

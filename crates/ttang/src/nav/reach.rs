@@ -34,7 +34,9 @@ impl Navigator {
         let mut is_home = |layer: &mut Layer, piece: Option<PieceId>| {
             if piece != last.0 {
                 let ends = piece.zip(home).map(<[PieceId; 2]>::from);
-                let joined = ends.is_some_and(|ends| matches!(layer.regions.connects(&mut layer.lattice, grid, ends, u64::MAX), Ok(true)));
+                let joined = ends.is_some_and(|ends| {
+                    matches!(layer.regions.connects(&mut layer.lattice, grid, ends, u64::MAX), Ok(true))
+                });
                 last = (piece, if joined { Reach::Reached } else { Reach::CutOff });
             }
             last.1 == Reach::Reached
@@ -65,7 +67,8 @@ impl Navigator {
         layer.regions.settle(&mut layer.lattice, grid, &pieces);
         let mut by_root = FxHashMap::<u64, u32>::default();
         for number in numbers.iter_mut().filter(|number| **number != 0) {
-            let (root, next) = (layer.regions.label(&mut layer.lattice, grid, pieces[*number as usize - 1]), by_root.len() + 1);
+            let (root, next) =
+                (layer.regions.label(&mut layer.lattice, grid, pieces[*number as usize - 1]), by_root.len() + 1);
             *number = *by_root.entry(root.into()).or_insert(next as u32);
         }
         Ok(numbers)
@@ -89,7 +92,8 @@ impl Navigator {
         let near = cells.grown(1).intersection(grid.region());
         for ((column, row), reach) in near.positions().zip(self.reach(grid, start, radius, near)?) {
             let center = grid.cell_center(column, row);
-            let place = (reach == Reach::Reached).then(|| grid.nearest_free(center, Body::Circle(radius), size.length()));
+            let place =
+                (reach == Reach::Reached).then(|| grid.nearest_free(center, Body::Circle(radius), size.length()));
             let Some(place) = place.flatten() else { continue };
             let place = grid.move_circle(place, inside(place) - place, radius)?.position;
             if inside(place).distance(place) <= 16.0 * grid.tolerance() && self.connected(grid, start, place, radius)? {
@@ -112,7 +116,10 @@ fn free_node(layer: &mut Layer, grid: &Grid, (column, row): (i32, i32)) -> Optio
     if grid.get(column, row) == Cell::Blocked {
         return None;
     }
-    let (x, y) = PLACES.iter().map(|(dx, dy)| (2 * column + dx, 2 * row + dy)).find(|&(x, y)| layer.lattice.is_free(grid, x, y))?;
+    let (x, y) = PLACES
+        .iter()
+        .map(|(dx, dy)| (2 * column + dx, 2 * row + dy))
+        .find(|&(x, y)| layer.lattice.is_free(grid, x, y))?;
     Some(Node::at(x, y))
 }
 

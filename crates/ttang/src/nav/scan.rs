@@ -36,7 +36,9 @@ impl Scan<'_> {
         let (dx, dy) = STEPS[usize::from(way) * 2];
         self.straight(x, y, dx, dy);
         for (sx, sy) in [(dy, dx), (-dy, -dx)] {
-            if self.lattice.is_free(self.grid, x + sx, y + sy) && !self.lattice.is_free(self.grid, x + sx - dx, y + sy - dy) {
+            if self.lattice.is_free(self.grid, x + sx, y + sy)
+                && !self.lattice.is_free(self.grid, x + sx - dx, y + sy - dy)
+            {
                 self.straight(x, y, sx, sy);
                 self.diagonal(x, y, dx + sx, dy + sy);
             }
@@ -59,7 +61,8 @@ impl Scan<'_> {
     #[inline]
     fn straight(&mut self, x: i32, y: i32, dx: i32, dy: i32) {
         let (axis, line, from) = if dy == 0 { (0, y, x) } else { (1, x, y) };
-        let (end, turns) = if dx + dy > 0 { self.run::<true>(axis, line, from) } else { self.run::<false>(axis, line, from) };
+        let (end, turns) =
+            if dx + dy > 0 { self.run::<true>(axis, line, from) } else { self.run::<false>(axis, line, from) };
         let (x, y) = if dy == 0 { (end, y) } else { (x, end) };
         self.cover(x, y);
         if turns {

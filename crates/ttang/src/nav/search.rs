@@ -35,7 +35,14 @@ impl Search {
     /// A search that has not begun.
     pub fn new(from: Vec2, to: Vec2, radius: f64) -> Result<Self, NavError> {
         let job = Job::new(from, to, radius)?;
-        Ok(Self { job, frontier: Frontier::default(), cursor: Cursor::default(), layer: None, restarts: 0, doubtful: false })
+        Ok(Self {
+            job,
+            frontier: Frontier::default(),
+            cursor: Cursor::default(),
+            layer: None,
+            restarts: 0,
+            doubtful: false,
+        })
     }
 
     /// Works for about `budget` units, each roughly one node looked at, and gives the path once there is one. Every
@@ -114,7 +121,9 @@ impl Job {
     ) -> Result<Path, OutOfWork> {
         loop {
             self.stage = match &mut self.stage {
-                Stage::Choosing => match (Approach { layer, grid, radius: self.radius, start, goal: self.to, limit }).ending()? {
+                Stage::Choosing => match (Approach { layer, grid, radius: self.radius, start, goal: self.to, limit })
+                    .ending()?
+                {
                     Ending::InSight(end) => Stage::Pulling(Puller::new(vec![start, end])),
                     Ending::Routed(trails) if is_direct(&mut layer.lattice, grid, trails[0].node, trails[1].node) => {
                         Stage::Pulling(unfold(layer, grid, &trails, &[trails[0].node, trails[1].node]))

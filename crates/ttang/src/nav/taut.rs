@@ -67,7 +67,8 @@ fn slide(grid: &Grid, radius: f64, pivot: Vec2, turn: Vec2, far: Vec2) -> Option
         for corner in (0..4).filter(|&corner| wall.has_corner(corner)) {
             // The tangent to the circle around the corner, on the side where the turn is.
             let offset = wall.corner(corner) - pivot;
-            let tangent = offset * (offset.length_squared() - clear * clear).max(0.0).sqrt() + offset.perp() * (side * clear);
+            let tangent =
+                offset * (offset.length_squared() - clear * clear).max(0.0).sqrt() + offset.perp() * (side * clear);
             let crossing = tangent.cross(pivot - turn) / tangent.cross(far - turn);
             if crossing < share && tangent.dot(turn + (far - turn) * crossing - pivot) > 0.0 {
                 share = crossing;
