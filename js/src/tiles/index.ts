@@ -1,1 +1,20 @@
-export {};
+export { Flip } from "./flip.js";
+export { TileMap } from "./tile-map.js";
+export type {
+  Actor,
+  DrawnTile,
+  LayerInfo,
+  LayerOptions,
+  LayerRef,
+  LayerStyle,
+  PlacedTile,
+  TileArray,
+  TileCell,
+  TileImage,
+  TileMapOptions,
+  TileOptions,
+  TileRegion,
+  TileSprite,
+  TileStyle,
+  TilesetOptions,
+} from "./types.js";

@@ -1,1 +1,6 @@
-//! Bindings for tiles.
+//! Bindings for tile maps.
+
+mod map;
+mod queries;
+
+pub use map::RawTileMap;

@@ -12,7 +12,7 @@ use crate::geometry::{PixelRect, Rect, Vec2};
 pub(super) const MOST_FORMS: usize = 1 << 21;
 
 /// No form reaches farther from its anchor than this many pixels. Only a huge offset, scaled up, could.
-const REACH: i32 = 1 << 17;
+const REACH: i32 = 120_000;
 
 /// The different ways in which tiles appear on one layer. Cells hold indexes into it, and index 0 is no tile.
 #[derive(Clone, Debug)]
@@ -21,6 +21,8 @@ pub(super) struct Forms {
     indexes: FxHashMap<u64, u32>,
     /// Covers the areas of the forms that cells use.
     pub reach: PixelRect,
+    /// Whether any form has ever had a timeline.
+    pub animated: bool,
 }
 
 /// One tile with its flips, size and rotation: all that decides its pixels, apart from where it stands.
@@ -49,7 +51,7 @@ pub(super) struct Pose {
 
 impl Forms {
     pub fn new() -> Self {
-        Self { list: vec![Form::default()], indexes: FxHashMap::default(), reach: PixelRect::EMPTY }
+        Self { list: vec![Form::default()], indexes: FxHashMap::default(), reach: PixelRect::EMPTY, animated: false }
     }
 
     /// The index of a form, which is added if it is new.
@@ -83,6 +85,7 @@ impl Forms {
     pub fn measure(&mut self, index: usize, tileset: &Tileset, layout: &Layout) {
         let form = &mut self.list[index];
         form.timeline = tileset.art(form.art).timeline;
+        self.animated |= form.timeline.is_some();
         form.area = PixelRect::EMPTY;
         for frame in 0..tileset.frame_count(form.art) {
             let art = tileset.frame(form.art, frame);

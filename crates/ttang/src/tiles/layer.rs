@@ -4,7 +4,7 @@ use super::form::{Form, Forms};
 use super::layout::Layout;
 use super::placed::Placements;
 use super::tile::Tile;
-use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect};
+use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect, Vec2};
 
 /// One layer of a [`TileMap`](super::TileMap): a tile in each cell, and in front of them any freely placed tiles.
 #[derive(Clone, Debug)]
@@ -63,6 +63,12 @@ impl Layer {
     /// How it is shown.
     pub fn style(&self) -> &LayerStyle {
         &self.config.style
+    }
+
+    /// Its offset, rounded to the whole pixel that it is drawn at.
+    pub fn drawn_offset(&self) -> Vec2 {
+        let (x, y) = self.shift();
+        Vec2::new(x.into(), y.into())
     }
 
     /// Where its cells lie, before its offset.

@@ -168,6 +168,11 @@ impl Layout {
         self.starts[0] == self.starts[1]
     }
 
+    /// How many times the distances between cells can be halved and stay whole.
+    pub(super) fn alignment(&self) -> u32 {
+        (self.step | (self.starts[0] - self.starts[1]) | (self.pair_height / 2) | (self.pair_height & 1)).trailing_zeros()
+    }
+
     /// Refuses cells so far out that their pixels could not be counted.
     pub(super) fn check(&self, cells: CellRect) -> Result<(), TileError> {
         let most = self.farthest_cell();

@@ -6,6 +6,7 @@ use super::error::{TileError, at_most};
 use super::form::Form;
 use super::layer::Layer;
 use super::layout::Layout;
+use super::shelf::Store;
 use super::tile::Tile;
 use super::tileset::{Frame, Sheet, TileStyle, Tileset};
 use super::transform::Transform;
@@ -30,6 +31,7 @@ pub struct TileMap {
     pub(super) painted: PixelRect,
     /// Rises whenever a form may have come to look different.
     pub(super) look: u32,
+    pub(super) sprites: Store,
 }
 
 impl TileMap {
@@ -48,6 +50,7 @@ impl TileMap {
             art_changes: ChangeLog::default(),
             painted: PixelRect::EMPTY,
             look: 0,
+sprites: Store::default(),
         })
     }
 
@@ -78,6 +81,14 @@ impl TileMap {
                 .union(plain.translated(x.floor() as i32, y.floor() as i32))
                 .union(plain.translated(x.ceil() as i32, y.ceil() as i32))
         })
+    }
+
+    /// Covers the map's columns and rows and all that its layers would paint, counting what repeats once.
+    pub fn content_bounds(&self) -> PixelRect {
+        let MapConfig { columns, rows, infinite, .. } = self.config;
+        let framed = !infinite && columns > 0 && rows > 0;
+        let cells = if framed { self.layout.frame(CellRect::sized(0, 0, columns, rows)) } else { PixelRect::EMPTY };
+        self.layers.iter().fold(cells, |bounds, layer| bounds.union(layer.bounds()))
     }
 
     /// The first id above all that are taken.
@@ -135,8 +146,8 @@ impl TileMap {
     pub fn cell_transform(&self, layer: usize, column: i32, row: i32, tile: Tile) -> Result<Transform, TileError> {
         let layer = self.layer(layer)?;
         let form = Form { tile, art: self.tileset.index(tile.id())?, ..Form::default() };
-        let (cell, (x, y)) = (layer.layout.cell_bounds(column, row), layer.shift());
-        let anchor = Vec2::new(cell.x + f64::from(x), cell.max().y + f64::from(y));
+        let cell = layer.layout.cell_bounds(column, row);
+        let anchor = Vec2::new(cell.x, cell.max().y) + layer.drawn_offset();
         Ok(form.transform(self.tileset.art(form.art), &self.tileset, &layer.layout).moved(anchor))
     }
 

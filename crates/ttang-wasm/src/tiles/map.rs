@@ -1,0 +1,171 @@
+use std::sync::Arc;
+
+use ttang::geometry::{Region, Vec2};
+use ttang::pixels::{Image, Rgba};
+use ttang::render::Filter;
+use ttang::tiles::{
+    Frame, LayerConfig, LayerStyle, MapConfig, Orientation, Placed, RenderOrder, Sheet, Stagger, Tile, TileMap, TileStyle,
+};
+use ttang_wasm_support::{Outcome, give};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct RawTileMap {
+    pub(crate) inner: TileMap,
+    /// What `add_tileset` and `add_tile` cut tiles from, and how those tiles sit.
+    image: Arc<Image>,
+    style: TileStyle,
+}
+
+#[wasm_bindgen]
+#[expect(clippy::too_many_arguments, reason = "numbers cross the boundary far faster than objects do")]
+impl RawTileMap {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        tile_width: u32,
+        tile_height: u32,
+        orientation: u8,
+        stagger: u8,
+        side: u32,
+        columns: u32,
+        rows: u32,
+        infinite: bool,
+        render_order: u8,
+        smooth: bool,
+        origin_x: f64,
+        origin_y: f64,
+    ) -> Outcome<RawTileMap> {
+        let stagger = [Stagger::OddRows, Stagger::EvenRows, Stagger::OddColumns, Stagger::EvenColumns][usize::from(stagger % 4)];
+        let orientation = match orientation {
+            0 => Orientation::Orthogonal,
+            1 => Orientation::Isometric,
+            2 => Orientation::Staggered(stagger),
+            _ => Orientation::Hexagonal { stagger, side },
+        };
+        let orders = [RenderOrder::RightDown, RenderOrder::RightUp, RenderOrder::LeftDown, RenderOrder::LeftUp];
+        let inner = TileMap::new(MapConfig {
+            orientation,
+            tile_width,
+            tile_height,
+            columns,
+            rows,
+            infinite,
+            render_order: orders[usize::from(render_order % 4)],
+            filter: if smooth { Filter::Smooth } else { Filter::Nearest },
+            parallax_origin: Vec2::new(origin_x, origin_y),
+        })?;
+        Ok(Self { inner, image: Arc::default(), style: TileStyle::default() })
+    }
+
+    pub fn use_image(&mut self, width: u32, height: u32, bytes: Vec<u8>) -> Outcome {
+        self.image = Arc::new(Image::from_bytes(width, height, bytes)?);
+        Ok(())
+    }
+
+    pub fn use_style(&mut self, offset_x: i32, offset_y: i32, fit_cell: bool, keep_aspect: bool) {
+        self.style = TileStyle { offset: (offset_x, offset_y), fit_cell, keep_aspect };
+    }
+
+    pub fn next_id(&self) -> u32 {
+        self.inner.next_id()
+    }
+
+    pub fn add_tileset(&mut self, first_id: u32, tile_width: u32, tile_height: u32, margin: u32, spacing: u32, count: u32) -> Outcome<u32> {
+        let sheet = Sheet { tile_width, tile_height, margin, spacing, count: Some(count), style: self.style };
+        Ok(self.inner.add_tileset(first_id, self.image.clone(), &sheet)?)
+    }
+
+    pub fn add_tile(&mut self, id: u32, x: i32, y: i32, width: u32, height: u32) -> Outcome {
+        Ok(self.inner.add_tile(id, &self.image, Region::sized(x, y, width, height), self.style)?)
+    }
+
+    pub fn animate(&mut self, id: u32, ids: &[u32], durations: &[u32]) -> Outcome {
+        let frames: Vec<_> = ids.iter().zip(durations).map(|(&id, &duration)| Frame { id, duration }).collect();
+        Ok(self.inner.animate(id, &frames)?)
+    }
+
+    pub fn add_layer(&mut self, name: String, tile_width: u32, tile_height: u32, repeat_x: bool, repeat_y: bool) -> Outcome<usize> {
+        let config = self.inner.config();
+        let cell_size = Some((tile_width, tile_height)).filter(|&size| size != (config.tile_width, config.tile_height));
+        Ok(self.inner.add_layer(LayerConfig { name, cell_size, repeat_x, repeat_y, style: LayerStyle::default() })?)
+    }
+
+    pub fn set_style(&mut self, layer: usize, visible: bool, opacity: f64, tint: u32, x: f64, y: f64, parallax_x: f64, parallax_y: f64) -> Outcome {
+        let (tint, offset, parallax) = (Rgba(tint.to_be_bytes()), Vec2::new(x, y), Vec2::new(parallax_x, parallax_y));
+        Ok(self.inner.set_style(layer, LayerStyle { visible, opacity, tint, offset, parallax })?)
+    }
+
+    pub fn layer_count(&self) -> usize {
+        self.inner.layers().len()
+    }
+
+    pub fn find_layer(&self, name: &str) -> Option<usize> {
+        self.inner.find_layer(name)
+    }
+
+    pub fn describe_layer(&self, layer: usize) -> Outcome<String> {
+        let layer = self.inner.layer(layer)?;
+        let (LayerStyle { visible, opacity, tint, offset, parallax }, cells) = (*layer.style(), layer.extent());
+        give([
+            visible.into(),
+            opacity,
+            u32::from_be_bytes(tint.0).into(),
+            offset.x,
+            offset.y,
+            parallax.x,
+            parallax.y,
+            cells.x0.into(),
+            cells.y0.into(),
+            cells.width().into(),
+            cells.height().into(),
+            layer.id().into(),
+        ]);
+        Ok(layer.name().into())
+    }
+
+    pub fn move_layer(&mut self, from: usize, to: usize) -> Outcome {
+        Ok(self.inner.move_layer(from, to)?)
+    }
+
+    pub fn remove_layer(&mut self, layer: usize) -> Outcome {
+        Ok(self.inner.remove_layer(layer)?)
+    }
+
+    pub fn get(&self, layer: usize, column: i32, row: i32) -> Outcome<u32> {
+        Ok(self.inner.layer(layer)?.get(column, row).0)
+    }
+
+    pub fn set(&mut self, layer: usize, column: i32, row: i32, tile: u32) -> Outcome {
+        Ok(self.inner.set(layer, column, row, Tile(tile))?)
+    }
+
+    pub fn set_tiles(&mut self, layer: usize, column: i32, row: i32, columns: u32, rows: u32, tiles: &[u32]) -> Outcome {
+        Ok(self.inner.set_tiles(layer, Region::sized(column, row, columns, rows), bytemuck::cast_slice(tiles))?)
+    }
+
+    pub fn fill(&mut self, layer: usize, column: i32, row: i32, columns: u32, rows: u32, tile: u32) -> Outcome {
+        Ok(self.inner.fill(layer, Region::sized(column, row, columns, rows), Tile(tile))?)
+    }
+
+    pub fn place(
+        &mut self,
+        layer: usize,
+        tile: u32,
+        x: f64,
+        y: f64,
+        width: Option<f64>,
+        height: Option<f64>,
+        pivot_x: f64,
+        pivot_y: f64,
+        rotation: f64,
+        opacity: f64,
+    ) -> Outcome<usize> {
+        let (tile, position, pivot) = (Tile(tile), Vec2::new(x, y), Vec2::new(pivot_x, pivot_y));
+        let size = self.inner.tile_size(tile.id()).map(|own| Vec2::new(width.unwrap_or(own.0.into()), height.unwrap_or(own.1.into())));
+        Ok(self.inner.place(layer, &Placed { tile, position, size, pivot, rotation, opacity })?)
+    }
+
+    pub fn remove_placed(&mut self, layer: usize, number: usize) -> Outcome<bool> {
+        Ok(self.inner.remove_placed(layer, number)?)
+    }
+}

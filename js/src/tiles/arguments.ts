@@ -1,0 +1,90 @@
+import { finite, whole, wrongType } from "../core/check.js";
+import type { Point, Rect } from "../core/types.js";
+import type { LayerStyle, TileArray } from "./types.js";
+
+/** The engine's limit on the cells of one call. More must not be copied in, as that could exhaust its memory. */
+const MOST_CELLS = 2 ** 26;
+
+export function count(value: number, name: string): number {
+  return whole(value, name, 0);
+}
+
+/** An id with its flips. JavaScript's `|` makes those with the top bit negative. */
+export function tile(value: number, name = "tile"): number {
+  return whole(value, name, -0x80000000, 0xffffffff);
+}
+
+export function flag(value: boolean, name: string): boolean {
+  if (typeof value !== "boolean") throw wrongType(value, name, "true or false");
+  return value;
+}
+
+export function record<Value extends object>(value: Value, name: string): Value {
+  if (typeof value !== "object" || value === null) throw wrongType(value, name, "an object");
+  return value;
+}
+
+export function list<Item>(value: readonly Item[], name: string): readonly Item[] {
+  if (!Array.isArray(value)) throw wrongType(value, name, "an array");
+  return value;
+}
+
+export function point(value: Point, name: string, check = finite): [number, number] {
+  return [check(record(value, name).x, `${name}.x`), check(value.y, `${name}.y`)];
+}
+
+export function rect(value: Rect, name: string, check = finite): [number, number, number, number] {
+  const side = (key: "width" | "height"): number => {
+    if (check(value[key], `${name}.${key}`) >= 0) return value[key];
+    throw new RangeError(`${name}.${key} must be zero or more, not ${value[key]}`);
+  };
+  return [...point(value, name, check), side("width"), side("height")];
+}
+
+/** The index of a choice, where leaving it out is the first. */
+export function choice(value: string | undefined, name: string, choices: readonly string[]): number {
+  const index = value === undefined ? 0 : choices.indexOf(value);
+  if (index < 0) throw wrongType(value, name, choices.map((choice) => `"${choice}"`).join(" or "));
+  return index;
+}
+
+/** A colour as 0xRRGGBBAA. */
+export function tint(value: LayerStyle["tint"]): number {
+  if (Array.isArray(value) && (value.length === 3 || value.length === 4)) {
+    return [...value, 255].slice(0, 4).reduce((packed, channel) => packed * 256 + whole(channel, "tint", 0, 255), 0);
+  }
+  if (typeof value !== "string" || !/^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.test(value)) {
+    throw wrongType(value, "tint", 'a colour such as "#ffcc00" or [255, 204, 0]');
+  }
+  const digits = value.length < 7 ? value.slice(1).replace(/./g, "$&$&") : value.slice(1);
+  return Number.parseInt(digits.padEnd(8, "f"), 16);
+}
+
+/** The columns, the rows and the tiles of an array. A flat one has `columns` in each row. */
+export function tiles(value: TileArray, columns: number): [number, number, Uint32Array] {
+  const length = (array: TileArray, name: string): number => {
+    if (!(Array.isArray(array) || ArrayBuffer.isView(array))) throw wrongType(array, name, "an array");
+    return whole(array.length, `the length of ${name}`, 0, MOST_CELLS);
+  };
+  if (length(value, "tiles") === 0) return [0, 0, new Uint32Array()];
+  const nested = typeof value[0] === "object";
+  const rows = (nested ? value : [value]) as readonly ArrayLike<number>[];
+  const [width, size] = [nested ? length(rows[0], "tiles[0]") : count(columns, "columns"), rows[0].length];
+  if (!nested && size % width !== 0) {
+    throw new RangeError(`${size} tiles do not make whole rows of ${width}: give "columns", or an array of rows`);
+  }
+  const height = nested ? rows.length : size / width;
+  if (value instanceof Uint32Array) return [width, height, value];
+  const flat = new Uint32Array(whole(width * height, "the number of tiles", 0, MOST_CELLS));
+  for (const [y, row] of rows.entries()) {
+    const name = nested ? `tiles[${y}]` : "tiles";
+    if (length(row, name) !== size) throw new RangeError(`${name} has ${row.length} tiles, but tiles[0] has ${size}`);
+    if (!(row instanceof Uint8Array || row instanceof Uint16Array)) {
+      for (let x = 0; x < size; x++) {
+        if (typeof row[x] !== "number" || row[x] >>> 0 !== row[x]) tile(row[x], `${name}[${x}]`);
+      }
+    }
+    flat.set(row, y * size);
+  }
+  return [width, height, flat];
+}

@@ -1,0 +1,323 @@
+import { RawTileMap } from "../../generated/core.js";
+import { bytes, finite, number, text, whole, wrongType } from "../core/check.js";
+import { engine } from "../core/engine.js";
+import { Handle } from "../core/handle.js";
+import type { Pixels, Point, Rect } from "../core/types.js";
+import { toPixels } from "../render/index.js";
+import * as read from "./arguments.js";
+import { readDrawn, SpriteCanvases } from "./sprites.js";
+import type * as Tiles from "./types.js";
+
+const ORIENTATIONS = ["orthogonal", "isometric", "staggered", "hexagonal"] as const;
+const ORIGIN: Point = { x: 0, y: 0 };
+
+/**
+ * Layers of tiles in any of four orientations, of any size, in all directions from cell (0, 0). Draw it with a
+ * `Renderer`, which sees every edit by itself.
+ *
+ * ```js
+ * const map = new TileMap({ tileWidth: 16 });
+ * map.addTileset(sheet);
+ * map.addLayer({ name: "ground", tiles: [[1, 1, 2], [1, 3, 2]] });
+ * map.set("ground", 2, 0, 3 | Flip.x);
+ * ```
+ */
+export class TileMap extends Handle<RawTileMap> {
+  readonly orientation: (typeof ORIENTATIONS)[number];
+  readonly tileWidth: number;
+  readonly tileHeight: number;
+  /** As given, or 0. */
+  readonly columns: number;
+  /** As given, or 0. */
+  readonly rows: number;
+  readonly #smooth: boolean;
+  readonly #canvases = new SpriteCanvases();
+
+  constructor(options: Tiles.TileMapOptions) {
+    engine.ready();
+    const { tileWidth, tileHeight = tileWidth, columns = 0, rows = 0, infinite = false } = read.record(options, "options");
+    const orientation = read.choice(options.orientation, "orientation", ORIENTATIONS);
+    const axis = read.choice(options.staggerAxis, "staggerAxis", ["y", "x"]);
+    const smooth = read.choice(options.filter, "filter", ["nearest", "smooth"]) === 1;
+    const raw = new RawTileMap(
+      read.count(tileWidth, "tileWidth"),
+      read.count(tileHeight, "tileHeight"),
+      orientation,
+      2 * axis + read.choice(options.staggerIndex, "staggerIndex", ["odd", "even"]),
+      read.count(options.hexSide ?? ((axis ? tileWidth : tileHeight) >> 2) * 2, "hexSide"),
+      read.count(columns, "columns"),
+      read.count(rows, "rows"),
+      read.flag(infinite, "infinite"),
+      read.choice(options.renderOrder, "renderOrder", ["right-down", "right-up", "left-down", "left-up"]),
+      smooth,
+      ...read.point(options.parallaxOrigin ?? ORIGIN, "parallaxOrigin"),
+    );
+    super("TileMap", raw);
+    this.orientation = ORIENTATIONS[orientation];
+    this.tileWidth = tileWidth;
+    this.tileHeight = tileHeight;
+    this.columns = columns;
+    this.rows = rows;
+    this.#smooth = smooth;
+  }
+
+  /** Covers the map's columns and rows, and every tile that it has held. */
+  get bounds(): Rect {
+    this.raw.content_bounds();
+    return scratchRect();
+  }
+
+  /** The rectangle that Tiled exports as a picture. Large tiles may stick out of it. */
+  get frame(): Rect {
+    this.raw.frame();
+    return scratchRect();
+  }
+
+  /** Cuts a picture into tiles. An id that is already taken gets the new picture, wherever it is used. */
+  addTileset(image: Tiles.TileImage, options: Tiles.TilesetOptions = {}): { firstId: number; count: number } {
+    const { firstId = this.raw.next_id(), margin = 0, spacing = 0, count = 0x7fffffff } = read.record(options, "options");
+    this.#useImage(image);
+    this.#useStyle(options);
+    const made = this.raw.add_tileset(
+      read.count(firstId, "firstId"),
+      ...this.#tileSize(options),
+      read.count(margin, "margin"),
+      read.count(spacing, "spacing"),
+      read.count(count, "count"),
+    );
+    return { firstId, count: made };
+  }
+
+  /** Makes one tile of a picture, and returns its id. */
+  addTile(image: Tiles.TileImage, options: Tiles.TileOptions = {}): number {
+    return this.addTiles(image, [options])[0];
+  }
+
+  /** Makes tiles of any parts of one picture, as in an atlas, and returns their ids. */
+  addTiles(image: Tiles.TileImage, tiles: readonly Tiles.TileOptions[]): number[] {
+    const all = { ...ORIGIN, ...this.#useImage(image) };
+    return Array.from(read.list(tiles, "tiles"), (tile) => {
+      const { id = this.raw.next_id(), source = all } = read.record(tile, "a tile");
+      this.#useStyle(tile);
+      this.raw.add_tile(read.count(id, "id"), ...read.rect(source, "source", whole));
+      return id;
+    });
+  }
+
+  /** Makes a tile loop through the pictures of `frames`, each for so many milliseconds. No frames make it still again. */
+  animate(id: number, frames: readonly number[], duration: number | readonly number[]): void {
+    const ids = Uint32Array.from(read.list(frames, "frames"), (frame) => read.count(frame, "a frame"));
+    const durations = Array.isArray(duration) ? duration : frames.map(() => duration as number);
+    if (durations.length !== ids.length) throw new RangeError(`${ids.length} frames have ${durations.length} durations`);
+    const milliseconds = Uint32Array.from(durations, (each) => read.count(Math.round(number(each, "duration")), "duration"));
+    this.raw.animate(read.count(id, "id"), ids, milliseconds);
+  }
+
+  /** The layers, back to front. */
+  get layers(): Tiles.LayerInfo[] {
+    return Array.from({ length: this.raw.layer_count() }, (_, index) => this.#describe(index));
+  }
+
+  /** The index of the rearmost layer with this name. Throws if there is none. */
+  layerIndex(layer: Tiles.LayerRef): number {
+    if (typeof layer !== "string") return read.count(layer, "layer");
+    const index = this.raw.find_layer(layer);
+    if (index !== undefined) return index;
+    throw new RangeError(`there is no layer ${JSON.stringify(layer)} among ${JSON.stringify(this.layers.map(({ name }) => name))}`);
+  }
+
+  /** Adds a layer in front, and returns its index. */
+  addLayer(options: Tiles.LayerOptions = {}): number {
+    const { name = "", repeatX = false, repeatY = false, tiles } = read.record(options, "options");
+    const repeats = [read.flag(repeatX, "repeatX"), read.flag(repeatY, "repeatY")] as const;
+    const index = this.raw.add_layer(text(name, "name"), ...this.#tileSize(options), ...repeats);
+    try {
+      this.updateLayer(index, options);
+      if (tiles !== undefined) this.setTiles(index, tiles, options);
+    } catch (error) {
+      this.raw.remove_layer(index);
+      throw error;
+    }
+    return index;
+  }
+
+  /** Changes how a layer is shown. What is left out stays as it is. */
+  updateLayer(layer: Tiles.LayerRef, style: Partial<Tiles.LayerStyle>): void {
+    const index = this.layerIndex(layer);
+    const old = this.#describe(index);
+    this.raw.set_style(
+      index,
+      read.flag(read.record(style, "style").visible ?? old.visible, "visible"),
+      number(style.opacity ?? old.opacity, "opacity"),
+      read.tint(style.tint ?? old.tint),
+      ...read.point(style.offset ?? old.offset, "offset"),
+      ...read.point(style.parallax ?? old.parallax, "parallax"),
+    );
+  }
+
+  /** Gives a layer another index. Those between move along by one. */
+  moveLayer(layer: Tiles.LayerRef, index: number): void {
+    this.raw.move_layer(this.layerIndex(layer), read.count(index, "index"));
+  }
+
+  /** Removes a layer. The indexes of those in front of it fall by one. */
+  removeLayer(layer: Tiles.LayerRef): void {
+    this.raw.remove_layer(this.layerIndex(layer));
+  }
+
+  /** The id and flips in a cell, or 0. */
+  get(layer: Tiles.LayerRef, column: number, row: number): number {
+    return this.raw.get(this.layerIndex(layer), whole(column, "column"), whole(row, "row"));
+  }
+
+  /** Puts a tile in a cell, or empties it with 0. */
+  set(layer: Tiles.LayerRef, column: number, row: number, tile: number): void {
+    this.raw.set(this.layerIndex(layer), whole(column, "column"), whole(row, "row"), read.tile(tile));
+  }
+
+  /** Replaces a rectangle of cells. If any tile is unknown, none is set. */
+  setTiles(layer: Tiles.LayerRef, tiles: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
+    const { column = 0, row = 0, columns = this.columns } = read.record(region, "region");
+    this.raw.set_tiles(this.layerIndex(layer), whole(column, "column"), whole(row, "row"), ...read.tiles(tiles, columns));
+  }
+
+  /** Puts one tile in every cell of a rectangle. */
+  fill(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number, tile: number): void {
+    const size = [read.count(columns, "columns"), read.count(rows, "rows")] as const;
+    this.raw.fill(this.layerIndex(layer), whole(column, "column"), whole(row, "row"), ...size, read.tile(tile));
+  }
+
+  /** Puts a tile anywhere, in front of all else on a layer. Returns its number, for `removePlaced`. */
+  place(layer: Tiles.LayerRef, placed: Tiles.PlacedTile): number {
+    const { tile, width, height, pivot = ORIGIN, rotation = 0, opacity = 1 } = read.record(placed, "placed");
+    return this.raw.place(
+      this.layerIndex(layer),
+      read.tile(tile),
+      ...read.point(placed, "placed"),
+      width === undefined ? width : number(width, "width"),
+      height === undefined ? height : number(height, "height"),
+      ...read.point(pivot, "pivot"),
+      number(rotation, "rotation"),
+      number(opacity, "opacity"),
+    );
+  }
+
+  /** Takes away a placed tile, and returns whether it was there. The others keep their numbers. */
+  removePlaced(layer: Tiles.LayerRef, placed: number): boolean {
+    return this.raw.remove_placed(this.layerIndex(layer), read.count(placed, "placed"));
+  }
+
+  /** The middle of a cell. With a layer, its offset and cell size count. */
+  tileToWorld(column: number, row: number, layer?: Tiles.LayerRef): Point {
+    this.raw.center(this.#optional(layer), whole(column, "column"), whole(row, "row"));
+    return { x: engine.scratch[0], y: engine.scratch[1] };
+  }
+
+  /** The cell that holds a point, whether or not it has a tile. With a layer, its offset and cell size count. */
+  worldToTile(x: number, y: number, layer?: Tiles.LayerRef): Tiles.TileCell {
+    this.raw.cell_at(this.#optional(layer), finite(x, "x"), finite(y, "y"));
+    return { column: engine.scratch[0], row: engine.scratch[1] };
+  }
+
+  /** A cell's corners, clockwise: four, or six for a hexagon. */
+  cellOutline(column: number, row: number, layer?: Tiles.LayerRef): Point[] {
+    const flat = this.raw.outline(this.#optional(layer), whole(column, "column"), whole(row, "row"));
+    return Array.from({ length: flat.length / 2 }, (_, index) => ({ x: flat[2 * index], y: flat[2 * index + 1] }));
+  }
+
+  /** The frontmost tile that paints the pixel at a point, so that a tree is found by its crown. `time` is in milliseconds. */
+  pick(x: number, y: number, options: { time?: number } = {}): Tiles.DrawnTile | null {
+    return this.raw.pick(finite(x, "x"), finite(y, "y"), timeOf(options)) ? readDrawn(engine.scratch, 0) : null;
+  }
+
+  /** The tiles of a layer that paint in `view`, back to front by `depth`, even if the layer is hidden. */
+  sprites(layer: Tiles.LayerRef, view: Rect, options: { time?: number } = {}): Tiles.TileSprite[] {
+    const numbers = this.raw.depth_sorted(this.layerIndex(layer), ...read.rect(view, "view"), timeOf(options));
+    return this.#canvases.read(this.raw, numbers);
+  }
+
+  /**
+   * Draws a layer's tiles in `view` and your actors together, back to front, so that a character can walk behind a
+   * tree. The context must be in world units. Leave the layer out of what the `Renderer` draws.
+   */
+  drawSorted(
+    ctx: CanvasRenderingContext2D,
+    layer: Tiles.LayerRef,
+    view: Rect,
+    actors: readonly Tiles.Actor[],
+    options: { time?: number } = {},
+  ): void {
+    if (typeof ctx?.drawImage !== "function") throw wrongType(ctx, "ctx", "a 2D context");
+    for (const actor of read.list(actors, "actors")) finite(actor?.y, "an actor's y");
+    const [waiting, smoothing] = [actors.toSorted((a, b) => a.y - b.y), ctx.imageSmoothingEnabled];
+    let next = 0;
+    const drawActors = (depth: number): void => {
+      for (; next < waiting.length && waiting[next].y < depth; next++) {
+        ctx.imageSmoothingEnabled = smoothing;
+        waiting[next].draw(ctx);
+      }
+    };
+    for (const { image, x, y, depth } of this.sprites(layer, view, options)) {
+      drawActors(depth);
+      ctx.imageSmoothingEnabled = this.#smooth;
+      ctx.drawImage(image, x, y);
+    }
+    ctx.imageSmoothingEnabled = smoothing;
+    drawActors(Number.POSITIVE_INFINITY);
+  }
+
+  /** A picture of a rectangle of whole pixels, by default the `frame`. `layers` is the first, and one past the last. */
+  toPixels(area: Rect = this.frame, options: { time?: number; layers?: readonly [number, number] } = {}): Pixels {
+    const [time, [from, to]] = [timeOf(options), read.list(options.layers ?? [0, 0x7fffffff], "layers")];
+    const layers = [read.count(from, "layers[0]"), read.count(to === Infinity ? 0x7fffffff : to, "layers[1]")] as const;
+    const data = this.raw.to_pixels(...read.rect(area, "area", whole), ...layers, time);
+    return { width: area.width, height: area.height, data: new Uint8ClampedArray(data.buffer) };
+  }
+
+  override free(): void {
+    this.#canvases.clear();
+    super.free();
+  }
+
+  #useImage(image: Tiles.TileImage): { width: number; height: number } {
+    const { width, height, data } = toPixels(image);
+    this.raw.use_image(width, height, bytes(data, "data"));
+    return { width, height };
+  }
+
+  #useStyle({ offset = ORIGIN, fitCell = false, keepAspect = false }: Tiles.TileStyle): void {
+    this.raw.use_style(...read.point(offset, "offset", whole), read.flag(fitCell, "fitCell"), read.flag(keepAspect, "keepAspect"));
+  }
+
+  #tileSize({ tileWidth = this.tileWidth, tileHeight = this.tileHeight }): [number, number] {
+    return [read.count(tileWidth, "tileWidth"), read.count(tileHeight, "tileHeight")];
+  }
+
+  #optional(layer: Tiles.LayerRef | undefined): number | undefined {
+    return layer === undefined ? layer : this.layerIndex(layer);
+  }
+
+  #describe(index: number): Tiles.LayerInfo {
+    const name = this.raw.describe_layer(index);
+    const [visible, opacity, tint, x, y, parallaxX, parallaxY, column, row, columns, rows, id] = engine.scratch;
+    return Object.freeze({
+      name,
+      id,
+      visible: visible === 1,
+      opacity,
+      tint: `#${tint.toString(16).padStart(8, "0")}`,
+      offset: { x, y },
+      parallax: { x: parallaxX, y: parallaxY },
+      extent: { column, row, columns, rows },
+    });
+  }
+}
+
+function scratchRect(): Rect {
+  const [x, y, width, height] = engine.scratch;
+  return { x, y, width, height };
+}
+
+function timeOf(options: { time?: number }): number {
+  return finite(read.record(options, "options").time ?? 0, "time");
+}
