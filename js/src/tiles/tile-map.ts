@@ -3,7 +3,6 @@ import { bytes, finite, number, text, whole, wrongType } from "../core/check.js"
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
-import { toPixels } from "../render/index.js";
 import * as read from "./arguments.js";
 import { readDrawn, SpriteCanvases } from "./sprites.js";
 import type * as Tiles from "./types.js";
@@ -35,7 +34,13 @@ export class TileMap extends Handle<RawTileMap> {
 
   constructor(options: Tiles.TileMapOptions) {
     engine.ready();
-    const { tileWidth, tileHeight = tileWidth, columns = 0, rows = 0, infinite = false } = read.record(options, "options");
+    const {
+      tileWidth,
+      tileHeight = tileWidth,
+      columns = 0,
+      rows = 0,
+      infinite = false,
+    } = read.record(options, "options");
     const orientation = read.choice(options.orientation, "orientation", ORIENTATIONS);
     const axis = read.choice(options.staggerAxis, "staggerAxis", ["y", "x"]);
     const smooth = read.choice(options.filter, "filter", ["nearest", "smooth"]) === 1;
@@ -75,7 +80,12 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Cuts a picture into tiles. An id that is already taken gets the new picture, wherever it is used. */
   addTileset(image: Tiles.TileImage, options: Tiles.TilesetOptions = {}): { firstId: number; count: number } {
-    const { firstId = this.raw.next_id(), margin = 0, spacing = 0, count = 0x7fffffff } = read.record(options, "options");
+    const {
+      firstId = this.raw.next_id(),
+      margin = 0,
+      spacing = 0,
+      count = 0x7fffffff,
+    } = read.record(options, "options");
     this.#useImage(image);
     this.#useStyle(options);
     const made = this.raw.add_tileset(
@@ -108,8 +118,11 @@ export class TileMap extends Handle<RawTileMap> {
   animate(id: number, frames: readonly number[], duration: number | readonly number[]): void {
     const ids = Uint32Array.from(read.list(frames, "frames"), (frame) => read.count(frame, "a frame"));
     const durations = Array.isArray(duration) ? duration : frames.map(() => duration as number);
-    if (durations.length !== ids.length) throw new RangeError(`${ids.length} frames have ${durations.length} durations`);
-    const milliseconds = Uint32Array.from(durations, (each) => read.count(Math.round(number(each, "duration")), "duration"));
+    if (durations.length !== ids.length)
+      throw new RangeError(`${ids.length} frames have ${durations.length} durations`);
+    const milliseconds = Uint32Array.from(durations, (each) =>
+      read.count(Math.round(number(each, "duration")), "duration"),
+    );
     this.raw.animate(read.count(id, "id"), ids, milliseconds);
   }
 
@@ -123,7 +136,9 @@ export class TileMap extends Handle<RawTileMap> {
     if (typeof layer !== "string") return read.count(layer, "layer");
     const index = this.raw.find_layer(layer);
     if (index !== undefined) return index;
-    throw new RangeError(`there is no layer ${JSON.stringify(layer)} among ${JSON.stringify(this.layers.map(({ name }) => name))}`);
+    throw new RangeError(
+      `there is no layer ${JSON.stringify(layer)} among ${JSON.stringify(this.layers.map(({ name }) => name))}`,
+    );
   }
 
   /** Adds a layer in front, and returns its index. */
@@ -178,7 +193,12 @@ export class TileMap extends Handle<RawTileMap> {
   /** Replaces a rectangle of cells. If any tile is unknown, none is set. */
   setTiles(layer: Tiles.LayerRef, tiles: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
     const { column = 0, row = 0, columns = this.columns } = read.record(region, "region");
-    this.raw.set_tiles(this.layerIndex(layer), whole(column, "column"), whole(row, "row"), ...read.tiles(tiles, columns));
+    this.raw.set_tiles(
+      this.layerIndex(layer),
+      whole(column, "column"),
+      whole(row, "row"),
+      ...read.tiles(tiles, columns),
+    );
   }
 
   /** Puts one tile in every cell of a rectangle. */
@@ -280,13 +300,17 @@ export class TileMap extends Handle<RawTileMap> {
   }
 
   #useImage(image: Tiles.TileImage): { width: number; height: number } {
-    const { width, height, data } = toPixels(image);
+    const { width, height, data } = image as Pixels;
     this.raw.use_image(width, height, bytes(data, "data"));
     return { width, height };
   }
 
   #useStyle({ offset = ORIGIN, fitCell = false, keepAspect = false }: Tiles.TileStyle): void {
-    this.raw.use_style(...read.point(offset, "offset", whole), read.flag(fitCell, "fitCell"), read.flag(keepAspect, "keepAspect"));
+    this.raw.use_style(
+      ...read.point(offset, "offset", whole),
+      read.flag(fitCell, "fitCell"),
+      read.flag(keepAspect, "keepAspect"),
+    );
   }
 
   #tileSize({ tileWidth = this.tileWidth, tileHeight = this.tileHeight }): [number, number] {

@@ -4,7 +4,8 @@ use ttang::geometry::{Region, Vec2};
 use ttang::pixels::{Image, Rgba};
 use ttang::render::Filter;
 use ttang::tiles::{
-    Frame, LayerConfig, LayerStyle, MapConfig, Orientation, Placed, RenderOrder, Sheet, Stagger, Tile, TileMap, TileStyle,
+    Frame, LayerConfig, LayerStyle, MapConfig, Orientation, Placed, RenderOrder, Sheet, Stagger, Tile, TileMap,
+    TileStyle,
 };
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
@@ -35,7 +36,8 @@ impl RawTileMap {
         origin_x: f64,
         origin_y: f64,
     ) -> Outcome<RawTileMap> {
-        let stagger = [Stagger::OddRows, Stagger::EvenRows, Stagger::OddColumns, Stagger::EvenColumns][usize::from(stagger % 4)];
+        let stagger =
+            [Stagger::OddRows, Stagger::EvenRows, Stagger::OddColumns, Stagger::EvenColumns][usize::from(stagger % 4)];
         let orientation = match orientation {
             0 => Orientation::Orthogonal,
             1 => Orientation::Isometric,
@@ -70,7 +72,15 @@ impl RawTileMap {
         self.inner.next_id()
     }
 
-    pub fn add_tileset(&mut self, first_id: u32, tile_width: u32, tile_height: u32, margin: u32, spacing: u32, count: u32) -> Outcome<u32> {
+    pub fn add_tileset(
+        &mut self,
+        first_id: u32,
+        tile_width: u32,
+        tile_height: u32,
+        margin: u32,
+        spacing: u32,
+        count: u32,
+    ) -> Outcome<u32> {
         let sheet = Sheet { tile_width, tile_height, margin, spacing, count: Some(count), style: self.style };
         Ok(self.inner.add_tileset(first_id, self.image.clone(), &sheet)?)
     }
@@ -84,13 +94,30 @@ impl RawTileMap {
         Ok(self.inner.animate(id, &frames)?)
     }
 
-    pub fn add_layer(&mut self, name: String, tile_width: u32, tile_height: u32, repeat_x: bool, repeat_y: bool) -> Outcome<usize> {
+    pub fn add_layer(
+        &mut self,
+        name: String,
+        tile_width: u32,
+        tile_height: u32,
+        repeat_x: bool,
+        repeat_y: bool,
+    ) -> Outcome<usize> {
         let config = self.inner.config();
         let cell_size = Some((tile_width, tile_height)).filter(|&size| size != (config.tile_width, config.tile_height));
         Ok(self.inner.add_layer(LayerConfig { name, cell_size, repeat_x, repeat_y, style: LayerStyle::default() })?)
     }
 
-    pub fn set_style(&mut self, layer: usize, visible: bool, opacity: f64, tint: u32, x: f64, y: f64, parallax_x: f64, parallax_y: f64) -> Outcome {
+    pub fn set_style(
+        &mut self,
+        layer: usize,
+        visible: bool,
+        opacity: f64,
+        tint: u32,
+        x: f64,
+        y: f64,
+        parallax_x: f64,
+        parallax_y: f64,
+    ) -> Outcome {
         let (tint, offset, parallax) = (Rgba(tint.to_be_bytes()), Vec2::new(x, y), Vec2::new(parallax_x, parallax_y));
         Ok(self.inner.set_style(layer, LayerStyle { visible, opacity, tint, offset, parallax })?)
     }
@@ -139,7 +166,15 @@ impl RawTileMap {
         Ok(self.inner.set(layer, column, row, Tile(tile))?)
     }
 
-    pub fn set_tiles(&mut self, layer: usize, column: i32, row: i32, columns: u32, rows: u32, tiles: &[u32]) -> Outcome {
+    pub fn set_tiles(
+        &mut self,
+        layer: usize,
+        column: i32,
+        row: i32,
+        columns: u32,
+        rows: u32,
+        tiles: &[u32],
+    ) -> Outcome {
         Ok(self.inner.set_tiles(layer, Region::sized(column, row, columns, rows), bytemuck::cast_slice(tiles))?)
     }
 
@@ -161,7 +196,10 @@ impl RawTileMap {
         opacity: f64,
     ) -> Outcome<usize> {
         let (tile, position, pivot) = (Tile(tile), Vec2::new(x, y), Vec2::new(pivot_x, pivot_y));
-        let size = self.inner.tile_size(tile.id()).map(|own| Vec2::new(width.unwrap_or(own.0.into()), height.unwrap_or(own.1.into())));
+        let size = self
+            .inner
+            .tile_size(tile.id())
+            .map(|own| Vec2::new(width.unwrap_or(own.0.into()), height.unwrap_or(own.1.into())));
         Ok(self.inner.place(layer, &Placed { tile, position, size, pivot, rotation, opacity })?)
     }
 

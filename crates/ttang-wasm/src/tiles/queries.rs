@@ -50,7 +50,16 @@ impl RawTileMap {
         Ok(self.inner.picture(layer, picture as u64)?.into_bytes())
     }
 
-    pub fn to_pixels(&self, x: i32, y: i32, width: u32, height: u32, from: u32, to: u32, time: f64) -> Outcome<Vec<u8>> {
+    pub fn to_pixels(
+        &self,
+        x: i32,
+        y: i32,
+        width: u32,
+        height: u32,
+        from: u32,
+        to: u32,
+        time: f64,
+    ) -> Outcome<Vec<u8>> {
         Ok(self.inner.to_image(PixelRect::sized(x, y, width, height), from..to, time as u64)?.into_bytes())
     }
 

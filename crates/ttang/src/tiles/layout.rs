@@ -170,7 +170,8 @@ impl Layout {
 
     /// How many times the distances between cells can be halved and stay whole.
     pub(super) fn alignment(&self) -> u32 {
-        (self.step | (self.starts[0] - self.starts[1]) | (self.pair_height / 2) | (self.pair_height & 1)).trailing_zeros()
+        (self.step | (self.starts[0] - self.starts[1]) | (self.pair_height / 2) | (self.pair_height & 1))
+            .trailing_zeros()
     }
 
     /// Refuses cells so far out that their pixels could not be counted.

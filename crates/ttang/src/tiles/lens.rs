@@ -21,7 +21,11 @@ impl Lens {
     pub fn nearest(scale: f64, most_halvings: u32) -> Option<Self> {
         (1..=most_halvings.min(MOST_HALVINGS)).find_map(|halvings| {
             let times = scale * f64::from(1 << halvings);
-            (scale > 0.0 && scale < 1.0 && times == times.floor()).then_some(Self { times: times as i32, halvings, averages: false })
+            (scale > 0.0 && scale < 1.0 && times == times.floor()).then_some(Self {
+                times: times as i32,
+                halvings,
+                averages: false,
+            })
         })
     }
 
@@ -49,6 +53,8 @@ impl Lens {
 }
 
 fn rescale(area: PixelRect, times: i64, over: i64) -> PixelRect {
-    let edge = |edge: i32, up: i64| (i64::from(edge) * times + up).div_euclid(over).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+    let edge = |edge: i32, up: i64| {
+        (i64::from(edge) * times + up).div_euclid(over).clamp(i32::MIN.into(), i32::MAX.into()) as i32
+    };
     PixelRect::new(edge(area.x0, 0), edge(area.y0, 0), edge(area.x1, over - 1), edge(area.y1, over - 1))
 }

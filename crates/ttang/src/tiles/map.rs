@@ -50,7 +50,7 @@ impl TileMap {
             art_changes: ChangeLog::default(),
             painted: PixelRect::EMPTY,
             look: 0,
-sprites: Store::default(),
+            sprites: Store::default(),
         })
     }
 

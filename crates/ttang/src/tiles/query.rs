@@ -49,7 +49,8 @@ impl TileMap {
     pub fn pick(&self, point: Vec2, time: u64) -> Option<Drawn> {
         let pixel = PixelRect::sized(point.x.floor() as i32, point.y.floor() as i32, 1, 1);
         let mut found = None;
-        for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.is_shown() && point.is_finite()) {
+        for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.is_shown() && point.is_finite())
+        {
             layer.visit(pixel, self.config.render_order, &mut |spot| {
                 let sampler = Sampler::new(layer, spot.form, self.frame_of(spot.form, time), &self.tileset);
                 if sampler.sample(pixel.translated(-spot.x, -spot.y), Lens::reduced(0), (0, 0))[0].0[3] > 0 {
@@ -80,7 +81,12 @@ impl TileMap {
         }
         // Depths are whole or half pixels. The index in the low bits keeps equals in order.
         let keys = tiles.iter().enumerate().map(|(index, tile)| ((tile.depth * 2.0) as i64) << 20 | index as i64);
-        Ok(keys.collect::<BinaryHeap<_>>().into_sorted_vec().into_iter().map(|key| tiles[key as usize % MOST_LISTED]).collect())
+        Ok(keys
+            .collect::<BinaryHeap<_>>()
+            .into_sorted_vec()
+            .into_iter()
+            .map(|key| tiles[key as usize % MOST_LISTED])
+            .collect())
     }
 
     /// The pixels of a [`Drawn::picture`] of this layer: flipped, turned, tinted and faded.

@@ -33,7 +33,11 @@ impl<'a> Sampler<'a> {
         premultiply(&mut pixels);
         let mut pixels = bytemuck::cast_vec(pixels);
         self.shade(&mut pixels);
-        if lens.averages { self.reduce(&pixels, grid.translated(-phase.0, -phase.1), 1 << lens.halvings) } else { pixels }
+        if lens.averages {
+            self.reduce(&pixels, grid.translated(-phase.0, -phase.1), 1 << lens.halvings)
+        } else {
+            pixels
+        }
     }
 
     /// The picture's pixel at each x of each y.
@@ -116,6 +120,7 @@ impl<'a> Sampler<'a> {
         let (x, y) = layout.anchor(0, 0);
         let PixelRect { x0, y0, x1, y1, .. } = square.translated(x, y).grown(1);
         let cell = |(x, y): (i32, i32)| layout.cell_at(Vec2::new(x.into(), y.into()));
-        !layout.is_rectangular() && [(x1, y0), (x0, y1), (x1, y1)].into_iter().any(|corner| cell(corner) != cell((x0, y0)))
+        !layout.is_rectangular()
+            && [(x1, y0), (x0, y1), (x1, y1)].into_iter().any(|corner| cell(corner) != cell((x0, y0)))
     }
 }

@@ -56,10 +56,11 @@ impl Shelves {
         if self.shelves.iter().map(|shelf| shelf.bytes + size_of_val(&*shelf.recent)).sum::<usize>() > BUDGET {
             self.shelves.clear();
         }
-        let index = self.shelves.iter().position(|shelf| (shelf.layer, shelf.lens) == (layer, lens)).unwrap_or_else(|| {
-            self.shelves.push(Shelf::new(layer, lens));
-            self.shelves.len() - 1
-        });
+        let index =
+            self.shelves.iter().position(|shelf| (shelf.layer, shelf.lens) == (layer, lens)).unwrap_or_else(|| {
+                self.shelves.push(Shelf::new(layer, lens));
+                self.shelves.len() - 1
+            });
         let shelf = &mut self.shelves[index];
         shelf.recent.resize(forms, (0, 0));
         shelf
