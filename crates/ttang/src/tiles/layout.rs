@@ -23,6 +23,8 @@ pub struct Layout {
     pub(super) pair_height: i32,
     /// The left edge of slot 0, in even lines and in odd lines.
     starts: [i32; 2],
+    /// Half pixels added to the top of each line, before it is rounded down.
+    sink: i32,
     /// The top corner of an isometric map.
     apex: i32,
 }
@@ -54,6 +56,7 @@ impl Layout {
             step: width,
             pair_height: 2 * height,
             starts: [0, 0],
+            sink: 1,
             apex: 0,
         };
         let layout = match config.orientation {
@@ -164,6 +167,36 @@ impl Layout {
         PixelRect::sized(x, y, width as u32, height as u32)
     }
 
+    /// The same cells, rounded as Tiled rounds them when it starts drawing at (x, y). Only odd sizes need rounding.
+    pub(super) fn rounded_from(mut self, x: i32, y: i32) -> Self {
+        let (half_width, half_height) = (f64::from(self.width / 2), f64::from(self.height / 2));
+        match self.arrangement {
+            Arrangement::Rows => {}
+            Arrangement::SplitRows(upper) => {
+                let shift = (self.width + self.sides.0) / 2;
+                let column = (x - (self.width - self.sides.0) / 2).div_euclid(shift);
+                let first = column - ((column & 1) ^ upper);
+                self.starts = [first, first + 1].map(|column| column * shift - (column >> 1) * self.step);
+            }
+            Arrangement::Diagonals => {
+                let start = Vec2::new(x.into(), y.into());
+                let (across, down) =
+                    (f64::from(x - self.apex) / f64::from(self.width), start.y / f64::from(self.height));
+                let cell = Vec2::new((down + across).floor(), (down - across).floor());
+                let corner = self.project(cell) + Vec2::new(-half_width, self.height.into());
+                let (upper, left) = (corner.y - start.y > half_height, start.x - corner.x < half_width);
+                let (slot, line) = self.slot(cell.x as i32, cell.y as i32);
+                // The line of that cell, and the next one, which starts half a cell to one side.
+                let (side, next) = if left { (-half_width, slot - 1) } else { (half_width, slot) };
+                let start = |x: f64, slot: i64| (x as i64 - slot * i64::from(self.step)) as i32;
+                self.starts[line as usize & 1] = start(corner.x, slot);
+                self.starts[!line as usize & 1] = start(corner.x + side, next + (line & 1));
+                self.sink = 1 + (i32::from(upper) & self.height);
+            }
+        }
+        self
+    }
+
     pub(super) fn is_rectangular(&self) -> bool {
         self.starts[0] == self.starts[1]
     }
@@ -221,7 +254,8 @@ impl Layout {
     pub(super) fn slots_in(&self, area: PixelRect) -> Region<Slots> {
         let slot = |x: i32, start: i32| x.saturating_sub(start).div_euclid(self.step);
         let line = |y: i32| {
-            let line = (2 * (i64::from(y) - i64::from(self.height))).div_euclid(self.pair_height.into());
+            let line = (2 * (i64::from(y) - i64::from(self.height)) + 1 - i64::from(self.sink))
+                .div_euclid(self.pair_height.into());
             line.clamp(-(1 << 30), 1 << 30) as i32
         };
         let (least, most) = (self.starts[0].min(self.starts[1]), self.starts[0].max(self.starts[1]));
@@ -269,7 +303,7 @@ impl Layout {
 
     #[inline]
     fn top(&self, line: i64) -> i64 {
-        (line.saturating_mul(self.pair_height.into()).saturating_add(1)) >> 1
+        (line.saturating_mul(self.pair_height.into()).saturating_add(self.sink.into())) >> 1
     }
 
     fn slot_bounds(&self, slot: f64, line: i64) -> Rect {

@@ -10,13 +10,10 @@ use super::shelf::Store;
 use super::tile::Tile;
 use super::tileset::{Frame, Sheet, TileStyle, Tileset};
 use super::transform::Transform;
-use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect, Pixels, Vec2};
+use crate::geometry::{CellRect, ChangeLog, PixelRect, Pixels, Vec2};
 use crate::pixels::Image;
 
 const MOST_LAYERS: usize = 4096;
-
-/// Tiled keeps an infinite map in squares of this many cells a side.
-const TILED_CHUNK: i32 = 16;
 
 /// Layers of tiles, and the pictures of those tiles. Layer 0 is at the back.
 #[derive(Clone, Debug)]
@@ -62,25 +59,6 @@ impl TileMap {
     /// Converts between cells and the world.
     pub fn layout(&self) -> &Layout {
         &self.layout
-    }
-
-    /// The rectangle that Tiled exports: the map's columns and rows, grown by every layer's offset. That of an infinite
-    /// map is the squares of 16 × 16 cells that hold tiles. Large tiles may stick out of it.
-    pub fn frame(&self) -> PixelRect {
-        let mut cells = CellRect::sized(0, 0, self.config.columns, self.config.rows);
-        if self.config.infinite || cells.is_empty() {
-            let on_grid = self.layers.iter().filter(|layer| layer.config.cell_size.is_none());
-            let used = on_grid.fold(CellRect::EMPTY, |used, layer| used.union(layer.extent));
-            let chunks = used.blocks::<Cells>(TILED_CHUNK, TILED_CHUNK).scaled(TILED_CHUNK);
-            cells = if used.is_empty() { CellRect::sized(0, 0, 1, 1) } else { chunks };
-        }
-        let plain = self.layout.frame(cells);
-        self.layers.iter().fold(plain, |frame, layer| {
-            let Vec2 { x, y } = layer.style().offset;
-            frame
-                .union(plain.translated(x.floor() as i32, y.floor() as i32))
-                .union(plain.translated(x.ceil() as i32, y.ceil() as i32))
-        })
     }
 
     /// Covers the map's columns and rows and all that its layers would paint, counting what repeats once.
@@ -218,7 +196,7 @@ impl TileMap {
         }
     }
 
-    fn stamp_layer(&mut self, layer: usize) {
+    pub(super) fn stamp_layer(&mut self, layer: usize) {
         self.stamp(layer, self.layers[layer].repeated(self.layers[layer].bounds()));
     }
 

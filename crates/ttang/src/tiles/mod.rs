@@ -34,6 +34,7 @@ mod sample;
 mod shelf;
 mod sprite;
 mod tile;
+mod tiled;
 mod tileset;
 mod transform;
 

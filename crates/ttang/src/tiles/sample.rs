@@ -72,7 +72,7 @@ impl<'a> Sampler<'a> {
         let times = |a: u8, b: u8| ((u32::from(a) * u32::from(b) + 127) / 255) as u8;
         let opacity = style.opacity * self.form.pose.as_ref().map_or(1.0, |pose| pose.opacity);
         let (tint, fade) = (style.tint.0, ((opacity * 256.0) as u32 * 255 / 256) as u8);
-        let (tinted, fade) = (tint != [255; 4], times(fade, tint[3]));
+        let tinted = tint != [255; 4];
         if !tinted && fade == 255 {
             return;
         }
@@ -82,7 +82,7 @@ impl<'a> Sampler<'a> {
             for channel in (0..3).filter(|_| tinted) {
                 pixel[channel] = times(times(pixel[channel] + (255 - alpha), tint[channel]), alpha);
             }
-            *pixel = pixel.map(|channel| times(channel, fade));
+            *pixel = pixel.map(|channel| times(times(channel, tint[3]), fade));
         }
     }
 
