@@ -22,17 +22,24 @@ pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = i32> {
     })
 }
 
-/// A bit for each of the 64 cells from (column, row) rightwards that is not wholly open. The first may be just outside.
+/// A bit for each of the 64 cells from (column, row) rightwards that is in the grid and not wholly open.
 #[inline]
 pub(super) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
     let (words, first) = (grid.wall_bits(row), (column + 1) as usize);
-    let word = |index: usize| words.get(index).copied().unwrap_or(u64::MAX);
-    word(first / 64) >> (first % 64) | (word(first / 64 + 1) << 1) << (63 - first % 64)
+    let word = |index: usize| words.get(index).copied().unwrap_or(0);
+    (word(first / 64) >> (first % 64) | (word(first / 64 + 1) << 1) << (63 - first % 64))
+        & span(0, grid.region().x1 - column - 1)
+}
+
+/// The same for half cells.
+pub(super) fn half_window(grid: &Grid, column: i32, row: i32) -> u64 {
+    let (walls, cells) = (wall_window(grid, column, row), &grid.row(row as u32)[column as usize..]);
+    if walls == 0 { 0 } else { walls & !bits_of(&cells[..cells.len().min(64)], Cell::Blocked) }
 }
 
 /// A bit for each of up to 64 cells that is of this kind.
 #[inline]
-pub(super) fn bits_of(cells: &[Cell], kind: Cell) -> u64 {
+fn bits_of(cells: &[Cell], kind: Cell) -> u64 {
     let (blocks, rest) = cells.as_chunks::<16>();
     let last = rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == kind));
     blocks.iter().rev().fold(last, |word, block| {

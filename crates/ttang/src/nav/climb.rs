@@ -47,14 +47,21 @@ impl Climber {
     /// The trail from where the body fits. There is none from a hollow that is barely larger than the body.
     pub fn attach(&mut self, lattice: &mut Lattice, grid: &Grid, point: Vec2) -> Option<Trail> {
         let &Footprint { body, radius, .. } = lattice.body.as_ref()?;
-        if body == Body::Circle(radius) {
+        if body == Body::Circle(radius) || grid.fits(point, Body::Circle(radius)) {
             return self.climb(lattice, grid, point, ONWARD);
         }
-        // A body smaller than the lattice's may be on a wall, where no way is uphill yet.
-        let clear = grid.nearest_free(point, Body::Circle(radius), 1024.0 * radius)?;
+        // A body smaller than the lattice's may be on a wall, where no way is uphill yet. It first steps into the open.
+        let (column, row) = grid.cell_at(point);
+        let inside = |(dx, dy): (i32, i32)| {
+            let (x, y) = grid.get(column - dx, row - dy).open_corner().unwrap_or_default();
+            grid.cell_center(column - dx, row - dy)
+                + Vec2::new(f64::from(x) * lattice.step.x, f64::from(y) * lattice.step.y) / 3.0
+        };
+        let mut places = [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().map(inside);
+        let clear = places.find(|&place| grid.can_sweep(point, place, body))?;
         let mut trail = self.climb(lattice, grid, clear, ONWARD)?;
         trail.points.insert(0, point);
-        grid.can_sweep(point, clear, body).then_some(trail)
+        Some(trail)
     }
 
     /// Climbs from a point, setting off along `heading` if the ground is level there.

@@ -72,7 +72,9 @@ impl Follower {
             if left > distance || position.distance(turn) > 1024.0 * grid.tolerance() {
                 break;
             }
-            (position, distance, passed) = (turn, distance - left, passed + 1);
+            // The mover keeps a body of no size a little way off a place where walls touch, and that must stand.
+            position = if position.distance(turn) <= 8.0 * grid.tolerance() { turn } else { position };
+            (distance, passed) = (distance - left, passed + 1);
         }
         self.path.points.drain(..passed);
         self.path.points[0] = position;

@@ -1,4 +1,4 @@
-use super::bits::{bits_of, run_starts, set_bits, span, wall_window};
+use super::bits::{half_window, run_starts, set_bits, span, wall_window};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Body, Cell, Grid, Wall};
 
@@ -73,10 +73,9 @@ impl Footprint {
                 if walls == 0 {
                     continue;
                 }
-                let cells = &grid.row(y as u32)[x as usize..near.x1.min(x + 64) as usize];
-                let blocked = bits_of(cells, Cell::Blocked);
+                let blocked = walls & !half_window(grid, x, y);
                 for first in set_bits(run_starts(blocked) | walls & !blocked) {
-                    let kind = Cell::ALL[1..].iter().position(|&kind| kind == cells[first as usize]).unwrap_or(0);
+                    let kind = Cell::ALL[1..].iter().position(|&kind| kind == grid.get(x + first, y)).unwrap_or(0);
                     let more = ((blocked >> first).trailing_ones() as i32 - 1).max(0);
                     let (x, y) = (2 * (x + first) - left, 2 * y - reach_y - top);
                     let stencil = &self.stencils[kind][(-y).max(0) as usize..];

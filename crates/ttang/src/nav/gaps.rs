@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::bits::{set_bits, span, wall_window};
+use super::bits::{half_window, set_bits, span, wall_window};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Body, Grid, SPOKES};
 
@@ -33,12 +33,13 @@ pub(super) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>) -> Vec<Gap>
     let (cells, mut gaps) = (cells.intersection(grid.region()), Vec::new());
     let margin = |side: f64| (widths.end / 2.0 / side) as i32 + 1;
     let near = grown(cells, (margin(grid.cell_size().x), margin(grid.cell_size().y))).intersection(grid.region());
-    for y in near.y0..near.y1 {
-        for x in (near.x0..near.x1).step_by(63) {
-            // Such a corner has a wall in one of its four cells, and two wholly open cells side by side.
-            let (upper, lower) = (!wall_window(grid, x - 1, y - 1), !wall_window(grid, x - 1, y));
-            let (column, rows) = (upper & lower, upper & upper >> 1 | lower & lower >> 1);
-            let corners = (rows | column | column >> 1) & !(column & column >> 1);
+    for y in near.y0.max(1)..near.y1 {
+        for x in (near.x0.max(1)..near.x1).step_by(63) {
+            // Among whole cells, such a corner has exactly one wall in its four. Beside a half cell, any may be one.
+            let (upper, lower) = (wall_window(grid, x - 1, y - 1), wall_window(grid, x - 1, y));
+            let (one, any, halves) =
+                (upper ^ lower, upper | lower, half_window(grid, x - 1, y - 1) | half_window(grid, x - 1, y));
+            let corners = one & !(any >> 1) | one >> 1 & !any | halves | halves >> 1;
             for offset in set_bits(corners & span(0, (near.x1 - x - 1).min(62))) {
                 add_gaps_at(grid, (x + offset, y), &widths, &mut gaps);
             }

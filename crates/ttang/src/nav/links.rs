@@ -1,4 +1,4 @@
-use super::bits::{set_bits, span};
+use super::bits::{half_window, set_bits, span};
 use super::climb::{Climber, Trail};
 use super::footprint::Footprint;
 use super::gaps::{gaps, grown};
@@ -6,7 +6,7 @@ use super::lattice::{Lattice, Plane};
 use super::node::{Node, SIDE};
 use super::path::length_of;
 use crate::geometry::{CellRect, Vec2};
-use crate::grid::{Body, Cell, Grid};
+use crate::grid::{Body, Grid};
 
 /// A gap is always found if it has this share of the body's width to spare. It is a little under the promised 5%.
 const SPARE: f64 = 0.049;
@@ -164,8 +164,6 @@ fn joins_nearby(lattice: &mut Lattice, grid: &Grid, trails: &[Trail; 2]) -> bool
 
 fn has_half_cells(grid: &Grid, cells: CellRect) -> bool {
     let cells = cells.intersection(grid.region());
-    (cells.y0..cells.y1).any(|y| {
-        let line = &grid.row(y as u32)[cells.x0 as usize..cells.x1 as usize];
-        line.iter().fold(false, |found, &cell| found | (cell != Cell::Open) & (cell != Cell::Blocked))
-    })
+    let has = |x, y| half_window(grid, x, y) & span(0, cells.x1 - x - 1) != 0;
+    (cells.y0..cells.y1).any(|y| (cells.x0..cells.x1).step_by(64).any(|x| has(x, y)))
 }

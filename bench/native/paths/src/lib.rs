@@ -1,0 +1,122 @@
+//! The maps that paths are timed on, and the A* that they are timed against.
+
+use harness::Rng;
+use ttang::geometry::CellRect;
+use ttang::grid::{Cell, Grid, GridLayout};
+use ttang::nav::Navigator;
+
+pub type Query = [(i32, i32); 2];
+
+pub struct Map {
+    pub name: String,
+    pub grid: Grid,
+    /// Pairs of cells that connect, in random order.
+    pub queries: Vec<Query>,
+}
+
+/// The eight published maps, with their scenarios.
+pub fn published() -> Vec<Map> {
+    let names = ["arena2", "brc202d", "Aurora", "AR0011SR", "16room_000", "maze512-8-0", "random512-20-0", "Berlin_0_512"];
+    let read = |file: String| Some(std::fs::read_to_string(harness::data(&file)?).expect("a map is text"));
+    let load = |name: &str| {
+        let text = read(format!("paths/{name}.map"))?.replace(['@', 'T'], "#");
+        let grid = Grid::from_rows(&text.lines().skip(4).collect::<Vec<_>>(), GridLayout::default()).ok()?;
+        let query = |line: &str| {
+            let mut numbers = line.split_whitespace().skip(4).map_while(|word| word.parse().ok());
+            Some([(numbers.next()?, numbers.next()?), (numbers.next()?, numbers.next()?)])
+        };
+        let mut queries: Vec<_> = read(format!("paths/{name}.map.scen"))?.lines().filter_map(query).collect();
+        Rng::with_seed(1).shuffle(&mut queries);
+        Some(Map { name: name.into(), grid, queries })
+    };
+    names.into_iter().filter_map(load).collect()
+}
+
+/// A square map of one of the kinds `noise`, `dense noise`, `blocks`, `caves` and `maze`, with random queries.
+pub fn generated(kind: &str, side: i32, queries: usize) -> Map {
+    let mut rng = Rng::with_seed(side as u64);
+    let mut grid = Grid::new(side as u32, side as u32, Cell::Open, GridLayout::default()).expect("the size is allowed");
+    let mut scatter = |share: f64| grid.paint(grid.region(), |_, _, open| if rng.f64() < share { Cell::Blocked } else { open });
+    match kind {
+        "noise" => _ = scatter(0.1),
+        "dense noise" => _ = scatter(0.35),
+        "caves" => {
+            scatter(0.44);
+            (0..4).for_each(|_| smooth(&mut grid));
+        }
+        "maze" => carve_maze(&mut grid, &mut rng),
+        _ => {
+            for _ in 0..side * side / 500 {
+                let block = CellRect::sized(rng.i32(0..side), rng.i32(0..side), rng.u32(2..20), rng.u32(2..20));
+                grid.paint(block, |_, _, _| Cell::Blocked);
+            }
+        }
+    }
+    let mut navigator = Navigator::default();
+    let pairs = std::iter::repeat_with(|| [(); 2].map(|()| (rng.i32(0..side), rng.i32(0..side))));
+    let connects = |&[from, to]: &Query| {
+        navigator.connected(&grid, grid.cell_center(from.0, from.1), grid.cell_center(to.0, to.1), 0.4) == Ok(true)
+    };
+    let queries = pairs.filter(connects).take(queries).collect();
+    Map { name: format!("{kind} {side}×{side}"), grid, queries }
+}
+
+/// The `pathfinding` crate's A*, at its best: cells as indices into a padded array, whole costs, no allocation a step.
+pub struct AStar {
+    open: Vec<bool>,
+    stride: i32,
+}
+
+impl AStar {
+    const STRAIGHT: u64 = 1 << 30;
+    const DIAGONAL: u64 = 1_518_500_250;
+
+    pub fn new(grid: &Grid) -> Self {
+        let open = grid.region().grown(1).positions().map(|(column, row)| grid.get(column, row) == Cell::Open).collect();
+        Self { open, stride: grid.columns() as i32 + 2 }
+    }
+
+    pub fn length(&self, query: Query) -> f64 {
+        let stride = self.stride;
+        let [from, to] = query.map(|(column, row)| (row + 1) * stride + column + 1);
+        let steps = |&cell: &i32| {
+            let is_open = move |offset: i32| self.open[(cell + offset) as usize];
+            let straight = [1, -1, stride, -stride].into_iter().filter(move |&offset| is_open(offset));
+            let diagonal = [(1, stride), (1, -stride), (-1, stride), (-1, -stride)].into_iter();
+            let diagonal = diagonal.filter(move |&(x, y)| is_open(x) && is_open(y) && is_open(x + y));
+            straight.map(move |offset| (cell + offset, Self::STRAIGHT)).chain(diagonal.map(move |(x, y)| (cell + x + y, Self::DIAGONAL)))
+        };
+        let (to_x, to_y) = (to % stride, to / stride);
+        let octile = |&cell: &i32| {
+            let (dx, dy) = (u64::from((cell % stride).abs_diff(to_x)), u64::from((cell / stride).abs_diff(to_y)));
+            dx.min(dy) * Self::DIAGONAL + dx.abs_diff(dy) * Self::STRAIGHT
+        };
+        let (_, cost) = pathfinding::prelude::astar(&from, steps, octile, |&cell| cell == to).expect("the cells connect");
+        cost as f64 / Self::STRAIGHT as f64
+    }
+}
+
+fn smooth(grid: &mut Grid) {
+    let before = grid.clone();
+    grid.paint(grid.region(), |column, row, _| {
+        let walls = (0..9).filter(|nth| before.get(column + nth % 3 - 1, row + nth / 3 - 1) == Cell::Blocked).count();
+        if walls >= 5 { Cell::Blocked } else { Cell::Open }
+    });
+}
+
+/// Corridors two cells wide, with one way between any two places.
+fn carve_maze(grid: &mut Grid, rng: &mut Rng) {
+    grid.paint(grid.region(), |_, _, _| Cell::Blocked);
+    let (rooms, room) = (grid.region(), |(x, y): (i32, i32)| CellRect::sized(x, y, 2, 2));
+    let mut trail = vec![(0, 0)];
+    while let Some(&(x, y)) = trail.last() {
+        let ways = [(x + 3, y), (x - 3, y), (x, y + 3), (x, y - 3)].into_iter();
+        let unvisited: Vec<_> = ways.filter(|&(x, y)| rooms.contains(x, y) && grid.get(x, y) == Cell::Blocked).collect();
+        if let Some(next) = rng.choice(unvisited) {
+            grid.paint(room((x, y)).union(room(next)), |_, _, _| Cell::Open);
+            trail.push(next);
+        } else {
+            trail.pop();
+        }
+    }
+}

@@ -1,0 +1,150 @@
+use ttang::geometry::{CellRect, Vec2};
+use ttang::grid::{Body, Cell, Grid, GridLayout};
+use ttang::nav::{Crowd, FlowField, Navigator};
+
+use crate::scenes::{describe, drawn, rounds, shorter};
+
+fn field(radius: f64, goals: &[Vec2]) -> FlowField {
+    let mut field = FlowField::new(radius).unwrap();
+    field.set_goals(goals).unwrap();
+    field
+}
+
+/// Steps a crowd, checking that no body ever overlaps a wall.
+fn run(grid: &Grid, field: &mut FlowField, positions: &mut [Vec2], steps: u32, distance: f64) {
+    let (mut crowd, mut navigator) = (Crowd::default(), Navigator::default());
+    for _ in 0..steps {
+        crowd.step(&mut navigator, grid, field, positions, &[distance]).unwrap();
+        assert!(positions.iter().all(|&position| grid.fits(position, Body::Circle(field.radius() * (1.0 - 1e-9)))));
+    }
+}
+
+fn closest_pair(positions: &[Vec2]) -> f64 {
+    let pairs = positions.iter().enumerate().flat_map(|(nth, a)| positions[..nth].iter().map(|&b| a.distance(b)));
+    pairs.fold(f64::MAX, f64::min)
+}
+
+/// Two rooms with a door between them, and 200 bodies in the left one.
+fn two_rooms(door: u32) -> (Grid, Vec<Vec2>) {
+    let mut grid = Grid::new(60, 30, Cell::Open, GridLayout::default()).unwrap();
+    grid.paint(CellRect::sized(22, 0, 2, 30), |_, _, _| Cell::Blocked);
+    grid.paint(CellRect::sized(22, 14, 2, door), |_, _, _| Cell::Open);
+    let positions =
+        CellRect::sized(2, 5, 10, 20).positions().map(|(column, row)| grid.cell_center(column, row)).collect();
+    (grid, positions)
+}
+
+#[test]
+fn a_field_leads_to_a_goal_from_wherever_a_path_does() {
+    for (seed, mut dice) in rounds(300) {
+        let (walls, width) = (dice.between(0.0, 0.4), dice.between(2.5, 5.0));
+        let grid = if dice.chance(0.2) { dice.tunnels(40, width) } else { dice.grid(18, 18, walls) };
+        let any = dice.between(0.0, 1.2);
+        let (radius, mut navigator) = (dice.pick(&[0.0, 0.5, any, any, any]) * shorter(&grid), Navigator::default());
+        let goals: Vec<_> = (0..=dice.below(2)).filter_map(|_| dice.place(&grid, radius * 1.05)).collect();
+        let (mut field, stride) = (field(radius, &goals), dice.pick(&[0.07, 0.4]) * shorter(&grid));
+        for _ in 0..5 {
+            let Some(start) = dice.place(&grid, radius * 1.05) else { break };
+            let paths = goals.iter().map(|&goal| navigator.find_path(&grid, start, goal, radius).unwrap());
+            let Some(length) = paths.filter(|path| path.reached).map(|path| path.length()).reduce(f64::min) else {
+                assert_eq!(field.heading(&mut navigator, &grid, start), Ok(None), "seed {seed}");
+                continue;
+            };
+            let (mut position, mut walked) = (start, 0.0);
+            while goals.iter().all(|goal| goal.distance(position) > 1e-6 * stride) {
+                let case = || {
+                    format!(
+                        "seed {seed}: radius {radius}, {start:?} to {goals:?}, at {position:?}\n{}",
+                        describe(&grid)
+                    )
+                };
+                let heading = field
+                    .heading(&mut navigator, &grid, position)
+                    .unwrap()
+                    .unwrap_or_else(|| panic!("lost: {}", case()));
+                walked += stride.min(heading.clear).max(stride / 100.0);
+                assert!(walked < 1.4 * length + 3.0 * grid.cell_size().length(), "wandering: {}", case());
+                position =
+                    grid.move_circle(position, heading.direction * stride.min(heading.clear), radius).unwrap().position;
+            }
+        }
+    }
+}
+
+#[test]
+fn after_any_edits_a_field_equals_a_new_one() {
+    for (seed, mut dice) in rounds(8) {
+        let (mut grid, mut navigator) = (dice.grid(150, 60, 0.05), Navigator::default());
+        let (radius, goals) = (dice.between(0.0, 0.9) * shorter(&grid), [dice.point(&grid)]);
+        let mut kept = field(radius, &goals);
+        for _ in 0..15 {
+            dice.edit(&mut grid, 0.4);
+            let point = goals[0] + (dice.point(&grid) - goals[0]) * dice.between(0.0, 1.0);
+            let fresh = field(radius, &goals).heading(&mut navigator, &grid, point);
+            assert_eq!(kept.heading(&mut navigator, &grid, point), fresh, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_field_spreads_only_as_far_as_it_is_asked() {
+    let mut grid = Grid::new(4096, 4096, Cell::Open, GridLayout::default()).unwrap();
+    grid.paint(
+        CellRect::sized(9, 9, 3, 3),
+        |column, row, open| if (column, row) == (10, 10) { open } else { Cell::Blocked },
+    );
+    let (mut navigator, mut field) = (Navigator::default(), field(0.4, &[Vec2::new(2000.0, 2000.0)]));
+    let heading = field.heading(&mut navigator, &grid, Vec2::new(2030.0, 2040.0)).unwrap().unwrap();
+    assert!(heading.direction.distance(Vec2::new(-0.6, -0.8)) < 1e-9 && (50.0..55.0).contains(&heading.distance));
+    assert_eq!(field.heading(&mut navigator, &grid, Vec2::new(10.5, 10.5)), Ok(None));
+    assert!(navigator.bytes() < 1 << 20);
+}
+
+#[test]
+fn a_crowd_gets_through_a_door_and_keeps_apart() {
+    for (door, radius, distance) in [(1, 0.3, 0.1), (1, 0.5, 0.1), (2, 0.45, 0.05), (3, 0.4, 0.5)] {
+        let (grid, mut positions) = two_rooms(door);
+        let (mut field, mut closest, mut walked) = (field(radius, &[Vec2::new(45.0, 15.0)]), f64::MAX, 0.0);
+        while positions.iter().any(|position| position.x < 24.0) {
+            run(&grid, &mut field, &mut positions, 50, distance);
+            (closest, walked) = (closest.min(closest_pair(&positions)), walked + 50.0 * distance);
+            assert!(walked < 800.0, "a door of {door} is jammed at radius {radius}");
+        }
+        println!("door {door} r {radius}: walked {walked} closest {}", closest / radius / 2.0);
+        assert!(closest > 0.75 * 2.0 * radius, "{closest} apart at radius {radius}");
+    }
+}
+
+#[test]
+fn a_crowd_does_not_press_a_body_through_a_wall() {
+    let (grid, mut positions) = two_rooms(0);
+    let (pressed, mut field) = (Vec2::new(21.6, 15.0), field(0.4, &[Vec2::new(21.9, 15.0)]));
+    positions.push(pressed);
+    run(&grid, &mut field, &mut positions, 150, 1.5);
+    assert!(positions.iter().all(|position| position.x <= 21.6 + 1e-9 && position.distance(pressed) < 14.0));
+}
+
+#[test]
+fn bodies_in_one_place_spread_out() {
+    let (grid, mut positions) = two_rooms(0);
+    positions.fill(Vec2::new(10.0, 15.0));
+    run(&grid, &mut field(0.3, &[]), &mut positions, 200, 0.1);
+    assert!(closest_pair(&positions) > 0.55, "{}", closest_pair(&positions));
+}
+
+#[test]
+fn bad_input_moves_nothing() {
+    let (grid, [start, goal]) = drawn("A..B");
+    let mut positions = [start, Vec2::new(f64::NAN, 0.0)];
+    let mut step = |count: usize, distances: &[f64]| {
+        let (mut navigator, mut field) = (Navigator::default(), field(0.3, &[goal]));
+        Crowd::default()
+            .step(&mut navigator, &grid, &mut field, &mut positions[..count], distances)
+            .unwrap_err()
+            .to_string()
+    };
+    assert_eq!(step(2, &[1.0]), "a position must be finite, not (NaN, 0)");
+    assert_eq!(step(1, &[-1.0]), "a distance must be finite and not negative, not -1");
+    assert_eq!(step(1, &[1.0, 1.0]), "there are 1 positions but 2 distances");
+    assert_eq!(positions[0], start);
+}
