@@ -1,1 +1,16 @@
-export {};
+export { MapError } from "./formats/error.js";
+export { type FileContent, listTileMaps, type MapFiles } from "./formats/files.js";
+export { type LoadOptions, loadTileMap } from "./formats/load.js";
+export { LoadedTileMap } from "./formats/loaded-map.js";
+export type {
+  CollisionRule,
+  IntGrid,
+  MapGroup,
+  MapLayer,
+  MapLevel,
+  MapObject,
+  MapProblem,
+  MapTile,
+  MapTileset,
+  Properties,
+} from "./formats/types.js";

@@ -19,6 +19,7 @@
 //! ```
 
 mod build;
+mod collision;
 mod document;
 mod ldtk;
 mod limits;
@@ -30,6 +31,7 @@ mod session;
 mod text;
 mod tiled;
 
+pub use collision::{Candidate, CollisionRule, RuleError};
 pub use document::{
     Chunk, Document, Frame, Group, IntGrid, IntGridValue, Layer, LayerKind, LevelEntry, Object, Properties, Shape,
     Sheet, Tile, TileImage, Tileset,

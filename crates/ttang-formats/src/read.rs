@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 use crate::problem::{Problem, ReadError, Result};
 use crate::session::Session;
 use crate::text::Text;
-use crate::{Document, Resolver, ldtk, tiled};
+use crate::{Document, Layer, Resolver, ldtk, tiled};
 
 /// What to read of a map.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -50,7 +50,9 @@ pub fn read(
         warnings: std::mem::take(&mut session.warnings),
         ..document
     });
-    session.conclude(outcome)
+    let mut document = session.conclude(outcome)?;
+    document.layers.iter_mut().for_each(Layer::note_tiles_in_use);
+    Ok(document)
 }
 
 impl FileKind {

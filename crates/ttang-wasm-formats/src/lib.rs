@@ -1,3 +1,8 @@
 //! The bindings behind `ttang/formats`. They convert, and decide nothing.
 
+#![allow(missing_docs, reason = "the TypeScript that wraps these is documented, and comments here would be shipped")]
+
+mod document;
+mod reader;
+
 pub use ttang_wasm_support::scratch_address;

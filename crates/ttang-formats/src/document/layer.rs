@@ -46,6 +46,9 @@ pub struct Layer {
     pub objects: Vec<Object>,
     /// An LDtk IntGrid layer's values.
     pub int_grid: Option<IntGrid>,
+    /// The id of every tile that was in a cell, placed or an object when it was read.
+    #[serde(skip)]
+    pub(crate) tiles_in_use: BTreeSet<u32>,
 }
 
 /// What a layer is in its editor.
@@ -98,6 +101,8 @@ pub struct IntGrid {
     pub values: Vec<u32>,
     /// What the values mean.
     pub legend: Vec<IntGridValue>,
+    /// Where the layer has no tileset, its cells hold squares of colour, with ids from this one in the legend's order.
+    pub first_tile: Option<u32>,
 }
 
 /// One value that an IntGrid may hold.
@@ -131,19 +136,21 @@ impl Layer {
             cell_size: None,
             objects: Vec::new(),
             int_grid: None,
+            tiles_in_use: BTreeSet::new(),
         }
     }
 
-    /// The id of every tile in a cell or placed.
-    pub(crate) fn tiles_in_use(&self) -> BTreeSet<u32> {
+    pub(crate) fn note_tiles_in_use(&mut self) {
         let cells = self.chunks.iter().flat_map(|chunk| chunk.cells.iter().copied());
         let (mut used, mut recent) = (BTreeSet::new(), [0; 1024]);
-        for id in cells.chain(self.placed.iter().map(|placed| placed.tile.0)).map(|cell| cell & ID_BITS) {
+        let loose =
+            self.placed.iter().map(|placed| placed.tile.0).chain(self.objects.iter().filter_map(|object| object.tile));
+        for id in cells.chain(loose).map(|cell| cell & ID_BITS) {
             if id != 0 && std::mem::replace(&mut recent[id as usize % 1024], id) != id {
                 used.insert(id);
             }
         }
-        used
+        self.tiles_in_use = used;
     }
 
     /// Every name that it answers to: its groups', its own, and the path through them.

@@ -8,7 +8,7 @@ mod tileset;
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use ttang::geometry::CellRect;
+
 use ttang::tiles::MapConfig;
 
 pub use self::layer::{Chunk, Group, IntGrid, IntGridValue, Layer, LayerKind};
@@ -28,7 +28,6 @@ pub(crate) const ID_BITS: u32 = ttang::tiles::Tile::MAX_ID;
 #[serde(rename_all = "camelCase")]
 pub struct Document {
     /// The file that was read.
-    #[serde(skip)]
     pub path: String,
     /// The LDtk level's name, or the Tiled file's name without its ending.
     pub name: String,
@@ -39,9 +38,6 @@ pub struct Document {
     /// How cells are laid out.
     #[serde(serialize_with = "plain::config")]
     pub config: MapConfig,
-    /// The map's cells. For an infinite map, the blocks of 16 × 16 that hold tiles.
-    #[serde(serialize_with = "plain::region")]
-    pub cells: CellRect,
     /// An LDtk level's width and height in pixels, which need not be whole cells.
     pub level_size: Option<[u32; 2]>,
     /// The colour behind the map: red, green, blue and alpha.
@@ -82,7 +78,7 @@ pub struct LevelEntry {
 impl Document {
     /// A document with nothing in it.
     pub(crate) fn new(config: MapConfig) -> Self {
-        let (path, name, class, properties, cells, level_size, background) = Default::default();
+        let (path, name, class, properties, level_size, background) = Default::default();
         let (pictures, tilesets, layers, levels, unsupported, warnings) = Default::default();
         Self {
             path,
@@ -90,7 +86,6 @@ impl Document {
             class,
             properties,
             config,
-            cells,
             level_size,
             background,
             pictures,
@@ -105,6 +100,11 @@ impl Document {
     /// The tileset that a cell's tile is in, and the tile's number within it.
     pub fn locate(&self, cell: u32) -> Option<(&Tileset, u32)> {
         tileset::locate(&self.tilesets, cell)
+    }
+
+    /// What a cell's tile has of its own, if anything.
+    pub fn tile(&self, cell: u32) -> Option<&Tile> {
+        self.locate(cell).and_then(|(tileset, number)| tileset.tiles.get(&number))
     }
 
     /// The objects of every layer, from the bottom up.
@@ -128,7 +128,7 @@ impl Document {
 
     /// The id of every tile in a cell or placed.
     pub(crate) fn tiles_in_use(&self) -> BTreeSet<u32> {
-        self.layers.iter().flat_map(Layer::tiles_in_use).collect()
+        self.layers.iter().flat_map(|layer| &layer.tiles_in_use).copied().collect()
     }
 }
 

@@ -58,7 +58,7 @@ impl LevelReader<'_, '_> {
             ..Layer::new(source.name.clone(), kind)
         };
         let tiles: Vec<_> = source.auto_layer_tiles.iter().chain(&source.grid_tiles).collect();
-        let stamps = match (source.tileset, &layer.int_grid) {
+        let stamps = match (source.tileset, &mut layer.int_grid) {
             (None, _) if !tiles.is_empty() => return Err(self.problem(source, "it has tiles and no tileset")),
             (Some(uid), _) => match self.tilesets.load(self.session, uid)? {
                 Some(set) => {
@@ -69,7 +69,9 @@ impl LevelReader<'_, '_> {
             (None, Some(grid)) if !grid.legend.is_empty() => {
                 // LDtk leaves plain values out of its pictures.
                 layer.visible = false;
-                swatches(grid, self.tilesets.add_colors(self.session, &source.name, grid)?)
+                let first_id = self.tilesets.add_colors(self.session, &source.name, grid)?;
+                grid.first_tile = Some(first_id);
+                swatches(grid, first_id)
             }
             (None, _) => Vec::new(),
         };
@@ -155,7 +157,7 @@ impl LevelReader<'_, '_> {
             color: entry.color.clone(),
         });
         let values = source.int_grid_csv.iter().map(|value| value.0).collect();
-        Ok(IntGrid { cell_size: source.cell_size.0, columns, rows, values, legend: legend.collect() })
+        Ok(IntGrid { cell_size: source.cell_size.0, columns, rows, values, legend: legend.collect(), first_tile: None })
     }
 
     fn entity(&self, entity: &Entity, offset: Vec2) -> Object {

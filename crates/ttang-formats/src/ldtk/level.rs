@@ -1,6 +1,6 @@
 //! Chooses a project's level, and reads what belongs to the level as a whole.
 
-use ttang::geometry::{CellRect, PixelRect, Vec2};
+use ttang::geometry::{PixelRect, Vec2};
 use ttang::tiles::{MapConfig, Placed, Tile};
 
 use super::layer::{LevelReader, fields};
@@ -37,7 +37,7 @@ pub fn read(session: &mut Session, file: &Text, version: &str) -> Result<Documen
     if width == 0 || height == 0 {
         return Err(blame("it has no size"));
     }
-    let cells = CellRect::sized(0, 0, width.div_ceil(cell_size), height.div_ceil(cell_size));
+    let (columns, rows) = (width.div_ceil(cell_size), height.div_ceil(cell_size));
     let tilesets =
         Tilesets { project: &file.path, definitions: &defs.tilesets, loaded: Vec::new(), by_uid: Default::default() };
     let mut reader =
@@ -52,16 +52,10 @@ pub fn read(session: &mut Session, file: &Text, version: &str) -> Result<Documen
         layers.insert(0, layer);
     }
     let parallax_origin = Vec2::new(width.into(), height.into()) * 0.5;
-    let config = MapConfig {
-        columns: cells.width(),
-        rows: cells.height(),
-        parallax_origin,
-        ..MapConfig::new(cell_size, cell_size)
-    };
+    let config = MapConfig { columns, rows, parallax_origin, ..MapConfig::new(cell_size, cell_size) };
     Ok(Document {
         name: level.identifier.clone(),
         properties: fields(&level.field_instances),
-        cells,
         level_size: Some([width, height]),
         background: level.background_color.as_deref().and_then(parse_color),
         tilesets: reader.tilesets.loaded,

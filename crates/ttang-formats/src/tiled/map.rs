@@ -1,9 +1,9 @@
-//! The map itself: its layout, its tilesets' ids, and its extent.
+//! The map itself: its layout, and its tilesets' ids.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use ttang::geometry::{CellRect, Cells, Vec2};
+use ttang::geometry::Vec2;
 use ttang::tiles::{MapConfig, Orientation, RenderOrder, Stagger, TileMap};
 
 use super::node::Node;
@@ -55,14 +55,12 @@ pub fn read(session: &mut Session, file: &Text) -> Result<Document> {
     layer::read_all(&mut map, &root, &Layer::new(String::new(), LayerKind::Tiles));
 
     let MapReader { tilesets, layers, .. } = map;
-    let cells = if config.infinite { used_blocks(&layers) } else { CellRect::sized(0, 0, config.columns, config.rows) };
     let name = file.path.rsplit(['/', '\\']).next().unwrap_or("");
     Ok(Document {
         name: name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned(),
         class: root.text("class"),
         properties: properties::of(&root)?,
         background: root.color("backgroundcolor")?,
-        cells,
         tilesets,
         layers,
         ..Document::new(config)
@@ -216,20 +214,4 @@ fn config(root: &Node) -> Result<MapConfig> {
         parallax_origin: pair(root, "parallaxoriginx", "parallaxoriginy", 0.0)?,
         ..MapConfig::new(root.required("tilewidth", 1, side)?, root.required("tileheight", 1, side)?)
     })
-}
-
-/// Tiled measures an infinite map by the blocks of 16 × 16 cells that hold a tile, whatever size its chunks are saved in.
-fn used_blocks(layers: &[Layer]) -> CellRect {
-    let mut used = CellRect::EMPTY;
-    for chunk in layers.iter().flat_map(|layer| &layer.chunks).filter(|chunk| !chunk.area.is_empty()) {
-        for (row, y) in chunk.cells.chunks(chunk.area.width() as usize).zip(chunk.area.y0..) {
-            if let (Some(first), Some(last)) =
-                (row.iter().position(|&cell| cell != 0), row.iter().rposition(|&cell| cell != 0))
-            {
-                used =
-                    used.union(CellRect::new(chunk.area.x0 + first as i32, y, chunk.area.x0 + last as i32 + 1, y + 1));
-            }
-        }
-    }
-    if used.is_empty() { CellRect::sized(0, 0, 1, 1) } else { used.blocks::<Cells>(16, 16).scaled(16) }
 }

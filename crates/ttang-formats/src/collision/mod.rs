@@ -1,0 +1,8 @@
+//! Turns the ways that maps mark collision into the engine's wall rules.
+
+mod candidates;
+mod rule;
+mod walls;
+
+pub use candidates::Candidate;
+pub use rule::{CollisionRule, RuleError};

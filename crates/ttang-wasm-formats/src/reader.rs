@@ -1,0 +1,59 @@
+//! Fetching is asynchronous and the readers are not. So JavaScript tries, fetches what was missing, and tries again.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+
+use ttang_formats::{FileKind, Problem};
+use ttang_wasm_support::Outcome;
+use wasm_bindgen::prelude::*;
+
+use crate::document::RawDocument;
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct RawReader {
+    files: HashMap<String, Result<Vec<u8>, String>>,
+    missing: BTreeSet<String>,
+    problems: Vec<Problem>,
+}
+
+#[wasm_bindgen]
+impl RawReader {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn provide(&mut self, path: String, bytes: Vec<u8>) {
+        self.files.insert(path, Ok(bytes));
+    }
+
+    pub fn refuse(&mut self, path: String, cause: String) {
+        self.files.insert(path, Err(cause));
+    }
+
+    pub fn attempt(&mut self, path: &str, options: &str) -> Outcome<Option<RawDocument>> {
+        let mut resolver = |path: &str| {
+            let known = self.files.get(path).cloned().unwrap_or_else(|| {
+                self.missing.insert(path.to_owned());
+                Err(String::new())
+            });
+            known.map_err(io::Error::other)
+        };
+        let outcome = ttang_formats::read(path, &mut resolver, &serde_json::from_str(options)?);
+        Ok(outcome.map(RawDocument).map_err(|error| self.problems = error.problems).ok())
+    }
+
+    pub fn take_missing(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.missing).into_iter().collect()
+    }
+
+    pub fn problems(&self) -> Outcome<String> {
+        Ok(serde_json::to_string(&self.problems)?)
+    }
+}
+
+#[wasm_bindgen]
+pub fn is_map(bytes: &[u8]) -> bool {
+    FileKind::of(bytes) == Some(FileKind::Map)
+}

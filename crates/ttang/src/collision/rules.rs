@@ -1,0 +1,99 @@
+use crate::geometry::{CellRect, Vec2};
+use crate::grid::{Cell, GridError};
+use crate::tiles::TileError;
+
+/// What in a tile map is wall. All of it adds up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WallRules {
+    /// On these layers every tile blocks its cell, unless [`tiles`](Self::tiles) says otherwise.
+    pub solid_layers: Vec<usize>,
+    /// On these layers only the tiles in [`tiles`](Self::tiles) block.
+    pub layers: Vec<usize>,
+    /// The wall of each tile id. It flips and turns with the tile.
+    pub tiles: Vec<(u32, TileWall)>,
+    /// Walls that belong to no tile, in the map's world.
+    pub outlines: Vec<Outline>,
+    /// The map's cells that the grid covers. By default, those of its frame.
+    pub cells: Option<CellRect>,
+    /// Grid cells along each side of a map cell, from 1 to 256. Raise it if thin or curved walls come out too coarse.
+    pub divisions: u32,
+}
+
+/// The wall that one tile makes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TileWall {
+    /// All, half or none of the cell that it is in, whatever the size of its picture.
+    Cell(Cell),
+    /// Outlines in pixels of its picture.
+    Shapes(Vec<Outline>),
+}
+
+/// A polygon, or a line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    /// Its corners, in either direction.
+    pub points: Vec<Vec2>,
+    /// Whether it encloses an area. A line blocks the cells that it crosses.
+    pub closed: bool,
+}
+
+/// Why a map cannot have a grid.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum CollisionError {
+    /// Its cells are not a square lattice.
+    #[error("a {0} map cannot be a grid: only orthogonal and isometric maps can")]
+    Orientation(&'static str),
+    /// [`WallRules::divisions`] is out of range.
+    #[error("a map cell can be divided into 1 to 256 a side, not {0}")]
+    Divisions(u32),
+    /// A layer's own cells are not whole grid cells.
+    #[error("the cells of layer {0} are not a whole number of the grid's cells; choose other divisions")]
+    LayerCells(usize),
+    /// An outline has a corner that is not finite or is absurdly far.
+    #[error("an outline has a corner at ({0}, {1}), past the limit of 1e10")]
+    Corner(f64, f64),
+    /// A layer does not exist.
+    #[error(transparent)]
+    Tiles(#[from] TileError),
+    /// The grid would be too large.
+    #[error(transparent)]
+    Grid(#[from] GridError),
+}
+
+impl Default for WallRules {
+    fn default() -> Self {
+        let (solid_layers, layers, tiles, outlines) = Default::default();
+        Self { solid_layers, layers, tiles, outlines, cells: None, divisions: 1 }
+    }
+}
+
+impl WallRules {
+    pub(super) fn check(&self) -> Result<(), CollisionError> {
+        if !(1..=256).contains(&self.divisions) {
+            return Err(CollisionError::Divisions(self.divisions));
+        }
+        let check = |outlines: &[Outline]| {
+            let mut corners = outlines.iter().flat_map(|outline| &outline.points);
+            let far = corners.find(|corner| !(corner.x.abs() <= 1e10 && corner.y.abs() <= 1e10));
+            far.map_or(Ok(()), |corner| Err(CollisionError::Corner(corner.x, corner.y)))
+        };
+        check(&self.outlines)?;
+        self.tiles
+            .iter()
+            .try_for_each(|(_, wall)| if let TileWall::Shapes(shapes) = wall { check(shapes) } else { Ok(()) })
+    }
+}
+
+impl Outline {
+    /// The wall in a cell that spans `size` from `corner`.
+    pub fn of_cell(cell: Cell, corner: Vec2, size: Vec2) -> Self {
+        let reached = [0, 1, 3, 2].into_iter().filter(|index| cell.wall_corners() >> index & 1 != 0);
+        let place = |index: u8| corner + Vec2::new(size.x * f64::from(index & 1), size.y * f64::from(index >> 1));
+        Self { points: reached.map(place).collect(), closed: true }
+    }
+
+    /// The same outline with every corner moved.
+    pub fn map(&self, moved: &dyn Fn(Vec2) -> Vec2) -> Self {
+        Self { points: self.points.iter().map(|&point| moved(point)).collect(), closed: self.closed }
+    }
+}

@@ -1,0 +1,61 @@
+// Hands a document's plain arrays to the same methods that a game calls to build a map.
+
+import type { RawDocument } from "../../generated/formats.js";
+import type { Pixels } from "../core/types.js";
+import type { TileMap, TileOptions } from "../tiles/index.js";
+import { MapError } from "./error.js";
+import type { Description } from "./types.js";
+
+export function addTilesets(map: TileMap, raw: RawDocument, { path, pictures, tilesets }: Description): void {
+  const pixels = (index: number): Pixels =>
+    blaming(pictures[index].path, "", () => ({ ...pictures[index], data: raw.pixels(index) }));
+  for (const { name, firstId, sheet, tiles, offset, fillsCell, keepsAspect } of tilesets) {
+    const style = {
+      offset: { x: Math.round(offset.x), y: Math.round(offset.y) },
+      fitCell: fillsCell,
+      keepAspect: keepsAspect,
+    };
+    const numbered = Object.entries(tiles).map(([number, tile]) => ({ id: firstId + Number(number), ...tile }));
+    const parts = new Map<number, TileOptions[]>();
+    for (const { id, image } of numbered) {
+      if (image && !parts.has(image.picture)) parts.set(image.picture, []);
+      if (image) parts.get(image.picture)?.push({ id, source: image.area, ...style });
+    }
+    blaming(path, `tileset "${name}": `, () => {
+      if (sheet) map.addTileset(pixels(sheet.picture), { firstId, ...sheet, ...style });
+      for (const [picture, list] of parts) map.addTiles(pixels(picture), list);
+      for (const { id, animation } of numbered.filter(({ animation }) => animation.length > 0)) {
+        map.animate(
+          id,
+          animation.map(({ tile }) => firstId + tile),
+          animation.map(({ duration }) => duration),
+        );
+      }
+    });
+  }
+}
+
+export function addLayers(map: TileMap, raw: RawDocument, { path, layers }: Description, scrolls: boolean): void {
+  for (const [index, layer] of layers.entries()) {
+    const { name, visible, opacity, tint, offset, repeat, chunks, placed } = layer;
+    const [parallax, side] = [scrolls ? layer.parallax : undefined, layer.cellSize ?? undefined];
+    blaming(path, `layer "${name}": `, () => {
+      const style = { visible, opacity, tint, offset, parallax };
+      map.addLayer({ name, ...style, repeatX: repeat[0], repeatY: repeat[1], tileWidth: side, tileHeight: side });
+      for (const [chunk, { area }] of chunks.entries()) {
+        map.setTiles(index, raw.take_cells(index, chunk), { column: area.x, row: area.y, columns: area.width });
+      }
+      for (const tile of placed) map.place(index, tile);
+    });
+  }
+}
+
+/** Gives an engine error the file and the place that caused it. */
+function blaming<Value>(file: string, place: string, work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof MapError) throw error;
+    throw new MapError([{ file, line: null, cell: null, message: place + (error as Error).message }]);
+  }
+}

@@ -1,0 +1,117 @@
+import { is_map } from "../../generated/formats.js";
+import { wrongType } from "../core/check.js";
+import { readers } from "./module.js";
+
+/** A file's bytes or text. */
+export type FileContent = ArrayBuffer | ArrayBufferView | Blob | Response | string;
+
+/**
+ * Where a map's files are: a function from a path to its content, an object or `Map` of them, a folder from
+ * `showDirectoryPicker`, or the files of an `<input type="file" webkitdirectory>`.
+ */
+export type MapFiles =
+  | ((path: string) => FileContent | null | undefined | Promise<FileContent | null | undefined>)
+  | Readonly<Record<string, FileContent>>
+  | ReadonlyMap<string, FileContent>
+  | FileSystemDirectoryHandle
+  | Iterable<File>;
+
+/** Gives a file's bytes, or rejects with the cause. */
+export type Read = (path: string) => Promise<Uint8Array>;
+
+type Opener = () => FileContent | Promise<FileContent>;
+
+/** The readers' limit. A larger file must not be copied in, as that could exhaust their memory. */
+const MOST_BYTES = 2 ** 29;
+
+/** The paths of the Tiled maps and LDtk projects among some files, in order, each ready for `loadTileMap`. */
+export async function listTileMaps(files: Exclude<MapFiles, (path: string) => unknown>): Promise<string[]> {
+  await readers.load();
+  const found: string[] = [];
+  for (const [path, open] of await index(files)) {
+    if (/\.(tmx|tmj|ldtk)$/i.test(path)) found.push(path);
+    else if (/\.(json|xml)$/i.test(path) && is_map(await toBytes(await open()))) found.push(path);
+  }
+  return found.sort();
+}
+
+/** Reads from the caller's files. */
+export async function fromFiles(files: MapFiles): Promise<Read> {
+  if (typeof files === "function") return async (path) => toBytes(await files(path));
+  const openers = await index(files);
+  return async (path) => {
+    const open = openers.get(tidy(path));
+    if (!open && /^(\.\.\/|[a-z]:\/)/i.test(path))
+      throw new Error("it is outside the folder; open one that holds it too");
+    return toBytes(await open?.());
+  };
+}
+
+/** The path that the readers know a URL by, and how to read that and what it names. In Node, a plain path is a file. */
+export function fromUrl(source: string | URL, signal: AbortSignal | undefined): [string, Read] {
+  const base = globalThis.document?.baseURI ?? globalThis.location?.href;
+  if (typeof source === "string" && !base && !/^[a-z][a-z\d+.-]+:/i.test(source)) return [source, readFile];
+  const url = new URL(source, base);
+  const decoded = url.pathname.replace(/(%[\da-f]{2})+/gi, decodeURIComponent);
+  if (url.protocol === "file:" && !base) return [decoded.replace(/^\/(?=[a-z]:)/i, ""), readFile];
+  const site = `${url.protocol}//${url.host}`;
+  const entry = decoded.startsWith("/") ? site + decoded : "map";
+  const locate = (path: string): string | URL => {
+    if (path === entry) return url;
+    return path.startsWith(`${site}/`) ? path.replace(/[%#?]/g, encodeURIComponent) : path;
+  };
+  // A map that has just been saved must not come from a cache.
+  return [entry, async (path) => toBytes(await fetch(locate(path), { signal, cache: "no-cache" }))];
+}
+
+async function readFile(path: string): Promise<Uint8Array> {
+  // In a variable, so that bundlers for the browser leave it alone.
+  const module = "node:fs/promises";
+  const fs = await import(/* webpackIgnore: true */ /* @vite-ignore */ module);
+  if (!(await fs.stat(path)).isFile()) throw new Error("it is not a file");
+  return toBytes(await fs.readFile(path));
+}
+
+async function toBytes(content: FileContent | null | undefined): Promise<Uint8Array> {
+  if (content == null) throw new Error("there is no such file");
+  if (typeof content === "string") return new TextEncoder().encode(content);
+  if (content instanceof Response && !content.ok) throw new Error(`the server answered ${content.status}`);
+  const whole = content instanceof Response || content instanceof Blob ? await content.arrayBuffer() : content;
+  if (!(ArrayBuffer.isView(whole) || whole instanceof ArrayBuffer))
+    throw wrongType(whole, "a file", "bytes, text or a Blob");
+  if (whole.byteLength > MOST_BYTES) throw new Error(`it has ${whole.byteLength} bytes, and the limit is 512 MiB`);
+  return ArrayBuffer.isView(whole)
+    ? new Uint8Array(whole.buffer, whole.byteOffset, whole.byteLength)
+    : new Uint8Array(whole);
+}
+
+async function index(files: Exclude<MapFiles, (path: string) => unknown>): Promise<Map<string, Opener>> {
+  if (typeof files !== "object" || files === null) throw wrongType(files, "files", "a function, a folder or an object");
+  const openers = new Map<string, Opener>();
+  if (typeof (files as FileSystemDirectoryHandle).getFileHandle === "function") {
+    await walk(files as FileSystemDirectoryHandle, "", openers);
+  } else if (files instanceof Map || !(Symbol.iterator in files)) {
+    for (const [path, content] of files instanceof Map ? files : Object.entries(files)) {
+      openers.set(tidy(path), () => (content instanceof Response ? content.clone() : content));
+    }
+  } else {
+    for (const file of files as Iterable<File>) {
+      if (!(file instanceof Blob)) throw wrongType(file, "each of files", "a File");
+      openers.set(tidy(file.webkitRelativePath || file.name), () => file);
+    }
+  }
+  return openers;
+}
+
+async function walk(folder: FileSystemDirectoryHandle, prefix: string, openers: Map<string, Opener>): Promise<void> {
+  type Entry = FileSystemFileHandle | FileSystemDirectoryHandle;
+  for await (const entry of (folder as unknown as { values(): AsyncIterable<Entry> }).values()) {
+    if (entry.kind === "file") openers.set(tidy(prefix + entry.name), () => entry.getFile());
+    else if (!/^(\.|node_modules$)/.test(entry.name)) await walk(entry, `${prefix}${entry.name}/`, openers);
+  }
+}
+
+/** macOS may store a Hangul name as separate letters, where the map holds whole syllables. */
+function tidy(path: string): string {
+  return path.normalize().replaceAll("\\", "/").replace(/^\.\//, "");
+}

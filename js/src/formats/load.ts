@@ -1,0 +1,82 @@
+import { type RawDocument, RawReader } from "../../generated/formats.js";
+import { wrongType } from "../core/check.js";
+import { init } from "../core/engine.js";
+import { flag, record } from "../tiles/arguments.js";
+import { MapError } from "./error.js";
+import { fromFiles, fromUrl, type MapFiles, type Read } from "./files.js";
+import { LoadedTileMap } from "./loaded-map.js";
+import { readers } from "./module.js";
+
+export interface LoadOptions {
+  /** Where the map and the files that it names are. By default they are fetched, or in Node read from disk. */
+  files?: MapFiles;
+  /** An LDtk level's name, `"World/Level"`, iid, or number from 0. By default, the first. */
+  level?: string | number;
+  /** Draws tile layers alone: no image layers and no tile objects. The objects are still there. */
+  tilesOnly?: boolean;
+  /** With false, every layer scrolls with the map, as in Tiled's exported pictures. */
+  parallax?: boolean;
+  /** `"nearest"` (the default) suits pixel art, and `"smooth"` painted art. */
+  filter?: "nearest" | "smooth";
+  /** Cancels the loading, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** How many files are read at once. */
+const LANES = 16;
+
+/**
+ * Loads a Tiled map (TMX or JSON) or one level of an LDtk project, with every file that it names. Rejects with a
+ * `MapError` that lists each problem with its file, place and cause.
+ *
+ * ```js
+ * const map = await loadTileMap("maps/town.tmx");
+ * const renderer = new Renderer(map);
+ * ```
+ */
+export async function loadTileMap(source: string | URL, options: LoadOptions = {}): Promise<LoadedTileMap> {
+  if (typeof source !== "string" && !(source instanceof URL))
+    throw wrongType(source, "the map's URL", "a string or a URL");
+  const { files, level, tilesOnly = false, parallax = true, filter, signal } = record(options, "options");
+  if (!["string", "number", "undefined"].includes(typeof level)) throw wrongType(level, "level", "a name or a number");
+  const wanted = JSON.stringify({ level: level?.toString(), tilesOnly: flag(tilesOnly, "tilesOnly") });
+  const [path, read] = files === undefined ? fromUrl(source, signal) : [`${source}`, await fromFiles(files)];
+  await Promise.all([init(), readers.load()]);
+  const document = await readDocument(path, wanted, read, signal);
+  try {
+    return new LoadedTileMap(document, JSON.parse(document.describe()), {
+      filter,
+      parallax: flag(parallax, "parallax"),
+    });
+  } catch (error) {
+    document.free();
+    throw error;
+  }
+}
+
+/** Each attempt names all the files that it could see a need for, so a map takes about three rounds of requests. */
+async function readDocument(path: string, options: string, read: Read, signal?: AbortSignal): Promise<RawDocument> {
+  const reader = new RawReader();
+  try {
+    for (;;) {
+      signal?.throwIfAborted();
+      const document = reader.attempt(path, options);
+      if (document) return document;
+      const missing = reader.take_missing();
+      if (missing.length === 0) throw new MapError(JSON.parse(reader.problems()));
+      const lane = async (): Promise<void> => {
+        for (let name = missing.pop(); name !== undefined && !signal?.aborted; name = missing.pop()) {
+          try {
+            const bytes = await read(name);
+            reader.provide(name, bytes);
+          } catch (error) {
+            reader.refuse(name, error instanceof Error ? error.message : String(error));
+          }
+        }
+      };
+      await Promise.all(Array.from({ length: LANES }, lane));
+    }
+  } finally {
+    reader.free();
+  }
+}

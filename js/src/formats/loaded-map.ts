@@ -1,0 +1,98 @@
+import type { RawDocument } from "../../generated/formats.js";
+import type { Rect } from "../core/types.js";
+import { tile as checkTile } from "../tiles/arguments.js";
+import { Flip, type LayerRef, TileMap, type TileMapOptions } from "../tiles/index.js";
+import { addLayers, addTilesets } from "./assemble.js";
+import type * as Formats from "./types.js";
+
+/** A `TileMap` from `loadTileMap`, with all that its files hold besides tiles. */
+export class LoadedTileMap extends TileMap {
+  /** The LDtk level's name, or the Tiled file's name without its ending. */
+  readonly name: string;
+  readonly class: string;
+  /** The map's properties, or the LDtk level's fields. */
+  readonly properties: Formats.Properties;
+  /** The colour behind the map as `"#rrggbbaa"`, for the game to fill its canvas with. */
+  readonly background: string | null;
+  /** The objects and entities of every layer, from the back. */
+  readonly objects: readonly Formats.MapObject[];
+  readonly tilesets: readonly Formats.MapTileset[];
+  /** Every level of an LDtk project. Empty for Tiled. */
+  readonly levels: readonly Formats.MapLevel[];
+  /** What the files use that is left out. */
+  readonly unsupported: readonly Formats.MapProblem[];
+  /** What is suspect in the files, though their editor accepts it. */
+  readonly warnings: readonly Formats.MapProblem[];
+  readonly #levelSize: [number, number] | null;
+  /** By the layers' ids, which outlast reordering. */
+  readonly #layers: Map<number, Formats.MapLayer>;
+  #document: RawDocument | undefined;
+
+  /** @internal */
+  constructor(
+    raw: RawDocument,
+    read: Formats.Description,
+    options: { filter: TileMapOptions["filter"]; parallax: boolean },
+  ) {
+    super({ ...read.config, filter: options.filter });
+    try {
+      addTilesets(this, raw, read);
+      addLayers(this, raw, read, options.parallax);
+    } catch (error) {
+      super.free();
+      throw error;
+    }
+    raw.drop_pictures();
+    this.#document = raw;
+    this.#levelSize = read.levelSize;
+    this.#layers = new Map(this.layers.map(({ id }, index) => [id, layerData(read.layers[index])]));
+    this.name = read.name;
+    this.class = read.class;
+    this.properties = read.properties;
+    this.background =
+      read.background && `#${read.background.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+    this.objects = read.layers.flatMap(({ objects }) => objects);
+    this.tilesets = read.tilesets;
+    this.levels = read.levels;
+    this.unsupported = read.unsupported;
+    this.warnings = read.warnings;
+  }
+
+  /** The rectangle that Tiled or LDtk exports as a picture. */
+  override get frame(): Rect {
+    const frame = super.frame;
+    return this.#levelSize ? { x: 0, y: 0, width: this.#levelSize[0], height: this.#levelSize[1] } : frame;
+  }
+
+  /** A layer's properties, groups, objects and IntGrid, or null for one that the game has added. */
+  layerData(layer: LayerRef): Formats.MapLayer | null {
+    const index = this.layerIndex(layer);
+    if (!this.layers[index]) throw new RangeError(`there is no layer ${index} among ${this.layers.length}`);
+    return this.#layers.get(this.layers[index].id) ?? null;
+  }
+
+  /** The class, properties and collision shapes of a tile, flipped or not, or null if it has none. */
+  tileData(tile: number): Formats.MapTile | null {
+    const id = checkTile(tile) & Flip.idMask;
+    const tileset = this.tilesets.findLast(({ firstId }) => firstId <= id);
+    return tileset?.tiles[id - tileset.firstId] ?? null;
+  }
+
+  override free(): void {
+    this.#document?.free();
+    this.#document = undefined;
+    super.free();
+  }
+}
+
+function layerData({
+  name,
+  class: kindName,
+  kind,
+  groups,
+  properties,
+  objects,
+  intGrid,
+}: Formats.MapLayer): Formats.MapLayer {
+  return { name, class: kindName, kind, groups, properties, objects, intGrid };
+}

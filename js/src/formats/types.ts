@@ -1,0 +1,162 @@
+import type { Point, Rect } from "../core/types.js";
+import type { PlacedTile, TileMapOptions } from "../tiles/index.js";
+
+/** Custom properties by name. Classes are objects, and colours, files and enums are strings. */
+// biome-ignore lint/suspicious/noExplicitAny: only the game knows its properties' types
+export type Properties = Record<string, any>;
+
+/** Something wrong with a file, or something in it that is not supported. */
+export interface MapProblem {
+  file: string;
+  line: number | null;
+  /** The column and row, where one cell is at fault. */
+  cell: [number, number] | null;
+  message: string;
+}
+
+/**
+ * A Tiled object with its template applied, an LDtk entity, or a tile's collision shape. Places are in the world, with
+ * layer offsets and the isometric projection applied. A collision shape's are pixels of its tile's picture.
+ */
+export interface MapObject {
+  /** Tiled's id, which object properties refer to. 0 in LDtk. */
+  id: number;
+  /** LDtk's id, which entity references refer to. Empty in Tiled. */
+  iid: string;
+  /** An entity's is its kind. */
+  name: string;
+  /** Its class or its tile's, or an entity's kind. */
+  class: string;
+  shape: "rectangle" | "ellipse" | "capsule" | "point" | "polygon" | "polyline" | "tile" | "text";
+  /** The place that the editor shows: a rectangle's top left, a tile object's anchor, an entity's pivot. */
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  /** Degrees clockwise about (x, y). */
+  rotation: number;
+  visible: boolean;
+  /** Its outline, turned and in place. */
+  points: Point[];
+  /** The upright rectangle round the outline. */
+  bounds: Rect;
+  /** A tile object's tile id and flips. */
+  tile: number | null;
+  /** A text object's text, and its style under Tiled's names. */
+  text: ({ text: string } & Properties) | null;
+  /** The rectangle of a picture that LDtk shows for the entity. */
+  sprite: ({ path: string } & Rect) | null;
+  /** An entity's tags. */
+  tags: string[];
+  /** Its own, over its template's, over its tile's. */
+  properties: Properties;
+}
+
+/** What a layer holds besides its tiles. */
+export interface MapLayer {
+  name: string;
+  class: string;
+  kind: "tiles" | "objects" | "image" | "intGrid";
+  /** The groups that it is in, outermost first. */
+  groups: MapGroup[];
+  properties: Properties;
+  objects: MapObject[];
+  intGrid: IntGrid | null;
+}
+
+/** A group of layers. Its offset, opacity, tint, parallax and visibility are worked into each of them. */
+export interface MapGroup {
+  name: string;
+  class: string;
+  properties: Properties;
+}
+
+/** The numbers of an LDtk IntGrid layer. */
+export interface IntGrid {
+  cellSize: number;
+  columns: number;
+  rows: number;
+  /** Row by row; 0 is empty. */
+  values: number[];
+  legend: { value: number; name: string; color: string }[];
+  /** Where the layer has no tileset, its cells hold squares of colour, with ids from this one in the legend's order. */
+  firstTile: number | null;
+}
+
+/** What one tile has of its own. */
+export interface MapTile {
+  class: string;
+  /** In LDtk, its custom text as `data`, and each of its enum tags as `true`. */
+  properties: Properties;
+  /** Its collision shapes, in pixels of its picture before any flip. */
+  shapes: MapObject[];
+  /** Tiles by their number in the tileset, with milliseconds. */
+  animation: { tile: number; duration: number }[];
+}
+
+export interface MapTileset {
+  name: string;
+  class: string;
+  properties: Properties;
+  /** The map's id for its tile number 0. */
+  firstId: number;
+  /** The tiles that have anything of their own, by their number in the tileset. */
+  tiles: Record<number, MapTile>;
+}
+
+/** A level of an LDtk project, and its place in its world. */
+export interface MapLevel extends Rect {
+  /** What the `level` option takes. */
+  name: string;
+  iid: string;
+  depth: number;
+}
+
+/** How a map marks its walls. Whatever is given adds up. */
+export interface CollisionRule {
+  /** Tile layers or groups on which every tile blocks its cell. */
+  layer?: string | readonly string[];
+  /** Tile properties that block a cell: `"collides"`, `"kind=wall"`, or `"class=wall"` for a tile's class. */
+  property?: string | readonly string[];
+  /** Whether a tile that has collision shapes blocks those, rather than all or none of its cell. */
+  shapes?: boolean;
+  /** Object layers or groups whose shapes are walls. */
+  objects?: string | readonly string[];
+  /** IntGrid layers: `"Walls"` for every value, or `"Walls=1,stone,4:7"`, where `:7` makes a value that half cell. */
+  intGrid?: string | readonly string[];
+  /** The only layers on which `property` and `shapes` count. */
+  on?: string | readonly string[];
+}
+
+/** @internal The document as the readers describe it. */
+export interface Description {
+  path: string;
+  name: string;
+  class: string;
+  properties: Properties;
+  config: TileMapOptions;
+  levelSize: [number, number] | null;
+  background: number[] | null;
+  pictures: { path: string; width: number; height: number }[];
+  tilesets: (MapTileset & {
+    sheet: { picture: number; tileWidth: number; tileHeight: number } | null;
+    tiles: Record<number, { image: { picture: number; area: Rect } | null }>;
+    offset: Point;
+    fillsCell: boolean;
+    keepsAspect: boolean;
+  })[];
+  layers: (MapLayer & {
+    visible: boolean;
+    opacity: number;
+    tint: number[];
+    offset: Point;
+    parallax: Point;
+    repeat: [boolean, boolean];
+    cellSize: number | null;
+    chunks: { area: Rect }[];
+    placed: PlacedTile[];
+  })[];
+  levels: MapLevel[];
+  unsupported: MapProblem[];
+  warnings: MapProblem[];
+}
