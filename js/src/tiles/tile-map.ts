@@ -227,6 +227,14 @@ export class TileMap extends Handle<RawTileMap> {
     return this.raw.remove_placed(this.layerIndex(layer), read.count(placed, "placed"));
   }
 
+  /**
+   * Rounds cells that lie half a pixel apart as Tiled does. Call it once a map from Tiled is filled.
+   * @internal
+   */
+  roundLikeTiled(): void {
+    this.raw.round_like_tiled();
+  }
+
   /** The middle of a cell. With a layer, its offset and cell size count. */
   tileToWorld(column: number, row: number, layer?: Tiles.LayerRef): Point {
     this.raw.center(this.#optional(layer), whole(column, "column"), whole(row, "row"));

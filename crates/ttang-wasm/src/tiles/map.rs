@@ -122,6 +122,10 @@ impl RawTileMap {
         Ok(self.inner.set_style(layer, LayerStyle { visible, opacity, tint, offset, parallax })?)
     }
 
+    pub fn round_like_tiled(&mut self) {
+        self.inner.round_like_tiled();
+    }
+
     pub fn layer_count(&self) -> usize {
         self.inner.layers().len()
     }

@@ -1,0 +1,10 @@
+//! Tile maps.
+
+mod animation;
+mod cells;
+mod geometry;
+mod painting;
+mod placed;
+mod scaling;
+mod scene;
+mod tiled;
