@@ -1,3 +1,4 @@
+use super::bits::set_bits;
 use super::error::{check_distance, check_point};
 use super::node::STEPS;
 use super::{FlowField, NavError, Navigator};
@@ -6,16 +7,27 @@ use crate::grid::{Grid, GridError, greater, lesser};
 
 /// The most parts that one step is cut into. A step longer than that many radii, or half cells, falls short.
 const MOST_PARTS: f64 = 64.0;
+/// The most parts that a step is cut into just so that small, quick bodies do not pass through each other.
+const MOST_SHORT_PARTS: f64 = 4.0;
 /// The most bodies looked at in each of the three rows of bins around one, so that a heap costs no more than a throng.
 const MOST_IN_ROW: usize = 24;
-/// The share of an overlap by which the body nearer the goal gives way. The other takes the rest, so jams clear from
-/// the front.
-const LEADER_SHARE: f64 = 0.3;
+/// The most bodies that one steers round. No more than six can touch it without overlapping each other.
+const MOST_CONTACTS: usize = 12;
+/// Bodies keep this many radii between their centres, so that a squeeze takes up spare room before they overlap.
+const SPACING: f64 = 2.3;
+/// The share of an overlap that each body undoes in one step. With six neighbours, more than a third makes them shake.
+const STIFFNESS: f64 = 0.28;
+/// A waiting body leans on those ahead with this share of its speed, or a crowd would pile up like sand instead of
+/// flowing round its goal.
+const LEAN: f64 = 0.3;
+/// It stops leaning when it is squeezed by this share of the spacing, so pressure does not add up along a queue.
+const MOST_SQUEEZE: f64 = 0.075;
 
 /// Steps many round bodies along a [`FlowField`], keeping them apart.
 ///
-/// A body waits for those nearer the goal and slips round them, so a queue builds no pressure. Walls come last, through
-/// the mover, so no push can put a body in one. This holds only buffers: the positions are the whole state.
+/// A body waits for those nearer the goal and slips round them, and one with nobody ahead is never held back, so doors
+/// do not jam. Walls come last, through the mover, so no push can put a body in one. This holds only buffers: the
+/// positions are the whole state.
 #[derive(Debug, Default)]
 pub struct Crowd {
     /// In the order of their bins.
@@ -61,18 +73,24 @@ impl Crowd {
 
         let longest = distances.iter().copied().fold(0.0, greater);
         let stride = greater(radius, lesser(layer.lattice.step.x, layer.lattice.step.y));
-        let parts = (longest / stride).ceil().clamp(1.0, MOST_PARTS);
+        let parts = greater(longest / stride, lesser(longest / greater(radius, stride / 64.0), MOST_SHORT_PARTS))
+            .ceil()
+            .clamp(1.0, MOST_PARTS);
         for _ in 0..parts as u32 {
-            let row = self.sort(positions, 2.0 * radius + lesser(longest / parts, stride));
+            let row = self.sort(positions, SPACING * radius + lesser(longest / parts, stride));
             for member in &mut self.members {
-                let distance = lesser(distances[member.index as usize % distances.len()] / parts, stride);
+                let distance = lesser(distances[(member.index as usize).min(distances.len() - 1)] / parts, stride);
                 if let Some(heading) = field.steer(layer, grid, member.position) {
                     (member.wish, member.rank) =
                         (heading.direction * lesser(distance, heading.clear), heading.distance);
                 }
             }
             for (place, member) in self.members.iter().enumerate() {
-                let way = if radius > 0.0 { self.among_others(place, row, radius) } else { member.wish };
+                let way = if radius > 1024.0 * grid.tolerance() {
+                    self.among_others(place, row, radius)
+                } else {
+                    member.wish
+                };
                 positions[member.index as usize] = grid.move_circle(member.position, way, radius)?.position;
             }
         }
@@ -105,45 +123,92 @@ impl Crowd {
         row
     }
 
-    /// A body's wish, less what would take it into those ahead, plus what takes it out of any that it overlaps.
+    /// Shows a body the others in the nine bins around it.
+    #[inline]
     fn among_others(&self, place: usize, row: usize, radius: f64) -> Vec2 {
         let (own, count) = (&self.members[place], self.starts.len() - 1);
-        let range = 2.0 * radius + own.wish.length();
-        let (mut way, mut push, mut ahead, mut blockers) = (own.wish, Vec2::ZERO, [(Vec2::ZERO, 0.0); 8], 0);
-        let mut meet = |other: &Member| {
-            let offset = own.position - other.position;
-            if offset.length_squared() >= range * range || other.index == own.index {
-                return;
-            }
-            let distance = offset.length();
-            let away = if distance > 1e-9 * radius { offset / distance } else { apart(own.index, other.index) };
-            let (gap, follows) = (distance - 2.0 * radius, (other.rank, other.index) < (own.rank, own.index));
-            push += away * (greater(-gap, 0.0) * if follows { 1.0 - LEADER_SHARE } else { LEADER_SHARE });
-            if follows && blockers < ahead.len() {
-                ahead[blockers] = (away, greater(gap, 0.0));
-                blockers += 1;
-            }
-        };
+        let mut jostle = Jostle::new(own, SPACING * radius);
         for middle in [count - row, count, count + row] {
             let first = (own.bin as usize + middle - 1) & (count - 1);
             let (start, end) = (self.starts[first] as usize, self.starts[(first + 3).min(count)] as usize);
             // In a heap, each body looks at a different few.
             let skipped = if end - start > MOST_IN_ROW { place % (end - start - MOST_IN_ROW + 1) } else { 0 };
-            self.members[start + skipped..end].iter().take(MOST_IN_ROW).for_each(&mut meet);
+            jostle.meet(&self.members[start + skipped..end]);
             if first + 3 > count {
-                self.members[..self.starts[first + 3 - count] as usize].iter().take(MOST_IN_ROW).for_each(&mut meet);
+                jostle.meet(&self.members[..self.starts[first + 3 - count] as usize]);
             }
         }
-        for &(away, gap) in &ahead[..blockers] {
-            way += away * greater(-way.dot(away) - gap, 0.0);
+        jostle.way()
+    }
+}
+
+/// What the bodies around one do to it.
+struct Jostle<'a> {
+    own: &'a Member,
+    spacing: f64,
+    /// The square of the distance past which another body does not matter.
+    range: f64,
+    /// The way out of all overlaps, and out of those with bodies ahead.
+    push: [Vec2; 2],
+    deepest: f64,
+    /// Whether its wish runs into a body that is ahead of it.
+    waits: bool,
+    /// The direction away from each body in range, and how far it may go toward that body.
+    contacts: [(Vec2, f64); MOST_CONTACTS],
+    met: usize,
+}
+
+impl<'a> Jostle<'a> {
+    #[inline]
+    fn new(own: &'a Member, spacing: f64) -> Self {
+        let (push, deepest, waits, contacts, met) = Default::default();
+        let range = spacing + own.wish.length();
+        Self { own, spacing, range: range * range, push, deepest, waits, contacts, met }
+    }
+
+    #[inline]
+    fn meet(&mut self, others: &[Member]) {
+        let own = self.own;
+        // Which are in range is a coin toss, so they are picked out without branching.
+        let is_near = |other: &Member| {
+            ((own.position - other.position).length_squared() < self.range) & (other.index != own.index)
+        };
+        let near = others.iter().take(MOST_IN_ROW).rfold(0, |near, other| near << 1 | u64::from(is_near(other)));
+        for other in set_bits(near).map(|nth| &others[nth as usize]) {
+            let offset = own.position - other.position;
+            let distance = offset.length();
+            let away =
+                if distance > 1e-9 * self.spacing { offset * (1.0 / distance) } else { apart(own.index, other.index) };
+            let (gap, overlap) = (greater(distance - self.spacing, 0.0), greater(self.spacing - distance, 0.0));
+            let is_ahead = (other.rank < own.rank) | (other.rank == own.rank) & (other.index < own.index);
+            self.push[0] += away * overlap;
+            self.push[1] += away * (overlap * f64::from(is_ahead));
+            self.deepest = greater(self.deepest, overlap);
+            self.waits |= is_ahead & (-own.wish.dot(away) > gap);
+            self.contacts[self.met.min(MOST_CONTACTS - 1)] = (away, gap * 0.5);
+            self.met += 1;
         }
+    }
+
+    #[inline]
+    fn way(&self) -> Vec2 {
+        let (wish, contacts) = (self.own.wish, &self.contacts[..self.met.min(MOST_CONTACTS)]);
+        if self.met == 0 {
+            return wish;
+        }
+        let push = self.push[usize::from(!self.waits && self.own.rank.is_finite())] * STIFFNESS;
+        let push = push * (self.spacing / greater(2.0 * push.length(), self.spacing));
+        if !self.waits {
+            return wish + push;
+        }
+        let way = contacts.iter().fold(wish, |way, &(away, gap)| way + away * greater(-way.dot(away) - gap, 0.0));
         // Slipping round one may lead into another, and then it stops short.
-        for &(away, gap) in &ahead[..blockers] {
-            if -way.dot(away) > gap + 1e-6 * radius {
-                way = way * (gap / -way.dot(away));
-            }
-        }
-        way + if push.length_squared() > radius * radius { push * (radius / push.length()) } else { push }
+        let allowed = |&(away, gap): &(Vec2, f64)| {
+            let gap = gap + 1e-6 * self.spacing;
+            gap / greater(-way.dot(away), gap)
+        };
+        let way = way * contacts.iter().map(allowed).fold(1.0, lesser);
+        way + (wish - way) * (LEAN * greater(1.0 - self.deepest / (MOST_SQUEEZE * self.spacing), 0.0)) + push
     }
 }
 
