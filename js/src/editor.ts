@@ -1,1 +1,2 @@
-export {};
+export { Editor } from "./editor/editor.js";
+export type * from "./editor/types.js";

@@ -1,3 +1,8 @@
 //! The bindings behind `ttang/editor`. They convert, and decide nothing.
 
+mod checks;
+mod editor;
+mod marks;
+mod tools;
+
 pub use ttang_wasm_support::scratch_address;

@@ -1,5 +1,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::EditError;
 use super::history::Sheet;
 use super::quarters::Quarters;
 use crate::geometry::{CellRect, Vec2};
@@ -51,8 +52,11 @@ pub(super) struct Trail {
 }
 
 impl Trail {
-    pub fn new(brush: Brush) -> Self {
-        Self { brush, last: None, covered: FxHashSet::default(), beneath: FxHashMap::default() }
+    pub fn new(brush: Brush) -> Result<Self, EditError> {
+        if !(1..=Brush::MAX_SIZE).contains(&brush.size) {
+            return Err(EditError::BrushSize(brush.size));
+        }
+        Ok(Self { brush, last: None, covered: FxHashSet::default(), beneath: FxHashMap::default() })
     }
 
     /// Sweeps the tip to a point, given in cells.

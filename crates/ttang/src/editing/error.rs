@@ -1,4 +1,5 @@
 use crate::grid::GridError;
+use crate::nav::NavError;
 
 /// Why an edit was refused. A refused edit changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -7,6 +8,8 @@ use crate::grid::GridError;
 pub enum EditError {
     #[error(transparent)]
     Grid(#[from] GridError),
+    #[error(transparent)]
+    Nav(#[from] NavError),
     #[error("({x}, {y}) must be finite, and within a hundred million cells of the level")]
     Place { x: f64, y: f64 },
     #[error("a brush is 1 to 256 cells wide, not {0}")]
@@ -15,14 +18,12 @@ pub enum EditError {
     Corners(usize),
     #[error("there is no {what} {index}: the level has {count}")]
     NoSuch { what: &'static str, index: usize, count: usize },
-    #[error("a zone's width and height must be above 0, not {width} x {height}")]
+    #[error("a zone's width and height must be finite and not negative, not {width} x {height}")]
     ZoneSize { width: f64, height: f64 },
-    #[error("a section needs a name")]
-    EmptySection,
+    #[error("a background's sides are 1 to 1000000000 pixels, not {width} x {height}")]
+    ImageSize { width: u32, height: u32 },
     #[error("the picture has no pixels")]
     EmptyPicture,
-    #[error("a radius must be finite and not negative, not {0}")]
-    Radius(f64),
     #[error("a view needs a finite origin, a scale above 0 and sides up to 8192, not {width} x {height} at {scale}")]
     View { width: u32, height: u32, scale: f64 },
 }

@@ -27,7 +27,11 @@ pub(super) fn fill(at: Vec2, paint: Cell, sheet: &mut Sheet) {
         let own = part(sheet.get(x, y));
         for (side, dx, dy) in Quarters::SIDES {
             let (x, y) = (x + dx, y + dy);
-            if own.has(side) && bounds.contains(x, y) && !taken[index(x, y)] && part(sheet.get(x, y)).has(side.opposite()) {
+            if own.has(side)
+                && bounds.contains(x, y)
+                && !taken[index(x, y)]
+                && part(sheet.get(x, y)).has(side.opposite())
+            {
                 taken[index(x, y)] = true;
                 waiting.push_back((x, y));
             }

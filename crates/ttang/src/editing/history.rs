@@ -2,7 +2,7 @@ use std::mem::{replace, swap, take};
 
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Cell, Grid};
-use crate::level::{LevelDraft, LevelPoint, Zone};
+use crate::level::{LevelDraft, LevelImage, LevelPoint, Zone};
 
 /// Every step taken, and every step undone. A step costs memory for what it changed, and none is ever dropped.
 #[derive(Default)]
@@ -26,9 +26,9 @@ pub(super) enum Change {
     Section(String),
     Point(Splice<LevelPoint>),
     Zone(Splice<Zone>),
-    Whole(Box<LevelDraft>),
-    /// Like `Whole`, for a grid stretched to another size.
-    Stretch(Box<LevelDraft>),
+    Image(LevelImage),
+    /// A grid of another size over the same world.
+    Stretch(Box<Grid>),
 }
 
 /// Puts `item`, if any, at `index` of a list, taking out the one that is there if `replaces`.
@@ -58,6 +58,11 @@ impl History {
     /// Makes a change, as part of the next step.
     pub fn apply(&mut self, mut change: Change, draft: &mut LevelDraft) {
         change.exchange(draft);
+        self.record(change);
+    }
+
+    /// Notes a change that has been made, and so holds the old value.
+    pub fn record(&mut self, change: Change) {
         self.open.push(change);
     }
 
@@ -114,8 +119,8 @@ impl History {
         let mut source = None;
         for change in latest_first {
             match change {
-                Change::Stretch(draft) => source = Some(&draft.grid),
-                Change::Cells(_) | Change::Whole(_) => break,
+                Change::Stretch(grid) => source = Some(&**grid),
+                Change::Cells(_) => break,
                 _ => {}
             }
         }
@@ -139,7 +144,9 @@ impl Sheet<'_> {
             let (after, x, y) = (paint(x, y, before), x as u16, y as u16);
             match self.runs.last_mut() {
                 _ if before == after => {}
-                Some(run) if (run.x + run.length, run.y, run.before, run.after) == (x, y, before, after) => run.length += 1,
+                Some(run) if (run.x + run.length, run.y, run.before, run.after) == (x, y, before, after) => {
+                    run.length += 1
+                }
                 _ => self.runs.push(Run { x, y, length: 1, before, after }),
             }
             after
@@ -162,7 +169,8 @@ impl Change {
             Self::Section(section) => swap(section, &mut draft.section),
             Self::Point(splice) => splice.exchange(&mut draft.points),
             Self::Zone(splice) => splice.exchange(&mut draft.zones),
-            Self::Whole(other) | Self::Stretch(other) => swap(&mut **other, draft),
+            Self::Image(image) => swap(image, &mut draft.image),
+            Self::Stretch(grid) => swap(&mut **grid, &mut draft.grid),
         }
     }
 }

@@ -1,7 +1,7 @@
 use super::quarters::Quarters;
 use super::{EditError, Survey};
 use crate::geometry::{CellRect, Cursor, News, PixelRect, Vec2};
-use crate::grid::{Cell, Grid};
+use crate::grid::Grid;
 use crate::nav::Reach;
 use crate::pixels::{Image, Rgba};
 
@@ -139,7 +139,9 @@ impl Painter<'_> {
             self.fill(edge(place, Quarters::WEST, 1), GRID_LINE);
         }
         for (side, dx, dy) in Quarters::SIDES {
-            if !open.has(side) && self.open(column.cell + dx, row.cell + dy).is_some_and(|next| next.has(side.opposite())) {
+            if !open.has(side)
+                && self.open(column.cell + dx, row.cell + dy).is_some_and(|next| next.has(side.opposite()))
+            {
                 self.fill(edge(place, side, self.view.line_width.into()), OUTLINE);
             }
         }

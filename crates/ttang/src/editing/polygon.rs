@@ -11,7 +11,8 @@ pub(super) fn fit(corners: &[Vec2], bounds: CellRect, slants: bool) -> Option<St
     // Smoothing looks at each cell's neighbours, past the grid's edge too.
     let region = extent.intersection(bounds).grown(1);
     let next = corners.iter().cycle().skip(1);
-    let mut waiting: Vec<_> = corners.iter().zip(next).map(|(&a, &b)| if a.y < b.y { (a, b) } else { (b, a) }).collect();
+    let mut waiting: Vec<_> =
+        corners.iter().zip(next).map(|(&a, &b)| if a.y < b.y { (a, b) } else { (b, a) }).collect();
     waiting.sort_by(|a, b| b.0.y.total_cmp(&a.0.y));
     let (mut active, mut crossings) = (Vec::new(), Vec::new());
     Some(Stencil::fit(region, slants, &mut |line, bits| {

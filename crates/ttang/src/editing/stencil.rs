@@ -6,7 +6,7 @@ use crate::grid::Cell;
 pub(super) const SAMPLES: u32 = 8;
 
 /// A cell that differs from a half cell in no more samples than this is that half cell. A level edge through the
-/// middle differs in 12, and the corner of an upright rectangle in at least 7.
+/// middle differs in 12.
 const EXACT: i32 = 4;
 
 /// How many more wrong samples a half cell may have than a whole one, and still smooth a staircase. A 45° edge at the
@@ -47,8 +47,9 @@ impl Stencil {
             }
             for (x, &cell) in (region.x0..).zip(&samples) {
                 let count = cell.count_ones() as i32;
-                let mut cover = if count >= 32 { Quarters::ALL } else { Quarters::NONE };
-                if slants && count % 64 != 0 {
+                let upright = if count % 64 == 0 { Some(count == 64) } else { upright_corner(cell) };
+                let mut cover = if upright.unwrap_or(count >= 32) { Quarters::ALL } else { Quarters::NONE };
+                if slants && upright.is_none() {
                     let errors = halves.map(|(_, within, beyond)| (within & !cell | beyond & cell).count_ones() as i32);
                     let best = (1..4).fold(0, |best, next| if errors[next] < errors[best] { next } else { best });
                     let (half, cost) = (halves[best].0, errors[best] - count.min(64 - count));
@@ -141,6 +142,18 @@ pub(super) fn fill_span(bits: &mut [u8], from: f64, to: f64) {
         bits[first + 1..last].fill(0xff);
         bits[last] |= tail;
     }
+}
+
+/// If the samples, or the rest, make an upright rectangle, whether the cell is in. By area alone, the corner of a room
+/// would lose to the two edges that meet in it, and leave a notch.
+fn upright_corner(samples: u64) -> Option<bool> {
+    let shorter_side = |samples: u64| {
+        let rows = samples.to_le_bytes();
+        let width = rows.iter().fold(0, |all, row| all | row).count_ones();
+        let height = rows.iter().filter(|&&row| row != 0).count() as u32;
+        (width * height == samples.count_ones()).then_some(width.min(height))
+    };
+    shorter_side(samples).map(|side| side >= 4).or_else(|| shorter_side(!samples).map(|side| side <= 4))
 }
 
 /// The samples strictly inside a half cell: those on its slanted edge count for neither side.

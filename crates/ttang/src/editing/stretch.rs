@@ -1,6 +1,6 @@
 use super::quarters::Quarters;
 use super::stencil::{SAMPLES, Stencil, fill_span};
-use crate::geometry::CellRect;
+use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Cell, Grid};
 
 /// The cells, row by row, that best show a grid's walls with another number of columns and rows.
@@ -22,7 +22,27 @@ pub(super) fn stretch(grid: &Grid, columns: u32, rows: u32) -> Vec<Cell> {
             fill_span(bits, (first + from) * across, (last + to) * across);
         }
     });
-    walls.as_walls()
+    let mut cells = walls.as_walls();
+    let scale = Vec2::new(across, 1.0 / down);
+    if (0.5..1.0).contains(&scale.x.min(scale.y)) {
+        keep_thin_parts(grid, &mut cells, columns as usize, scale);
+    }
+    cells
+}
+
+/// A wall or a passage one cell wide can fall between two larger cells and win neither. It gets the nearer one.
+fn keep_thin_parts(grid: &Grid, cells: &mut [Cell], columns: usize, scale: Vec2) {
+    let fitted = cells.to_vec();
+    for (x, y) in grid.region().positions() {
+        let index = |right: f64, down: f64| {
+            ((f64::from(y) + down) * scale.y) as usize * columns + ((f64::from(x) + right) * scale.x) as usize
+        };
+        let (cell, corners) = (grid.get(x, y), [(0.1, 0.1), (0.9, 0.1), (0.1, 0.9), (0.9, 0.9)]);
+        let opposite = if cell == Cell::Open { Cell::Blocked } else { Cell::Open };
+        if cell.open_corner().is_none() && corners.iter().all(|&(right, down)| fitted[index(right, down)] == opposite) {
+            cells[index(0.5, 0.5)] = cell;
+        }
+    }
 }
 
 /// The first and last column of each run of blocked cells, and of each half cell, with its part that is wall.

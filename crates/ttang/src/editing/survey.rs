@@ -2,11 +2,8 @@ use std::collections::BTreeSet;
 
 use super::EditError;
 use crate::geometry::{CellRect, Cells, ChangeLog, Cursor, News, Region, Vec2};
-use crate::grid::Grid;
+use crate::grid::{Body, Grid};
 use crate::nav::{Gap, Navigator, Reach, narrow_gaps};
-
-/// The side of the squares of cells that are surveyed at a time.
-const BLOCK: i32 = 8;
 
 /// The unit of a region of blocks.
 #[derive(Clone, Copy)]
@@ -20,6 +17,8 @@ pub struct Survey {
     pub(super) navigator: Navigator,
     cursor: Cursor,
     bounds: CellRect,
+    /// The side of the square blocks of cells that are surveyed at a time.
+    side: i32,
     start: Vec2,
     radius: f64,
     reach: Vec<Reach>,
@@ -39,20 +38,20 @@ struct Block {
 impl Survey {
     /// Catches up with the grid, the start and the radius. Every other method answers as of the last call.
     pub fn update(&mut self, grid: &Grid, start: Vec2, radius: f64) -> Result<(), EditError> {
-        if !(radius >= 0.0 && radius.is_finite()) {
-            return Err(EditError::Radius(radius));
-        }
+        // A bad start or radius is refused before anything changes.
+        self.navigator.reach(grid, start, radius, CellRect::EMPTY)?;
         let mut cursor = std::mem::take(&mut self.cursor);
         let (mut stale, mut everything) = (BTreeSet::new(), radius != self.radius);
         // A gap is up to a body's width across, and beyond that lie cells whose room the edit cannot have changed.
-        let margin = (2.0 * radius / grid.cell_size().x.min(grid.cell_size().y)).min(1e6) as i32 + 3;
+        let margin = (2.0 * radius / grid.cell_size().x.min(grid.cell_size().y)) as i32 + 3;
         match grid.changes().since(&mut cursor) {
             News::Everything => everything = true,
             News::Regions(regions) => {
                 let mut previous = CellRect::EMPTY;
                 for region in regions {
                     self.changes.stamp(region);
-                    let near = region.grown(margin).intersection(self.bounds).blocks::<Blocks>(BLOCK, BLOCK).scaled(1);
+                    let near =
+                        region.grown(margin).intersection(self.bounds).blocks::<Blocks>(self.side, self.side).scaled(1);
                     let seen = std::mem::replace(&mut previous, near);
                     stale.extend(near.positions().filter(|&(x, y)| !seen.contains(x, y)));
                 }
@@ -61,7 +60,7 @@ impl Survey {
         let old_start = std::mem::replace(&mut self.start, start);
         self.radius = radius;
         if everything {
-            self.reset(grid.region());
+            self.reset(grid.region(), margin.max(8));
             stale.clear();
             for (x, y) in self.block_bounds().positions() {
                 self.find_gaps(grid, x, y)?;
@@ -71,7 +70,7 @@ impl Survey {
         for &(x, y) in &stale {
             self.find_gaps(grid, x, y)?;
         }
-        if start != old_start {
+        if start != old_start && !everything {
             for place in [old_start, start] {
                 stale.extend(self.blocks_around(grid, place, margin).positions());
             }
@@ -93,10 +92,13 @@ impl Survey {
 
     /// The gaps that are too narrow, in or near these cells.
     pub fn gaps(&self, cells: CellRect) -> impl Iterator<Item = Gap> {
-        let (blocks, width) = (cells.blocks::<Blocks>(BLOCK, BLOCK), self.block_bounds().width() as usize);
+        let (blocks, width) = (
+            cells.intersection(self.bounds).blocks::<Blocks>(self.side, self.side),
+            self.block_bounds().width() as usize,
+        );
         let inside = move |&&block: &&usize| blocks.contains((block % width) as i32, (block / width) as i32);
-        let first = blocks.y0.max(0) as usize * width;
-        let rows = self.with_gaps.range(first..first.max(blocks.y1.max(0) as usize * width));
+        let first = blocks.y0 as usize * width;
+        let rows = self.with_gaps.range(first..blocks.y1 as usize * width);
         rows.filter(inside).flat_map(|&block| self.blocks[block].gaps.iter().copied())
     }
 
@@ -105,26 +107,27 @@ impl Survey {
         &self.changes
     }
 
-    /// One cell of each area that has room for the body and cannot be reached, for up to `limit` areas.
-    pub(super) fn cut_off_areas(&mut self, grid: &Grid, limit: usize) -> Result<Vec<(i32, i32)>, EditError> {
-        let (mut regions, mut cells) = (Vec::new(), Vec::new());
+    /// One place in each area that has room for the body and cannot be reached, for up to `limit` areas.
+    pub(super) fn cut_off_areas(&mut self, grid: &Grid, limit: usize) -> Vec<Vec2> {
+        let mut places = Vec::new();
         for &(x, y) in self.with_corners.iter().flat_map(|&block| &self.blocks[block].corners) {
-            if cells.len() == limit {
+            if places.len() == limit {
                 break;
             }
-            if self.reach(x - 1, y) != Reach::CutOff && self.reach(x, y - 1) != Reach::CutOff {
-                let region = self.navigator.regions(grid, self.radius, CellRect::sized(x, y, 1, 1))?[0];
-                if !regions.contains(&region) {
-                    regions.push(region);
-                    cells.push((x, y));
-                }
+            if self.reach(x - 1, y) == Reach::CutOff || self.reach(x, y - 1) == Reach::CutOff {
+                continue;
+            }
+            let room = grid.nearest_free(grid.cell_center(x, y), Body::Circle(self.radius), grid.cell_size().length());
+            let Some(place) = room else { continue };
+            if !places.iter().any(|&known| self.navigator.connected(grid, known, place, self.radius) == Ok(true)) {
+                places.push(place);
             }
         }
-        Ok(cells)
+        places
     }
 
-    fn reset(&mut self, bounds: CellRect) {
-        self.bounds = bounds;
+    fn reset(&mut self, bounds: CellRect, side: i32) {
+        (self.bounds, self.side) = (bounds, side);
         self.reach = vec![Reach::NoRoom; bounds.area() as usize];
         self.blocks = vec![Block::default(); self.block_bounds().area() as usize];
         self.with_gaps.clear();
@@ -176,16 +179,16 @@ impl Survey {
 
     fn blocks_around(&self, grid: &Grid, place: Vec2, margin: i32) -> Region<Blocks> {
         let (column, row) = grid.cell_at(place);
-        CellRect::sized(column, row, 1, 1).grown(margin).intersection(self.bounds).blocks(BLOCK, BLOCK)
+        CellRect::sized(column, row, 1, 1).grown(margin).intersection(self.bounds).blocks(self.side, self.side)
     }
 
     fn block_bounds(&self) -> Region<Blocks> {
-        self.bounds.blocks(BLOCK, BLOCK)
+        self.bounds.blocks(self.side, self.side)
     }
 
     /// A block's index and its cells.
     fn block(&self, x: i32, y: i32) -> (usize, CellRect) {
-        let cells = Region::<Blocks>::sized(x, y, 1, 1).scaled(BLOCK).intersection(self.bounds);
+        let cells = Region::<Blocks>::sized(x, y, 1, 1).scaled(self.side).intersection(self.bounds);
         ((y * self.block_bounds().x1 + x) as usize, cells)
     }
 

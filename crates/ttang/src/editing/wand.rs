@@ -39,7 +39,8 @@ impl Wand {
         } else {
             sharp
         };
-        let pixel = |at: f64, cells: u32, pixels: u32| ((at / f64::from(cells) * f64::from(pixels)) as u32).min(pixels - 1);
+        let pixel =
+            |at: f64, cells: u32, pixels: u32| ((at / f64::from(cells) * f64::from(pixels)) as u32).min(pixels - 1);
         let (x, y) = (pixel(spot.x, cells.width(), width), pixel(spot.y, cells.height(), height));
         let Premultiplied(colour) = soft.row(y)[x as usize];
         let alike = |pixel: &Premultiplied| pixel.0.iter().zip(colour).all(|(a, b)| a.abs_diff(b) <= self.tolerance);
@@ -84,7 +85,8 @@ fn median(picture: &Image<Premultiplied>, dx: u32, dy: u32) -> Image<Premultipli
         for (x, pixel) in (0_u32..).zip(filtered.row_mut(y)) {
             let (a, b) = (above[x.saturating_sub(dx) as usize].0, own[x as usize].0);
             let c = below[(x + dx).min(width - 1) as usize].0;
-            *pixel = Premultiplied(std::array::from_fn(|part| c[part].clamp(a[part].min(b[part]), a[part].max(b[part]))));
+            *pixel =
+                Premultiplied(std::array::from_fn(|part| c[part].clamp(a[part].min(b[part]), a[part].max(b[part]))));
         }
     }
     filtered

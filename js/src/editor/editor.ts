@@ -1,0 +1,314 @@
+import start, { RawCursor, RawEditor } from "../../generated/editor.js";
+import packed from "../../generated/editor-bytes.js";
+import { finite, number, text, whole, wrongType } from "../core/check.js";
+import { Handle } from "../core/handle.js";
+import { WasmModule } from "../core/module.js";
+import type { Pixels, Point, Rect } from "../core/types.js";
+import {
+  brushArguments,
+  cellSymbol,
+  flag,
+  imageArguments,
+  oneOf,
+  pixelArguments,
+  pointArguments,
+  record,
+  zoneArguments,
+} from "./arguments.js";
+import type {
+  BrushOptions,
+  CellSymbol,
+  EditorImage,
+  EditorPoint,
+  EditorProblem,
+  EditorZone,
+  LevelOutline,
+  LiveGrid,
+  MaskRule,
+  NewLevel,
+  OverlayPatch,
+  OverlayView,
+  PaintOptions,
+  WandOptions,
+} from "./types.js";
+
+const engine = new WasmModule(start, packed);
+
+/**
+ * A level being edited, which may be unfinished. Positions are in world units.
+ *
+ * Each edit is one undo step, except that all edits between `beginStroke` and `endStroke` make one together. An edit
+ * that changes nothing makes no step, and one that throws changes nothing.
+ */
+export class Editor extends Handle<RawEditor> {
+  #revision = 0;
+  #outline: { json: string; level: LevelOutline } | undefined;
+  #outlineIsStale = true;
+  readonly #cursors = new WeakMap<LiveGrid, RawCursor>();
+
+  private constructor(raw: RawEditor) {
+    super("Editor", raw);
+  }
+
+  /** A level that is all floor, with the start in the middle. It needs no `init`. */
+  static async create(level: NewLevel): Promise<Editor> {
+    const { section, image, columns, rows } = record(level, "level");
+    await engine.load();
+    const size = [whole(columns, "columns", 0), whole(rows, "rows", 0)] as const;
+    return new Editor(RawEditor.create(text(section, "section"), ...imageArguments(image), ...size));
+  }
+
+  /** Opens the text of a level file. If it is not well-formed, the error lists every problem, one a line. */
+  static async open(file: string): Promise<Editor> {
+    await engine.load();
+    return new Editor(RawEditor.open(text(file, "the level's text")));
+  }
+
+  /** The text of the level file. An unchanged level gives the text that it was opened from. */
+  toText(): string {
+    return this.raw.to_text();
+  }
+
+  /** All but the cells. It is the same object until something in it changes. */
+  get level(): LevelOutline {
+    const { raw } = this;
+    if (this.#outlineIsStale || !this.#outline) {
+      const json = raw.outline();
+      if (json !== this.#outline?.json)
+        this.#outline = { json, level: JSON.parse(json, (_, part) => Object.freeze(part)) };
+      this.#outlineIsStale = false;
+    }
+    return this.#outline.level;
+  }
+
+  /** The cells, one string a row. */
+  cells(): string[] {
+    return Array.from({ length: this.level.rows }, (_, row) => this.raw.row(row) ?? "");
+  }
+
+  /** The cell that holds a point, or null outside the grid. */
+  cellAt(x: number, y: number): CellSymbol | null {
+    return (this.raw.cell_at(finite(x, "x"), finite(y, "y")) as CellSymbol | undefined) ?? null;
+  }
+
+  /** Paints at a point. Within a stroke it sweeps there from the last point, so a fast pointer leaves no gap. */
+  brush(x: number, y: number, options: BrushOptions = {}): void {
+    this.#painting.brush(number(x, "x"), number(y, "y"), ...brushArguments(options));
+  }
+
+  /** Sweeps the brush from the cell at one point to the cell at another. */
+  line(x0: number, y0: number, x1: number, y1: number, options: BrushOptions = {}): void {
+    this.#painting.line(
+      number(x0, "x0"),
+      number(y0, "y0"),
+      number(x1, "x1"),
+      number(y1, "y1"),
+      ...brushArguments(options),
+    );
+  }
+
+  /** Paints the cells at two opposite corners, and all between them. */
+  rectangle(x0: number, y0: number, x1: number, y1: number, options: PaintOptions = {}): void {
+    const [cell] = brushArguments(options);
+    this.#painting.rectangle(number(x0, "x0"), number(y0, "y0"), number(x1, "x1"), number(y1, "y1"), cell);
+  }
+
+  /** Paints the cells that lie mostly inside a polygon, by the even-odd rule. */
+  polygon(corners: readonly Point[], options: PaintOptions = {}): void {
+    if (!Array.isArray(corners)) throw wrongType(corners, "corners", "an array of points");
+    const flat = corners.flatMap((corner) => [number(corner?.x, "a corner's x"), number(corner?.y, "a corner's y")]);
+    const [cell, , , slants] = brushArguments(options);
+    this.#painting.polygon(Float64Array.from(flat), cell, slants);
+  }
+
+  /** Paints the whole stretch of floor, or of wall, that holds the point. */
+  fill(x: number, y: number, options: PaintOptions = {}): void {
+    this.#painting.fill(number(x, "x"), number(y, "y"), brushArguments(options)[0]);
+  }
+
+  /**
+   * Opens what looks like the point in a picture that is stretched over the world. In a level with no walls yet, it
+   * also blocks everything else. More than 8 × 8 pixels a cell add nothing.
+   */
+  wand(picture: Pixels, x: number, y: number, options: WandOptions = {}): void {
+    const { cell = ".", tolerance = 40, contiguous = true, slants = true } = record(options, "options");
+    this.#painting.wand(
+      ...pixelArguments(picture, "picture"),
+      number(x, "x"),
+      number(y, "y"),
+      cellSymbol(cell),
+      whole(tolerance, "tolerance", 0, 255),
+      flag(contiguous, "contiguous"),
+      flag(slants, "slants"),
+    );
+  }
+
+  /** Takes every cell from a picture that is stretched over the world. `floor` says which of its pixels are floor. */
+  traceMask(mask: Pixels, floor: MaskRule = "light"): void {
+    this.#painting.trace_mask(
+      ...pixelArguments(mask, "mask"),
+      oneOf(floor, "floor", ["light", "dark", "opaque", "clear"]),
+    );
+  }
+
+  /** Changes the number of columns and rows, and keeps walls where they are in the world as nearly as it can. */
+  resize(columns: number, rows: number): void {
+    this.#changing.resize(whole(columns, "columns", 0), whole(rows, "rows", 0));
+  }
+
+  setStart(x: number, y: number): void {
+    this.#changing.set_start(number(x, "x"), number(y, "y"));
+  }
+
+  setSection(section: string): void {
+    this.#changing.set_section(text(section, "section"));
+  }
+
+  /** Names another background, of any size. The world, the grid and every position stay as they are. */
+  setImage(image: EditorImage): void {
+    this.#changing.set_image(...imageArguments(image));
+  }
+
+  /** Returns its index in `level.points`. */
+  addPoint(point: EditorPoint): number {
+    const parts = pointArguments(point);
+    return this.#changing.put_point(undefined, ...parts);
+  }
+
+  /** Changes the fields that are given. */
+  updatePoint(index: number, changes: Partial<EditorPoint>): void {
+    const old = this.level.points[whole(index, "index", 0)] ?? { name: "", x: 0, y: 0 };
+    const parts = pointArguments({ ...old, properties: undefined, ...record(changes, "changes") });
+    this.#changing.put_point(index, ...parts);
+  }
+
+  removePoint(index: number): void {
+    this.#changing.remove_point(whole(index, "index", 0));
+  }
+
+  /** Returns its index in `level.zones`. */
+  addZone(zone: EditorZone): number {
+    const parts = zoneArguments(zone);
+    return this.#changing.put_zone(undefined, ...parts);
+  }
+
+  /** Changes the fields that are given. */
+  updateZone(index: number, changes: Partial<EditorZone>): void {
+    const old = this.level.zones[whole(index, "index", 0)] ?? { name: "", x: 0, y: 0, width: 0, height: 0 };
+    const parts = zoneArguments({ ...old, properties: undefined, ...record(changes, "changes") });
+    this.#changing.put_zone(index, ...parts);
+  }
+
+  removeZone(index: number): void {
+    this.#changing.remove_zone(whole(index, "index", 0));
+  }
+
+  /** Starts gathering edits into one step. It ends any stroke that is under way. */
+  beginStroke(): void {
+    this.raw.begin_stroke();
+  }
+
+  /** Takes back what the stroke has done, and leaves it open. Doing so before each edit makes a live preview. */
+  rewindStroke(): void {
+    this.#changing.rewind_stroke();
+  }
+
+  /** Makes the stroke's edits one step. With no stroke under way it does nothing. */
+  endStroke(): void {
+    this.raw.end_stroke();
+  }
+
+  /** Ends any stroke and takes back the last step. Returns whether there was one. */
+  undo(): boolean {
+    return this.#changing.undo();
+  }
+
+  redo(): boolean {
+    return this.#changing.redo();
+  }
+
+  get canUndo(): boolean {
+    return this.raw.can_undo();
+  }
+
+  get canRedo(): boolean {
+    return this.raw.can_redo();
+  }
+
+  /** The place in the history: 0 at first, new after each step, and an old number again after undo. */
+  get state(): number {
+    return this.raw.state();
+  }
+
+  /** Goes up with every edit, within strokes too. While it stands still there is nothing new to draw. */
+  get revision(): number {
+    return this.#revision;
+  }
+
+  /** What keeps the level from loading, then up to 30 of each kind of trouble for a body of this radius. */
+  problems(radius = 0): EditorProblem[] {
+    return JSON.parse(this.raw.problems(number(radius, "radius")));
+  }
+
+  /** How a body that sets out from the start stands to the cell at a point. */
+  reachAt(x: number, y: number, radius = 0): "reached" | "cut-off" | "no-room" {
+    return (["no-room", "cut-off", "reached"] as const)[
+      this.raw.reach(number(radius, "radius"), finite(x, "x"), finite(y, "y"))
+    ];
+  }
+
+  /** Up to `limit` gaps that are too narrow for the radius, in or near an area, each as x0, y0, x1, y1. */
+  narrowGaps(radius: number, area: Rect = { x: 0, y: 0, ...this.level.world }, limit = 10_000): Float64Array {
+    const { x, y, width, height } = record(area, "area");
+    const [left, top] = [finite(x, "area.x"), finite(y, "area.y")];
+    const [right, bottom] = [left + finite(width, "area.width"), top + finite(height, "area.height")];
+    return this.raw.gaps(number(radius, "radius"), left, top, right, bottom, whole(limit, "limit", 0));
+  }
+
+  /** Paints walls and reach for one screen. Returns the part that differs from the last call, or null if none does. */
+  repaintOverlay(view: OverlayView): OverlayPatch | null {
+    const { reach = true, gridLines = true, wallOpacity = 0.35, lineWidth = 1 } = record(view, "view");
+    const changed = this.raw.repaint(
+      number(view.radius, "radius"),
+      number(view.x, "x"),
+      number(view.y, "y"),
+      number(view.scale, "scale"),
+      whole(view.width, "width", 0),
+      whole(view.height, "height", 0),
+      whole(lineWidth, "lineWidth", 0, 255),
+      Math.round(255 * Math.min(1, Math.max(0, finite(wallOpacity, "wallOpacity")))),
+      flag(gridLines, "gridLines"),
+      flag(reach, "reach"),
+    );
+    if (!changed) return null;
+    const [x, y, width, height, address] = engine.scratch;
+    return { x, y, width, height, data: new Uint8ClampedArray(engine.buffer, address, width * height * 4) };
+  }
+
+  /**
+   * Copies what was painted since the last call into a running game's grid, or every cell the first time. Returns
+   * false, and copies nothing, if the two differ in columns or rows.
+   */
+  syncGrid(grid: LiveGrid): boolean {
+    if (typeof grid?.setRegion !== "function") throw wrongType(grid, "grid", "a Grid");
+    if (grid.columns !== this.level.columns || grid.rows !== this.level.rows) return false;
+    const cursor = this.#cursors.get(grid) ?? new RawCursor();
+    this.#cursors.set(grid, cursor);
+    const cells = this.raw.changed_cells(cursor);
+    const [column, row, columns] = engine.scratch;
+    if (cells.length > 0) grid.setRegion(column, row, columns, cells);
+    return true;
+  }
+
+  /** The bindings, for a call that may change cells. */
+  get #painting(): RawEditor {
+    this.#revision += 1;
+    return this.raw;
+  }
+
+  /** The bindings, for a call that may change anything. */
+  get #changing(): RawEditor {
+    this.#outlineIsStale = true;
+    return this.#painting;
+  }
+}
