@@ -1,1 +1,13 @@
-export {};
+export { Grid } from "./grid.js";
+export { Input, type InputOptions, type SteeringOptions, steer } from "./input.js";
+export { drawGrid, type GridStyle } from "./overlay.js";
+export {
+  type BoxSize,
+  type CellPlace,
+  type CellSymbol,
+  type Contact,
+  type GridHit,
+  type GridOptions,
+  MoveFlag,
+  type Movement,
+} from "./types.js";

@@ -1,7 +1,12 @@
 //! Bindings for the grid and the level file.
 
-use ttang::grid::Grid;
+mod level;
+mod motion;
+
+use ttang::geometry::{CellRect, Vec2};
+use ttang::grid::{Cell, Grid, GridError, GridLayout};
 use ttang::nav::Navigator;
+use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -18,7 +23,80 @@ impl From<Grid> for RawGrid {
 
 #[wasm_bindgen]
 impl RawGrid {
-    pub fn columns(&self) -> u32 {
-        self.grid.columns()
+    pub fn filled(columns: u32, rows: u32, fill: u8, layout: &[f64]) -> Outcome<Self> {
+        Ok(Grid::new(columns, rows, cell(fill, 0, 0)?, layout_of(layout))?.into())
     }
+
+    pub fn from_rows(text: &str, layout: &[f64]) -> Outcome<Self> {
+        Ok(Grid::from_rows(&rows_of(text), layout_of(layout))?.into())
+    }
+
+    pub fn check_size(columns: usize, rows: usize) -> Outcome {
+        Ok(Grid::check_size(columns, rows).map(drop)?)
+    }
+
+    pub fn copy(&self) -> Self {
+        self.grid.clone().into()
+    }
+
+    pub fn measure(&self) {
+        let GridLayout { cell_size, origin } = self.grid.layout();
+        give([self.grid.columns().into(), self.grid.rows().into(), cell_size.x, cell_size.y, origin.x, origin.y]);
+    }
+
+    pub fn revision(&self) -> f64 {
+        self.grid.changes().revision() as f64
+    }
+
+    pub fn get(&self, column: i32, row: i32) -> u8 {
+        self.grid.get(column, row) as u8
+    }
+
+    pub fn set(&mut self, column: i32, row: i32, symbol: u8) -> Outcome {
+        Ok(self.grid.set(column, row, cell(symbol, column, row)?)?)
+    }
+
+    pub fn set_rows(&mut self, column: i32, row: i32, text: &str) -> Outcome {
+        Ok(self.grid.set_rows(column, row, &rows_of(text))?)
+    }
+
+    pub fn row_text(&self, row: u32) -> String {
+        if row < self.grid.rows() { self.grid.row_text(row).into() } else { String::new() }
+    }
+
+    pub fn cell_at(&self, x: f64, y: f64) {
+        let (column, row) = self.grid.cell_at(Vec2::new(x, y));
+        give([column.into(), row.into()]);
+    }
+
+    pub fn wall_shapes(&self, x0: i32, y0: i32, x1: i32, y1: i32) -> Vec<f64> {
+        let mut corners = Vec::new();
+        let region = CellRect::new(x0, y0, x1, y1);
+        self.grid.each_wall_shape(region, |shape| corners.extend_from_slice(bytemuck::cast_slice(&shape)));
+        corners
+    }
+
+    pub fn wall_edges(&self, x0: i32, y0: i32, x1: i32, y1: i32) -> Vec<f64> {
+        let mut ends = Vec::new();
+        let region = CellRect::new(x0, y0, x1, y1);
+        self.grid.each_edge(region, |edge| ends.extend_from_slice(bytemuck::cast_slice(&[edge.from, edge.to])));
+        ends
+    }
+
+    pub fn wall_shares(&self, x0: i32, y0: i32, x1: i32, y1: i32, step: u16) -> Vec<u8> {
+        self.grid.wall_shares(CellRect::new(x0, y0, x1, y1), step)
+    }
+}
+
+fn cell(symbol: u8, column: i32, row: i32) -> Result<Cell, GridError> {
+    let (symbol, column, row) = (symbol.into(), column as usize, row as usize);
+    Cell::from_symbol(symbol).ok_or(GridError::UnknownCell { symbol, column, row })
+}
+
+fn rows_of(text: &str) -> Vec<&str> {
+    text.split('\n').collect()
+}
+
+fn layout_of(numbers: &[f64]) -> GridLayout {
+    GridLayout { cell_size: Vec2::new(numbers[0], numbers[1]), origin: Vec2::new(numbers[2], numbers[3]) }
 }

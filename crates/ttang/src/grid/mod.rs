@@ -24,9 +24,11 @@ mod error;
 mod layout;
 mod mover;
 mod nearest;
+mod overlay;
 mod point;
 mod query;
 mod scan;
+mod steering;
 mod store;
 mod wall;
 
@@ -37,6 +39,7 @@ pub use error::GridError;
 pub use layout::GridLayout;
 pub use mover::{Contact, Movement};
 pub use query::RayHit;
+pub use steering::Steering;
 pub use store::Grid;
 
 pub(crate) use point::SPOKES;

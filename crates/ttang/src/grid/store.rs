@@ -194,9 +194,7 @@ impl Grid {
     /// Changes one cell, in constant time.
     #[inline]
     pub fn set(&mut self, column: i32, row: i32, cell: Cell) -> Result<(), GridError> {
-        if self.index(column, row).is_none() {
-            return Err(GridError::Outside { column, row, columns: self.columns, rows: self.rows });
-        }
+        self.check_inside(column, row)?;
         if self.write(column, row, cell) {
             self.changes.stamp(CellRect::sized(column, row, 1, 1));
         }
@@ -216,10 +214,26 @@ impl Grid {
         changed
     }
 
+    /// Writes rows of text, as in a level file, with their first cell at `column` and `row`. After an error, nothing has
+    /// changed.
+    pub fn set_rows(&mut self, column: i32, row: i32, rows: &[impl AsRef<str>]) -> Result<(), GridError> {
+        let patch = Self::from_rows(rows, GridLayout::default())?;
+        let region = patch.region().translated(column, row);
+        self.check_inside(column, row)?;
+        self.check_inside(region.x1 - 1, region.y1 - 1)?;
+        self.paint(region, |x, y, _| patch.get(x - column, y - row));
+        Ok(())
+    }
+
     /// The regions that edits changed.
     #[inline]
     pub fn changes(&self) -> &ChangeLog<Cells> {
         &self.changes
+    }
+
+    #[inline]
+    fn check_inside(&self, column: i32, row: i32) -> Result<usize, GridError> {
+        self.index(column, row).ok_or(GridError::Outside { column, row, columns: self.columns, rows: self.rows })
     }
 
     #[inline]

@@ -1,0 +1,91 @@
+use ttang::geometry::Vec2;
+use ttang::grid::{Body, GridError, Movement, Steering};
+use ttang_wasm_support::{Outcome, give};
+use wasm_bindgen::prelude::*;
+
+use super::RawGrid;
+
+// A body crosses as `round`, and then either its radius or its width and height.
+#[wasm_bindgen]
+impl RawGrid {
+    pub fn is_open(&self, x: f64, y: f64) -> bool {
+        self.grid.is_open(Vec2::new(x, y))
+    }
+
+    pub fn fits(&self, x: f64, y: f64, round: bool, width: f64, height: f64) -> Outcome<bool> {
+        Ok(self.grid.fits(Vec2::new(x, y), body(round, width, height).checked()?))
+    }
+
+    pub fn can_sweep(&self, x0: f64, y0: f64, x1: f64, y1: f64, radius: f64) -> Outcome<bool> {
+        Ok(self.grid.can_sweep(Vec2::new(x0, y0), Vec2::new(x1, y1), Body::Circle(radius).checked()?))
+    }
+
+    pub fn sweep(&self, x0: f64, y0: f64, x1: f64, y1: f64, radius: f64) -> Outcome<bool> {
+        let hit = self.grid.sweep(Vec2::new(x0, y0), Vec2::new(x1, y1), Body::Circle(radius).checked()?);
+        if let Some(hit) = hit {
+            let (at, normal) = (hit.position, hit.normal);
+            give([at.x, at.y, normal.x, normal.y, hit.column.into(), hit.row.into(), hit.distance]);
+        }
+        Ok(hit.is_some())
+    }
+
+    pub fn nearest_free(&self, x: f64, y: f64, round: bool, width: f64, height: f64, within: f64) -> Outcome<bool> {
+        let place = self.grid.nearest_free(Vec2::new(x, y), body(round, width, height).checked()?, within);
+        Ok(place.inspect(|place| give([place.x, place.y])).is_some())
+    }
+
+    pub fn move_circle(&self, x: f64, y: f64, dx: f64, dy: f64, radius: f64) -> Outcome<u32> {
+        self.move_one(Vec2::new(x, y), Vec2::new(dx, dy), Body::Circle(radius))
+    }
+
+    pub fn move_box(&self, x: f64, y: f64, dx: f64, dy: f64, width: f64, height: f64) -> Outcome<u32> {
+        self.move_one(Vec2::new(x, y), Vec2::new(dx, dy), Body::Box(Vec2::new(width, height)))
+    }
+
+    // `sizes` describes either one body for all, or each.
+    pub fn move_many(&self, positions: &mut [f64], moves: &[f64], round: bool, sizes: &[f64]) -> Outcome<Vec<u8>> {
+        let (count, each) = (positions.len() / 2, if round { 1 } else { 2 });
+        if sizes.len() != each && sizes.len() != count * each {
+            Err(GridError::BatchLength { name: "sizes", positions: count, found: sizes.len() / each })?;
+        }
+        let stride = if sizes.len() == each { 0 } else { each };
+        let body = |index: usize| body(round, sizes[index * stride], sizes[index * stride + each - 1]);
+        let mut flags = vec![0; count];
+        let positions = bytemuck::cast_slice_mut(positions.as_chunks_mut::<2>().0);
+        self.grid.move_bodies(positions, bytemuck::cast_slice(moves.as_chunks::<2>().0), body, &mut flags)?;
+        Ok(flags)
+    }
+}
+
+impl RawGrid {
+    /// Returns the flags, and above their eight bits the number of contacts.
+    fn move_one(&self, from: Vec2, delta: Vec2, body: Body) -> Outcome<u32> {
+        let movement = self.grid.move_body(from, delta, body)?;
+        let Vec2 { x, y } = movement.position;
+        if movement.blocked() {
+            let mut numbers = [0.0; 2 + 6 * Movement::MAX_CONTACTS];
+            (numbers[0], numbers[1]) = (x, y);
+            for (slots, contact) in numbers[2..].as_chunks_mut().0.iter_mut().zip(movement.contacts()) {
+                let (at, normal) = (contact.point, contact.normal);
+                *slots = [at.x, at.y, normal.x, normal.y, contact.column.into(), contact.row.into()];
+            }
+            give(numbers);
+        } else {
+            give([x, y]);
+        }
+        Ok(u32::from(movement.flags()) | (movement.contacts().len() as u32) << 8)
+    }
+}
+
+#[wasm_bindgen]
+pub fn steer(x: f64, y: f64, dead_zone: Option<f64>, full_push: Option<f64>) {
+    let usual = Steering::default();
+    let steering =
+        Steering { dead_zone: dead_zone.unwrap_or(usual.dead_zone), full_push: full_push.unwrap_or(usual.full_push) };
+    let direction = steering.direction(Vec2::new(x, y));
+    give([direction.x, direction.y]);
+}
+
+fn body(round: bool, width: f64, height: f64) -> Body {
+    if round { Body::Circle(width) } else { Body::Box(Vec2::new(width, height)) }
+}

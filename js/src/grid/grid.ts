@@ -1,0 +1,256 @@
+import { RawGrid } from "../../generated/core.js";
+import { finite, number, text, whole, wrongType } from "../core/check.js";
+import { engine } from "../core/engine.js";
+import type { Point, Rect } from "../core/types.js";
+import { GridPaths } from "../nav/paths.js";
+import {
+  type BoxSize,
+  type CellPlace,
+  type CellSymbol,
+  type Contact,
+  type GridHit,
+  type GridOptions,
+  MoveFlag,
+  type Movement,
+} from "./types.js";
+
+const MOST_BODIES = 2 ** 22;
+const NO_CONTACTS: readonly Contact[] = /* @__PURE__ */ Object.freeze([]);
+
+/**
+ * Open, blocked and half cells laid over the world, which bodies move through. Outside is blocked. Touching a wall is
+ * not overlapping it, and nothing passes between walls that touch at a corner. Every call sees every edit.
+ */
+export class Grid extends GridPaths {
+  readonly columns: number;
+  readonly rows: number;
+  readonly cellWidth: number;
+  readonly cellHeight: number;
+  /** The part of the world that it covers. */
+  readonly bounds: Readonly<Rect>;
+
+  /** A grid with every cell the same: `fill`, which is open by default. */
+  constructor(columns: number, rows: number, options?: GridOptions & { fill?: CellSymbol });
+  /** @internal */
+  constructor(raw: RawGrid);
+  constructor(source: number | RawGrid, rows = 0, options: GridOptions & { fill?: CellSymbol } = {}) {
+    super("Grid", source instanceof RawGrid ? source : filled(source, rows, options));
+    this.raw.measure();
+    const [columnCount, rowCount, cellWidth, cellHeight, x, y] = engine.scratch;
+    this.columns = columnCount;
+    this.rows = rowCount;
+    this.cellWidth = cellWidth;
+    this.cellHeight = cellHeight;
+    this.bounds = Object.freeze({ x, y, width: columnCount * cellWidth, height: rowCount * cellHeight });
+  }
+
+  /** A grid from one string a row, as in a level file. */
+  static fromRows(rows: readonly string[], options: GridOptions = {}): Grid {
+    engine.ready();
+    return new Grid(RawGrid.from_rows(joined(rows), layout(options)));
+  }
+
+  /** An independent copy. */
+  clone(): Grid {
+    return new Grid(this.raw.copy());
+  }
+
+  /** The number of edits that have changed it. */
+  get revision(): number {
+    return this.raw.revision();
+  }
+
+  /** One cell. Outside the grid is `#`. */
+  get(column: number, row: number): CellSymbol {
+    return String.fromCharCode(this.raw.get(whole(column, "column"), whole(row, "row"))) as CellSymbol;
+  }
+
+  /** Changes one cell. A cell outside the grid is an error. */
+  set(column: number, row: number, cell: CellSymbol): void {
+    this.raw.set(whole(column, "column"), whole(row, "row"), symbol(cell, "cell"));
+  }
+
+  /** Writes rows of cells, the first at `column` and `row`, as one edit. All must be inside the grid. */
+  setRows(column: number, row: number, rows: readonly string[]): void {
+    this.raw.set_rows(whole(column, "column"), whole(row, "row"), joined(rows));
+  }
+
+  /** One string a row, as in a level file. */
+  toRows(): string[] {
+    return Array.from({ length: this.rows }, (_, row) => this.raw.row_text(row));
+  }
+
+  /** The cell that holds a point, inside the grid or not. A cell holds its top and left edges. */
+  cellAt(x: number, y: number): CellPlace {
+    this.raw.cell_at(finite(x, "x"), finite(y, "y"));
+    return { column: engine.scratch[0], row: engine.scratch[1] };
+  }
+
+  /** The part of the world that a cell covers. */
+  cellBounds(column: number, row: number): Rect {
+    const { bounds, cellWidth: width, cellHeight: height } = this;
+    return { x: bounds.x + whole(column, "column") * width, y: bounds.y + whole(row, "row") * height, width, height };
+  }
+
+  /** The centre of a cell. */
+  cellCenter(column: number, row: number): Point {
+    return {
+      x: this.bounds.x + (whole(column, "column") + 0.5) * this.cellWidth,
+      y: this.bounds.y + (whole(row, "row") + 0.5) * this.cellHeight,
+    };
+  }
+
+  /** Whether a point is on open ground, which includes its edge. */
+  isOpen(x: number, y: number): boolean {
+    return this.raw.is_open(finite(x, "x"), finite(y, "y"));
+  }
+
+  /** Whether a circle overlaps a wall. */
+  overlapsCircle(x: number, y: number, radius: number): boolean {
+    return !this.raw.fits(finite(x, "x"), finite(y, "y"), true, number(radius, "radius"), 0);
+  }
+
+  /** Whether an upright box centred at (x, y) overlaps a wall. */
+  overlapsBox(x: number, y: number, width: number, height: number): boolean {
+    return !this.raw.fits(finite(x, "x"), finite(y, "y"), false, number(width, "width"), number(height, "height"));
+  }
+
+  /** The first wall between two points, or null. */
+  raycast(x0: number, y0: number, x1: number, y1: number): GridHit | null {
+    return this.sweepCircle(x0, y0, x1, y1, 0);
+  }
+
+  /** The first wall that a circle meets on a straight way, or null. */
+  sweepCircle(x0: number, y0: number, x1: number, y1: number, radius: number): GridHit | null {
+    const size = number(radius, "radius");
+    if (!this.raw.sweep(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1"), size)) return null;
+    const hit = engine.scratch;
+    return { x: hit[0], y: hit[1], normalX: hit[2], normalY: hit[3], column: hit[4], row: hit[5], distance: hit[6] };
+  }
+
+  /** Whether nothing lies between two points. With a radius: whether that circle can go straight there. */
+  lineOfSight(x0: number, y0: number, x1: number, y1: number, radius = 0): boolean {
+    const size = number(radius, "radius");
+    return this.raw.can_sweep(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1"), size);
+  }
+
+  /** The nearest place where a circle of this radius, or a box, fits. Null if there is none `within` that distance. */
+  nearestFree(x: number, y: number, body: number | BoxSize = 0, within = Infinity): Point | null {
+    const round = typeof body !== "object" || body === null;
+    const [width, height] = round ? [number(body, "radius"), 0] : sizeOf(body);
+    if (!(number(within, "within") >= 0)) throw new RangeError(`within must not be negative, not ${within}`);
+    const found = this.raw.nearest_free(finite(x, "x"), finite(y, "y"), round, width, height, within);
+    return found ? { x: engine.scratch[0], y: engine.scratch[1] } : null;
+  }
+
+  /** Moves a circle by (dx, dy), of any length, sliding it along the walls that it meets. */
+  moveCircle(x: number, y: number, dx: number, dy: number, radius: number): Movement {
+    const size = number(radius, "radius");
+    const outcome = this.raw.move_circle(finite(x, "x"), finite(y, "y"), finite(dx, "dx"), finite(dy, "dy"), size);
+    return movement(x, y, outcome);
+  }
+
+  /** As `moveCircle`, for an upright box centred at (x, y). */
+  moveBox(x: number, y: number, dx: number, dy: number, width: number, height: number): Movement {
+    const outcome = this.raw.move_box(
+      finite(x, "x"),
+      finite(y, "y"),
+      finite(dx, "dx"),
+      finite(dy, "dy"),
+      number(width, "width"),
+      number(height, "height"),
+    );
+    return movement(x, y, outcome);
+  }
+
+  /**
+   * Moves many circles, each exactly as `moveCircle` would. `positions` and `moves` are x, y, x, y…, and `positions`
+   * is changed in place. `radius` is one for all, or one each. Returns a byte of `MoveFlag` bits for each.
+   */
+  moveCircles(positions: Float64Array, moves: Float64Array, radius: number | Float64Array): Uint8Array {
+    const radii = radius instanceof Float64Array ? radius : Float64Array.of(number(radius, "radius"));
+    return this.#moveMany(positions, moves, true, radii);
+  }
+
+  /** As `moveCircles`, for boxes. `size` is one for all, or width, height, width, height… */
+  moveBoxes(positions: Float64Array, moves: Float64Array, size: BoxSize | Float64Array): Uint8Array {
+    const sizes = size instanceof Float64Array ? pairs(size, "size") : Float64Array.from(sizeOf(size));
+    return this.#moveMany(positions, moves, false, sizes);
+  }
+
+  #moveMany(positions: Float64Array, moves: Float64Array, round: boolean, sizes: Float64Array): Uint8Array {
+    whole(sizes.length, "the number of sizes", 0, 2 * MOST_BODIES);
+    return this.raw.move_many(pairs(positions, "positions"), pairs(moves, "moves"), round, sizes);
+  }
+}
+
+function filled(columns: number, rows: number, options: GridOptions & { fill?: CellSymbol }): RawGrid {
+  engine.ready();
+  const numbers = layout(options);
+  return RawGrid.filled(whole(columns, "columns", 1), whole(rows, "rows", 1), symbol(options.fill ?? ".", "fill"), numbers);
+}
+
+function layout(options: GridOptions): Float64Array {
+  if (typeof options !== "object" || options === null) throw wrongType(options, "options", "an object");
+  const { cellWidth = 1, cellHeight = 1, origin = { x: 0, y: 0 } } = options;
+  const size = [number(cellWidth, "cellWidth"), number(cellHeight, "cellHeight")];
+  return Float64Array.of(...size, finite(origin?.x, "origin.x"), finite(origin.y, "origin.y"));
+}
+
+function symbol(cell: string, name: string): number {
+  if (typeof cell !== "string" || cell.length !== 1 || !".#7931".includes(cell)) {
+    throw wrongType(cell, name, 'one of the strings ".", "#", "7", "9", "3" and "1"');
+  }
+  return cell.charCodeAt(0);
+}
+
+/** The rows as lines of one text, which is refused before it is made if it is too large for a grid. */
+function joined(rows: readonly string[]): string {
+  if (!Array.isArray(rows)) throw wrongType(rows, "rows", "an array of strings");
+  let longest = 0;
+  for (let row = 0; row < rows.length; row++) {
+    if (text(rows[row], `row ${row}`).includes("\n")) throw new Error(`row ${row} has a line break in it`);
+    longest = Math.max(longest, rows[row].length);
+  }
+  RawGrid.check_size(longest, rows.length);
+  return rows.join("\n");
+}
+
+function sizeOf(box: BoxSize): number[] {
+  return [number(box?.width, "width"), number(box.height, "height")];
+}
+
+function pairs(numbers: Float64Array, name: string): Float64Array {
+  if (!(numbers instanceof Float64Array)) throw wrongType(numbers, name, "a Float64Array");
+  whole(numbers.length / 2, `the number of pairs in ${name}`, 0, MOST_BODIES);
+  return numbers;
+}
+
+function movement(fromX: number, fromY: number, outcome: number): Movement {
+  const numbers = engine.scratch;
+  return {
+    x: numbers[0],
+    y: numbers[1],
+    dx: numbers[0] - fromX,
+    dy: numbers[1] - fromY,
+    blocked: (outcome & MoveFlag.blocked) !== 0,
+    displaced: (outcome & MoveFlag.displaced) !== 0,
+    stuck: (outcome & MoveFlag.stuck) !== 0,
+    contacts: outcome & MoveFlag.blocked ? contacts(numbers, outcome >> 8) : NO_CONTACTS,
+  };
+}
+
+function contacts(numbers: Float64Array, count: number): Contact[] {
+  const list = new Array<Contact>(count);
+  for (let index = 0, at = 2; index < count; index++, at += 6) {
+    list[index] = {
+      x: numbers[at],
+      y: numbers[at + 1],
+      normalX: numbers[at + 2],
+      normalY: numbers[at + 3],
+      column: numbers[at + 4] | 0,
+      row: numbers[at + 5] | 0,
+    };
+  }
+  return list;
+}

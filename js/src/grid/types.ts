@@ -1,0 +1,58 @@
+/** `.` is open and `#` blocked. A digit is a half cell, and names its open corner as on a numeric keypad. */
+export type CellSymbol = "." | "#" | "7" | "9" | "3" | "1";
+
+/** Where a grid lies in the world. */
+export interface GridOptions {
+  /** In world units. Default 1. */
+  cellWidth?: number;
+  /** In world units. Default 1. */
+  cellHeight?: number;
+  /** The top left corner of cell (0, 0). Default (0, 0). */
+  origin?: { x: number; y: number };
+}
+
+/** A cell, by its indices. */
+export interface CellPlace {
+  column: number;
+  row: number;
+}
+
+/** The full size of an upright box. */
+export interface BoxSize {
+  width: number;
+  height: number;
+}
+
+/** Where a body touched a wall, the unit vector out of that wall, and its cell. The border's cells are outside. */
+export interface Contact extends CellPlace {
+  x: number;
+  y: number;
+  normalX: number;
+  normalY: number;
+}
+
+/** The first wall on a way. (x, y) is the ray's point or the circle's centre. A start in a wall has a zero normal. */
+export interface GridHit extends Contact {
+  distance: number;
+}
+
+/** What became of a move. */
+export interface Movement {
+  /** Where the body's centre is now. */
+  x: number;
+  y: number;
+  /** The real movement. */
+  dx: number;
+  dy: number;
+  /** A wall stopped or turned the body. */
+  blocked: boolean;
+  /** The body started in a wall, and went to the nearest free place before it moved. */
+  displaced: boolean;
+  /** The body started in a wall and fits nowhere on the grid, so it stayed. */
+  stuck: boolean;
+  /** The walls that stopped or turned it, in order: up to four. */
+  contacts: readonly Contact[];
+}
+
+/** The bits of each byte that `moveCircles` and `moveBoxes` return. They mean what a `Movement`'s fields do. */
+export const MoveFlag = { blocked: 1, displaced: 2, stuck: 4 } as const;
