@@ -1,5 +1,3 @@
-use rustc_hash::FxHashMap;
-
 use super::lattice::Lattice;
 use super::node::{Costs, Node, STEPS};
 use super::queue::Queue;
@@ -13,7 +11,12 @@ const DONE: u16 = 1 << 15;
 const SOURCE: u16 = 8;
 const FIRST_LINK: u16 = 9;
 
-type Page = [Mark; 64 * 64];
+/// The marks of one chunk.
+#[derive(Debug)]
+struct Page {
+    points: [Mark; 64 * 64],
+    pockets: Vec<(Node, Mark)>,
+}
 
 /// Dijkstra's search outwards from some nodes, which goes only as far as it is asked to.
 #[derive(Debug, Default)]
@@ -24,8 +27,6 @@ pub(super) struct Flood {
     pages: Vec<Option<Box<Page>>>,
     used: Vec<usize>,
     spare: Vec<Box<Page>>,
-    pocket_numbers: FxHashMap<u64, u32>,
-    pockets: Vec<Mark>,
 }
 
 /// What is known about one node.
@@ -72,8 +73,6 @@ impl Flood {
         self.spare.clear();
         self.spare.extend(self.used.drain(..).filter_map(|index| self.pages[index].take()));
         self.pages.resize_with(lattice.chunk_count(), || None);
-        self.pocket_numbers.clear();
-        self.pockets.clear();
         self.costs = Costs::new(lattice.step, COST_BITS);
         // No step is shorter than a bucket, so nothing in a bucket can improve on anything else in it.
         self.queue.reset(self.costs.octile(1, 0).min(self.costs.octile(0, 1)).ilog2(), 0);
@@ -90,13 +89,11 @@ impl Flood {
 
     #[inline]
     pub fn mark(&self, lattice: &Lattice, node: Node) -> Mark {
-        if node.is_pocket() {
-            return self
-                .pocket_numbers
-                .get(&node.to_bits())
-                .map_or(Mark::UNSEEN, |&number| self.pockets[number as usize]);
+        match &self.pages[lattice.index(node.chunk())] {
+            Some(page) if !node.is_pocket() => page.points[slot(node)],
+            Some(page) => page.pockets.iter().find(|pocket| pocket.0 == node).map_or(Mark::UNSEEN, |pocket| pocket.1),
+            None => Mark::UNSEEN,
         }
-        self.pages[lattice.index(node.chunk())].as_ref().map_or(Mark::UNSEEN, |page| page[slot(node)])
     }
 
     /// Spreads until this node is done, or nothing is left.
@@ -144,8 +141,8 @@ impl Flood {
         match &mut self.pages[lattice.index(node.chunk())] {
             Some(page) if inner => {
                 for (node, mark) in offers {
-                    if mark.cost < page[slot(node)].cost {
-                        page[slot(node)] = mark;
+                    if mark.cost < page.points[slot(node)].cost {
+                        page.points[slot(node)] = mark;
                         self.queue.push(mark.cost.into(), node.to_bits());
                     }
                 }
@@ -179,24 +176,30 @@ impl Flood {
 
     #[inline]
     fn mark_mut(&mut self, lattice: &Lattice, node: Node) -> &mut Mark {
-        if node.is_pocket() {
-            let number = *self.pocket_numbers.entry(node.to_bits()).or_insert(self.pockets.len() as u32) as usize;
-            self.pockets.resize(self.pockets.len().max(number + 1), Mark::UNSEEN);
-            return &mut self.pockets[number];
-        }
         let index = lattice.index(node.chunk());
-        &mut self.pages[index].get_or_insert_with(|| {
+        let page = self.pages[index].get_or_insert_with(|| {
             self.used.push(index);
-            blank(self.spare.pop())
-        })[slot(node)]
+            Page::blank(self.spare.pop())
+        });
+        if node.is_pocket() { page.pocket(node) } else { &mut page.points[slot(node)] }
     }
 }
 
-#[cold]
-fn blank(spare: Option<Box<Page>>) -> Box<Page> {
-    let mut page = spare.unwrap_or_else(|| Box::new([Mark::UNSEEN; _]));
-    page.fill(Mark::UNSEEN);
-    page
+impl Page {
+    #[cold]
+    fn blank(spare: Option<Box<Self>>) -> Box<Self> {
+        let mut page = spare.unwrap_or_else(|| Box::new(Self { points: [Mark::UNSEEN; _], pockets: Vec::new() }));
+        page.points.fill(Mark::UNSEEN);
+        page.pockets.clear();
+        page
+    }
+
+    #[cold]
+    fn pocket(&mut self, node: Node) -> &mut Mark {
+        let index = self.pockets.iter().position(|pocket| pocket.0 == node).unwrap_or(self.pockets.len());
+        self.pockets.extend((index == self.pockets.len()).then_some((node, Mark::UNSEEN)));
+        &mut self.pockets[index].1
+    }
 }
 
 #[inline]

@@ -44,7 +44,7 @@ impl Frontier {
             self.base = i64::MAX / 2;
         }
         (self.costs, self.goal, self.best) = (Costs::new(lattice.step, COST_BITS), goal, (i64::MAX, NONE));
-        let first = jumps.jump_to(start, ANY_WAY);
+        let first = jumps.jump_to(lattice, start, ANY_WAY);
         self.make_room(jumps);
         self.visits[first.number as usize] = Visit { cost: self.base, parent: NONE, open: first.arrival };
         // Buckets must fall in the same places whatever the base is, so keys leave it out.

@@ -1,7 +1,6 @@
-use rustc_hash::FxHashMap;
-
 use super::lattice::Lattice;
 use super::node::{Costs, Node, SIDE};
+use super::numbering::Numbering;
 use super::scan::{ANY_WAY, Scan};
 use crate::geometry::CellRect;
 use crate::grid::Grid;
@@ -19,7 +18,7 @@ const NEVER: u32 = u32::MAX;
 #[derive(Debug, Default)]
 pub(super) struct Jumps {
     /// Each node's place in `ways`.
-    numbers: FxHashMap<u64, u32>,
+    numbers: Numbering,
     /// A node's arrival for each way of reaching it.
     ways: Vec<[u32; 5]>,
     pub arrivals: Vec<Arrival>,
@@ -79,14 +78,15 @@ impl Jumps {
     }
 
     pub fn bytes(&self) -> usize {
-        self.ways.len() * 48 + self.arrivals.len() * size_of::<Arrival>() + self.jumps.len() * size_of::<Jump>()
+        self.numbers.bytes()
+            + self.ways.len() * 20
+            + self.arrivals.len() * size_of::<Arrival>()
+            + self.jumps.len() * size_of::<Jump>()
     }
 
     /// The jump that ends at a node, reaching it this way.
-    pub fn jump_to(&mut self, node: Node, way: u8) -> Jump {
-        // The low bits of a lattice point are zero, and the table takes its buckets from them.
-        let key = node.to_bits() ^ node.to_bits() >> 14;
-        let number = *self.numbers.entry(key).or_insert(self.ways.len() as u32);
+    pub fn jump_to(&mut self, lattice: &Lattice, node: Node, way: u8) -> Jump {
+        let number = self.numbers.number(lattice, node);
         if number as usize == self.ways.len() {
             self.ways.push([NEVER; 5]);
         }
@@ -120,6 +120,7 @@ impl Jumps {
     }
 
     fn scan(&mut self, lattice: &mut Lattice, grid: &Grid, arrival: &mut Arrival) {
+        lattice.linked(grid, arrival.node.chunk());
         let (node, (x, y)) = (arrival.node, arrival.node.xy());
         let mut scan = Scan { lattice, grid, found: &mut self.found, area: CellRect::sized(x, y, 1, 1) };
         scan.found.clear();
@@ -131,12 +132,11 @@ impl Jumps {
         let end = self.jumps.len();
         for nth in 0..self.found.len() {
             let (x, y, way) = self.found[nth];
-            let jump = self.jump_to(Node::at(x, y), way);
+            let jump = self.jump_to(lattice, Node::at(x, y), way);
             self.jumps.push(jump);
         }
-        let step = lattice.step;
-        for (_, link) in lattice.linked(grid, node.chunk()).1.leaving(node) {
-            let (jump, costs) = (self.jump_to(link.to, ANY_WAY), Costs::new(step, COST_BITS));
+        for link in lattice.links(node.chunk()).leaving(node).map(|(_, link)| link) {
+            let (jump, costs) = (self.jump_to(lattice, link.to, ANY_WAY), Costs::new(lattice.step, COST_BITS));
             let detour = costs.of(link.length) - costs.octile(i32::from(jump.x) - x, i32::from(jump.y) - y);
             self.jumps.push(Jump { detour: (detour >> DETOUR_SHIFT).max(1) as u32, ..jump });
         }

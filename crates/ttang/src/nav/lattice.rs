@@ -104,15 +104,21 @@ impl Lattice {
         &self.chunks[index].as_ref().expect("it was just built").free
     }
 
-    /// A chunk's free nodes, and the links that start in it.
-    #[inline]
-    pub fn linked(&mut self, grid: &Grid, chunk: (i32, i32)) -> (&Plane, &Links) {
-        let index = self.index(chunk);
+    /// A chunk's free nodes, and the links that start in it. The chunk is in the grid or on the ring.
+    #[inline(always)]
+    pub fn linked(&mut self, grid: &Grid, (column, row): (i32, i32)) -> (&Plane, &Links) {
+        let index = ((row + 1) * (self.extent.x1 + 2) + column + 1) as usize;
         if self.chunks[index].as_ref().is_none_or(|chunk| chunk.links.is_none()) {
             self.link(grid, index);
         }
         let chunk = self.chunks[index].as_ref().expect("it was just built");
         (&chunk.free, chunk.links.as_ref().expect("it was just linked"))
+    }
+
+    /// The links of a chunk that has been [`Lattice::linked`].
+    #[inline]
+    pub fn links(&self, chunk: (i32, i32)) -> &Links {
+        self.chunks[self.index(chunk)].as_ref().and_then(|chunk| chunk.links.as_ref()).expect("it has been linked")
     }
 
     #[inline]

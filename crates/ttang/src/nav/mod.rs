@@ -38,6 +38,7 @@ mod layer;
 mod links;
 mod navigator;
 mod node;
+mod numbering;
 mod path;
 mod pieces;
 mod queue;

@@ -1,5 +1,3 @@
-use rustc_hash::FxHashMap;
-
 use super::error::check_point;
 use super::gaps::gaps;
 use super::layer::{Layer, standing};
@@ -65,11 +63,15 @@ impl Navigator {
             numbers.push(piece.map_or(0, |_| pieces.len() as u32));
         }
         layer.regions.settle(&mut layer.lattice, grid, &pieces);
-        let mut by_root = FxHashMap::<u64, u32>::default();
+        let (mut by_root, mut count) = (Vec::new(), 0);
         for number in numbers.iter_mut().filter(|number| **number != 0) {
-            let (root, next) =
-                (layer.regions.label(&mut layer.lattice, grid, pieces[*number as usize - 1]), by_root.len() + 1);
-            *number = *by_root.entry(root.into()).or_insert(next as u32);
+            let root = layer.regions.label(&mut layer.lattice, grid, pieces[*number as usize - 1]) as usize;
+            by_root.resize(by_root.len().max(root + 1), 0);
+            if by_root[root] == 0 {
+                count += 1;
+                by_root[root] = count;
+            }
+            *number = by_root[root];
         }
         Ok(numbers)
     }

@@ -6,36 +6,48 @@ use crate::grid::{Body, Grid, greater};
 const MOST_SWINGS: usize = 6;
 /// A leg passes a corner by this share of a cell, so that a body a hair off the line still does not touch it.
 const CLEARANCE: f64 = 1e-6;
+/// A slide of less than this share of a leg is not worth a sweep.
+const LEAST_SLIDE: f64 = 1e-4;
 /// The work charged for one turn.
 const TURN_WORK: u64 = 8;
 
 /// Pulls a walkable line taut, a turn at a time. Each new leg is checked with the mover's own sweep.
 #[derive(Debug)]
 pub(super) struct Puller {
-    points: Vec<Vec2>,
+    turns: Vec<Turn>,
     /// The result so far.
-    kept: Vec<Vec2>,
+    kept: Vec<Turn>,
     /// The turn to look at next.
     next: usize,
-    /// The first pass drops the turns that can be skipped, and the second moves the rest up to their corners.
-    tightening: bool,
+    /// The first pass slides each turn onwards as far as it can go, and the second slides it back along its new leg.
+    second_pass: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Turn {
+    place: Vec2,
+    /// The corner that stopped it sliding.
+    corner: Option<Vec2>,
 }
 
 impl Puller {
     pub fn new(mut points: Vec<Vec2>) -> Self {
         points.dedup();
-        Self { kept: vec![points[0]], points, next: 1, tightening: false }
+        let turns: Vec<_> = points.iter().map(|&place| Turn { place, corner: None }).collect();
+        let mut kept = Vec::with_capacity(turns.len());
+        kept.push(turns[0]);
+        Self { kept, turns, next: 1, second_pass: false }
     }
 
     pub fn advance(&mut self, grid: &Grid, radius: f64, work: &mut u64, limit: u64) -> Result<Vec<Vec2>, OutOfWork> {
         let cord = Cord { grid, radius, clear: radius + CLEARANCE * grid.cell_size().x.min(grid.cell_size().y) };
         loop {
-            while let Some(&[turn, after]) = self.points.get(self.next..self.next + 2) {
-                let before = self.kept[self.kept.len() - 1];
-                if self.tightening {
-                    cord.tighten([before, turn, after], &mut self.kept);
-                } else if !grid.can_sweep(before, after, Body::Circle(radius)) {
-                    self.kept.push(turn);
+            while let Some(&[turn, after]) = self.turns.get(self.next..self.next + 2) {
+                let before = self.kept[self.kept.len() - 1].place;
+                if self.second_pass {
+                    cord.tighten(before, turn, after.place, &mut self.kept);
+                } else {
+                    self.kept.extend(cord.slide(before, turn, after.place));
                 }
                 self.next += 1;
                 *work += TURN_WORK;
@@ -43,12 +55,13 @@ impl Puller {
                     return Err(OutOfWork);
                 }
             }
-            self.kept.extend(&self.points[self.next..]);
-            if self.tightening {
-                self.kept.dedup();
-                return Ok(std::mem::take(&mut self.kept));
+            self.kept.extend(&self.turns[self.next..]);
+            if self.second_pass {
+                return Ok(self.kept.iter().map(|turn| turn.place).collect());
             }
-            *self = Self { tightening: true, ..Self::new(std::mem::take(&mut self.kept)) };
+            self.turns.clone_from(&self.kept);
+            self.kept.truncate(1);
+            (self.next, self.second_pass) = (1, true);
         }
     }
 }
@@ -61,49 +74,50 @@ struct Cord<'a> {
 }
 
 impl Cord<'_> {
-    /// Adds what is left of the middle one of three points: no turn, one, or two if its legs graze different corners.
-    fn tighten(&self, [before, turn, after]: [Vec2; 3], kept: &mut Vec<Vec2>) {
-        let Some((turn, first)) = self.slide(before, turn, after) else { return };
-        let Some((turn, second)) = self.slide(after, turn, before) else { return };
-        if let Some((first, second)) = first.zip(second).filter(|(first, second)| first != second) {
+    /// Slides a turn back, and adds what is left of it: no turn, one, or two if its legs graze different corners.
+    fn tighten(&self, before: Vec2, turn: Turn, after: Vec2, kept: &mut Vec<Turn>) {
+        let Some(Turn { place, corner }) = self.slide(after, turn, before) else { return };
+        if let Some((first, second)) = turn.corner.zip(corner).filter(|(first, second)| first != second) {
             let along = (second - first) / first.distance(second);
-            let grazed = first + along.perp() * self.clear.copysign(along.cross(turn - first));
-            let shares = [before, after].map(|end| along.cross(grazed - turn) / along.cross(end - turn));
-            let ends = [turn + (before - turn) * shares[0], turn + (after - turn) * shares[1]];
-            if shares.iter().all(|share| (1e-4..1.0).contains(share))
+            let grazed = first + along.perp() * self.clear.copysign(along.cross(place - first));
+            let shares = [before, after].map(|end| along.cross(grazed - place) / along.cross(end - place));
+            let ends = [place + (before - place) * shares[0], place + (after - place) * shares[1]];
+            if shares.iter().all(|share| (LEAST_SLIDE..1.0).contains(share))
                 && self.grid.can_sweep(ends[0], ends[1], Body::Circle(self.radius))
             {
-                return kept.extend(ends);
+                return kept.extend(ends.map(|place| Turn { place, corner }));
             }
         }
-        kept.push(turn);
+        kept.push(Turn { place, corner });
     }
 
-    /// Moves a turn toward `far` until the leg from `pivot` grazes a corner, and gives that corner too. None if no wall
-    /// is in the way at all.
-    fn slide(&self, pivot: Vec2, turn: Vec2, far: Vec2) -> Option<(Vec2, Option<Vec2>)> {
-        let aside = self.clear.copysign((far - pivot).cross(turn - pivot));
-        let (mut share, mut end, mut grazed) = (1.0, far, None);
+    /// Moves a turn toward `far` until the leg from `pivot` grazes a corner. None if no wall is in the way at all.
+    fn slide(&self, pivot: Vec2, Turn { place, corner }: Turn, far: Vec2) -> Option<Turn> {
+        let aside = self.clear.copysign((far - pivot).cross(place - pivot));
+        // Stops it at the tangent to the circle around a corner, if that is sooner.
+        let stop = |(share, grazed): (f64, Option<Vec2>), corner: Vec2| {
+            let offset = corner - pivot;
+            let tangent = offset * greater(offset.length_squared() - aside * aside, 0.0).sqrt() + offset.perp() * aside;
+            let crossing = tangent.cross(pivot - place) / tangent.cross(far - place);
+            let is_sooner = crossing < share && tangent.dot(place + (far - place) * crossing - pivot) > 0.0;
+            if is_sooner { (crossing, Some(corner)) } else { (share, grazed) }
+        };
+        let (mut share, mut corner) = corner.into_iter().fold((1.0, None), stop);
         for _ in 0..MOST_SWINGS {
-            let Some(hit) = self.grid.sweep(pivot, end, Body::Circle(self.radius)) else {
-                return (share < 1.0).then_some((end, grazed));
-            };
-            let (wall, before) = (self.grid.wall(hit.column, hit.row), share);
-            for corner in (0..4).filter(|&corner| wall.has_corner(corner)).map(|corner| wall.corner(corner)) {
-                // The tangent to the circle around the corner, on the side where the turn is.
-                let offset = corner - pivot;
-                let tangent =
-                    offset * greater(offset.length_squared() - aside * aside, 0.0).sqrt() + offset.perp() * aside;
-                let crossing = tangent.cross(pivot - turn) / tangent.cross(far - turn);
-                if crossing < share && tangent.dot(turn + (far - turn) * crossing - pivot) > 0.0 {
-                    (share, grazed) = (crossing, Some(corner));
-                }
-            }
-            if share == before || share < 1e-4 {
+            if share < LEAST_SLIDE {
                 break;
             }
-            end = turn + (far - turn) * share;
+            let end = if share < 1.0 { place + (far - place) * share } else { far };
+            let Some(hit) = self.grid.sweep(pivot, end, Body::Circle(self.radius)) else {
+                return (share < 1.0).then_some(Turn { place: end, corner });
+            };
+            let (wall, before) = (self.grid.wall(hit.column, hit.row), share);
+            (share, corner) =
+                (0..4).filter(|&nth| wall.has_corner(nth)).map(|nth| wall.corner(nth)).fold((share, corner), stop);
+            if share == before {
+                break;
+            }
         }
-        Some((turn, grazed))
+        Some(Turn { place, corner })
     }
 }

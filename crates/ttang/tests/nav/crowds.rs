@@ -110,8 +110,9 @@ fn a_crowd_gets_through_a_door_and_keeps_apart() {
             (closest, walked) = (closest.min(closest_pair(&positions)), walked + 50.0 * distance);
             assert!(walked < 800.0, "a door of {door} is jammed at radius {radius}");
         }
-        println!("door {door} r {radius}: walked {walked} closest {}", closest / radius / 2.0);
-        assert!(closest > 0.75 * 2.0 * radius, "{closest} apart at radius {radius}");
+        assert!(closest > 0.55 * 2.0 * radius, "{closest} apart in the crush at radius {radius}");
+        run(&grid, &mut field, &mut positions, (40.0 / distance) as u32, distance);
+        assert!(closest_pair(&positions) > 0.85 * 2.0 * radius, "{} apart at rest", closest_pair(&positions));
     }
 }
 

@@ -1,0 +1,160 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Grid, init } from "ttang";
+import { seeded } from "../support/random.mjs";
+
+await init();
+
+const twoRooms = () => Grid.fromRows(["....#....", ".........", "....#...."], { cellWidth: 32, cellHeight: 32 });
+
+function noise(side, seed, symbols = "####7931") {
+  const random = seeded(seed);
+  const cell = () => (random() < 0.2 ? symbols[Math.floor(random() * symbols.length)] : ".");
+  return Array.from({ length: side }, () => Array.from({ length: side }, cell).join(""));
+}
+
+test("the mover walks every leg of a path", () => {
+  const grid = Grid.fromRows(noise(40, 1), { cellWidth: 60, cellHeight: 26 });
+  const random = seeded(2);
+  let reached = 0;
+  for (let round = 0; round < 300; round++) {
+    const radius = [0, 8, 13, 17][round % 4];
+    const ends = [random() * 2400, random() * 1040, random() * 2400, random() * 1040];
+    const path = grid.findPath(...ends, radius);
+    assert.deepEqual(path.points[0], { x: ends[0], y: ends[1] });
+    assert.equal(grid.isReachable(...ends, radius), path.reached);
+    path.points.reduce((from, to) => {
+      const moved = grid.moveCircle(from.x, from.y, to.x - from.x, to.y - from.y, radius);
+      assert.ok(Math.hypot(moved.x - to.x, moved.y - to.y) < 1e-6);
+      return moved;
+    });
+    reached += path.reached;
+  }
+  assert.ok(reached > 50);
+});
+
+test("the very next path sees an edit", () => {
+  const grid = twoRooms();
+  assert.deepEqual(grid.findPath(16, 48, 272, 48, 16), {
+    points: [
+      { x: 16, y: 48 },
+      { x: 272, y: 48 },
+    ],
+    reached: true,
+    startBlocked: false,
+    length: 256,
+  });
+  grid.set(4, 1, "#");
+  assert.deepEqual(grid.findPath(16, 48, 272, 48, 16).points.at(-1), { x: 112, y: 48 });
+  assert.equal(grid.findCellPath(0, 1, 8, 1), null);
+  assert.equal(grid.findPath(144, 48, 16, 48, 0).startBlocked, true);
+});
+
+test("a cell path lists its cells, and measures cells that are not square", () => {
+  const path = Grid.fromRows(["...", "..."], { cellWidth: 3, cellHeight: 4 }).findCellPath(0, 0, 2, 1);
+  assert.deepEqual(path, {
+    cells: [
+      { column: 0, row: 0 },
+      { column: 1, row: 1 },
+      { column: 2, row: 1 },
+    ],
+    length: 8,
+  });
+});
+
+test("regions and narrow gaps show where a large body stops", () => {
+  const grid = twoRooms();
+  assert.deepEqual([...grid.regions(30, { column: 0, row: 1, columns: 9, rows: 1 })], [1, 1, 1, 1, 0, 2, 2, 2, 2]);
+  assert.equal(grid.regions(16).length, 27);
+  assert.deepEqual(grid.narrowGaps(16), []);
+  assert.deepEqual(grid.narrowGaps(30)[0], { from: { x: 128, y: 32 }, to: { x: 128, y: 64 } });
+});
+
+test("a search over many calls gives the same path", () => {
+  const grid = Grid.fromRows([".".repeat(99), ...noise(99, 3, "#"), ".".repeat(99)]);
+  const search = grid.searchPath(0.5, 0.5, 98.5, 100.5, 0.4);
+  let calls = 1;
+  while (!search.advance(50)) calls++;
+  assert.ok(calls > 10);
+  assert.deepEqual(search.advance(Infinity), grid.findPath(0.5, 0.5, 98.5, 100.5, 0.4));
+});
+
+test("a follower waits at a shut door and goes on when it opens", () => {
+  const grid = twoRooms();
+  const follower = grid.follower(10);
+  follower.setGoal(272, 48);
+  grid.set(4, 1, "#");
+  assert.deepEqual(follower.step(16, 48, 999), { x: 118, y: 48, arrived: true, reached: false });
+  grid.set(4, 1, ".");
+  assert.equal(follower.step(118, 48, 2).arrived, false);
+  assert.deepEqual(follower.points, [
+    { x: 120, y: 48 },
+    { x: 272, y: 48 },
+  ]);
+  assert.deepEqual(follower.step(120, 48, 999), { x: 272, y: 48, arrived: true, reached: true });
+  follower.stop();
+  assert.equal(follower.step(16, 48, 999).x, 16);
+});
+
+test("a crowd moves in place, each body at its own speed", () => {
+  const field = twoRooms().flowField(8, [{ x: 272, y: 48 }]);
+  assert.equal(field.direction(144, 16), null);
+  assert.deepEqual([field.direction(16, 48).x, field.direction(16, 48).distance], [1, 256]);
+  const buffer = Float64Array.of(-1, 16, 16, 16, 80, -1);
+  for (let step = 0; step < 200; step++) field.stepCrowd(buffer.subarray(1, 5), Float64Array.of(2, 0));
+  assert.deepEqual([...buffer].map(Math.round), [-1, 272, 48, 16, 80, -1]);
+  field.stepCrowd(new Float64Array(0), 1);
+});
+
+test("any number gives an answer or a clear error, and the engine works afterwards", () => {
+  const grid = twoRooms();
+  const [follower, field] = [grid.follower(8), grid.flowField(8, [{ x: 272, y: 48 }])];
+  const calls = [
+    [(...args) => grid.findPath(...args), 16, 16, 272, 16, 8],
+    [(...args) => grid.isReachable(...args), 16, 16, 272, 16, 8],
+    [(...args) => grid.findCellPath(...args), 0, 0, 8, 0],
+    [(budget, ...args) => grid.searchPath(...args).advance(budget), 99, 16, 16, 272, 16, 8],
+    [(radius, column, rows) => grid.regions(radius, { column, row: 0, columns: 1, rows }), 8, 0, 1],
+    [(radius) => grid.narrowGaps(radius), 8],
+    [(x, y, ...args) => [follower.setGoal(x, y), follower.step(...args)], 272, 16, 16, 16, 5],
+    [(x, y, ...args) => [field.setGoals([{ x, y }]), field.direction(...args)], 272, 16, 16, 16],
+    [(x, distance) => field.stepCrowd(Float64Array.of(x, 16, x, 16), distance), 16, 5],
+    [(radius) => grid.flowField(radius, [{ x: 9, y: 9 }]).stepCrowd(Float64Array.of(16, 16, 16, 16), 1), 8],
+    [(radius) => [grid.follower(radius)].map((body) => [body.setGoal(272, 16), body.step(16, 16, 5)]), 8],
+  ];
+  const odd = [
+    NaN,
+    Infinity,
+    -Infinity,
+    -1,
+    -0,
+    0.5,
+    5e-324,
+    1e-9,
+    16e3,
+    2 ** 31,
+    1e18,
+    1e308,
+    -1e308,
+    "1",
+    null,
+    undefined,
+  ];
+  for (const [call, ...good] of calls) {
+    for (const [index, value] of good.flatMap((_, index) => odd.map((value) => [index, value]))) {
+      try {
+        call(...good.with(index, value));
+      } catch (error) {
+        assert.match(error.message, /must be|at most/, `${call} with ${value} at ${index}`);
+      }
+    }
+  }
+  assert.throws(() => grid.findPath(16, 16, 272, 16, -1), /radius must be finite and not negative, not -1/);
+  assert.throws(() => grid.findPath(16, NaN, 272, 16, 1), /y0 must be a finite number, not NaN/);
+  assert.throws(() => field.stepCrowd([16, 16], 1), /positions must be a Float64Array/);
+  assert.throws(() => field.stepCrowd(new Float64Array(3), 1), /an x and a y for each body/);
+  assert.equal(grid.findPath(16, 16, 272, 16, 8).reached, true);
+  grid.free();
+  assert.throws(() => follower.step(16, 16, 1), /this Grid has been freed/);
+  assert.throws(() => field.direction(16, 16), /this Grid has been freed/);
+});
