@@ -187,7 +187,12 @@ export class Grid extends GridPaths {
 function filled(columns: number, rows: number, options: GridOptions & { fill?: CellSymbol }): RawGrid {
   engine.ready();
   const numbers = layout(options);
-  return RawGrid.filled(whole(columns, "columns", 1), whole(rows, "rows", 1), symbol(options.fill ?? ".", "fill"), numbers);
+  return RawGrid.filled(
+    whole(columns, "columns", 1),
+    whole(rows, "rows", 1),
+    symbol(options.fill ?? ".", "fill"),
+    numbers,
+  );
 }
 
 function layout(options: GridOptions): Float64Array {

@@ -52,7 +52,9 @@ export function drawGrid(ctx: Context, grid: Grid, style: GridStyle = {}): void 
 
 function visibleCells(ctx: Context, { bounds, cellWidth, cellHeight, columns, rows }: Grid, margin: number): Cells {
   const toWorld = ctx.getTransform().inverse();
-  const corners = [0, ctx.canvas.width].flatMap((x) => [0, ctx.canvas.height].map((y) => toWorld.transformPoint({ x, y })));
+  const corners = [0, ctx.canvas.width].flatMap((x) =>
+    [0, ctx.canvas.height].map((y) => toWorld.transformPoint({ x, y })),
+  );
   const span = (places: number[], size: number, count: number): number[] => [
     Math.max(0, Math.floor((Math.min(...places) - margin) / size)),
     Math.min(count, Math.ceil((Math.max(...places) + margin) / size)),

@@ -103,7 +103,9 @@ export class Level {
   zonesAt(x: number, y: number): Zone[] {
     check.finite(x, "x");
     check.finite(y, "y");
-    return this.zones.filter((zone) => x >= zone.x && x <= zone.x + zone.width && y >= zone.y && y <= zone.y + zone.height);
+    return this.zones.filter(
+      (zone) => x >= zone.x && x <= zone.x + zone.width && y >= zone.y && y <= zone.y + zone.height,
+    );
   }
 
   /** The address of `SECTION.level.json` beside this level, where an exit to that section usually leads. */

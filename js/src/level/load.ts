@@ -28,7 +28,8 @@ export async function loadLevel(url: string | URL, options: LoadLevelOptions = {
   if (!(number(timeout, "timeout") > 0)) throw new RangeError(`timeout must be above 0, not ${timeout}`);
 
   const request = new AbortController();
-  const abort = (): void => request.abort(new LevelError("aborted", address, "loading was aborted", { cause: signal?.reason }));
+  const abort = (): void =>
+    request.abort(new LevelError("aborted", address, "loading was aborted", { cause: signal?.reason }));
   const expire = (): void => request.abort(new LevelError("timeout", address, `no whole answer came in ${timeout} ms`));
   signal?.addEventListener("abort", abort);
   if (signal?.aborted) abort();
@@ -40,7 +41,11 @@ export async function loadLevel(url: string | URL, options: LoadLevelOptions = {
     bytes = await body(response, address);
     request.signal.throwIfAborted();
   } catch (cause) {
-    request.abort(cause instanceof LevelError ? cause : new LevelError("network", address, `the request failed (${cause})`, { cause }));
+    request.abort(
+      cause instanceof LevelError
+        ? cause
+        : new LevelError("network", address, `the request failed (${cause})`, { cause }),
+    );
     throw request.signal.reason;
   } finally {
     clearTimeout(timer);

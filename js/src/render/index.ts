@@ -1,1 +1,5 @@
-export {};
+export type { Paint, Painting, RenderSource } from "./painter.js";
+export { type ImageLike, Picture, toPixels } from "./picture.js";
+export { Renderer } from "./renderer.js";
+export type { Camera, Chunk, Context2D, DrawOptions, RendererOptions, RenderStats } from "./types.js";
+export { Viewport, type ViewportOptions, type ViewportPointer } from "./viewport.js";

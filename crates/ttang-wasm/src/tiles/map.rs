@@ -211,3 +211,5 @@ impl RawTileMap {
         Ok(self.inner.remove_placed(layer, number)?)
     }
 }
+
+crate::render::drawable!(RawTileMap, inner);

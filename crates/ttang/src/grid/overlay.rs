@@ -15,7 +15,9 @@ impl Grid {
                 column += run.len() as i32;
                 wall.max = self.wall(column - 1, row).max;
                 if run[0] != Cell::Open {
-                    visit([0, 1, 3, 2].map(|index| wall.corner(if wall.has_corner(index) { index } else { index ^ 1 })));
+                    visit(
+                        [0, 1, 3, 2].map(|index| wall.corner(if wall.has_corner(index) { index } else { index ^ 1 })),
+                    );
                 }
             }
         }

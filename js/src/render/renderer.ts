@@ -1,0 +1,224 @@
+import { RawCache } from "../../generated/core.js";
+import { finite, number, whole, wrongType } from "../core/check.js";
+import { engine } from "../core/engine.js";
+import { Handle } from "../core/handle.js";
+import type { Rect } from "../core/types.js";
+import { createContext, lossCount, releaseContext, watchForLoss } from "./canvas.js";
+import { type Painter, painterOf, type RenderSource } from "./painter.js";
+import { type Plan, readChunks, readPlan } from "./plan.js";
+import { type Screen, screenOf } from "./screen.js";
+import type { Camera, Chunk, Context2D, DrawOptions, RendererOptions, RenderStats } from "./types.js";
+
+const FILTERS = ["nearest", "smooth"];
+const LAST_LAYER = 0x7fffffff;
+
+/** Draws a terrain, a tile map, a picture or a paint callback on a Canvas 2D context, from a cache of baked chunks. */
+export class Renderer extends Handle<RawCache> {
+  readonly #painter: Painter;
+  readonly #surfaces = new Map<number, Context2D>();
+  /** Numbers the canvases drawn on, so that the cache can tell their views apart. */
+  readonly #targets = new WeakMap<object, number>();
+  #targetCount = 0;
+  #options: RendererOptions = {};
+  #losses = lossCount();
+  #settled = true;
+  #isPainting = false;
+  #isFreed = false;
+
+  /** The source stays the caller's to free. An image is copied. */
+  constructor(source: RenderSource, options: RendererOptions = {}) {
+    engine.ready();
+    const painter = painterOf(source);
+    super("Renderer", RawCache.empty());
+    this.#painter = painter;
+    try {
+      this.configure(options);
+    } catch (error) {
+      this.free();
+      throw error;
+    }
+  }
+
+  /**
+   * Draws the ground over what the context holds, under the transform that it has, and leaves its state as it was.
+   * Returns the camera as snapped to device pixels: draw sprites from that, and they will not shimmer on the ground.
+   */
+  draw(context: Context2D, camera: Camera, options: DrawOptions = {}): Camera {
+    if (typeof context?.drawImage !== "function") throw wrongType(context, "the context", "a Canvas 2D context");
+    const { canvas } = context;
+    const screen = screenOf(context.getTransform(), canvas.width, canvas.height, options?.viewport);
+    const plan = this.bake(screen, this.#numberOf(canvas), camera, options);
+    context.save();
+    context.setTransform(...screen.turn, 0, 0);
+    context.imageSmoothingEnabled = plan.stretched && this.#options.filter !== "nearest";
+    context.imageSmoothingQuality = "low";
+    // Each chunk would cast a shadow of its own.
+    context.shadowColor = "transparent";
+    for (const { surface, from, to } of plan.pieces) {
+      const image = this.canvasOf(surface);
+      if (image) context.drawImage(image, from.x, from.y, from.width, from.height, to.x, to.y, to.width, to.height);
+    }
+    context.restore();
+    this.report(plan);
+    return { x: plan.camera.x, y: plan.camera.y, zoom: camera.zoom };
+  }
+
+  /** What is held now, and totals of what has been done. */
+  get stats(): RenderStats {
+    this.raw.stats();
+    const [cached, bytes, baked, prefetched, evicted, repainted] = engine.scratch;
+    return { cached, bytes, baked, prefetched, evicted, repainted };
+  }
+
+  /** False if the last draw was stretched for a pinch or lacked a canvas. A page that draws on demand draws again. */
+  get settled(): boolean {
+    return this.#settled;
+  }
+
+  /** The chunks held, from the least recently shown, which is the next to be evicted, to the most. */
+  chunks(): Chunk[] {
+    return readChunks(this.raw.list_chunks());
+  }
+
+  /** Changes the settings named, and keeps the others. `undefined` brings a default back. */
+  configure(changes: RendererOptions): void {
+    if (typeof changes !== "object" || changes === null) throw wrongType(changes, "the options", "an object");
+    this.#checkIdle();
+    const options = { ...this.#options, ...changes };
+    const { chunkWidth = 512, chunkHeight = 256, filter, cache = true } = options;
+    if (filter !== undefined && !FILTERS.includes(filter)) throw wrongType(filter, "filter", '"nearest" or "smooth"');
+    if (typeof cache !== "boolean") throw wrongType(cache, "cache", "true or false");
+    for (const name of ["onBake", "onEvict"] as const) {
+      if (options[name] && typeof options[name] !== "function") throw wrongType(options[name], name, "a function");
+    }
+    this.raw.configure(
+      whole(chunkWidth, "chunkWidth", 8, 4096),
+      whole(chunkHeight, "chunkHeight", 8, 4096),
+      limit(options.maxBytes, "maxBytes"),
+      limit(options.maxChunks, "maxChunks"),
+      FILTERS.indexOf(filter ?? ""),
+      cache,
+    );
+    this.#options = { ...options, chunkWidth, chunkHeight };
+  }
+
+  /** Says that a paint callback would now paint this part of the world differently, or all of it. */
+  changed(area?: Rect): void {
+    void this.raw;
+    if (area !== undefined) for (const name of ["x", "y", "width", "height"] as const) finite(area?.[name], name);
+    this.#painter.changed(area);
+  }
+
+  /** Returns the chunks' canvases too. */
+  override free(): void {
+    this.#checkIdle();
+    if (this.#isFreed) return;
+    this.#isFreed = true;
+    super.free();
+    this.#painter.free();
+    for (const surface of this.#surfaces.keys()) this.#release(surface);
+  }
+
+  /** @internal Brings the chunks of a view up to date. */
+  bake(screen: Screen, target: number, camera: Camera, options: DrawOptions): Plan {
+    const { raw } = this;
+    this.#checkIdle();
+    aim(raw, screen, target, camera, options);
+    this.#forgetLostSurfaces();
+    const plan = readPlan(this.#painter.plan(raw));
+    for (const surface of plan.released) this.#release(surface);
+
+    const unpainted = new Set<number>();
+    let index = 0;
+    this.#isPainting = true;
+    try {
+      for (; index < plan.patches.length; index++) {
+        const patch = plan.patches[index];
+        const context = this.#surfaces.get(patch.surface) ?? this.#create(patch.surface);
+        const smooth = this.#options.filter !== "nearest";
+        if (!(context && this.#painter.paint(context, patch, index, raw, smooth))) unpainted.add(patch.surface);
+      }
+    } finally {
+      this.#isPainting = false;
+      // Patches are left over when a paint callback throws.
+      for (const { surface } of plan.patches.slice(index)) unpainted.add(surface);
+      for (const surface of unpainted) this.#lose(surface);
+    }
+    this.#settled = !plan.stretched && unpainted.size === 0;
+    return plan;
+  }
+
+  /** @internal */
+  canvasOf(surface: number): Context2D["canvas"] | undefined {
+    return this.#surfaces.get(surface)?.canvas;
+  }
+
+  /** @internal Calls the listeners, once the draw is complete. */
+  report({ events }: Plan): void {
+    for (const { evicted, chunk, pixels } of events) {
+      if (evicted) this.#options.onEvict?.(chunk);
+      else this.#options.onBake?.(chunk, pixels);
+    }
+  }
+
+  #numberOf(canvas: Context2D["canvas"]): number {
+    if (!this.#targets.has(canvas)) {
+      this.#targets.set(canvas, ++this.#targetCount);
+      watchForLoss(canvas);
+    }
+    return this.#targets.get(canvas) ?? 0;
+  }
+
+  #forgetLostSurfaces(): void {
+    const isAllLost = this.#losses !== lossCount();
+    this.#losses = lossCount();
+    for (const [surface, context] of this.#surfaces) if (isAllLost || context.isContextLost?.()) this.#lose(surface);
+  }
+
+  #create(surface: number): Context2D | null {
+    const context = createContext(this.#options.chunkWidth ?? 0, this.#options.chunkHeight ?? 0);
+    if (context) {
+      this.#surfaces.set(surface, context);
+      watchForLoss(context.canvas);
+    }
+    return context;
+  }
+
+  #lose(surface: number): void {
+    this.#release(surface);
+    this.raw.lose(surface);
+  }
+
+  #release(surface: number): void {
+    releaseContext(this.#surfaces.get(surface));
+    this.#surfaces.delete(surface);
+  }
+
+  #checkIdle(): void {
+    if (this.#isPainting) throw new Error("a paint callback cannot draw with, configure or free its own Renderer");
+  }
+}
+
+/** Tells the cache what the next plan is for. */
+function aim(raw: RawCache, { scale, origin, edges }: Screen, target: number, camera: Camera, options: DrawOptions) {
+  if (typeof camera !== "object" || camera === null) throw wrongType(camera, "the camera", "{ x, y, zoom }");
+  if (typeof options !== "object" || options === null) throw wrongType(options, "the options", "an object");
+  const { x, y, zoom, zooming } = camera;
+  if (finite(zoom, "camera.zoom") <= 0) throw new RangeError(`camera.zoom must be more than 0, not ${zoom}`);
+  const now = performance.now();
+  // The timeline holds still through a frame, so all of its draws show the same moment. A worker has none.
+  const { time = Number(globalThis.document?.timeline.currentTime ?? now), layers = [0], view = 0 } = options;
+  if (!Array.isArray(layers)) throw wrongType(layers, "layers", "[from, to]");
+  const [from, to = LAST_LAYER] = layers;
+  raw.set_camera(finite(x, "camera.x"), finite(y, "camera.y"), zoom * scale.x, zoom * scale.y, origin.x, origin.y);
+  raw.set_viewport(...edges, target * 256 + whole(view, "view", 0, 255));
+  const end = whole(to === Infinity ? LAST_LAYER : to, "layers[1]", whole(from, "layers[0]", 0));
+  raw.set_moment(from, end, finite(time, "time"), now, zooming);
+}
+
+/** A limit as the engine takes it, where -1 is none. */
+function limit(value: number | undefined, name: string): number {
+  if (value !== undefined && !(number(value, name) >= 0))
+    throw new RangeError(`${name} must be 0 or more, not ${value}`);
+  return value ?? -1;
+}

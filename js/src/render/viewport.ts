@@ -1,0 +1,330 @@
+import { finite, wrongType } from "../core/check.js";
+import type { Point, Rect } from "../core/types.js";
+import { listenForGestures } from "./gestures.js";
+import type { Camera } from "./types.js";
+
+/** iOS refuses a canvas with more pixels. */
+const MOST_PIXELS = 4096 * 4096;
+
+/** A pointer, with `x` and `y` in world units. */
+export interface ViewportPointer extends Point {
+  /** CSS pixels from the canvas's top left corner. */
+  screen: Point;
+  event: PointerEvent;
+}
+
+/** The settings of a `Viewport`. */
+export interface ViewportOptions {
+  /** The part of the world that the view stays in. Where the view is larger, it is centred. */
+  bounds?: Rect;
+  /** The least zoom, in CSS pixels a world unit. Default 1/64. */
+  minZoom?: number;
+  /** The greatest zoom. Default 64. */
+  maxZoom?: number;
+  /** A cap on the device pixel ratio, which trades sharpness for speed. */
+  maxPixelRatio?: number;
+  /** Whether dragging moves the camera. "secondary" leaves one finger and the left button to the game. Default true. */
+  pan?: boolean | "secondary";
+  /** Whether the wheel and a pinch zoom. By default they do unless `pan` is false. */
+  zoom?: boolean;
+  /** One finger or the left button went down and up without moving. */
+  onTap?: (pointer: ViewportPointer) => void;
+  /** A pointer went down. Return true to keep it: it will neither pan nor tap, and goes to `onDrag` and `onRelease`. */
+  onPress?: (pointer: ViewportPointer) => unknown;
+  /** A kept pointer moved. */
+  onDrag?: (pointer: ViewportPointer) => void;
+  /** A kept pointer went up, or was `cancelled` by a second finger, a loss of focus or the browser. */
+  onRelease?: (pointer: ViewportPointer, cancelled: boolean) => void;
+  /** A pointer moved with nothing pressed, or (null) left the canvas. */
+  onHover?: (pointer: ViewportPointer | null) => void;
+  /** The visitor moved the camera, or finished zooming. */
+  onMove?: (camera: Camera) => void;
+  /** The canvas changed size or pixel ratio, or got its context back, and has to be drawn again. */
+  onResize?: () => void;
+}
+
+/** Keeps a canvas crisp at whatever size CSS gives it, and moves a camera by drag, wheel and pinch. */
+export class Viewport {
+  readonly canvas: HTMLCanvasElement;
+  /** The world point at the top left corner, and CSS pixels a world unit. Pass it to `Renderer.draw`, or change it. */
+  readonly camera: Camera = { x: 0, y: 0, zoom: 1 };
+  #options: ViewportOptions = {};
+  #size = { width: 0, height: 0, pixelRatio: 1, pixelsAcross: 0, pixelsDown: 0 };
+  /** The device's ratio when the size was measured. */
+  #deviceRatio = 0;
+  /** What `fit` showed and the camera that it chose. While the camera is still that, a resize fits again. */
+  #fitted: { area: Rect; margin: number; camera: Camera } | undefined;
+  readonly #stop = new AbortController();
+  readonly #observer: ResizeObserver;
+
+  constructor(canvas: HTMLCanvasElement, options: ViewportOptions = {}) {
+    if (!(typeof HTMLCanvasElement === "function" && canvas instanceof HTMLCanvasElement)) {
+      throw wrongType(canvas, "the canvas", "a <canvas> element");
+    }
+    this.canvas = canvas;
+    this.configure(options);
+    this.#resizeCanvas();
+    this.#observer = new ResizeObserver(([entry]) => this.#onResize(entry.devicePixelContentBoxSize?.[0]));
+    const isExact = "devicePixelContentBoxSize" in ResizeObserverEntry.prototype;
+    this.#observer.observe(canvas, { box: isExact ? "device-pixel-content-box" : "content-box" });
+    this.#watchPixelRatio();
+    canvas.addEventListener("contextrestored", () => this.#options.onResize?.(), { signal: this.#stop.signal });
+    this.#listen();
+  }
+
+  /** The canvas's width in CSS pixels. */
+  get width(): number {
+    return this.#size.width;
+  }
+
+  /** The canvas's height in CSS pixels. */
+  get height(): number {
+    return this.#size.height;
+  }
+
+  /** Canvas pixels in one CSS pixel. */
+  get pixelRatio(): number {
+    return this.#size.pixelRatio;
+  }
+
+  /** The part of the world on show. */
+  get visible(): Rect {
+    const { x, y, zoom } = this.camera;
+    return { x, y, width: this.width / zoom, height: this.height / zoom };
+  }
+
+  /** Starts a frame: gives the canvas's context, cleared and measured in CSS pixels. */
+  begin(): CanvasRenderingContext2D {
+    if (this.#deviceRatio !== devicePixelRatio) this.#measure();
+    this.#resizeCanvas();
+    this.#confine();
+    const context = this.#context();
+    context.resetTransform();
+    context.clearRect(0, 0, this.canvas.width, this.canvas.height);
+    context.scale(this.pixelRatio, this.pixelRatio);
+    return context;
+  }
+
+  /** Makes the context measure in world units, for sprites. Pass the camera that `Renderer.draw` returned. */
+  applyCamera({ x, y, zoom }: Camera = this.camera): void {
+    this.#context().transform(finite(zoom, "zoom"), 0, 0, zoom, -finite(x, "x") * zoom, -finite(y, "y") * zoom);
+  }
+
+  /** The world point under a pointer event, or under a place in CSS pixels on the canvas. */
+  toWorld(place: { clientX: number; clientY: number } | Point): Point {
+    if (typeof place !== "object" || place === null) throw wrongType(place, "the place", "an event or { x, y }");
+    const { x, y } = "clientX" in place ? this.#locate(place) : place;
+    const { camera } = this;
+    return { x: camera.x + finite(x, "x") / camera.zoom, y: camera.y + finite(y, "y") / camera.zoom };
+  }
+
+  /** Where a world point is on the canvas, in CSS pixels. */
+  toScreen({ x, y }: Point): Point {
+    const { camera } = this;
+    return { x: (finite(x, "x") - camera.x) * camera.zoom, y: (finite(y, "y") - camera.y) * camera.zoom };
+  }
+
+  /** Shows all of an area with `margin` CSS pixels round it, and again after each resize until the camera moves. */
+  fit(area: Rect, margin = 0): void {
+    const { x, y, width, height } = checkArea(area, "area");
+    const [across, down] = [this.width - 2 * finite(margin, "margin"), this.height - 2 * margin];
+    if (across > 0 && down > 0) this.camera.zoom = this.#allowed(Math.min(across / width, down / height));
+    this.centerOn(x + width / 2, y + height / 2);
+    this.#fitted = { area: { x, y, width, height }, margin, camera: { ...this.camera } };
+  }
+
+  /** Puts a world point in the middle of the view. */
+  centerOn(x: number, y: number): void {
+    const { width, height } = this.visible;
+    Object.assign(this.camera, { x: finite(x, "x") - width / 2, y: finite(y, "y") - height / 2 });
+    this.#confine();
+  }
+
+  /** Multiplies the zoom, and keeps the world still under a place on the canvas: by default its middle. */
+  zoomAt(factor: number, x: number = this.width / 2, y: number = this.height / 2): void {
+    const anchor = this.toWorld({ x, y });
+    const zoom = this.#allowed(this.camera.zoom * positive(factor, "factor"));
+    Object.assign(this.camera, { x: anchor.x - x / zoom, y: anchor.y - y / zoom, zoom });
+    this.#confine();
+  }
+
+  /** Changes the settings named, and keeps the others. `undefined` brings a default back. */
+  configure(changes: ViewportOptions): void {
+    if (typeof changes !== "object" || changes === null) throw wrongType(changes, "the options", "an object");
+    const options = { ...this.#options, ...changes };
+    const { bounds, minZoom, maxZoom, pan = true, zoom = pan !== false } = options;
+    if (bounds !== undefined) checkArea(bounds, "bounds");
+    for (const name of ["minZoom", "maxZoom", "maxPixelRatio"] as const) positive(options[name] ?? 1, name);
+    if (minZoom && maxZoom && minZoom > maxZoom) throw new RangeError(`minZoom ${minZoom} is over maxZoom ${maxZoom}`);
+    if (![true, false, "secondary"].includes(pan)) throw wrongType(pan, "pan", 'true, false or "secondary"');
+    this.#options = options;
+    // A canvas that takes only taps lets a finger scroll the page.
+    this.canvas.style.touchAction = pan || zoom || options.onDrag ? "none" : "manipulation";
+    this.#measure();
+    this.#confine();
+  }
+
+  /** Stops listening to the canvas. */
+  free(): void {
+    this.#stop.abort();
+    this.#observer.disconnect();
+    this.canvas.style.touchAction = "";
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
+  }
+
+  #context(): CanvasRenderingContext2D {
+    const context = this.canvas.getContext("2d");
+    if (!context) throw new Error("the canvas gives no 2D context: it has one of another kind, or memory is short");
+    return context;
+  }
+
+  #allowed(zoom: number): number {
+    const { minZoom, maxZoom = Math.max(64, minZoom ?? 0) } = this.#options;
+    return Math.min(maxZoom, Math.max(minZoom ?? 1 / 64, zoom));
+  }
+
+  #confine(): void {
+    const { camera } = this;
+    const { bounds } = this.#options;
+    camera.zoom = this.#allowed(camera.zoom);
+    if (!bounds) return;
+    const within = (start: number, low: number, slack: number): number =>
+      slack < 0 ? low + slack / 2 : Math.max(low, Math.min(low + slack, start));
+    camera.x = within(camera.x, bounds.x, bounds.width - this.width / camera.zoom);
+    camera.y = within(camera.y, bounds.y, bounds.height - this.height / camera.zoom);
+  }
+
+  /** The canvas's content box in its own CSS pixels, and where that starts in its border box. */
+  #box(): Rect & { outer: Point } {
+    const style = getComputedStyle(this.canvas);
+    const edge = (side: string): number =>
+      pixelsOf(style.getPropertyValue(`padding-${side}`)) + pixelsOf(style.getPropertyValue(`border-${side}-width`));
+    const [x, y] = [edge("left"), edge("top")];
+    const [across, down] = [x + edge("right"), y + edge("bottom")];
+    const inner = (size: string, edges: number): number =>
+      this.canvas.offsetWidth > 0 ? pixelsOf(size) - (style.boxSizing === "border-box" ? edges : 0) : 0;
+    const [width, height] = [inner(style.width, across), inner(style.height, down)];
+    return { x, y, width, height, outer: { x: width + across, y: height + down } };
+  }
+
+  #locate({ clientX, clientY }: { clientX: number; clientY: number }): Point {
+    const [box, shown] = [this.#box(), this.canvas.getBoundingClientRect()];
+    // A CSS transform may have scaled the canvas.
+    const x = (clientX - shown.left) * (box.outer.x / shown.width || 1) - box.x;
+    return { x, y: (clientY - shown.top) * (box.outer.y / shown.height || 1) - box.y };
+  }
+
+  /** Takes the size from CSS, and keeps the middle of the view where it was. A hidden canvas keeps its last size. */
+  #measure(exact?: ResizeObserverSize): boolean {
+    const { width, height } = this.#box();
+    this.#deviceRatio = devicePixelRatio;
+    if (width <= 0 || height <= 0) return false;
+    const most = Math.sqrt(MOST_PIXELS / ((width + 1) * (height + 1)));
+    const pixelRatio = Math.min(devicePixelRatio, this.#options.maxPixelRatio ?? Infinity, most);
+    const before = this.#size;
+    const isSame = before.width === width && before.height === height && before.pixelRatio === pixelRatio;
+    if (isSame && !exact) return false;
+    // The browser knows which way a fractional edge was snapped, except while it emulates a device.
+    const pixels = (length: number, snapped = 0): number =>
+      Math.max(1, Math.abs(snapped - length * pixelRatio) < 1 ? snapped : Math.round(length * pixelRatio));
+    const [pixelsAcross, pixelsDown] = [pixels(width, exact?.inlineSize), pixels(height, exact?.blockSize)];
+    this.#size = { width, height, pixelRatio, pixelsAcross, pixelsDown };
+    if (isSame) return before.pixelsAcross !== pixelsAcross || before.pixelsDown !== pixelsDown;
+
+    const { x, y, zoom } = this.camera;
+    const fitted = this.#fitted;
+    if (fitted?.camera.x === x && fitted.camera.y === y && fitted.camera.zoom === zoom) {
+      this.fit(fitted.area, fitted.margin);
+    } else if (before.width > 0) {
+      this.centerOn(x + before.width / zoom / 2, y + before.height / zoom / 2);
+    }
+    return true;
+  }
+
+  #onResize(exact?: ResizeObserverSize): void {
+    if (!this.#measure(exact)) return;
+    // Resizing clears a canvas, so it waits for the next frame, where `begin` usually gets to it first.
+    requestAnimationFrame(() => this.#resizeCanvas());
+    this.#options.onResize?.();
+  }
+
+  #resizeCanvas(): void {
+    const { canvas } = this;
+    const { pixelsAcross, pixelsDown } = this.#size;
+    if (pixelsAcross === 0 || (canvas.width === pixelsAcross && canvas.height === pixelsDown)) return;
+    // A canvas that CSS does not size takes its size from its pixels, and would grow for ever.
+    const { width, aspectRatio } = getComputedStyle(canvas);
+    if (aspectRatio.startsWith("auto")) canvas.style.aspectRatio = `${canvas.width} / ${canvas.height}`;
+    canvas.width = pixelsAcross;
+    canvas.height = pixelsDown;
+    if (getComputedStyle(canvas).width !== width) canvas.style.width = width;
+  }
+
+  #watchPixelRatio(): void {
+    const changed = (): void => {
+      this.#onResize();
+      this.#watchPixelRatio();
+    };
+    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    query.addEventListener("change", changed, { once: true, signal: this.#stop.signal });
+  }
+
+  #listen(): void {
+    const { camera } = this;
+    const pointer = (event: PointerEvent): ViewportPointer => {
+      const screen = this.#locate(event);
+      return { ...this.toWorld(screen), screen, event };
+    };
+    const moved = (): void => this.#options.onMove?.(camera);
+    listenForGestures(
+      this.canvas,
+      {
+        locate: (event) => this.#locate(event),
+        pans: (button) => (this.#options.pan === "secondary" ? button !== 0 : this.#options.pan !== false),
+        zooms: () => this.#options.zoom ?? this.#options.pan !== false,
+        pan: (dx, dy) => {
+          camera.x -= dx / camera.zoom;
+          camera.y -= dy / camera.zoom;
+          this.#confine();
+          moved();
+        },
+        zoom: (factor, { x, y }) => {
+          camera.zooming = true;
+          this.zoomAt(factor, x, y);
+          moved();
+        },
+        endZoom: () => {
+          if (!camera.zooming) return;
+          delete camera.zooming;
+          moved();
+        },
+        press: (event) => this.#options.onPress?.(pointer(event)) === true,
+        drag: (event) => this.#options.onDrag?.(pointer(event)),
+        release: (event, cancelled) => this.#options.onRelease?.(pointer(event), cancelled),
+        tap: (event) => this.#options.onTap?.(pointer(event)),
+        hover: (event) => this.#options.onHover?.(event && pointer(event)),
+      },
+      this.#stop.signal,
+    );
+  }
+}
+
+function pixelsOf(length: string): number {
+  return Number.parseFloat(length) || 0;
+}
+
+function positive(value: number, name: string): number {
+  if (finite(value, name) <= 0) throw new RangeError(`${name} must be more than 0, not ${value}`);
+  return value;
+}
+
+function checkArea(area: Rect, name: string): Rect {
+  finite(area?.x, `${name}.x`);
+  finite(area.y, `${name}.y`);
+  positive(area.width, `${name}.width`);
+  positive(area.height, `${name}.height`);
+  return area;
+}
