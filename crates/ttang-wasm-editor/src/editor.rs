@@ -73,14 +73,16 @@ impl RawEditor {
         grid.region().contains(column, row).then(|| grid.get(column, row).symbol())
     }
 
-    pub fn changed_cells(&self, cursor: &mut RawCursor) -> Vec<u8> {
+    pub fn changed_cells(&self, cursor: &mut RawCursor) -> Vec<String> {
         let grid = &self.editor.draft().grid;
         let region = match grid.changes().since(&mut cursor.0) {
             News::Everything => grid.region(),
             News::Regions(regions) => regions.reduce(|all, next| all.union(next)).unwrap_or_default(),
         };
-        give([region.x0.into(), region.y0.into(), region.width().into()]);
-        region.positions().map(|(column, row)| grid.get(column, row) as u8).collect()
+        give([region.x0.into(), region.y0.into()]);
+        (region.y0..region.y1)
+            .map(|row| grid.row_text(row as u32)[region.x0 as usize..region.x1 as usize].into())
+            .collect()
     }
 
     pub fn begin_stroke(&mut self) {

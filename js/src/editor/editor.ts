@@ -4,6 +4,7 @@ import { finite, number, text, whole, wrongType } from "../core/check.js";
 import { Handle } from "../core/handle.js";
 import { WasmModule } from "../core/module.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
+import type { Grid } from "../grid/index.js";
 import {
   brushArguments,
   cellSymbol,
@@ -23,7 +24,6 @@ import type {
   EditorProblem,
   EditorZone,
   LevelOutline,
-  LiveGrid,
   MaskRule,
   NewLevel,
   OverlayPatch,
@@ -44,7 +44,7 @@ export class Editor extends Handle<RawEditor> {
   #revision = 0;
   #outline: { json: string; level: LevelOutline } | undefined;
   #outlineIsStale = true;
-  readonly #cursors = new WeakMap<LiveGrid, RawCursor>();
+  readonly #cursors = new WeakMap<Grid, RawCursor>();
 
   private constructor(raw: RawEditor) {
     super("Editor", raw);
@@ -289,14 +289,14 @@ export class Editor extends Handle<RawEditor> {
    * Copies what was painted since the last call into a running game's grid, or every cell the first time. Returns
    * false, and copies nothing, if the two differ in columns or rows.
    */
-  syncGrid(grid: LiveGrid): boolean {
-    if (typeof grid?.setRegion !== "function") throw wrongType(grid, "grid", "a Grid");
+  syncGrid(grid: Grid): boolean {
+    if (typeof grid?.setRows !== "function") throw wrongType(grid, "grid", "a Grid");
     if (grid.columns !== this.level.columns || grid.rows !== this.level.rows) return false;
     const cursor = this.#cursors.get(grid) ?? new RawCursor();
     this.#cursors.set(grid, cursor);
     const cells = this.raw.changed_cells(cursor);
-    const [column, row, columns] = engine.scratch;
-    if (cells.length > 0) grid.setRegion(column, row, columns, cells);
+    const [column, row] = engine.scratch;
+    if (cells.length > 0) grid.setRows(column, row, cells);
     return true;
   }
 

@@ -117,10 +117,3 @@ export interface OverlayView {
 export interface OverlayPatch extends Rect {
   data: Uint8ClampedArray<ArrayBuffer>;
 }
-
-/** What `syncGrid` needs of a `Grid`. */
-export interface LiveGrid {
-  readonly columns: number;
-  readonly rows: number;
-  setRegion(column: number, row: number, columns: number, cells: Uint8Array): void;
-}
