@@ -7,8 +7,8 @@ use super::scan::{ANY_WAY, is_direct};
 use crate::grid::Grid;
 
 const NONE: u32 = u32::MAX;
-/// A bucket of the queue is a quarter of a step wide.
-const BUCKET_BITS: u32 = COST_BITS - 2;
+/// A bucket of the queue is half a step wide.
+const BUCKET_BITS: u32 = COST_BITS - 1;
 
 /// A* over jumps, which can stop and go on.
 #[derive(Debug, Default)]

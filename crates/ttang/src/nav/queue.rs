@@ -1,4 +1,4 @@
-const BUCKETS: usize = 1 << 14;
+const BUCKETS: usize = 1 << 13;
 const NONE: u32 = u32::MAX;
 
 /// A priority queue whose keys never fall, as a ring of buckets. Pushing and popping take constant time.
