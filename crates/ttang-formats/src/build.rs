@@ -26,6 +26,9 @@ impl Document {
         for layer in &self.layers {
             add_layer(&mut map, layer).map_err(|error| blame(error).within("layer", &layer.name))?;
         }
+        if self.level_size.is_none() {
+            map.round_like_tiled();
+        }
         Ok(map)
     }
 

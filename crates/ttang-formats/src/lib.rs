@@ -31,12 +31,12 @@ mod session;
 mod text;
 mod tiled;
 
-pub use collision::{Candidate, CollisionRule, RuleError};
+pub use collision::{CollisionRule, UnclearRule};
 pub use document::{
     Chunk, Document, Frame, Group, IntGrid, IntGridValue, Layer, LayerKind, LevelEntry, Object, Properties, Shape,
     Sheet, Tile, TileImage, Tileset,
 };
 pub use picture::PictureFile;
 pub use problem::{Problem, ReadError};
-pub use read::{FileKind, ReadOptions, read};
+pub use read::{FileKind, ReadOptions, read, read_each};
 pub use resolver::{Files, Resolver, resolve};

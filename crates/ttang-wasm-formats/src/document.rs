@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use ttang::collision::{Outline, TileWall};
-use ttang_formats::{CollisionRule, Document, RuleError};
+use ttang_formats::{CollisionRule, Document, UnclearRule};
 use ttang_wasm_support::Outcome;
 use wasm_bindgen::prelude::*;
 
@@ -49,12 +49,8 @@ impl RawDocument {
 }
 
 impl RawDocument {
-    fn explain(&self, error: &RuleError) -> String {
-        let (RuleError::Ambiguous(candidates) | RuleError::Unmarked(candidates)) = error else {
-            return error.to_string();
-        };
-        let lines =
-            candidates.iter().map(|candidate| format!("\n  {}  {}", json!(candidate.rule), candidate.description));
+    fn explain(&self, error: &UnclearRule) -> String {
+        let lines = error.candidates.iter().map(|rule| format!("\n  {}  {rule}", json!(rule)));
         format!("{}: {error}; give one or more of these rules:{}", self.0.path, lines.collect::<String>())
     }
 }

@@ -1,1 +1,1 @@
-export {};
+export { type Outline, TileGrid, type WallRules } from "./tile-grid.js";

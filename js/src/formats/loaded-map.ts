@@ -1,6 +1,8 @@
 import type { RawDocument } from "../../generated/formats.js";
+import { TileGrid, type WallRules } from "../collision/index.js";
+import { text, whole } from "../core/check.js";
 import type { Rect } from "../core/types.js";
-import { tile as checkTile } from "../tiles/arguments.js";
+import { tile as checkTile, flag, record } from "../tiles/arguments.js";
 import { Flip, type LayerRef, TileMap, type TileMapOptions } from "../tiles/index.js";
 import { addLayers, addTilesets } from "./assemble.js";
 import type * as Formats from "./types.js";
@@ -26,7 +28,8 @@ export class LoadedTileMap extends TileMap {
   readonly #levelSize: [number, number] | null;
   /** By the layers' ids, which outlast reordering. */
   readonly #layers: Map<number, Formats.MapLayer>;
-  #document: RawDocument | undefined;
+  readonly #document: RawDocument;
+  #freed = false;
 
   /** @internal */
   constructor(
@@ -38,6 +41,7 @@ export class LoadedTileMap extends TileMap {
     try {
       addTilesets(this, raw, read);
       addLayers(this, raw, read, options.parallax);
+      if (!read.levelSize) this.roundLikeTiled();
     } catch (error) {
       super.free();
       throw error;
@@ -78,9 +82,32 @@ export class LoadedTileMap extends TileMap {
     return tileset?.tiles[id - tileset.firstId] ?? null;
   }
 
+  /**
+   * The map's collision grid, which follows edits of its tiles. With no rule it takes the one that the map clearly
+   * means, or else throws an error that lists the candidates. `rule` on the result is the one that was used.
+   */
+  collisionGrid(
+    options: Formats.CollisionRule & Pick<WallRules, "area" | "divisions"> = {},
+  ): TileGrid & { rule: Formats.CollisionRule } {
+    const { area, divisions = 1, shapes = false, ...named } = record(options, "options");
+    const lists = Object.entries(named).map(([key, names]) => [
+      key,
+      [names ?? []].flat().map((name) => text(name, key)),
+    ]);
+    const [present, read] = [this.layers.map(({ id }) => id), [...this.#layers.keys()]];
+    const wanted = JSON.stringify({ ...Object.fromEntries(lists), shapes: flag(shapes, "shapes") });
+    const { rule, walls } = JSON.parse(this.#document.walls(wanted));
+    // The game may have moved or removed layers since.
+    const current = (indexes: number[]): number[] =>
+      indexes.map((index) => present.indexOf(read[index])).filter((index) => index >= 0);
+    const [solidLayers, layers] = [current(walls.solidLayers), current(walls.layers)];
+    const cuts = walls.divisions * whole(divisions, "divisions", 1, 256);
+    return Object.assign(new TileGrid(this, { ...walls, solidLayers, layers, area, divisions: cuts }), { rule });
+  }
+
   override free(): void {
-    this.#document?.free();
-    this.#document = undefined;
+    if (!this.#freed) this.#document.free();
+    this.#freed = true;
     super.free();
   }
 }

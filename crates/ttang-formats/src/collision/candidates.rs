@@ -3,37 +3,28 @@
 use std::collections::BTreeSet;
 
 use super::rule::is_on;
-use super::{CollisionRule, RuleError};
+use super::{CollisionRule, UnclearRule};
 use crate::{Document, Layer, LayerKind, Tile};
 
 /// Words that a name for walls holds.
 const WALL_WORDS: [&str; 11] =
     ["collision", "collide", "colision", "block", "solid", "wall", "obstacle", "impassable", "충돌", "벽", "장애물"];
 
-/// A rule that a map could mean.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Candidate {
-    /// What to ask for.
-    pub rule: CollisionRule,
-    /// What it would take as walls.
-    pub description: String,
-}
-
 impl Document {
     /// The rule that the map clearly means: it has exactly one layer or tile property named like collision, or tiles
     /// with shapes, or one IntGrid.
-    pub fn guess_collision_rule(&self) -> Result<CollisionRule, RuleError> {
-        let (mut likely, mut possible) = (Vec::<Candidate>::new(), Vec::new());
+    pub fn guess_collision_rule(&self) -> Result<CollisionRule, UnclearRule> {
+        let (mut likely, mut possible) = (Vec::new(), Vec::new());
         for (is_likely, rule) in self.possible_rules() {
             let list = if is_likely { &mut likely } else { &mut possible };
-            if list.iter().all(|known| known.rule != rule) && list.len() < 40 {
-                list.push(Candidate { description: rule.to_string(), rule });
+            if !list.contains(&rule) && list.len() < 40 {
+                list.push(rule);
             }
         }
         match &likely[..] {
-            [only] => Ok(only.rule.clone()),
-            [] => Err(RuleError::Unmarked(possible)),
-            _ => Err(RuleError::Ambiguous(likely)),
+            [only] => Ok(only.clone()),
+            [] => Err(UnclearRule { is_marked: false, candidates: possible }),
+            _ => Err(UnclearRule { is_marked: true, candidates: likely }),
         }
     }
 

@@ -4,5 +4,4 @@ mod candidates;
 mod rule;
 mod walls;
 
-pub use candidates::Candidate;
-pub use rule::{CollisionRule, RuleError};
+pub use rule::{CollisionRule, UnclearRule};

@@ -3,8 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Candidate;
-use crate::{Problem, Tile};
+use crate::Tile;
 
 /// How a map marks its walls. Whatever is given adds up.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,18 +30,14 @@ pub struct CollisionRule {
     pub on: Vec<String>,
 }
 
-/// Why a rule gives no walls.
+/// Why a map's rule cannot be guessed.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum RuleError {
-    /// It names something that the map lacks.
-    #[error(transparent)]
-    Mismatch(#[from] Problem),
-    /// No rule was given, and the map marks collision in several ways.
-    #[error("the map marks collision in more than one way")]
-    Ambiguous(Vec<Candidate>),
-    /// No rule was given, and nothing in the map looks like one. It holds what could be chosen.
-    #[error("nothing in the map is named like collision")]
-    Unmarked(Vec<Candidate>),
+#[error("{}", if *.is_marked { "the map marks collision in more than one way" } else { "nothing in the map is named like collision" })]
+pub struct UnclearRule {
+    /// Whether the candidates look meant for collision. If not, they are all that could be chosen.
+    pub is_marked: bool,
+    /// Up to forty rules to choose from.
+    pub candidates: Vec<CollisionRule>,
 }
 
 impl CollisionRule {

@@ -117,6 +117,11 @@ pub struct IntGridValue {
 }
 
 impl Layer {
+    /// Takes away all that it draws.
+    pub fn clear(&mut self) {
+        (self.chunks, self.placed, self.tiles_in_use) = Default::default();
+    }
+
     /// An empty, visible layer.
     pub(crate) fn new(name: String, kind: LayerKind) -> Self {
         Self {

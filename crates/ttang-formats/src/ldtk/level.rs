@@ -4,7 +4,7 @@ use ttang::geometry::{PixelRect, Vec2};
 use ttang::tiles::{MapConfig, Placed, Tile};
 
 use super::layer::{LevelReader, fields};
-use super::schema::{LayerInstance, Level, Project, World};
+use super::schema::{Definitions, LayerInstance, Level, Project, World};
 use super::tileset::Tilesets;
 use crate::document::{parse_color, quoted};
 use crate::problem::{Problem, Result, excerpt};
@@ -12,43 +12,75 @@ use crate::session::Session;
 use crate::text::Text;
 use crate::{Document, Layer, LayerKind, LevelEntry, TileImage, Tileset, resolve};
 
-pub fn read(session: &mut Session, file: &Text, version: &str) -> Result<Document> {
-    if !version.starts_with("1.") {
-        let advice = if version.starts_with("0.") { "; open it in LDtk and save it" } else { "" };
-        return Err(Problem::new(&file.path, format!("LDtk {} is not supported, only 1.x{advice}", excerpt(version))));
+/// A parsed project, from which any level can be read.
+pub struct Levels {
+    path: String,
+    definitions: Definitions,
+    levels: Vec<Level>,
+    pub entries: Vec<LevelEntry>,
+}
+
+impl Levels {
+    pub fn parse(file: &Text, version: &str) -> Result<Self> {
+        if !version.starts_with("1.") {
+            let advice = if version.starts_with("0.") { "; open it in LDtk and save it" } else { "" };
+            return Err(Problem::new(
+                &file.path,
+                format!("LDtk {} is not supported, only 1.x{advice}", excerpt(version)),
+            ));
+        }
+        let Project { defs, levels, mut worlds, world_layout } = file.json(&file.content)?;
+        if !levels.is_empty() {
+            worlds.insert(0, World { identifier: "World".into(), levels, world_layout });
+        }
+        let entries = entries(&worlds);
+        if entries.is_empty() {
+            return Err(Problem::new(&file.path, "the project has no levels"));
+        }
+        let levels = worlds.into_iter().flat_map(|world| world.levels).collect();
+        Ok(Self { path: file.path.clone(), definitions: defs, levels, entries })
     }
-    let Project { defs, levels, mut worlds, world_layout } = file.json(&file.content)?;
-    if !levels.is_empty() {
-        worlds.insert(0, World { identifier: "World".into(), levels, world_layout });
+
+    /// The index of the level that is wanted.
+    pub fn choose(&self, wanted: Option<&str>) -> Result<usize> {
+        wanted.map_or(Ok(0), |wanted| choose(&self.entries, wanted)).map_err(|cause| Problem::new(&self.path, cause))
     }
-    let entries = entries(&worlds);
-    let chosen = choose(&entries, session.options.level.as_deref()).map_err(|cause| Problem::new(&file.path, cause))?;
-    let name = entries[chosen].name.clone();
-    let mut level = worlds.into_iter().flat_map(|world| world.levels).nth(chosen).expect("each level has an entry");
-    let mut holder = file.path.clone();
-    if let Some(external) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) {
-        holder = resolve(&file.path, external);
-        let text = session.text(&holder, "level", &|message| Problem::new(&file.path, message))?;
-        level = text.json(&text.content)?;
+
+    pub fn read(&self, session: &mut Session, index: usize) -> Result<Document> {
+        let level = &self.levels[index];
+        let Some(external) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) else {
+            return read(session, self, &self.entries[index].name, level, &self.path);
+        };
+        let text =
+            session.text(&resolve(&self.path, external), "level", &|message| Problem::new(&self.path, message))?;
+        read(session, self, &self.entries[index].name, &text.json(&text.content)?, &text.path)
     }
-    let blame = |message: &str| Problem::new(&holder, message).within("level", &name);
+}
+
+/// `holder` is the file that the level is in.
+fn read(session: &mut Session, project: &Levels, name: &str, level: &Level, holder: &str) -> Result<Document> {
+    let defs = &project.definitions;
+    let blame = |message: &str| Problem::new(holder, message).within("level", name);
     let instances = level.layer_instances.as_ref().ok_or_else(|| blame("layerInstances is missing"))?;
     let (width, height, cell_size) = (level.px_wid.0, level.px_hei.0, cell_size(instances));
     if width == 0 || height == 0 {
         return Err(blame("it has no size"));
     }
     let (columns, rows) = (width.div_ceil(cell_size), height.div_ceil(cell_size));
-    let tilesets =
-        Tilesets { project: &file.path, definitions: &defs.tilesets, loaded: Vec::new(), by_uid: Default::default() };
-    let mut reader =
-        LevelReader { session, file: &holder, level: &name, definitions: &defs.layers, tilesets, cell_size };
+    let tilesets = Tilesets {
+        project: &project.path,
+        definitions: &defs.tilesets,
+        loaded: Vec::new(),
+        by_uid: Default::default(),
+    };
+    let mut reader = LevelReader { session, file: holder, level: name, definitions: &defs.layers, tilesets, cell_size };
 
     let mut layers = Vec::new();
     for instance in instances.iter().rev() {
         let outcome = reader.layer(instance);
         layers.extend(reader.session.keep(outcome).flatten());
     }
-    if let Some(layer) = background(&mut reader, &level)? {
+    if let Some(layer) = background(&mut reader, level)? {
         layers.insert(0, layer);
     }
     let parallax_origin = Vec2::new(width.into(), height.into()) * 0.5;
@@ -60,7 +92,7 @@ pub fn read(session: &mut Session, file: &Text, version: &str) -> Result<Documen
         background: level.background_color.as_deref().and_then(parse_color),
         tilesets: reader.tilesets.loaded,
         layers,
-        levels: entries,
+        levels: project.entries.clone(),
         ..Document::new(config)
     })
 }
@@ -96,10 +128,7 @@ fn entries(worlds: &[World]) -> Vec<LevelEntry> {
     entries
 }
 
-fn choose(entries: &[LevelEntry], wanted: Option<&str>) -> std::result::Result<usize, String> {
-    let Some(wanted) = wanted else {
-        return if entries.is_empty() { Err("the project has no levels".into()) } else { Ok(0) };
-    };
+fn choose(entries: &[LevelEntry], wanted: &str) -> std::result::Result<usize, String> {
     let is_wanted = |entry: &LevelEntry| {
         entry.name == wanted || entry.iid == wanted || entry.name.rsplit('/').next() == Some(wanted)
     };

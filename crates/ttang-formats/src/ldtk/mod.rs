@@ -5,4 +5,4 @@ mod level;
 mod schema;
 mod tileset;
 
-pub use level::read;
+pub use level::Levels;

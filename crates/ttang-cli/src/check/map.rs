@@ -1,0 +1,41 @@
+//! Checks a Tiled map, or every level of an LDtk project, by loading it as a game would.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ttang_formats::{Files, read_each};
+
+use super::finding::{Finding, Severity};
+
+pub fn check(path: &str) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut report = |problems: Vec<ttang_formats::Problem>, severity, code| {
+        for finding in problems.into_iter().map(|problem| Finding::of_map(problem, severity, code)) {
+            if !findings.contains(&finding) {
+                findings.push(finding);
+            }
+        }
+    };
+    // A project's levels mostly share their pictures, so each level keeps the last one's.
+    let mut decoded = HashMap::new();
+    read_each(path, &mut Files, &mut |outcome| {
+        let document = match outcome {
+            Ok(document) => document,
+            Err(error) => return report(error.problems, Severity::Error, "map"),
+        };
+        let (mut known, mut pictures, mut damaged) = (std::mem::take(&mut decoded), Vec::new(), Vec::new());
+        for picture in &document.pictures {
+            let key = (picture.path.clone(), picture.width, picture.height);
+            let image = known.remove(&key).unwrap_or_else(|| picture.decode().map(Arc::new));
+            decoded.insert(key, image.clone());
+            pictures.push(image.map_err(|problem| damaged.push(problem)).ok());
+        }
+        if damaged.is_empty() {
+            report(document.to_tile_map_with(&pictures).err().into_iter().collect(), Severity::Error, "map");
+        }
+        report(damaged, Severity::Error, "picture");
+        report(document.warnings, Severity::Warning, "suspect");
+        report(document.unsupported, Severity::Note, "unsupported");
+    });
+    findings
+}

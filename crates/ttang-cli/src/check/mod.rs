@@ -1,0 +1,107 @@
+//! `ttang check`: lists every problem in levels and maps.
+
+mod finding;
+mod level;
+mod links;
+mod map;
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use ttang_formats::FileKind;
+use walkdir::WalkDir;
+
+use self::finding::{Finding, Severity};
+use crate::input;
+
+const EXAMPLES: &str = "Examples:
+  ttang check town.tmx
+  ttang check levels --radius 12 --json
+
+Exits with 0 if every file is sound, 1 if not, and 2 for wrong arguments. Warnings and notes do not count.";
+
+/// List the problems in levels, Tiled maps and LDtk projects
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Files, or folders to search
+    #[arg(required = true, value_name = "FILE|DIR")]
+    paths: Vec<PathBuf>,
+    /// Also find what a round body of this radius, in world units, cannot reach from a level's start
+    #[arg(long, value_parser = input::distance)]
+    radius: Option<f64>,
+    /// Print one JSON object, for tools
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let (mut files, mut findings, mut levels, mut seen) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
+    for path in &arguments.paths {
+        files.extend(files_at(path, &mut findings)?);
+    }
+    files.retain(|(file, _)| seen.insert(Path::new(file).canonicalize().unwrap_or_else(|_| file.into())));
+    for (file, kind) in &files {
+        match kind {
+            FileKind::Map => findings.extend(map::check(file)),
+            FileKind::Level => {
+                let (found, links) = level::check(file, arguments.radius);
+                findings.extend(found);
+                levels.extend(links);
+            }
+        }
+    }
+    findings.extend(links::check(&levels));
+
+    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+    let report = if arguments.json {
+        let files: Vec<_> = files.iter().map(|(file, _)| file).collect();
+        let (problems, notes): (Vec<_>, Vec<_>) =
+            findings.iter().partition(|finding| finding.severity == Severity::Error);
+        format!("{:#}", serde_json::json!({ "ok": errors == 0, "files": files, "problems": problems, "notes": notes }))
+    } else {
+        let lines: String = findings.iter().map(|finding| format!("{finding}\n")).collect();
+        let verdict = if errors == 0 { "no problems".into() } else { counted(errors, "problem") };
+        format!("{lines}checked {}: {verdict}", counted(files.len(), "file"))
+    };
+    // A reader that stops early, as `head` does, must not change the verdict.
+    writeln!(std::io::stdout(), "{report}").ok();
+    Ok(if errors == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A file that is named is always checked. In a folder, only what looks like a level or a map is.
+fn files_at(path: &Path, findings: &mut Vec<Finding>) -> Result<Vec<(String, FileKind)>> {
+    let name = input::name(path)?;
+    if !path.is_dir() {
+        return Ok(vec![(name.to_owned(), input::kind(name).unwrap_or(FileKind::Map))]);
+    }
+    let is_searched = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched) {
+        let file = match entry {
+            Ok(entry) => entry.path().to_string_lossy().into_owned(),
+            Err(error) => {
+                findings.push(Finding::error(name, "file", error));
+                continue;
+            }
+        };
+        if [".json", ".xml", ".tmx", ".tmj", ".ldtk"].iter().any(|ending| file.to_lowercase().ends_with(ending)) {
+            files.extend(input::kind(&file).map(|kind| (file, kind)));
+        }
+    }
+    if files.is_empty() {
+        findings.push(Finding::error(name, "file", "the folder holds no levels or maps"));
+    }
+    Ok(files)
+}
+
+/// Such as "1 file" or "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

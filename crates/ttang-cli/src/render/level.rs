@@ -1,0 +1,57 @@
+//! Draws a level's picture, and over it what a game would make of it.
+
+use anyhow::{Context, Result, ensure};
+use ttang::geometry::{PixelRect, Vec2};
+use ttang::pixels::Premultiplied;
+use ttang::render::{Filter, Pass, Picture};
+
+use super::Arguments;
+use super::overlay::Overlay;
+use super::png::{self, Content};
+use crate::input;
+use crate::output::Output;
+
+/// Under a level that has no picture.
+const PAPER: Premultiplied = Premultiplied([236, 232, 222, 255]);
+
+#[derive(clap::Args)]
+#[group(id = "levels")]
+#[command(next_help_heading = "Levels")]
+pub struct Options {
+    /// Also draw walls (red), what the start cannot reach (violet), zones (cyan), points (yellow) and the start (green)
+    #[arg(long)]
+    pub overlay: bool,
+    /// The radius of the body whose reach is shown, in world units
+    #[arg(long, default_value_t = 0.0, value_parser = input::distance, requires = "overlay")]
+    radius: f64,
+}
+
+pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
+    let draft = input::draft(path)?;
+    let source =
+        draft.image.src.as_ref().map(|src| input::level_picture(path, src)).transpose().context(path.to_owned())?;
+    ensure!(source.is_some() || arguments.level.overlay, "{path} has no picture; --overlay draws its walls");
+    let image = source.as_deref().map(input::picture).transpose().context(path.to_owned())?;
+    let declared = PixelRect::sized(0, 0, draft.image.width, draft.image.height);
+    let frame = image.as_ref().map_or(declared, |image| image.bounds());
+    if frame != declared {
+        let [width, height, old_width, old_height] = [frame.x1, frame.y1, declared.x1, declared.y1];
+        eprintln!("warning: {path}: the picture is {width} x {height}, but the level says {old_width} x {old_height}");
+    }
+    draft.problems().iter().for_each(|problem| eprintln!("warning: {path}: {problem}"));
+
+    let area = arguments.area(frame)?;
+    let size = Vec2::new(frame.width().into(), frame.height().into()) * arguments.scale;
+    let overlay = arguments.level.overlay.then(|| Overlay::new(&draft, size, arguments.level.radius)).transpose()?;
+    let mut output = Output::create(&arguments.output, true, source.as_deref().into_iter().chain([path]))?;
+    let (picture, mut compositor) = (image.map(Picture::new), arguments.compositor(Filter::Smooth));
+    png::write(output.file(), area, Content::Painting, |band, pixels| {
+        match &picture {
+            Some(picture) => compositor.paint(picture, band, &Pass::default(), pixels),
+            None => pixels.fill(PAPER),
+        }
+        overlay.iter().for_each(|overlay| overlay.paint(band, pixels));
+    })?;
+    output.finish()?;
+    Ok(area)
+}

@@ -1,0 +1,110 @@
+//! Draws a Tiled map or an LDtk level.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use anyhow::Result;
+use ttang::geometry::PixelRect;
+use ttang::pixels::{Premultiplied, Rgba};
+use ttang::render::{Compositor, Filter, Pass};
+use ttang::tiles::{Orientation, TileMap};
+use ttang_formats::{Document, PictureFile, Problem, ReadOptions};
+
+use super::png::{self, Content};
+use super::{Arguments, over};
+use crate::input;
+use crate::output::Output;
+
+#[derive(Default, PartialEq, clap::Args)]
+#[group(id = "map")]
+#[command(next_help_heading = "Maps")]
+pub struct Options {
+    /// Tile layers alone, as Tiled's tmxrasterizer frames them: no background, image layers or tile objects
+    #[arg(long)]
+    tiles_only: bool,
+    /// Only this layer or group, even if it is hidden; may be repeated
+    #[arg(long, value_name = "NAME")]
+    layer: Vec<String>,
+    /// Leave out this layer or group; may be repeated
+    #[arg(long, value_name = "NAME")]
+    hide_layer: Vec<String>,
+    /// The LDtk level: its name, World/Level, or its number from 0 [default: the first]
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+    /// The moment of animations, in milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    time: u64,
+}
+
+pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
+    let options = &arguments.map;
+    let mut document = input::map(path, &ReadOptions { level: options.level.clone(), tiles_only: options.tiles_only })?;
+    choose_layers(&mut document, options)?;
+    let pictures = document.pictures.iter().map(|picture| picture.path.as_str());
+    let mut output = Output::create(&arguments.output, true, pictures.chain([path]))?;
+    let map = tile_map(&document)?;
+    let mut frame = document.frame(&map);
+    // Tiled's frame for these is off centre, and may cut tiles.
+    if !options.tiles_only && map.config().infinite && map.config().orientation == Orientation::Isometric {
+        frame = frame.union(map.content_bounds());
+    }
+    let area = arguments.area(frame)?;
+    let background = document.background.filter(|_| !options.tiles_only && options.layer.is_empty());
+    drop(document);
+    let content = if arguments.scale.fract() == 0.0 { Content::Tiles } else { Content::Painting };
+    let (mut compositor, pass) =
+        (arguments.compositor(Filter::Nearest), Pass { time: options.time, ..Pass::default() });
+    png::write(output.file(), area, content, |band, pixels| {
+        compositor.paint(&map, band, &pass, pixels);
+        underlay(pixels, background);
+    })?;
+    output.finish()?;
+    Ok(area)
+}
+
+/// Writes a rectangle of the map's world at full size.
+pub fn draw_area(file: impl Write, document: &Document, map: &TileMap, area: PixelRect) -> Result<()> {
+    let mut compositor = Compositor::new(1.0, Filter::Nearest);
+    png::write(file, area, Content::Tiles, |band, pixels| {
+        compositor.paint(map, band, &Pass::default(), pixels);
+        underlay(pixels, document.background);
+    })
+}
+
+/// The document's map, with only the pictures that it uses, decoded on every core.
+pub fn tile_map(document: &Document) -> Result<TileMap, Problem> {
+    let jobs: Vec<_> = document.pictures.iter().zip(document.pictures_in_use()).collect();
+    let share = jobs.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(1);
+    let pictures = std::thread::scope(|scope| {
+        let decode =
+            |&(picture, is_used): &(&PictureFile, bool)| is_used.then(|| picture.decode().map(Arc::new)).transpose();
+        let threads: Vec<_> =
+            jobs.chunks(share).map(|jobs| scope.spawn(move || jobs.iter().map(decode).collect::<Vec<_>>())).collect();
+        threads
+            .into_iter()
+            .flat_map(|thread| thread.join().expect("decoding does not panic"))
+            .collect::<Result<Vec<_>, _>>()
+    })?;
+    document.to_tile_map_with(&pictures)
+}
+
+/// Hidden layers are emptied, to save their memory. They stay, as their offsets and an infinite map's cells count
+/// toward the frame.
+fn choose_layers(document: &mut Document, options: &Options) -> Result<(), Problem> {
+    let find = |names: &[String]| names.iter().map(|name| document.find_layers(name)).collect::<Result<Vec<_>, _>>();
+    let (shown, hidden) = (find(&options.layer)?.concat(), find(&options.hide_layer)?.concat());
+    for (index, layer) in document.layers.iter_mut().enumerate() {
+        layer.visible =
+            !hidden.contains(&index) && if shown.is_empty() { layer.visible } else { shown.contains(&index) };
+        if !layer.visible && !document.config.infinite {
+            layer.clear();
+        }
+    }
+    Ok(())
+}
+
+fn underlay(pixels: &mut [Premultiplied], color: Option<[u8; 4]>) {
+    if let Some(color) = color.map(|color| Premultiplied::from(Rgba(color))) {
+        pixels.iter_mut().filter(|pixel| pixel.0[3] != 255).for_each(|pixel| *pixel = over(*pixel, color));
+    }
+}

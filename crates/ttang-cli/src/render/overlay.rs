@@ -1,0 +1,107 @@
+//! A level's walls, unreachable floor, zones, points and start, painted over its picture.
+
+use anyhow::Result;
+use ttang::geometry::{PixelRect, Vec2};
+use ttang::grid::Cell;
+use ttang::level::LevelDraft;
+use ttang::nav::{Navigator, Reach};
+use ttang::pixels::{Premultiplied, Rgba};
+
+use super::over;
+
+const WALL: Rgba = Rgba([226, 48, 56, 120]);
+const WALL_EDGE: Rgba = Rgba([255, 72, 72, 255]);
+const UNREACHABLE: Rgba = Rgba([104, 56, 232, 140]);
+const ZONE: Rgba = Rgba([32, 208, 232, 56]);
+const ZONE_EDGE: Rgba = Rgba([32, 208, 232, 255]);
+const POINT: Rgba = Rgba([255, 212, 40, 255]);
+const START: Rgba = Rgba([48, 220, 96, 255]);
+const RIM: Rgba = Rgba([16, 16, 24, 255]);
+
+pub struct Overlay<'a> {
+    level: &'a LevelDraft,
+    /// Output pixels in a world unit.
+    scale: Vec2,
+    /// The width of lines in pixels, which grows with the picture.
+    pen: f64,
+    reach: Vec<Reach>,
+}
+
+impl<'a> Overlay<'a> {
+    /// `size` is that of the whole world in output pixels.
+    pub fn new(level: &'a LevelDraft, size: Vec2, radius: f64) -> Result<Self> {
+        let reach = Navigator::default().reach(&level.grid, level.start, radius, level.grid.region())?;
+        let scale = Vec2::new(size.x / level.world().x, size.y / level.world().y);
+        Ok(Self { level, scale, pen: (size.x.max(size.y) / 1000.0).round().clamp(1.0, 6.0), reach })
+    }
+
+    pub fn paint(&self, band: PixelRect, pixels: &mut [Premultiplied]) {
+        self.paint_cells(band, pixels);
+        for zone in &self.level.zones {
+            let (low, high) = (self.to_pixels(zone.rect.min()), self.to_pixels(zone.rect.max()));
+            shade(band, pixels, low, high, |at| {
+                let inset = (at.x - low.x).min(at.y - low.y).min(high.x - at.x).min(high.y - at.y);
+                (inset >= 0.0).then_some(if inset < 2.0 * self.pen { ZONE_EDGE } else { ZONE })
+            });
+        }
+        let points = self.level.points.iter().map(|point| (point.position, 4.0, POINT));
+        for (place, size, color) in points.chain([(self.level.start, 6.0, START)]) {
+            let (center, inner) = (self.to_pixels(place), size * self.pen);
+            let outer = inner + 1.5 * self.pen;
+            for (radius, Rgba([red, green, blue, _])) in [(outer, RIM), (inner, color)] {
+                let reach = Vec2::new(radius + 1.0, radius + 1.0);
+                let alpha = |at: Vec2| ((radius + 0.5 - at.distance(center)).clamp(0.0, 1.0) * 255.0) as u8;
+                shade(band, pixels, center - reach, center + reach, |at| Some(Rgba([red, green, blue, alpha(at)])));
+            }
+        }
+    }
+
+    fn paint_cells(&self, band: PixelRect, pixels: &mut [Premultiplied]) {
+        let grid = &self.level.grid;
+        let cell = self.to_pixels(grid.cell_size());
+        let (columns, rows) = (f64::from(grid.columns()), f64::from(grid.rows()));
+        // A line would hide cells as small as itself.
+        let pen = if cell.x.min(cell.y) >= 4.0 * self.pen { self.pen } else { 0.0 };
+        let look = |x: f64, y: f64| {
+            let (x, y) = ((x / cell.x).clamp(0.0, columns - 1e-6), (y / cell.y).clamp(0.0, rows - 1e-6));
+            let (column, row) = (x as i32, y as i32);
+            let is_wall = match (grid.get(column, row), grid.get(column, row).open_corner()) {
+                (_, Some((right, down))) => {
+                    (x.fract() - 0.5) * f64::from(right) + (y.fract() - 0.5) * f64::from(down) < 0.0
+                }
+                (cell, None) => cell == Cell::Blocked,
+            };
+            (is_wall, row as usize * grid.columns() as usize + column as usize)
+        };
+        shade(band, pixels, Vec2::ZERO, self.to_pixels(self.level.world()), |Vec2 { x, y }| match look(x, y) {
+            (true, _)
+                if [(pen, 0.0), (-pen, 0.0), (0.0, pen), (0.0, -pen)].iter().all(|(dx, dy)| look(x + dx, y + dy).0) =>
+            {
+                Some(WALL)
+            }
+            (true, _) => Some(WALL_EDGE),
+            (false, index) => (self.reach[index] != Reach::Reached).then_some(UNREACHABLE),
+        });
+    }
+
+    fn to_pixels(&self, point: Vec2) -> Vec2 {
+        Vec2::new(point.x * self.scale.x, point.y * self.scale.y)
+    }
+}
+
+/// Draws the colour that `color_at` gives the centre of each pixel between two corners.
+fn shade(
+    band: PixelRect,
+    pixels: &mut [Premultiplied],
+    low: Vec2,
+    high: Vec2,
+    color_at: impl Fn(Vec2) -> Option<Rgba>,
+) {
+    let area = PixelRect::new(low.x.floor() as i32, low.y.floor() as i32, high.x.ceil() as i32, high.y.ceil() as i32);
+    for (x, y) in area.intersection(band).positions() {
+        if let Some(color) = color_at(Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5)) {
+            let pixel = &mut pixels[(y - band.y0) as usize * band.width() as usize + (x - band.x0) as usize];
+            *pixel = over(color.into(), *pixel);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Writes a picture of any size a band at a time: this thread paints, and the others compress.
+//!
+//! Each band is a run of whole deflate blocks, so the bands join into one stream as they are.
+
+use std::collections::VecDeque;
+use std::io::{BufWriter, Write};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+use adler32furious::Adler32;
+use anyhow::{Result, ensure};
+use flate2::{Compress, Compression, FlushCompress};
+use indicatif::{ProgressBar, ProgressStyle};
+use ttang::geometry::PixelRect;
+use ttang::pixels::{Premultiplied, unpremultiply};
+
+const LONGEST_SIDE: u32 = 1 << 20;
+const MOST_PIXELS: u64 = 1 << 33;
+
+/// Small enough to be compressed while it is still in the processor's cache.
+const BAND_PIXELS: u32 = 1 << 18;
+
+/// One painter cannot keep more busy.
+const MOST_WORKERS: usize = 6;
+
+const LEVEL: u32 = 2;
+
+/// What the picture is made of, which decides how it compresses best.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    /// Exact repeats, which deflate finds best in the plain bytes.
+    Tiles,
+    /// Smooth colour, where each pixel is close to its neighbour.
+    Painting,
+}
+
+/// Some rows on their way to a worker and back. The buffers are used again.
+#[derive(Default)]
+struct Band {
+    pixels: Vec<Premultiplied>,
+    is_last: bool,
+    packed: Vec<u8>,
+    checksum: Adler32,
+}
+
+/// `paint` fills rows of `area`, from the top.
+pub fn write(
+    file: impl Write,
+    area: PixelRect,
+    content: Content,
+    mut paint: impl FnMut(PixelRect, &mut [Premultiplied]),
+) -> Result<()> {
+    let (width, height) = (area.width(), area.height());
+    ensure!(!area.is_empty(), "the picture would have no pixels");
+    ensure!(
+        width.max(height) <= LONGEST_SIDE && area.area() <= MOST_PIXELS,
+        "a picture of {width} x {height} passes the limit of {LONGEST_SIDE} a side and {MOST_PIXELS} pixels; give --region or --scale"
+    );
+    let mut buffered = BufWriter::new(file);
+    let mut encoder = png::Encoder::new(&mut buffered, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header()?;
+    // The zlib header: deflate, with a window of 32 KiB.
+    writer.write_chunk(png::chunk::IDAT, &[0x78, 0x5e])?;
+
+    let rows = (BAND_PIXELS / width).clamp(1, height);
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let (mut progress, mut checksum) = (Progress::new(height), Adler32::new());
+    std::thread::scope(|scope| -> Result<()> {
+        let start = |_| {
+            let ((send, bands), (done, receive)) = (channel(), channel());
+            scope.spawn(move || compress(width as usize, content, bands, done));
+            (send, receive)
+        };
+        let workers: Vec<_> = (0..cores.min(MOST_WORKERS)).map(start).collect();
+        let mut pending = VecDeque::<&Receiver<Band>>::new();
+        let mut collect = |worker: &Receiver<Band>| -> Result<Band> {
+            let band = worker.recv()?;
+            let rows = (band.pixels.len() / width as usize) as u64;
+            checksum.combine(band.checksum, rows * (4 * u64::from(width) + 1));
+            writer.write_chunk(png::chunk::IDAT, &band.packed)?;
+            progress.advance(rows);
+            Ok(band)
+        };
+        for (top, (send, receive)) in (area.y0..area.y1).step_by(rows as usize).zip(workers.iter().cycle()) {
+            let oldest = if pending.len() == 2 * workers.len() { pending.pop_front() } else { None };
+            let mut band = oldest.map(&mut collect).transpose()?.unwrap_or_default();
+            let part = PixelRect::sized(area.x0, top, width, rows).intersection(area);
+            band.pixels.resize(part.area() as usize, Premultiplied::default());
+            band.is_last = part.y1 == area.y1;
+            paint(part, &mut band.pixels);
+            send.send(band)?;
+            pending.push_back(receive);
+        }
+        pending.into_iter().try_for_each(|worker| collect(worker).map(drop))
+    })?;
+    writer.write_chunk(png::chunk::IDAT, &checksum.checksum().to_be_bytes())?;
+    writer.finish()?;
+    Ok(buffered.flush()?)
+}
+
+fn compress(width: usize, content: Content, bands: Receiver<Band>, done: Sender<Band>) {
+    let (mut deflate, mut filtered) = (Compress::new(Compression::new(LEVEL), false), Vec::new());
+    for mut band in bands {
+        filtered.clear();
+        for row in band.pixels.chunks_mut(width) {
+            let bytes: &[u8] = bytemuck::cast_slice(unpremultiply(row));
+            match content {
+                Content::Tiles => {
+                    filtered.push(0);
+                    filtered.extend_from_slice(bytes);
+                }
+                Content::Painting => {
+                    filtered.push(1);
+                    filtered.extend_from_slice(&bytes[..4]);
+                    filtered.extend(bytes[4..].iter().zip(bytes).map(|(byte, left)| byte.wrapping_sub(*left)));
+                }
+            }
+        }
+        band.checksum = Adler32::new();
+        band.checksum.update(&filtered);
+        band.packed.clear();
+        band.packed.reserve(filtered.len() + filtered.len() / 8 + 1024);
+        deflate.reset();
+        let flush = if band.is_last { FlushCompress::Finish } else { FlushCompress::Sync };
+        deflate.compress_vec(&filtered, &mut band.packed, flush).expect("deflate takes any bytes");
+        assert!(deflate.total_in() == filtered.len() as u64, "the buffer is large enough for any band");
+        if done.send(band).is_err() {
+            return;
+        }
+    }
+}
+
+/// A bar on the terminal, once the work has taken long enough to want one.
+struct Progress {
+    started: Instant,
+    rows: u64,
+    done: u64,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    fn new(rows: u32) -> Self {
+        Self { started: Instant::now(), rows: rows.into(), done: 0, bar: None }
+    }
+
+    fn advance(&mut self, rows: u64) {
+        self.done += rows;
+        if self.started.elapsed() > Duration::from_millis(250) {
+            let style =
+                || ProgressStyle::with_template("{wide_bar} {percent:>3}% {eta}").expect("the template is valid");
+            self.bar.get_or_insert_with(|| ProgressBar::new(self.rows).with_style(style())).set_position(self.done);
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
