@@ -1,6 +1,7 @@
-import { finite, whole, wrongType } from "../core/check.js";
+import { bytes, finite, whole, wrongType } from "../core/check.js";
 import type { Point, Rect } from "../core/types.js";
-import type { LayerStyle, TileArray } from "./types.js";
+import { toPixels } from "../render/index.js";
+import type { LayerStyle, TileArray, TileImage, TileStyle } from "./types.js";
 
 /** The engine's limit on the cells of one call. More must not be copied in, as that could exhaust its memory. */
 const MOST_CELLS = 2 ** 26;
@@ -46,6 +47,15 @@ export function choice(value: string | undefined, name: string, choices: readonl
   const index = value === undefined ? 0 : choices.indexOf(value);
   if (index < 0) throw wrongType(value, name, choices.map((choice) => `"${choice}"`).join(" or "));
   return index;
+}
+
+export function image(value: TileImage): [number, number, Uint8Array] {
+  const { width, height, data } = toPixels(value);
+  return [width, height, bytes(data, "data")];
+}
+
+export function tileStyle({ offset = { x: 0, y: 0 }, fitCell = false, keepAspect = false }: TileStyle): number[] {
+  return [...point(offset, "offset", whole), +flag(fitCell, "fitCell"), +flag(keepAspect, "keepAspect")];
 }
 
 /** A colour as 0xRRGGBBAA. */

@@ -1,5 +1,5 @@
 import { RawTileMap } from "../../generated/core.js";
-import { bytes, finite, number, text, whole, wrongType } from "../core/check.js";
+import { finite, number, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -86,16 +86,15 @@ export class TileMap extends Handle<RawTileMap> {
       spacing = 0,
       count = 0x7fffffff,
     } = read.record(options, "options");
-    this.#useImage(image);
-    this.#useStyle(options);
-    const made = this.raw.add_tileset(
+    const numbers = Int32Array.of(
       read.count(firstId, "firstId"),
       ...this.#tileSize(options),
       read.count(margin, "margin"),
       read.count(spacing, "spacing"),
       read.count(count, "count"),
+      ...read.tileStyle(options),
     );
-    return { firstId, count: made };
+    return { firstId, count: this.raw.add_tileset(...read.image(image), numbers) };
   }
 
   /** Makes one tile of a picture, and returns its id. */
@@ -105,13 +104,15 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Makes tiles of any parts of one picture, as in an atlas, and returns their ids. */
   addTiles(image: Tiles.TileImage, tiles: readonly Tiles.TileOptions[]): number[] {
-    const all = { ...ORIGIN, ...this.#useImage(image) };
-    return Array.from(read.list(tiles, "tiles"), (tile) => {
-      const { id = this.raw.next_id(), source = all } = read.record(tile, "a tile");
-      this.#useStyle(tile);
-      this.raw.add_tile(read.count(id, "id"), ...read.rect(source, "source", whole));
-      return id;
+    const [width, height, data] = read.image(image);
+    let next = this.raw.next_id();
+    const cuts = Array.from(read.list(tiles, "tiles"), (tile) => {
+      const { id = next, source = { ...ORIGIN, width, height } } = read.record(tile, "a tile");
+      next = Math.max(next, read.count(id, "id") + 1);
+      return [id, ...read.rect(source, "source", whole), ...read.tileStyle(tile)];
     });
+    this.raw.add_tiles(width, height, data, Int32Array.from(cuts.flat()));
+    return cuts.map(([id]) => id);
   }
 
   /** Makes a tile loop through the pictures of `frames`, each for so many milliseconds. No frames make it still again. */
@@ -305,20 +306,6 @@ export class TileMap extends Handle<RawTileMap> {
   override free(): void {
     this.#canvases.clear();
     super.free();
-  }
-
-  #useImage(image: Tiles.TileImage): { width: number; height: number } {
-    const { width, height, data } = image as Pixels;
-    this.raw.use_image(width, height, bytes(data, "data"));
-    return { width, height };
-  }
-
-  #useStyle({ offset = ORIGIN, fitCell = false, keepAspect = false }: Tiles.TileStyle): void {
-    this.raw.use_style(
-      ...read.point(offset, "offset", whole),
-      read.flag(fitCell, "fitCell"),
-      read.flag(keepAspect, "keepAspect"),
-    );
   }
 
   #tileSize({ tileWidth = this.tileWidth, tileHeight = this.tileHeight }): [number, number] {

@@ -4,7 +4,7 @@ use ttang::geometry::{Region, Vec2};
 use ttang::pixels::{Image, Rgba};
 use ttang::render::Filter;
 use ttang::tiles::{
-    Frame, LayerConfig, LayerStyle, MapConfig, Orientation, Placed, RenderOrder, Sheet, Stagger, Tile, TileMap,
+    Cut, Frame, LayerConfig, LayerStyle, MapConfig, Orientation, Placed, RenderOrder, Sheet, Stagger, Tile, TileMap,
     TileStyle,
 };
 use ttang_wasm_support::{Outcome, give};
@@ -13,9 +13,6 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub struct RawTileMap {
     pub(crate) inner: TileMap,
-    /// What `add_tileset` and `add_tile` cut tiles from, and how those tiles sit.
-    image: Arc<Image>,
-    style: TileStyle,
 }
 
 #[wasm_bindgen]
@@ -56,37 +53,28 @@ impl RawTileMap {
             filter: if smooth { Filter::Smooth } else { Filter::Nearest },
             parallax_origin: Vec2::new(origin_x, origin_y),
         })?;
-        Ok(Self { inner, image: Arc::default(), style: TileStyle::default() })
-    }
-
-    pub fn use_image(&mut self, width: u32, height: u32, bytes: Vec<u8>) -> Outcome {
-        self.image = Arc::new(Image::from_bytes(width, height, bytes)?);
-        Ok(())
-    }
-
-    pub fn use_style(&mut self, offset_x: i32, offset_y: i32, fit_cell: bool, keep_aspect: bool) {
-        self.style = TileStyle { offset: (offset_x, offset_y), fit_cell, keep_aspect };
+        Ok(Self { inner })
     }
 
     pub fn next_id(&self) -> u32 {
         self.inner.next_id()
     }
 
-    pub fn add_tileset(
-        &mut self,
-        first_id: u32,
-        tile_width: u32,
-        tile_height: u32,
-        margin: u32,
-        spacing: u32,
-        count: u32,
-    ) -> Outcome<u32> {
-        let sheet = Sheet { tile_width, tile_height, margin, spacing, count: Some(count), style: self.style };
-        Ok(self.inner.add_tileset(first_id, self.image.clone(), &sheet)?)
+    pub fn add_tileset(&mut self, width: u32, height: u32, bytes: Vec<u8>, numbers: &[i32]) -> Outcome<u32> {
+        let numbers = numbers.first_chunk::<10>().ok_or("a tileset takes ten numbers")?;
+        let [first_id, tile_width, tile_height, margin, spacing, count, ..] = numbers.map(i32::cast_unsigned);
+        let sheet = Sheet { tile_width, tile_height, margin, spacing, count: Some(count), style: style(numbers) };
+        Ok(self.inner.add_tileset(first_id, Image::from_bytes(width, height, bytes)?, &sheet)?)
     }
 
-    pub fn add_tile(&mut self, id: u32, x: i32, y: i32, width: u32, height: u32) -> Outcome {
-        Ok(self.inner.add_tile(id, &self.image, Region::sized(x, y, width, height), self.style)?)
+    pub fn add_tiles(&mut self, width: u32, height: u32, bytes: Vec<u8>, numbers: &[i32]) -> Outcome {
+        let cut = |numbers @ &[id, x, y, width, height, ..]: &[i32; 9]| Cut {
+            id: id as u32,
+            source: Region::sized(x, y, width as u32, height as u32),
+            style: style(numbers),
+        };
+        let cuts: Vec<_> = numbers.as_chunks().0.iter().map(cut).collect();
+        Ok(self.inner.add_tiles(&Arc::new(Image::from_bytes(width, height, bytes)?), &cuts)?)
     }
 
     pub fn animate(&mut self, id: u32, ids: &[u32], durations: &[u32]) -> Outcome {
@@ -213,3 +201,8 @@ impl RawTileMap {
 }
 
 crate::render::drawable!(RawTileMap, inner);
+
+/// Reads the last four numbers.
+fn style<const N: usize>(numbers: &[i32; N]) -> TileStyle {
+    TileStyle { offset: (numbers[N - 4], numbers[N - 3]), fit_cell: numbers[N - 2] != 0, keep_aspect: numbers[N - 1] != 0 }
+}

@@ -8,7 +8,7 @@ use super::layer::Layer;
 use super::layout::Layout;
 use super::shelf::Store;
 use super::tile::Tile;
-use super::tileset::{Frame, Sheet, TileStyle, Tileset};
+use super::tileset::{Cut, Frame, Sheet, TileStyle, Tileset};
 use super::transform::Transform;
 use crate::geometry::{CellRect, ChangeLog, PixelRect, Pixels, Vec2};
 use crate::pixels::Image;
@@ -98,10 +98,16 @@ impl TileMap {
         source: PixelRect,
         style: TileStyle,
     ) -> Result<(), TileError> {
-        let taken = self.tileset.index(id).is_ok();
-        self.tileset.add(id, image, source, style)?;
-        if taken {
-            self.refresh(id..id + 1);
+        self.add_tiles(image, &[Cut { id, source, style }])
+    }
+
+    /// Makes tiles of any parts of one picture. If one is refused, none is made.
+    pub fn add_tiles(&mut self, image: &Arc<Image>, cuts: &[Cut]) -> Result<(), TileError> {
+        let taken = cuts.iter().map(|cut| cut.id).filter(|&id| self.tileset.index(id).is_ok());
+        let (first, end) = taken.fold((u32::MAX, 0), |(first, end), id| (first.min(id), end.max(id + 1)));
+        self.tileset.add(image, cuts)?;
+        if first < end {
+            self.refresh(first..end);
         }
         Ok(())
     }

@@ -46,5 +46,5 @@ pub use map::TileMap;
 pub use placed::Placed;
 pub use query::{Drawn, Place};
 pub use tile::Tile;
-pub use tileset::{Frame, Sheet, TileStyle};
+pub use tileset::{Cut, Frame, Sheet, TileStyle};
 pub use transform::Transform;

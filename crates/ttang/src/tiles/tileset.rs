@@ -12,6 +12,9 @@ use crate::render::Timeline;
 const MOST_TILES: usize = 1 << 20;
 pub(super) const MOST_FRAMES: usize = 1 << 12;
 
+const FITTING_WIDTH: &str = "the tile width, to fit the picture,";
+const FITTING_HEIGHT: &str = "the tile height, to fit the picture,";
+
 /// How a picture is cut into tiles. They are numbered row by row, and a part tile at an edge does not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sheet {
@@ -34,6 +37,17 @@ impl Sheet {
     pub fn new(tile_width: u32, tile_height: u32) -> Self {
         Self { tile_width, tile_height, margin: 0, spacing: 0, count: None, style: TileStyle::default() }
     }
+}
+
+/// One tile of an atlas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cut {
+    /// The id that it gets.
+    pub id: u32,
+    /// Its part of the picture.
+    pub source: PixelRect,
+    /// How it sits in its cell.
+    pub style: TileStyle,
 }
 
 /// How a tile sits in its cell. By default it has its picture's size, and their bottom left corners meet.
@@ -103,10 +117,11 @@ impl Tileset {
             let room = side.saturating_sub(sheet.margin).min(1 << 30);
             within(name, tile, 1.0, LONGEST.min(room.into())).map(|()| (room + sheet.spacing) / (tile + sheet.spacing))
         };
-        let columns = fitting("the tile width, to fit the picture,", image.width(), sheet.tile_width)?;
-        let rows = fitting("the tile height, to fit the picture,", image.height(), sheet.tile_height)?;
+        let columns = fitting(FITTING_WIDTH, image.width(), sheet.tile_width)?;
+        let rows = fitting(FITTING_HEIGHT, image.height(), sheet.tile_height)?;
         let count = columns.saturating_mul(rows).min(sheet.count.unwrap_or(u32::MAX));
-        self.check(first_id, count, sheet.style)?;
+        self.make_room(count.into())?;
+check(first_id, count, sheet.style)?;
         for index in 0..count {
             let x = sheet.margin + index % columns * (sheet.tile_width + sheet.spacing);
             let y = sheet.margin + index / columns * (sheet.tile_height + sheet.spacing);
@@ -116,19 +131,17 @@ impl Tileset {
         Ok(count)
     }
 
-    pub fn add(&mut self, id: u32, image: &Arc<Image>, source: PixelRect, style: TileStyle) -> Result<(), TileError> {
+    pub fn add(&mut self, image: &Arc<Image>, cuts: &[Cut]) -> Result<(), TileError> {
         let (width, height) = (f64::from(image.width()), f64::from(image.height()));
-        within("the tile's x in its picture", source.x0, 0.0, width - 1.0)?;
-        within("the tile's y in its picture", source.y0, 0.0, height - 1.0)?;
-        within("the tile width, to fit the picture,", source.width(), 1.0, LONGEST.min(width - f64::from(source.x0)))?;
-        within(
-            "the tile height, to fit the picture,",
-            source.height(),
-            1.0,
-            LONGEST.min(height - f64::from(source.y0)),
-        )?;
-        self.check(id, 1, style)?;
-        self.define(id, image, source, style);
+        self.make_room(cuts.len() as u64)?;
+        for &Cut { id, source, style } in cuts {
+            within("the tile's x in its picture", source.x0, 0.0, width - 1.0)?;
+            within("the tile's y in its picture", source.y0, 0.0, height - 1.0)?;
+            within(FITTING_WIDTH, source.width(), 1.0, LONGEST.min(width - f64::from(source.x0)))?;
+            within(FITTING_HEIGHT, source.height(), 1.0, LONGEST.min(height - f64::from(source.y0)))?;
+            check(id, 1, style)?;
+        }
+        cuts.iter().for_each(|cut| self.define(cut.id, image, cut.source, cut.style));
         Ok(())
     }
 
@@ -154,11 +167,8 @@ impl Tileset {
         Ok(())
     }
 
-    fn check(&self, first_id: u32, count: u32, style: TileStyle) -> Result<(), TileError> {
-        at_most(self.arts.len() as u64 + u64::from(count), MOST_TILES, "tile ids in a map")?;
-        within("a tile id", first_id, 1.0, (Tile::MAX_ID + 1 - count.max(1)).into())?;
-        within("the tile offset", style.offset.0, -LONGEST, LONGEST)?;
-        within("the tile offset", style.offset.1, -LONGEST, LONGEST)
+    fn make_room(&self, count: u64) -> Result<(), TileError> {
+        at_most(self.arts.len() as u64 + count, MOST_TILES, "tile ids in a map")
     }
 
     fn define(&mut self, id: u32, image: &Arc<Image>, source: PixelRect, style: TileStyle) {
@@ -190,4 +200,10 @@ impl Art {
         }
         visible
     }
+}
+
+fn check(first_id: u32, count: u32, style: TileStyle) -> Result<(), TileError> {
+    within("a tile id", first_id, 1.0, (Tile::MAX_ID + 1 - count.max(1)).into())?;
+    within("the tile offset", style.offset.0, -LONGEST, LONGEST)?;
+    within("the tile offset", style.offset.1, -LONGEST, LONGEST)
 }
