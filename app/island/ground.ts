@@ -71,7 +71,8 @@ function heightAt([top, right, left, bottom]: Corners, x: number, y: number): nu
 /** Waves, grains of sand and blades of grass, all well inside the diamond. */
 function addDetails(data: Uint8ClampedArray, corners: Corners, variant: number, frame: number): void {
   const random = seeded(variant * 7919 + 5);
-  const dot = (x: number, y: number, color: Color, share: number): void => mix(data, 4 * (y * TILE_WIDTH + x), color, share);
+  const dot = (x: number, y: number, color: Color, share: number): void =>
+    mix(data, 4 * (y * TILE_WIDTH + x), color, share);
   for (let index = 0; index < 5; index++) {
     const [u, v, beat] = [0.2 + 0.6 * random(), 0.2 + 0.6 * random(), Math.floor(random() * WATER_FRAMES)];
     const [x, y] = [Math.round(32 + 32 * (u - v)), Math.round(16 * (u + v))];
@@ -87,7 +88,15 @@ function addDetails(data: Uint8ClampedArray, corners: Corners, variant: number, 
       dot(x + 1, y, BANK, 0.2);
     } else if (height > 2.7) {
       const color: Color = index % 2 ? [190, 230, 120] : [52, 124, 60];
-      for (const [dx, dy] of [[-2, -1], [-1, 0], [0, -2], [0, -1], [1, 0], [2, -1]]) dot(x + dx, y + dy, color, 0.45);
+      for (const [dx, dy] of [
+        [-2, -1],
+        [-1, 0],
+        [0, -2],
+        [0, -1],
+        [1, 0],
+        [2, -1],
+      ])
+        dot(x + dx, y + dy, color, 0.45);
     }
   }
 }

@@ -1,7 +1,26 @@
 import { type Point, TileMap } from "ttang";
 import { seeded } from "../shared/random.js";
-import { type Corners, groundTile, hasWater, Level, TILE_HEIGHT, TILE_WIDTH, WATER_FRAMES } from "./ground.js";
-import { SCENERY_HEIGHT, SCENERY_VARIANTS, SCENERY_WIDTH, type Scenery, sceneryIndex, scenerySheet } from "./scenery.js";
+import {
+  type Corners,
+  groundTile,
+  hasWater,
+  Level,
+  SEA_COLOR,
+  TILE_HEIGHT,
+  TILE_WIDTH,
+  WATER_FRAMES,
+} from "./ground.js";
+import {
+  SCENERY_HEIGHT,
+  SCENERY_VARIANTS,
+  SCENERY_WIDTH,
+  type Scenery,
+  sceneryIndex,
+  scenerySheet,
+} from "./scenery.js";
+
+import { WORDS } from "./text.js";
+import type { World } from "./world.js";
 
 const GROUND = 0;
 const SCENERY = 1;
@@ -10,8 +29,14 @@ const LEVELS = 5;
 const NOISE_SIDE = 256;
 
 /** A generated island. It is a level at each corner of each cell, and the tiles follow from those. */
-export class Island {
+export class Island implements World {
   readonly map: TileMap;
+  readonly background = SEA_COLOR;
+  readonly brushes: World["brushes"] = (["sea", "sand", "grass", "forest"] as const).map((name) => [
+    name,
+    WORDS[name],
+    () => (point) => this.#paint(point, Level[name]),
+  ]);
   readonly #size: number;
   readonly #levels: Uint8Array;
   readonly #noise = Float32Array.from({ length: NOISE_SIDE ** 2 }, seeded(20));
@@ -29,14 +54,23 @@ export class Island {
       rows: size,
       filter: "smooth",
     });
-    this.#firstScenery = this.map.addTileset(scenerySheet(), { tileWidth: SCENERY_WIDTH, tileHeight: SCENERY_HEIGHT }).firstId;
+    this.#firstScenery = this.map.addTileset(scenerySheet(), {
+      tileWidth: SCENERY_WIDTH,
+      tileHeight: SCENERY_HEIGHT,
+    }).firstId;
     this.#levels = this.#each(size + 1, new Uint8Array((size + 1) ** 2), this.#naturalLevel);
     this.map.addLayer({ name: "ground", tiles: this.#each(size, new Uint32Array(size ** 2), this.#groundAt) });
     this.map.addLayer({ name: "scenery", tiles: this.#each(size, new Uint32Array(size ** 2), this.#sceneryAt) });
   }
 
+  /** Whether a point is on a beach, where there is most to see. */
+  isScenic(point: Point): boolean {
+    const { column, row } = this.map.worldToTile(point.x, point.y);
+    return this.#has(column, row) && this.#levels[this.#corner(column, row)] === Level.sand;
+  }
+
   /** Brings the cell at a point to a level, and joins its neighbours up with it. */
-  paint(point: Point, level: number): void {
+  #paint(point: Point, level: number): void {
     const { column, row } = this.map.worldToTile(point.x, point.y);
     if (!this.#has(column, row)) return;
     for (const y of [row, row + 1]) this.#levels.fill(level, this.#corner(column, y), this.#corner(column + 2, y));
@@ -48,12 +82,6 @@ export class Island {
     }
   }
 
-  /** Whether a point is on a beach, where there is most to see. */
-  isScenic(point: Point): boolean {
-    const { column, row } = this.map.worldToTile(point.x, point.y);
-    return this.#has(column, row) && this.#levels[this.#corner(column, row)] === Level.sand;
-  }
-
   #has(column: number, row: number): boolean {
     return Math.min(column, row) >= 0 && Math.max(column, row) < this.#size;
   }
@@ -62,7 +90,11 @@ export class Island {
     return row * (this.#size + 1) + column;
   }
 
-  #each<Values extends Uint8Array | Uint32Array>(side: number, values: Values, value: (x: number, y: number) => number): Values {
+  #each<Values extends Uint8Array | Uint32Array>(
+    side: number,
+    values: Values,
+    value: (x: number, y: number) => number,
+  ): Values {
     for (let y = 0; y < side; y++) {
       for (let x = 0; x < side; x++) values[y * side + x] = value.call(this, x, y);
     }
@@ -71,8 +103,14 @@ export class Island {
 
   #naturalLevel(x: number, y: number): number {
     const middle = this.#size / 2;
-    const inland = Math.min((middle - Math.sqrt((x - middle) ** 2 + (y - middle) ** 2)) / Math.min(middle * 0.6, 22), 1);
-    const hills = 0.62 * this.#smooth(x / 13, y / 13) + 0.3 * this.#smooth(x / 6 + 70, y / 6) + 0.08 * this.#smooth(x / 3, y / 3 + 70);
+    const inland = Math.min(
+      (middle - Math.sqrt((x - middle) ** 2 + (y - middle) ** 2)) / Math.min(middle * 0.6, 22),
+      1,
+    );
+    const hills =
+      0.62 * this.#smooth(x / 13, y / 13) +
+      0.3 * this.#smooth(x / 6 + 70, y / 6) +
+      0.08 * this.#smooth(x / 3, y / 3 + 70);
     const height = hills + 0.62 * inland - 0.5;
     if (height < 0.46) return height < 0.29 ? Level.sea : height < 0.385 ? Level.shallows : Level.sand;
     return height > 0.53 && this.#smooth(x / 6 + 130, y / 6 + 40) > 0.5 ? Level.forest : Level.grass;
@@ -86,7 +124,10 @@ export class Island {
 
   #groundAt(column: number, row: number): number {
     const shape = this.#shapeAt(column, row);
-    const variant = shape === flat(shape % LEVELS) ? Math.floor(this.#chance(column, row) * GROUND_VARIANTS) : shape % GROUND_VARIANTS;
+    const variant =
+      shape === flat(shape % LEVELS)
+        ? Math.floor(this.#chance(column, row) * GROUND_VARIANTS)
+        : shape % GROUND_VARIANTS;
     const key = shape * GROUND_VARIANTS + variant;
     this.#groundIds[key] ||= this.#drawGround(shape, variant);
     return this.#groundIds[key];

@@ -37,7 +37,11 @@ export function scenerySheet(): OffscreenCanvas {
 function pine(ctx: Context): void {
   shadow(ctx, 19);
   polygon(ctx, "#6b4429", [-3, 1, 3, 1, 2, -14, -2, -14]);
-  for (const [half, base, top] of [[21, -12, -42], [17, -28, -57], [12, -44, -72]]) {
+  for (const [half, base, top] of [
+    [21, -12, -42],
+    [17, -28, -57],
+    [12, -44, -72],
+  ]) {
     polygon(ctx, "#17563f", [0, top, half, base, 0, base + 7, -half, base]);
     polygon(ctx, "#1f7050", [0, top, half, base - 2, 0, base + 4]);
     polygon(ctx, "#35955c", [0, top, -half, base - 2, 0, base + 4]);
@@ -46,7 +50,14 @@ function pine(ctx: Context): void {
 
 function oak(ctx: Context, variant: number, random: () => number): void {
   const greens = variant === 1 ? ["#b8622c", "#e08f35", "#f6bd4f"] : ["#2b7a41", "#48a047", "#7cc455"];
-  const puffs = [[-12, -29, 12], [12, -29, 12], [0, -27, 13], [-8, -42, 13], [8, -43, 12], [0, -50, 11]];
+  const puffs = [
+    [-12, -29, 12],
+    [12, -29, 12],
+    [0, -27, 13],
+    [-8, -42, 13],
+    [8, -43, 12],
+    [0, -50, 11],
+  ];
   shadow(ctx, 20);
   polygon(ctx, "#7a4f2e", [-5, 1, 0, 3, 5, 1, 3, -5, 3, -22, -3, -22, -3, -5]);
   for (const [shade, color] of greens.entries()) {
@@ -62,7 +73,15 @@ function palm(ctx: Context, variant: number): void {
   for (let ring = 0; ring < 12; ring++) {
     ellipse(ctx, ring % 2 ? "#a87844" : "#8c5f35", lean * (ring / 11) ** 2, -ring * 4, 3.8 - ring / 9, 3.4);
   }
-  for (const [index, [x, y]] of [[-15, -16], [15, -16], [-23, -3], [23, -3], [-18, 12], [18, 12], [2, 14]].entries()) {
+  for (const [index, [x, y]] of [
+    [-15, -16],
+    [15, -16],
+    [-23, -3],
+    [23, -3],
+    [-18, 12],
+    [18, 12],
+    [2, 14],
+  ].entries()) {
     ctx.fillStyle = ["#2b8748", "#3ea552", "#5dbf58", "#4fb355"][index >> 1];
     ctx.beginPath();
     ctx.moveTo(lean, -46);

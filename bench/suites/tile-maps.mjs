@@ -45,7 +45,10 @@ async function usage(map, input) {
     "Paint a chunk": [100, (random) => paint(map, random)],
     "Set a tile": [20_000, (random) => map.set(0, ...cell(map, random), 1 + Math.floor(random() * 4))],
     "Pick a tile": [2000, (random) => map.pick(...Object.values(map.tileToWorld(...cell(map, random))))],
-    "List a screen of tall tiles": [50, (random) => map.sprites(top, { ...map.tileToWorld(...cell(map, random)), width: 1920, height: 1080 })],
+    "List a screen of tall tiles": [
+      50,
+      (random) => map.sprites(top, { ...map.tileToWorld(...cell(map, random)), width: 1920, height: 1080 }),
+    ],
   };
   const rows = [];
   for (const [job, [count, once]] of Object.entries(jobs)) {

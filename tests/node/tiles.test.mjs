@@ -28,7 +28,13 @@ function smallMap() {
 
 test("a map is built from any kind of array", () => {
   const flat = [4, 0, 2, 1];
-  for (const tiles of [flat, Uint8Array.from(flat), Int32Array.from(flat), Uint32Array.from(flat), [flat.slice(0, 2), flat.slice(2)]]) {
+  for (const tiles of [
+    flat,
+    Uint8Array.from(flat),
+    Int32Array.from(flat),
+    Uint32Array.from(flat),
+    [flat.slice(0, 2), flat.slice(2)],
+  ]) {
     const map = smallMap();
     map.setTiles("땅", tiles);
     assert.equal(letters(map), "gh.. cdab");
@@ -63,20 +69,35 @@ test("atlas tiles are animated and placed", () => {
   assert.deepEqual(map.addTiles(drawing("xy"), sources), [5, 6]);
   map.animate(5, [5, 6], [100, 50]);
   const placed = map.place(0, { tile: 5, x: 2, y: 1, width: 2 });
-  assert.deepEqual([99, 100].map((time) => letters(map, { time })), ["abcd efxx", "abcd efyy"]);
+  assert.deepEqual(
+    [99, 100].map((time) => letters(map, { time })),
+    ["abcd efxx", "abcd efyy"],
+  );
   assert.equal(map.pick(3.5, 1.5).placed, placed);
   assert.deepEqual([map.removePlaced(0, placed), map.pick(3.5, 1.5)], [true, null]);
 });
 
 test("cells and the world convert both ways in every orientation", () => {
   for (const orientation of ["orthogonal", "isometric", "staggered", "hexagonal"]) {
-    for (const [staggerAxis, staggerIndex] of [["x", "odd"], ["x", "even"], ["y", "odd"], ["y", "even"]]) {
+    for (const [staggerAxis, staggerIndex] of [
+      ["x", "odd"],
+      ["x", "even"],
+      ["y", "odd"],
+      ["y", "even"],
+    ]) {
       const map = new TileMap({ orientation, staggerAxis, staggerIndex, tileWidth: 64, tileHeight: 32, rows: 9 });
       map.addLayer({ offset: { x: 500, y: -300 } });
-      for (const [column, row, layer] of [[0, 0], [-7, 4], [3, -1_000_000, 0]]) {
+      for (const [column, row, layer] of [
+        [0, 0],
+        [-7, 4],
+        [3, -1_000_000, 0],
+      ]) {
         const { x, y } = map.tileToWorld(column, row, layer);
         for (const corner of map.cellOutline(column, row, layer)) {
-          assert.deepEqual(map.worldToTile(x + (corner.x - x) * 0.99, y + (corner.y - y) * 0.99, layer), { column, row });
+          assert.deepEqual(map.worldToTile(x + (corner.x - x) * 0.99, y + (corner.y - y) * 0.99, layer), {
+            column,
+            row,
+          });
         }
       }
     }
@@ -86,9 +107,24 @@ test("cells and the world convert both ways in every orientation", () => {
 test("tall tiles are listed back to front", () => {
   const map = smallMap();
   const tree = map.addTile(drawing("t t t"));
-  map.addLayer({ name: "trees", visible: false, tiles: [[0, tree], [tree, 0], [0, 0], [0, tree]] });
+  map.addLayer({
+    name: "trees",
+    visible: false,
+    tiles: [
+      [0, tree],
+      [tree, 0],
+      [0, 0],
+      [0, tree],
+    ],
+  });
   const listed = map.sprites("trees", { x: 0, y: 0, width: 4, height: 1 });
-  assert.deepEqual(listed.map(({ column, row, y, depth }) => [column, row, y, depth]), [[1, 0, -2, 1], [0, 1, -1, 2]]);
+  assert.deepEqual(
+    listed.map(({ column, row, y, depth }) => [column, row, y, depth]),
+    [
+      [1, 0, -2, 1],
+      [0, 1, -1, 2],
+    ],
+  );
 });
 
 test("mistakes are named, and change nothing", () => {
@@ -101,7 +137,10 @@ test("mistakes are named, and change nothing", () => {
     [() => map.setTiles(0, [[2, "2"]]), /^tiles\[0\]\[1\] must be a whole number/],
     [() => map.addLayer({ tiles: [[9]] }), /no tileset has tile 9/],
     [() => map.addLayer({ tint: "red" }), /^tint must be a colour/],
-    [() => map.addTiles(drawing("z"), [{ id: 1 }, { source: { x: 0, y: 0, width: 2, height: 1 } }]), /to fit the picture/],
+    [
+      () => map.addTiles(drawing("z"), [{ id: 1 }, { source: { x: 0, y: 0, width: 2, height: 1 } }]),
+      /to fit the picture/,
+    ],
     [() => new TileMap({ tileWidth: 8, orientation: "oblique" }), /^orientation must be "orthogonal" or/],
   ]) {
     assert.throws(call, { message });
@@ -115,7 +154,10 @@ test("no argument ruins the engine", () => {
   const view = { x: 0, y: 0, width: 4, height: 2 };
   const style = { opacity: 1, tint: [1, 2, 3], offset: { x: 1, y: 1 }, parallax: { x: 1, y: 1 }, visible: true };
   const calls = {
-    addTileset: [drawing("ab cd"), { firstId: 1, tileWidth: 1, tileHeight: 1, margin: 0, spacing: 0, count: 2, offset: { x: 0, y: 0 } }],
+    addTileset: [
+      drawing("ab cd"),
+      { firstId: 1, tileWidth: 1, tileHeight: 1, margin: 0, spacing: 0, count: 2, offset: { x: 0, y: 0 } },
+    ],
     addTile: [drawing("ab"), { id: 1, source: { ...view, width: 1, height: 1 }, fitCell: true }],
     animate: [1, [2, 3], [5, 5]],
     addLayer: [{ ...style, name: "a", tiles: [1, 2], column: 0, row: 0, columns: 2, tileWidth: 3, repeatX: true }],
@@ -134,7 +176,24 @@ test("no argument ruins the engine", () => {
     sprites: [0, view, { time: 0 }],
     toPixels: [view, { time: 0, layers: [0, 1] }],
   };
-  const odd = [NaN, Infinity, -Infinity, -1, 0, 0.5, 65536, 2 ** 29, 2 ** 31 - 1, -(2 ** 31), 1e300, "1", null, undefined, {}, 1n];
+  const odd = [
+    NaN,
+    Infinity,
+    -Infinity,
+    -1,
+    0,
+    0.5,
+    65536,
+    2 ** 29,
+    2 ** 31 - 1,
+    -(2 ** 31),
+    1e300,
+    "1",
+    null,
+    undefined,
+    {},
+    1n,
+  ];
   function* spoiled(value) {
     yield* odd;
     if (typeof value !== "object" || ArrayBuffer.isView(value)) return;

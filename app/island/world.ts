@@ -1,0 +1,16 @@
+import type { Point, TileMap } from "ttang";
+import type { Words } from "../shared/language.js";
+
+/** Changes the map under each point of one stroke. */
+export type Stroke = (point: Point) => void;
+
+/** A map on show: the generated island, or the visitor's own. */
+export interface World {
+  readonly map: TileMap;
+  /** The CSS colour behind the map. */
+  readonly background: string;
+  /** Each brush's name, its label, and what starts a stroke of it. */
+  readonly brushes: readonly (readonly [string, Words, (start: Point) => Stroke])[];
+  /** Whether the tour should stop there. */
+  isScenic(point: Point): boolean;
+}
