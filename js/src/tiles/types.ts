@@ -1,4 +1,5 @@
-import type { Pixels, Point, Rect } from "../core/types.js";
+import type { Point, Rect } from "../core/types.js";
+import type { ImageLike } from "../render/index.js";
 
 /** The shape of a map. One world unit is one pixel of its art. */
 export interface TileMapOptions {
@@ -29,7 +30,7 @@ export interface TileMapOptions {
 }
 
 /** A loaded image, a canvas, a bitmap, or pixels as in `ImageData`. Its pixels are copied. */
-export type TileImage = CanvasImageSource | Pixels;
+export type TileImage = ImageLike;
 
 /** How a tile sits in its cell. By default it has its picture's size, and their bottom left corners meet. */
 export interface TileStyle {

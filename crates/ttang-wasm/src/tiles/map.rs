@@ -204,5 +204,9 @@ crate::render::drawable!(RawTileMap, inner);
 
 /// Reads the last four numbers.
 fn style<const N: usize>(numbers: &[i32; N]) -> TileStyle {
-    TileStyle { offset: (numbers[N - 4], numbers[N - 3]), fit_cell: numbers[N - 2] != 0, keep_aspect: numbers[N - 1] != 0 }
+    TileStyle {
+        offset: (numbers[N - 4], numbers[N - 3]),
+        fit_cell: numbers[N - 2] != 0,
+        keep_aspect: numbers[N - 1] != 0,
+    }
 }

@@ -121,7 +121,7 @@ impl Tileset {
         let rows = fitting(FITTING_HEIGHT, image.height(), sheet.tile_height)?;
         let count = columns.saturating_mul(rows).min(sheet.count.unwrap_or(u32::MAX));
         self.make_room(count.into())?;
-check(first_id, count, sheet.style)?;
+        check(first_id, count, sheet.style)?;
         for index in 0..count {
             let x = sheet.margin + index % columns * (sheet.tile_width + sheet.spacing);
             let y = sheet.margin + index / columns * (sheet.tile_height + sheet.spacing);
