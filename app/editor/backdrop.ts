@@ -1,0 +1,46 @@
+import type { Pixels } from "ttang";
+import { uniqueKey } from "./storage/drafts.js";
+import { Trouble } from "./storage/folder.js";
+
+export const PICTURE_TYPES = ".png,.jpg,.jpeg,.webp,.gif";
+
+/** The most pixels that are handed to the wand or read from a mask. iOS refuses a larger canvas. */
+const MAX_PIXELS = 4096 * 4096;
+
+/** A level's background picture. */
+export interface Backdrop {
+  blob: Blob;
+  bitmap: ImageBitmap;
+  /** Its key among the drafts' pictures. */
+  key: string;
+  /** True until it has been put beside the level. */
+  isNew: boolean;
+}
+
+export function isPicture(file: File): boolean {
+  return /\.(png|jpe?g|webp|gif)$/i.test(file.name);
+}
+
+export async function decodeBackdrop(file: Blob, name: string, isNew: boolean): Promise<Backdrop> {
+  // A `File` is only a reference, and dies when the file on disk is changed.
+  const blob = new Blob([await file.arrayBuffer()], { type: file.type });
+  const bitmap = await createImageBitmap(blob).catch(() => {
+    throw new Trouble({
+      ko: `${name}: 그림을 읽을 수 없습니다. 손상되었거나 너무 크거나 PNG, JPEG, WebP가 아닙니다.`,
+      en: `${name} cannot be decoded: it is damaged, too large, or not a PNG, JPEG or WebP.`,
+    });
+  });
+  return { blob, bitmap, key: uniqueKey(), isNew };
+}
+
+/** A picture's pixels, reduced to what a grid of this size can make use of: 8 × 8 a cell. */
+export function samplePixels(bitmap: ImageBitmap, columns: number, rows: number): Pixels {
+  const wanted = [Math.min(bitmap.width, columns * 8), Math.min(bitmap.height, rows * 8)];
+  const shrink = Math.min(1, Math.sqrt(MAX_PIXELS / (wanted[0] * wanted[1])));
+  const [width, height] = wanted.map((side) => Math.max(1, Math.floor(side * shrink)));
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const ctx = canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
+  ctx.imageSmoothingQuality = "high";
+  ctx.drawImage(bitmap, 0, 0, width, height);
+  return ctx.getImageData(0, 0, width, height);
+}

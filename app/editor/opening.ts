@@ -1,0 +1,146 @@
+// The ways in: a picture, a level's file, or a draft.
+import { Editor } from "ttang/editor";
+import { el } from "../shared/controls.js";
+import { language } from "../shared/language.js";
+import { decodeBackdrop } from "./backdrop.js";
+import { type Draft, draftPicture, listDrafts, removeDraft } from "./storage/drafts.js";
+import {
+  baseName,
+  beside,
+  type Folder,
+  type Home,
+  LEVEL_SUFFIX,
+  numbered,
+  readText,
+  safeName,
+  stem,
+  Trouble,
+} from "./storage/folder.js";
+import { localFolder } from "./storage/local.js";
+import { serverFolder } from "./storage/server.js";
+import { ask } from "./ui/dialogs.js";
+import { type GridSize, gridSizeForm, suggestedSize } from "./ui/grid-size.js";
+import { field, textInput } from "./ui/widgets.js";
+import { Work } from "./work.js";
+
+export function folderAt(home: Home): Folder {
+  return home === "server" ? serverFolder : localFolder(home);
+}
+
+/** A new level over a picture. Unless a size is given, it asks for one. Null if the user backs out. */
+export async function fromPicture(file: File, folder: Folder | null, size?: GridSize): Promise<Work | null> {
+  const backdrop = await decodeBackdrop(file, file.name, true);
+  const { width, height } = backdrop.bitmap;
+  const taken = (await folder?.levels().catch(() => null)) ?? [];
+  const name = Object.assign(textInput("new-name"), { required: true, pattern: ".*\\S.*" });
+  name.value = stem(freePath(safeName(stem(file.name)) + LEVEL_SUFFIX, taken));
+  const form = gridSizeForm({ width, height }, size ?? suggestedSize(width, height), backdrop.bitmap);
+  const body = [field({ ko: "구역 이름", en: "Section name" }, name), form.element];
+  const create = { value: "create", label: { ko: "만들기", en: "Create" }, primary: true };
+  if (!size && !(await ask("new", { ko: "새 레벨", en: "New level" }, body, [create]))) return null;
+
+  const [section, src] = [name.value.trim(), safeName(file.name)];
+  const editor = await Editor.create({ section, image: { src, width, height }, ...form.size() });
+  const work = new Work(editor, freePath(safeName(section) + LEVEL_SUFFIX, taken), folder);
+  work.backdrops.set(src, backdrop);
+  return work;
+}
+
+/** A level of a folder. If unsaved edits to it were left behind, they are offered first. */
+export async function fromFolder(folder: Folder, path: string, offerDraft = true): Promise<Work | null> {
+  const draft = offerDraft ? await draftOf(folder.home, path) : undefined;
+  const choice = draft ? await offer(draft) : "file";
+  if (choice === null) return null;
+  if (draft && choice === "draft") return fromDraft(draft);
+
+  const stored = await folder.read(path);
+  if (!stored) throw new Trouble({ ko: `${path}: 파일이 없거나 비어 있습니다.`, en: `${path} is missing or empty.` });
+  const work = await fromBlob(stored.blob, path, folder);
+  work.version = stored.version;
+  await loadPicture(work);
+  return work;
+}
+
+/** A level whose place on disk is not known, so that it can only be saved anew. */
+export async function fromBlob(blob: Blob, path: string, folder: Folder | null): Promise<Work> {
+  const copy = new Blob([await blob.arrayBuffer()]);
+  const editor = await Editor.open(await readText(copy)).catch((error: Error) => {
+    throw new Error(`${path}: ${error.message}`);
+  });
+  return Object.assign(new Work(editor, path, folder), { saved: { blob: copy, state: editor.state } });
+}
+
+export async function fromDraft(draft: Draft): Promise<Work> {
+  const work = new Work(await Editor.open(draft.text), draft.path, draft.home && folderAt(draft.home));
+  work.version = draft.version;
+  const blob = await draftPicture(draft);
+  if (blob) {
+    const { src } = work.editor.level.image;
+    work.backdrops.set(src, await decodeBackdrop(blob, src ?? "", draft.pictureIsNew));
+  } else {
+    await loadPicture(work);
+  }
+  if (await work.keep()) await removeDraft(draft.id);
+  return work;
+}
+
+/** Shows a picture that came along with a level, if it is the one that the level names. */
+export async function attachPicture(work: Work, files: File[]): Promise<boolean> {
+  const { src } = work.editor.level.image;
+  const file = files.find(({ name }) => name.normalize() === baseName(src ?? "").normalize());
+  if (!file || work.backdrop) return false;
+  work.backdrops.set(src, await decodeBackdrop(file, file.name, work.folder?.holdsPictures ?? false));
+  return true;
+}
+
+export function draftTime({ time }: Draft): string {
+  return new Date(time).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** A picture that cannot be had is listed among the problems, and does not keep the level from opening. */
+async function loadPicture(work: Work): Promise<void> {
+  const { src } = work.editor.level.image;
+  if (src === undefined) return;
+  const path = beside(work.path, src);
+  try {
+    const inFolder = path !== null && work.folder?.holdsPictures ? await work.folder.read(path) : null;
+    // A level must not make the editor call on other hosts, so of whole URLs only a picture within it is read.
+    const blob = src.startsWith("data:") ? await (await fetch(src)).blob() : inFolder?.blob;
+    if (blob) work.backdrops.set(src, await decodeBackdrop(blob, path ?? "data:", false));
+  } catch (error) {
+    work.pictureFailure = error as Error;
+  }
+}
+
+function freePath(path: string, taken: string[]): string {
+  let count = 1;
+  while (taken.includes(numbered(path, count))) count++;
+  return numbered(path, count);
+}
+
+async function draftOf(home: Home, path: string): Promise<Draft | undefined> {
+  for (const draft of await listDrafts().catch(() => [])) {
+    if (draft.path !== path || !draft.home) continue;
+    if (home === "server" || draft.home === "server" ? home === draft.home : await home.isSameEntry(draft.home)) {
+      return draft;
+    }
+  }
+  return undefined;
+}
+
+function offer(draft: Draft): Promise<"draft" | "file" | null> {
+  const when = el("p", { className: "soft" }, `${draft.path} · ${draftTime(draft)}`);
+  const body = {
+    ko: "이 레벨에 저장하지 않은 편집이 남아 있습니다. 저장된 파일을 열어도 임시 저장본은 시작 화면에 남습니다.",
+    en: "This level has edits that were never saved. If you open the saved file instead, they stay on the start screen.",
+  };
+  return ask(
+    "recover",
+    { ko: "이어서 편집할까요?", en: "Pick up where you left off?" },
+    [when, body],
+    [
+      { value: "draft", label: { ko: "편집 복구", en: "Recover my edits" }, primary: true },
+      { value: "file", label: { ko: "저장된 파일 열기", en: "Open the saved file" } },
+    ],
+  );
+}

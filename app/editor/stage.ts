@@ -1,0 +1,247 @@
+import { type Point, Viewport, type ViewportPointer } from "ttang";
+import { el } from "../shared/controls.js";
+import { say } from "../shared/language.js";
+import type { Desk } from "./desk.js";
+import { Play } from "./play.js";
+import { Scene } from "./scene.js";
+import { isTyping } from "./shortcuts.js";
+import { Trouble } from "./storage/folder.js";
+import { cellSize, type Gesture, type Pointer, TOOLS } from "./tools.js";
+import { describe } from "./ui/checks.js";
+import { hush, warn } from "./ui/dialogs.js";
+
+/** A finger that has moved less than this, in pixels, when a second one lands was only the start of a pinch. */
+const PINCH_SLOP = 30;
+/** For this long after a pen was seen, a touch is taken for the hand that holds it. */
+const PALM_MS = 500;
+const MARGIN = 16;
+const ARROWS: Record<string, Point> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+/** The canvas: turns pointers into strokes, moves the view, and hosts the game while it is played. */
+export class Stage {
+  readonly element: HTMLElement;
+  readonly #desk: Desk;
+  readonly #canvas = el("canvas", { id: "stage", tabIndex: 0, role: "img" });
+
+  readonly #viewport: Viewport;
+  #stroke: { gesture: Gesture; erase: boolean; from: Point; travel: number } | null = null;
+  #play: Play | null = null;
+  #spaceIsDown = false;
+
+  constructor(desk: Desk) {
+    this.#desk = desk;
+    this.element = el("div", { className: "view" }, this.#canvas);
+    say(this.#canvas, { ko: "레벨", en: "The level" }, "aria-label");
+    const { world } = desk.editor.level;
+    const longer = Math.max(world.width, world.height);
+    const refresh = (): void => desk.refresh();
+    this.#viewport = new Viewport(this.#canvas, {
+      minZoom: 120 / longer,
+      maxZoom: Math.max(16, 65_536 / longer),
+      onPress: (pointer) => this.#press(pointer),
+      onDrag: (pointer) => this.#drag(pointer),
+      onRelease: (pointer, cancelled) => this.#release(pointer, cancelled),
+      onHover: (pointer) => this.#hover(pointer),
+      onMove: refresh,
+      onResize: refresh,
+    });
+    const scene = new Scene(desk, this.#viewport);
+    let fitted = false;
+    desk.always(() => {
+      if (!fitted) this.#begin();
+      fitted = true;
+      this.#advancePlay();
+      if (!scene.draw(this.#play) || this.#play) desk.refresh();
+      this.#canvas.dataset.camera = JSON.stringify(this.#viewport.camera);
+      this.#canvas.style.cursor = this.#pans ? "grab" : desk.settings.tool === "select" ? "default" : "crosshair";
+    });
+    this.#listen();
+    desk.closed.addEventListener("abort", () => {
+      this.#stop();
+      this.#viewport.free();
+      scene.free();
+    });
+  }
+
+  get playing(): boolean {
+    return this.#play !== null;
+  }
+
+  get player(): Point | undefined {
+    return this.#play?.player;
+  }
+
+  /** Screen pixels for one pixel of the picture. */
+  get magnification(): number {
+    const { world, image } = this.#desk.editor.level;
+    return (this.#viewport.camera.zoom * world.width) / image.width;
+  }
+
+  focus(): void {
+    this.#canvas.focus({ preventScroll: true });
+  }
+
+  fit(): void {
+    this.#viewport.fit({ x: 0, y: 0, ...this.#desk.editor.level.world }, MARGIN);
+    this.#desk.refresh();
+  }
+
+  zoom(factor: number): void {
+    this.#viewport.zoomAt(factor);
+    this.#desk.refresh();
+  }
+
+  /** Centres a place, near enough to tell its cells apart. */
+  jumpTo({ x, y }: Point): void {
+    const { camera } = this.#viewport;
+    camera.zoom = Math.max(camera.zoom, 24 / cellSize(this.#desk.editor.level).x);
+    this.#viewport.centerOn(x, y);
+    this.#desk.beacon = { x, y, time: performance.now() };
+    this.#desk.refresh();
+  }
+
+  /** Keeps what the stroke has done, as one step, and ignores the rest of that press. */
+  endStroke(): void {
+    this.#stroke = null;
+    this.#desk.editor.endStroke();
+    this.#desk.refresh();
+  }
+
+  escape(): void {
+    const desk = this.#desk;
+    if (this.#stroke) desk.editor.rewindStroke();
+    else if (desk.corners.length > 0) desk.corners = [];
+    else if (this.#play) this.#stop();
+    else desk.select(null);
+    this.endStroke();
+    hush();
+  }
+
+  togglePlay(): void {
+    const { editor } = this.#desk;
+    this.#desk.refresh();
+    if (this.#play) return this.#stop();
+    const what = { ko: "아직 플레이할 수 없습니다.", en: "The level cannot be played yet." };
+    const fatal = editor.problems(this.#desk.radius).find((problem) => problem.fatal);
+    if (fatal?.position) this.jumpTo(fatal.position);
+    try {
+      this.#play = new Play(this.#desk);
+      this.element.append(this.#play.element);
+      this.focus();
+      hush();
+    } catch (error) {
+      warn(what, fatal ? new Trouble(describe(fatal, editor.level)) : error);
+    }
+  }
+
+  get #pans(): boolean {
+    return this.#spaceIsDown || this.#desk.settings.tool === "pan";
+  }
+
+  /** The canvas has a size only once it is in the page. */
+  #begin(): void {
+    this.#viewport.configure({});
+    this.fit();
+    if (document.activeElement === document.body) this.focus();
+  }
+
+  #stop(): void {
+    this.#play?.free();
+    this.#play = null;
+  }
+
+  /** The view follows a player who walks toward its edge, except under a stroke, which that would smear. */
+  #advancePlay(): void {
+    const walkedTo = this.#play?.advance();
+    if (!walkedTo || this.#stroke) return;
+    const { camera, visible } = this.#viewport;
+    const { world } = this.#desk.editor.level;
+    const follow = (start: number, length: number, place: number, end: number): number =>
+      Math.min(Math.max(start, Math.min(place + length / 4, end) - length), Math.max(place - length / 4, 0));
+    if (visible.x > 0 || visible.x + visible.width < world.width)
+      camera.x = follow(visible.x, visible.width, walkedTo.x, world.width);
+    if (visible.y > 0 || visible.y + visible.height < world.height)
+      camera.y = follow(visible.y, visible.height, walkedTo.y, world.height);
+  }
+
+  #press(pointer: ViewportPointer): boolean {
+    const { button } = pointer.event;
+    // A field that is being typed in makes its own undo step on losing the focus, which must come first.
+    this.focus();
+    if (this.#pans || ![0, 2, 5].includes(button)) return false;
+    const erase = button !== 0;
+    this.#desk.editor.beginStroke();
+    void this.#desk.edit(() => {
+      const gesture = TOOLS[this.#desk.settings.tool].press(this.#desk, this.#pointer(pointer.event, erase));
+      this.#stroke = { gesture, erase, from: pointer.screen, travel: 0 };
+    });
+    return true;
+  }
+
+  #drag(pointer: ViewportPointer): void {
+    const stroke = this.#stroke;
+    this.#hover(pointer);
+    if (!stroke) return;
+    const { event, screen } = pointer;
+    stroke.travel = Math.max(stroke.travel, Math.hypot(screen.x - stroke.from.x, screen.y - stroke.from.y));
+    // The browser sends one event a frame. The moves in between keep a fast curve round.
+    const moves = stroke.gesture.freehand ? (event.getCoalescedEvents?.() ?? []) : [];
+    void this.#desk.edit(() => {
+      for (const move of moves.length ? moves : [event]) stroke.gesture.drag?.(this.#pointer(move, stroke.erase));
+    });
+  }
+
+  #release({ event }: ViewportPointer, cancelled: boolean): void {
+    const stroke = this.#stroke;
+    const byFinger = event.pointerType === "touch";
+    if (stroke && !cancelled) void this.#desk.edit(() => stroke.gesture.release?.(this.#pointer(event, stroke.erase)));
+    if (stroke && cancelled && byFinger && stroke.travel < PINCH_SLOP) this.#desk.editor.rewindStroke();
+    if (byFinger) this.#desk.hover = null;
+    this.endStroke();
+  }
+
+  #hover(pointer: ViewportPointer | null): void {
+    this.#desk.hover = pointer && !this.#pans ? this.#pointer(pointer.event, false) : null;
+    this.#desk.refresh();
+  }
+
+  #pointer(event: PointerEvent, erase: boolean): Pointer {
+    const slop = (event.pointerType === "touch" ? 20 : 10) / this.#viewport.camera.zoom;
+    return { ...this.#viewport.toWorld(event), erase, straight: event.shiftKey, free: event.altKey, slop };
+  }
+
+  #listen(): void {
+    const { closed: signal } = this.#desk;
+    const holdSpace = (down: boolean): void => {
+      this.#spaceIsDown = down;
+      this.#desk.refresh();
+    };
+    const keyDown = (event: KeyboardEvent): void => {
+      const onControl = event.target instanceof Element && event.target.matches("button, a, [type=checkbox], dialog *");
+      const arrow = event.target === this.#canvas && !this.#play ? ARROWS[event.code] : undefined;
+      if (onControl || isTyping(event) || !(arrow || event.code === "Space")) return;
+      event.preventDefault();
+      if (!arrow) return holdSpace(true);
+      const { camera } = this.#viewport;
+      Object.assign(camera, { x: camera.x + (arrow.x * 60) / camera.zoom, y: camera.y + (arrow.y * 60) / camera.zoom });
+      this.#desk.refresh();
+    };
+    addEventListener("keydown", keyDown, { signal });
+    addEventListener("keyup", ({ code }) => code === "Space" && holdSpace(false), { signal });
+    addEventListener("blur", () => holdSpace(false), { signal });
+
+    let penSeen = -PALM_MS;
+    const guardPen = (event: PointerEvent): void => {
+      if (event.pointerType === "pen") penSeen = event.timeStamp;
+      const isPalm = event.pointerType === "touch" && event.timeStamp - penSeen < PALM_MS;
+      if (isPalm && event.type === "pointerdown" && event.target === this.#canvas) event.stopPropagation();
+    };
+    this.element.addEventListener("pointerdown", guardPen, true);
+    this.element.addEventListener("pointermove", guardPen, true);
+  }
+}

@@ -1,0 +1,56 @@
+import { siteUrl } from "../../shared/page.js";
+import { type Folder, LEVEL_SUFFIX, Trouble } from "./folder.js";
+
+const PATIENCE_MS = 60_000;
+
+/** The address of a file in the folder that `ttang serve` shares. */
+export function fileUrl(path: string): string {
+  return siteUrl(`files/${path.split("/").map(encodeURIComponent).join("/")}`);
+}
+
+/** The folder that `ttang serve DIR` shares. */
+export const serverFolder: Folder = {
+  home: "server",
+  holdsPictures: true,
+
+  async levels() {
+    const { files } = (await (await request("")).json()) as { files: { path: string }[] };
+    return files.map(({ path }) => path).filter((path) => path.endsWith(LEVEL_SUFFIX));
+  },
+
+  async read(path) {
+    const response = await request(path, {}, 404);
+    return response.ok ? { blob: await response.blob(), version: versionOf(response) } : null;
+  },
+
+  async write(path, body, expected) {
+    const headers: HeadersInit = expected === null ? { "If-None-Match": "*" } : { "If-Match": expected };
+    const response = await request(path, { method: "PUT", headers, body }, 412);
+    return response.ok ? versionOf(response) : null;
+  },
+};
+
+/** Whether this page is served together with a folder. Static hosts answer with a 404 or with a page. */
+export function isFolderShared(): Promise<boolean> {
+  return serverFolder.levels().then(
+    () => true,
+    () => false,
+  );
+}
+
+function versionOf(response: Response): string {
+  return response.headers.get("ETag") ?? "";
+}
+
+/** Throws for any failure but the `expected` status. */
+async function request(path: string, init: RequestInit = {}, expected = 0): Promise<Response> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const response = await fetch(fileUrl(path), { ...init, cache: "no-store", signal }).catch(() => {
+    throw new Trouble({
+      ko: "서버가 응답하지 않습니다. ttang serve가 실행 중인지 확인하세요.",
+      en: "The server does not answer. Check that ttang serve is running.",
+    });
+  });
+  if (response.ok || response.status === expected) return response;
+  throw new Error(`${(await response.text()).trim().slice(0, 600)} (HTTP ${response.status})`);
+}

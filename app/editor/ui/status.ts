@@ -1,0 +1,52 @@
+import { el } from "../../shared/controls.js";
+import { say } from "../../shared/language.js";
+import type { Desk } from "../desk.js";
+import type { Commands } from "../shortcuts.js";
+import type { Stage } from "../stage.js";
+import { cellSize, TOOLS } from "../tools.js";
+import { iconButton, rounded } from "./widgets.js";
+
+const PLAYING = {
+  ko: "WASD나 스틱으로 걷습니다. 계속 칠해도 됩니다.",
+  en: "Walk with WASD or the stick. You can keep painting.",
+};
+
+/** The strip under the picture: a hint, the pointer's place and the zoom. */
+export function statusBar(desk: Desk, stage: Stage, commands: Commands): HTMLElement {
+  const player = el("span", { id: "player" });
+  desk.watch(
+    () => [stage.player?.x, stage.player?.y],
+    () => say(player, stage.player ? `▶ ${rounded(stage.player.x)}, ${rounded(stage.player.y)}` : ""),
+  );
+  const [hint, place, zoom] = [el("p", { id: "hint" }), el("span", { id: "place" }), el("span", { id: "zoom" })];
+  desk.watch(
+    () => [desk.settings.tool, stage.playing],
+    () => say(hint, stage.playing ? PLAYING : TOOLS[desk.settings.tool].hint),
+  );
+  desk.watch(
+    () => [desk.hover],
+    () => {
+      const { hover, editor } = desk;
+      if (!hover || editor.cellAt(hover.x, hover.y) === null) return void say(place, "");
+      const cell = cellSize(editor.level);
+      const [column, row] = [Math.floor(hover.x / cell.x), Math.floor(hover.y / cell.y)];
+      const at = `(${Math.round(hover.x)}, ${Math.round(hover.y)})`;
+      say(place, { ko: `${column}열 ${row}행 ${at}`, en: `Column ${column}, row ${row} ${at}` });
+    },
+  );
+  desk.watch(
+    () => [stage.magnification],
+    () => say(zoom, `${Math.round(stage.magnification * 100)}%`),
+  );
+  return el(
+    "div",
+    { className: "status" },
+    hint,
+    player,
+    place,
+    iconButton("zoom-out", "minus", { ko: "축소", en: "Zoom out" }, () => commands.zoom(1 / 1.5), "-"),
+    zoom,
+    iconButton("zoom-in", "plus", { ko: "확대", en: "Zoom in" }, () => commands.zoom(1.5), "="),
+    iconButton("fit", "fit", { ko: "전체 보기", en: "Show the whole level" }, commands.fit, "F"),
+  );
+}

@@ -1,0 +1,236 @@
+// No work is ever lost: conflicts, drafts, a server that dies, and saving with no server at all.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { PC, PHONE, startBrowser } from "../support/browser.mjs";
+import {
+  createLevel,
+  drag,
+  drop,
+  nextFrame,
+  opened,
+  picture,
+  save,
+  saveState,
+  servedFolder,
+  swipe,
+} from "../support/editor.mjs";
+
+const site = await startBrowser();
+const served = await servedFolder();
+after(() => Promise.all([site.close(), served.remove()]));
+
+const at = (column, row) => [column * 60 + 30, row * 60 + 30];
+const file = (name) => join(served.path, `${name}.level.json`);
+const levelText = (cells, more = {}) =>
+  JSON.stringify({
+    format: "ttang-level",
+    version: 1,
+    section: "s",
+    image: { width: 240, height: 60 },
+    columns: 4,
+    rows: 1,
+    cells: [cells],
+    start: { x: 210, y: 30 },
+    ...more,
+  });
+
+async function visit(t, url, device) {
+  const page = await site.open(url, device);
+  t.after(async () => {
+    await page.context().close();
+    assert.deepEqual(page.errors, []);
+  });
+  return page;
+}
+
+/** Writes a level, and opens it from the folder's list. */
+async function open(t, name, content, device) {
+  writeFileSync(file(name), content);
+  const page = await visit(t, `${served.url}/editor`, device);
+  await page.click(`#levels button:has-text("${name}.level.json")`);
+  await opened(page);
+  return page;
+}
+
+/** Waits until the newest draft has these cells. */
+function drafted(page, cells) {
+  return page.evaluate(async (cells) => {
+    const { listDrafts } = await import("/editor/storage/drafts.js");
+    while (!(await listDrafts())[0]?.text.includes(cells)) await new Promise((resolve) => setTimeout(resolve, 20));
+  }, cells);
+}
+
+test("a level that is opened and saved unchanged has the same bytes", async (t) => {
+  const text = `\ufeff${levelText("#...", { section: "지하", mine: [1] }).replaceAll(",", ",\r\n\t")}`;
+  for (const encoding of ["utf8", "utf16le"]) {
+    const page = await open(t, encoding, Buffer.from(text, encoding));
+    await drag(page, [at(1, 0)]);
+    await page.keyboard.press("Control+z");
+    await page.keyboard.press("Control+s");
+    await page.waitForSelector(".notice[role=status]");
+    assert.deepEqual(readFileSync(file(encoding)), Buffer.from(text, encoding));
+  }
+});
+
+test("a level with its start in a wall is saved and opened again, and not played", async (t) => {
+  const page = await open(t, "unfinished", levelText("...."));
+  await drag(page, [at(3, 0)]);
+  await save(page);
+  await page.reload();
+  await page.waitForSelector("[data-code=start-in-wall]");
+  await page.keyboard.press("p");
+  assert.match(await page.textContent("[role=alert]"), /start is in a wall/);
+});
+
+test("a file that cannot be opened says where and why", async (t) => {
+  const page = await visit(t, `${served.url}/editor`);
+  await drop(page, { "bad.level.json": levelText("..x.") });
+  assert.match(await page.textContent("[role=alert]"), /bad\.level\.json: line 1.*"x"/);
+  await drop(page, { "bad.png": "not a picture" });
+  await page.waitForSelector("[role=alert]:has-text('bad.png cannot be decoded')");
+});
+
+for (const [name, device, paint] of [
+  ["mouse", PC, drag],
+  ["touch", PHONE, swipe],
+]) {
+  test(`when the file changed on disk the user chooses, by ${name}`, async (t) => {
+    const page = await open(t, name, levelText("...."), device);
+    const conflict = async (level, column, theirs, choice) => {
+      await paint(page, [at(column, 0)]);
+      writeFileSync(file(level), levelText(theirs));
+      await page.click("#save");
+      await page.waitForSelector("#conflict");
+      assert.equal(served.level(level).cells[0], theirs);
+      await page.click(`#conflict-${choice}`);
+      await saveState(page, choice === "close" ? "unsaved" : "saved");
+      return served.level(level).cells[0];
+    };
+    assert.equal(await conflict(name, 0, "7...", "close"), "7...");
+    assert.equal(await conflict(name, 0, "9...", "mine"), "#...");
+    assert.equal(await conflict(name, 1, "3...", "copy"), "3...");
+    assert.equal(served.level(`${name}-2`).cells[0], "##..");
+    assert.equal(await conflict(`${name}-2`, 2, "1...", "theirs"), "1...");
+    await page.click("#close-level");
+    await page.click("#drafts .entry");
+    await opened(page);
+    await page.click("#save");
+    await page.click("#conflict-mine");
+    await saveState(page, "saved");
+    assert.equal(served.level(`${name}-2`).cells[0], "###.");
+  });
+
+  test(`unsaved edits are offered back after a reload, by ${name}`, async (t) => {
+    const page = await open(t, `reload-${name}`, levelText("...."), device);
+    await paint(page, [at(0, 0), at(1, 0)]);
+    await page.reload();
+    await page.click("#recover-draft");
+    await saveState(page, "unsaved");
+    await page.click("#save");
+    await saveState(page, "saved");
+    assert.equal(served.level(`reload-${name}`).cells[0], "##..");
+    await page.click("#close-level");
+    await page.waitForSelector("#levels .entry");
+    assert.equal(await page.locator("#drafts .entry").count(), 0);
+  });
+}
+
+test("a level that was never saved survives a crash, with its picture", async (t) => {
+  const page = await visit(t, `${served.url}/editor`);
+  const bytes = picture(240, 60);
+  await createLevel(page, "crash.png", bytes, 4, 1);
+  await drag(page, [at(0, 0)]);
+  await drafted(page, "#...");
+  const crashed = page.waitForEvent("crash");
+  (await page.context().newCDPSession(page)).send("Page.crash").catch(() => {});
+  await crashed;
+
+  const next = await page.context().newPage();
+  await next.goto(`${served.url}/editor`);
+  await next.click("#drafts .entry");
+  await opened(next);
+  await save(next);
+  assert.deepEqual([served.level("crash").cells, readFileSync(join(served.path, "crash.png"))], [["#..."], bytes]);
+});
+
+test("when the server is killed during saves, the file is whole, the cause is given and the edits are kept", async (t) => {
+  const page = await open(t, "killed", levelText("...."));
+  const states = ["....", "#...", "##..", "###."];
+  for (const [column, moment] of ["request", "response", "request"].entries()) {
+    await drag(page, [at(column, 0)]);
+    // The server dies as the request leaves, or else after writing and before its answer gets through.
+    await page.route(
+      "**/files/killed*",
+      async (route) => {
+        if (moment === "response") await route.fetch();
+        await Promise.all([served.kill(), moment === "response" ? route.abort() : route.continue()]);
+      },
+      { times: 1 },
+    );
+    await page.keyboard.press("Control+s");
+    await page.waitForSelector(".notice");
+    assert.ok(states.slice(0, column + 2).includes(served.level("killed").cells[0]));
+    await served.kill();
+    await page.keyboard.press("Control+s");
+    await page.waitForSelector("[role=alert]:has-text('The server does not answer')");
+    await served.restart();
+    await page.click("#dismiss");
+  }
+  await save(page);
+  assert.equal(served.level("killed").cells[0], "###.");
+});
+
+test("on a static host with no File System Access, saving downloads the level", async (t) => {
+  const page = await visit(t, "/editor/");
+  await page.evaluate(() => Object.assign(window, { showSaveFilePicker: undefined }));
+  await createLevel(page, "plain.png", picture(240, 60), 4, 1);
+  await drag(page, [at(1, 0)]);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+s")]);
+  assert.equal(download.suggestedFilename(), "plain.level.json");
+  assert.deepEqual(JSON.parse(readFileSync(await download.path(), "utf8")).cells, [".#.."]);
+});
+
+test("on a static host, File System Access saves in place and notices a change on disk", async (t) => {
+  const page = await visit(t, "/editor/");
+  // The pickers are the operating system's. The handles are real ones, to the page's private file system.
+  await page.evaluate(async () => {
+    const root = await navigator.storage.getDirectory();
+    window.showSaveFilePicker = ({ suggestedName }) => root.getFileHandle(suggestedName, { create: true });
+    window.showDirectoryPicker = async () => root;
+  });
+  const onDisk = (name, text) =>
+    page.evaluate(
+      async ([name, text]) => {
+        const handle = await (await navigator.storage.getDirectory()).getFileHandle(name);
+        if (text) await new Blob([text]).stream().pipeTo(await handle.createWritable());
+        return (await handle.getFile()).text();
+      },
+      [name, text],
+    );
+  await createLevel(page, "local.png", picture(240, 60), 4, 1);
+  for (const column of [0, 1]) {
+    await drag(page, [at(column, 0)]);
+    await save(page);
+  }
+  assert.match(await onDisk("local.level.json"), /"##\.\."/);
+  await onDisk("local.level.json", levelText("7..."));
+  await drag(page, [at(2, 0)]);
+  await page.keyboard.press("Control+s");
+  await page.click("#conflict-mine");
+  await saveState(page, "saved");
+  assert.match(await onDisk("local.level.json"), /"###\."/);
+
+  await page.click("#close-level");
+  await page.click("#choose-folder");
+  await page.click("#levels .entry");
+  await page.waitForSelector("[data-code=picture-missing]");
+  await drop(page, { "local.png": picture(240, 60) });
+  await page.click("#picture-background");
+  await page.waitForSelector("#problems .fine");
+  await page.keyboard.press("Control+s");
+  await page.waitForSelector(".notice[role=status]");
+  await nextFrame(page);
+  assert.match(await onDisk("local.png"), /PNG/);
+});

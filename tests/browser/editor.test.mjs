@@ -1,0 +1,295 @@
+// Painting, under `ttang serve` on a folder of its own. Each test reads what was painted from the saved file.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { PHONE, startBrowser } from "../support/browser.mjs";
+import {
+  camera,
+  createLevel,
+  drag,
+  drop,
+  nextFrame,
+  onPage,
+  opened,
+  picture,
+  save,
+  saveState,
+  servedFolder,
+  swipe,
+  touch,
+} from "../support/editor.mjs";
+
+const site = await startBrowser();
+const served = await servedFolder();
+after(() => Promise.all([site.close(), served.remove()]));
+
+/** The centre of a cell. Cells are 60 square. */
+const at = (column, row) => [column * 60 + 30, row * 60 + 30];
+
+/** A new level of 12 × 6 cells over a picture of that name. */
+async function edit(t, name, device, bytes = picture(720, 360)) {
+  const page = await site.open(`${served.url}/editor`, device);
+  t.after(async () => {
+    await page.context().close();
+    assert.deepEqual(page.errors, []);
+  });
+  await createLevel(page, `${name}.png`, bytes, 12, 6);
+  const saved = async () => {
+    await save(page);
+    return served.level(name);
+  };
+  return { page, saved };
+}
+
+const WALL_DOOR_DIAGONAL = [
+  "....#.......",
+  "....#....7#.",
+  "....#...7#3.",
+  "....#...#3..",
+  "............",
+  "....#.......",
+];
+
+test("a wall, a door and diagonals painted by touch at 390 px are what is saved", async (t) => {
+  const { page } = await edit(t, "touch", PHONE);
+  await swipe(page, [at(4, 0), at(4, 5)]);
+  await page.tap("#tool-eraser");
+  await swipe(page, [at(4, 4)]);
+  await page.tap("#tool-line");
+  await swipe(page, [at(8, 3), at(9, 3), at(10, 1)]);
+
+  const [before, [a, b]] = [await camera(page), await onPage(page, [at(4, 2), at(7, 2)])];
+  const spread = (by) => [
+    { x: a.x - by, y: a.y + by },
+    { x: b.x + by, y: b.y + by },
+  ];
+  await touch(page, [[a], [a, b], spread(20), spread(45)]);
+  assert.ok((await camera(page)).zoom > before.zoom * 1.5, "two fingers zoom, and paint nothing");
+
+  await page.tap("#save");
+  await saveState(page, "saved");
+  assert.deepEqual(served.level("touch").cells, WALL_DOOR_DIAGONAL);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+});
+
+test("the wand drafts a grid from a 5504 × 3072 picture, and its tolerance can be changed afterwards", async (t) => {
+  const inRoom = (x, y) => x >= 1 && x < 9 && y >= 1 && y < 5 && x + y > 4;
+  const { page, saved } = await edit(
+    t,
+    "big",
+    undefined,
+    picture(5504, 3072, (x, y) => inRoom((x * 12) / 5504, y / 512)),
+  );
+  await page.keyboard.press("m");
+  await page.fill("#tolerance", "0");
+  await drag(page, [[2000, 1500]]);
+  await page.fill("#tolerance", "90");
+  const level = await saved();
+  assert.deepEqual(level.cells, [
+    "############",
+    "##3......###",
+    "#3.......###",
+    "#........###",
+    "#........###",
+    "############",
+  ]);
+  assert.deepEqual(level.image, { src: "big.png", width: 5504, height: 3072 });
+  await page.click("#undo");
+  await page.waitForSelector("#undo:disabled");
+});
+
+test("rectangle, polygon, fill, picker and the half cells", async (t) => {
+  const { page, saved } = await edit(t, "shapes");
+  await page.keyboard.press("r");
+  await drag(page, [at(0, 0), at(5, 5), at(1, 1)]);
+  await page.keyboard.press("y");
+  for (const corner of [
+    [720, 0],
+    [540, 0],
+    [720, 180],
+    [720, 0],
+  ])
+    await drag(page, [corner]);
+  await page.keyboard.press("b");
+  for (const [column, key] of ["7", "9", "3", "1"].entries()) {
+    await page.keyboard.press(key);
+    await drag(page, [at(column, 5)]);
+  }
+  await page.keyboard.press("i");
+  await drag(page, [at(1, 5)]);
+  await drag(page, [at(6, 5)]);
+  assert.deepEqual((await saved()).cells, [
+    "##.......1##",
+    "##........1#",
+    "...........1",
+    "............",
+    "............",
+    "7931..9.....",
+  ]);
+  await page.keyboard.press("g");
+  await drag(page, [at(11, 0)], { button: "right" });
+  assert.deepEqual((await saved()).cells.slice(0, 3), ["##..........", "##..........", "............"]);
+});
+
+test("Space and the middle button pan and the wheel zooms, and none of them paints", async (t) => {
+  const { page } = await edit(t, "view");
+  const cameras = [await camera(page)];
+  await page.click("#tool-line");
+  await page.keyboard.down("Space");
+  await drag(page, [at(3, 3), at(4, 3), at(5, 3)]);
+  await page.keyboard.up("Space");
+  cameras.push(await camera(page));
+  await drag(page, [at(3, 3), at(3, 2), at(3, 1)], { button: "middle" });
+  cameras.push(await camera(page));
+  await page.mouse.wheel(0, -240);
+  await nextFrame(page);
+  cameras.push(await camera(page));
+  assert.ok(
+    cameras[1].x < cameras[0].x - 100 && cameras[2].y > cameras[1].y + 100 && cameras[3].zoom > cameras[2].zoom,
+  );
+  assert.ok(await page.isDisabled("#undo"));
+});
+
+test("losing the focus ends a stroke as one undo step", async (t) => {
+  const { page, saved } = await edit(t, "blur");
+  await drag(page, [at(0, 0), at(1, 0), at(3, 0)], { release: false });
+  await page.evaluate(() => dispatchEvent(new Event("blur")));
+  const [later] = await onPage(page, [at(9, 0)]);
+  await page.mouse.move(later.x, later.y);
+  await page.mouse.up();
+  assert.equal((await saved()).cells[0], "####........");
+  await page.keyboard.press("Control+z");
+  assert.equal((await saved()).cells[0], "............");
+  await page.keyboard.press("Control+Shift+z");
+  assert.equal((await saved()).cells[0], "####........");
+});
+
+test("shortcuts work with the Hangul input method on, and so do Hangul file names", async (t) => {
+  const { page } = await edit(t, "동굴 입구".normalize("NFD"));
+  const session = await page.context().newCDPSession(page);
+  const press = (key, code, modifiers = 0) =>
+    session.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key, code, modifiers, windowsVirtualKeyCode: 229 });
+  await press("ㄱ", "KeyR");
+  await drag(page, [at(0, 0), at(1, 1)]);
+  await drag(page, [at(5, 0)]);
+  await press("Process", "KeyZ", 2);
+  await press("ㄴ", "KeyS", 2);
+  await saveState(page, "saved");
+  const { cells, image, section } = served.level("동굴 입구");
+  assert.deepEqual(
+    [cells[0], cells[1], image.src, section],
+    ["##..........", "##..........", "동굴 입구.png", "동굴 입구"],
+  );
+  await page.reload();
+  await opened(page);
+  await page.waitForSelector("#problems .fine");
+});
+
+test("points and zones are placed, named, moved and given properties, and markup stays text", async (t) => {
+  const { page, saved } = await edit(t, "marks");
+  const markup = '<img src=x onerror="window.ran=1">';
+  await page.fill("#section", markup);
+  await page.click("#tool-point");
+  await drag(page, [at(1, 1)]);
+  await page.fill("#mark-name", markup);
+  await page.click("#tool-select");
+  await drag(page, [at(1, 1), at(2, 2)]);
+  await page.click("#tool-zone");
+  await drag(page, [at(9, 1), at(10, 2)]);
+  for (const [index, text] of ["to", "2", "damage", "2"].entries()) {
+    await page.locator("#properties input").nth(index).fill(text);
+    await page.keyboard.press("Tab");
+  }
+  await page.click("#tool-brush");
+  await drag(page, [at(2, 2)]);
+  const level = await saved();
+  assert.equal(level.section, markup);
+  assert.deepEqual(level.points, [{ name: markup, kind: "monster", x: 150, y: 150 }]);
+  assert.deepEqual(level.zones, [
+    { name: "zone-1", x: 540, y: 60, width: 120, height: 120, properties: { to: "2", damage: 2 } },
+  ]);
+  await page.reload();
+  assert.ok((await page.textContent("[data-code=unreachable-point]")).includes(markup));
+  assert.ok((await page.textContent("#marks")).includes(markup));
+  assert.deepEqual(await page.evaluate(() => [document.images.length, window.ran]), [0, undefined]);
+});
+
+test("what a body cannot reach is shaded while painting, and a problem jumps to its place", async (t) => {
+  const { page } = await edit(t, "reach");
+  const isBlue = async (point) => {
+    const [{ x, y }] = await onPage(page, [point]);
+    return page.$eval(
+      "#stage",
+      (canvas, [x, y]) => {
+        const box = canvas.getBoundingClientRect();
+        const [red, , blue] = canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data;
+        return blue > red;
+      },
+      [x, y],
+    );
+  };
+  await drag(page, [at(3, 0), at(3, 5)], { release: false });
+  assert.deepEqual([await isBlue(at(1, 1)), await isBlue(at(8, 1))], [true, false]);
+  await page.mouse.up();
+  await drag(page, [at(3, 1)], { button: "right" });
+  assert.equal(await isBlue(at(1, 1)), false);
+  await page.fill("#radius", "31");
+  await page.click("[data-code=narrow-gap]");
+  assert.equal(await isBlue(at(1, 1)), true);
+  const [[gap], box] = [await onPage(page, [at(3, 1)]), await page.locator("#stage").boundingBox()];
+  assert.ok(Math.hypot(gap.x - box.x - box.width / 2, gap.y - box.y - box.height / 2) < 40 * (await camera(page)).zoom);
+});
+
+test("the grid is taken from a mask, and resized without losing it", async (t) => {
+  const { page, saved } = await edit(t, "mask");
+  await drop(page, { "walls.png": picture(120, 60, (x, y) => x + y >= 20) });
+  await page.click("#picture-mask");
+  await page.click("#mask-apply");
+  await page.click("#resize");
+  await page.fill("#cell-size", "30");
+  await page.click("#grid-apply");
+  const { columns, rows, cells } = await saved();
+  assert.deepEqual(
+    [columns, rows, ...cells.slice(0, 5).map((row) => row.slice(0, 5))],
+    [24, 12, "###3.", "##3..", "#3...", "3....", "....."],
+  );
+});
+
+test("a background of another size keeps the grid, and the mismatch is reported", async (t) => {
+  const { page, saved } = await edit(t, "swap");
+  await drag(page, [at(0, 0), at(5, 0)]);
+  const before = await saved();
+  const first = readFileSync(join(served.path, "swap.png"));
+  await drop(page, { "swap.png": picture(300, 200) });
+  await page.click("#picture-background");
+  assert.match(await page.textContent("[data-code=picture-size]"), /300 × 200.*720 × 360/);
+  await page.click("[data-code=picture-size]");
+  const image = { src: "swap-2.png", width: 300, height: 200 };
+  assert.deepEqual(await saved(), { ...before, image, world: { width: 720, height: 360 } });
+  assert.deepEqual(readFileSync(join(served.path, "swap.png")), first);
+
+  writeFileSync(join(served.path, "swap-2.png"), picture(64, 64));
+  await page.reload();
+  assert.match(await page.textContent("[data-code=picture-size]"), /64 × 64.*300 × 200/);
+});
+
+test("every control has a name in both languages, and the sheet lists every tool", async (t) => {
+  const { page } = await edit(t, "labels");
+  const names = () =>
+    page.$$eval("main button, main input", (controls) =>
+      controls.map((control) => control.ariaLabel || control.labels[0]?.textContent || control.textContent),
+    );
+  await page.waitForSelector("#problems .fine");
+  assert.ok((await names()).every((name) => /[A-Za-z]/.test(name)));
+  await page.click("#language");
+  assert.ok((await names()).every((name) => /[가-힣]/.test(name)));
+  await page.focus("#tool-select");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Space");
+  await page.waitForSelector("#tool-pan[aria-pressed=true]");
+  await page.keyboard.press("?");
+  const sheet = await page.textContent("#keys");
+  for (const name of await page.$$eval(".rail [id^=tool]", (tools) => tools.map((tool) => tool.ariaLabel)))
+    assert.ok(sheet.includes(name));
+});

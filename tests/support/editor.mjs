@@ -1,0 +1,121 @@
+// Drives the editor's page as a user would.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { PNG } from "pngjs";
+import { command } from "./paths.mjs";
+import { serve, startServer } from "./serve.mjs";
+
+/** `ttang serve` on a new, empty folder. It can be killed, and started again at the same address. */
+export async function servedFolder() {
+  const path = mkdtempSync(join(tmpdir(), "ttang-editor-"));
+  let server = await serve(path);
+  const { url } = server;
+  return {
+    path,
+    url,
+    level: (name) => JSON.parse(readFileSync(join(path, `${name}.level.json`), "utf8")),
+    kill: () => server.stop(),
+    async restart() {
+      server = await startServer(command, ["serve", path, "--port", new URL(url).port]);
+    },
+    async remove() {
+      await server.stop();
+      rmSync(path, { recursive: true });
+    },
+  };
+}
+
+/** A dark PNG, light where `isFloor(x, y)`. */
+export function picture(width, height, isFloor = () => true) {
+  const png = new PNG({ width, height });
+  const pixels = new Uint32Array(png.data.buffer, png.data.byteOffset, width * height);
+  for (let index = 0; index < pixels.length; index++) {
+    pixels[index] = isFloor(index % width, Math.floor(index / width)) ? 0xff90c0e0 : 0xff302020;
+  }
+  return PNG.sync.write(png, { filterType: 0, deflateLevel: 1, deflateStrategy: 0 });
+}
+
+/** Drops files, given as `{ name: bytes }`, on the page. */
+export async function drop(page, files) {
+  await page.waitForSelector("main.start, #stage");
+  const packed = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]);
+  const dataTransfer = await page.evaluateHandle((packed) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of packed)
+      transfer.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
+    return transfer;
+  }, packed);
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
+/** Drops a picture and makes a level of it. */
+export async function createLevel(page, name, bytes, columns, rows) {
+  await drop(page, { [name]: bytes });
+  await page.fill("#columns", `${columns}`);
+  await page.fill("#rows", `${rows}`);
+  await page.click("#new-create");
+  await opened(page);
+}
+
+export function opened(page) {
+  return page.waitForSelector("#stage[data-camera]");
+}
+
+export function nextFrame(page) {
+  return page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+}
+
+export async function camera(page) {
+  await nextFrame(page);
+  return JSON.parse(await page.getAttribute("#stage", "data-camera"));
+}
+
+/** Where world points, each `[x, y]`, are on the page. */
+export async function onPage(page, points) {
+  const [{ x, y, zoom }, box] = [await camera(page), await page.locator("#stage").boundingBox()];
+  return points.map((point) => ({ x: box.x + (point[0] - x) * zoom, y: box.y + (point[1] - y) * zoom }));
+}
+
+/** Presses the mouse at the first world point, and jumps it through the rest. */
+export async function drag(page, points, { button = "left", release = true } = {}) {
+  const [first, ...rest] = await onPage(page, points);
+  await page.mouse.move(first.x, first.y);
+  await page.mouse.down({ button });
+  for (const { x, y } of rest) await page.mouse.move(x, y);
+  if (release) await page.mouse.up({ button });
+}
+
+/** Real touches. Each frame lists where every finger is on the page. */
+export async function touch(page, frames) {
+  const session = await page.context().newCDPSession(page);
+  let fingers = 0;
+  for (const frame of frames) {
+    const touchPoints = frame.map((point, id) => ({ ...point, id }));
+    await session.send("Input.dispatchTouchEvent", {
+      type: frame.length > fingers ? "touchStart" : "touchMove",
+      touchPoints,
+    });
+    fingers = frame.length;
+  }
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await session.detach();
+}
+
+/** One finger through world points. */
+export async function swipe(page, points) {
+  await touch(
+    page,
+    (await onPage(page, points)).map((point) => [point]),
+  );
+}
+
+export function saveState(page, state) {
+  return page.waitForSelector(`#save-state[data-state=${state}]`);
+}
+
+export async function save(page) {
+  await page.keyboard.press("Control+s");
+  await nextFrame(page);
+  await saveState(page, "saved");
+}
