@@ -1,0 +1,192 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { PC, PHONE, startBrowser } from "../support/browser.mjs";
+import { root } from "../support/paths.mjs";
+
+const site = await startBrowser();
+after(() => site.close());
+
+/** Opens the demo, with `scene` and these helpers as globals. */
+async function openIsland(context, device = PC) {
+  const page = await site.open("/island/", device);
+  context.after(async () => {
+    await page.close();
+    assert.deepEqual(page.errors, []);
+  });
+  await page.evaluate(async () => {
+    const { scene } = await import("/island/main.js");
+    const frame = () => new Promise(requestAnimationFrame);
+    const name = ({ column, row }) => `${column},${row}`;
+    const visible = () => scene.renderer.chunks().filter((chunk) => chunk.visible);
+    /** Moves the camera in steps, and gives the chunks that came into view and those baked for it. */
+    async function travel(from, to, steps) {
+      scene.touring = false;
+      scene.view.centerOn(...from);
+      await frame();
+      const [before, seen, baked] = [new Set(scene.renderer.chunks().map(name)), new Set(), []];
+      scene.renderer.configure({ onBake: (chunk) => chunk.prefetched || baked.push(name(chunk)) });
+      for (let step = 1; step <= steps; step++) {
+        scene.view.centerOn(...from.map((start, axis) => start + ((to[axis] - start) * step) / steps));
+        await frame();
+        for (const chunk of visible()) seen.add(name(chunk));
+      }
+      return { fresh: [...seen].filter((chunk) => !before.has(chunk)), seen: [...seen], baked };
+    }
+    Object.assign(globalThis, { scene, frame, visible, travel });
+  });
+  return page;
+}
+
+for (const [name, device] of Object.entries({ PC, phone: PHONE })) {
+  test(`on a ${name} the camera sees about 900 x 560 map pixels, in chunks of 512 x 256`, async (context) => {
+    const page = await openIsland(context, device);
+    await page.waitForFunction(() => visible().length > 0);
+    const [view, chunk, overflow] = await page.evaluate(() => [
+      scene.view.visible,
+      visible()[0],
+      document.body.scrollWidth - innerWidth,
+    ]);
+    assert.ok(Math.abs(view.width - 900) < 5 && Math.abs(view.height - 560) < 5, JSON.stringify(view));
+    assert.deepEqual([chunk.width.toFixed(3), chunk.height.toFixed(3), overflow], ["512.000", "256.000", 0]);
+  });
+}
+
+test("the camera tours until the visitor drags or presses a key", async (context) => {
+  const page = await openIsland(context);
+  const moved = async () => {
+    const x = await page.evaluate(() => scene.view.camera.x);
+    await page.waitForFunction((x) => Math.abs(scene.view.camera.x - x) > 20, x);
+  };
+  await moved();
+  await page.mouse.move(400, 400);
+  await page.mouse.down();
+  await page.mouse.move(460, 400);
+  await page.mouse.up();
+  await page.waitForSelector("#tour:not(:checked)");
+  await page.check("#tour");
+  await moved();
+  await page.mouse.click(400, 400);
+  await page.keyboard.down("ArrowLeft");
+  await page.waitForSelector("#tour:not(:checked)");
+});
+
+test("moving bakes only newly visible chunks", async (context) => {
+  const page = await openIsland(context);
+  const { fresh, baked } = await page.evaluate(() => travel([1700, 1500], [4400, 1500], 90));
+  assert.ok(baked.length >= 6 && baked.every((chunk) => fresh.includes(chunk)), `${baked} of ${fresh}`);
+  assert.equal(new Set(baked).size, baked.length, "a chunk was baked twice");
+});
+
+test("a smaller cache evicts more, and a place returned to is baked again", async (context) => {
+  const thereAndBack = async (size) => {
+    const page = await openIsland(context);
+    await page.fill("#cache-size", size);
+    const result = await page.evaluate(async () => {
+      const [home, away, { evicted }] = [[2300, 1500], [3400, 1500], scene.renderer.stats];
+      await travel(home, away, 12);
+      const { baked } = await travel(away, home, 12);
+      scene.touring = false;
+      return { evicted: scene.renderer.stats.evicted - evicted, baked: baked.length };
+    });
+    await page.close();
+    return result;
+  };
+  const [usual, small] = [await thereAndBack("32"), await thereAndBack("6")];
+  assert.ok(small.evicted > usual.evicted && small.baked >= 6 && usual.baked === 0, JSON.stringify({ usual, small }));
+});
+
+test("after a rest, moving into the ring bakes nothing", async (context) => {
+  const page = await openIsland(context);
+  await page.evaluate(() => travel([3840, 1664], [3840, 1664], 1));
+  await page.waitForFunction(() => {
+    const [columns, rows] = ["column", "row"].map((axis) => visible().map((chunk) => chunk[axis]));
+    const near = (values, value) => Math.min(...values) - 1 <= value && value <= Math.max(...values) + 1;
+    const ring = scene.renderer.chunks().filter(({ column, row }) => near(columns, column) && near(rows, row));
+    return ring.length === (new Set(columns).size + 2) * (new Set(rows).size + 2);
+  });
+  const { baked, entered, animated } = await page.evaluate(async () => {
+    const before = visible().length;
+    const { baked, seen } = await travel([3840, 1664], [4240, 1864], 70);
+    return { baked, entered: seen.length - before, animated: visible().some((chunk) => chunk.animated) };
+  });
+  assert.deepEqual([baked, entered > 0, animated], [[], true, true]);
+});
+
+for (const deviceScaleFactor of [1, 1.25, 2.625]) {
+  test(`no seam shows at a pixel ratio of ${deviceScaleFactor}`, async (context) => {
+    const page = await openIsland(context, { viewport: { width: 700, height: 700 }, deviceScaleFactor });
+    const faults = await page.evaluate(async () => {
+      const { Renderer } = await import("ttang");
+      const { canvas, camera, pixelRatio } = scene.view;
+      const [whole, faults] = [new Renderer(scene.world.map, { chunkWidth: 4096, chunkHeight: 2048 }), []];
+      const read = (ctx) => new Uint32Array(ctx.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+      for (const zoom of [camera.zoom, 0.73, 0.37]) {
+        Object.assign(camera, { zoom, zooming: false });
+        await travel([3071.3, 1535.6], [3071.3, 1535.6], 1);
+        const ctx = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", { willReadFrequently: true });
+        ctx.scale(pixelRatio, pixelRatio);
+        whole.draw(ctx, camera);
+        const [shown, expected] = [read(canvas.getContext("2d")), read(ctx)];
+        faults.push(shown.filter((pixel, at) => pixel >>> 24 !== 255 || pixel !== expected[at]).length);
+      }
+      return faults;
+    });
+    assert.deepEqual(faults, [0, 0, 0]);
+  });
+}
+
+test("the brush changes the tiles under it, on an island of any size", async (context) => {
+  const page = await openIsland(context);
+  await page.selectOption("#size", "1024");
+  await page.uncheck("#tour");
+  const box = await page.locator("#view").boundingBox();
+  const paint = async (brush) => {
+    await page.selectOption("#brush", brush);
+    await page.mouse.click(box.x + 400, box.y + 300);
+    return page.evaluate(async () => {
+      await frame();
+      const [red, green, blue] = scene.view.canvas.getContext("2d").getImageData(400, 300, 1, 1).data;
+      const { layer } = scene.world.map.pick(...Object.values(scene.view.toWorld({ x: 400, y: 300 })));
+      return layer > 0 ? "scenery" : blue > green ? "water" : red > green ? "sand" : "grass";
+    });
+  };
+  // Scenery in front could hide the cell, so the sea is let in below it first.
+  await page.selectOption("#brush", "sea");
+  for (const y of [330, 360, 390]) await page.mouse.click(box.x + 400, box.y + y);
+  assert.deepEqual(
+    [await paint("sea"), (await paint("grass")) === "water", await page.evaluate(() => scene.world.map.columns)],
+    ["water", false, 1024],
+  );
+});
+
+test("with the cache off, every frame is painted afresh", async (context) => {
+  const page = await openIsland(context);
+  await page.uncheck("#tour");
+  await page.uncheck("#cache");
+  const [baked, count] = await page.evaluate(async () => {
+    await frame();
+    const before = scene.renderer.stats.baked;
+    for (let index = 0; index < 3; index++) await frame();
+    return [scene.renderer.stats.baked - before, visible().length];
+  });
+  assert.ok(baked >= 3 * Math.max(count, 1), `${baked} bakes`);
+});
+
+test("a visitor's folder opens, and a broken one is explained", async (context) => {
+  const page = await openIsland(context);
+  const broken = mkdtempSync(join(tmpdir(), "ttang-"));
+  context.after(() => rmSync(broken, { recursive: true }));
+  writeFileSync(join(broken, "<i>마을.tmx"), "<map");
+  await page.setInputFiles("#folder", broken);
+  await page.getByText(/cannot be opened.*<i>마을\.tmx/s).waitFor();
+  assert.equal(await page.evaluate(() => scene.world.map.columns), 96);
+
+  await page.setInputFiles("#folder", join(root, "tests/fixtures/guides"));
+  await page.waitForFunction(() => scene.world.map.columns !== 96);
+  await page.selectOption("#map", "guides/meadow.tmx");
+  await page.waitForFunction(() => scene.world.map.name === "meadow" && visible().length > 0);
+  assert.equal(await page.textContent("#notice"), "");
+});
