@@ -12,9 +12,9 @@ export const method = `
 The mean time of \`findCellPath\` in Node, against PathFinding.js 0.4.18's jump point search with an octile heuristic and
 no corner cutting. Both give every cell of the path, and every length is compared. The peer needs a clean grid for each
 search, and that is not timed. ttang starts each map with a new \`Grid\`, so its time includes all that it builds and
-remembers. Each map has 100 scenarios, evenly spaced through its list.`;
+remembers. Each map has 200 scenarios, evenly spaced through its list.`;
 
-const QUERIES = 100;
+const QUERIES = 200;
 
 export async function run() {
   await init();

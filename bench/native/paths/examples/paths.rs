@@ -64,7 +64,7 @@ fn time_searches(map: &Map, count: usize) -> [f64; 6] {
             each(&mut Navigator::default(), &mut |navigator, nth| {
                 let [from, to] = centers(grid, queries[nth]);
                 let path = navigator.find_path(grid, from, to, RADIUS).expect("the numbers are sound");
-                assert!(path.reached && path.length() <= 1.05 * lengths[nth]);
+                assert!(path.reached && path.length() <= lengths[nth] + 1e-5);
             })
         },
         &mut |_| {

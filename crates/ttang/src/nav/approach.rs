@@ -69,10 +69,13 @@ impl Approach<'_> {
         Ok(best)
     }
 
+    #[inline(never)]
     fn routed(&mut self, start: Option<&Trail>, end: Vec2) -> Result<Option<Ending>, OutOfWork> {
         let (Some(start), Some(end)) = (start, self.layer.attach(self.grid, end)) else { return Ok(None) };
-        let joined = self.layer.joins(self.grid, start.node, end.node, self.limit)?;
-        Ok(joined.then(|| Ending::Routed([start.clone(), end])))
+        if !self.layer.joins(self.grid, start.node, end.node, self.limit)? {
+            return Ok(None);
+        }
+        Ok(Some(Ending::Routed([self.layer.shortened(self.grid, start.clone()), self.layer.shortened(self.grid, end)])))
     }
 
     /// Where the mover comes to rest when pushed toward the goal.

@@ -32,6 +32,7 @@ pub(super) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
 }
 
 /// The same for half cells.
+#[inline(never)]
 pub(super) fn half_window(grid: &Grid, column: i32, row: i32) -> u64 {
     let (walls, cells) = (wall_window(grid, column, row), &grid.row(row as u32)[column as usize..]);
     if walls == 0 { 0 } else { walls & !bits_of(&cells[..cells.len().min(64)], Cell::Blocked) }
@@ -50,17 +51,18 @@ fn bits_of(cells: &[Cell], kind: Cell) -> u64 {
 
 /// Swaps ever smaller blocks across the diagonal.
 pub(super) fn transposed(mut rows: [u64; 64]) -> [u64; 64] {
-    let mut mask = u64::MAX;
-    for size in [32, 16, 8, 4, 2, 1] {
-        mask ^= mask << size;
-        for block in rows.chunks_exact_mut(2 * size) {
-            let (upper, lower) = block.split_at_mut(size);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let swapped = (*upper >> size ^ *lower) & mask;
-                *upper ^= swapped << size;
-                *lower ^= swapped;
-            }
+    let (mut size, mut mask) = (32, u64::from(u32::MAX));
+    while size > 0 {
+        let mut upper = 0;
+        while upper < 64 {
+            let lower = (upper + size) % 64;
+            let swapped = (rows[upper] >> size ^ rows[lower]) & mask;
+            rows[upper] ^= swapped << size;
+            rows[lower] ^= swapped;
+            upper = (upper + size + 1) & !size;
         }
+        size /= 2;
+        mask ^= mask << size;
     }
     rows
 }

@@ -20,10 +20,12 @@ pub enum NavError {
     Goals(usize),
 }
 
+#[inline(never)]
 pub(super) fn check_point(name: &'static str, value: Vec2) -> Result<(), NavError> {
     if value.is_finite() { Ok(()) } else { Err(GridError::NotFinite { name, value }.into()) }
 }
 
+#[inline(never)]
 pub(super) fn check_radius(radius: f64) -> Result<(), NavError> {
     Body::Circle(radius).checked()?;
     Ok(())

@@ -166,6 +166,7 @@ impl Flood {
         }
     }
 
+    #[inline(never)]
     fn offer(&mut self, lattice: &Lattice, node: Node, mark: Mark) {
         let known = self.mark_mut(lattice, node);
         if mark.cost < known.cost {

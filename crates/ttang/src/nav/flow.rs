@@ -13,8 +13,8 @@ const LOOK_AHEAD: u32 = 6;
 
 /// The way to the nearest of some goals from everywhere, for any number of round bodies of one size.
 ///
-/// It spreads from the goals only as far as the furthest point asked about, and starts again when they move or an edit
-/// touches what it covers.
+/// It spreads from the goals only as far as the furthest point asked about, and starts again when one moves by half a
+/// cell or an edit touches what it covers.
 #[derive(Debug)]
 pub struct FlowField {
     radius: f64,
@@ -22,12 +22,12 @@ pub struct FlowField {
     flood: Flood,
     /// From each goal to the nodes that the flood starts at.
     sources: Vec<Trail>,
+    /// Those nodes, and the length that each starts with.
+    seeds: Vec<(Node, f64)>,
     /// A source in each region that has one.
     homes: Vec<Node>,
     cursor: Cursor,
     stale: bool,
-    /// Some goal is in a wall, so an edit outside the flood may give it a nearer stand-in.
-    displaced: bool,
     aims: Vec<Vec2>,
 }
 
@@ -49,8 +49,8 @@ impl FlowField {
     /// A field with no goals yet.
     pub fn new(radius: f64) -> Result<Self, NavError> {
         check_radius(radius)?;
-        let (goals, flood, sources, homes, cursor, aims) = Default::default();
-        Ok(Self { radius, goals, flood, sources, homes, cursor, stale: true, displaced: false, aims })
+        let (goals, flood, sources, seeds, homes, cursor, aims) = Default::default();
+        Ok(Self { radius, goals, flood, sources, seeds, homes, cursor, stale: true, aims })
     }
 
     /// The radius of the bodies that it is for.
@@ -88,13 +88,16 @@ impl FlowField {
         }
         let touched = match grid.changes().since(&mut self.cursor) {
             News::Everything => true,
-            News::Regions(mut edits) => {
-                self.stale || self.displaced || edits.any(|cells| self.flood.depends_on(&layer.lattice, cells))
-            }
+            News::Regions(mut edits) => edits.any(|cells| self.flood.depends_on(&layer.lattice, cells)),
         };
-        if touched {
-            self.restart(layer, grid);
+        let seeds = self.find_sources(layer, grid);
+        if touched || seeds != self.seeds {
+            self.flood.reset(&layer.lattice);
+            for (number, &(node, length)) in (0..).zip(&seeds) {
+                self.flood.add_source(&layer.lattice, node, number, length);
+            }
         }
+        (self.seeds, self.stale) = (seeds, false);
         self.homes.clear();
         for source in &self.sources {
             if !self
@@ -119,6 +122,10 @@ impl FlowField {
         {
             return Some(heading);
         }
+        // With room for a whole lattice square more, the lattice alone has the last word.
+        if grid.fits(point, Body::Circle(self.radius + 1.001 * layer.lattice.step.length())) {
+            return None;
+        }
         let point = standing(grid, point, self.radius)?;
         let trail = layer.attach(grid, point)?;
         let way =
@@ -126,26 +133,26 @@ impl FlowField {
         self.aim(layer, grid, point, &trail.points, trail.node, way)
     }
 
-    fn restart(&mut self, layer: &mut Layer, grid: &Grid) {
-        let body = Body::Circle(self.radius);
-        self.flood.reset(&layer.lattice);
+    /// The seeds depend only on the lattice point nearest each goal, so a goal that creeps does not restart the flood.
+    fn find_sources(&mut self, layer: &mut Layer, grid: &Grid) -> Vec<(Node, f64)> {
+        let (body, mut seeds) = (Body::Circle(self.radius), Vec::new());
         self.sources.clear();
-        (self.stale, self.displaced) = (false, false);
-        for &wanted in &self.goals {
-            let goal = grid.nearest_free(wanted, body, f64::INFINITY);
-            self.displaced |= goal != Some(wanted);
-            let Some(goal) = goal else { continue };
-            for node in layer.lattice.corners(goal) {
+        for goal in self.goals.iter().filter_map(|&goal| grid.nearest_free(goal, body, f64::INFINITY)) {
+            let (nearest, in_the_open) = (layer.lattice.nearest(goal), layer.lattice.is_in_the_open(grid, goal));
+            for node in layer.lattice.corners(goal).into_iter().filter(|&node| node == nearest || !in_the_open) {
                 let ((x, y), place) = (node.xy(), layer.lattice.place(node));
                 if layer.lattice.is_free(grid, x, y) && grid.can_sweep(goal, place, body) {
                     self.sources.push(Trail { points: vec![goal, place], node });
                 }
             }
-            self.sources.extend(layer.attach(grid, goal));
+            self.sources.extend(layer.attach(grid, goal).filter(|trail| {
+                !(in_the_open && matches!(layer.joins(grid, nearest, trail.node, u64::MAX), Ok(true)))
+            }));
+            let seed =
+                |source: &Trail| (source.node, layer.lattice.place(source.node).distance(layer.lattice.place(nearest)));
+            seeds.extend(self.sources[seeds.len()..].iter().map(seed));
         }
-        for (number, source) in (0..).zip(&self.sources) {
-            self.flood.add_source(&layer.lattice, source.node, number, length_of(&source.points));
-        }
+        seeds
     }
 
     /// Of the lattice points around a point, the one in sight with the shortest way to a goal, and that way's length.
@@ -213,7 +220,7 @@ impl FlowField {
     #[inline]
     fn beeline(&self, layer: &Layer, point: Vec2, node: Node, goal: Vec2) -> Option<Vec2> {
         let (lattice, costs) = (&layer.lattice, &self.flood.costs);
-        let (goal_x, goal_y) = lattice.corners(goal)[0].xy();
+        let (goal_x, goal_y) = lattice.nearest(goal).xy();
         let is_unhindered = |node: Node| {
             let (mark, (x, y)) = (self.flood.mark(lattice, node), node.xy());
             mark.is_done() && i64::from(mark.cost) <= costs.octile(goal_x - x, goal_y - y) + costs.octile(1, 1)
@@ -223,11 +230,7 @@ impl FlowField {
         }
         let share = 3.0 * lattice.step.length() / point.distance(goal);
         let ahead = point + (goal - point) * share;
-        if share >= 1.0 {
-            Some(goal)
-        } else {
-            is_unhindered(lattice.corners(ahead + lattice.step * 0.5)[0]).then_some(ahead)
-        }
+        if share >= 1.0 { Some(goal) } else { is_unhindered(lattice.nearest(ahead)).then_some(ahead) }
     }
 
     /// Lists places on the way on from a node: a few along plain steps, and every turn of a link or a goal's trail.

@@ -93,6 +93,7 @@ impl Footprint {
     }
 }
 
+#[inline(never)]
 fn stencil(cell: Cell, size: Vec2, core: f64, reach: (i32, i32)) -> Vec<(i32, i32)> {
     let slant =
         cell.open_corner().and_then(|(x, y)| Vec2::new(size.y * f64::from(x), size.x * f64::from(y)).normalized());

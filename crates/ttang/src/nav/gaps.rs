@@ -60,7 +60,8 @@ pub(super) fn grown(cells: CellRect, (columns, rows): (i32, i32)) -> CellRect {
 fn add_gaps_at(grid: &Grid, vertex: (i32, i32), widths: &Range<f64>, gaps: &mut Vec<Gap>) {
     let Some(sides) = jutting_sides(grid, vertex) else { return };
     let (from, known, noise) = (place(grid, vertex), gaps.len(), 16.0 * grid.tolerance());
-    grid.each_wall_in(grid.spans(from, from, Vec2::new(widths.end, widths.end)), |column, row| {
+    let range = range_from(grid, from, widths.end);
+    grid.each_wall_in(grid.spans(from, from, Vec2::new(range, range)), |column, row| {
         let gap = Gap { from, to: grid.wall(column, row).closest_point(from) };
         let is_gap = sides.iter().all(|side| side.dot(gap.to - from) <= noise)
             && widths.contains(&gap.width())
@@ -72,12 +73,25 @@ fn add_gaps_at(grid: &Grid, vertex: (i32, i32), widths: &Range<f64>, gaps: &mut 
     });
 }
 
+/// A width that no gap at a corner exceeds, so that a large body does not look far among many walls. The empty circle on
+/// any gap wider than `range` would hold one of eight smaller circles around the corner.
+fn range_from(grid: &Grid, corner: Vec2, most: f64) -> f64 {
+    let mut range = 3.0 * grid.cell_size().length();
+    let has_room =
+        |range: f64, spoke: Vec2| grid.fits(corner + spoke * (range / 2.0 / spoke.length()), Body::Circle(range / 4.0));
+    while range < most && SPOKES.iter().any(|&spoke| has_room(range, spoke.into())) {
+        range *= 2.0;
+    }
+    range.min(most)
+}
+
 fn is_found_from_other_end(grid: &Grid, vertex: (i32, i32), to: Vec2, noise: f64) -> bool {
     let other = grid.cell_at(to + grid.cell_size() * 0.5);
     other < vertex && place(grid, other).distance(to) <= noise && jutting_sides(grid, other).is_some()
 }
 
 /// The directions of a wall's two sides from a grid vertex, if more than half of the way round it is open.
+#[inline(never)]
 fn jutting_sides(grid: &Grid, (column, row): (i32, i32)) -> Option<[Vec2; 2]> {
     let (walls, size) = (grid.octants(column, row), grid.cell_size());
     let open_for = |first: u32| walls.rotate_right(first).trailing_zeros();

@@ -3,6 +3,7 @@ use super::footprint::Footprint;
 use super::gaps::grown;
 use super::links::Links;
 use super::node::{Node, SIDE};
+use super::stops::Stops;
 use crate::geometry::{CellRect, Region, Vec2};
 use crate::grid::Grid;
 
@@ -40,9 +41,10 @@ pub(super) struct Lattice {
 }
 
 #[derive(Debug)]
-pub(super) struct Chunk {
-    pub free: Plane,
+struct Chunk {
+    free: Plane,
     links: Option<Links>,
+    stops: Option<Box<Stops>>,
 }
 
 impl Lattice {
@@ -70,6 +72,7 @@ impl Lattice {
     }
 
     /// The column and row of a chunk.
+    #[inline(never)]
     pub fn chunk_at(&self, index: usize) -> (i32, i32) {
         let stride = self.extent.x1 + 2;
         (index as i32 % stride - 1, index as i32 / stride - 1)
@@ -94,6 +97,18 @@ impl Lattice {
         Node::at(steps.x as i32, steps.y as i32).corners()
     }
 
+    /// The lattice point nearest a point that is in the grid.
+    #[inline]
+    pub fn nearest(&self, point: Vec2) -> Node {
+        self.corners(point + self.step * 0.5)[0]
+    }
+
+    /// Whether the body fits at all four of [`Lattice::corners`], and so anywhere between them.
+    pub fn is_in_the_open(&mut self, grid: &Grid, point: Vec2) -> bool {
+        let (x, y) = self.corners(point)[0].xy();
+        self.window(grid, x, y) & self.window(grid, x, y + 1) & 3 == 3
+    }
+
     /// A chunk's free nodes.
     #[inline]
     pub fn free(&mut self, grid: &Grid, chunk: (i32, i32)) -> &Plane {
@@ -105,7 +120,7 @@ impl Lattice {
     }
 
     /// A chunk's free nodes, and the links that start in it. The chunk is in the grid or on the ring.
-    #[inline(always)]
+    #[inline]
     pub fn linked(&mut self, grid: &Grid, (column, row): (i32, i32)) -> (&Plane, &Links) {
         let index = ((row + 1) * (self.extent.x1 + 2) + column + 1) as usize;
         if self.chunks[index].as_ref().is_none_or(|chunk| chunk.links.is_none()) {
@@ -113,6 +128,17 @@ impl Lattice {
         }
         let chunk = self.chunks[index].as_ref().expect("it was just built");
         (&chunk.free, chunk.links.as_ref().expect("it was just linked"))
+    }
+
+    /// A chunk's free nodes, and where scans across it stop. The chunk is in the grid or on the ring.
+    #[inline]
+    pub fn stops(&mut self, grid: &Grid, (column, row): (i32, i32)) -> (&Plane, &Stops) {
+        let index = ((row + 1) * (self.extent.x1 + 2) + column + 1) as usize;
+        if self.chunks[index].as_ref().is_none_or(|chunk| chunk.stops.is_none()) {
+            self.add_stops(grid, index);
+        }
+        let chunk = self.chunks[index].as_ref().expect("it was just built");
+        (&chunk.free, chunk.stops.as_ref().expect("they were just added"))
     }
 
     /// The links of a chunk that has been [`Lattice::linked`].
@@ -127,14 +153,16 @@ impl Lattice {
     }
 
     /// The 64 nodes from (x, y) rightwards, the first in the lowest bit.
+    #[inline(never)]
     pub fn window(&mut self, grid: &Grid, x: i32, y: i32) -> u64 {
         let mut word = |column| self.free(grid, (column, y >> 6))[0][(y & 63) as usize];
         if x & 63 == 0 { word(x >> 6) } else { word(x >> 6) >> (x & 63) | word((x >> 6) + 1) << (64 - (x & 63)) }
     }
 
     /// The chunks that an edit of these cells may change.
+    #[inline(never)]
     pub fn affected(&self, cells: CellRect) -> Region<Chunks> {
-        let (margin, side) = self.body.as_ref().map_or(((0, 0), SIDE), |body| (body.influence, SIDE / 2));
+        let (margin, side) = self.body.as_ref().map_or(((1, 1), SIDE), |body| (body.influence, SIDE / 2));
 
         grown(cells, margin).blocks(side, side).intersection(self.extent)
     }
@@ -143,6 +171,7 @@ impl Lattice {
     pub fn forget(&mut self, index: usize) -> bool {
         let Some(chunk) = self.chunks[index].take() else { return false };
         self.bytes -= size_of::<Chunk>() + chunk.links.map_or(0, |links| links.bytes());
+        self.bytes -= chunk.stops.map_or(0, |_| size_of::<Stops>());
         self.stamps[index] = self.epoch;
         true
     }
@@ -160,9 +189,16 @@ impl Lattice {
             Some(body) => body.free_rows(grid, column, row),
             None => open_rows(grid, column, row),
         };
-        self.chunks[index] = Some(Box::new(Chunk { free: [rows, transposed(rows)], links: None }));
+        self.chunks[index] = Some(Box::new(Chunk { free: [rows, transposed(rows)], links: None, stops: None }));
         self.work += CHUNK_WORK;
         self.bytes += size_of::<Chunk>();
+    }
+
+    #[cold]
+    fn add_stops(&mut self, grid: &Grid, index: usize) {
+        let stops = Stops::find(self, grid, self.chunk_at(index));
+        self.bytes += size_of::<Stops>();
+        self.chunks[index].as_mut().expect("it was just built").stops = Some(Box::new(stops));
     }
 
     #[cold]

@@ -28,6 +28,7 @@ pub(super) struct Layer {
 }
 
 impl Layer {
+    #[inline(never)]
     pub fn new(grid: &Grid, radius: Option<f64>) -> Self {
         let lattice = Lattice::new(grid, radius.map(|radius| Footprint::new(grid, radius)));
         let mut cursor = Cursor::default();
@@ -61,15 +62,28 @@ impl Layer {
         }
     }
 
+    #[inline(never)]
     pub fn attach(&mut self, grid: &Grid, point: Vec2) -> Option<Trail> {
         Climber::default().attach(&mut self.lattice, grid, point)
     }
 
+    /// A climb may lead away from the goal, so a route had better begin at the nearest lattice point, if that will do.
+    #[inline(never)]
+    pub fn shortened(&mut self, grid: &Grid, trail: Trail) -> Trail {
+        let (point, node) = (trail.points[0], self.lattice.nearest(trail.points[0]));
+        let place = self.lattice.place(node);
+        let will_do = grid.can_sweep(point, place, Body::Circle(self.radius.unwrap_or(0.0)))
+            && matches!(self.joins(grid, node, trail.node, u64::MAX), Ok(true));
+        if will_do { Trail { points: vec![point, place], node } } else { trail }
+    }
+
+    #[inline(never)]
     pub fn piece_of(&mut self, grid: &Grid, node: Node) -> Option<PieceId> {
         self.regions.graph.piece_of(&mut self.lattice, grid, node)
     }
 
     /// Whether a route joins two nodes.
+    #[inline(never)]
     pub fn joins(&mut self, grid: &Grid, from: Node, to: Node, limit: u64) -> Result<bool, OutOfWork> {
         match (self.piece_of(grid, from), self.piece_of(grid, to)) {
             (Some(from), Some(to)) => self.regions.connects(&mut self.lattice, grid, [from, to], limit),
@@ -94,6 +108,7 @@ impl Layer {
 }
 
 /// The point itself if the body fits there, or a place that differs from it only by rounding.
+#[inline(never)]
 pub(super) fn standing(grid: &Grid, point: Vec2, radius: f64) -> Option<Vec2> {
     grid.nearest_free(point, Body::Circle(radius), ROUNDING * grid.tolerance())
 }

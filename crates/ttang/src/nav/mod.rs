@@ -47,6 +47,7 @@ mod regions;
 mod scan;
 mod search;
 mod sets;
+mod stops;
 mod taut;
 
 pub use crowd::Crowd;

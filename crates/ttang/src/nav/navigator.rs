@@ -87,6 +87,7 @@ impl Navigator {
     }
 }
 
+#[inline(never)]
 pub(super) fn check_size(grid: &Grid, radius: f64) -> Result<(), NavError> {
     check_radius(radius)?;
     let most = Navigator::MAX_RADIUS * grid.cell_size().x.min(grid.cell_size().y);

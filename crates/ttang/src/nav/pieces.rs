@@ -19,7 +19,7 @@ impl PieceId {
         Self((chunk << PIECE_BITS | number) as u32)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn chunk(self) -> usize {
         (self.0 >> PIECE_BITS) as usize
     }
@@ -78,7 +78,7 @@ impl Pieces {
     }
 
     /// The piece that holds a node of this chunk.
-    #[inline]
+    #[inline(never)]
     pub fn number_of(&self, node: Node) -> Option<usize> {
         if node.is_pocket() {
             return self.list.iter().rposition(|piece| piece.seed == node);
@@ -140,16 +140,18 @@ impl PieceGraph {
     }
 
     /// None for a blocked node, and for a pocket that no link leaves.
+    #[inline(never)]
     pub fn piece_of(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node) -> Option<PieceId> {
         let index = lattice.index(node.chunk());
         Some(PieceId::new(index, self.chunk(lattice, grid, index).number_of(node)?))
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn piece(&mut self, id: PieceId) -> &mut Piece {
         &mut self.chunks[id.chunk()].as_mut().expect("an id comes from a built chunk").list[id.number()]
     }
 
+    #[inline(never)]
     pub fn is_wired(&self, index: usize) -> bool {
         self.chunks[index].as_ref().is_some_and(|pieces| pieces.wired)
     }

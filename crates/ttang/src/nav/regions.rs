@@ -27,6 +27,8 @@ pub(super) struct Regions {
     /// By root.
     states: Vec<State>,
     searches: u32,
+    /// The ends and queues of the latest search, if it ran out of work.
+    paused: Option<([PieceId; 2], [BinaryHeap<u64>; 2])>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +41,7 @@ enum State {
 
 impl Regions {
     pub fn new(lattice: &Lattice) -> Self {
-        Self { graph: PieceGraph::new(lattice), sets: Sets::default(), states: Vec::new(), searches: 0 }
+        Self { graph: PieceGraph::new(lattice), sets: Sets::default(), states: Vec::new(), searches: 0, paused: None }
     }
 
     /// Whether two pieces are in one region.
@@ -57,7 +59,8 @@ impl Regions {
         if roots[0] == roots[1] || roots.iter().any(|&root| self.states[root as usize] == State::Closed) {
             return Ok(roots[0] == roots[1]);
         }
-        let mut queues = self.begin(ends);
+        let paused = self.paused.take().filter(|paused| paused.0 == ends);
+        let mut queues = paused.map_or_else(|| self.begin(ends), |paused| paused.1);
         for side in [0, 1].into_iter().cycle() {
             let before = lattice.work;
             if self.visit(lattice, grid, &mut queues[side], side, ends).is_none() {
@@ -67,6 +70,7 @@ impl Regions {
                 return Ok(true);
             }
             if lattice.work > before.max(limit) {
+                self.paused = Some((ends, queues));
                 return Err(OutOfWork);
             }
         }
@@ -100,6 +104,7 @@ impl Regions {
     }
 
     /// The root of a piece's set, which is a new one if it had none.
+    #[inline(never)]
     pub fn label(&mut self, lattice: &mut Lattice, grid: &Grid, piece: PieceId) -> u32 {
         self.root(piece).unwrap_or_else(|| {
             self.states.push(State::Partial);
@@ -111,6 +116,7 @@ impl Regions {
 
     /// Catches up with chunks that the lattice has dropped.
     pub fn repair(&mut self, lattice: &mut Lattice, grid: &Grid, changed: &[usize]) {
+        self.paused = None;
         let mut old = Vec::new();
         for &index in changed {
             if let Some(pieces) = self.graph.chunks[index].take() {
@@ -228,8 +234,9 @@ impl Regions {
         }
     }
 
+    #[inline(never)]
     fn begin(&mut self, ends: [PieceId; 2]) -> [BinaryHeap<u64>; 2] {
-        self.searches = self.searches.wrapping_add(1);
+        (self.searches, self.paused) = (self.searches.wrapping_add(1), None);
         [0, 1].map(|side| {
             self.graph.piece(ends[side]).seen[side] = self.searches;
             BinaryHeap::from(vec![u64::from(ends[side].0)])
@@ -266,6 +273,7 @@ impl Regions {
         Some(piece)
     }
 
+    #[inline(never)]
     fn mark(&mut self, lattice: &mut Lattice, grid: &Grid, piece: PieceId, label: u32) {
         if !self.graph.is_wired(piece.chunk()) {
             self.graph.wire(lattice, grid, piece.chunk());
@@ -273,16 +281,19 @@ impl Regions {
         self.graph.piece(piece).label = label;
     }
 
+    #[inline(never)]
     fn root(&mut self, piece: PieceId) -> Option<u32> {
         let label = self.graph.piece(piece).label;
         let root = (label != UNLABELLED).then(|| self.sets.root(label))?;
         (self.states[root as usize] != State::Doubted).then_some(root)
     }
 
+    #[inline(never)]
     fn state(&mut self, piece: PieceId) -> Option<State> {
         self.root(piece).map(|root| self.states[root as usize])
     }
 
+    #[inline(never)]
     fn join(&mut self, first: u32, second: u32) {
         let closed = [first, second].map(|set| self.states[self.sets.root(set) as usize]).contains(&State::Closed);
         self.states[self.sets.join(first, second) as usize] = if closed { State::Closed } else { State::Partial };

@@ -46,59 +46,52 @@ impl Scan<'_> {
     }
 
     fn diagonal(&mut self, mut x: i32, mut y: i32, dx: i32, dy: i32) {
-        let fence = fence(x, dx);
+        let (fence, across, down) = (fence(x, dx), (1 - dx) as usize, (2 - dy) as usize);
+        let (mut far_x, mut far_y) = (x, y);
         while can_step(self.lattice, self.grid, x, y, dx, dy) {
             (x, y) = (x + dx, y + dy);
-            if x == fence || self.lattice.linked(self.grid, (x >> 6, y >> 6)).1.starts_at(x, y) {
-                self.cover(x, y);
-                return self.found.push((x, y, ANY_WAY));
+            if x == fence
+                || self.lattice.stops(self.grid, (x >> 6, y >> 6)).1.links[(y & 63) as usize] >> (x & 63) & 1 != 0
+            {
+                self.found.push((x, y, ANY_WAY));
+                break;
             }
-            self.straight(x, y, dx, 0);
-            self.straight(x, y, 0, dy);
-        }
-    }
-
-    #[inline]
-    fn straight(&mut self, x: i32, y: i32, dx: i32, dy: i32) {
-        let (axis, line, from) = if dy == 0 { (0, y, x) } else { (1, x, y) };
-        let (end, turns) =
-            if dx + dy > 0 { self.run::<true>(axis, line, from) } else { self.run::<false>(axis, line, from) };
-        let (x, y) = if dy == 0 { (end, y) } else { (x, end) };
-        self.cover(x, y);
-        if turns {
-            self.found.push((x, y, axis as u8 + if dx + dy > 0 { 0 } else { 2 }));
-        }
-    }
-
-    /// How far a straight scan gets along a row or column, and whether routes may turn there or a wall is next.
-    fn run<const RISING: bool>(&mut self, axis: usize, line: i32, from: i32) -> (i32, bool) {
-        let sign = if RISING { 1 } else { -1 };
-        let chunk = |word: i32, line: i32| if axis == 0 { (word, line >> 6) } else { (line >> 6, word) };
-        let onward = |bits: u64| if RISING { bits << 1 } else { bits >> 1 };
-        let (fence, within) = (fence(from, sign), (line & 63) as usize);
-        let mut ahead = onward(if RISING { u64::MAX << (from & 63) } else { u64::MAX >> (63 - (from & 63)) });
-        let (mut word, mut carried) = (from >> 6, [0; 2]);
-        loop {
             self.lattice.work += 1;
-            let (free, links) = self.lattice.linked(self.grid, chunk(word, line));
-            let (own, mut stops) = (free[axis][within], links.starts(axis, within));
-            let mut sides = [free[axis][within.wrapping_sub(1) % 64], free[axis][(within + 1) % 64]];
-            if within == 0 {
-                sides[0] = self.lattice.free(self.grid, chunk(word, line - 1))[axis][63];
-            } else if within == 63 {
-                sides[1] = self.lattice.free(self.grid, chunk(word, line + 1))[axis][0];
-            }
-            for (side, carried) in sides.into_iter().zip(&mut carried) {
-                stops |= side & !(onward(side) | *carried);
-                *carried = if RISING { side >> 63 } else { side << 63 };
-            }
-            stops = (stops | !own | u64::from(word == fence >> 6)) & ahead;
+            far_x = (self.run(across, y, x) * dx).max(far_x * dx) * dx;
+            far_y = (self.run(down, x, y) * dy).max(far_y * dy) * dy;
+        }
+        self.cover(x, y);
+        self.cover(far_x, far_y);
+    }
+
+    #[inline(never)]
+    fn straight(&mut self, x: i32, y: i32, dx: i32, dy: i32) {
+        let (way, line, from) = if dy == 0 { (1 - dx, y, x) } else { (2 - dy, x, y) };
+        let end = self.run(way as usize, line, from);
+        if dy == 0 { self.cover(end, y) } else { self.cover(x, end) }
+    }
+
+    /// Scans along a row or column, and gives how far it got: to a place where routes may turn, or up to a wall.
+    #[inline(always)]
+    fn run(&mut self, way: usize, line: i32, from: i32) -> i32 {
+        let (axis, rising, within) = (way & 1, way < 2, (line & 63) as usize);
+        let (sign, mut word, mut forced) = (if rising { 1 } else { -1 }, from >> 6, 0);
+        let mut ahead = if rising { !1 << (from & 63) } else { u64::MAX >> 1 >> (63 - (from & 63)) };
+        loop {
+            let (free, stops) =
+                self.lattice.stops(self.grid, if axis == 0 { (word, line >> 6) } else { (line >> 6, word) });
+            let stops = (stops.straight[way & 3][within] | forced) & ahead;
             if stops != 0 {
-                let bit = if RISING { stops.trailing_zeros() } else { 63 - stops.leading_zeros() };
+                let bit = if rising { stops.trailing_zeros() } else { stops.ilog2() };
                 let place = word * 64 + bit as i32;
-                return if own >> bit & 1 != 0 { (place, true) } else { (place - sign, false) };
+                if free[axis][within] >> bit & 1 == 0 {
+                    return place - sign;
+                }
+                self.found.push(if axis == 0 { (place, line, way as u8) } else { (line, place, way as u8) });
+                return place;
             }
             (word, ahead) = (word + sign, u64::MAX);
+            forced = u64::from(word == fence(from, sign) >> 6);
         }
     }
 

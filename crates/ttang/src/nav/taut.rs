@@ -1,6 +1,6 @@
 use super::regions::OutOfWork;
 use crate::geometry::Vec2;
-use crate::grid::{Body, Grid, greater};
+use crate::grid::{Body, Grid, greater, lesser};
 
 /// The most walls that one leg is swung past.
 const MOST_SWINGS: usize = 6;
@@ -40,7 +40,14 @@ impl Puller {
     }
 
     pub fn advance(&mut self, grid: &Grid, radius: f64, work: &mut u64, limit: u64) -> Result<Vec<Vec2>, OutOfWork> {
-        let cord = Cord { grid, radius, clear: radius + CLEARANCE * grid.cell_size().x.min(grid.cell_size().y) };
+        let (shorter, longer) =
+            (lesser(grid.cell_size().x, grid.cell_size().y), greater(grid.cell_size().x, grid.cell_size().y));
+        // Far from the origin, the mover's own margin around a corner is the larger.
+        let cord = Cord {
+            grid,
+            radius,
+            clear: radius + greater(CLEARANCE * shorter, 256.0 * grid.tolerance() * longer / shorter),
+        };
         loop {
             while let Some(&[turn, after]) = self.turns.get(self.next..self.next + 2) {
                 let before = self.kept[self.kept.len() - 1].place;

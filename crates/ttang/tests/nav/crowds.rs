@@ -72,13 +72,17 @@ fn a_field_leads_to_a_goal_from_wherever_a_path_does() {
 }
 
 #[test]
-fn after_any_edits_a_field_equals_a_new_one() {
+fn after_any_edits_and_moves_a_field_equals_a_new_one() {
     for (seed, mut dice) in rounds(8) {
         let (mut grid, mut navigator) = (dice.grid(150, 60, 0.05), Navigator::default());
-        let (radius, goals) = (dice.between(0.0, 0.9) * shorter(&grid), [dice.point(&grid)]);
+        let (radius, mut goals) = (dice.between(0.0, 0.9) * shorter(&grid), [dice.point(&grid)]);
         let mut kept = field(radius, &goals);
         for _ in 0..15 {
-            dice.edit(&mut grid, 0.4);
+            if dice.chance(0.5) {
+                dice.edit(&mut grid, 0.4);
+            }
+            goals[0] += grid.cell_size() * dice.pick(&[0.0, 0.05, -0.2]);
+            kept.set_goals(&goals).unwrap();
             let point = goals[0] + (dice.point(&grid) - goals[0]) * dice.between(0.0, 1.0);
             let fresh = field(radius, &goals).heading(&mut navigator, &grid, point);
             assert_eq!(kept.heading(&mut navigator, &grid, point), fresh, "seed {seed}");

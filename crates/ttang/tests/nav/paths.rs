@@ -133,7 +133,7 @@ fn a_path_is_pulled_taut() {
 }
 
 #[test]
-fn a_path_is_never_much_longer_than_the_cell_path() {
+fn a_path_is_never_longer_than_the_cell_path() {
     for (seed, mut dice) in rounds(200) {
         let mut grid = dice.grid(60, 60, 0.2);
         grid.paint(grid.region(), |_, _, cell| if cell == Cell::Open { cell } else { Cell::Blocked });
@@ -142,7 +142,7 @@ fn a_path_is_never_much_longer_than_the_cell_path() {
             let [from, to] = [from, to].map(|(column, row)| grid.cell_center(column, row));
             let path = navigator.find_path(&grid, from, to, dice.between(0.0, 0.5) * shorter(&grid)).unwrap();
             assert!(
-                path.reached && path.length() <= cells.length * 1.05,
+                path.reached && path.length() <= cells.length * (1.0 + 1e-7),
                 "seed {seed}: {} for {}",
                 path.length(),
                 cells.length
@@ -247,4 +247,21 @@ fn memory_is_bounded_over_many_radii() {
         (0..count).map(&mut ask).max().unwrap()
     });
     assert!(peaks[1] < 2 * peaks[0], "{peaks:?}");
+}
+
+#[test]
+fn cells_of_any_shape_and_place_give_walkable_paths() {
+    for (_, mut dice) in rounds(100) {
+        let (cells, side) = (dice.grid(40, 40, 0.15), dice.pick(&[1e-6, 1.0, 1e6]));
+        let size = Vec2::new(side * dice.pick(&[1.0, 10.0, 1000.0]), side * dice.pick(&[1.0, 7.0, 300.0]));
+        let layout = GridLayout { cell_size: size, origin: Vec2::new(side * dice.pick(&[0.0, -1e7]), 0.0) };
+        let grid = Grid::from_cells(40, 40, cells.cells().to_vec(), layout).unwrap();
+        let radius = dice.pick(&[0.0, 1e-5, 0.3, 2.0]) * shorter(&grid);
+        let Some(from) = dice.place(&grid, radius) else { continue };
+        assert_walkable(
+            &grid,
+            &Navigator::default().find_path(&grid, from, dice.point(&grid), radius).unwrap(),
+            radius,
+        );
+    }
 }
