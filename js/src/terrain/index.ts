@@ -1,1 +1,4 @@
-export {};
+export type { Edit } from "./edit.js";
+export { Snapshot, Watcher } from "./history.js";
+export { Terrain } from "./terrain.js";
+export type * from "./types.js";

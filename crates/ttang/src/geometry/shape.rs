@@ -1,8 +1,14 @@
-use super::{Rect, Vec2};
+use super::{CellRect, Rect, Vec2};
 
-/// An area in world units. Its edge belongs to it.
+/// Past this, a capsule's or a polygon's numbers no longer tell one cell from the next.
+const FARTHEST: f64 = 1e15;
+
+/// A circle this large is straight across any map, and still exact to a thousandth of a cell.
+const FLAT_RADIUS: f64 = (1u64 << 40) as f64;
+
+/// An area in world units. It takes the cells whose centres lie in it or on its edge.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum Shape<'a> {
     /// A disc.
     Circle {
         /// Its middle.
@@ -12,33 +18,162 @@ pub enum Shape {
     },
     /// An upright rectangle.
     Rect(Rect),
+    /// All that lies within `radius` of a line: one stroke of a round brush.
+    Capsule {
+        /// One end of the line.
+        from: Vec2,
+        /// The other end.
+        to: Vec2,
+        /// Zero or more.
+        radius: f64,
+    },
+    /// The corners in order, either way round. Where it overlaps itself, an even number of layers is outside.
+    Polygon(&'a [Vec2]),
 }
 
-/// A number that makes no shape.
+/// A number that is out of range.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{name} must be {expected}, not {value}")]
-pub struct ShapeError {
+pub struct NumberError {
     name: &'static str,
     expected: &'static str,
     value: f64,
 }
 
-impl Shape {
-    /// Refuses numbers that are not finite, and negative sizes.
-    pub fn check(&self) -> Result<(), ShapeError> {
+impl Shape<'_> {
+    /// The circle of this radius about a point.
+    #[inline]
+    pub fn circle(center: impl Into<Vec2>, radius: f64) -> Self {
+        Self::Circle { center: center.into(), radius }
+    }
+
+    /// The capsule of this radius between two points.
+    #[inline]
+    pub fn capsule(from: impl Into<Vec2>, to: impl Into<Vec2>, radius: f64) -> Self {
+        Self::Capsule { from: from.into(), to: to.into(), radius }
+    }
+
+    /// The same shape in a form that is safe to compute with, or the number that is wrong with it.
+    #[inline]
+    pub(crate) fn checked(&self) -> Result<Self, NumberError> {
         match *self {
-            Self::Circle { radius, .. } if radius < 0.0 => {
-                Err(ShapeError { name: "radius", expected: "zero or more", value: radius })
+            Self::Circle { center, radius }
+                if radius >= 0.0 && center.x.abs() + center.y.abs() + radius < FLAT_RADIUS =>
+            {
+                Ok(*self)
             }
-            _ => Ok(()),
+            _ => self.checked_in_full(),
         }
     }
 
-    /// Whether the point is inside or on the edge.
-    pub fn contains(&self, point: Vec2) -> bool {
+    /// Covers the cells that lie within `margin` of the shape.
+    pub(crate) fn cell_bounds(&self, margin: f64) -> CellRect {
+        let (points, reach): (&[Vec2], f64) = match self {
+            Self::Circle { center, radius } => (&[*center], *radius),
+            Self::Rect(rect) => (&[rect.min(), rect.max()], 0.0),
+            Self::Capsule { from, to, radius } => (&[*from, *to], *radius),
+            Self::Polygon(corners) => (corners, 0.0),
+        };
+        let (mut low, mut high) = (points[0], points[0]);
+        for point in points {
+            low = Vec2::new(low.x.min(point.x), low.y.min(point.y));
+            high = Vec2::new(high.x.max(point.x), high.y.max(point.y));
+        }
+        let reach = reach + margin;
+        let (first, past) = (|edge: f64| (edge - reach) as i32, |edge: f64| (edge + reach + 1.0) as i32);
+        // Casts round towards zero, which differs from rounding down only outside any map.
+        CellRect::new(first(low.x), first(low.y), past(high.x), past(high.y))
+    }
+
+    /// The distance to the edge or less, negative inside.
+    pub(crate) fn signed_distance(&self, point: Vec2) -> f64 {
         match *self {
-            Self::Circle { center, radius } => (point - center).length_squared() <= radius * radius,
-            Self::Rect(rect) => rect.contains(point),
+            Self::Circle { center, radius } => point.distance(center) - radius,
+            Self::Rect(rect) => {
+                let (before, after) = (rect.min() - point, point - rect.max());
+                before.x.max(before.y).max(after.x.max(after.y))
+            }
+            Self::Capsule { from, to, radius } => distance_to_segment(point, from, to) - radius,
+            Self::Polygon(corners) => {
+                let (mut nearest, mut sign) = (f64::INFINITY, 1.0);
+                for [top, bottom] in edges_downwards(corners) {
+                    nearest = nearest.min(distance_to_segment(point, top, bottom));
+                    if (top.y..bottom.y).contains(&point.y) && crossing(top, bottom, point.y) < point.x {
+                        sign = -sign;
+                    }
+                }
+                nearest * sign
+            }
         }
     }
+
+    fn checked_in_full(&self) -> Result<Self, NumberError> {
+        let finite = |name, value| NumberError::check(name, value, -f64::MAX, f64::MAX, "a finite number");
+        let size = |name, value| NumberError::check(name, value, 0.0, f64::MAX, "a finite number, 0 or more");
+        let near = |points: &[Vec2]| {
+            let within = |name, value| NumberError::check(name, value, -FARTHEST, FARTHEST, "from -1e15 to 1e15");
+            points.iter().try_for_each(|point| within("x", point.x).and(within("y", point.y)))
+        };
+        match *self {
+            Self::Circle { center, radius } => {
+                finite("x", center.x).and(finite("y", center.y)).and(size("radius", radius))?;
+                return Ok(brought_near(center, radius));
+            }
+            Self::Rect(Rect { x, y, width, height }) => {
+                finite("x", x).and(finite("y", y)).and(size("width", width)).and(size("height", height))?;
+            }
+            Self::Capsule { from, to, radius } => {
+                near(&[from, to]).and(size("radius", radius))?;
+                return Ok(Self::Capsule { from, to, radius: radius.min(4.0 * FARTHEST) });
+            }
+            Self::Polygon(corners) => {
+                NumberError::check("the number of corners", corners.len() as f64, 3.0, 4096.0, "from 3 to 4096")?;
+                near(corners)?;
+            }
+        }
+        Ok(*self)
+    }
+}
+
+impl NumberError {
+    /// Refuses NaN and whatever is outside `least..=most`, which `expected` puts into words.
+    pub(crate) fn check(
+        name: &'static str,
+        value: f64,
+        least: f64,
+        most: f64,
+        expected: &'static str,
+    ) -> Result<(), Self> {
+        if (least..=most).contains(&value) { Ok(()) } else { Err(Self { name, expected, value }) }
+    }
+
+    /// Refuses NaN and whatever is outside `0..=1`.
+    pub(crate) fn check_share(name: &'static str, value: f64) -> Result<(), Self> {
+        Self::check(name, value, 0.0, 1.0, "from 0 to 1")
+    }
+}
+
+/// A polygon's edges, each with its upper end first.
+pub(super) fn edges_downwards(corners: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
+    let ends = corners.iter().zip(corners.iter().cycle().skip(1));
+    ends.map(|(&from, &to)| if from.y <= to.y { [from, to] } else { [to, from] })
+}
+
+/// Where an edge that is not level crosses the height `y`. Dividing last keeps whole and half answers exact.
+pub(super) fn crossing(top: Vec2, bottom: Vec2, y: f64) -> f64 {
+    top.x + (y - top.y) * (bottom.x - top.x) / (bottom.y - top.y)
+}
+
+fn distance_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f64 {
+    let (line, offset) = (to - from, point - from);
+    let share = offset.dot(line) / line.length_squared().max(f64::MIN_POSITIVE);
+    offset.distance(line * share.clamp(0.0, 1.0))
+}
+
+/// A circle of moderate numbers that covers the same part of any map as an enormous or distant one.
+fn brought_near(center: Vec2, radius: f64) -> Shape<'static> {
+    let toward = center.normalized().unwrap_or(Vec2::new(0.0, 1.0));
+    let gap = (center.dot(toward) - radius).clamp(-1e9, 1e9);
+    let radius = radius.min(FLAT_RADIUS);
+    Shape::Circle { center: toward * (radius + gap), radius }
 }

@@ -1,29 +1,36 @@
-use super::Mask;
-use crate::geometry::ShapeError;
+use crate::geometry::NumberError;
 
-/// Why a terrain could not be made or edited. The terrain is left as it was.
+/// Why a terrain could not be made, edited or loaded. The terrain is left as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what the fields are")]
 pub enum TerrainError {
-    /// A side is zero or over [`Mask::MAX_SIDE`].
-    #[error("a terrain of {width} x {height} cells is out of range: each side takes 1 to {} cells", Mask::MAX_SIDE)]
-    Size {
-        /// The width asked for.
-        width: u32,
-        /// The height asked for.
-        height: u32,
-    },
-    /// The bytes given for the cells do not match the size.
+    #[error("a terrain of {width} x {height} cells is out of range: each side takes 1 to 32768 cells")]
+    Size { width: u32, height: u32 },
     #[error("a {width} x {height} terrain takes one byte a cell, but {bytes} bytes were given")]
-    Length {
-        /// The width asked for.
-        width: u32,
-        /// The height asked for.
-        height: u32,
-        /// The length of the buffer.
-        bytes: usize,
-    },
-    /// A shape has a number that is not finite, or a negative size.
+    Length { width: u32, height: u32, bytes: usize },
+    #[error("a {width} x {height} picture is not a whole number of cells at {scale} pixels a cell")]
+    PartialCells { width: u32, height: u32, scale: u32 },
+    #[error("a {width} x {height} mask picture fits neither the cells ({columns} x {rows}) nor their art")]
+    MaskPicture { width: u32, height: u32, columns: u32, rows: u32 },
+    #[error("a {width} x {height} picture is over the limit of 16384 x 16384 pixels in all")]
+    PictureSize { width: u32, height: u32 },
+    #[error("a {width} x {height} texture is out of range: each side takes 1 to 4096 pixels")]
+    TextureSize { width: u32, height: u32 },
     #[error(transparent)]
-    Shape(#[from] ShapeError),
+    Number(#[from] NumberError),
+    #[error("the edit would take the damaged art past its limit of 1 GiB")]
+    TooMuchArt,
+    #[error("there is not enough memory")]
+    Memory,
+    #[error("the snapshot is of a terrain of another size or scale")]
+    OtherTerrain,
+    #[error("the changes start from other cells than this terrain has: apply the earlier ones first, or load a save")]
+    OtherCells,
+    #[error("the bytes are not {0}")]
+    Format(&'static str),
+    #[error("the bytes are in format version {0}, and this ttang reads version 1")]
+    Version(u8),
+    #[error("the bytes are damaged or cut short")]
+    Damaged,
 }

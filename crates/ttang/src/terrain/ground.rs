@@ -1,12 +1,21 @@
+use super::art::Art;
+use super::islands::Baseline;
+use super::materials::Materials;
 use super::{Mask, TerrainError};
-use crate::geometry::{Cells, ChangeLog};
+use crate::geometry::{Cells, ChangeLog, Pixels};
 
-/// Destructible ground: one bit a cell, with its art beside it.
+/// Destructible ground: one bit a cell, with its materials and art beside it.
+///
+/// Cell (x, y) covers `x..x + 1` × `y..y + 1` in world units. A clone is cheap, and shares all that neither changes.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     pub(super) mask: Mask,
+    pub(super) materials: Materials,
+    pub(super) art: Option<Art>,
     pub(super) edges: Edges,
     pub(super) changes: ChangeLog<Cells>,
+    pub(super) art_changes: ChangeLog<Pixels>,
+    pub(super) baseline: Baseline,
 }
 
 /// Which sides of the map have solid ground beyond them. At the corners, left and right decide.
@@ -22,15 +31,27 @@ pub struct Edges {
     pub bottom: bool,
 }
 
+/// The bytes that a terrain holds. What it shares with snapshots and clones is counted in full.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Memory {
+    /// The solid cells.
+    pub mask: usize,
+    /// Material ids and indestructible ground.
+    pub materials: usize,
+    /// The picture or texture, and the damage done to it.
+    pub art: usize,
+}
+
 impl Default for Edges {
     fn default() -> Self {
         Self { left: false, right: false, top: false, bottom: true }
     }
 }
 
+/// A terrain with no art.
 impl From<Mask> for Terrain {
     fn from(mask: Mask) -> Self {
-        Self { mask, edges: Edges::default(), changes: ChangeLog::default() }
+        Self::assemble(mask, Materials::default(), None)
     }
 }
 
@@ -38,6 +59,11 @@ impl Terrain {
     /// A terrain with no art, from one byte a cell. Any byte but 0 is solid.
     pub fn from_mask(width: u32, height: u32, bytes: &[u8]) -> Result<Self, TerrainError> {
         Mask::from_bytes(width, height, bytes).map(Self::from)
+    }
+
+    /// A copy with the same cells and materials but no art: all that a server needs, and much less to save or send.
+    pub fn without_art(&self) -> Self {
+        Self { art: None, ..self.clone() }
     }
 
     /// The number of columns.
@@ -50,6 +76,12 @@ impl Terrain {
     #[inline]
     pub fn height(&self) -> u32 {
         self.mask.height()
+    }
+
+    /// Pixels of art along one side of a cell. With no art it is 1.
+    #[inline]
+    pub fn scale(&self) -> u32 {
+        self.art.as_ref().map_or(1, |art| art.scale as u32)
     }
 
     /// The solid cells.
@@ -69,7 +101,7 @@ impl Terrain {
         self.edges = edges;
     }
 
-    /// The regions where cells have changed.
+    /// The regions where cells or their materials have changed.
     #[inline]
     pub fn changes(&self) -> &ChangeLog<Cells> {
         &self.changes
@@ -87,13 +119,30 @@ impl Terrain {
         }
     }
 
-    /// The material of a solid cell, and 0 for any other.
-    pub fn material(&self, _x: i32, _y: i32) -> u8 {
-        0
+    /// The material id of a solid cell in the map, and 0 for any other.
+    #[inline]
+    pub fn material(&self, x: i32, y: i32) -> u8 {
+        self.materials.id(x, y)
     }
 
-    /// The cells that no edit removes, if there are any.
+    /// The cells that no edit removes. It is `None` if the terrain has only ever had plain ground.
+    #[inline]
     pub fn indestructible(&self) -> Option<&Mask> {
-        None
+        self.materials.indestructible()
+    }
+
+    /// The memory that it holds.
+    pub fn memory(&self) -> Memory {
+        Memory {
+            mask: self.mask.memory(),
+            materials: self.materials.planes.iter().map(Mask::memory).sum(),
+            art: self.art.as_ref().map_or(0, Art::memory),
+        }
+    }
+
+    /// Every constructor ends here.
+    pub(super) fn assemble(mask: Mask, materials: Materials, art: Option<Art>) -> Self {
+        let (changes, art_changes) = Default::default();
+        Self { baseline: Baseline::new(&mask), mask, materials, art, edges: Edges::default(), changes, art_changes }
     }
 }

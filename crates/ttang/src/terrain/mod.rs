@@ -1,19 +1,48 @@
 //! Destructible bitmap terrain and the bodies that live on it.
+//!
+//! ```
+//! use ttang::terrain::{Landscape, Mask, Terrain, Texturing};
+//!
+//! let cells = Mask::generate(280, 175, &Landscape { seed: 7, caves: 0.0, ..Landscape::default() })?;
+//! let mut terrain = Terrain::textured(cells, Texturing { scale: 2, ..Texturing::default() })?;
+//! let before = terrain.snapshot();
+//!
+//! let crater = terrain.explode((140.0, 160.0), 15.0)?;
+//! assert!(crater.cells > 0 && !terrain.is_solid(140, 160));
+//!
+//! terrain.restore(&before)?;
+//! assert_eq!(terrain.hash(), before.hash());
+//! # Ok::<(), ttang::terrain::TerrainError>(())
+//! ```
 
+mod art;
 mod bodies;
 mod contours;
+mod digest;
 mod edit;
 mod error;
+mod generate;
 mod ground;
 mod islands;
 mod mask;
+mod materials;
+mod picture;
 mod query;
+mod raster;
+mod snapshot;
+mod stamp;
+mod wire;
 
+pub use art::{Paint, Scorch, Texture, Texturing};
 pub use bodies::*;
 pub use contours::*;
-pub use edit::Edit;
+pub use edit::{Edit, Fill};
 pub use error::TerrainError;
-pub use ground::{Edges, Terrain};
+pub use generate::Landscape;
+pub use ground::{Edges, Memory, Terrain};
 pub use islands::*;
 pub use mask::{Mask, Tile};
+pub use materials::Material;
+pub use picture::Swatch;
 pub use query::*;
+pub use snapshot::Snapshot;

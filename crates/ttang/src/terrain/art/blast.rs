@@ -1,0 +1,201 @@
+//! Round craters: erasing and scorching in one pass, four pixels at a time.
+
+use wide::{f32x4, i32x4};
+
+use super::block::{Block, Cell};
+use super::{Brush, Cover, Outline, Relation};
+use crate::geometry::{CellRect, NumberError, Shape, Vec2, circle_takes};
+use crate::pixels::Rgba;
+use crate::terrain::Mask;
+use crate::terrain::mask::bits;
+use crate::terrain::raster::ROUNDER;
+
+/// A centre farther than this many pixels is moved nearer, since `f32` would blur the rim. The rim's curve differs by
+/// a hundredth of a pixel at most.
+const FARTHEST_CENTER: f64 = 16_384.0;
+
+/// The soot around a crater: a radial gradient that colours the ground and never the air.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scorch {
+    /// Where it starts, as a share of the radius from 0 to 1. Lower values make the rim paler.
+    pub start: f64,
+    /// Where it ends, in cells beyond the radius.
+    pub reach: f64,
+    /// The colour at the start.
+    pub inner_color: Rgba,
+    /// The colour at the middle, from where it fades to nothing.
+    pub middle_color: Rgba,
+    /// Where the middle is, from 0 at the start to 1 at the end.
+    pub middle: f64,
+}
+
+impl Default for Scorch {
+    fn default() -> Self {
+        Self {
+            start: 0.9,
+            reach: 4.0,
+            inner_color: Rgba([30, 12, 5, 217]),
+            middle_color: Rgba([60, 25, 10, 115]),
+            middle: 0.5,
+        }
+    }
+}
+
+/// Erases a checked circle.
+#[derive(Clone)]
+pub(in crate::terrain) struct Blast<'a> {
+    pub(in crate::terrain) center: Vec2,
+    pub(in crate::terrain) radius: f64,
+    pub(in crate::terrain) scorch: Option<&'a Scorch>,
+}
+
+impl<'a> Blast<'a> {
+    pub(in crate::terrain) fn checked(center: Vec2, radius: f64, scorch: &'a Scorch) -> Result<Self, NumberError> {
+        NumberError::check_share("the scorch's start", scorch.start)?;
+        NumberError::check_share("the scorch's middle", scorch.middle)?;
+        NumberError::check("the scorch's reach", scorch.reach, 0.0, 4096.0, "from 0 to 4096")?;
+        let Shape::Circle { center, radius } = Shape::circle(center, radius).checked()? else { unreachable!() };
+        Ok(Self { center, radius, scorch: Some(scorch) })
+    }
+
+    pub(in crate::terrain) fn circle(&self) -> Shape<'static> {
+        Shape::circle(self.center, self.radius)
+    }
+
+    fn reach(&self) -> f64 {
+        self.scorch.map_or(0.0, |scorch| scorch.reach)
+    }
+
+    /// Erases and scorches a tile. Returns, for each row, the pixels that the circle's edge passes near.
+    fn burn(&self, cells: CellRect, scale: i32, block: &mut Block) -> [u16; 16] {
+        let fine = f64::from(scale);
+        let offset = (self.center - Vec2::new(cells.x0.into(), cells.y0.into())) * fine;
+        let nearer = (offset.length() - FARTHEST_CENTER).max(0.0);
+        let center = offset * (FARTHEST_CENTER / (FARTHEST_CENTER + nearer));
+        let in_pixels = |radius: f64| (radius * fine - nearer) as f32;
+        let radius = in_pixels(self.radius);
+        let soot = self.scorch.map(|scorch| {
+            Soot::new(scorch, in_pixels(scorch.start * self.radius), in_pixels(self.radius + scorch.reach))
+        });
+
+        let square = |radius: f32| f32x4::splat(radius.max(0.0) * radius.max(0.0));
+        let (rim_start, rim_end) = (square(radius - 0.75), square(radius + 0.75));
+        let untouched = square(in_pixels(self.radius + self.reach())).fast_max(rim_end);
+        // Deeper than this, a pixel's whole cell is taken, so its colour cannot be wanted again.
+        let gone = square(radius - 0.71 * scale as f32 - 0.5);
+        // A circle thinner than a pixel cannot clear one.
+        let least_kept = f32x4::splat((1.0 - 2.0 * self.radius * fine).max(0.0) as f32);
+        let across: [f32x4; 4] = std::array::from_fn(|group| {
+            let gap = f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + (4.0 * group as f32 - center.x as f32);
+            gap * gap
+        });
+
+        let mut rim = [0; 16];
+        let rows = block.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0;
+        for (y, (row, rim)) in rows.iter_mut().zip(&mut rim).enumerate() {
+            let down = y as f32 + 0.5 - center.y as f32;
+            for (group, pixels) in row.iter_mut().enumerate() {
+                let squared = across[group] + down * down;
+                if squared.simd_ge(untouched).all() {
+                    continue;
+                }
+                if squared.simd_lt(gone).all() {
+                    *pixels = Default::default();
+                    continue;
+                }
+                *rim |= ((squared.simd_ge(rim_start) & squared.simd_le(rim_end)).to_bitmask() as u16) << (4 * group);
+                let (packed, distance): (i32x4, _) = (bytemuck::cast(*pixels), squared.sqrt());
+                let kept = (distance + (0.5 - radius)).fast_max(least_kept).fast_min(f32x4::ONE);
+                let alpha = byte(packed, 3).min(rounded(kept * 255.0));
+                let color = soot.as_ref().map_or(packed & i32x4::splat(0xff_ffff), |soot| soot.over(packed, distance));
+                *pixels = bytemuck::cast(color | alpha << 24);
+            }
+        }
+        rim
+    }
+}
+
+impl Brush for Blast<'_> {
+    fn area(&self) -> CellRect {
+        self.circle().cell_bounds(self.reach().max(0.5))
+    }
+
+    fn relation(&self, cells: CellRect) -> Relation {
+        Relation::of(&self.circle(), self.reach(), cells)
+    }
+
+    fn cover(&mut self, cells: CellRect, scale: i32, solid: &Mask, cover: &mut Cover) {
+        Outline::new(self.circle()).cover(cells, scale, solid, cover);
+    }
+
+    fn erase(&mut self, cells: CellRect, scale: i32, solid: &Mask, before: &Block, after: &mut Block) {
+        let rim = self.burn(cells, scale, after);
+        let mut still_solid = [0; 16];
+        if rim != [0; 16] {
+            solid.window(cells.x0, cells.y0, &mut still_solid[..cells.height() as usize]);
+        }
+        for (y, rows) in (0..cells.height() as i32).zip(rim.chunks(scale as usize)) {
+            let mut pixels = u64::from(rows.iter().fold(0, |any, row| any | row));
+            for x in 0..cells.width() as i32 {
+                if pixels == 0 {
+                    break;
+                }
+                if pixels & bits::below(scale) != 0 {
+                    let taken = still_solid[y as usize] >> x & 1 == 0
+                        && circle_takes(self.center, self.radius, cells.x0 + x, cells.y0 + y);
+                    Cell { x, y, scale }.settle_erasure(before, after, taken);
+                }
+                pixels >>= scale;
+            }
+        }
+    }
+}
+
+/// A [`Scorch`] measured in pixels.
+struct Soot {
+    start: f32,
+    end: f32,
+    /// One over the width of the inner and of the outer half.
+    rates: [f32; 2],
+    /// Red, green and blue out of 255 and alpha out of 1, at the start, and how much each gains by the middle.
+    channels: [[f32; 2]; 4],
+}
+
+impl Soot {
+    fn new(scorch: &Scorch, start: f32, end: f32) -> Self {
+        let rates = [scorch.middle, 1.0 - scorch.middle].map(|share| 1.0 / (share as f32 * (end - start)).max(1e-3));
+        let channels = std::array::from_fn(|channel| {
+            let unit = if channel == 3 { 1.0 / 255.0 } else { 1.0 };
+            let [inner, middle] =
+                [scorch.inner_color, scorch.middle_color].map(|color| f32::from(color.0[channel]) * unit);
+            [inner, middle - inner]
+        });
+        Self { start, end, rates, channels }
+    }
+
+    /// The colours of four pixels with the soot laid over them, and no alpha.
+    #[inline]
+    fn over(&self, pixels: i32x4, distance: f32x4) -> i32x4 {
+        let share = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+        let (outwards, unfaded) =
+            (share((distance - self.start) * self.rates[0]), share((self.end - distance) * self.rates[1]));
+        let soot = |channel: usize| outwards * self.channels[channel][1] + self.channels[channel][0];
+        let strength = soot(3) * unfaded;
+        let blend = |channel: usize| {
+            let ground = byte(pixels, channel as i32).round_float();
+            rounded(ground + (soot(channel) - ground) * strength)
+        };
+        blend(0) | blend(1) << 8 | blend(2) << 16
+    }
+}
+
+#[inline]
+fn byte(pixels: i32x4, index: i32) -> i32x4 {
+    pixels >> (8 * index) & i32x4::splat(255)
+}
+
+/// The nearest whole numbers to values from 0 to 255.
+#[inline]
+fn rounded(values: f32x4) -> i32x4 {
+    bytemuck::cast::<_, i32x4>(values + ROUNDER) & i32x4::splat(255)
+}

@@ -1,0 +1,158 @@
+//! One tile of art, and the rule that keeps it true to the cells.
+
+use wide::u32x4;
+
+use crate::geometry::{CellRect, PixelRect};
+use crate::pixels::Rgba;
+
+/// Pixels along the side of a [`Block`]. Small tiles let memory follow a crater's thin rim.
+pub(super) const SIDE: i32 = 16;
+
+/// The least mean alpha of a solid cell: just over 40%.
+pub(super) const FLOOR: u32 = 103;
+
+/// The most mean alpha of an empty cell: just under 60%.
+pub(super) const CEILING: u32 = 152;
+
+/// As many whole cells as fit in 16 × 16 pixels, from the top left. Pixels with no alpha, and unused ones, are all 0.
+pub(in crate::terrain) type Block = [Rgba; 256];
+
+pub(in crate::terrain) const CLEAR: Block = [Rgba([0; 4]); 256];
+static NONE: Block = CLEAR;
+static OPAQUE: Block = [Rgba([255; 4]); 256];
+
+#[inline]
+pub(in crate::terrain) fn index(x: i32, y: i32) -> usize {
+    (y * SIDE + x) as usize & 255
+}
+
+/// Makes the cells in `rows` opaque and the others clear, keeping the colours.
+pub(in crate::terrain) fn flat_rows(rows: &[u64], cells: CellRect, scale: i32, block: &mut Block) {
+    for (y, row) in (0..cells.height() as i32).zip(rows) {
+        for x in 0..cells.width() as i32 {
+            let alpha = 0u8.wrapping_sub((row >> x & 1) as u8);
+            Cell { x, y, scale }.pixels().for_each(|pixel| block[pixel].0[3] = alpha);
+        }
+    }
+}
+
+/// Takes the colour out of pixels that have no alpha, and says whether any has some.
+pub(super) fn tidy(pixels: &mut [Rgba]) -> bool {
+    let (groups, rest) = pixels.as_chunks_mut::<4>();
+    let mut seen = u32x4::ZERO;
+    for group in groups {
+        let packed: u32x4 = bytemuck::cast(*group);
+        let kept = packed & !(packed >> 24u32).simd_eq(u32x4::ZERO);
+        seen |= kept;
+        *group = bytemuck::cast(kept);
+    }
+    rest.iter_mut().filter(|pixel| pixel.0[3] == 0).for_each(|pixel| *pixel = Rgba::default());
+    seen != u32x4::ZERO || rest.iter().any(|pixel| pixel.0[3] > 0)
+}
+
+/// One cell of a [`Block`], counted from its top left.
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub(super) x: i32,
+    pub(super) y: i32,
+    pub(super) scale: i32,
+}
+
+impl Cell {
+    #[inline]
+    pub(super) fn pixels(self) -> impl Iterator<Item = usize> {
+        let Self { x, y, scale } = self;
+        (y * scale..(y + 1) * scale).flat_map(move |y| (x * scale..(x + 1) * scale).map(move |x| index(x, y)))
+    }
+
+    /// The alphas added up.
+    #[inline]
+    pub(super) fn weight(self, block: &Block) -> u32 {
+        self.pixels().map(|pixel| u32::from(block[pixel].0[3])).sum()
+    }
+
+    /// The weight at which the mean alpha is `alpha`.
+    #[inline]
+    pub(super) fn weight_at(self, alpha: u32) -> u32 {
+        alpha * (self.scale * self.scale) as u32
+    }
+
+    /// Makes a cell that looks too solid to be empty, or the reverse, look what it is.
+    pub(super) fn conform(self, block: &mut Block, solid: bool) {
+        let weight = self.weight(block);
+        if solid && weight < self.weight_at(FLOOR) {
+            self.shift(block, &OPAQUE, self.weight_at(CEILING));
+        } else if !solid && weight > self.weight_at(CEILING) {
+            self.shift(block, &NONE, self.weight_at(FLOOR));
+        }
+    }
+
+    /// After erasing: a cell that was taken must look empty, and any other must not have been lowered past the floor.
+    /// The floor holds for empty cells too, or a blast repeated after its neighbour would erase more.
+    #[inline]
+    pub(super) fn settle_erasure(self, before: &Block, after: &mut Block, taken: bool) {
+        let weight = self.weight(after);
+        if taken {
+            if weight > self.weight_at(CEILING) {
+                self.conform(after, false);
+            }
+        } else if weight < self.weight_at(FLOOR) && weight < self.weight(before) {
+            self.shift(after, before, self.weight(before).min(self.weight_at(FLOOR)));
+        }
+    }
+
+    /// Moves every alpha the same share of the way to that in `goal`, until they add up to exactly `weight`.
+    #[cold]
+    pub(super) fn shift(self, block: &mut Block, goal: &Block, weight: u32) {
+        let now = self.weight(block);
+        let (wanted, possible) = (weight.abs_diff(now), self.weight(goal).abs_diff(now).max(1));
+        let (mut offered, mut moved) = (0, 0);
+        for pixel in self.pixels() {
+            let (alpha, goal) = (&mut block[pixel].0[3], goal[pixel].0[3]);
+            offered += u32::from(alpha.abs_diff(goal));
+            let step = offered * wanted / possible - moved;
+            moved += step;
+            *alpha = if goal > *alpha { *alpha + step as u8 } else { *alpha - step as u8 };
+        }
+    }
+}
+
+/// Transparent pixels to paint an area of the art into.
+pub(in crate::terrain) struct Target<'a> {
+    pub(in crate::terrain) area: PixelRect,
+    stride: usize,
+    pixels: &'a mut [Rgba],
+}
+
+impl<'a> Target<'a> {
+    pub(in crate::terrain) fn new(area: PixelRect, pixels: &'a mut [Rgba]) -> Self {
+        Self { area, stride: area.width() as usize, pixels }
+    }
+
+    pub(super) fn block(area: PixelRect, block: &'a mut Block) -> Self {
+        Self { area, stride: SIDE as usize, pixels: block }
+    }
+
+    /// The pixels of `part`, which lies in the area, in row `y`.
+    #[inline]
+    pub(in crate::terrain) fn row(&mut self, part: PixelRect, y: i32) -> &mut [Rgba] {
+        let start = (y - self.area.y0) as usize * self.stride + (part.x0 - self.area.x0) as usize;
+        &mut self.pixels[start..][..(part.x1 - part.x0) as usize]
+    }
+
+    /// Copies `part` from rows that are `stride` long, and whose first pixel is (x, y).
+    pub(in crate::terrain) fn copy(&mut self, part: PixelRect, source: &[Rgba], stride: usize, x: i32, y: i32) {
+        for line in part.y0..part.y1 {
+            copy_row(self.row(part, line), &source[(line - y) as usize * stride + (part.x0 - x) as usize..]);
+        }
+    }
+}
+
+/// Fills `row` from the start of `source`. A tile's row is four vector moves, where the general copy is a call.
+#[inline]
+pub(super) fn copy_row(row: &mut [Rgba], source: &[Rgba]) {
+    match (<&mut [Rgba; 16]>::try_from(&mut *row), source.first_chunk()) {
+        (Ok(row), Some(source)) => *row = *source,
+        _ => row.copy_from_slice(&source[..row.len()]),
+    }
+}

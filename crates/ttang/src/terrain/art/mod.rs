@@ -1,0 +1,174 @@
+//! The terrain's picture: small copy-on-write tiles over a base that never changes.
+
+mod blast;
+mod block;
+mod brush;
+mod paint;
+mod painting;
+mod texturing;
+mod tree;
+
+use std::sync::Arc;
+
+pub(super) use blast::Blast;
+pub use blast::Scorch;
+pub(super) use block::{Block, CLEAR, Target, flat_rows, index};
+pub(super) use brush::{Brush, Cover, Cutout, Outline, Relation};
+pub use paint::{Paint, Texture};
+pub use texturing::Texturing;
+pub(super) use tree::{Node, Place, Tree};
+
+use self::block::{SIDE, tidy};
+use super::{Mask, TerrainError, digest};
+use crate::geometry::{CellRect, NumberError};
+use crate::pixels::Image;
+
+/// The most memory that tiles may take.
+const MOST_BYTES: usize = 1 << 30;
+
+#[derive(Clone, Debug)]
+pub(super) struct Art {
+    /// Pixels along a cell's side.
+    pub(super) scale: i32,
+    /// Cells along a tile's side.
+    span: i32,
+    cells: CellRect,
+    pub(super) base: Arc<Base>,
+    /// Equal for arts with equal bases, whose tiles can therefore be exchanged.
+    pub(super) fingerprint: u64,
+    pub(super) tree: Tree,
+    /// The last few textures added, so that the same one given again is not kept twice.
+    textures: Vec<Paint>,
+}
+
+/// What the art shows where nothing has touched it.
+#[derive(Debug)]
+pub(super) enum Base {
+    Blank,
+    Picture(Image),
+    /// With the cells as they first were.
+    Textured(Texturing, Mask),
+}
+
+impl Art {
+    /// Untouched art for `cells`. A picture must be of their size.
+    pub(super) fn new(cells: CellRect, scale: u32, mut base: Base) -> Result<Self, TerrainError> {
+        check_scale(scale)?;
+        let contents = match &mut base {
+            Base::Blank => 0,
+            Base::Picture(image) => {
+                tidy(image.pixels_mut());
+                digest::of_bytes(image.as_bytes())
+            }
+            Base::Textured(Texturing { paint, edge_color, edge_width, top_only, .. }, mask) => {
+                let widest = texturing::WIDEST_EDGE.into();
+                NumberError::check("the edge's width", (*edge_width).into(), 0.0, widest, "from 0 to 16")?;
+                let band = [u32::from_le_bytes(edge_color.0), *edge_width, u32::from(*top_only)].map(u64::from);
+                digest::of_words(&[digest::of_bytes(paint.bytes()), mask.hash(), band[0], band[1], band[2]])
+            }
+        };
+        let span = SIDE / scale as i32;
+        Ok(Self {
+            scale: scale as i32,
+            span,
+            cells,
+            base: Arc::new(base),
+            fingerprint: digest::term(scale.into(), contents),
+            tree: Tree::new(cells.width().max(cells.height()).div_ceil(span as u32)),
+            textures: Vec::new(),
+        })
+    }
+
+    /// The same base with no tile touched.
+    pub(super) fn untouched(&self) -> Tree {
+        Tree::new(self.cells.width().max(self.cells.height()).div_ceil(self.span as u32))
+    }
+
+    /// Notes where a picture is transparent, so that neither drawing nor blasts read it there.
+    pub(super) fn mark_air(&mut self, solid: &Mask) {
+        let step = 8 * self.span;
+        for (x, y) in self.cells.blocks::<()>(step, step).positions() {
+            let place = Place { level: self.tree.top().level.min(1), x: 8 * x, y: 8 * y };
+            let cells = self.cells_of(place);
+            let (Base::Picture(image), Some(false)) = (&*self.base, solid.uniform(cells)) else { continue };
+            let area = cells.scaled::<()>(self.scale);
+            let row = |y| bytemuck::cast_slice::<_, u8>(&image.row(y as u32)[area.x0 as usize..area.x1 as usize]);
+            if (area.y0..area.y1).all(|y| row(y).iter().fold(0, |seen, byte| seen | byte) == 0) {
+                self.tree.set(place, Node::Clear);
+            }
+        }
+    }
+
+    /// Paints the part of the target's area that the art covers.
+    pub(super) fn read(&self, target: &mut Target) {
+        let side = self.span * self.scale;
+        let area = target.area.intersection(self.cells.scaled(self.scale));
+        self.tree.walk(area.blocks(side, side), &mut |place, node| self.read_node(place, node, target));
+    }
+
+    /// Whether these cells surely show nothing.
+    pub(super) fn is_blank(&self, cells: CellRect) -> bool {
+        let mut blank = true;
+        self.tree.walk(cells.intersection(self.cells).blocks(self.span, self.span), &mut |place, node| {
+            let branches = matches!(node, Node::Branch(_));
+            blank &= branches || self.shows_nothing(node, self.cells_of(place).intersection(cells));
+            blank && branches
+        });
+        blank
+    }
+
+    /// The cells of the map that a square of tiles covers.
+    pub(super) fn cells_of(&self, place: Place) -> CellRect {
+        place.tiles().scaled(self.span).intersection(self.cells)
+    }
+
+    /// Sets a square of tiles that was read from bytes.
+    pub(super) fn put(&mut self, place: Place, node: Node) -> Result<(), TerrainError> {
+        let fits = place.level <= self.tree.top().level
+            && self.tree.top().tiles().contains(place.x, place.y)
+            && (place.x | place.y).trailing_zeros() >= 3 * place.level
+            && (place.level == 0 || !matches!(node, Node::Pixels(_)));
+        if !fits {
+            return Err(TerrainError::Damaged);
+        }
+        self.tree.set(place, node);
+        // Edits plan for tiles but not for branches, so a terrain may have been saved a little over the limit.
+        if self.tree.bytes() > MOST_BYTES / 2 * 3 { Err(TerrainError::TooMuchArt) } else { Ok(()) }
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        let base = match &*self.base {
+            Base::Blank => 0,
+            Base::Picture(image) => image.as_bytes().len(),
+            Base::Textured(texturing, mask) => texturing.paint.bytes().len() + mask.memory(),
+        };
+        base + self.tree.bytes() + self.textures.iter().map(|paint| paint.bytes().len()).sum::<usize>()
+    }
+
+    /// Paints what the target's area shows of a node, or returns true if that is up to its children.
+    fn read_node(&self, place: Place, node: &Node, target: &mut Target) -> bool {
+        let area = self.cells_of(place).scaled(self.scale);
+        let part = area.intersection(target.area);
+        match (node, &*self.base) {
+            (Node::Branch(_), _) => return true,
+            (Node::Clear, _) | (Node::Base, Base::Blank) => {}
+            (Node::Pixels(block), _) => target.copy(part, &**block, SIDE as usize, area.x0, area.y0),
+            (Node::Paint(paint), _) => paint.read(part, target),
+            (Node::Base, Base::Picture(image)) => target.copy(part, image.pixels(), image.width() as usize, 0, 0),
+            (Node::Base, Base::Textured(texturing, mask)) => texturing.read(mask, part, target),
+        }
+        false
+    }
+
+    fn shows_nothing(&self, node: &Node, cells: CellRect) -> bool {
+        match (node, &*self.base) {
+            (Node::Clear, _) | (Node::Base, Base::Blank) => true,
+            (Node::Base, Base::Textured(_, mask)) => mask.uniform(cells.grown(2)) == Some(false),
+            _ => false,
+        }
+    }
+}
+
+pub(super) fn check_scale(scale: u32) -> Result<(), NumberError> {
+    NumberError::check("scale", scale.into(), 1.0, SIDE.into(), "from 1 to 16 pixels a cell")
+}

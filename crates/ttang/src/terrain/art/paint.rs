@@ -1,0 +1,77 @@
+use std::sync::Arc;
+
+use super::block::{Target, copy_row};
+use crate::geometry::PixelRect;
+use crate::pixels::{Image, Rgba};
+use crate::terrain::TerrainError;
+
+/// How ground looks. It is always opaque, so that no wall is invisible.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Paint {
+    /// Red, green and blue.
+    Color([u8; 3]),
+    /// A picture that repeats from the map's top left corner, one of its pixels to one of the art's.
+    Texture(Texture),
+}
+
+/// An opaque picture to repeat. A clone shares the pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture(Arc<Image>);
+
+impl Texture {
+    /// Takes a picture of up to 4096 pixels a side, and makes it opaque.
+    pub fn new(mut image: Image) -> Result<Self, TerrainError> {
+        let (width, height) = (image.width(), image.height());
+        if width.min(height) == 0 || width.max(height) > 4096 {
+            return Err(TerrainError::TextureSize { width, height });
+        }
+        image.pixels_mut().iter_mut().for_each(|pixel| pixel.0[3] = 255);
+        Ok(Self(Arc::new(image)))
+    }
+
+    /// The picture.
+    pub fn image(&self) -> &Image {
+        &self.0
+    }
+}
+
+/// Plain earth.
+impl Default for Paint {
+    fn default() -> Self {
+        Self::Color([0x8c, 0x57, 0x35])
+    }
+}
+
+impl Paint {
+    /// Whether the two are equal without a look at any pixels.
+    pub(in crate::terrain) fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Color(one), Self::Color(other)) => one == other,
+            (Self::Texture(one), Self::Texture(other)) => Arc::ptr_eq(&one.0, &other.0),
+            _ => false,
+        }
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Color(color) => color,
+            Self::Texture(texture) => texture.0.as_bytes(),
+        }
+    }
+
+    pub(in crate::terrain) fn read(&self, part: PixelRect, target: &mut Target) {
+        for y in part.y0..part.y1 {
+            let row = target.row(part, y);
+            match *self {
+                Self::Color([red, green, blue]) => row.fill(Rgba([red, green, blue, 255])),
+                Self::Texture(Texture(ref image)) => {
+                    let source = image.row(y as u32 % image.height());
+                    let start = &source[part.x0 as usize % source.len()..];
+                    let (first, rest) = row.split_at_mut(row.len().min(start.len()));
+                    copy_row(first, start);
+                    rest.chunks_mut(source.len()).for_each(|repeat| copy_row(repeat, source));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Edits of the art. Each is planned first, which may fail, and then carried out, which cannot.
+
+use std::sync::Arc;
+
+use super::block::{Block, CEILING, CLEAR, Cell, Target, tidy};
+use super::{Art, Base, Brush, Cover, Cutout, MOST_BYTES, Node, Paint, Place, Relation};
+use crate::geometry::CellRect;
+use crate::pixels::Rgba;
+use crate::terrain::mask::bits;
+use crate::terrain::{Mask, TerrainError};
+
+/// The squares that an edit covers wholly, and the single tiles that it crosses.
+#[derive(Default)]
+pub(in crate::terrain) struct Plan {
+    whole: Vec<Place>,
+    crossed: Vec<Place>,
+}
+
+impl Art {
+    pub(in crate::terrain) fn plan_erasing(
+        &self,
+        brush: &dyn Brush,
+        fixed: Option<&Mask>,
+    ) -> Result<Plan, TerrainError> {
+        self.plan(brush.area(), &|cells, node| {
+            if self.shows_nothing(node, cells) {
+                return Relation::Outside;
+            }
+            match (brush.relation(cells), fixed.map_or(Some(false), |fixed| fixed.uniform(cells))) {
+                (Relation::Outside, _) | (_, Some(true)) => Relation::Outside,
+                (Relation::Inside, Some(false)) => Relation::Inside,
+                _ => Relation::Crossing,
+            }
+        })
+    }
+
+    /// Erases all but the `fixed` cells, given the cells as they are after the edit. Returns where anything changed.
+    pub(in crate::terrain) fn erase(
+        &mut self,
+        plan: &Plan,
+        brush: &mut dyn Brush,
+        solid: &Mask,
+        fixed: Option<&Mask>,
+    ) -> CellRect {
+        let (scale, area) = (self.scale, brush.area());
+        let changed = self.carry_out(plan, &Node::Clear, &mut |cells, before, after| {
+            if *before == CLEAR {
+                return;
+            }
+            brush.erase(cells, scale, solid, before, after);
+            let Some(fixed) = fixed else { return };
+            let mut rows = [0; 16];
+            fixed.window(cells.x0, cells.y0, &mut rows);
+            for (y, row) in (0..cells.height() as i32).zip(rows) {
+                for x in bits::ones(row & bits::below(cells.width() as i32)) {
+                    Cell { x, y, scale }.pixels().for_each(|pixel| after[pixel] = before[pixel]);
+                }
+            }
+        });
+        changed.intersection(area)
+    }
+
+    pub(in crate::terrain) fn plan_adding(&self, brush: &dyn Brush, solid: &Mask) -> Result<Plan, TerrainError> {
+        self.plan(brush.area(), &|cells, _| match brush.relation(cells) {
+            Relation::Outside => Relation::Outside,
+            Relation::Inside if solid.uniform(cells) == Some(false) => Relation::Inside,
+            _ if solid.uniform(cells.grown(1)) == Some(true) => Relation::Outside,
+            _ => Relation::Crossing,
+        })
+    }
+
+    /// Paints behind what is there, given the cells as they are after the edit. Returns where anything changed.
+    pub(in crate::terrain) fn add(
+        &mut self,
+        plan: &Plan,
+        brush: &mut dyn Brush,
+        paint: Option<&Paint>,
+        solid: &Mask,
+    ) -> CellRect {
+        let (scale, area, paint) = (self.scale, brush.area(), self.choose(paint));
+        let changed = self.carry_out(plan, &Node::Paint(paint.clone()), &mut |cells, before, after| {
+            let (mut cover, pixels) = (Cover::default(), cells.scaled(scale));
+            paint.read(pixels, &mut Target::block(pixels, &mut cover.pixels));
+            cover.pixels.iter_mut().for_each(|pixel| pixel.0[3] = 0);
+            brush.cover(cells, scale, solid, &mut cover);
+            let mut rows = [0; 18];
+            solid.window_clamped(cells.x0 - 1, cells.y0 - 1, &mut rows);
+            for (x, y) in cells.translated(-cells.x0, -cells.y0).positions() {
+                let (cell, around) = (Cell { x, y, scale }, &rows[y as usize..][..3]);
+                let buried = (around[0] & around[1] & around[2]) >> x & 7 == 7;
+                cell.pixels().for_each(|pixel| after[pixel] = behind(before[pixel], cover.pixels[pixel], buried));
+                if cover.taken[y as usize] >> x & 1 != 0 {
+                    cell.conform(after, true);
+                } else if around[1] >> (x + 1) & 1 == 0 {
+                    let most = cell.weight(before).max(cell.weight_at(CEILING));
+                    if cell.weight(after) > most {
+                        cell.shift(after, before, most);
+                    }
+                }
+            }
+        });
+        changed.intersection(area)
+    }
+
+    /// What a cutout covers, as art of the size of its mask.
+    pub(in crate::terrain) fn cut_out(&self, cutout: &mut Cutout, solid: &Mask) -> Result<Self, TerrainError> {
+        let (x, y) = (cutout.x, cutout.y);
+        let mut piece = Self::new(cutout.mask.bounds(), self.scale as u32, Base::Blank)?;
+        let plan = piece.plan(piece.cells, &|cells, _| match cutout.relation(cells.translated(x, y)) {
+            Relation::Outside => Relation::Outside,
+            _ => Relation::Crossing,
+        })?;
+        piece.carry_out(&plan, &Node::Clear, &mut |cells, _, after| {
+            let cells = cells.translated(x, y);
+            self.read(&mut Target::block(cells.scaled(self.scale), after));
+            if cutout.relation(cells) != Relation::Inside {
+                let mut cover = Cover::default();
+                cutout.cover(cells, self.scale, solid, &mut cover);
+                after.iter_mut().zip(cover.pixels).for_each(|(pixel, covering)| pixel.0[3] &= covering.0[3]);
+            }
+        });
+        Ok(piece)
+    }
+
+    fn plan(&self, area: CellRect, relation: &dyn Fn(CellRect, &Node) -> Relation) -> Result<Plan, TerrainError> {
+        let room = MOST_BYTES.saturating_sub(self.tree.bytes()) / size_of::<Block>();
+        let (mut plan, mut new) = (Plan::default(), 0);
+        self.tree.walk(area.intersection(self.cells).blocks(self.span, self.span), &mut |place, node| {
+            match relation(self.cells_of(place), node) {
+                Relation::Outside => {}
+                Relation::Inside => plan.whole.push(place),
+                Relation::Crossing if place.level > 0 => return new <= room,
+                Relation::Crossing => {
+                    new += usize::from(!matches!(node, Node::Pixels(_)));
+                    plan.crossed.push(place);
+                }
+            }
+            false
+        });
+        if new > room { Err(TerrainError::TooMuchArt) } else { Ok(plan) }
+    }
+
+    /// Sets the whole squares to `whole`, and has `edit` change a copy of each crossed tile.
+    fn carry_out(&mut self, plan: &Plan, whole: &Node, edit: &mut dyn FnMut(CellRect, &Block, &mut Block)) -> CellRect {
+        let mut changed = CellRect::EMPTY;
+        for &place in &plan.whole {
+            self.tree.set(place, whole.clone());
+            changed = changed.union(self.cells_of(place));
+        }
+        for &place in &plan.crossed {
+            let (cells, mut read) = (self.cells_of(place), CLEAR);
+            let before = match self.tree.tile(place) {
+                Node::Pixels(block) => &**block,
+                node => {
+                    self.read_node(place, node, &mut Target::block(cells.scaled(self.scale), &mut read));
+                    &read
+                }
+            };
+            let mut after = *before;
+            edit(cells, before, &mut after);
+            let visible = tidy(&mut after);
+            if after != *before {
+                self.tree.set(place, if visible { Node::Pixels(Arc::new(after)) } else { Node::Clear });
+                changed = changed.union(cells);
+            }
+        }
+        changed
+    }
+
+    /// The paint to add with.
+    fn choose(&mut self, paint: Option<&Paint>) -> Paint {
+        match (paint, &*self.base) {
+            (None, Base::Textured(texturing, _)) => texturing.paint.clone(),
+            (Some(paint @ Paint::Texture(_)), _) => {
+                if let Some(known) = self.textures.iter().find(|known| known.is(paint) || *known == paint) {
+                    return known.clone();
+                }
+                self.textures.truncate(7);
+                self.textures.insert(0, paint.clone());
+                paint.clone()
+            }
+            _ => paint.cloned().unwrap_or_default(),
+        }
+    }
+}
+
+/// A pixel with new ground behind it. At the surface the greater alpha wins, so that adding again changes nothing.
+/// Under it they add up, so that two edges that meet leave no seam.
+fn behind(Rgba(old): Rgba, Rgba(new): Rgba, buried: bool) -> Rgba {
+    let (had, offered) = (u32::from(old[3]), u32::from(new[3]));
+    if had == 0 {
+        return Rgba(new);
+    }
+    let alpha = match buried && offered > 0 {
+        true if had + offered >= 224 => 255,
+        true => had + offered,
+        false => had.max(offered),
+    };
+    let mix = |channel: usize| {
+        ((u32::from(old[channel]) * had + u32::from(new[channel]) * (alpha - had) + alpha / 2) / alpha) as u8
+    };
+    if alpha == had { Rgba(old) } else { Rgba([mix(0), mix(1), mix(2), alpha as u8]) }
+}

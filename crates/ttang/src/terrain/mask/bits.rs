@@ -1,0 +1,45 @@
+//! Rows of cells as words, with the leftmost cell in bit 0.
+
+use crate::geometry::CellRect;
+
+/// `BELOW[n]` has the lowest `n` bits set. Its length is a power of two so that no index needs checking.
+static BELOW: [u64; 128] = {
+    let mut table = [u64::MAX; 128];
+    let mut count = 0;
+    while count < 64 {
+        table[count] = (1 << count) - 1;
+        count += 1;
+    }
+    table
+};
+
+/// The lowest `count` bits, for a count from 0 to 64.
+#[inline]
+pub(in crate::terrain) fn below(count: i32) -> u64 {
+    BELOW[count as usize & 127]
+}
+
+/// The bits of `start..end` that fit in a word.
+#[inline]
+pub(in crate::terrain) fn run(start: i32, end: i32) -> u64 {
+    below(end.clamp(0, 64)) & !below(start.clamp(0, 64))
+}
+
+/// The places of the bits that are set, lowest first.
+#[inline]
+pub(in crate::terrain) fn ones(mut word: u64) -> impl Iterator<Item = i32> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as i32);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
+/// The smallest region around the set bits of rows whose first cell is (x, y).
+#[inline]
+pub(in crate::terrain) fn bounds(x: i32, y: i32, rows: &[u64]) -> CellRect {
+    let columns = rows.iter().fold(0, |columns, row| columns | row);
+    let top = rows.iter().position(|&row| row != 0).unwrap_or(0) as i32;
+    let bottom = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1) as i32;
+    CellRect::new(x + columns.trailing_zeros() as i32, y + top, x + 64 - columns.leading_zeros() as i32, y + bottom)
+}

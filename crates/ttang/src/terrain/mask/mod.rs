@@ -1,0 +1,336 @@
+pub(super) mod bits;
+mod page;
+
+use std::sync::Arc;
+
+use self::page::Page;
+use super::{TerrainError, digest};
+use crate::geometry::CellRect;
+
+/// One bit a cell, in tiles of 64 × 64. Uniform tiles are not stored, and a clone shares every tile until it changes.
+#[derive(Clone, Debug)]
+pub struct Mask {
+    width: u32,
+    height: u32,
+    pages_across: u32,
+    /// Row by row. A page with no cell set is `None`.
+    pages: Vec<Option<Arc<Page>>>,
+}
+
+/// 64 × 64 cells of a [`Mask`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tile<'a> {
+    /// No cell is set.
+    Empty,
+    /// Every cell is set. A tile that reaches past the mask's edge is never full.
+    Full,
+    /// Some cells are set and some are not. Bit `i` of a row is the tile's column `i`.
+    Mixed(&'a [u64; 64]),
+}
+
+static EMPTY_ROWS: [u64; 64] = [0; 64];
+static FULL_ROWS: [u64; 64] = [u64::MAX; 64];
+
+impl<'a> Tile<'a> {
+    /// The rows from the top, whatever the kind of tile.
+    #[inline]
+    pub fn rows(self) -> &'a [u64; 64] {
+        match self {
+            Self::Empty => &EMPTY_ROWS,
+            Self::Full => &FULL_ROWS,
+            Self::Mixed(rows) => rows,
+        }
+    }
+}
+
+impl Mask {
+    /// The most cells along either side.
+    pub const MAX_SIDE: u32 = 32_768;
+
+    /// A mask with no cell set.
+    pub fn new(width: u32, height: u32) -> Result<Self, TerrainError> {
+        if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
+            return Err(TerrainError::Size { width, height });
+        }
+        let pages_across = width.div_ceil(512);
+        Ok(Self { width, height, pages_across, pages: vec![None; (pages_across * height.div_ceil(512)) as usize] })
+    }
+
+    /// Reads one byte a cell, row by row from the top. Any byte but 0 sets its cell.
+    pub fn from_bytes(width: u32, height: u32, bytes: &[u8]) -> Result<Self, TerrainError> {
+        let mut mask = Self::new(width, height)?;
+        if bytes.len() != width as usize * height as usize {
+            return Err(TerrainError::Length { width, height, bytes: bytes.len() });
+        }
+        mask.fill_rows(&mut |y, cells| cells.copy_from_slice(&bytes[y as usize * cells.len()..][..cells.len()]));
+        Ok(mask)
+    }
+
+    /// One byte a cell, row by row from the top: 1 where it is set, and otherwise 0.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = vec![0; self.width as usize * self.height as usize];
+        for (y, cells) in (0..).zip(bytes.chunks_mut(self.width as usize)) {
+            self.read_row(y, cells);
+        }
+        bytes
+    }
+
+    /// Writes one row as [`to_bytes`](Self::to_bytes) does.
+    pub fn read_row(&self, y: i32, cells: &mut [u8]) {
+        for (tx, cells) in (0..).zip(cells.chunks_mut(64)) {
+            let word = self.tile(tx, y >> 6).rows()[y as usize & 63];
+            cells.iter_mut().enumerate().for_each(|(bit, cell)| *cell = (word >> bit & 1) as u8);
+        }
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// Every cell.
+    #[inline]
+    pub fn bounds(&self) -> CellRect {
+        CellRect::new(0, 0, self.width as i32, self.height as i32)
+    }
+
+    /// Every tile.
+    #[inline]
+    pub fn tile_bounds(&self) -> CellRect {
+        CellRect::new(0, 0, self.width.div_ceil(64) as i32, self.height.div_ceil(64) as i32)
+    }
+
+    /// Whether the cell is set. None outside is.
+    #[inline]
+    pub fn get(&self, x: i32, y: i32) -> bool {
+        self.tile(x >> 6, y >> 6).rows()[y as usize & 63] >> (x & 63) & 1 != 0
+    }
+
+    /// The 64 cells from (x, y) rightwards, the first in bit 0.
+    #[inline]
+    pub fn word(&self, x: i32, y: i32) -> u64 {
+        let row = |tx| self.tile(tx, y >> 6).rows()[y as usize & 63];
+        row(x >> 6) >> (x & 63) | row((x >> 6) + 1) << 1 << (63 - (x & 63))
+    }
+
+    /// Fills `words` with the [`word`](Self::word) at (x, y) and those below it.
+    pub fn window(&self, x: i32, y: i32, mut words: &mut [u64]) {
+        let (mut ty, mut first) = (y >> 6, y as usize & 63);
+        while !words.is_empty() {
+            let (now, later) = words.split_at_mut(words.len().min(64 - first));
+            let [left, right] = [0, 1].map(|step| &self.tile((x >> 6) + step, ty).rows()[first..]);
+            for ((word, left), right) in now.iter_mut().zip(left).zip(right) {
+                *word = left >> (x & 63) | right << 1 << (63 - (x & 63));
+            }
+            (words, ty, first) = (later, ty + 1, 0);
+        }
+    }
+
+    /// The tile whose first cell is (64 tx, 64 ty). Those outside are empty.
+    #[inline]
+    pub fn tile(&self, tx: i32, ty: i32) -> Tile<'_> {
+        self.page(tx >> 3, ty >> 3).map_or(Tile::Empty, |page| page.tile(slot(tx, ty)))
+    }
+
+    /// Which of the 8 × 8 tiles from (8 px, 8 py) are not empty, as bit `8 * row + column`.
+    #[inline]
+    pub fn occupied_tiles(&self, px: i32, py: i32) -> u64 {
+        self.page(px, py).map_or(0, |page| page.occupied)
+    }
+
+    /// The value of the mask's cells in `area`, if they all have the same. With no such cells it is `Some(false)`.
+    pub fn uniform(&self, area: CellRect) -> Option<bool> {
+        let area = area.intersection(self.bounds());
+        let value = !area.is_empty() && self.get(area.x0, area.y0);
+        let wanted = u64::from(value).wrapping_neg();
+        let agrees = |(tx, ty): (i32, i32)| match self.tile(tx, ty) {
+            Tile::Empty => !value,
+            Tile::Full => value,
+            Tile::Mixed(rows) => {
+                let rows = &rows[(area.y0 - 64 * ty).max(0) as usize..(area.y1 - 64 * ty).min(64) as usize];
+                let differing = rows.iter().fold(0, |differing, row| differing | row ^ wanted);
+                differing & bits::run(area.x0 - 64 * tx, area.x1 - 64 * tx) == 0
+            }
+        };
+        tiles_of(area).positions().all(agrees).then_some(value)
+    }
+
+    /// Whether no cell is set.
+    pub fn is_empty(&self) -> bool {
+        self.pages.iter().all(Option::is_none)
+    }
+
+    /// The number of cells that are set.
+    pub fn count(&self) -> u32 {
+        self.pages.iter().flatten().map(|page| page.count()).sum()
+    }
+
+    /// The bytes that it holds, with what it shares with clones counted in full.
+    pub fn memory(&self) -> usize {
+        size_of_val(&*self.pages) + self.pages.iter().flatten().map(|page| page.memory()).sum::<usize>()
+    }
+
+    /// Sets or clears one cell. A cell outside is ignored.
+    pub fn set(&mut self, x: i32, y: i32, value: bool) {
+        if self.bounds().contains(x, y) {
+            self.change(x >> 6, y, &mut [1 << (x & 63)], value);
+        }
+    }
+
+    /// Replaces a tile. Cells outside the mask are ignored.
+    pub fn set_tile(&mut self, tx: i32, ty: i32, rows: &[u64; 64]) {
+        if !self.tile_bounds().contains(tx, ty) {
+            return;
+        }
+        let (columns, mut flips, mut gain) = (bits::run(0, self.width as i32 - 64 * tx), [0; 64], 0);
+        let old = self.tile(tx, ty).rows();
+        for ((flip, old), new) in flips.iter_mut().zip(old).zip(rows).take((self.height as i32 - 64 * ty) as usize) {
+            *flip = old ^ new & columns;
+            gain += (new & columns).count_ones() as i32 - old.count_ones() as i32;
+        }
+        if flips != [0; 64] {
+            self.flip(tx, 64 * ty, &flips, gain);
+        }
+    }
+
+    /// Gives `value` to the cells in `words`: rows from `y` down, within the mask and within one tile of the column
+    /// `tx`. Returns how many had the other value, and leaves only those in `words`.
+    #[inline]
+    pub(super) fn change(&mut self, tx: i32, y: i32, words: &mut [u64], value: bool) -> u32 {
+        let (wanted, mut count) = (u64::from(value).wrapping_neg(), 0);
+        for (word, row) in words.iter_mut().zip(&self.tile(tx, y >> 6).rows()[y as usize & 63..]) {
+            *word &= row ^ wanted;
+            count += word.count_ones();
+        }
+        if count > 0 {
+            self.flip(tx, y, words, if value { count as i32 } else { -(count as i32) });
+        }
+        count
+    }
+
+    /// Replaces every cell. `read` writes the bytes of each row in turn, where any but 0 sets a cell.
+    pub(super) fn fill_rows(&mut self, read: &mut dyn FnMut(u32, &mut [u8])) {
+        let across = self.width.div_ceil(64) as usize;
+        let (mut cells, mut band) = (vec![0; 64 * across], vec![[0; 64]; across]);
+        for y in 0..self.height {
+            read(y, &mut cells[..self.width as usize]);
+            for (tile, cells) in band.iter_mut().zip(cells.as_chunks::<64>().0) {
+                let clear = |&bytes| u64::from(wide::u8x16::from_array(bytes).simd_eq(wide::u8x16::ZERO).to_bitmask());
+                tile[y as usize & 63] =
+                    !cells.as_chunks().0.iter().rev().fold(0, |word, bytes| word << 16 | clear(bytes));
+            }
+            if y % 64 == 63 || y + 1 == self.height {
+                (0..).zip(&band).for_each(|(tx, rows)| self.set_tile(tx, y as i32 >> 6, rows));
+            }
+        }
+    }
+
+    /// As [`window`](Self::window), but a cell outside repeats the nearest one inside. Some column must be inside.
+    pub(super) fn window_clamped(&self, x: i32, y: i32, words: &mut [u64]) {
+        self.window(x, y, words);
+        let (right, bottom) = (self.width as i32 - x, self.height as i32 - 1);
+        for (row, word) in (y..).zip(words) {
+            if row < 0 || row > bottom {
+                *word = self.word(x, row.clamp(0, bottom));
+            }
+            if x < 0 && *word >> -x & 1 != 0 {
+                *word |= bits::run(0, -x);
+            }
+            if right < 64 && *word >> (right - 1) & 1 != 0 {
+                *word |= bits::run(right, 64);
+            }
+        }
+    }
+
+    /// A mask of the same size with no cell set.
+    pub(super) fn blank(&self) -> Self {
+        Self { pages: vec![None; self.pages.len()], ..*self }
+    }
+
+    /// Depends on the cells alone, and is 0 if none is set. Only tiles changed since the last call are read.
+    pub(super) fn hash(&self) -> u64 {
+        digest::sum(self.pages.iter().enumerate().filter_map(|(index, page)| Some((index, page.as_ref()?.hash()))))
+    }
+
+    /// Reports each tile that differs from that of a mask of the same size, with the cells that differ. What the two
+    /// share is not read.
+    pub(super) fn differences(&self, other: &Self, report: &mut dyn FnMut(i32, i32, &[u64; 64])) {
+        for (index, (ours, theirs)) in (0..).zip(self.pages.iter().zip(&other.pages)) {
+            if is_shared(ours, theirs) {
+                continue;
+            }
+            let (px, py) = (index % self.pages_across as i32, index / self.pages_across as i32);
+            let occupied =
+                ours.as_ref().map_or(0, |page| page.occupied) | theirs.as_ref().map_or(0, |page| page.occupied);
+            for slot in bits::ones(occupied) {
+                let [ours, theirs] = [ours, theirs]
+                    .map(|page| page.as_ref().map_or(Tile::Empty, |page| page.tile(slot as usize)).rows());
+                if !std::ptr::eq(ours, theirs) && ours != theirs {
+                    report(8 * px + slot % 8, 8 * py + slot / 8, &std::array::from_fn(|row| ours[row] ^ theirs[row]));
+                }
+            }
+        }
+    }
+
+    /// Becomes a clone of a mask of the same size, touching only the pages that differ.
+    pub(super) fn share(&mut self, other: &Self) {
+        for (ours, theirs) in self.pages.iter_mut().zip(&other.pages) {
+            if !is_shared(ours, theirs) {
+                ours.clone_from(theirs);
+            }
+        }
+    }
+
+    #[inline]
+    fn flip(&mut self, tx: i32, y: i32, flips: &[u64], gain: i32) {
+        let stored = &mut self.pages[(y >> 9) as usize * self.pages_across as usize + (tx >> 3) as usize];
+        let page = Arc::make_mut(stored.get_or_insert_with(Page::empty));
+        page.flip(slot(tx, y >> 6), y as usize & 63, flips, gain);
+        if page.occupied == 0 {
+            *stored = None;
+        }
+    }
+
+    #[inline]
+    fn page(&self, px: i32, py: i32) -> Option<&Page> {
+        if px as u32 >= self.pages_across || py as u32 >= Self::MAX_SIDE {
+            return None;
+        }
+        self.pages.get(py as usize * self.pages_across as usize + px as usize)?.as_deref()
+    }
+}
+
+impl PartialEq for Mask {
+    fn eq(&self, other: &Self) -> bool {
+        let mut equal = self.bounds() == other.bounds();
+        if equal {
+            self.differences(other, &mut |_, _, _| equal = false);
+        }
+        equal
+    }
+}
+
+impl Eq for Mask {}
+
+/// The tiles that hold these cells.
+#[inline]
+pub(super) fn tiles_of(cells: CellRect) -> CellRect {
+    cells.blocks(64, 64)
+}
+
+#[inline]
+fn slot(tx: i32, ty: i32) -> usize {
+    ((ty & 7) << 3 | tx & 7) as usize
+}
+
+#[inline]
+fn is_shared(one: &Option<Arc<Page>>, other: &Option<Arc<Page>>) -> bool {
+    one.as_ref().map(Arc::as_ptr) == other.as_ref().map(Arc::as_ptr)
+}

@@ -1,0 +1,94 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Tile;
+use crate::terrain::digest;
+
+/// 8 × 8 tiles, numbered row by row.
+#[derive(Clone, Debug)]
+pub(super) struct Page {
+    /// A bit for each tile that is not empty. Such a tile is full unless it has a block.
+    pub(super) occupied: u64,
+    hash: Memo,
+    blocks: [Option<Arc<Block>>; 64],
+}
+
+#[derive(Clone, Debug)]
+struct Block {
+    count: u32,
+    hash: Memo,
+    rows: [u64; 64],
+}
+
+/// A hash that is worked out when it is first wanted. 0 stands for not yet.
+#[derive(Debug, Default)]
+struct Memo(AtomicU64);
+
+impl Page {
+    pub(super) fn empty() -> Arc<Self> {
+        Arc::new(Self { occupied: 0, hash: Memo::default(), blocks: [const { None }; 64] })
+    }
+
+    #[inline]
+    pub(super) fn tile(&self, slot: usize) -> Tile<'_> {
+        match &self.blocks[slot] {
+            Some(block) => Tile::Mixed(&block.rows),
+            None if self.occupied >> slot & 1 == 0 => Tile::Empty,
+            None => Tile::Full,
+        }
+    }
+
+    /// Inverts the cells in `flips`, which start at row `first` and change the count of set cells by `gain`.
+    #[inline]
+    pub(super) fn flip(&mut self, slot: usize, first: usize, flips: &[u64], gain: i32) {
+        let was_occupied = self.occupied >> slot & 1;
+        let stored = &mut self.blocks[slot];
+        let count = stored.as_ref().map_or(4096 * was_occupied as u32, |block| block.count).wrapping_add_signed(gain);
+        self.hash = Memo::default();
+        self.occupied = self.occupied & !(1 << slot) | u64::from(count > 0) << slot;
+        if count == 0 || count == 4096 {
+            *stored = None;
+            return;
+        }
+        let uniform = || Arc::new(Block { count, hash: Memo::default(), rows: [was_occupied.wrapping_neg(); 64] });
+        let block = Arc::make_mut(stored.get_or_insert_with(uniform));
+        (block.count, block.hash) = (count, Memo::default());
+        block.rows[first..].iter_mut().zip(flips).for_each(|(row, flip)| *row ^= flip);
+    }
+
+    pub(super) fn count(&self) -> u32 {
+        4096 * self.occupied.count_ones() - self.blocks.iter().flatten().map(|block| 4096 - block.count).sum::<u32>()
+    }
+
+    pub(super) fn hash(&self) -> u64 {
+        self.hash.get_or(|| {
+            let of_block = |block: &Block| block.hash.get_or(|| digest::of_words(&block.rows));
+            let occupied = (0..64).filter(|slot| self.occupied >> slot & 1 != 0);
+            digest::sum(occupied.map(|slot| (slot, self.blocks[slot].as_deref().map_or(0, of_block))))
+        })
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        let counters = 2 * size_of::<usize>();
+        size_of::<Self>() + counters + self.blocks.iter().flatten().count() * (size_of::<Block>() + counters)
+    }
+}
+
+impl Memo {
+    #[inline]
+    fn get_or(&self, compute: impl FnOnce() -> u64) -> u64 {
+        let mut hash = self.0.load(Relaxed);
+        if hash == 0 {
+            hash = compute();
+            self.0.store(hash, Relaxed);
+        }
+        hash
+    }
+}
+
+/// Only what is about to change is ever copied, so the copy forgets.
+impl Clone for Memo {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}

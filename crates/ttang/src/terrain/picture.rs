@@ -1,0 +1,243 @@
+//! Terrain from pictures, and pictures of terrain.
+
+use std::ops::Range;
+
+use super::art::{Art, Base, Target, check_scale};
+use super::mask::bits;
+use super::materials::Materials;
+use super::{Mask, Material, Paint, Terrain, TerrainError, Texturing};
+use crate::geometry::{CellRect, ChangeLog, NumberError, PixelRect, Pixels};
+use crate::pixels::{Image, Premultiplied, Rgba, premultiply, unpremultiply};
+use crate::render::{Filter, Pass, Source, Survey};
+
+/// How far each of red, green and blue may be from a [`Swatch`], to allow for colour profiles and soft brushes.
+const TOLERANCE: u8 = 24;
+
+/// What one colour of a mask picture stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Swatch {
+    /// Red, green and blue. The nearest swatch that is within 24 in each decides.
+    pub color: [u8; 3],
+    /// The ground, or `None` for air.
+    pub material: Option<Material>,
+}
+
+impl Terrain {
+    /// Takes a picture as the art, at `scale` pixels a cell. A cell is solid if it is at least half opaque.
+    pub fn from_pixels(art: Image, scale: u32) -> Result<Self, TerrainError> {
+        let mask = solid_cells(&art, scale)?;
+        Self::with_picture(mask, Materials::default(), art, scale)
+    }
+
+    /// As [`from_pixels`](Self::from_pixels), but a picture of any size is padded to whole cells: for stamps.
+    pub fn stamp(picture: &Image, scale: u32) -> Result<Self, TerrainError> {
+        check_scale(scale)?;
+        let (columns, rows) = (picture.width().div_ceil(scale), picture.height().div_ceil(scale));
+        Mask::new(columns, rows)?;
+        let mut padded = transparent(columns * scale, rows * scale)?;
+        for y in 0..picture.height() {
+            padded.row_mut(y)[..picture.width() as usize].copy_from_slice(picture.row(y));
+        }
+        Self::from_pixels(padded, scale)
+    }
+
+    /// Takes an area of some layers of any [`Source`], such as one layer of a tile map, as for
+    /// [`from_pixels`](Self::from_pixels). Cell (0, 0) is at the area's top left.
+    pub fn from_layers(
+        source: &dyn Source,
+        area: PixelRect,
+        layers: Range<u32>,
+        scale: u32,
+    ) -> Result<Self, TerrainError> {
+        let (mut image, pass) = (transparent(area.width(), area.height())?, Pass { layers, ..Pass::default() });
+        let (shown, mut target) = (area.intersection(source.bounds()), Target::new(area, image.pixels_mut()));
+        for (column, row) in shown.blocks::<()>(512, 256).positions() {
+            let part = PixelRect::sized(512 * column, 256 * row, 512, 256).intersection(shown);
+            let mut pixels = vec![Premultiplied::default(); part.area() as usize];
+            source.paint(part, &pass, &mut pixels);
+            target.copy(part, unpremultiply(&mut pixels), part.width() as usize, part.x0, part.y0);
+        }
+        Self::from_pixels(image, scale)
+    }
+
+    /// Takes one picture as the art, and another for the cells, which is of the art's size or has one pixel a cell.
+    ///
+    /// A cell is solid if the mask picture is at least half opaque there. Its colour is looked up in `swatches`, and
+    /// one that is not listed is plain ground.
+    pub fn from_pixels_and_mask(
+        art: Image,
+        scale: u32,
+        picture: &Image,
+        swatches: &[Swatch],
+    ) -> Result<Self, TerrainError> {
+        NumberError::check("the number of colours", swatches.len() as f64, 0.0, 512.0, "at most 512")?;
+        let cells = blank_cells(&art, scale)?;
+        let step = if picture.bounds() == art.bounds() { scale } else { 1 };
+        if picture.bounds() != cells.bounds().scaled(step as i32) {
+            let (width, height) = (picture.width(), picture.height());
+            return Err(TerrainError::MaskPicture { width, height, columns: cells.width(), rows: cells.height() });
+        }
+        let (mut mask, mut materials) = (solid_cells(picture, step)?, Materials::default());
+        if !swatches.is_empty() {
+            read_materials(picture, step as usize, swatches, &mut mask, &mut materials);
+        }
+        Self::with_picture(mask, materials, art, scale)
+    }
+
+    /// Gives cells art from a repeating texture, so that only damage takes memory.
+    pub fn textured(mask: Mask, texturing: Texturing) -> Result<Self, TerrainError> {
+        let art = Art::new(mask.bounds(), texturing.scale, Base::Textured(texturing, mask.clone()))?;
+        Ok(Self::assemble(mask, Materials::default(), Some(art)))
+    }
+
+    /// The art as it is now, with straight alpha. A terrain with no art shows its cells in plain earth.
+    pub fn to_pixels(&self) -> Result<Image, TerrainError> {
+        let area = Source::bounds(self);
+        let mut image = transparent(area.width(), area.height())?;
+        self.read_pixels(area, image.pixels_mut());
+        Ok(image)
+    }
+
+    /// Paints any area of the art, with straight alpha, into `target`: transparent rows, each `area.width()` long.
+    pub fn read_pixels(&self, area: PixelRect, target: &mut [Rgba]) {
+        let mut target = Target::new(area, target);
+        if let Some(art) = &self.art {
+            return art.read(&mut target);
+        }
+        let area = area.intersection(Source::bounds(self));
+        Paint::default().read(area, &mut target);
+        for y in area.y0..area.y1 {
+            for (x, pixels) in (area.x0..).step_by(64).zip(target.row(area, y).chunks_mut(64)) {
+                let air = !self.mask.word(x, y) & bits::below(pixels.len() as i32);
+                bits::ones(air).for_each(|x| pixels[x as usize] = Rgba::default());
+            }
+        }
+    }
+
+    fn with_picture(mask: Mask, materials: Materials, image: Image, scale: u32) -> Result<Self, TerrainError> {
+        let mut art = Art::new(mask.bounds(), scale, Base::Picture(image))?;
+        art.mark_air(&mask);
+        Ok(Self::assemble(mask, materials, Some(art)))
+    }
+}
+
+/// One world unit is one cell.
+impl Source for Terrain {
+    fn bounds(&self) -> PixelRect {
+        self.mask.bounds().scaled(self.scale() as i32)
+    }
+
+    fn art_changes(&self) -> &ChangeLog<Pixels> {
+        &self.art_changes
+    }
+
+    fn paint(&self, area: PixelRect, pass: &Pass, target: &mut [Premultiplied]) {
+        if pass.layers.contains(&0) {
+            let pixels = bytemuck::cast_slice_mut(target);
+            self.read_pixels(area, pixels);
+            premultiply(pixels);
+        }
+    }
+
+    fn pixels_per_unit(&self) -> f64 {
+        self.scale().into()
+    }
+
+    fn filter(&self) -> Filter {
+        if self.art.is_some() { Filter::Smooth } else { Filter::Nearest }
+    }
+
+    fn survey(&self, area: PixelRect, layers: Range<u32>) -> Survey {
+        let cells: CellRect = area.blocks(self.scale() as i32, self.scale() as i32);
+        let blank =
+            self.art.as_ref().map_or_else(|| self.mask.uniform(cells) == Some(false), |art| art.is_blank(cells));
+        if blank || !layers.contains(&0) { Survey::EMPTY } else { Survey::STILL }
+    }
+}
+
+/// A transparent picture, or why there cannot be one.
+pub(super) fn transparent(width: u32, height: u32) -> Result<Image, TerrainError> {
+    check_picture_size(width, height)?;
+    let bytes = bytemuck::try_zeroed_vec(4 * width as usize * height as usize).map_err(|()| TerrainError::Memory)?;
+    Image::from_bytes(width, height, bytes).map_err(|_| TerrainError::Memory)
+}
+
+fn check_picture_size(width: u32, height: u32) -> Result<(), TerrainError> {
+    if u64::from(width) * u64::from(height) > 1 << 28 {
+        Err(TerrainError::PictureSize { width, height })
+    } else {
+        Ok(())
+    }
+}
+
+fn blank_cells(picture: &Image, scale: u32) -> Result<Mask, TerrainError> {
+    let (width, height) = (picture.width(), picture.height());
+    check_scale(scale)?;
+    check_picture_size(width, height)?;
+    if width % scale != 0 || height % scale != 0 {
+        return Err(TerrainError::PartialCells { width, height, scale });
+    }
+    Mask::new(width / scale, height / scale)
+}
+
+fn solid_cells(picture: &Image, scale: u32) -> Result<Mask, TerrainError> {
+    let mut mask = blank_cells(picture, scale)?;
+    let (mut columns, half) = (vec![0; picture.width() as usize], (255 * scale * scale).div_ceil(2));
+    mask.fill_rows(&mut |y, cells| {
+        columns.fill(0);
+        for line in y * scale..(y + 1) * scale {
+            columns
+                .iter_mut()
+                .zip(picture.row(line))
+                .for_each(|(sum, pixel)| *sum += u32::from_le_bytes(pixel.0) >> 24);
+        }
+        if scale == 1 {
+            return cells.iter_mut().zip(&columns).for_each(|(cell, &alpha)| *cell = (alpha >= half).into());
+        }
+        for (cell, columns) in cells.iter_mut().zip(columns.chunks_exact(scale as usize)) {
+            *cell = (columns.iter().sum::<u32>() >= half).into();
+        }
+    });
+    Ok(mask)
+}
+
+fn read_materials(picture: &Image, step: usize, swatches: &[Swatch], mask: &mut Mask, materials: &mut Materials) {
+    let mut last = (Rgba::default(), look_up(swatches, Rgba::default()));
+    for (tx, ty) in mask.tile_bounds().positions() {
+        let mut solid = *mask.tile(tx, ty).rows();
+        let mut planes = [[0; 64]; Materials::MAX_PLANES];
+        for (row, word) in solid.iter_mut().enumerate() {
+            for column in bits::ones(*word) {
+                let (x, y) = ((64 * tx + column) as usize * step, (64 * ty as usize + row) * step);
+                let pixels = (y..y + step).flat_map(|y| &picture.row(y as u32)[x..x + step]);
+                // The middle pixel decides, unless it is on a soft edge.
+                let middle = picture.row((y + step / 2) as u32)[x + step / 2];
+                let color = if middle.0[3] == 255 {
+                    middle
+                } else {
+                    pixels.fold(middle, |best, &pixel| if pixel.0[3] > best.0[3] { pixel } else { best })
+                };
+                if color != last.0 {
+                    last = (color, look_up(swatches, color));
+                }
+                match last.1 {
+                    Some(material) => {
+                        bits::ones(material.code().into()).for_each(|bit| planes[bit as usize][row] |= 1 << column)
+                    }
+                    None => *word &= !(1 << column),
+                }
+            }
+        }
+        mask.set_tile(tx, ty, &solid);
+        for (bit, rows) in planes.iter().enumerate().filter(|(_, rows)| **rows != [0; 64]) {
+            materials.plane_mut(bit, mask).set_tile(tx, ty, rows);
+        }
+    }
+}
+
+fn look_up(swatches: &[Swatch], Rgba(color): Rgba) -> Option<Material> {
+    let gap =
+        |swatch: &&Swatch| swatch.color.iter().zip(color).fold(0, |gap, (ours, theirs)| ours.abs_diff(theirs).max(gap));
+    let nearest = swatches.iter().min_by_key(gap).filter(|swatch| gap(swatch) <= TOLERANCE);
+    nearest.map_or(Some(Material::default()), |swatch| swatch.material)
+}

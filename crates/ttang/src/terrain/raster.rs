@@ -1,0 +1,130 @@
+//! Turns shapes into words of cells, a tile at a time.
+
+use wide::{f32x4, i32x4};
+
+use super::mask::{bits, tiles_of};
+use super::{Mask, Tile};
+use crate::geometry::{Scan, Shape, Vec2, circle_run};
+
+/// Adding this to a small `f32` leaves the nearest whole number in its low bits.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
+
+/// Takes the cells of a shape.
+pub(super) trait Sink {
+    /// The cells that are being edited.
+    fn mask(&self) -> &Mask;
+
+    /// Whether no word could change this tile.
+    fn ignores(&self, tile: Tile) -> bool;
+
+    /// Takes rows from `y` down, within the mask and within one tile of the column `tx`.
+    fn write(&mut self, tx: i32, y: i32, words: &mut [u64]);
+}
+
+/// Gives the sink the cells that a checked shape takes.
+#[inline]
+pub(super) fn fill(shape: &Shape, sink: &mut impl Sink) {
+    match *shape {
+        Shape::Circle { center, radius } => fill_circle(center, radius, sink),
+        _ => fill_runs(shape, sink),
+    }
+}
+
+#[inline]
+fn fill_circle(center: Vec2, radius: f64, sink: &mut impl Sink) {
+    let (width, height) = (sink.mask().width() as i32, sink.mask().height() as i32);
+    // Slightly generous, and a cast rounds down wherever the result is in the map.
+    let reach = radius + 1e-3;
+    let within =
+        |middle: f64, end: i32| [middle - reach + 0.5, middle + reach + 0.5].map(|edge| (edge as i32).max(0).min(end));
+    let ([left, right], [mut y, bottom]) = (within(center.x, width), within(center.y, height));
+    let (mut runs, mut words) = (Runs { starts: [i32x4::ZERO; 16], ends: [i32x4::ZERO; 16] }, [0; 64]);
+    while y < bottom && left < right {
+        let count = (bottom.min((y | 63) + 1) - y) as usize;
+        let mut measured = false;
+        for tx in left >> 6..=(right - 1) >> 6 {
+            if sink.ignores(sink.mask().tile(tx, y >> 6)) {
+                continue;
+            }
+            if !std::mem::replace(&mut measured, true) {
+                runs.measure(center, radius, y, count);
+            }
+            runs.cut(64 * tx, (width - 64 * tx).min(64), count, &mut words);
+            sink.write(tx, y, &mut words[..count]);
+        }
+        y += count as i32;
+    }
+}
+
+fn fill_runs(shape: &Shape, sink: &mut dyn Sink) {
+    let area = shape.cell_bounds(0.0).intersection(sink.mask().bounds());
+    let (tiles, mut scan) = (tiles_of(area), Scan::new(*shape));
+    let mut band = vec![[0; 64]; tiles.width() as usize];
+    for ty in tiles.y0..tiles.y1 {
+        let (top, bottom) = (area.y0.max(64 * ty), area.y1.min(64 * ty + 64));
+        let (mut first, mut last) = (i32::MAX, -1);
+        scan.enter_band(top, bottom);
+        for y in top..bottom {
+            scan.runs(y, &mut |start, end| {
+                let (start, end) = (start.max(area.x0), end.min(area.x1));
+                for tx in start >> 6..=(end - 1) >> 6 {
+                    band[(tx - tiles.x0) as usize][(y - top) as usize] |= bits::run(start - 64 * tx, end - 64 * tx);
+                    (first, last) = (first.min(tx), last.max(tx));
+                }
+            });
+        }
+        for tx in first..=last {
+            let words = &mut band[(tx - tiles.x0) as usize][..(bottom - top) as usize];
+            if !sink.ignores(sink.mask().tile(tx, ty)) {
+                sink.write(tx, top, words);
+            }
+            words.fill(0);
+        }
+    }
+}
+
+/// For up to 64 rows of a circle, the first column that it takes and the one past its last.
+struct Runs {
+    starts: [i32x4; 16],
+    ends: [i32x4; 16],
+}
+
+impl Runs {
+    /// Works in `f32`, four rows at once, and asks [`circle_run`] wherever that is too close to call.
+    #[inline]
+    fn measure(&mut self, center: Vec2, radius: f64, y: i32, count: usize) {
+        let column = center.x as i32;
+        let across = f32x4::splat((center.x - f64::from(column)) as f32);
+        let mut down = f32x4::splat((f64::from(y) + 0.5 - center.y) as f32) + f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
+        let reach = f32x4::splat(radius as f32);
+        // The error in `half`, times `half`, stays under half of this.
+        let doubt = (reach + 1.0) * (reach + 1.0) * 2e-6;
+        let offset = i32x4::splat(column.wrapping_sub(ROUNDER.to_bits() as i32));
+        for group in 0..count.div_ceil(4) {
+            let half = ((reach - down) * (reach + down)).fast_max(f32x4::ZERO).sqrt();
+            let (left, right) = (across - half, across + half);
+            let (start, end) = (left + ROUNDER, right + ROUNDER);
+            let rounding = (start - ROUNDER - left).abs().fast_max((end - ROUNDER - right).abs());
+            self.starts[group] = bytemuck::cast::<_, i32x4>(start) + offset;
+            self.ends[group] = bytemuck::cast::<_, i32x4>(end) + offset;
+            let sure = ((0.5 - rounding) * half).simd_gt(doubt).to_bitmask();
+            for lane in bits::ones(u64::from(!sure & 15) & bits::run(0, (count - 4 * group) as i32)) {
+                let [start, end] = circle_run(center, radius, y + 4 * group as i32 + lane);
+                self.starts[group].as_mut_array()[lane as usize] = start;
+                self.ends[group].as_mut_array()[lane as usize] = end;
+            }
+            down += f32x4::splat(4.0);
+        }
+    }
+
+    /// The first `count` runs as words, for the `columns` cells from `x` on.
+    #[inline]
+    fn cut(&self, x: i32, columns: i32, count: usize, words: &mut [u64; 64]) {
+        let local = |edge: i32x4| (edge - i32x4::splat(x)).max(i32x4::ZERO).min(i32x4::splat(columns)).to_array();
+        let groups = words.as_chunks_mut::<4>().0.iter_mut().zip(&self.starts).zip(&self.ends);
+        for ((words, &start), &end) in groups.take(count.div_ceil(4)) {
+            let (start, end) = (local(start), local(end));
+            *words = std::array::from_fn(|lane| bits::below(end[lane]) & !bits::below(start[lane]));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+use super::art::Art;
+use super::mask::{bits, tiles_of};
+use super::materials::Materials;
+use super::{Edit, Mask, Terrain, TerrainError, digest};
+use crate::geometry::CellRect;
+
+/// A terrain's cells, materials and art at one moment. It shares them with the terrain, and so holds only what has
+/// changed since.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub(super) mask: Mask,
+    pub(super) materials: Materials,
+    pub(super) art: Option<Art>,
+}
+
+impl Snapshot {
+    /// What [`Terrain::hash`] was.
+    pub fn hash(&self) -> u64 {
+        hash(&self.mask, &self.materials)
+    }
+}
+
+impl Terrain {
+    /// Remembers the present, for [`restore`](Self::restore) and [`changes_since`](Self::changes_since).
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { mask: self.mask.clone(), materials: self.materials.clone(), art: self.art.clone() }
+    }
+
+    /// Goes back, or forward, to a snapshot of this or another terrain of the same size and scale. It costs what
+    /// differs, and only that is drawn again. The edit counts the cells that turned solid or empty, all as material 0.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Edit, TerrainError> {
+        let scale = self.scale() as i32;
+        if snapshot.mask.bounds() != self.mask.bounds() || snapshot.art.as_ref().map_or(1, |art| art.scale) != scale {
+            return Err(TerrainError::OtherTerrain);
+        }
+        let (mut edit, shows_cells) = (Edit::default(), self.art.is_none());
+        let Self { mask, materials, art, changes, art_changes, .. } = self;
+        compare_planes((mask, materials), (&snapshot.mask, &snapshot.materials), &mut |plane, tx, ty, flips| {
+            let region = bits::bounds(64 * tx, 64 * ty, flips);
+            changes.stamp(region);
+            edit.region = edit.region.union(region);
+            if plane == 0 {
+                edit.cells += flips.iter().map(|row| row.count_ones()).sum::<u32>();
+                if shows_cells {
+                    art_changes.stamp(region.scaled(1));
+                }
+            }
+        });
+        // Neighbouring tiles are told as one region, so that a crater is not dozens.
+        let mut pending = CellRect::EMPTY;
+        let mut repaint = |cells: CellRect| {
+            if pending.union(cells).area() > 4 * (pending.area() + cells.area()) || pending.area() > 128 * 128 {
+                art_changes.stamp(std::mem::take(&mut pending).scaled(scale));
+            }
+            pending = pending.union(cells);
+            edit.region = edit.region.union(cells);
+        };
+        match (&*art, &snapshot.art) {
+            (None, None) => {}
+            (Some(ours), Some(theirs)) if ours.fingerprint == theirs.fingerprint => {
+                theirs.tree.differences(&ours.tree, &mut |place, _| repaint(ours.cells_of(place)));
+            }
+            _ => repaint(mask.bounds()),
+        }
+        art_changes.stamp(pending.scaled(scale));
+        mask.share(&snapshot.mask);
+        materials.clone_from(&snapshot.materials);
+        art.clone_from(&snapshot.art);
+        self.baseline.reset(&self.mask);
+        Ok(edit)
+    }
+
+    /// A hash of the size, the cells and their materials, however they came to be and whatever the art. It is the
+    /// same on every platform. Each region's share is kept, so only what changed since the last call is read.
+    pub fn hash(&self) -> u64 {
+        hash(&self.mask, &self.materials)
+    }
+
+    /// A hash of the cells and materials in one area, to find where two terrains differ.
+    pub fn hash_region(&self, area: CellRect) -> u64 {
+        let (area, mut total) = (area.intersection(self.mask.bounds()), 0u64);
+        for (index, plane) in (0..).zip(planes(&self.mask, &self.materials)) {
+            for (tx, ty) in tiles_of(area).positions() {
+                let columns = bits::run(area.x0 - 64 * tx, area.x1 - 64 * tx);
+                for (y, row) in (64 * ty..).zip(plane.tile(tx, ty).rows()) {
+                    if row & columns != 0 && (area.y0..area.y1).contains(&y) {
+                        total = total.wrapping_add(digest::term(index << 32 | (y << 9 | tx) as u64, row & columns));
+                    }
+                }
+            }
+        }
+        total
+    }
+}
+
+/// Reports each tile where two terrains of one size differ: the plane (0 for the solid cells, then those of the
+/// materials), the tile, and the cells that differ.
+pub(super) fn compare_planes(
+    ours: (&Mask, &Materials),
+    theirs: (&Mask, &Materials),
+    report: &mut dyn FnMut(usize, i32, i32, &[u64; 64]),
+) {
+    let (mut our_planes, mut their_planes) = (planes(ours.0, ours.1), planes(theirs.0, theirs.1));
+    for index in 0.. {
+        let report: &mut dyn FnMut(i32, i32, &[u64; 64]) = &mut |tx, ty, flips| report(index, tx, ty, flips);
+        match (our_planes.next(), their_planes.next()) {
+            (Some(one), Some(other)) => one.differences(other, report),
+            (Some(only), None) | (None, Some(only)) => only.differences(&only.blank(), report),
+            (None, None) => break,
+        }
+    }
+}
+
+fn planes<'a>(mask: &'a Mask, materials: &'a Materials) -> impl Iterator<Item = &'a Mask> {
+    std::iter::once(mask).chain(&materials.planes)
+}
+
+fn hash(mask: &Mask, materials: &Materials) -> u64 {
+    // An empty plane adds nothing, so that a material that was all dug out leaves no trace.
+    let cells = digest::sum(planes(mask, materials).map(Mask::hash).enumerate().filter(|&(_, hash)| hash != 0));
+    digest::term(u64::from(mask.width()) << 32 | u64::from(mask.height()), cells)
+}

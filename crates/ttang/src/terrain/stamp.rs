@@ -1,0 +1,158 @@
+//! Edits whose shape is another terrain or a set of cells.
+
+use super::art::{Art, Brush, Cover, Cutout, Relation, Target, flat_rows, index};
+use super::edit::Pen;
+use super::mask::{bits, tiles_of};
+use super::materials::Materials;
+use super::raster::Sink;
+use super::{Edit, Fill, Mask, Material, Terrain, TerrainError, Tile};
+use crate::geometry::CellRect;
+use crate::pixels::Rgba;
+
+impl Terrain {
+    /// Removes the cells under the solid cells of `stamp`, whose top left cell goes at (x, y). The stamp's alpha
+    /// erases the art.
+    pub fn carve_stamp(&mut self, stamp: &Terrain, x: i32, y: i32) -> Result<Edit, TerrainError> {
+        let cells = Placed::new(&stamp.mask, x, y);
+        self.remove_with(&mut Stamp { cells, art: stamp.art.as_ref() }, &|pen| cells.write(pen, &[]))
+    }
+
+    /// Fills the empty cells under the solid cells of `stamp`, whose top left cell goes at (x, y), with the stamp's art
+    /// and materials.
+    pub fn add_stamp(&mut self, stamp: &Terrain, x: i32, y: i32) -> Result<Edit, TerrainError> {
+        self.add_stamp_as(stamp, x, y, None)
+    }
+
+    /// As [`add_stamp`](Self::add_stamp), but all of one material if one is given.
+    pub fn add_stamp_as(
+        &mut self,
+        stamp: &Terrain,
+        x: i32,
+        y: i32,
+        material: Option<Material>,
+    ) -> Result<Edit, TerrainError> {
+        let cells = Placed::new(&stamp.mask, x, y);
+        let planes = if material.is_some() { &[][..] } else { &stamp.materials.planes };
+        let fill = Fill { paint: None, material: material.unwrap_or_default() };
+        self.add_with(&mut Stamp { cells, art: stamp.art.as_ref() }, &fill, &|pen| cells.write(pen, planes))
+    }
+
+    /// Removes the cells under those of `cells`, whose top left cell goes at (x, y). Their art goes too, with the soft
+    /// edge that spills into the air around them. Indestructible cells stay.
+    pub fn erase(&mut self, cells: &Mask, x: i32, y: i32) -> Result<Edit, TerrainError> {
+        let cells = Placed::new(cells, x, y);
+        self.remove_with(&mut Cutout { mask: cells.mask, x: cells.x, y: cells.y }, &|pen| cells.write(pen, &[]))
+    }
+
+    /// As [`erase`](Self::erase), but returns what was removed as a terrain of the size of `cells`, to draw or to put
+    /// back with [`add_stamp`](Self::add_stamp). Leave a margin in `cells` for the piece to keep its soft edge.
+    pub fn lift(&mut self, cells: &Mask, x: i32, y: i32) -> Result<(Terrain, Edit), TerrainError> {
+        let Placed { x, y, .. } = Placed::new(cells, x, y);
+        let (mut mask, mut materials) = (cells.blank(), Materials::default());
+        for (tx, ty) in cells.tile_bounds().positions().filter(|&(tx, ty)| cells.tile(tx, ty) != Tile::Empty) {
+            let under = |plane: &Mask, rows: &[u64; 64]| {
+                let mut words = [0; 64];
+                plane.window(x + 64 * tx, y + 64 * ty, &mut words);
+                words.iter_mut().zip(rows).for_each(|(word, row)| *word &= row);
+                words
+            };
+            let mut rows = under(&self.mask, cells.tile(tx, ty).rows());
+            for (bit, plane) in self.materials.planes.iter().enumerate() {
+                let words = under(plane, &rows);
+                if bit == 0 {
+                    rows.iter_mut().zip(words).for_each(|(row, fixed)| *row &= !fixed);
+                } else {
+                    materials.plane_mut(bit, cells).set_tile(tx, ty, &words);
+                }
+            }
+            mask.set_tile(tx, ty, &rows);
+        }
+        let art =
+            self.art.as_ref().map(|art| art.cut_out(&mut Cutout { mask: &mask, x, y }, &self.mask)).transpose()?;
+        let edit = self.erase(&mask, x, y)?;
+        Ok((Self::assemble(mask, materials, art), edit))
+    }
+}
+
+/// A mask with its top left cell at (x, y).
+#[derive(Clone, Copy)]
+struct Placed<'a> {
+    mask: &'a Mask,
+    x: i32,
+    y: i32,
+}
+
+impl<'a> Placed<'a> {
+    fn new(mask: &'a Mask, x: i32, y: i32) -> Self {
+        // Anything farther is as much outside the map, and would overflow in pixels.
+        let near = |place: i32| place.clamp(-(1 << 20), 1 << 20);
+        Self { mask, x: near(x), y: near(y) }
+    }
+
+    fn area(self) -> CellRect {
+        self.mask.bounds().translated(self.x, self.y)
+    }
+
+    /// Writes the cells, and gives those that changed the materials in `planes`.
+    fn write(self, pen: &mut Pen, planes: &[Mask]) {
+        let area = self.area().intersection(pen.mask().bounds());
+        for (tx, ty) in tiles_of(area).positions() {
+            let (top, bottom) = (area.y0.max(64 * ty), area.y1.min(64 * ty + 64));
+            let read = |plane: &Mask, words: &mut [u64]| plane.window(64 * tx - self.x, top - self.y, words);
+            let words = &mut [0; 64][..(bottom - top) as usize];
+            read(self.mask, words);
+            words.iter_mut().for_each(|word| *word &= bits::run(0, area.x1 - 64 * tx));
+            pen.write(tx, top, words);
+            for (bit, plane) in planes.iter().enumerate() {
+                let tags = &mut [0; 64][..words.len()];
+                read(plane, tags);
+                tags.iter_mut().zip(&*words).for_each(|(tag, word)| *tag &= word);
+                pen.terrain.materials.plane_mut(bit, &pen.terrain.mask).change(tx, top, tags, true);
+            }
+            if !planes.is_empty() {
+                pen.tally(tx, top, words);
+            }
+        }
+    }
+}
+
+/// Covers what a stamp's art covers, or its cells if it has none.
+struct Stamp<'a> {
+    cells: Placed<'a>,
+    art: Option<&'a Art>,
+}
+
+impl Brush for Stamp<'_> {
+    fn area(&self) -> CellRect {
+        self.cells.area()
+    }
+
+    fn relation(&self, cells: CellRect) -> Relation {
+        let own = cells.translated(-self.cells.x, -self.cells.y);
+        match (self.art, self.cells.mask.uniform(own)) {
+            (Some(art), Some(false)) if art.is_blank(own) => Relation::Outside,
+            (None, Some(false)) => Relation::Outside,
+            (None, Some(true)) if self.area().intersection(cells) == cells => Relation::Inside,
+            _ => Relation::Crossing,
+        }
+    }
+
+    fn cover(&mut self, cells: CellRect, scale: i32, _solid: &Mask, cover: &mut Cover) {
+        let own = cells.translated(-self.cells.x, -self.cells.y);
+        self.cells.mask.window(own.x0, own.y0, &mut cover.taken);
+        let Some(art) = self.art else { return flat_rows(&cover.taken, cells, scale, &mut cover.pixels) };
+        let source = own.scaled(art.scale);
+        let mut pixels = vec![Rgba::default(); source.area() as usize];
+        art.read(&mut Target::new(source, &mut pixels));
+        let nearest = |pixel: i32| ((2 * pixel + 1) * art.scale / (2 * scale)) as usize;
+        for y in 0..cells.height() as i32 * scale {
+            let row = &pixels[nearest(y) * source.width() as usize..];
+            for x in 0..cells.width() as i32 * scale {
+                let pixel = row[if art.scale == scale { x as usize } else { nearest(x) }];
+                if pixel.0[3] > 0 {
+                    cover.pixels[index(x, y)] = pixel;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Saved terrains and changes, as bytes.
+//!
+//! Both are seven magic bytes, a version byte, the contents, and a 64-bit checksum of all that.
+
+mod bytes;
+mod parts;
+
+use self::bytes::{Kind, Reader, Writer};
+use super::materials::Materials;
+use super::{Edges, Edit, Mask, Snapshot, Terrain, TerrainError};
+
+const SAVE: Kind = Kind { magic: b"ttang-t", name: "a saved terrain" };
+const CHANGES: Kind = Kind { magic: b"ttang-c", name: "a terrain's changes" };
+
+impl Terrain {
+    /// The cells, materials, edges and art, for [`load`](Self::load). It fails only if memory runs out.
+    pub fn save(&self) -> Result<Vec<u8>, TerrainError> {
+        let mut writer = Writer::new(&SAVE);
+        let Edges { left, right, top, bottom } = self.edges;
+        writer.numbers(&[self.width(), self.height(), left.into(), right.into(), top.into(), bottom.into()]);
+        writer.cells((&self.mask, &self.materials), (&self.mask.blank(), &Materials::default()));
+        writer.numbers(&[self.art.as_ref().map_or(0, |art| art.scale as u32)]);
+        if let Some(art) = &self.art {
+            writer.base(art);
+            writer.tiles(&art.tree, &art.untouched());
+        }
+        writer.finish()
+    }
+
+    /// Reads what [`save`](Self::save) wrote, in this or an earlier version.
+    pub fn load(bytes: &[u8]) -> Result<Self, TerrainError> {
+        let mut reader = Reader::open(bytes, &SAVE)?;
+        let (mut mask, mut materials) = (Mask::new(reader.number()?, reader.number()?)?, Materials::default());
+        let [left, right, top, bottom] =
+            bytemuck::pod_read_unaligned::<[u8; 4]>(reader.bytes(4)?).map(|side| side != 0);
+        reader.cells(&mut mask, &mut materials)?;
+        let mut art = None;
+        if let scale @ 1.. = reader.number()? {
+            let base = reader.base(&mask, scale)?;
+            reader.tiles(art.insert(base))?;
+        }
+        Ok(Self { edges: Edges { left, right, top, bottom }, ..Self::assemble(mask, materials, art) })
+    }
+
+    /// What has changed since a snapshot, for [`apply_changes`](Self::apply_changes) on a terrain that is still as the
+    /// snapshot was.
+    pub fn changes_since(&self, snapshot: &Snapshot) -> Result<Vec<u8>, TerrainError> {
+        if snapshot.mask.bounds() != self.mask.bounds() {
+            return Err(TerrainError::OtherTerrain);
+        }
+        let mut writer = Writer::new(&CHANGES);
+        writer.word(snapshot.hash());
+        writer.word(self.hash());
+        writer.cells((&self.mask, &self.materials), (&snapshot.mask, &snapshot.materials));
+        match (&self.art, &snapshot.art) {
+            (Some(new), Some(old)) if new.fingerprint == old.fingerprint => {
+                writer.word(new.fingerprint);
+                writer.tiles(&new.tree, &old.tree);
+            }
+            _ => writer.word(0),
+        }
+        writer.finish()
+    }
+
+    /// Applies what [`changes_since`](Self::changes_since) wrote, after which the two terrains have the same hash.
+    ///
+    /// If the sender has no art, or made its art from something else, this terrain's art follows the cells: it is
+    /// erased where they went, and painted where they came.
+    pub fn apply_changes(&mut self, bytes: &[u8]) -> Result<Edit, TerrainError> {
+        let mut reader = Reader::open(bytes, &CHANGES)?;
+        if reader.word()? != self.hash() {
+            return Err(TerrainError::OtherCells);
+        }
+        let (promised, mut next) = (reader.word()?, self.snapshot());
+        reader.cells(&mut next.mask, &mut next.materials)?;
+        if next.hash() != promised {
+            return Err(TerrainError::Damaged);
+        }
+        match (reader.word()?, &mut next.art) {
+            (_, None) => {}
+            (fingerprint, Some(art)) if fingerprint == art.fingerprint => reader.tiles(art)?,
+            _ => next.art = self.redrawn(&next.mask)?.art,
+        }
+        self.restore(&next)
+    }
+
+    /// A copy whose cells and art are edited to match `wanted`.
+    fn redrawn(&self, wanted: &Mask) -> Result<Self, TerrainError> {
+        let (mut went, mut came) = (wanted.blank(), wanted.blank());
+        wanted.differences(&self.mask, &mut |tx, ty, flips| {
+            for (cells, solid) in [(&mut went, &self.mask), (&mut came, wanted)] {
+                let rows = solid.tile(tx, ty).rows();
+                cells.set_tile(tx, ty, &std::array::from_fn(|row| flips[row] & rows[row]));
+            }
+        });
+        let mut copy = Self::assemble(self.mask.clone(), Materials::default(), self.art.clone());
+        copy.erase(&went, 0, 0)?;
+        copy.add_stamp(&came.into(), 0, 0)?;
+        Ok(copy)
+    }
+}

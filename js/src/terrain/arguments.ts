@@ -1,0 +1,104 @@
+// Turns the options of terrain calls into the plain values that the engine takes.
+
+import { RawPaint } from "../../generated/core.js";
+import { bytes, number, text, whole, wrongType } from "../core/check.js";
+import type { Pixels, Point, Rect } from "../core/types.js";
+import type { Color, MaterialOptions, PaintOptions } from "./types.js";
+
+/** The most pixels in one picture: 16,384 squared. */
+export const MOST_PIXELS: number = 2 ** 28;
+
+/** The kind of a shape and its numbers. */
+export type Shape = [kind: number, numbers: Float64Array];
+
+export function circle(x: number, y: number, radius: number): Shape {
+  return shape(0, { x, y, radius });
+}
+
+export function rectangle(x: number, y: number, width: number, height: number): Shape {
+  return shape(1, { x, y, width, height });
+}
+
+export function capsule(x0: number, y0: number, x1: number, y1: number, radius: number): Shape {
+  return shape(2, { x0, y0, x1, y1, radius });
+}
+
+export function polygon(corners: readonly Point[] | ArrayLike<number>): Shape {
+  if (!(Array.isArray(corners) || ArrayBuffer.isView(corners))) throw wrongType(corners, "corners", "an array");
+  const parts = Array.from(corners as ArrayLike<Point | number>);
+  const flat = parts.flatMap((part) => (typeof part === "object" ? [part?.x, part?.y] : part));
+  if (flat.length % 2 !== 0) throw new RangeError(`corners must be x, y pairs, not ${flat.length} numbers`);
+  return [3, Float64Array.from(flat, (part) => number(part, "a corner's x or y"))];
+}
+
+export function settings<Settings>(value: Settings, name: string): Settings {
+  if (typeof value !== "object" || value === null) throw wrongType(value, name, "an object");
+  return value;
+}
+
+/** A setting that may be left out, for the engine to supply its default. */
+export function optional<Given, Read>(
+  value: Given | undefined,
+  name: string,
+  read: (value: Given, name: string) => Read,
+): Read | undefined {
+  return value === undefined ? undefined : read(value, name);
+}
+
+export function flag(value: boolean, name: string): boolean {
+  if (typeof value !== "boolean") throw wrongType(value, name, "true or false");
+  return value;
+}
+
+export function count(value: number, name: string): number {
+  return whole(value, name, 0);
+}
+
+export function region(area: Rect): [x: number, y: number, width: number, height: number] {
+  const { x, y, width, height } = settings(area, "area");
+  return [whole(x, "area.x"), whole(y, "area.y"), count(width, "area.width"), count(height, "area.height")];
+}
+
+/** The bytes of a buffer that is small enough to be copied into the engine. */
+export function buffer(value: Uint8Array | Uint8ClampedArray | ArrayBuffer, name: string): Uint8Array {
+  const view = bytes(value, name);
+  whole(view.length, `the length of ${name}`, 0, 6 * MOST_PIXELS);
+  return view;
+}
+
+export function picture(pixels: Pixels, name: string): [width: number, height: number, data: Uint8Array] {
+  const { width, height, data } = settings(pixels, name);
+  return [count(width, `${name}.width`), count(height, `${name}.height`), buffer(data, `${name}.data`)];
+}
+
+/** As 0xRRGGBBAA. */
+export function color(value: Color, name: string): number {
+  const written = text(value, name).trim();
+  const hex = /^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.exec(written)?.[1];
+  if (hex) return Number.parseInt((hex.length < 6 ? hex.replace(/./g, "$&$&") : hex).padEnd(8, "f"), 16);
+  const parts = /^rgba?\(([\d.,\s/]+)\)$/i.exec(written)?.[1].match(/[\d.]+/g) ?? [];
+  const [red, green, blue, alpha = 1] = parts.map(Number);
+  const channels = [red, green, blue, alpha * 255];
+  if (parts.length > 4 || !channels.every((channel) => channel <= 255)) {
+    throw wrongType(value, name, 'a colour such as "#59c94f" or "rgba(30, 12, 5, 0.85)"');
+  }
+  return channels.reduce((packed, channel) => packed * 256 + Math.round(channel), 0);
+}
+
+/** The id, plus 256 if indestructible. It is -1 if the options say neither. */
+export function material(options: MaterialOptions): number {
+  const { material, indestructible } = settings(options, "options");
+  if (material === undefined && indestructible === undefined) return -1;
+  const id = material === undefined ? 0 : whole(material, "material", 0, 255);
+  return optional(indestructible, "indestructible", flag) ? id + 256 : id;
+}
+
+/** The call that is given the result frees it, so read every other argument first. */
+export function paint(options: PaintOptions): RawPaint | undefined {
+  if (options.texture !== undefined) return RawPaint.texture(...picture(options.texture, "texture"));
+  return options.color === undefined ? undefined : RawPaint.color(color(options.color, "color"));
+}
+
+function shape(kind: number, named: Record<string, number>): Shape {
+  return [kind, new Float64Array(Object.keys(named).map((name) => number(named[name], name)))];
+}

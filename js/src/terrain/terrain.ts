@@ -1,0 +1,325 @@
+import { RawTerrain } from "../../generated/core.js";
+import { TerrainQueries } from "../bodies/queries.js";
+import { finite, number, whole, wrongType } from "../core/check.js";
+import { engine } from "../core/engine.js";
+import type { Pixels, Point, Rect } from "../core/types.js";
+import * as read from "./arguments.js";
+import { type Edit, readEdit } from "./edit.js";
+import { rawSnapshot, readHash, Snapshot, Watcher } from "./history.js";
+import type {
+  ArtOptions,
+  Edges,
+  FillOptions,
+  GenerateOptions,
+  MaterialOptions,
+  PixelsOptions,
+  ScorchOptions,
+  TerrainMemory,
+  TileLayers,
+} from "./types.js";
+
+/** Large results leave the engine in strips of about this many bytes, so that its memory does not grow. */
+const STRIP = 1 << 20;
+
+/**
+ * Destructible ground: one bit a cell, with its art beside it. Cell (x, y) covers x to x + 1 and y to y + 1, and a
+ * shape takes the cells whose centres lie in it or on its edge.
+ */
+export class Terrain extends TerrainQueries {
+  /** The number of columns. */
+  readonly width: number;
+  /** The number of rows. */
+  readonly height: number;
+  /** Pixels of art along one side of a cell. */
+  readonly scale: number;
+
+  /** @internal */
+  constructor(raw: RawTerrain) {
+    if (!(raw instanceof RawTerrain)) throw new TypeError("make a Terrain with fromPixels, fromMask, generate or load");
+    super(raw);
+    raw.dimensions();
+    this.width = engine.scratch[0] | 0;
+    this.height = engine.scratch[1] | 0;
+    this.scale = engine.scratch[2] | 0;
+  }
+
+  /** Takes a picture as the art. A cell is solid if the picture, or else `mask`, is at least half opaque there. */
+  static fromPixels(pixels: Pixels, options: PixelsOptions = {}): Terrain {
+    engine.ready();
+    const { scale = 1, mask, colors = [] } = read.settings(options, "options");
+    const art = [...read.picture(pixels, "pixels"), whole(scale, "scale", 1, 16)] as const;
+    if (!Array.isArray(colors)) throw wrongType(colors, "colors", "an array");
+    if (mask === undefined && colors.length === 0) return new Terrain(RawTerrain.from_pixels(...art));
+    const table = colors.flatMap((swatch, index) => [
+      read.color(read.settings(swatch, `colors[${index}]`).color, `colors[${index}].color`),
+      read.optional(swatch.solid, "solid", read.flag) === false ? -1 : Math.max(read.material(swatch), 0),
+    ]);
+    return new Terrain(
+      RawTerrain.from_pixels_and_mask(...art, ...read.picture(mask ?? pixels, "mask"), new Int32Array(table)),
+    );
+  }
+
+  /** From one byte a cell, row by row, where any byte but 0 is solid. It has no art unless `art` is given. */
+  static fromMask(
+    width: number,
+    height: number,
+    bytes: Uint8Array | Uint8ClampedArray,
+    options: { art?: ArtOptions | false } = {},
+  ): Terrain {
+    engine.ready();
+    const { art = false } = read.settings(options, "options");
+    return dressed(
+      RawTerrain.from_mask(read.count(width, "width"), read.count(height, "height"), read.buffer(bytes, "bytes")),
+      art,
+    );
+  }
+
+  /** Hills, caves and floating islands. */
+  static generate(width: number, height: number, options: GenerateOptions = {}): Terrain {
+    engine.ready();
+    const { seed = 0, art = {} } = read.settings(options, "options");
+    const size = [read.count(width, "width"), read.count(height, "height")] as const;
+    const amounts = (["ground", "hills", "caves", "islands"] as const).map((name) =>
+      read.optional(options[name], name, number),
+    );
+    return dressed(RawTerrain.generate(...size, whole(seed, "seed", -(2 ** 53), 2 ** 53) >>> 0, ...amounts), art);
+  }
+
+  /** One layer of a `TileMap`, by name or index, as it is drawn. Cell (0, 0) is at the top left of the map's `frame`. */
+  static fromTileLayer(map: TileLayers, layer: string | number, options: PixelsOptions = {}): Terrain {
+    engine.ready();
+    if (typeof map?.layerIndex !== "function") throw wrongType(map, "map", "a TileMap");
+    const index = map.layerIndex(layer);
+    return Terrain.fromPixels(map.toPixels(undefined, { layers: [index, index + 1] }), options);
+  }
+
+  /** Reads what `save` wrote. Damaged bytes are refused. */
+  static load(bytes: Uint8Array | ArrayBuffer): Terrain {
+    engine.ready();
+    return new Terrain(RawTerrain.load(read.buffer(bytes, "bytes")));
+  }
+
+  /** Which sides have solid ground beyond them: by default only the bottom. Assign the sides to change. */
+  get edges(): Readonly<Edges> {
+    this.raw.edges();
+    const [left, right, top, bottom] = Array.from(engine.scratch.subarray(0, 4), Boolean);
+    return Object.freeze({ left, right, top, bottom });
+  }
+
+  set edges(edges: Partial<Edges>) {
+    const [old, given] = [this.edges, read.settings(edges, "edges")];
+    const side = (name: keyof Edges) => read.optional(given[name], `edges.${name}`, read.flag) ?? old[name];
+    this.raw.set_edges(side("left"), side("right"), side("top"), side("bottom"));
+  }
+
+  /** The bytes that it holds. */
+  get memory(): TerrainMemory {
+    this.raw.memory();
+    const [mask, materials, art] = engine.scratch;
+    return { mask, materials, art, total: mask + materials + art };
+  }
+
+  /** The number of solid cells. */
+  countSolid(): number {
+    return this.raw.count();
+  }
+
+  /** Whether the point is in a solid cell. Outside the map, `edges` decide. */
+  isSolid(x: number, y: number): boolean {
+    return this.raw.is_solid(finite(x, "x"), finite(y, "y"));
+  }
+
+  /** The material id of the cell at a point. Air is 0, like plain ground. */
+  materialAt(x: number, y: number): number {
+    return this.raw.material(finite(x, "x"), finite(y, "y"));
+  }
+
+  /** Whether the point is in a cell that no blast removes. */
+  isIndestructible(x: number, y: number): boolean {
+    return this.raw.is_indestructible(finite(x, "x"), finite(y, "y"));
+  }
+
+  /** Carves a circle and scorches its rim. */
+  explode(x: number, y: number, radius: number, scorch?: ScorchOptions): Edit {
+    if (scorch === undefined) {
+      this.raw.explode(number(x, "x"), number(y, "y"), number(radius, "radius"));
+    } else {
+      read.settings(scorch, "scorch");
+      const places = (["start", "reach", "middle"] as const).map((name) => read.optional(scorch[name], name, number));
+      const colors = (["innerColor", "middleColor"] as const).map((name) =>
+        read.optional(scorch[name], name, read.color),
+      );
+      this.raw.explode_with(number(x, "x"), number(y, "y"), number(radius, "radius"), ...places, ...colors);
+    }
+    return readEdit();
+  }
+
+  /** Removes a circle of ground, and erases its art with a smooth edge. Indestructible cells stay. */
+  carveCircle(x: number, y: number, radius: number): Edit {
+    if (this.raw.try_carve_circle(number(x, "x"), number(y, "y"), number(radius, "radius"))) return readEdit();
+    return this.#carve(read.circle(x, y, radius));
+  }
+
+  /** Removes an upright rectangle, given by its top left corner and its size. */
+  carveRect(x: number, y: number, width: number, height: number): Edit {
+    return this.#carve(read.rectangle(x, y, width, height));
+  }
+
+  /** Removes all within `radius` of a line: one stroke of a round brush. */
+  carveCapsule(x0: number, y0: number, x1: number, y1: number, radius: number): Edit {
+    return this.#carve(read.capsule(x0, y0, x1, y1, radius));
+  }
+
+  /** Removes a polygon, given as points or as a flat array x, y, x, y… */
+  carvePolygon(corners: readonly Point[] | ArrayLike<number>): Edit {
+    return this.#carve(read.polygon(corners));
+  }
+
+  /** Removes the shape of a picture at this terrain's scale, or of a terrain, whose top left cell goes at (x, y). */
+  carveStamp(stamp: Pixels | Terrain, x: number, y: number): Edit {
+    return this.#stamp(stamp, (raw) => this.raw.carve_stamp(raw, whole(x, "x"), whole(y, "y")));
+  }
+
+  /** Fills the empty cells of a circle. Ground that is there already keeps its art and its material. */
+  addCircle(x: number, y: number, radius: number, fill: FillOptions = {}): Edit {
+    return this.#add(read.circle(x, y, radius), fill);
+  }
+
+  /** Fills the empty cells of an upright rectangle. */
+  addRect(x: number, y: number, width: number, height: number, fill: FillOptions = {}): Edit {
+    return this.#add(read.rectangle(x, y, width, height), fill);
+  }
+
+  /** Fills the empty cells within `radius` of a line. */
+  addCapsule(x0: number, y0: number, x1: number, y1: number, radius: number, fill: FillOptions = {}): Edit {
+    return this.#add(read.capsule(x0, y0, x1, y1, radius), fill);
+  }
+
+  /** Fills the empty cells of a polygon. */
+  addPolygon(corners: readonly Point[] | ArrayLike<number>, fill: FillOptions = {}): Edit {
+    return this.#add(read.polygon(corners), fill);
+  }
+
+  /** Fills empty cells with a picture or a terrain, placed as for `carveStamp`. `options` replace its materials. */
+  addStamp(stamp: Pixels | Terrain, x: number, y: number, options: MaterialOptions = {}): Edit {
+    return this.#stamp(stamp, (raw) => this.raw.add_stamp(raw, whole(x, "x"), whole(y, "y"), read.material(options)));
+  }
+
+  /** Changes the material of the solid cells in an upright rectangle. Their art stays as it is. */
+  setMaterial(x: number, y: number, width: number, height: number, options: MaterialOptions): Edit {
+    this.raw.set_material(...read.rectangle(x, y, width, height), read.material(options));
+    return readEdit();
+  }
+
+  /** The art, or an area of it in pixels, as in `ImageData`. With no art, the cells are shown in plain earth. */
+  toPixels(area?: Rect): Pixels & { data: Uint8ClampedArray<ArrayBuffer> } {
+    const raw = this.raw;
+    const [x, y, width, height] =
+      area === undefined ? [0, 0, this.width * this.scale, this.height * this.scale] : read.region(area);
+    if (width * height > read.MOST_PIXELS || width > STRIP) {
+      throw new RangeError(`${width} x ${height} pixels is over the limit of 16384 x 16384 in all: ask for an area`);
+    }
+    const data = new Uint8ClampedArray(4 * width * height);
+    const step = Math.ceil(STRIP / (4 * width));
+    for (let row = 0; row < height && y + row < this.height * this.scale; row += step) {
+      data.set(raw.pixel_rows(x, y + row, width, Math.min(step, height - row)), 4 * width * row);
+    }
+    return { width, height, data };
+  }
+
+  /** One byte a cell, row by row: 1 for solid and 0 for empty. */
+  toMask(): Uint8Array<ArrayBuffer> {
+    const { raw, width, height } = this;
+    const [bytes, step] = [new Uint8Array(width * height), Math.ceil(STRIP / width)];
+    for (let row = 0; row < height; row += step)
+      bytes.set(raw.cell_rows(row, Math.min(step, height - row)), width * row);
+    return bytes;
+  }
+
+  /** 16 hexadecimal digits for the cells and their materials, whatever the art. An `area` in cells narrows it. */
+  hash(area?: Rect): string {
+    if (area === undefined) this.raw.hash();
+    else this.raw.hash_region(...read.region(area));
+    return readHash();
+  }
+
+  /** Remembers the present, for `restore` and `changesSince`. Free it when it is no longer wanted. */
+  snapshot(): Snapshot {
+    return new Snapshot(this.raw.snapshot());
+  }
+
+  /** Goes back, or forward, to a snapshot. Only what differs is drawn again. */
+  restore(snapshot: Snapshot): Edit {
+    this.raw.restore(rawSnapshot(snapshot));
+    return readEdit();
+  }
+
+  /** What has changed since a snapshot, for `applyChanges`. `art: false` sends the cells alone, which is far less. */
+  changesSince(snapshot: Snapshot, options: { art?: boolean } = {}): Uint8Array {
+    return borrow(this.#copy(options), (raw) => raw.changes_since(rawSnapshot(snapshot)));
+  }
+
+  /** Applies what `changesSince` wrote. Damaged bytes, and changes that start from other cells, are refused. */
+  applyChanges(bytes: Uint8Array | ArrayBuffer): Edit {
+    this.raw.apply_changes(read.buffer(bytes, "bytes"));
+    return readEdit();
+  }
+
+  /** The cells, materials, edges and art, for `Terrain.load`. */
+  save(options: { art?: boolean } = {}): Uint8Array {
+    return borrow(this.#copy(options), (raw) => raw.save());
+  }
+
+  /** A cheap copy that shares all that neither changes. */
+  clone(options: { art?: boolean } = {}): Terrain {
+    return new Terrain(this.#copy(options));
+  }
+
+  /** A reader of the regions where cells change from now on. */
+  watch(): Watcher {
+    return new Watcher(this);
+  }
+
+  #carve(shape: read.Shape): Edit {
+    this.raw.carve(...shape);
+    return readEdit();
+  }
+
+  #add(shape: read.Shape, fill: FillOptions): Edit {
+    this.raw.add(...shape, read.material(fill), read.paint(fill));
+    return readEdit();
+  }
+
+  #stamp(stamp: Pixels | Terrain, apply: (raw: RawTerrain) => void): Edit {
+    if (!(stamp instanceof Terrain)) borrow(RawTerrain.stamp(...read.picture(stamp, "stamp"), this.scale), apply);
+    else if (stamp === this) borrow(this.#copy({}), apply);
+    else apply(stamp.raw);
+    return readEdit();
+  }
+
+  #copy(options: { art?: boolean }): RawTerrain {
+    return this.raw.copy(read.optional(read.settings(options, "options").art, "art", read.flag) ?? true);
+  }
+}
+
+/** Uses a terrain that is wanted for one call only. */
+function borrow<Result>(raw: RawTerrain, use: (raw: RawTerrain) => Result): Result {
+  try {
+    return use(raw);
+  } finally {
+    raw.free();
+  }
+}
+
+function dressed(cells: RawTerrain, art: ArtOptions | false): Terrain {
+  if (art === false) return new Terrain(cells);
+  return borrow(cells, (raw) => {
+    const { scale = 1, edgeColor, edgeWidth, topOnly = false } = read.settings(art, "art");
+    const band = [
+      read.optional(edgeColor, "edgeColor", read.color),
+      read.optional(edgeWidth, "edgeWidth", read.count),
+    ] as const;
+    const numbers = [whole(scale, "scale", 1, 16), ...band, read.flag(topOnly, "topOnly")] as const;
+    return new Terrain(raw.textured(read.paint(art), ...numbers));
+  });
+}
