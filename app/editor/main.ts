@@ -10,7 +10,8 @@ import { paintSample, SAMPLE } from "./sample.js";
 import { type Folder, Trouble } from "./storage/folder.js";
 import { localFolder, permit, pickDirectory, pickLevel } from "./storage/local.js";
 import { isFolderShared, serverFolder } from "./storage/server.js";
-import { ask, attempt, hush } from "./ui/dialogs.js";
+import { TOOLS } from "./tools.js";
+import { ask, attempt, hush, tell } from "./ui/dialogs.js";
 import { type Starts, startScreen } from "./ui/start.js";
 import { chooseFiles } from "./ui/widgets.js";
 import type { Work } from "./work.js";
@@ -72,6 +73,7 @@ function open(make: () => Promise<Work | null>, tool: ToolName = "brush"): Promi
     };
     desk = new Desk(work, tool);
     show(workspace(desk, exits));
+    if (tool === "wand") tell(TOOLS.wand.hint);
   });
 }
 

@@ -56,7 +56,7 @@ export function drawMarks(screen: Screen, level: LevelOutline, selected: Mark | 
     ctx.fill();
     outline(ctx, is("zone", index) ? "#fff" : COLOURS.zone);
     if (is("zone", index)) for (const handle of cornersOf(zone)) dot(ctx, screen.at(handle), 5, "#fff");
-    labels.push([zone.name, corner.x + width / 2, corner.y + height / 2, COLOURS.zone]);
+    labels.push([zone.name, corner.x + width / 2, corner.y + (width < 90 ? -14 : height / 2), COLOURS.zone]);
   }
   for (const [index, point] of level.points.entries()) {
     const at = screen.at(point);

@@ -48,7 +48,7 @@ export class Scene {
 
     this.#drawOverlay(ctx, camera);
     if (desk.settings.gaps) this.#drawGaps(screen);
-    ctx.globalAlpha = play ? 0.45 : 1;
+    ctx.globalAlpha = play ? 0.4 : 1;
     drawMarks(screen, level, desk.selected, desk.radius);
     ctx.globalAlpha = 1;
     if (play) {
@@ -88,7 +88,7 @@ export class Scene {
     const overlay = this.#overlay;
     if (overlay.width !== width || overlay.height !== height) Object.assign(overlay, { width, height });
     const { reach, gridLines, wallOpacity } = settings;
-    const look = { reach, gridLines, wallOpacity, lineWidth: Math.max(1, Math.round(pixelRatio * 0.8)) };
+    const look = { reach, gridLines, wallOpacity, lineWidth: Math.round(1 + pixelRatio * 0.6) };
     const patch = editor.repaintOverlay({ x, y, scale: zoom * pixelRatio, width, height, radius, ...look });
     if (patch) overlay.getContext("2d")?.putImageData(new ImageData(patch.data, patch.width), patch.x, patch.y);
     ctx.save();

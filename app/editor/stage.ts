@@ -15,6 +15,8 @@ const PINCH_SLOP = 30;
 /** For this long after a pen was seen, a touch is taken for the hand that holds it. */
 const PALM_MS = 500;
 const MARGIN = 16;
+/** A place is seen well enough once a cell, or the body's radius, is this many pixels. */
+const [LEAST_CELL, LEAST_BODY] = [22, 10];
 const ARROWS: Record<string, Point> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
@@ -29,7 +31,7 @@ export class Stage {
   readonly #canvas = el("canvas", { id: "stage", tabIndex: 0, role: "img" });
 
   readonly #viewport: Viewport;
-  #stroke: { gesture: Gesture; erase: boolean; from: Point; travel: number } | null = null;
+  #stroke: { gesture: Gesture; erase: boolean; byPen: boolean; from: Point; travel: number } | null = null;
   #play: Play | null = null;
   #spaceIsDown = false;
 
@@ -98,9 +100,7 @@ export class Stage {
 
   /** Centres a place, near enough to tell its cells apart. */
   jumpTo({ x, y }: Point): void {
-    const { camera } = this.#viewport;
-    camera.zoom = Math.max(camera.zoom, 24 / cellSize(this.#desk.editor.level).x);
-    this.#viewport.centerOn(x, y);
+    this.#show({ x, y }, true);
     this.#desk.beacon = { x, y, time: performance.now() };
     this.#desk.refresh();
   }
@@ -132,6 +132,7 @@ export class Stage {
     try {
       this.#play = new Play(this.#desk);
       this.element.append(this.#play.element);
+      this.#show(this.#play.player, false);
       this.focus();
       hush();
     } catch (error) {
@@ -148,6 +149,16 @@ export class Stage {
     this.#viewport.configure({});
     this.fit();
     if (document.activeElement === document.body) this.focus();
+  }
+
+  /** Zooms in if cells are too small to see, and centres a place if that, or its being out of view, calls for it. */
+  #show({ x, y }: Point, always: boolean): void {
+    const { camera, visible } = this.#viewport;
+    const least = Math.min(LEAST_CELL / cellSize(this.#desk.editor.level).x, LEAST_BODY / this.#desk.radius);
+    const inView = x > visible.x && y > visible.y && x < visible.x + visible.width && y < visible.y + visible.height;
+    if (inView && camera.zoom >= least && !always) return;
+    camera.zoom = Math.max(camera.zoom, least);
+    this.#viewport.centerOn(x, y);
   }
 
   #stop(): void {
@@ -178,7 +189,7 @@ export class Stage {
     this.#desk.editor.beginStroke();
     void this.#desk.edit(() => {
       const gesture = TOOLS[this.#desk.settings.tool].press(this.#desk, this.#pointer(pointer.event, erase));
-      this.#stroke = { gesture, erase, from: pointer.screen, travel: 0 };
+      this.#stroke = { gesture, erase, byPen: pointer.event.pointerType === "pen", from: pointer.screen, travel: 0 };
     });
     return true;
   }
@@ -235,10 +246,16 @@ export class Stage {
     addEventListener("keyup", ({ code }) => code === "Space" && holdSpace(false), { signal });
     addEventListener("blur", () => holdSpace(false), { signal });
 
+    // Chromium takes a quick stroke for a fling, and then swallows the next tap on any button to stop it.
+    this.#canvas.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), {
+      passive: false,
+    });
+
     let penSeen = -PALM_MS;
     const guardPen = (event: PointerEvent): void => {
       if (event.pointerType === "pen") penSeen = event.timeStamp;
-      const isPalm = event.pointerType === "touch" && event.timeStamp - penSeen < PALM_MS;
+      const penIsNear = this.#stroke?.byPen || event.timeStamp - penSeen < PALM_MS;
+      const isPalm = event.pointerType === "touch" && penIsNear;
       if (isPalm && event.type === "pointerdown" && event.target === this.#canvas) event.stopPropagation();
     };
     this.element.addEventListener("pointerdown", guardPen, true);

@@ -31,6 +31,8 @@ export interface Tool {
   name: Words;
   key: string;
   hint: Words;
+  /** More, for those who have a mouse and keys. */
+  more?: Words;
   press(desk: Desk, pointer: Pointer): Gesture;
 }
 
@@ -53,7 +55,8 @@ export const TOOLS: Record<ToolName, Tool> = {
   brush: {
     name: { ko: "붓", en: "Brush" },
     key: "B",
-    hint: { ko: "끌어서 칠합니다. 오른쪽 버튼은 지웁니다.", en: "Drag to paint. The right button erases." },
+    hint: { ko: "끌어서 칠합니다.", en: "Drag to paint." },
+    more: { ko: "오른쪽 버튼은 지우고, Space는 화면을 옮깁니다.", en: "The right button erases, and Space pans." },
     press: (desk, pointer) => sweep(desk, pointer, paint(desk, pointer)),
   },
   eraser: {
@@ -65,7 +68,8 @@ export const TOOLS: Record<ToolName, Tool> = {
   line: {
     name: { ko: "선", en: "Line" },
     key: "L",
-    hint: { ko: "끝에서 끝으로 끕니다. Shift는 45°씩 맞춥니다.", en: "Drag from end to end. Shift keeps to 45°." },
+    hint: { ko: "끝에서 끝으로 끕니다.", en: "Drag from end to end." },
+    more: { ko: "Shift는 45°씩 맞춥니다.", en: "Shift keeps to 45°." },
     press: (desk, from) =>
       preview(desk, from, (pointer) => {
         const to = pointer.straight ? straightened(desk.editor.level, from, pointer) : pointer;

@@ -42,6 +42,8 @@ export function workspace(desk: Desk, exits: Exits): HTMLElement {
       // One at a time: each needs the version that the last one made.
       saves = saves.then(async () => {
         const outcome = desk.closed.aborted ? "unsaved" : await save(work);
+        // A draft that outlived its save would be offered back as unsaved work.
+        if (outcome === "saved") await work.keep();
         saving -= 1;
         desk.refresh();
         if (outcome === "theirs") await exits.reopen();

@@ -228,7 +228,7 @@ test("on a static host, File System Access saves in place and notices a change o
   await page.waitForSelector("[data-code=picture-missing]");
   await drop(page, { "local.png": picture(240, 60) });
   await page.click("#picture-background");
-  await page.waitForSelector("#problems .fine");
+  await page.waitForSelector("[data-code=picture-missing]", { state: "detached" });
   await page.keyboard.press("Control+s");
   await page.waitForSelector(".notice[role=status]");
   await nextFrame(page);

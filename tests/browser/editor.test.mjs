@@ -73,6 +73,41 @@ test("a wall, a door and diagonals painted by touch at 390 px are what is saved"
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
 });
 
+test("one key plays the level in place, and painting goes on meanwhile", async (t) => {
+  const { page } = await edit(t, "play");
+  const stopsAt = (x) => page.waitForSelector(`#player:has-text("▶ ${x}, 180")`);
+  await page.fill("#radius", "20");
+  await drag(page, [at(8, 0), at(8, 5)]);
+  await page.keyboard.press("p");
+  await page.keyboard.down("d");
+  await stopsAt(460);
+  await drag(page, [at(10, 0), at(10, 5)]);
+  await drag(page, [at(8, 2), at(8, 3)], { button: "right" });
+  await stopsAt(580);
+  await page.keyboard.press("Control+z");
+  await page.keyboard.press("Control+z");
+  await stopsAt(700);
+  await page.keyboard.up("d");
+  await page.keyboard.press("p");
+  await page.waitForSelector("[data-playing=false]");
+});
+
+test("a pen paints, its side button erases, and the hand that holds it does neither", async (t) => {
+  const { page, saved } = await edit(t, "pen", { viewport: { width: 1100, height: 700 }, hasTouch: true });
+  const session = await page.context().newCDPSession(page);
+  const [first, last, door, palm] = await onPage(page, [at(0, 0), at(5, 0), at(2, 0), at(8, 4)]);
+  const pen = (type, place, button) =>
+    session.send("Input.dispatchMouseEvent", { type, ...place, button, clickCount: 1, pointerType: "pen" });
+  await pen("mousePressed", first, "left");
+  await touch(page, [[palm]]);
+  await pen("mouseMoved", last, "left");
+  await pen("mouseReleased", last, "left");
+  await pen("mousePressed", door, "right");
+  await pen("mouseReleased", door, "right");
+  const { cells } = await saved();
+  assert.deepEqual([cells[0], cells[4]], ["##.###......", "............"]);
+});
+
 test("the wand drafts a grid from a 5504 × 3072 picture, and its tolerance can be changed afterwards", async (t) => {
   const inRoom = (x, y) => x >= 1 && x < 9 && y >= 1 && y < 5 && x + y > 4;
   const { page, saved } = await edit(

@@ -153,12 +153,13 @@ function markForm(desk: Desk, mark: Mark): { element: HTMLElement; follow(): voi
     const box = (key === "name" || key === "kind" ? textInput : numberInput)(`mark-${key}`);
     const text = (): string | undefined => (key === "kind" ? box.value.trim() || undefined : box.value.trim());
     box.onchange = () => box.reportValidity() && write({ [key]: box.type === "number" ? box.valueAsNumber : text() });
+    if (key === "kind") box.setAttribute("list", "kinds");
     followers.push(() => show(box, `${read()[key] ?? ""}`));
     return field(LABELS[key], box);
   };
   const parts = {
     start: () => [row(input("x"), input("y"))],
-    point: () => [row(input("name"), input("kind")), row(input("x"), input("y"))],
+    point: () => [row(input("name"), input("kind")), row(input("x"), input("y")), kindList(editor.level.points)],
     zone: () => [input("name"), row(input("x"), input("y")), row(input("width"), input("height"))],
   }[type]();
   if (type !== "start") {
@@ -181,6 +182,12 @@ function markForm(desk: Desk, mark: Mark): { element: HTMLElement; follow(): voi
     for (const follower of followers) follower();
   };
   return { element: section(LABELS[type], ...parts), follow };
+}
+
+/** Offers the kinds that the level has, and those that the dungeon knows. */
+function kindList(points: readonly EditorPoint[]): HTMLElement {
+  const kinds = new Set([...points.flatMap(({ kind }) => kind ?? []), "monster", "brute", "lever"]);
+  return el("datalist", { id: "kinds" }, ...[...kinds].map((value) => el("option", { value })));
 }
 
 type Properties = Record<string, unknown>;

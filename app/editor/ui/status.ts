@@ -1,9 +1,9 @@
 import { el } from "../../shared/controls.js";
-import { say } from "../../shared/language.js";
+import { say, type Words } from "../../shared/language.js";
 import type { Desk } from "../desk.js";
 import type { Commands } from "../shortcuts.js";
 import type { Stage } from "../stage.js";
-import { cellSize, TOOLS } from "../tools.js";
+import { cellSize, TOOLS, type Tool } from "../tools.js";
 import { iconButton, rounded } from "./widgets.js";
 
 const PLAYING = {
@@ -21,7 +21,7 @@ export function statusBar(desk: Desk, stage: Stage, commands: Commands): HTMLEle
   const [hint, place, zoom] = [el("p", { id: "hint" }), el("span", { id: "place" }), el("span", { id: "zoom" })];
   desk.watch(
     () => [desk.settings.tool, stage.playing],
-    () => say(hint, stage.playing ? PLAYING : TOOLS[desk.settings.tool].hint),
+    () => say(hint, stage.playing ? PLAYING : hintFor(TOOLS[desk.settings.tool])),
   );
   desk.watch(
     () => [desk.hover],
@@ -49,4 +49,12 @@ export function statusBar(desk: Desk, stage: Stage, commands: Commands): HTMLEle
     iconButton("zoom-in", "plus", { ko: "확대", en: "Zoom in" }, () => commands.zoom(1.5), "="),
     iconButton("fit", "fit", { ko: "전체 보기", en: "Show the whole level" }, commands.fit, "F"),
   );
+}
+
+/** A finger cannot hover to learn a tool's name, and has no use for words about buttons and keys. */
+function hintFor({ name, hint, more }: Tool): Words {
+  const touch = matchMedia("(hover: none)").matches;
+  const text = (language: keyof Words): string =>
+    touch ? `${name[language]}: ${hint[language]}` : `${hint[language]} ${more?.[language] ?? ""}`;
+  return { ko: text("ko"), en: text("en") };
 }

@@ -6,14 +6,14 @@ use crate::nav::Reach;
 use crate::pixels::{Image, Rgba};
 
 const WALL: [u8; 3] = [232, 58, 92];
-const OUTLINE: Rgba = Rgba([255, 170, 180, 255]);
+const OUTLINE: Rgba = Rgba([255, 64, 104, 255]);
 const CUT_OFF: Rgba = Rgba([58, 104, 255, 130]);
 const NO_ROOM: Rgba = Rgba([255, 190, 40, 100]);
 const CLEAR: Rgba = Rgba([0; 4]);
-const GRID_LINE: Rgba = Rgba([128, 128, 128, 110]);
+const GRID_LINE: Rgba = Rgba([128, 128, 128, 255]);
 
-/// Cells smaller than this many line widths get no lines, which would drown them.
-const ROOM_FOR_LINES: i32 = 5;
+/// Cells smaller than this many times the outline and a grid line get no lines, which would drown them.
+const ROOM_FOR_LINES: i32 = 3;
 
 /// The longest side of a view, in pixels.
 const MAX_SIDE: u32 = 8192;
@@ -87,10 +87,11 @@ impl Overlay {
         if area.is_empty() {
             return Ok(None);
         }
+        // The old patch goes first, so that two screens are never held at once.
         self.patch = Image::default();
         self.patch = Image::new(area.width(), area.height());
         let smaller_side = grid.cell_size().x.min(grid.cell_size().y) * view.scale;
-        let lines = smaller_side >= f64::from(ROOM_FOR_LINES * i32::from(view.line_width.max(1)));
+        let lines = smaller_side >= f64::from(ROOM_FOR_LINES * (i32::from(view.line_width) + 1));
         let mut painter = Painter { grid, survey, view, lines, area, patch: &mut self.patch };
         let columns = bands(cells.x0..cells.x1, left, area.x0..area.x1);
         for row in bands(cells.y0..cells.y1, top, area.y0..area.y1) {
@@ -135,8 +136,12 @@ impl Painter<'_> {
             return;
         }
         if self.view.grid_lines {
-            self.fill(edge(place, Quarters::NORTH, 1), GRID_LINE);
-            self.fill(edge(place, Quarters::WEST, 1), GRID_LINE);
+            for side in [Quarters::NORTH, Quarters::WEST] {
+                self.fill(
+                    edge(place, side, 1),
+                    if open.has(side) { over(floor, GRID_LINE, 0.4) } else { over(wall, GRID_LINE, 0.2) },
+                );
+            }
         }
         for (side, dx, dy) in Quarters::SIDES {
             if !open.has(side)
@@ -170,7 +175,7 @@ impl Painter<'_> {
             let distance = (Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5) - centre).dot(outward);
             let on_line = (line / 2.0 + 0.5 - (distance + line / 2.0).abs()).min(line);
             let under = if distance > -line / 2.0 { floor } else { wall };
-            self.patch.row_mut((y - self.area.y0) as u32)[(x - self.area.x0) as usize] = outlined(under, on_line);
+            self.patch.row_mut((y - self.area.y0) as u32)[(x - self.area.x0) as usize] = over(under, OUTLINE, on_line);
         }
     }
 }
@@ -186,13 +191,13 @@ fn edge(place: PixelRect, side: Quarters, width: i32) -> PixelRect {
     }
 }
 
-/// The outline laid over a colour, covering `share` of the pixel.
-fn outlined(under: Rgba, share: f64) -> Rgba {
+/// An opaque line laid over a colour, covering `share` of the pixel.
+fn over(under: Rgba, line: Rgba, share: f64) -> Rgba {
     if share <= 0.0 {
         return under;
     }
-    let over = share.min(1.0);
-    let alpha = over + f64::from(under.0[3]) / 255.0 * (1.0 - over);
-    let mix = |part: usize| (f64::from(OUTLINE.0[part]) * over + f64::from(under.0[part]) * (alpha - over)) / alpha;
+    let share = share.min(1.0);
+    let alpha = share + f64::from(under.0[3]) / 255.0 * (1.0 - share);
+    let mix = |part: usize| (f64::from(line.0[part]) * share + f64::from(under.0[part]) * (alpha - share)) / alpha;
     Rgba([mix(0) as u8, mix(1) as u8, mix(2) as u8, (alpha * 255.0) as u8])
 }
