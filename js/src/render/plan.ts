@@ -102,6 +102,7 @@ class Reader {
       ...this.rect(),
       layers: [this.number(), this.number()],
       frames: this.number(),
+      loopFrames: this.number(),
       animated: this.flag(),
       visible: this.flag(),
       prefetched: this.flag(),

@@ -60,6 +60,8 @@ export interface Chunk extends Rect {
   layers: [from: number, to: number];
   /** How many pictures of it are kept: one, unless it is animated. */
   frames: number;
+  /** How many frames a whole loop of it takes. They are kept as they are shown, if they fit. */
+  loopFrames: number;
   animated: boolean;
   visible: boolean;
   /** It was baked while the camera rested, and has not been shown yet. */
@@ -78,6 +80,6 @@ export interface RenderStats {
   prefetched: number;
   /** Chunks dropped to make room. */
   evicted: number;
-  /** Times that a chunk's moving part was painted over, because its frames were not kept. */
+  /** Paints for animation alone: another frame of a baked chunk, or its moving part where frames are not kept. */
   repainted: number;
 }

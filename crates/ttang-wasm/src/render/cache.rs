@@ -112,6 +112,6 @@ fn push_pixels(numbers: &mut Vec<f64>, area: PixelRect) {
 fn push_chunk(numbers: &mut Vec<f64>, chunk: &ChunkInfo) {
     numbers.extend_from_slice(&[chunk.column.into(), chunk.row.into()]);
     push_rect(numbers, chunk.world);
-    numbers.extend_from_slice(&[chunk.layers.start, chunk.layers.end, chunk.frames].map(f64::from));
+    numbers.extend_from_slice(&[chunk.layers.start, chunk.layers.end, chunk.frames, chunk.loop_frames].map(f64::from));
     numbers.extend_from_slice(&[chunk.animated, chunk.visible, chunk.prefetched].map(f64::from));
 }

@@ -159,11 +159,10 @@ impl ChunkCache {
     /// Takes note that one surface has lost its pixels or could not be made. It is painted again when next shown.
     pub fn lose(&mut self, surface: SurfaceId) {
         for chunk in self.store.chunks.values_mut() {
-            chunk
-                .frames
-                .iter_mut()
-                .filter(|frame| frame.surface == surface)
-                .for_each(|frame| frame.spoil(chunk.extent));
+            if let Some(frame) = chunk.frames.iter_mut().find(|frame| frame.surface == surface) {
+                frame.spoil(chunk.extent);
+                chunk.is_changed = true;
+            }
         }
     }
 
@@ -251,7 +250,7 @@ impl ChunkCache {
     fn give_first_frame(&mut self, source: &dyn Source, key: Key, time: u64) {
         let chunk = self.store.chunk(key);
         if chunk.frames.is_empty() && !chunk.survey.empty {
-            let (phase, _) = chunk.phase(source.timelines(), time);
+            let phase = chunk.phase(source.timelines(), time);
             self.store.add_frame(key, phase);
         }
     }
@@ -262,10 +261,10 @@ impl ChunkCache {
         if chunk.frames.is_empty() {
             return;
         }
-        let (phase, is_keepable) = chunk.phase(source.timelines(), time);
+        let phase = chunk.phase(source.timelines(), time);
         match chunk.frames.iter().position(|frame| frame.phase == phase) {
             Some(index) => chunk.frames.swap(0, index),
-            None if is_keepable && *room > 0 => {
+            None if chunk.keeps_frames() && *room > 0 => {
                 *room -= 1;
                 self.store.add_frame(key, phase);
             }
@@ -286,12 +285,12 @@ impl ChunkCache {
     fn bake(&mut self, key: Key, phase: u64, time: u64, kind: EventKind) {
         let Store { chunks, plan, stats, .. } = &mut self.store;
         let Some(chunk) = chunks.get_mut(&key) else { return };
-        let is_changed = !chunk.frames[0].stale.is_empty();
+        let is_changed = std::mem::take(&mut chunk.is_changed);
         if std::mem::replace(&mut chunk.frames[0].phase, phase) != phase {
             let moving = chunk.affected(chunk.survey.moving);
             chunk.frames[0].spoil(moving);
-            stats.repainted += u64::from(!is_changed);
-        } else if !is_changed {
+        }
+        if chunk.frames[0].stale.is_empty() {
             return;
         }
         let Sheet { layers, scale, scaling, .. } = chunk.sheet.clone();
@@ -308,6 +307,8 @@ impl ChunkCache {
             stats.baked += 1;
             stats.prefetched += u64::from(kind == EventKind::Prefetched);
             plan.events.push(Event { kind, chunk: chunk.info(kind == EventKind::Baked), pixels });
+        } else {
+            stats.repainted += 1;
         }
     }
 
@@ -322,7 +323,7 @@ impl ChunkCache {
             for (column, row) in pane.ring.positions().filter(|&(column, row)| !pane.visible.contains(column, row)) {
                 let key = self.look_at(source, &pane.sheet, column, row);
                 let chunk = &self.store.chunks[&key];
-                let is_due = chunk.frames.first().map_or(!chunk.survey.empty, |frame| !frame.stale.is_empty());
+                let is_due = !chunk.survey.empty && (chunk.is_changed || chunk.frames.is_empty());
                 let distance = pane.distance(column, row, chunk.extent);
                 if is_due && distance < nearest.0 && !self.store.is_visible(chunk) {
                     nearest = (distance, Some(key));
@@ -331,7 +332,7 @@ impl ChunkCache {
             let Some(key) = nearest.1 else { continue };
             if !self.store.chunk(key).frames.is_empty() || self.store.make_room_in_ring() {
                 self.give_first_frame(source, key, time);
-                let (phase, _) = self.store.chunk(key).phase(source.timelines(), time);
+                let phase = self.store.chunk(key).phase(source.timelines(), time);
                 self.bake(key, phase, time, EventKind::Prefetched);
                 self.prefetched_at = now;
             }

@@ -5,7 +5,7 @@ use super::{ChunkInfo, Source, SurfaceId, Survey, Timeline};
 use crate::geometry::{PixelRect, Rect, Vec2};
 
 /// A chunk whose animations have more combinations than this repaints its moving part rather than keep them all.
-const MOST_FRAMES: usize = 32;
+const MOST_FRAMES: u32 = 32;
 /// More stale rectangles than this in one frame are painted as one.
 const MOST_RECTANGLES: usize = 24;
 /// Painting a rectangle apart costs about as much as this many more pixels.
@@ -39,6 +39,10 @@ pub(super) struct Chunk {
     pub survey: Survey,
     /// Whether `survey` is still true.
     pub surveyed: bool,
+    /// How many looks its animations have between them, at most.
+    pub looks: u32,
+    /// It is new or has been edited, so painting it counts as a bake. Painting its other frames does not.
+    pub is_changed: bool,
     /// The most recently shown comes first.
     pub frames: Vec<Frame>,
     /// The draw that last showed it, or 0.
@@ -68,7 +72,21 @@ impl Chunk {
         let origin = Vec2::new(f64::from(column) * f64::from(extent.x1), f64::from(row) * f64::from(extent.y1));
         let art = sheet.scaling.needed(extent, origin);
         let (survey, frames) = (Survey::EMPTY, Vec::new());
-        Self { sheet: sheet.clone(), column, row, origin, extent, art, survey, surveyed: false, frames, shown: 0, born }
+        Self {
+            sheet: sheet.clone(),
+            column,
+            row,
+            origin,
+            extent,
+            art,
+            survey,
+            surveyed: false,
+            looks: 1,
+            is_changed: true,
+            frames,
+            shown: 0,
+            born,
+        }
     }
 
     /// Takes note that these art pixels have changed.
@@ -76,6 +94,7 @@ impl Chunk {
         if self.art.intersects(art) {
             self.surveyed = false;
             let area = self.affected(art);
+            self.is_changed |= !area.is_empty();
             self.frames.iter_mut().for_each(|frame| frame.spoil(area));
         }
     }
@@ -88,6 +107,8 @@ impl Chunk {
         let art = self.art.intersection(source.bounds());
         let survey = if art.is_empty() { Survey::EMPTY } else { source.survey(art, self.sheet.layers.clone()) };
         let before = std::mem::replace(&mut self.survey, survey);
+        let counts = self.timelines(source.timelines()).map(|timeline| timeline.frame_count() as u32);
+        self.looks = counts.fold(1, u32::saturating_mul);
         if survey.empty {
             0
         } else if before.timelines == survey.timelines {
@@ -105,20 +126,23 @@ impl Chunk {
         self.sheet.scaling.affected(art, self.origin).intersection(self.extent)
     }
 
-    /// A number that is the same whenever the chunk looks the same, and whether its looks are few enough to keep.
-    pub fn phase(&self, timelines: &[Timeline], time: u64) -> (u64, bool) {
-        let (mut phase, mut looks) = (0_u64, 1_usize);
-        if self.survey.timelines != 0 {
-            for (index, timeline) in timelines.iter().enumerate() {
-                if self.survey.timelines >> (index % 64) & 1 != 0 {
-                    // An odd multiplier loses no digit when the number wraps.
-                    let base = timeline.frame_count() as u64 | 1;
-                    phase = phase.wrapping_mul(base).wrapping_add(timeline.frame_at(time) as u64);
-                    looks = looks.saturating_mul(timeline.frame_count());
-                }
-            }
-        }
-        (phase, looks <= MOST_FRAMES)
+    /// A number that is the same whenever the chunk looks the same.
+    pub fn phase(&self, timelines: &[Timeline], time: u64) -> u64 {
+        self.timelines(timelines).fold(0, |phase, timeline| {
+            // An odd multiplier loses no digit when the number wraps.
+            phase.wrapping_mul(timeline.frame_count() as u64 | 1).wrapping_add(timeline.frame_at(time) as u64)
+        })
+    }
+
+    /// Whether its looks are few enough to keep a frame of each.
+    pub fn keeps_frames(&self) -> bool {
+        self.looks <= MOST_FRAMES
+    }
+
+    fn timelines<'a>(&self, all: &'a [Timeline]) -> impl Iterator<Item = &'a Timeline> + use<'a> {
+        let followed = self.survey.timelines;
+        let all = if followed == 0 { &[] } else { all };
+        all.iter().enumerate().filter(move |(index, _)| followed >> (index % 64) & 1 != 0).map(|(_, timeline)| timeline)
     }
 
     pub fn info(&self, visible: bool) -> ChunkInfo {
@@ -130,6 +154,7 @@ impl Chunk {
             world: Rect::new(self.origin.x / x, self.origin.y / y, width / x, height / y),
             layers: self.sheet.layers.clone(),
             frames: self.frames.len() as u32,
+            loop_frames: self.looks,
             animated: self.survey.timelines != 0,
             visible,
             prefetched: self.shown == 0,

@@ -88,6 +88,8 @@ pub struct ChunkInfo {
     pub layers: Range<u32>,
     /// How many pictures of it are kept: one, unless it is animated.
     pub frames: u32,
+    /// How many frames a whole loop of it takes: the product of its animations' frame counts.
+    pub loop_frames: u32,
     /// Something in it moves.
     pub animated: bool,
     /// It is on a screen.
@@ -109,6 +111,6 @@ pub struct Stats {
     pub prefetched: u64,
     /// Chunks dropped to make room.
     pub evicted: u64,
-    /// Times that a chunk's moving part was painted over, because its frames were not kept.
+    /// Paints for animation alone: another frame of a baked chunk, or its moving part where frames are not kept.
     pub repainted: u64,
 }

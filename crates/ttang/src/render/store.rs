@@ -80,6 +80,7 @@ impl Store {
         self.stats.cached += u32::from(is_first);
         self.stats.bytes += self.config.chunk_bytes();
         let chunk = self.chunk(key);
+        chunk.is_changed |= is_first;
         chunk.frames.insert(0, Frame { surface, phase, stale: vec![chunk.extent] });
     }
 

@@ -1,0 +1,305 @@
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { startBrowser } from "../support/browser.mjs";
+
+let site;
+let page;
+before(async () => {
+  site = await startBrowser();
+  page = await site.open();
+  await page.evaluate(setUp);
+});
+after(() => site.close());
+
+/** Gives the page the library and a few helpers, and records every canvas and WebAssembly memory that it makes. */
+async function setUp() {
+  const [{ instantiate }, { getContext }] = [WebAssembly, HTMLCanvasElement.prototype];
+  const made = { canvases: new Set(), largest: 0, refuse: false };
+  WebAssembly.instantiate = async (...given) => {
+    const result = await instantiate(...given);
+    made.memory = (result.instance ?? result).exports.memory;
+    return result;
+  };
+  HTMLCanvasElement.prototype.getContext = function (...given) {
+    made.canvases.add(this);
+    made.largest = Math.max(made.largest, this.width * this.height);
+    return made.refuse ? null : getContext.apply(this, given);
+  };
+  const ttang = await import("ttang");
+  await ttang.init();
+  const blank = (width = 300, height = 200) => new OffscreenCanvas(width, height).getContext("2d");
+  const words = (context) =>
+    new Uint32Array(context.getImageData(0, 0, context.canvas.width, context.canvas.height).data.buffer);
+  const image = (width, height, word) => ({
+    width,
+    height,
+    data: new Uint8Array(
+      new Uint32Array(width * height).map((_, index) => word(index % width, Math.floor(index / width))).buffer,
+    ),
+  });
+  Object.assign(globalThis, { ttang, made, blank, words, image, HOME: { x: 0, y: 0, zoom: 1 } });
+  globalThis.noise = image(700, 500, (x, y) => (Math.imul(x * 7919 + y, 0x9e3779b1) >>> 8) | 0xff000000);
+  globalThis.shot = (renderer, camera = HOME, options = {}, ratio = 1) => {
+    const context = blank();
+    context.scale(ratio, ratio);
+    renderer.draw(context, camera, options);
+    return words(context);
+  };
+  globalThis.differences = (one, other) => one.filter((word, index) => word !== other[index]).length;
+}
+
+test("at zoom 0.73 and odd pixel ratios, a translucent layer has no lines or dark bands", async () => {
+  const colours = await page.evaluate(() => {
+    const tiles = (context, { x, y, width, height }) => {
+      context.fillStyle = "rgb(255 0 0 / 50%)";
+      for (let top = Math.floor(y / 16) * 16; top < y + height; top += 16) {
+        for (let left = Math.floor(x / 16) * 16; left < x + width; left += 16) context.fillRect(left, top, 16, 16);
+      }
+    };
+    return [image(600, 400, () => 0x800000ff), tiles].flatMap((source) =>
+      [1, 1.25, 2.625].map((ratio) => {
+        const renderer = new ttang.Renderer(source, { chunkWidth: 64, chunkHeight: 48 });
+        return [...new Set(shot(renderer, { x: 10.3, y: 7.9, zoom: 0.73 }, {}, ratio))];
+      }),
+    );
+  });
+  assert.deepEqual(colours, Array(6).fill([0x800000ff]));
+});
+
+test("half-transparent white over white stays white", async () => {
+  const colours = await page.evaluate(() => {
+    const context = blank();
+    context.fillStyle = "white";
+    context.fillRect(0, 0, 300, 200);
+    const mist = image(256, 256, (x, y) => (y % 3 ? (x << 24) | 0xffffff : 0));
+    for (const zoom of [0.3, 1, 1.7]) new ttang.Renderer(mist).draw(context, { ...HOME, zoom });
+    return [...new Set(words(context))];
+  });
+  assert.deepEqual(colours, [0xffffffff]);
+});
+
+test("the picture is exact at zoom 1, and the same for any chunk size or with the cache off", async () => {
+  const wrong = await page.evaluate(() => {
+    const [camera, picture, expected] = [{ x: 33.3, y: 21.7, zoom: 0.73 }, new ttang.Picture(noise), blank()];
+    expected.putImageData(new ImageData(new Uint8ClampedArray(noise.data), 700), -40, -30);
+    const usual = shot(new ttang.Renderer(picture), camera, {}, 2.625);
+    return [
+      differences(shot(new ttang.Renderer(picture), { x: 40, y: 30, zoom: 1 }), words(expected)),
+      ...[{ chunkWidth: 37, chunkHeight: 29 }, { cache: false }].map((options) =>
+        differences(shot(new ttang.Renderer(picture, options), camera, {}, 2.625), usual),
+      ),
+    ];
+  });
+  assert.deepEqual(wrong, [0, 0, 0]);
+});
+
+test("a draw honours the context's transform, leaves its state, and returns the snapped camera", async () => {
+  const result = await page.evaluate(() => {
+    const [renderer, context] = [new ttang.Renderer(noise), blank()];
+    const state = () => [`${context.getTransform()}`, context.imageSmoothingEnabled, context.shadowColor].join();
+    context.setTransform(2, 0, 0, 2, 6, -4);
+    context.shadowColor = "red";
+    const before = state();
+    const camera = renderer.draw(context, { x: 50.1, y: 20.3, zoom: 1 });
+    const mirrored = blank();
+    mirrored.setTransform(-1, 0, 0, 1, 300, 0);
+    renderer.draw(mirrored, HOME);
+    const plain = shot(renderer);
+    return {
+      camera,
+      isKept: state() === before,
+      shaken: differences(words(context), shot(renderer, { x: 47, y: 22.5, zoom: 2 })),
+      mirrored: differences(
+        words(mirrored),
+        plain.map((_, at) => plain[at + 299 - 2 * (at % 300)]),
+      ),
+    };
+  });
+  assert.deepEqual(result, { camera: { x: 50, y: 20.5, zoom: 1 }, isKept: true, shaken: 0, mirrored: 0 });
+});
+
+test("two viewports of one frame are clipped and keep their chunks, over budget too", async () => {
+  const result = await page.evaluate(() => {
+    const [renderer, context] = [new ttang.Renderer(noise, { chunkWidth: 50, chunkHeight: 50, maxBytes: 0 }), blank()];
+    for (let frame = 0; frame < 3; frame++) {
+      renderer.draw(context, HOME, { viewport: { x: 0, y: 0, width: 100, height: 100 } });
+      renderer.draw(context, { x: 200, y: 300, zoom: 1 }, { viewport: { x: 200, y: 0, width: 100, height: 100 } });
+    }
+    return [words(context).filter(Boolean).length, renderer.stats.baked, renderer.stats.evicted];
+  });
+  assert.deepEqual(result, [20_000, 8, 0]);
+});
+
+test("bakes and evictions are counted and reported, and the list runs from oldest to newest", async () => {
+  const { log, stats, chunks } = await page.evaluate(() => {
+    const [log, context] = [[], blank(100, 100)];
+    const onBake = ({ column }, pixels) => log.push(`bake ${column} ${pixels}`);
+    const onEvict = ({ column }) => log.push(`evict ${column}`);
+    const renderer = new ttang.Renderer(noise, { chunkWidth: 100, chunkHeight: 100, maxChunks: 2, onBake, onEvict });
+    for (const x of [0, 100, 0, 200]) renderer.draw(context, { x, y: 0, zoom: 1 }, { time: 0 });
+    return {
+      log,
+      stats: renderer.stats,
+      chunks: renderer.chunks().map(({ x, width, visible }) => [x, width, visible]),
+    };
+  });
+  assert.deepEqual(log, ["bake 0 10000", "bake 1 10000", "evict 1", "bake 2 10000"]);
+  assert.deepEqual(stats, { cached: 2, bytes: 80_000, baked: 3, prefetched: 0, evicted: 1, repainted: 0 });
+  assert.deepEqual(chunks, [
+    [0, 100, false],
+    [200, 100, true],
+  ]);
+});
+
+test("a resting camera bakes its ring on the real clock", async () => {
+  const counts = await page.evaluate(async () => {
+    const [renderer, context] = [new ttang.Renderer(noise, { chunkWidth: 100, chunkHeight: 100 }), blank(100, 100)];
+    while (renderer.stats.prefetched < 3)
+      renderer.draw(context, HOME, await new Promise(requestAnimationFrame).then(() => ({})));
+    renderer.draw(context, { x: 50, y: 50, zoom: 1 });
+    return [renderer.stats.baked, renderer.stats.cached];
+  });
+  assert.deepEqual(counts, [4, 4]);
+});
+
+test("a paint callback is called once a frame of its animation, and again for what changed", async () => {
+  const result = await page.evaluate(() => {
+    const [areas, context] = [[], blank()];
+    const paint = (target, area, frame) => {
+      areas.push(area);
+      target.fillStyle = `rgb(${frame + 1} 0 0)`;
+      target.fillRect(0, 0, 300, 200);
+    };
+    const renderer = new ttang.Renderer({ width: 300, height: 200, frames: 3, frameDuration: 100, paint });
+    const reds = [0, 100, 250, 300, 499].map(
+      (time) => renderer.draw(context, HOME, { time }) && words(context)[0] & 255,
+    );
+    const calls = areas.length;
+    renderer.changed({ x: 10, y: 20, width: 30, height: 40 });
+    renderer.draw(context, HOME, { time: 499 });
+    return { reds, calls, later: areas.slice(calls) };
+  });
+  assert.deepEqual(result, { reds: [1, 2, 3, 1, 2], calls: 3, later: [{ x: 10, y: 20, width: 30, height: 40 }] });
+});
+
+test("a paint callback that throws leaves no hole behind", async () => {
+  const result = await page.evaluate(() => {
+    let calls = 0;
+    const paint = (context) => (++calls === 3 ? renderer.free() : context.fillRect(0, 0, 300, 200));
+    const renderer = new ttang.Renderer(paint, { chunkWidth: 64, chunkHeight: 64 });
+    try {
+      shot(renderer);
+    } catch (error) {
+      return [error.message, shot(renderer).filter(Boolean).length];
+    }
+  });
+  assert.deepEqual(result, ["a paint callback cannot draw with, configure or free its own Renderer", 60_000]);
+});
+
+test("the picture returns by itself after a lost context or a refused one", async () => {
+  const result = await page.evaluate(() => {
+    const [expected, renderer, context] = [shot(new ttang.Renderer(noise)), new ttang.Renderer(noise), blank()];
+    const redraw = () => {
+      context.clearRect(0, 0, 300, 200);
+      renderer.draw(context, HOME);
+      return [differences(words(context), expected), renderer.settled];
+    };
+    made.canvases.clear();
+    made.refuse = true;
+    const refused = redraw();
+    made.refuse = false;
+    const granted = redraw();
+    const restored = [() => [...made.canvases], () => [context.canvas]].map((told) => {
+      for (const canvas of made.canvases) canvas.getContext("2d").reset();
+      for (const canvas of told()) canvas.dispatchEvent(new Event("contextrestored"));
+      return redraw();
+    });
+    return [refused, granted, ...restored];
+  });
+  assert.deepEqual(result, [
+    [60_000, false],
+    [0, true],
+    [0, true],
+    [0, true],
+  ]);
+});
+
+test("a thousand zooms, and a thousand stages, leave canvas and wasm memory level", async () => {
+  const [early, late] = await page.evaluate(() => {
+    made.canvases.clear();
+    const [context, options] = [blank(64, 64), { chunkWidth: 32, chunkHeight: 32 }];
+    const [kept, small] = [new ttang.Renderer(noise, options), image(128, 128, () => -1)];
+    return [100, 1000].map((rounds) => {
+      for (let round = 0; round < rounds; round++) {
+        kept.draw(context, { x: 0, y: 0, zoom: 0.6 + ((round * 37) % 101) / 30 });
+        const stage = new ttang.Renderer(small, options);
+        stage.draw(context, HOME);
+        stage.free();
+      }
+      context.getImageData(0, 0, 1, 1);
+      return { canvases: [...made.canvases].filter(({ width }) => width).length, wasm: made.memory.buffer.byteLength };
+    });
+  });
+  assert.ok(late.canvases <= 25 + 4, `${late.canvases} canvases`);
+  assert.equal(late.wasm, early.wasm);
+});
+
+test("a 5504 x 3072 background never needs a canvas of its size", async () => {
+  const result = await page.evaluate(async () => {
+    const big = image(5504, 3072, (x, y) => 0xff000000 | ((y >> 4) << 12) | (x >> 4));
+    const bitmap = await createImageBitmap(new ImageData(new Uint8ClampedArray(big.data.buffer), 5504));
+    made.largest = 0;
+    const renderer = new ttang.Renderer(bitmap);
+    const corner = shot(renderer, { x: 5204, y: 2872, zoom: 1 }).at(-1);
+    const covered = shot(renderer, { ...HOME, zoom: 1 / 32 }).filter(Boolean).length;
+    renderer.free();
+    return { corner, covered, isSmall: made.largest <= 4096 * 512 };
+  });
+  assert.deepEqual(result, { corner: 0xff0bf157, covered: 172 * 96, isSmall: true });
+});
+
+test("bad input gets a clear error, and the renderer still works", async () => {
+  const { messages, wrong } = await page.evaluate(() => {
+    const { Picture, Renderer } = ttang;
+    const [renderer, context, freed] = [new Renderer(noise), blank(), new Picture(noise)];
+    const orphan = new Renderer(freed);
+    freed.free();
+    const attempts = [
+      () => new Renderer(null),
+      () => new Renderer({ width: 2, height: 2, data: new Uint8Array(3) }),
+      () => new Renderer(new Image()),
+      () => new Renderer(noise, { chunkWidth: 0.5 }),
+      () => new Renderer({ paint() {}, frames: 0 }),
+      () => new Picture(noise, { width: -1 }),
+      () => renderer.configure({ maxBytes: Number.NaN }),
+      () => renderer.draw(null, HOME),
+      () => renderer.draw(context, { ...HOME, x: Number.NaN }),
+      () => renderer.draw(context, { ...HOME, zoom: 0 }),
+      () => renderer.draw(context, { ...HOME, zoom: 1e7 }),
+      () => renderer.draw(context, HOME, { layers: [2, 1] }),
+      () => renderer.draw(context, HOME, { viewport: { x: 0, y: 0, width: -1, height: 1 } }),
+      () => orphan.draw(context, HOME),
+    ];
+    const messages = attempts.map((attempt) => {
+      try {
+        return `${attempt()}`;
+      } catch (error) {
+        return error.message;
+      }
+    });
+    for (const camera of [{ x: 1e300 }, { y: -1e18 }, { zoom: 1e6 }, { zoom: 1e-6 }])
+      shot(renderer, { ...HOME, ...camera });
+    return { messages, wrong: differences(shot(renderer), shot(new Renderer(noise))) };
+  });
+  const expected = [
+    /the source must be/,
+    /takes 16 bytes, not 3/,
+    /has not loaded/,
+    /chunkWidth must be/,
+    /frames must be/,
+  ];
+  expected.push(/must be positive/, /maxBytes must be/, /the context must be/, /camera.x must be/, /zoom must be more/);
+  expected.push(/the zoom must make/, /layers\[1\] must be/, /size is negative/, /Picture has been freed/);
+  for (const [index, pattern] of expected.entries()) assert.match(messages[index], pattern);
+  assert.equal(wrong, 0);
+});

@@ -1,0 +1,130 @@
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { PC, PHONE, startBrowser } from "../support/browser.mjs";
+
+let site;
+before(async () => {
+  site = await startBrowser();
+});
+after(() => site.close());
+
+const FULL = "position: fixed; inset: 0; width: 100%; height: 100%";
+
+/** A page with a `viewport` whose hooks write to `log`. With `claims`, the game keeps every press. */
+async function open(device, style, options = {}, claims = false) {
+  const page = await site.open(undefined, device);
+  await page.evaluate(
+    async ([style, options, claims]) => {
+      const canvas = document.body.appendChild(Object.assign(document.createElement("canvas"), { style }));
+      const log = [];
+      const note = (name) => (pointer, cancelled) => log.push([cancelled ? "cancel" : name, pointer.x, pointer.y]);
+      const hooks = { onTap: note("tap"), onPress: () => claims, onDrag: note("drag"), onRelease: note("release") };
+      Object.assign(globalThis, {
+        log,
+        viewport: new (await import("ttang")).Viewport(canvas, { ...options, ...hooks }),
+      });
+    },
+    [style, options, claims],
+  );
+  return page;
+}
+
+const state = (page) => page.evaluate(() => ({ camera: viewport.camera, log }));
+const frames = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+const pixels = (page) =>
+  page.evaluate(() => [viewport.canvas.width, viewport.canvas.height, viewport.begin().getTransform().a]);
+
+async function drag(page, [x0, y0], [x1, y1], button = "left") {
+  await page.mouse.move(x0, y0);
+  await page.mouse.down({ button });
+  await page.mouse.move(x1, y1);
+  await page.mouse.up({ button });
+}
+
+/** Gives a function that sends a touch event with fingers at these places. */
+async function fingers(page) {
+  const session = await page.context().newCDPSession(page);
+  return async (type, ...places) => {
+    await session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y], id) => ({ x, y, id })) });
+    await frames(page);
+  };
+}
+
+test("the canvas has one pixel a device pixel, and a rotation keeps the middle of the view", async () => {
+  const page = await open({ ...PHONE, deviceScaleFactor: 2.625 }, FULL);
+  assert.deepEqual(await pixels(page), [1024, 2216, 2.625]);
+  await page.evaluate(() => viewport.centerOn(1000, 1000));
+  await page.setViewportSize({ width: 844, height: 390 });
+  await page.waitForFunction(() => viewport.canvas.width === 2216 && viewport.canvas.height === 1024);
+  assert.deepEqual(await page.evaluate(() => viewport.toWorld({ x: 422, y: 195 })), { x: 1000, y: 1000 });
+});
+
+test("a canvas that CSS does not size keeps its size on the page", async () => {
+  const page = await open(PHONE, "");
+  await frames(page);
+  assert.deepEqual(await pixels(page), [900, 450, 3]);
+  assert.deepEqual(await page.evaluate(() => [viewport.canvas.clientWidth, viewport.canvas.clientHeight]), [300, 150]);
+});
+
+test("a fitted area stays fitted through a resize", async () => {
+  const page = await open(PC, FULL);
+  await page.evaluate(() => viewport.fit({ x: 0, y: 0, width: 200, height: 100 }));
+  await page.setViewportSize({ width: 400, height: 400 });
+  await page.waitForFunction(() => viewport.width === 400);
+  assert.deepEqual((await state(page)).camera, { x: 0, y: -50, zoom: 2 });
+});
+
+test("a tap gives the world point, past borders, padding and a CSS scale", async () => {
+  const style = "position: fixed; left: 100px; top: 50px; width: 200px; height: 100px; border: 4px solid; padding: 6px";
+  const page = await open(PC, `${style}; scale: 2; transform-origin: 0 0`);
+  await page.evaluate(() => Object.assign(viewport.camera, { x: 1000, y: -20, zoom: 4 }));
+  await page.mouse.click(100 + 20 + 80, 50 + 20 + 40);
+  assert.deepEqual((await state(page)).log, [["tap", 1010, -15]]);
+});
+
+test("a drag pans within the bounds and is no tap, and the wheel zooms about the pointer", async () => {
+  const page = await open(PC, FULL, { bounds: { x: 0, y: 0, width: 9000, height: 9000 } });
+  await drag(page, [500, 300], [300, 400]);
+  assert.deepEqual(await state(page), { camera: { x: 200, y: 0, zoom: 1 }, log: [] });
+  await page.mouse.wheel(0, -200);
+  await page.waitForFunction(() => viewport.camera.zoom > 1 && !viewport.camera.zooming);
+  const { x, y } = await page.evaluate(() => viewport.toWorld({ x: 300, y: 400 }));
+  assert.ok(Math.hypot(x - 500, y - 400) < 1e-9);
+});
+
+test("the game can keep the left button, and losing focus ends its stroke", async () => {
+  const page = await open(PC, FULL, {}, true);
+  await drag(page, [10, 10], [50, 60]);
+  await page.mouse.down();
+  await page.evaluate(() => dispatchEvent(new Event("blur")));
+  await page.mouse.up();
+  const log = [
+    ["drag", 50, 60],
+    ["release", 50, 60],
+    ["cancel", 50, 60],
+  ];
+  assert.deepEqual(await state(page), { camera: { x: 0, y: 0, zoom: 1 }, log });
+});
+
+test('with pan "secondary", only the other buttons pan', async () => {
+  const page = await open(PC, FULL, { pan: "secondary" });
+  for (const button of ["left", "middle", "right"]) await drag(page, [100, 100], [90, 80], button);
+  assert.deepEqual((await state(page)).camera, { x: 20, y: 40, zoom: 1 });
+});
+
+test("a second finger cancels a stroke and pinches, with the world staying under both", async () => {
+  const page = await open(PHONE, FULL, { pan: "secondary" }, true);
+  const touch = await fingers(page);
+  await touch("touchStart", [150, 400]);
+  await touch("touchStart", [150, 400], [250, 400]);
+  await touch("touchMove", [100, 450], [300, 450]);
+  assert.equal((await state(page)).camera.zooming, true);
+  await touch("touchEnd");
+  const { camera, log } = await state(page);
+  assert.deepEqual(log, [["cancel", 150, 400]]);
+  assert.ok(
+    Math.hypot(camera.x - 100, camera.y - 175, camera.zoom - 2) < 1e-6 && !camera.zooming,
+    JSON.stringify(camera),
+  );
+});
