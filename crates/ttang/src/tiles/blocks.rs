@@ -129,12 +129,14 @@ impl Blocks {
         true
     }
 
+    #[inline(never)]
     fn find_band(&self, y: i32) -> Result<usize, usize> {
         self.bands.binary_search_by_key(&y, |band| band.y)
     }
 }
 
 impl Band {
+    #[inline(never)]
     fn find(&self, x: i32) -> Result<usize, usize> {
         self.blocks.binary_search_by_key(&x, |block| block.x)
     }

@@ -147,12 +147,14 @@ impl LayerStyle {
     }
 }
 
+#[inline(never)]
 pub(super) fn check_point(name: &'static str, point: Vec2, most: f64) -> Result<(), TileError> {
     within(name, point.x, -most, most)?;
     within(name, point.y, -most, most)
 }
 
 /// The nearest whole pixel, with halves going right and down.
+#[inline(never)]
 pub(super) fn nearest_pixel(point: Vec2) -> (i32, i32) {
     ((point.x + 0.5).floor() as i32, (point.y + 0.5).floor() as i32)
 }

@@ -137,6 +137,7 @@ impl Form {
 }
 
 /// The whole pixels that a rectangle touches.
+#[inline(never)]
 pub(super) fn covering(rect: Rect) -> PixelRect {
     PixelRect::new(rect.x.floor() as i32, rect.y.floor() as i32, rect.max().x.ceil() as i32, rect.max().y.ceil() as i32)
 }

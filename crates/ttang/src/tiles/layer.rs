@@ -92,11 +92,13 @@ impl Layer {
     }
 
     /// Covers all that the layer would paint, counting what repeats once. It does not shrink when tiles are removed.
+    #[inline(never)]
     pub fn bounds(&self) -> PixelRect {
         let (x, y) = self.shift();
         self.painted_by(self.extent).union(self.placed.bounds().translated(x, y))
     }
 
+    #[inline(never)]
     pub(super) fn form_at(&self, column: i32, row: i32) -> u32 {
         let (slot, line) = self.layout.slot(column, row);
         if self.extent.contains(column, row) { self.cells.get(slot as i32, line as i32) } else { 0 }
@@ -113,6 +115,7 @@ impl Layer {
     }
 
     /// Covers what the tiles in these cells may paint.
+    #[inline(never)]
     pub(super) fn painted_by(&self, cells: CellRect) -> PixelRect {
         let (reach, (x, y)) = (self.forms.reach, self.shift());
         if cells.is_empty() || reach.is_empty() {
@@ -132,13 +135,22 @@ impl Layer {
         self.cells.visit(slots, order, |slot, line, index| {
             let (form, (x, y)) = (&self.forms.list[index as usize], self.layout.anchor(slot, line));
             let spot = Spot { form, index, x: x + dx, y: y + dy, holder: Holder::Slot(slot, line) };
-            !spot.area().intersects(area) || each(spot)
+            let own = spot.area();
+            let misses = own.x0 >= area.x1 || own.x1 <= area.x0 || own.y0 >= area.y1 || own.y1 <= area.y0;
+            misses || own.x0 == own.x1 || each(spot)
         })
     }
 
-    /// The same for cells and then placed tiles.
-    pub(super) fn visit(&self, area: PixelRect, order: RenderOrder, each: &mut dyn FnMut(Spot) -> bool) -> bool {
-        self.visit_cells(area, order, &mut *each) && self.visit_placed(area, true, each)
+    /// The same for cells and then placed tiles, with or without the `copies` of those that repeat.
+    #[inline(never)]
+    pub(super) fn visit(
+        &self,
+        area: PixelRect,
+        order: RenderOrder,
+        copies: bool,
+        each: &mut dyn FnMut(Spot) -> bool,
+    ) -> bool {
+        self.visit_cells(area, order, &mut *each) && self.visit_placed(area, copies, each)
     }
 }
 

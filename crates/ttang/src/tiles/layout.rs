@@ -140,6 +140,7 @@ impl Layout {
     }
 
     /// The box that Tiled gives these cells, which lie within the map's limits.
+    #[inline(never)]
     pub(super) fn frame(&self, cells: CellRect) -> PixelRect {
         let (x, y, columns, rows) = (cells.x0, cells.y0, cells.width() as i32, cells.height() as i32);
         let half = |count: i32, size: i32| (i64::from(count) * i64::from(size) / 2) as i32;
@@ -217,6 +218,7 @@ impl Layout {
         Ok(())
     }
 
+    #[inline(never)]
     fn farthest_cell(&self) -> f64 {
         (FARTHEST / f64::from(self.step.max(self.height).max(self.pair_height / 2).max(4))).floor()
     }
@@ -251,6 +253,7 @@ impl Layout {
     }
 
     /// Covers the slots whose anchors lie in `area`.
+    #[inline(never)]
     pub(super) fn slots_in(&self, area: PixelRect) -> Region<Slots> {
         let slot = |x: i32, start: i32| x.saturating_sub(start).div_euclid(self.step);
         let line = |y: i32| {
@@ -264,15 +267,16 @@ impl Layout {
 
     /// Covers the anchors of these cells.
     pub(super) fn anchors(&self, cells: CellRect) -> PixelRect {
-        let (right, bottom) = (cells.x1 - 1, cells.y1 - 1);
         let mut anchors = PixelRect::EMPTY;
         // Where rows or columns zigzag, the cell next to a corner may stick out farther than the corner does.
-        for row in [cells.y0, bottom.min(cells.y0 + 1), cells.y0.max(bottom - 1), bottom] {
-            for column in [cells.x0, right.min(cells.x0 + 1), cells.x0.max(right - 1), right] {
-                let (slot, line) = self.slot(column, row);
-                let (x, y) = self.anchor(slot as i32, line as i32);
-                anchors = anchors.union(PixelRect::sized(x, y, 1, 1));
-            }
+        let near_ends = |first: i32, end: i32, nth: i32| {
+            (if nth < 2 { first + nth } else { end + nth - 4 }).min(end - 1).max(first)
+        };
+        for nth in 0..16 {
+            let (slot, line) =
+                self.slot(near_ends(cells.x0, cells.x1, nth % 4), near_ends(cells.y0, cells.y1, nth / 4));
+            let (x, y) = self.anchor(slot as i32, line as i32);
+            anchors = anchors.union(PixelRect::sized(x, y, 1, 1));
         }
         anchors
     }
@@ -306,6 +310,7 @@ impl Layout {
         (line.saturating_mul(self.pair_height.into()).saturating_add(self.sink.into())) >> 1
     }
 
+    #[inline(never)]
     fn slot_bounds(&self, slot: f64, line: i64) -> Rect {
         let x = slot * f64::from(self.step) + f64::from(self.starts[line as usize & 1]);
         Rect::new(x, self.top(line) as f64, self.width.into(), self.height.into())

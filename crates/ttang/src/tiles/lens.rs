@@ -1,7 +1,10 @@
 use crate::geometry::PixelRect;
 
-/// The most times that art is halved. It keeps a [`Lens::split`] phase to five bits.
-pub(super) const MOST_HALVINGS: u32 = 5;
+/// It keeps a [`Lens::split`] phase to five bits.
+const MOST_HALVINGS: u32 = 5;
+
+/// The most times that art is halved by averaging. The sum of so many pixels fits 16 bits.
+pub(super) const MOST_REDUCTION: u32 = 4;
 
 /// A scale that sprites are made at: `times / 2^halvings`, which is at most 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +55,7 @@ impl Lens {
     }
 }
 
+#[inline(never)]
 fn rescale(area: PixelRect, times: i64, over: i64) -> PixelRect {
     let edge = |edge: i32, up: i64| {
         (i64::from(edge) * times + up).div_euclid(over).clamp(i32::MIN.into(), i32::MAX.into()) as i32

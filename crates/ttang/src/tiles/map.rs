@@ -195,6 +195,7 @@ impl TileMap {
     }
 
     /// Records that a layer paints `area` differently.
+    #[inline(never)]
     pub(super) fn stamp(&mut self, layer: usize, area: PixelRect) {
         if self.layers[layer].is_shown() {
             self.art_changes.stamp(area);
@@ -202,11 +203,13 @@ impl TileMap {
         }
     }
 
+    #[inline(never)]
     pub(super) fn stamp_layer(&mut self, layer: usize) {
         self.stamp(layer, self.layers[layer].repeated(self.layers[layer].bounds()));
     }
 
     /// Catches up with new pictures or animations for these ids, which may also be frames of other tiles.
+    #[inline(never)]
     fn refresh(&mut self, ids: Range<u32>) {
         self.look += 1;
         for index in 0..self.layers.len() {

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::form::Form;
 use super::layer::{Layer, Spot};
-use super::lens::{Lens, MOST_HALVINGS};
+use super::lens::{Lens, MOST_REDUCTION};
 use super::map::TileMap;
 use super::sample::Sampler;
 use super::shelf::Shelf;
@@ -38,14 +38,14 @@ impl Source for TileMap {
             if !animated && !survey.empty {
                 continue;
             }
-            let mut note = |painted: PixelRect, form: &Form| {
+            layer.visit(area, self.config.render_order, false, &mut |spot| {
                 survey.empty = false;
-                form.timeline.inspect(|&timeline| survey.add_animation(painted, timeline as usize));
+                if let Some(timeline) = spot.form.timeline {
+                    let moving = if spot.form.pose.is_some() { layer.repeated(spot.area()) } else { spot.area() };
+                    survey.add_animation(moving, timeline as usize);
+                }
                 animated
-            };
-            if layer.visit_cells(area, self.config.render_order, |spot| note(spot.area(), spot.form)) {
-                layer.visit_placed(area, false, &mut |spot| note(layer.repeated(spot.area()), spot.form));
-            }
+            });
         }
         survey
     }
@@ -69,7 +69,7 @@ impl Source for TileMap {
     /// A cell keeps two pixels each way, and a tile needs sprites for at most 4 × 4 phases.
     fn max_reduction(&self) -> u32 {
         let layout = self.layout();
-        (layout.width.min(layout.height) / 2).max(1).ilog2().min(layout.alignment() + 2).min(MOST_HALVINGS)
+        (layout.width.min(layout.height) / 2).max(1).ilog2().min(layout.alignment() + 2).min(MOST_REDUCTION)
     }
 
     /// Enlarging is left to the renderer: blitting a ninth of the pixels and repeating them is the quicker way.

@@ -91,6 +91,7 @@ impl TileMap {
         Ok(there)
     }
 
+    #[inline(never)]
     fn stamp_placed(&mut self, layer: usize, number: usize) {
         let target = &self.layers[layer];
         let (x, y) = target.shift();
@@ -108,6 +109,7 @@ impl Placements {
         (0..self.items.len()).for_each(|number| self.cover(number, forms));
     }
 
+    #[inline(never)]
     fn cover(&mut self, number: usize, forms: &Forms) {
         let area = self.area(number, forms);
         match self.groups.get_mut(number / GROUP) {
@@ -117,6 +119,7 @@ impl Placements {
         self.bounds = self.bounds.union(area);
     }
 
+    #[inline(never)]
     fn area(&self, number: usize, forms: &Forms) -> PixelRect {
         let (form, x, y) = self.items[number];
         forms.list[form as usize].area.translated(x, y)
@@ -125,6 +128,7 @@ impl Placements {
 
 impl Layer {
     /// `area`, stretched along each axis on which the layer repeats.
+    #[inline(never)]
     pub(super) fn repeated(&self, mut area: PixelRect) -> PixelRect {
         if self.config.repeat_x && !area.is_empty() {
             (area.x0, area.x1) = (-ENDLESS, ENDLESS);

@@ -51,7 +51,7 @@ impl TileMap {
         let mut found = None;
         for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.is_shown() && point.is_finite())
         {
-            layer.visit(pixel, self.config.render_order, &mut |spot| {
+            layer.visit(pixel, self.config.render_order, true, &mut |spot| {
                 let sampler = Sampler::new(layer, spot.form, self.frame_of(spot.form, time), &self.tileset);
                 if sampler.sample(pixel.translated(-spot.x, -spot.y), Lens::reduced(0), (0, 0))[0].0[3] > 0 {
                     found = Some(self.drawn(index, layer, spot, time));
@@ -71,7 +71,7 @@ impl TileMap {
             RenderOrder::LeftDown | RenderOrder::LeftUp => RenderOrder::LeftDown,
         };
         let mut tiles = Vec::new();
-        layer.visit(covering(area), order, &mut |spot| {
+        layer.visit(covering(area), order, true, &mut |spot| {
             tiles.push(self.drawn(index, layer, spot, time));
             tiles.len() <= MOST_LISTED
         });
@@ -117,6 +117,7 @@ impl TileMap {
         self.look
     }
 
+    #[inline(never)]
     fn drawn(&self, index: usize, layer: &Layer, spot: Spot, time: u64) -> Drawn {
         let (layout, bounds) = (&layer.layout, spot.area());
         let (place, depth) = match spot.holder {

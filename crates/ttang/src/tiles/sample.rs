@@ -18,6 +18,7 @@ pub(super) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
+    #[inline(never)]
     pub fn new(layer: &'a Layer, form: &'a Form, frame: usize, tileset: &'a Tileset) -> Self {
         let art = tileset.frame(form.art, frame);
         Self { layer, form, art, transform: form.transform(art, tileset, &layer.layout) }
@@ -26,45 +27,57 @@ impl<'a> Sampler<'a> {
     /// The rows of `area`, in scaled pixels, when the form's anchor is `phase` art pixels right of and below (0, 0).
     pub fn sample(&self, area: PixelRect, lens: Lens, phase: (i32, i32)) -> Vec<Premultiplied> {
         let (grid, points) = if lens.averages { (lens.unscaled(area), Lens::reduced(0)) } else { (area, lens) };
-        let centers = |first: i32, end: i32, phase: i32| -> Vec<f64> {
-            (first..end).map(|scaled| f64::from(points.center(scaled) - phase) + 0.5).collect()
-        };
-        let mut pixels = self.read(&centers(grid.x0, grid.x1, phase.0), &centers(grid.y0, grid.y1, phase.1));
+        let mut pixels = self.read(grid, points, phase);
         premultiply(&mut pixels);
         let mut pixels = bytemuck::cast_vec(pixels);
         self.shade(&mut pixels);
         if lens.averages {
-            self.reduce(&pixels, grid.translated(-phase.0, -phase.1), 1 << lens.halvings)
-        } else {
-            pixels
+            self.reduce(&mut pixels, grid.translated(-phase.0, -phase.1), 1 << lens.halvings);
         }
+        pixels
     }
 
-    /// The picture's pixel at each x of each y.
-    fn read(&self, xs: &[f64], ys: &[f64]) -> Vec<Rgba> {
-        let (Art { image, source, .. }, back) = (self.art, self.transform.inverse());
-        // A point on the edge between two pixels takes the first.
-        let part = |at: f64, first: i32, end: i32, pitch: u32| {
-            let inside = at > 0.0 && at <= f64::from(end - first);
-            if inside { (first + (at - 1e-9) as i32) * pitch as i32 } else { OUTSIDE }
-        };
-        let column = |point: Vec2| part(back.apply(point).x, source.x0, source.x1, 1);
-        let row = |point: Vec2| part(back.apply(point).y, source.y0, source.y1, image.width());
-        let pixel = |index: i32| image.pixels().get(index as usize).copied().unwrap_or_default();
+    /// The picture's pixel at the centre of each pixel of `area`.
+    fn read(&self, area: PixelRect, lens: Lens, phase: (i32, i32)) -> Vec<Rgba> {
+        let (back, picture) = (self.transform.inverse(), self.art.image.pixels());
+        let center = |scaled: i32, phase: i32| f64::from(lens.center(scaled) - phase) + 0.5;
         // Unless the tile is turned by an odd angle, x decides one of its picture's coordinates and y the other.
         let (upright, sideways) = (back.x_axis.y == 0.0, back.x_axis.x == 0.0);
-        let index = |point: Vec2, is_column: bool| if is_column { column(point) } else { row(point) };
-        let across: Vec<_> = xs.iter().map(|&x| index(Vec2::new(x, 0.0), upright)).collect();
-        let mut pixels = Vec::with_capacity(xs.len() * ys.len());
-        for &y in ys {
-            if upright || sideways {
-                let down = index(Vec2::new(0.0, y), sideways);
-                pixels.extend(across.iter().map(|across| pixel(across + down)));
-            } else {
-                pixels.extend(xs.iter().map(|&x| pixel(column(Vec2::new(x, y)) + row(Vec2::new(x, y)))));
+        let mut across = vec![0; area.width() as usize];
+        let mut pixels: Vec<Rgba> = bytemuck::zeroed_vec(area.area() as usize);
+        let mut is_run = false;
+        for (y, row) in (area.y0..).zip(pixels.chunks_exact_mut(across.len().max(1))) {
+            let y = center(y, phase.1);
+            let mut down = self.index(back.apply(Vec2::new(0.0, y)), sideways);
+            if !upright && !sideways {
+                down = 0;
+                for (x, index) in (area.x0..).zip(&mut across) {
+                    let point = back.apply(Vec2::new(center(x, phase.0), y));
+                    *index = self.index(point, true) + self.index(point, false);
+                }
+            } else if y == center(area.y0, phase.1) {
+                for (x, index) in (area.x0..).zip(&mut across) {
+                    *index = self.index(back.apply(Vec2::new(center(x, phase.0), 0.0)), upright);
+                }
+                is_run = across.windows(2).all(|pair| pair[1] == pair[0] + 1);
+            }
+            match picture.get((across[0] + down) as usize..).and_then(|rest| rest.get(..row.len())) {
+                Some(run) if is_run => row.copy_from_slice(run),
+                _ => row.iter_mut().zip(&across).for_each(|(pixel, across)| {
+                    *pixel = picture.get((across + down) as usize).copied().unwrap_or_default();
+                }),
             }
         }
         pixels
+    }
+
+    /// What a point's x or y adds to the index of its pixel. On the edge between two pixels it takes the first.
+    #[inline(never)]
+    fn index(&self, point: Vec2, of_x: bool) -> i32 {
+        let Art { image, source, .. } = self.art;
+        let (at, first, end, pitch) =
+            if of_x { (point.x, source.x0, source.x1, 1) } else { (point.y, source.y0, source.y1, image.width()) };
+        if at > 0.0 && at <= f64::from(end - first) { (first + (at - 1e-9) as i32) * pitch as i32 } else { OUTSIDE }
     }
 
     fn shade(&self, pixels: &mut [Premultiplied]) {
@@ -90,37 +103,53 @@ impl<'a> Sampler<'a> {
     ///
     /// Two tiles that each half cover a pixel would leave a quarter of it showing through, as a grid of lines. So where
     /// tiles may meet, the pixel goes wholly to whichever covers its centre.
-    fn reduce(&self, pixels: &[Premultiplied], area: PixelRect, side: usize) -> Vec<Premultiplied> {
-        let width = area.width() as usize;
+    fn reduce(&self, pixels: &mut Vec<Premultiplied>, area: PixelRect, side: usize) {
+        let (width, height) = (area.width() as usize, area.height() as usize);
         let picture = Rect::new(0.0, 0.0, self.art.source.width().into(), self.art.source.height().into());
         let edges = covering(self.transform.bounds(picture));
-        let mut reduced = Vec::with_capacity(pixels.len() / (side * side));
-        for (x, y) in PixelRect::sized(0, 0, area.width() / side as u32, area.height() / side as u32).positions() {
-            let (x, y) = (x as usize * side, y as usize * side);
-            let (mut sums, mut covered) = ([0u32; 4], 0);
-            for row in 0..side {
-                for Premultiplied(pixel) in &pixels[(y + row) * width + x..][..side] {
-                    sums = std::array::from_fn(|channel| sums[channel] + u32::from(pixel[channel]));
-                    covered += u32::from(pixel[3] != 0);
+        let mut done = 0;
+        for y in (0..height).step_by(side) {
+            for x in (0..width).step_by(side) {
+                // Red, blue, green and alpha, in 16 bits each.
+                let (mut sums, mut covered) = (0, 0);
+                for row in y..y + side {
+                    for pixel in &pixels[row * width + x..][..side] {
+                        let pixel = u64::from(u32::from_le_bytes(pixel.0));
+                        sums += (pixel | pixel << 24) & 0x00ff_00ff_00ff_00ff;
+                        covered += u32::from(pixel != 0);
+                    }
                 }
+                let mut count = (side * side) as u32;
+                let (left, top) = (area.x0 + x as i32, area.y0 + y as i32);
+                if covered > 0
+                    && covered < count
+                    && self.may_meet(PixelRect::sized(left, top, side as u32, side as u32), edges)
+                {
+                    count = covered;
+                    sums *= u64::from(pixels[(y + side / 2) * width + x + side / 2].0[3] != 0);
+                }
+                pixels[done] = Premultiplied(
+                    [0, 32, 16, 48].map(|shift| ((u32::from((sums >> shift) as u16) + count / 2) / count) as u8),
+                );
+                done += 1;
             }
-            let mut count = (side * side) as u32;
-            let square = PixelRect::sized(area.x0 + x as i32, area.y0 + y as i32, side as u32, side as u32);
-            if covered > 0 && covered < count && (square.intersection(edges) != square || self.crosses_cells(square)) {
-                count = if pixels[(y + side / 2) * width + x + side / 2].0[3] == 0 { u32::MAX / 2 } else { covered };
-            }
-            reduced.push(Premultiplied(sums.map(|sum| ((sum + count / 2) / count) as u8)));
         }
-        reduced
+        pixels.truncate(done);
     }
 
-    /// Whether a slanted edge between cells runs through these pixels, or beside them.
-    fn crosses_cells(&self, square: PixelRect) -> bool {
+    /// Whether the picture's `edges` run through these pixels, or a slanted edge between cells through or beside them.
+    #[inline(never)]
+    fn may_meet(&self, square: PixelRect, edges: PixelRect) -> bool {
         let layout = &self.layer.layout;
         let (x, y) = layout.anchor(0, 0);
-        let PixelRect { x0, y0, x1, y1, .. } = square.translated(x, y).grown(1);
-        let cell = |(x, y): (i32, i32)| layout.cell_at(Vec2::new(x.into(), y.into()));
-        !layout.is_rectangular()
-            && [(x1, y0), (x0, y1), (x1, y1)].into_iter().any(|corner| cell(corner) != cell((x0, y0)))
+        let cell = |dx: i32, dy: i32| layout.cell_at(Vec2::new((x + dx).into(), (y + dy).into()));
+        let (left, top, right, bottom) = (square.x0 - 1, square.y0 - 1, square.x1 + 1, square.y1 + 1);
+        let crosses_cells = || {
+            let first = cell(left, top);
+            first != cell(right, bottom) || first != cell(right, top) || first != cell(left, bottom)
+        };
+        !edges.contains(square.x0, square.y0)
+            || !edges.contains(square.x1 - 1, square.y1 - 1)
+            || (!layout.is_rectangular() && crosses_cells())
     }
 }

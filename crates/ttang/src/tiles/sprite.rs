@@ -112,9 +112,11 @@ impl Sprite {
 fn first_span(row: &[Premultiplied]) -> (usize, bool) {
     let (mut length, mut soft_length) = (0, 0);
     for (index, quad) in row.chunks(4).enumerate() {
-        let (any, partial) = quad
-            .iter()
-            .fold((0, 0), |(any, partial), pixel| (any | pixel.0[3], partial | pixel.0[3].wrapping_add(1) & 0xfe));
+        let (mut any, mut partial) = (0, 0);
+        for pixel in quad {
+            any |= pixel.0[3];
+            partial |= pixel.0[3].wrapping_add(1) & 0xfe;
+        }
         if partial != 0 {
             if soft_length == 0 && index >= WORTH_A_SPAN {
                 break;

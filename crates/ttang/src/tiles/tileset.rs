@@ -92,6 +92,7 @@ pub(super) struct Art {
 }
 
 impl Tileset {
+    #[inline(never)]
     pub fn index(&self, id: u32) -> Result<u32, TileError> {
         self.indexes.get(&id.into()).copied().ok_or(TileError::UnknownTile(id))
     }

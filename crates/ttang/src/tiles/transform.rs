@@ -27,6 +27,7 @@ impl Transform {
     }
 
     /// The upright box round where this rectangle of the picture is drawn.
+    #[inline(never)]
     pub fn bounds(&self, rect: Rect) -> Rect {
         let (across, down) = (self.x_axis * rect.width, self.y_axis * rect.height);
         let size = Vec2::new(across.x.abs() + down.x.abs(), across.y.abs() + down.y.abs());
@@ -35,6 +36,7 @@ impl Transform {
     }
 
     /// The same, then turned clockwise about (0, 0). Quarter turns are exact.
+    #[inline(never)]
     pub(super) fn turned(self, degrees: f64) -> Self {
         let quarters = (degrees / 90.0).floor();
         let (sin, cos) = libm::sincos((degrees - quarters * 90.0).to_radians());
