@@ -15,8 +15,9 @@ const DEFAULT_SIZE = "96";
 /** After a hidden tab, the tour goes on from where it was. */
 const LONGEST_FRAME = 0.25;
 
-/** The seconds between redraws of the panel, which need not keep up with the view. */
-const PANEL_INTERVAL = 1 / 24;
+/** The panel costs more to draw than the view does, so its two parts take turns, once in so many frames. */
+const OVERVIEW_FRAMES = 4;
+const METER_FRAMES = 8;
 
 await init();
 
@@ -57,16 +58,14 @@ page.controls.append(
   ...folder.elements,
 );
 
-let sincePanel = PANEL_INTERVAL;
+let frame = 0;
 runFrames(page.stage, (seconds) => {
   meters.record(scene.frame(Math.min(seconds, LONGEST_FRAME)), scene.cache.cache);
   tourBox.checked = scene.touring;
-  sincePanel += seconds;
-  if (sincePanel < PANEL_INTERVAL) return;
-  sincePanel = 0;
-  const chunks = scene.renderer.chunks();
-  scene.overview.draw(chunks, scene.grid, scene.view.visible);
-  meters.draw(scene.renderer.stats, chunks, scene.cache.maxChunks);
+  const { renderer, overview, cache } = scene;
+  if (frame % OVERVIEW_FRAMES === 0) overview.draw(renderer.chunks(), scene.grid, scene.view.visible);
+  if (frame % METER_FRAMES === 2) meters.draw(renderer.stats, renderer.chunks(), cache.maxChunks);
+  frame++;
 });
 
 function show(world: World): void {

@@ -297,7 +297,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** A picture of a rectangle of whole pixels, by default the `frame`. `layers` is the first, and one past the last. */
   toPixels(area: Rect = this.frame, options: { time?: number; layers?: readonly [number, number] } = {}): Pixels {
-    const [time, [from, to]] = [timeOf(options), read.list(options.layers ?? [0, 0x7fffffff], "layers")];
+    const [time, [from, to]] = [timeOf(options, 0), read.list(options.layers ?? [0, 0x7fffffff], "layers")];
     const layers = [read.count(from, "layers[0]"), read.count(to === Infinity ? 0x7fffffff : to, "layers[1]")] as const;
     const data = this.raw.to_pixels(...read.rect(area, "area", whole), ...layers, time);
     return { width: area.width, height: area.height, data: new Uint8ClampedArray(data.buffer) };
@@ -337,6 +337,10 @@ function scratchRect(): Rect {
   return { x, y, width, height };
 }
 
-function timeOf(options: { time?: number }): number {
-  return finite(read.record(options, "options").time ?? 0, "time");
+/** By default it is the time of the current animation frame, as for a `Renderer`. */
+function timeOf(
+  options: { time?: number },
+  otherwise = Number(globalThis.document?.timeline.currentTime ?? 0),
+): number {
+  return finite(read.record(options, "options").time ?? otherwise, "time");
 }

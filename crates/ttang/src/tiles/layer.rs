@@ -10,6 +10,8 @@ use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect, Vec2};
 #[derive(Clone, Debug)]
 pub struct Layer {
     pub(super) id: u32,
+    /// The map's look when this layer's forms last came to look different.
+    pub(super) look: u32,
     pub(super) config: LayerConfig,
     pub(super) layout: Layout,
     pub(super) forms: Forms,
@@ -40,6 +42,7 @@ impl Layer {
     pub(super) fn new(id: u32, config: LayerConfig, layout: Layout) -> Self {
         Self {
             id,
+            look: 0,
             config,
             layout,
             forms: Forms::new(),

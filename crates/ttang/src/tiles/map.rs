@@ -171,7 +171,9 @@ impl TileMap {
             self.stamp_layer(layer);
             self.layers[layer].config.style = style;
             self.stamp_layer(layer);
-            self.look += u32::from((old.tint, old.opacity) != (style.tint, style.opacity));
+            if (old.tint, old.opacity) != (style.tint, style.opacity) {
+                self.renew_look(layer);
+            }
         }
         Ok(())
     }
@@ -190,7 +192,6 @@ impl TileMap {
         self.layer(layer)?;
         (layer..self.layers.len()).for_each(|layer| self.stamp_layer(layer));
         self.layers.remove(layer);
-        self.look += 1;
         Ok(())
     }
 
@@ -208,16 +209,21 @@ impl TileMap {
         self.stamp(layer, self.layers[layer].repeated(self.layers[layer].bounds()));
     }
 
+    /// Drops the pictures that were made of a layer's forms.
+    pub(super) fn renew_look(&mut self, layer: usize) {
+        self.look = self.look.wrapping_add(1);
+        self.layers[layer].look = self.look;
+    }
+
     /// Catches up with new pictures or animations for these ids, which may also be frames of other tiles.
     #[inline(never)]
     fn refresh(&mut self, ids: Range<u32>) {
-        self.look += 1;
         for index in 0..self.layers.len() {
             let layer = &mut self.layers[index];
             let mut changed = false;
             for form in 1..layer.forms.list.len() {
                 let Form { tile, art, .. } = layer.forms.list[form];
-                if ids.contains(&tile.id()) || self.tileset.art(art).has_frames() {
+                if ids.contains(&tile.id()) || self.tileset.has_frame_among(art, &ids) {
                     layer.forms.measure(form, &self.tileset, &layer.layout);
                     changed = true;
                 }
@@ -226,6 +232,7 @@ impl TileMap {
                 layer.placed.cover_all(&layer.forms);
                 layer.changes.stamp(layer.extent);
                 self.stamp_layer(index);
+                self.renew_look(index);
             }
         }
     }

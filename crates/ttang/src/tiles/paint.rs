@@ -91,9 +91,9 @@ impl TileMap {
     }
 
     fn paint_through(&self, lens: Lens, pass: &Pass, mut target: Target) {
-        let (area, mut shelves) = (lens.unscaled(target.area), self.sprites.take(self.look));
+        let (area, mut shelves) = (lens.unscaled(target.area), self.sprites.take());
         for layer in self.shown(pass.layers.clone()) {
-            let shelf = shelves.shelf(layer.id, lens, layer.forms.list.len());
+            let shelf = shelves.shelf(layer, lens);
             let mut painter = Painter { map: self, layer, lens, shelf, time: pass.time, beat: (None, 0) };
             layer.visit_cells(area, self.config.render_order, |spot| painter.paint(spot, &mut target));
             layer.visit_placed(area, true, &mut |spot| painter.paint_pieces(spot, &mut target));

@@ -2,11 +2,15 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::layer::Layer;
 use super::lens::Lens;
 use super::sprite::Sprite;
 
 /// The most bytes of sprites that one thread keeps between paintings.
 const BUDGET: usize = 32 << 20;
+
+/// Keeps the shelves of removed layers and of past scales from slowing the search for one.
+const MOST_SHELVES: usize = 4096;
 
 /// The sprites of a map. Each thread that paints borrows a set of its own, so none waits for another.
 #[derive(Debug, Default)]
@@ -14,16 +18,14 @@ pub(super) struct Store(Mutex<Vec<Shelves>>);
 
 /// Sprites by layer and scale.
 #[derive(Debug, Default)]
-pub(super) struct Shelves {
-    look: u32,
-    shelves: Vec<Shelf>,
-}
+pub(super) struct Shelves(Vec<Shelf>);
 
 /// One layer's sprites at one scale.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Shelf {
-    layer: u32,
-    lens: Lens,
+    /// The layer's id, and the scale.
+    owner: Option<(u32, Lens)>,
+    look: u32,
     /// For each form, the key and index of the sprite last used, which saves nearly every look-up. No key is 0.
     recent: Vec<(u64, u32)>,
     indexes: FxHashMap<u64, u32>,
@@ -32,10 +34,8 @@ pub(super) struct Shelf {
 }
 
 impl Store {
-    /// Lends sprites made for this [`look`](super::TileMap::look).
-    pub fn take(&self, look: u32) -> Shelves {
-        let kept = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        kept.filter(|kept| kept.look == look).unwrap_or(Shelves { look, shelves: Vec::new() })
+    pub fn take(&self) -> Shelves {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
     }
 
     pub fn give_back(&self, shelves: Shelves) {
@@ -51,27 +51,27 @@ impl Clone for Store {
 }
 
 impl Shelves {
-    /// The shelf for the layer with this id, which has this many forms.
-    pub fn shelf(&mut self, layer: u32, lens: Lens, forms: usize) -> &mut Shelf {
-        if self.shelves.iter().map(|shelf| shelf.bytes + size_of_val(&*shelf.recent)).sum::<usize>() > BUDGET {
-            self.shelves.clear();
+    /// The shelf for a layer as it looks now.
+    pub fn shelf(&mut self, layer: &Layer, lens: Lens) -> &mut Shelf {
+        if self.0.iter().map(|shelf| shelf.bytes + size_of_val(&*shelf.recent)).sum::<usize>() > BUDGET
+            || self.0.len() > MOST_SHELVES
+        {
+            self.0.clear();
         }
-        let index =
-            self.shelves.iter().position(|shelf| (shelf.layer, shelf.lens) == (layer, lens)).unwrap_or_else(|| {
-                self.shelves.push(Shelf::new(layer, lens));
-                self.shelves.len() - 1
-            });
-        let shelf = &mut self.shelves[index];
-        shelf.recent.resize(forms, (0, 0));
+        let index = self.0.iter().position(|shelf| shelf.owner == Some((layer.id, lens))).unwrap_or_else(|| {
+            self.0.push(Shelf { owner: Some((layer.id, lens)), ..Shelf::default() });
+            self.0.len() - 1
+        });
+        let shelf = &mut self.0[index];
+        if std::mem::replace(&mut shelf.look, layer.look) != layer.look {
+            shelf.clear();
+        }
+        shelf.recent.resize(layer.forms.list.len(), (0, 0));
         shelf
     }
 }
 
 impl Shelf {
-    fn new(layer: u32, lens: Lens) -> Self {
-        Self { layer, lens, recent: Vec::new(), indexes: FxHashMap::default(), sprites: Vec::new(), bytes: 0 }
-    }
-
     /// The sprite with this key, if it is the one that its form last used.
     #[inline]
     pub fn recent(&self, form: u32, key: u64) -> Option<&Sprite> {
@@ -83,7 +83,7 @@ impl Shelf {
     pub fn sprite(&mut self, form: u32, key: u64, make: impl FnOnce() -> Sprite) -> &Sprite {
         let index = self.indexes.get(&key).copied().unwrap_or_else(|| {
             if self.bytes > BUDGET {
-                *self = Self { recent: vec![(0, 0); self.recent.len()], ..Self::new(self.layer, self.lens) };
+                self.clear();
             }
             let (sprite, index) = (make(), self.sprites.len() as u32);
             self.bytes += sprite.bytes();
@@ -93,5 +93,13 @@ impl Shelf {
         });
         self.recent[form as usize] = (key, index);
         &self.sprites[index as usize]
+    }
+
+    #[inline(never)]
+    fn clear(&mut self) {
+        self.recent.fill((0, 0));
+        self.indexes.clear();
+        self.sprites.clear();
+        self.bytes = 0;
     }
 }

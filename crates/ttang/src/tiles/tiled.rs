@@ -50,7 +50,7 @@ impl TileMap {
                 self.stamp_layer(index);
                 self.layers[index].layout = layout;
                 self.stamp_layer(index);
-                self.look += 1;
+                self.renew_look(index);
             }
         }
     }

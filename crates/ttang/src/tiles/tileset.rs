@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -83,6 +84,7 @@ pub(super) struct Tileset {
 /// What one id looks like.
 #[derive(Clone, Debug)]
 pub(super) struct Art {
+    id: u32,
     pub image: Arc<Image>,
     pub source: PixelRect,
     pub style: TileStyle,
@@ -108,6 +110,10 @@ impl Tileset {
     /// What shows in an art's place during a frame.
     pub fn frame(&self, index: u32, frame: usize) -> &Art {
         self.art(self.art(index).frames.get(frame).copied().unwrap_or(index))
+    }
+
+    pub fn has_frame_among(&self, index: u32, ids: &Range<u32>) -> bool {
+        self.art(index).frames.iter().any(|&frame| ids.contains(&self.art(frame).id))
     }
 
     /// Returns the number of tiles.
@@ -173,7 +179,7 @@ impl Tileset {
     }
 
     fn define(&mut self, id: u32, image: &Arc<Image>, source: PixelRect, style: TileStyle) {
-        let art = Art { image: image.clone(), source, style, frames: Vec::new(), timeline: None };
+        let art = Art { id, image: image.clone(), source, style, frames: Vec::new(), timeline: None };
         if let Ok(index) = self.index(id) {
             self.arts[index as usize] = art;
         } else {
@@ -185,10 +191,6 @@ impl Tileset {
 }
 
 impl Art {
-    pub fn has_frames(&self) -> bool {
-        !self.frames.is_empty()
-    }
-
     /// The part of the picture that is not wholly transparent, measured from the tile's top left corner.
     pub fn visible(&self) -> PixelRect {
         let mut visible = PixelRect::EMPTY;

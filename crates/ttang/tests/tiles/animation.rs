@@ -54,3 +54,14 @@ fn frames_without_a_duration_show_the_first() {
     map.animate(1, &[Frame { id: 4, duration: 0 }, Frame { id: 3, duration: 0 }]).unwrap();
     assert_eq!(letters(&map, PixelRect::sized(0, 0, 2, 1), 77), "cd");
 }
+
+#[test]
+fn a_new_animation_repaints_nothing_until_it_is_used() {
+    let mut map = lake();
+    map.set(0, 0, 0, Tile(2)).unwrap();
+    let regions = stamps(&mut map, |map| {
+        map.add_tileset(5, drawing("xxyy"), &Sheet::new(2, 1)).unwrap();
+        map.animate(5, &[Frame { id: 5, duration: 9 }, Frame { id: 6, duration: 9 }]).unwrap();
+    });
+    assert_eq!(regions, []);
+}
