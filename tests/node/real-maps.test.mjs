@@ -41,7 +41,9 @@ test("LDtk's exported backgrounds match", needsData, (t) => {
     assertAgrees(ours, `ldtk/tests/levelBgs/png/${level}_bg.png`, 0.999);
   }
   const simplified = "flame_ldtk/example/assets/world-simplified";
-  assertAgrees(render(t, `${simplified}.ldtk`), `${simplified}/simplified/Level_0/_composite.png`, 0.999);
+  // This export has the background colour, and not the picture that the level now names.
+  const composite = render(t, `${simplified}.ldtk`, "--hide-layer", "_background");
+  assertAgrees(composite, `${simplified}/simplified/Level_0/_composite.png`, 0.999);
 });
 
 test("an IntGrid becomes the grid that LDtk exports", needsData, async () => {

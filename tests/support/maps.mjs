@@ -61,3 +61,21 @@ export function workshop(t, files = {}) {
   };
   return { path, write, run, json: (name) => JSON.parse(readFileSync(path(name), "utf8")) };
 }
+
+/** A walled town of 5 x 4 cells of 8 px. Tile 2 collides, tile 3 is a slope, and tile n is red by 50 n. */
+export const TOWN = {
+  "maps/town.tmx": `<map orientation="orthogonal" width="5" height="4" tilewidth="8" tileheight="8" backgroundcolor="#102030">
+    <properties><property name="music" value="calm"/></properties>
+    <tileset firstgid="1" source="..\\art\\set.tsx"/>
+    <layer name="Walls"><data encoding="csv">2,2,2,2,2, 2,0,2,0,0, 2,0,2,3,2, 2,2,2,2,2</data></layer>
+    <objectgroup name="Things">
+      <object name="start" x="12" y="12"><point/></object>
+      <object name="gate" x="32" y="8" width="8" height="8"><properties><property name="to" value="field"/></properties></object>
+      <object name="sign" gid="3" x="8" y="24" width="4" height="8"/>
+    </objectgroup></map>`,
+  "art/set.tsx": `<tileset name="set" tilewidth="8" tileheight="8">
+    <image source="그림 #1.png"/>
+    <tile id="1"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+    <tile id="2"><objectgroup><object x="0" y="8"><polygon points="0,0 8,-8 8,0"/></object></objectgroup></tile></tileset>`,
+  "art/그림 #1.png": makePng(24, 8, (x) => [50 + 50 * (x >> 3), 0, 0]),
+};
