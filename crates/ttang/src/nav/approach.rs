@@ -1,15 +1,13 @@
 //! The nearest that a body can get to a goal in a wall or a sealed room.
 
-use std::collections::BinaryHeap;
-
 use super::bits::{run_starts, set_bits};
 use super::climb::Trail;
 use super::layer::{Layer, standing};
 use super::node::{Node, SIDE};
 use super::pieces::PieceId;
 use super::regions::OutOfWork;
-use crate::geometry::{Region, Vec2};
-use crate::grid::{Body, Grid};
+use crate::geometry::Vec2;
+use crate::grid::{Body, Grid, lesser};
 
 /// The most lattice points from which the body is slid toward the goal.
 const MOST_TRIES: usize = 32;
@@ -30,6 +28,20 @@ pub(super) struct Approach<'a> {
     pub start: Vec2,
     pub goal: Vec2,
     pub limit: u64,
+    pub hunt: &'a mut Hunt,
+}
+
+/// How far the look around the goal has got, so that it can go on in the next call.
+#[derive(Debug, Default)]
+pub(super) struct Hunt {
+    ring: i32,
+    /// The chunks of this ring that are done.
+    done: i32,
+    /// Whether any of them was near enough to matter.
+    any_near: bool,
+    /// Lattice points in reach, each with its distance from the goal.
+    nodes: Vec<(f64, Vec2)>,
+    least: Option<f64>,
 }
 
 impl Approach<'_> {
@@ -98,71 +110,86 @@ impl Approach<'_> {
         let (extent, steps) = (self.layer.lattice.extent, self.layer.lattice.steps(self.goal));
         let (column, row) =
             (((steps.x as i32) >> 6).min(extent.x1 - 1).max(0), ((steps.y as i32) >> 6).min(extent.y1 - 1).max(0));
-        let mut nearest = Nearest { nodes: Vec::new(), least: f64::INFINITY, margin: self.layer.lattice.step.length() };
-        for ring in 0..extent.x1.max(extent.y1) {
-            if ring >= 2
+        while self.hunt.ring < extent.x1.max(extent.y1) {
+            let Hunt { ring, done, .. } = *self.hunt;
+            if done == 0
+                && ring >= 2
                 && ring.count_ones() == 1
                 && let Some(pieces) =
                     self.layer.regions.whole(&mut self.layer.lattice, self.grid, home, (ring * ring) as usize)
             {
-                pieces.into_iter().for_each(|piece| self.offer(piece, &mut nearest));
+                pieces.into_iter().for_each(|piece| self.offer(piece));
                 break;
             }
-            let square = Region::sized(column, row, 1, 1).grown(ring).intersection(extent);
-            let mut any_near = false;
-            for y in square.y0..square.y1 {
-                let stride = if (y - row).abs() == ring { 1 } else { 2 * ring as usize };
-                for x in (column - ring..=column + ring).step_by(stride).filter(|&x| square.contains(x, y)) {
-                    if self.distance_to((x, y)) <= nearest.least + nearest.margin {
-                        any_near = true;
-                        self.offer_chunk((x, y), home, &mut nearest)?;
+            for nth in done..(8 * ring).max(1) {
+                let along = nth / 4 - ring;
+                let (dx, dy) = [(along, -ring), (ring, along), (-along, ring), (-ring, -along)][nth as usize % 4];
+                let chunk = (column + dx, row + dy);
+                if extent.contains(chunk.0, chunk.1) && self.distance_to(chunk) <= self.worth() {
+                    self.offer_chunk(chunk, home)?;
+                    (self.hunt.done, self.hunt.any_near) = (nth + 1, true);
+                    if self.layer.lattice.work > self.limit {
+                        return Err(OutOfWork);
                     }
                 }
             }
-            if !any_near {
+            if !std::mem::take(&mut self.hunt.any_near) {
                 break;
             }
+            (self.hunt.ring, self.hunt.done) = (ring + 1, 0);
         }
-        // Nearest first. A distance's bits are in the same order as the distance.
-        let key = |(nth, &(distance, _)): (usize, &(f64, Vec2))| {
-            !u64::from(((distance - nearest.least) as f32).to_bits()) << 32 | nth as u64
-        };
-        let mut order: BinaryHeap<u64> = nearest.nodes.iter().enumerate().map(key).collect();
-        let nodes = std::iter::from_fn(|| order.pop()).map(|key| nearest.nodes[key as u32 as usize]);
-        places
-            .extend(nodes.take(MOST_TRIES).filter(|node| node.0 <= nearest.least + nearest.margin).map(|node| node.1));
+        self.hunt.ring = i32::MAX;
+        let mut nodes: Vec<_> = self.hunt.nodes.iter().filter(|node| node.0 <= self.worth()).collect();
+        for _ in 0..MOST_TRIES.min(nodes.len()) {
+            let nearest = (0..nodes.len()).fold(0, |a, b| if nodes[b].0 < nodes[a].0 { b } else { a });
+            places.push(nodes.swap_remove(nearest).1);
+        }
         Ok(())
     }
 
-    fn offer_chunk(&mut self, chunk: (i32, i32), home: PieceId, nearest: &mut Nearest) -> Result<(), OutOfWork> {
-        let (index, before) = (self.layer.lattice.index(chunk), self.layer.lattice.work);
-        for number in 0..self.layer.regions.graph.chunk(&mut self.layer.lattice, self.grid, index).list.len() {
+    /// A lattice point this far from the goal may still slide nearer than the nearest so far.
+    fn worth(&self) -> f64 {
+        self.hunt.least.unwrap_or(f64::INFINITY) + self.layer.lattice.step.length()
+    }
+
+    fn offer_chunk(&mut self, chunk: (i32, i32), home: PieceId) -> Result<(), OutOfWork> {
+        let (Layer { lattice, regions, .. }, mut joined) = (&mut *self.layer, Vec::new());
+        let index = lattice.index(chunk);
+        for number in 0..regions.graph.chunk(lattice, self.grid, index).list.len() {
             let piece = PieceId::new(index, number);
-            if self.layer.regions.connects(&mut self.layer.lattice, self.grid, [piece, home], self.limit)? {
-                self.offer(piece, nearest);
-            }
+            joined.extend(regions.connects(lattice, self.grid, [piece, home], self.limit)?.then_some(piece));
+            lattice.work += 1;
         }
-        if self.layer.lattice.work > before.max(self.limit) { Err(OutOfWork) } else { Ok(()) }
+        joined.into_iter().for_each(|piece| self.offer(piece));
+        Ok(())
     }
 
     /// Offers the nearest node of each of a piece's runs.
-    fn offer(&mut self, piece: PieceId, nearest: &mut Nearest) {
-        let (lattice, seed) = (&mut self.layer.lattice, self.layer.regions.graph.piece(piece).seed);
+    fn offer(&mut self, piece: PieceId) {
+        let seed = self.layer.regions.graph.piece(piece).seed;
         if seed.is_pocket() {
-            return nearest.offer(lattice.place(seed), self.goal);
+            return self.offer_node(seed);
         }
-        let (left, top, aim) =
-            (seed.chunk().0 * SIDE, seed.chunk().1 * SIDE, (lattice.steps(self.goal).x + 0.5) as i32);
-        let pieces = self.layer.regions.graph.chunk(lattice, self.grid, piece.chunk());
+        let (left, top) = (seed.chunk().0 * SIDE, seed.chunk().1 * SIDE);
+        let aim = (self.layer.lattice.steps(self.goal).x + 0.5) as i32;
         for y in top..top + SIDE {
-            let free = lattice.window(self.grid, left, y);
+            let free = self.layer.lattice.window(self.grid, left, y);
             for first in set_bits(run_starts(free)) {
                 let last = first + (free >> first).trailing_ones() as i32 - 1;
                 let node = Node::at(aim.max(left + first).min(left + last), y);
-                if pieces.number_of(node) == Some(piece.number()) {
-                    nearest.offer(lattice.place(node), self.goal);
+                if self.layer.piece_of(self.grid, node) == Some(piece) {
+                    self.offer_node(node);
                 }
             }
+        }
+    }
+
+    fn offer_node(&mut self, node: Node) {
+        let place = self.layer.lattice.place(node);
+        let distance = place.distance(self.goal);
+        if distance <= self.worth() {
+            self.hunt.least = Some(lesser(distance, self.hunt.least.unwrap_or(distance)));
+            self.hunt.nodes.push((distance, place));
         }
     }
 
@@ -170,21 +197,5 @@ impl Approach<'_> {
         let [min, max] =
             [0, SIDE].map(|inset| self.layer.lattice.place(Node::at(column * SIDE + inset, row * SIDE + inset)));
         self.goal.distance(Vec2::new(self.goal.x.max(min.x).min(max.x), self.goal.y.max(min.y).min(max.y)))
-    }
-}
-
-struct Nearest {
-    /// Each with its distance from the goal.
-    nodes: Vec<(f64, Vec2)>,
-    least: f64,
-    /// A node this much further than the nearest may still slide nearer.
-    margin: f64,
-}
-
-impl Nearest {
-    fn offer(&mut self, place: Vec2, goal: Vec2) {
-        let distance = place.distance(goal);
-        self.least = self.least.min(distance);
-        self.nodes.extend((distance <= self.least + self.margin).then_some((distance, place)));
     }
 }

@@ -1,3 +1,4 @@
+use super::bits::set_bits;
 use super::lattice::Lattice;
 use super::node::{Costs, Node, STEPS};
 use super::queue::Queue;
@@ -98,59 +99,33 @@ impl Flood {
 
     /// Spreads until this node is done, or nothing is left.
     pub fn spread_to(&mut self, lattice: &mut Lattice, grid: &Grid, wanted: Node) {
+        let lengths = STEPS.map(|(dx, dy)| self.costs.octile(dx, dy) as u32);
         while let Some(node) = self.queue.pop().map(Node::from_bits) {
             let mark = self.mark_mut(lattice, node);
             if mark.is_done() {
                 continue;
             }
+            let (before, (x, y)) = (*mark, node.xy());
             mark.way |= DONE;
-            let mark = *mark;
-            if !node.is_pocket() {
-                self.step_from(lattice, grid, node, mark);
+            let (free, links) = lattice.linked(grid, node.chunk());
+            let has_links = node.is_pocket() || links.starts_at(x, y);
+            let around = if node.is_pocket() {
+                [0; 3]
+            } else if ((x - 1) & 63) < 62 && ((y - 1) & 63) < 62 {
+                [-1, 0, 1].map(|dy| free[0][((y + dy) & 63) as usize] >> ((x - 1) & 63))
+            } else {
+                [-1, 0, 1].map(|dy| lattice.window(grid, x - 1, y + dy))
+            };
+            for way in set_bits(ways_on(around, before.way).into()) {
+                let ((dx, dy), cost) = (STEPS[way as usize % 8], before.cost.saturating_add(lengths[way as usize % 8]));
+                self.offer(lattice, Node::at(x + dx, y + dy), Mark { cost, source: before.source, way: way as u16 });
             }
-            if lattice.linked(grid, node.chunk()).1.leaving(node).next().is_some() {
-                self.link_from(lattice, grid, node, mark);
+            if has_links {
+                self.link_from(lattice, grid, node, before);
             }
             if node == wanted {
                 return;
             }
-        }
-    }
-
-    #[inline]
-    fn step_from(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node, mark: Mark) {
-        let (x, y) = node.xy();
-        let inner = ((x - 1) & 63) < 62 && ((y - 1) & 63) < 62;
-        let around: [u64; 3] = if inner {
-            let rows = &lattice.free(grid, node.chunk())[0];
-            [-1, 0, 1].map(|dy| rows[((y + dy) & 63) as usize] >> ((x - 1) & 63))
-        } else {
-            [-1, 0, 1].map(|dy| lattice.window(grid, x - 1, y + dy))
-        };
-        let is_free = |dx: i32, dy: i32| around[(dy + 1) as usize] >> (dx + 1) & 1 != 0;
-        let next = |way: usize| {
-            let (dx, dy) = STEPS[way];
-            let cost = mark.cost.saturating_add(self.costs.octile(dx, dy) as u32);
-            let open = is_free(dx, dy) & is_free(dx, 0) & is_free(0, dy);
-            (
-                Node::at(x + dx, y + dy),
-                Mark { cost: if open { cost } else { u32::MAX }, source: mark.source, way: way as u16 },
-            )
-        };
-        let offers: [(Node, Mark); 8] = std::array::from_fn(next);
-        match &mut self.pages[lattice.index(node.chunk())] {
-            Some(page) if inner => {
-                for (node, mark) in offers {
-                    if mark.cost < page.points[slot(node)].cost {
-                        page.points[slot(node)] = mark;
-                        self.queue.push(mark.cost.into(), node.to_bits());
-                    }
-                }
-            }
-            _ => offers
-                .into_iter()
-                .filter(|offer| offer.1.cost != u32::MAX)
-                .for_each(|(node, mark)| self.offer(lattice, node, mark)),
         }
     }
 
@@ -166,7 +141,7 @@ impl Flood {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn offer(&mut self, lattice: &Lattice, node: Node, mark: Mark) {
         let known = self.mark_mut(lattice, node);
         if mark.cost < known.cost {
@@ -201,6 +176,23 @@ impl Page {
         self.pockets.extend((index == self.pockets.len()).then_some((node, Mark::UNSEEN)));
         &mut self.pockets[index].1
     }
+}
+
+/// A bit for each of the [`STEPS`] worth taking from a node that was reached this way, given the three rows around it.
+/// As in jump point search, a route takes its diagonal steps first, and otherwise turns only where a wall ends.
+#[inline]
+fn ways_on([above, level, below]: [u64; 3], way: u16) -> u8 {
+    let free =
+        (level >> 2 & 1 | below >> 1 & 2 | below << 1 & 4 | below << 3 & 8 | level << 4 & 16 | (above & 7) << 5) as u8;
+    let open = free & (free.rotate_left(1) & free.rotate_right(1) | 0x55);
+    let seen = free.rotate_right(way.into());
+    let turns = |side: u8, behind: u8, ways: u8| if seen & (side | behind) == side { ways } else { 0 };
+    let wanted = match way {
+        SOURCE.. => u8::MAX,
+        _ if way % 2 == 1 => 0b1000_0011,
+        _ => 1 | turns(1 << 2, 1 << 3, 0b0000_0110) | turns(1 << 6, 1 << 5, 0b1100_0000),
+    };
+    open & wanted.rotate_left(way.into())
 }
 
 #[inline]

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::approach::{Approach, Ending};
+use super::approach::{Approach, Ending, Hunt};
 use super::climb::Trail;
 use super::error::{check_point, check_radius};
 use super::frontier::Frontier;
@@ -56,7 +56,7 @@ impl Search {
         if lost || edited && self.layer.is_some() && self.restarts < PATIENCE {
             self.restart();
         }
-        self.doubtful |= edited && !matches!(self.job.stage, Stage::Choosing);
+        self.doubtful |= edited && self.layer.is_some();
         // The budget doubles with each further restart, so that nothing can hold a search up for ever.
         let budget = budget.max(1).saturating_mul(1 << self.restarts.saturating_sub(PATIENCE).min(32));
         let limit = layer.lattice.work.saturating_add(budget);
@@ -72,7 +72,7 @@ impl Search {
     }
 
     fn restart(&mut self) {
-        (self.job.stage, self.doubtful) = (Stage::Choosing, false);
+        (self.job.stage, self.layer, self.doubtful) = (Stage::default(), None, false);
         self.restarts += 1;
     }
 
@@ -93,9 +93,15 @@ pub(super) struct Job {
 
 #[derive(Debug)]
 enum Stage {
-    Choosing,
+    Choosing(Hunt),
     Routing([Trail; 2]),
     Pulling(Puller),
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self::Choosing(Hunt::default())
+    }
 }
 
 impl Job {
@@ -103,7 +109,7 @@ impl Job {
         check_point("the start", from)?;
         check_point("the goal", to)?;
         check_radius(radius)?;
-        Ok(Self { from, to, radius, stage: Stage::Choosing })
+        Ok(Self { from, to, radius, stage: Stage::default() })
     }
 
     pub fn blocked(&self) -> Path {
@@ -121,19 +127,21 @@ impl Job {
     ) -> Result<Path, OutOfWork> {
         loop {
             self.stage = match &mut self.stage {
-                Stage::Choosing => match (Approach { layer, grid, radius: self.radius, start, goal: self.to, limit })
-                    .ending()?
-                {
-                    Ending::InSight(end) => Stage::Pulling(Puller::new(vec![start, end])),
-                    Ending::Routed(trails) if is_direct(&mut layer.lattice, grid, trails[0].node, trails[1].node) => {
-                        Stage::Pulling(unfold(layer, grid, &trails, &[trails[0].node, trails[1].node]))
+                Stage::Choosing(hunt) => {
+                    match (Approach { layer, grid, radius: self.radius, start, goal: self.to, limit, hunt }).ending()? {
+                        Ending::InSight(end) => Stage::Pulling(Puller::new(vec![start, end])),
+                        Ending::Routed(trails)
+                            if is_direct(&mut layer.lattice, grid, trails[0].node, trails[1].node) =>
+                        {
+                            Stage::Pulling(unfold(layer, grid, &trails, &[trails[0].node, trails[1].node]))
+                        }
+                        Ending::Routed(trails) => {
+                            layer.trim();
+                            frontier.begin(&layer.lattice, &mut layer.jumps, trails[0].node, trails[1].node);
+                            Stage::Routing(trails)
+                        }
                     }
-                    Ending::Routed(trails) => {
-                        layer.trim();
-                        frontier.begin(&layer.lattice, &mut layer.jumps, trails[0].node, trails[1].node);
-                        Stage::Routing(trails)
-                    }
-                },
+                }
                 Stage::Routing(trails) => match frontier.advance(&mut layer.lattice, grid, &mut layer.jumps, limit)? {
                     Some(route) => Stage::Pulling(unfold(layer, grid, trails, &route)),
                     // Only an edit during the search can part two nodes that were joined.
@@ -141,7 +149,7 @@ impl Job {
                 },
                 Stage::Pulling(puller) => {
                     let points = puller.advance(grid, self.radius, &mut layer.lattice.work, limit)?;
-                    self.stage = Stage::Choosing;
+                    self.stage = Stage::default();
                     return Ok(self.finish(grid, points));
                 }
             };
