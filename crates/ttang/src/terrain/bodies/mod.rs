@@ -8,6 +8,6 @@ mod walker;
 
 pub use aim::{Aim, Shot};
 pub use clock::Clock;
-pub(super) use clock::{advanced, slices};
+pub(super) use clock::slices;
 pub use projectile::{Flight, Impact, Projectile, ProjectileConfig, ProjectileStep, Target};
 pub use walker::{Footing, Walker, WalkerConfig, WalkerStep};

@@ -1,1 +1,6 @@
-//! Outlines of the cells.
+//! The exact outline of the solid cells.
+
+mod exact;
+
+pub use exact::Contours;
+pub(crate) use exact::Corners;

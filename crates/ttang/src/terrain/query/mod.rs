@@ -14,4 +14,4 @@ pub(crate) use argument::{Bounds, check_point};
 pub(super) use course::{Area, Course, length};
 pub use places::{BodySize, SpawnConfig};
 pub use raycast::Hit;
-pub(super) use solids::{Solids, runs};
+pub(super) use solids::{Solids, columns};

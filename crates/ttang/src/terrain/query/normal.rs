@@ -1,4 +1,4 @@
-use super::solids::{Solids, columns};
+use super::solids::Solids;
 use crate::geometry::Vec2;
 
 /// The round window that a normal is read from: 7 × 7 cells, a byte a row.
@@ -38,13 +38,6 @@ impl Solids<'_> {
             let rows = &self.mask.tile(x >> 6, y >> 6).rows()[y as usize & 63..][..7];
             return rows.iter().rev().map(|row| row >> (x & 63)).fold(0, pack);
         }
-        let all = |solid: bool| if solid { u64::MAX } else { 0 };
-        let sides = all(self.edges.left) & columns(0, -x) | all(self.edges.right) & columns(bounds.x1 - x, 64);
-        let row = |y: i32| match y {
-            ..0 => all(self.edges.top),
-            _ if y >= bounds.y1 => all(self.edges.bottom),
-            _ => self.mask.word(x, y),
-        };
-        (y..y + 7).rev().map(|y| row(y) & columns(-x, bounds.x1 - x) | sides).fold(0, pack)
+        (y..y + 7).rev().map(|y| self.word(x, y)).fold(0, pack)
     }
 }

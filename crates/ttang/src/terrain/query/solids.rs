@@ -49,6 +49,19 @@ impl Solids<'_> {
         self.any(self.cells_under(rect))
     }
 
+    /// The 64 cells from (x, y) rightwards, the first in bit 0.
+    pub fn word(self, x: i32, y: i32) -> u64 {
+        let (all, map) = (|solid: bool| if solid { u64::MAX } else { 0 }, self.mask.bounds());
+        let between_sides = match y {
+            ..0 => all(self.edges.top),
+            _ if y >= map.y1 => all(self.edges.bottom),
+            _ => self.mask.word(x, y),
+        };
+        between_sides & columns(-x, map.x1 - x)
+            | all(self.edges.left) & columns(0, -x)
+            | all(self.edges.right) & columns(map.x1 - x, 64)
+    }
+
     /// Whether any of the cells is solid.
     pub fn any(self, cells: CellRect) -> bool {
         (cells.x0 >> 6..=(cells.x1 - 1) >> 6).any(|tx| {
@@ -83,7 +96,7 @@ impl Solids<'_> {
 
 /// The bits `from..to`, of those that a word has.
 #[inline]
-pub(super) fn columns(from: i32, to: i32) -> u64 {
+pub(crate) fn columns(from: i32, to: i32) -> u64 {
     let onwards = |bit: i32| u64::MAX.checked_shl(bit.max(0) as u32).unwrap_or(0);
     onwards(from) & !onwards(to)
 }

@@ -1,0 +1,206 @@
+use super::draft::{Draft, Strand};
+use super::simplify::Simplifier;
+use super::source::{Lattice, Source};
+use super::{grid, terrain};
+use crate::geometry::{Cursor, News, Rect, Vec2};
+
+/// Outlines that follow a terrain or a grid through its edits, a region at a time.
+///
+/// No chain crosses itself or another. One that leaves its region ends on the very point where the next begins.
+#[derive(Clone, Debug)]
+pub struct Outlines {
+    tolerance: f64,
+    cursor: Cursor,
+    lattice: Lattice,
+    regions: Vec<Region>,
+    /// The points that all regions hold.
+    points: usize,
+    draft: Draft,
+    legs: Vec<terrain::Leg>,
+    simplifier: Simplifier,
+    spare: Region,
+}
+
+/// Names a region of one [`Outlines`]. Regions are numbered row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RegionId(pub u32);
+
+/// A run of edges with the ground on its right hand, as seen on screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Chain<'a> {
+    /// At least two, in world units. A closed chain repeats its first point at the end.
+    pub points: &'a [Vec2],
+    /// Whether it is a whole loop. If not, it goes on in other regions.
+    pub closed: bool,
+    /// The outline's point before the first: the ghost vertex that lets an engine slide over the joint.
+    pub before: Vec2,
+    /// The outline's point after the last.
+    pub after: Vec2,
+}
+
+/// Why there are no outlines.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OutlineError {
+    /// The tolerance is negative or not finite.
+    #[error("the tolerance must be a finite number, 0 or more, not {0}")]
+    Tolerance(f64),
+    /// The ground is so ragged that its outline would not fit in memory.
+    #[error("the outline has more than {} points: sweep the specks away first", Outlines::MAX_POINTS)]
+    TooManyPoints,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Region {
+    points: Vec<Vec2>,
+    strands: Vec<Strand>,
+    /// For each strand, the points before and after it.
+    ghosts: Vec<[Vec2; 2]>,
+    /// Whether it is on the list being made.
+    listed: bool,
+}
+
+impl Outlines {
+    /// The most points held at once.
+    pub const MAX_POINTS: usize = 1 << 24;
+
+    /// Outlines within `tolerance` cells of the exact ones. 1 suits a terrain, whose steps become slopes from 0.5 up.
+    /// 0 keeps a grid's walls as they are.
+    pub fn new(tolerance: f64) -> Result<Self, OutlineError> {
+        if !(0.0..=f64::MAX).contains(&tolerance) {
+            return Err(OutlineError::Tolerance(tolerance));
+        }
+        let (cursor, lattice, regions, points, draft, legs, simplifier, spare) = Default::default();
+        Ok(Self { tolerance, cursor, lattice, regions, points, draft, legs, simplifier, spare })
+    }
+
+    /// Catches up with the ground's edits, and lists each region whose chains now differ, once. The first call lists
+    /// all that have any. After an error it holds nothing, and the next call is a first call again.
+    pub fn update<'a>(&mut self, source: impl Into<Source<'a>>) -> Result<Vec<RegionId>, OutlineError> {
+        self.follow(source.into())
+    }
+
+    /// A region's chains as of the last update. There are none where it is all ground or all air.
+    pub fn chains(&self, id: RegionId) -> impl Iterator<Item = Chain<'_>> {
+        self.regions.get(id.0 as usize).into_iter().flat_map(|region| {
+            region.strands.iter().zip(&region.ghosts).map(|(strand, &[before, after])| Chain {
+                points: &region.points[strand.start..strand.end],
+                closed: strand.gates.is_none(),
+                before,
+                after,
+            })
+        })
+    }
+
+    /// The regions that have chains.
+    pub fn regions(&self) -> impl Iterator<Item = RegionId> {
+        (0..).zip(&self.regions).filter(|(_, region)| !region.strands.is_empty()).map(|(index, _)| RegionId(index))
+    }
+
+    /// Where a region lies, in world units.
+    pub fn bounds(&self, id: RegionId) -> Rect {
+        let [min, max] = self.lattice.frame(self.lattice.position(id.0 & 0xf_ffff)).map(|dot| self.lattice.to_world(dot));
+        Rect::new(min.x, min.y, max.x - min.x, max.y - min.y)
+    }
+
+    fn follow(&mut self, source: Source) -> Result<Vec<RegionId>, OutlineError> {
+        let mut list = Vec::new();
+        match source.changes().since(&mut self.cursor) {
+            News::Everything => {
+                self.lattice = source.lattice();
+                let count = self.regions.len().max(self.lattice.regions.area() as usize);
+                self.regions.resize_with(count, Region::default);
+                (0..count as u32).for_each(|index| self.enlist(index, &mut list));
+            }
+            News::Regions(edits) => {
+                let lattice = self.lattice;
+                for position in edits.flat_map(|cells| lattice.touched(cells).positions()) {
+                    self.enlist(lattice.index(position), &mut list);
+                }
+            }
+        }
+        list.retain(|&id| self.points <= Self::MAX_POINTS && self.rebuild(source, id));
+        if self.points > Self::MAX_POINTS {
+            *self = Self::new(self.tolerance)?;
+            return Err(OutlineError::TooManyPoints);
+        }
+        for rebuilt in 0..list.len() {
+            self.link(list[rebuilt], &mut list);
+        }
+        list.iter().for_each(|id| self.regions[id.0 as usize].listed = false);
+        Ok(list)
+    }
+
+    fn enlist(&mut self, index: u32, list: &mut Vec<RegionId>) {
+        if !std::mem::replace(&mut self.regions[index as usize].listed, true) {
+            list.push(RegionId(index));
+        }
+    }
+
+    /// Traces a region again, and says whether it came out differently.
+    fn rebuild(&mut self, source: Source, id: RegionId) -> bool {
+        let Self { draft, spare, lattice, .. } = self;
+        let position = lattice.position(id.0);
+        let mut tolerance = self.tolerance;
+        draft.clear();
+        match source {
+            Source::Terrain(ground) => {
+                tolerance -= terrain::ROUNDING;
+                terrain::trace(ground.mask(), position, tolerance >= 0.0, &mut self.legs, draft);
+            }
+            Source::Grid(ground) => grid::trace(ground, position, draft),
+        }
+        self.simplifier.run(draft, 2.0 * tolerance, lattice.frame(position));
+        spare.points.clear();
+        spare.strands.clear();
+        for strand in &draft.strands {
+            let start = spare.points.len();
+            let kept = (strand.start..strand.end).filter(|&index| draft.kept[index]);
+            spare.points.extend(kept.map(|index| lattice.to_world(draft.dots[index])));
+            spare.strands.push(Strand { start, end: spare.points.len(), ..*strand });
+        }
+        let region = &mut self.regions[id.0 as usize];
+        region.listed = region.points != spare.points || region.strands != spare.strands;
+        if region.listed {
+            self.points = self.points - region.points.len() + spare.points.len();
+            region.points.clone_from(&spare.points);
+            region.strands.clone_from(&spare.strands);
+            region.ghosts.clear();
+            region.ghosts.extend(spare.strands.iter().map(|strand| spare.inner_points(strand)));
+        }
+        region.listed
+    }
+
+    /// Exchanges ghost vertices with the chains that a region's chains meet, and lists the regions that this changes.
+    fn link(&mut self, id: RegionId, list: &mut Vec<RegionId>) {
+        let own = id.0 as usize;
+        for index in 0..self.regions[own].strands.len() {
+            let strand = self.regions[own].strands[index];
+            for (side, gate) in strand.gates.into_iter().flatten().enumerate() {
+                let other = self.lattice.index(gate.beyond);
+                let (region, beyond) = (&self.regions[own], &self.regions[other as usize]);
+                let joins = |next: &Strand| {
+                    next.gates.is_some_and(|gates| gates[1 - side].lane == gate.lane)
+                        && beyond.ends(next)[1 - side] == region.ends(&strand)[side]
+                };
+                let Some(next) = beyond.strands.iter().position(joins) else { continue };
+                let (taken, given) = (beyond.inner_points(&beyond.strands[next])[side], region.inner_points(&strand)[1 - side]);
+                self.regions[own].ghosts[index][side] = taken;
+                if std::mem::replace(&mut self.regions[other as usize].ghosts[next][1 - side], given) != given {
+                    self.enlist(other, list);
+                }
+            }
+        }
+    }
+}
+
+impl Region {
+    fn ends(&self, strand: &Strand) -> [Vec2; 2] {
+        [self.points[strand.start], self.points[strand.end - 1]]
+    }
+
+    /// The last point but one and the second: the ghosts of the chains after and before, or a loop's own.
+    fn inner_points(&self, strand: &Strand) -> [Vec2; 2] {
+        [self.points[strand.end - 2], self.points[strand.start + 1]]
+    }
+}

@@ -1,0 +1,93 @@
+use std::borrow::Borrow;
+
+use crate::geometry::CellRect;
+use crate::terrain::{ArgumentError, Bounds, Mask, Solids, Terrain, TerrainError, Tile, slices};
+
+/// How far a piece is raised to clear ground that appeared inside it, such as another piece that landed first.
+const MOST_RAISED: i32 = 64;
+
+/// A piece lifted out of a terrain. Stepping it lets it fall straight down, until it settles back in.
+#[derive(Clone, Debug)]
+pub struct FallingPiece<Ground = Terrain> {
+    /// Its cells, materials and art, as a small terrain that is drawn like any other.
+    pub ground: Ground,
+    /// The column of the terrain that its left side is on.
+    pub x: i32,
+    /// Where its top side is.
+    pub y: f64,
+    /// Downwards, in cells a second.
+    pub speed: f64,
+    /// Downward acceleration, in cells/s².
+    pub gravity: f64,
+    /// How far it has got.
+    pub fall: Fall,
+}
+
+/// How far a falling piece has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fall {
+    /// Still in the air.
+    Falling,
+    /// Part of the terrain again.
+    Settled,
+    /// Fallen out through an open bottom.
+    Gone,
+}
+
+/// Why a piece could not be stepped. Neither it nor the terrain was changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum FallError {
+    /// One of its numbers is out of range.
+    #[error(transparent)]
+    Argument(#[from] ArgumentError),
+    /// The terrain could not take it back.
+    #[error(transparent)]
+    Terrain(#[from] TerrainError),
+}
+
+impl<Ground: Borrow<Terrain>> FallingPiece<Ground> {
+    /// A piece at rest whose top left corner is (x, y), under a walker's default gravity.
+    pub fn new(ground: Ground, x: i32, y: f64) -> Self {
+        Self { ground, x, y, speed: 0.0, gravity: 400.0, fall: Fall::Falling }
+    }
+
+    /// Moves it on by `seconds`, of which at most 60 count. It cannot pass through ground at any speed.
+    pub fn step(&mut self, terrain: &mut Terrain, seconds: f64) -> Result<Fall, FallError> {
+        Bounds(-1e6, 1e6, "within a million cells").check_all(&[("the piece's x", self.x.into()), ("the piece's y", self.y)])?;
+        Bounds(0.0, 1e12, "from 0 to 1e12").check_all(&[("the piece's speed", self.speed), ("gravity", self.gravity)])?;
+        let (count, slice) = slices(seconds)?;
+        if self.fall != Fall::Falling {
+            return Ok(self.fall);
+        }
+        let (mut y, mut speed) = (self.y, self.speed);
+        for _ in 0..count {
+            y += (speed + self.gravity * slice / 2.0) * slice;
+            speed += self.gravity * slice;
+        }
+        let (ground, floor) = (self.ground.borrow(), terrain.height() as i32);
+        let blocked = |row: i32| overlaps(ground.mask(), self.x, row, terrain.solids());
+        // Between two rows it needs both to be free, so it lands as soon as the lower one is not.
+        let first = (self.y.floor() as i32).max(-1 - ground.height() as i32);
+        match (first + 1..=(y.ceil() as i32).min(floor)).find(|&row| blocked(row)) {
+            Some(row) => {
+                let rest = (row - MOST_RAISED..row).rfind(|&row| !blocked(row)).unwrap_or(row - 1);
+                terrain.add_stamp(ground, self.x, rest)?;
+                (self.y, self.speed, self.fall) = (rest.into(), 0.0, Fall::Settled);
+            }
+            None if y >= floor.into() => (self.y, self.speed, self.fall) = (floor.into(), 0.0, Fall::Gone),
+            None => (self.y, self.speed) = (y, speed.min(1e12)),
+        }
+        Ok(self.fall)
+    }
+}
+
+/// Whether any cell of the piece, placed at (x, y), is in the ground.
+fn overlaps(piece: &Mask, x: i32, y: i32, solids: Solids) -> bool {
+    piece.tile_bounds().positions().any(|(tx, ty)| {
+        let (tile, left, top) = (piece.tile(tx, ty), x + 64 * tx, y + 64 * ty);
+        if matches!(tile, Tile::Empty) || !solids.any(CellRect::sized(left, top, 64, 64)) {
+            return false;
+        }
+        (top..).zip(tile.rows()).any(|(y, &row)| row != 0 && row & solids.word(left, y) != 0)
+    })
+}

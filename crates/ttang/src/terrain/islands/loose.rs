@@ -1,0 +1,229 @@
+//! Finds what edits have cut loose, starting from the cells that they removed.
+//!
+//! The ground next to those cells is flooded from every side at once. Parts that were one before the edits are a
+//! family. If a family had an anchor, each part must find one. If not, it floated, and its largest part stays: that
+//! one is never explored to its end, so a chip off a huge island costs only what the chip does.
+
+use super::flood::Flood;
+use super::patches::{Rows, Sets, anchors, key, spread};
+use super::piece::Piece;
+use crate::geometry::{CellRect, News};
+use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile, columns};
+
+/// What is known of the parts that were one before the edits.
+#[derive(Clone, Copy, Default)]
+struct Family {
+    was_anchored: bool,
+    open_parts: u32,
+    /// The size of its largest part that is adrift, and which that is.
+    largest: (u32, u32),
+}
+
+impl Terrain {
+    /// The pieces that edits have cut loose since the last call or restore. They stay in the terrain until they are
+    /// [removed](Self::remove_piece) or [lifted](Self::lift_piece), and are not reported again.
+    ///
+    /// Ground is held by indestructible cells and by the solid [edges](Self::edges). Ground that floated already stays
+    /// up; when it is cut apart, its largest part does.
+    ///
+    /// ```
+    /// # use ttang::terrain::Terrain;
+    /// let mut pillar = Terrain::from_mask(1, 10, &[1; 10])?;
+    /// pillar.carve_circle((0.5, 6.5), 0.5)?;
+    /// let pieces = pillar.loose_pieces();
+    /// assert_eq!(pieces[0].cells(), 6);
+    ///
+    /// let mut falling = pillar.lift_piece(&pieces[0])?;
+    /// falling.step(&mut pillar, 1.0)?;
+    /// assert!(!pillar.is_solid(0, 0) && pillar.is_solid(0, 6));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn loose_pieces(&mut self) -> Vec<Piece> {
+        let mut cursor = std::mem::take(&mut self.baseline.cursor);
+        let (before, now) = (&self.baseline.settled, self.mask());
+        let mut tiles = Vec::new();
+        let mut compare = |cells: CellRect| changed_tiles(before, now, cells, &mut tiles);
+        match self.changes().since(&mut cursor) {
+            News::Regions(edits) if edits.clone().map(CellRect::area).sum::<u64>() < now.bounds().area() => {
+                edits.for_each(compare);
+            }
+            _ => compare(now.bounds()),
+        }
+        tiles.sort_unstable();
+        tiles.dedup();
+        let pieces = self.cut_loose(&tiles);
+        self.baseline.cursor = cursor;
+        if !tiles.is_empty() {
+            self.baseline.settled = self.mask().clone();
+        }
+        pieces
+    }
+
+    /// Removes every piece of fewer than `min_cells` cells that reaches into `region` and that nothing holds, whether
+    /// it was cut loose or always floated.
+    pub fn sweep_specks(&mut self, min_cells: u32, region: CellRect) -> Result<Edit, TerrainError> {
+        // A blast's region holds the cells that it removed, and its specks may only border on those.
+        let region = if region.is_empty() { region } else { region.grown(1).intersection(self.mask().bounds()) };
+        let mut flood = Flood::new(self, [self.mask(); 2]);
+        for (tx, ty) in region.blocks::<()>(64, 64).positions() {
+            let across = columns(region.x0 - 64 * tx, region.x1 - 64 * tx);
+            let inside = std::array::from_fn(|row| if region.contains(region.x0, 64 * ty + row as i32) { across } else { 0 });
+            for patch in flood.patches.of((tx, ty)) {
+                if flood.patches.all[patch as usize].cells < min_cells && flood.patches.meets(patch, &inside) {
+                    let part = flood.seed(patch);
+                    flood.grow(part, min_cells);
+                }
+            }
+        }
+        let is_speck: Vec<_> = flood.parts.iter().map(|part| part.is_adrift() && part.cells < min_cells).collect();
+        let specks = flood.gather(1, &|part| is_speck[part as usize].then_some(0));
+        specks.first().map_or(Ok(Edit::default()), |specks| self.remove_piece(specks))
+    }
+
+    fn cut_loose(&self, tiles: &[u32]) -> Vec<Piece> {
+        let (before, now) = (&self.baseline.settled, self.mask());
+        let mut flood = Flood::new(self, [now; 2]);
+        let (mut wounds, mut seeds, mut lost_anchor) = (Vec::new(), Vec::new(), false);
+        for tile in tiles.iter().map(|key| ((key & 0xffff) as i32, (key >> 16) as i32)) {
+            let near = near_removed(before, now, tile);
+            if near == [0; 64] {
+                continue;
+            }
+            let old = before.tile(tile.0, tile.1).rows();
+            let new = now.tile(tile.0, tile.1).rows();
+            lost_anchor |= anchors(self, tile).is_some_and(|held| (0..64).any(|y| held[y] & old[y] & !new[y] != 0));
+            if (0..64).fold(0, |all, y| all | near[y] & new[y]) != 0 {
+                for patch in flood.patches.of(tile) {
+                    if flood.patches.meets(patch, &near) {
+                        flood.seed(patch);
+                        seeds.push(patch);
+                    }
+                }
+            }
+            wounds.push(tile);
+        }
+        flood.merge_neighbours();
+        if !lost_anchor && flood.parts.iter().filter(|part| part.cells > 0).count() < 2 {
+            return Vec::new();
+        }
+
+        // Each seed started the part of the same number.
+        let mut former = Flood::new(self, [before, now]);
+        for tile in wounds {
+            for patch in former.patches.of(tile) {
+                former.seed(patch);
+            }
+        }
+        former.merge_neighbours();
+        let ancestors: Vec<u32> = (seeds.iter())
+            .map(|&seed| {
+                let patch = former.patches.holding(&flood.patches, seed);
+                former.seed(patch)
+            })
+            .collect();
+        let is_loose = decide(&mut flood, &ancestors, &former);
+
+        let mut pieces = flood.gather(is_loose.len(), &|part| is_loose[part as usize].then_some(part as usize));
+        let mut origin = Flood::new(self, [&self.baseline.origin; 2]);
+        pieces.retain(|piece| !floated_from_the_start(piece, &mut origin));
+        pieces
+    }
+}
+
+/// Grows the parts until the fate of each is known, and says which are loose.
+fn decide(flood: &mut Flood, ancestors: &[u32], former: &Flood) -> Vec<bool> {
+    let mut kin = Sets::default();
+    for _ in &former.parts {
+ kin.add();
+ }
+    loop {
+        // Parts that have met were one as well, even if by a way that is far from the edits.
+        for (part, &ancestor) in (0..).zip(ancestors) {
+            kin.join(ancestor, ancestors[flood.current(part) as usize]);
+        }
+        let family_of: Vec<usize> = ancestors.iter().map(|&ancestor| kin.find(ancestor) as usize).collect();
+        let mut families = vec![Family::default(); former.parts.len()];
+        for (index, part) in flood.parts.iter().enumerate() {
+            let family = &mut families[family_of[index]];
+            family.was_anchored |= part.anchored || former.parts[ancestors[index] as usize].anchored;
+            family.open_parts += u32::from(part.is_open());
+            if part.is_adrift() && part.cells > family.largest.0 {
+                family.largest = (part.cells, index as u32);
+            }
+        }
+        let mut undecided = false;
+        for (index, family) in family_of.iter().map(|&family| families[family]).enumerate() {
+            let part = &flood.parts[index];
+            if part.is_open() && (family.was_anchored || family.open_parts > 1 || part.cells <= family.largest.0) {
+                flood.grow(index as u32, part.cells.saturating_mul(2));
+                undecided = true;
+            }
+        }
+        if !undecided {
+            let stays = |index: u32, family: Family| !family.was_anchored && family.open_parts == 0 && family.largest.1 == index;
+            let parts = (0..).zip(&flood.parts).zip(&family_of);
+            return parts.map(|((index, part), &family)| part.is_adrift() && !stays(index, families[family])).collect();
+        }
+    }
+}
+
+/// Whether the piece is an island of the original map that was joined to other ground and has been parted again: it
+/// has over half of that island's cells, and they are at least a quarter of it.
+fn floated_from_the_start(piece: &Piece, origin: &mut Flood) -> bool {
+    let mut shares = Vec::new();
+    for (tile, rows) in piece.tiles() {
+        for patch in origin.patches.of(tile) {
+            let mut shared = 0;
+            origin.patches.each_row(patch, |row, bits| shared += (rows[row] & bits).count_ones());
+            if shared > 0 {
+                let part = origin.seed(patch);
+                shares.push((origin.grow(part, 2 * piece.cells()), shared));
+            }
+        }
+    }
+    // Only parts that are known to their end count, and those no longer change.
+    shares.retain(|&(part, _)| origin.parts[part as usize].is_adrift());
+    let is_large = |&&(part, _): &&(u32, u32)| origin.parts[part as usize].cells >= piece.cells() / 4;
+    let mut last = None;
+    shares.iter().filter(is_large).filter(|(part, _)| last.replace(*part) != Some(*part)).any(|&(island, _)| {
+        let shared: u32 = shares.iter().filter(|(part, _)| *part == island).map(|(_, shared)| shared).sum();
+        shared > origin.parts[island as usize].cells / 2 && shared >= piece.cells() / 4
+    })
+}
+
+/// Adds the keys of the tiles under `cells` that differ, and of the neighbours that their removed cells border on.
+fn changed_tiles(before: &Mask, now: &Mask, cells: CellRect, keys: &mut Vec<u32>) {
+    for (tx, ty) in cells.blocks(64, 64).intersection(now.tile_bounds()).positions() {
+        let Some(removed) = removed(before, now, tx, ty) else { continue };
+        let all = removed.iter().fold(0, |all, row| all | row);
+        let reach = |bits: u64| i32::from(bits != 0);
+        let near = CellRect::new(tx - reach(all & 1), ty - reach(removed[0]), tx + 1 + reach(all >> 63), ty + 1 + reach(removed[63]));
+        keys.extend(near.intersection(now.tile_bounds()).positions().map(key));
+    }
+}
+
+/// The cells of a tile that were removed, unless the two masks share the tile.
+fn removed(before: &Mask, now: &Mask, tx: i32, ty: i32) -> Option<Rows> {
+    match (before.tile(tx, ty), now.tile(tx, ty)) {
+        (Tile::Empty, Tile::Empty) | (Tile::Full, Tile::Full) => None,
+        (Tile::Mixed(old), Tile::Mixed(new)) if std::ptr::eq(old, new) => None,
+        (old, new) => Some(std::array::from_fn(|row| old.rows()[row] & !new.rows()[row])),
+    }
+}
+
+/// The cells of a tile that were removed or are next to one that was.
+fn near_removed(before: &Mask, now: &Mask, (tx, ty): (i32, i32)) -> Rows {
+    let mut wide = [0; 66];
+    for (dx, dy) in CellRect::new(-1, -1, 2, 2).positions() {
+        let Some(removed) = removed(before, now, tx + dx, ty + dy) else { continue };
+        let (from, into) = match dy {
+            -1 => (&removed[63..], &mut wide[..1]),
+            0 => (&removed[..], &mut wide[1..65]),
+            _ => (&removed[..1], &mut wide[65..]),
+        };
+        for (wide, &row) in into.iter_mut().zip(from) {
+            *wide |= [row >> 63, spread(row), row << 63][(dx + 1) as usize];
+        }
+    }
+    std::array::from_fn(|row| wide[row] | wide[row + 1] | wide[row + 2])
+}

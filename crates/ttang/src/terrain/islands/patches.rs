@@ -1,0 +1,271 @@
+//! Labels tiles as a search reaches them, so that it goes a tile at a time rather than a cell at a time.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::terrain::{Mask, Terrain, Tile, columns};
+
+pub(super) type Rows = [u64; 64];
+
+/// The end of a list.
+pub(super) const NONE: u32 = u32::MAX;
+
+/// Solid cells of one tile that are joined within it.
+pub(super) struct Patch {
+    pub tile: (i32, i32),
+    pub cells: u32,
+    /// Whether it touches the solid outside or has an indestructible cell.
+    pub anchored: bool,
+    /// Its cells in the tile's top row, bottom row, left column and right column.
+    sides: [u64; 4],
+    /// The head of its list of runs. It has no list if it is the whole of its tile.
+    last_run: u32,
+}
+
+struct Run {
+    bits: u64,
+    row: u32,
+    next: u32,
+    patch: u32,
+}
+
+/// The patches of the tiles looked at so far.
+pub(super) struct Patches<'a> {
+    /// Supplies the anchors.
+    terrain: &'a Terrain,
+    /// A cell is solid if it is set in either.
+    masks: [&'a Mask; 2],
+    /// For each labelled tile, its patches and its runs.
+    tiles: FxHashMap<u32, [Range<u32>; 2]>,
+    pub all: Vec<Patch>,
+    runs: Vec<Run>,
+    sets: Sets,
+}
+
+/// Disjoint sets of the numbers from 0. The least member stands for each.
+#[derive(Default)]
+pub(super) struct Sets(Vec<u32>);
+
+impl Sets {
+    pub fn add(&mut self) -> u32 {
+        self.0.push(self.0.len() as u32);
+        self.0.len() as u32 - 1
+    }
+
+    pub fn find(&mut self, mut member: u32) -> u32 {
+        while self.0[member as usize] != member {
+            let above = self.0[self.0[member as usize] as usize];
+            (self.0[member as usize], member) = (above, above);
+        }
+        member
+    }
+
+    /// Joins two sets, and gives what stood for each: first the one that stands for both now.
+    pub fn join(&mut self, a: u32, b: u32) -> (u32, u32) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.0[a.max(b) as usize] = a.min(b);
+        (a.min(b), a.max(b))
+    }
+}
+
+impl<'a> Patches<'a> {
+    pub fn new(terrain: &'a Terrain, masks: [&'a Mask; 2]) -> Self {
+        Self { terrain, masks, tiles: FxHashMap::default(), all: Vec::new(), runs: Vec::new(), sets: Sets::default() }
+    }
+
+    /// The patches of a tile, which is labelled if it has not been.
+    pub fn of(&mut self, tile: (i32, i32)) -> Range<u32> {
+        if let Some([patches, _]) = self.tiles.get(&key(tile)) {
+            return patches.clone();
+        }
+        let (first, first_run) = (self.all.len() as u32, self.runs.len() as u32);
+        match self.masks.map(|mask| mask.tile(tile.0, tile.1)) {
+            [Tile::Empty, Tile::Empty] => return 0..0,
+            [Tile::Full, _] | [_, Tile::Full] => {
+                self.all.push(Patch { tile, cells: 4096, anchored: false, sides: [u64::MAX; 4], last_run: NONE });
+            }
+            _ => self.label(tile),
+        }
+        let patches = first..self.all.len() as u32;
+        if let Some(anchors) = anchors(self.terrain, tile) {
+            patches.clone().for_each(|patch| self.all[patch as usize].anchored = self.meets(patch, &anchors));
+        }
+        self.tiles.insert(key(tile), [patches.clone(), first_run..self.runs.len() as u32]);
+        patches
+    }
+
+    /// Adds to `found` the patches that touch this one from the neighbouring tiles, those below it last. Unless `explore`
+    /// is set, only labelled tiles are looked at.
+    pub fn neighbours(&mut self, patch: u32, explore: bool, found: &mut Vec<u32>) {
+        let Patch { tile: (tx, ty), sides: [top, bottom, left, right], .. } = self.all[patch as usize];
+        let ways = [
+            (-1, -1, 1, top << 63),
+            (1, -1, 1, top >> 63),
+            (0, -1, 1, spread(top)),
+            (-1, 0, 3, spread(left)),
+            (1, 0, 2, spread(right)),
+            (-1, 1, 0, bottom << 63),
+            (1, 1, 0, bottom >> 63),
+            (0, 1, 0, spread(bottom)),
+        ];
+        // A corner's neighbour is reached through the side's when that one has the cell next to it.
+        let mut bridged = [0; 2];
+        for (index, dy) in [-1, 1].into_iter().enumerate() {
+            if explore && ways[5 * index].3 | ways[5 * index + 1].3 != 0 {
+                bridged[index] = self.masks[0].tile(tx, ty + dy).rows()[63 - 63 * index];
+            }
+        }
+        for (dx, dy, side, reach) in ways {
+            let (tile, across) = ((tx + dx, ty + dy), bridged[usize::from(dy > 0)]);
+            let is_bridged = dx != 0 && dy != 0 && (if dx < 0 { across & 1 } else { across >> 63 }) != 0;
+            if reach != 0 && !is_bridged && (explore || self.tiles.contains_key(&key(tile))) {
+                let patches = self.of(tile);
+                found.extend(patches.filter(|&other| self.all[other as usize].sides[side] & reach != 0));
+            }
+        }
+    }
+
+    /// Whether the patch has any of these cells of its tile.
+    pub fn meets(&self, patch: u32, cells: &Rows) -> bool {
+        let mut shared = 0;
+        self.each_row(patch, |row, bits| shared |= cells[row] & bits);
+        shared != 0
+    }
+
+    /// Visits a patch's cells as words with their rows. A row may come more than once.
+    #[inline]
+    pub fn each_row(&self, patch: u32, mut visit: impl FnMut(usize, u64)) {
+        let Patch { tile, mut last_run, .. } = self.all[patch as usize];
+        if last_run == NONE {
+            return self.rows(tile).into_iter().enumerate().for_each(|(row, bits)| visit(row, bits));
+        }
+        while let Some(run) = self.runs.get(last_run as usize) {
+            visit(run.row as usize & 63, run.bits);
+            last_run = run.next;
+        }
+    }
+
+    /// The patch here that holds a patch of a sparser labelling.
+    pub fn holding(&mut self, other: &Patches, patch: u32) -> u32 {
+        let Patch { tile, last_run, .. } = other.all[patch as usize];
+        let patches = self.of(tile);
+        if patches.len() == 1 {
+            return patches.start;
+        }
+        let Some(inner) = other.runs.get(last_run as usize) else {
+            let cells = other.rows(tile);
+            return patches.clone().find(|&patch| self.meets(patch, &cells)).unwrap_or(patches.start);
+        };
+        let span = &self.tiles[&key(tile)][1];
+        let runs = &self.runs[span.start as usize..span.end as usize];
+        let mut from_row = runs[runs.partition_point(|run| run.row < inner.row)..].iter();
+        from_row.find(|run| run.bits & inner.bits != 0).map_or(patches.start, |run| run.patch)
+    }
+
+    fn rows(&self, (tx, ty): (i32, i32)) -> Rows {
+        let [first, second] = self.masks.map(|mask| mask.tile(tx, ty).rows());
+        std::array::from_fn(|row| first[row] | second[row])
+    }
+
+    fn label(&mut self, tile: (i32, i32)) {
+        let rows = self.rows(tile);
+        let blank = || Patch { tile, cells: 0, anchored: false, sides: [0; 4], last_run: NONE };
+        if is_plainly_whole(&rows) {
+            let mut patch = blank();
+            rows.iter().enumerate().for_each(|(row, &bits)| patch.take(row, bits));
+            return self.all.push(patch);
+        }
+        // Until the end, a run's `patch` is its member of the sets.
+        let first = self.runs.len();
+        let mut above = first..first;
+        self.sets.0.clear();
+        for (row, mut word) in rows.into_iter().enumerate() {
+            let start = self.runs.len();
+            while word != 0 {
+                let bits = word & !word.wrapping_add(word & word.wrapping_neg());
+                word ^= bits;
+                let (reach, mut set) = (spread(bits), NONE);
+                while let Some(run) = self.runs[above.clone()].first() {
+                    if run.bits & reach != 0 {
+                        set = if set == NONE { run.patch } else { self.sets.join(set, run.patch).0 };
+                    }
+                    if run.bits > bits {
+                        break;
+                    }
+                    above.start += 1;
+                }
+                let patch = if set == NONE { self.sets.add() } else { set };
+                self.runs.push(Run { bits, row: row as u32, next: NONE, patch });
+            }
+            above = start..self.runs.len();
+        }
+        // A set's parent comes before it, so one pass turns parents into patches.
+        for set in 0..self.sets.0.len() {
+            let parent = self.sets.0[set] as usize;
+            self.sets.0[set] = if parent == set { self.all.len() as u32 } else { self.sets.0[parent] };
+            if parent == set {
+                self.all.push(blank());
+            }
+        }
+        for (index, run) in self.runs.iter_mut().enumerate().skip(first) {
+            run.patch = self.sets.0[run.patch as usize];
+            let patch = &mut self.all[run.patch as usize];
+            patch.take(run.row as usize, run.bits);
+            run.next = std::mem::replace(&mut patch.last_run, index as u32);
+        }
+    }
+}
+
+impl Patch {
+    #[inline]
+    fn take(&mut self, row: usize, bits: u64) {
+        self.cells += bits.count_ones();
+        self.sides[0] |= if row == 0 { bits } else { 0 };
+        self.sides[1] |= if row == 63 { bits } else { 0 };
+        self.sides[2] |= (bits & 1) << row;
+        self.sides[3] |= (bits >> 63) << row;
+    }
+}
+
+/// A quick proof that a tile is one patch, as most are: every run rests on the next row, down to a single last run.
+/// Or the same upside down.
+fn is_plainly_whole(rows: &Rows) -> bool {
+    let starts = |row: u64| row & !(row << 1);
+    // Adding one at a run's start carries past its end unless the run touches the other row.
+    let unsupported = |row: u64, other: u64| {
+        let (sum, overflow) = (row & !spread(other)).overflowing_add(starts(row));
+        let loose = sum & !row;
+        u32::from(overflow) + u32::from(loose != 0) + u32::from(loose & loose.wrapping_sub(1) != 0)
+    };
+    let count = |last: usize, upper: usize| {
+        let pairs = rows.windows(2).map(|pair| unsupported(pair[upper], pair[1 - upper]));
+        pairs.sum::<u32>() + unsupported(rows[last], 0)
+    };
+    count(63, 0) == 1 || count(0, 1) == 1
+}
+
+/// The cells of a tile that hold up whatever ground is in them, if there are any.
+pub(super) fn anchors(terrain: &Terrain, (tx, ty): (i32, i32)) -> Option<Rows> {
+    let (edges, last) = (terrain.edges(), (terrain.width() as i32 - 1, terrain.height() as i32 - 1));
+    let bedrock = terrain.indestructible().map_or(Tile::Empty, |mask| mask.tile(tx, ty));
+    let column = |solid: bool, x: i32| if solid { columns(x - 64 * tx, x + 1 - 64 * tx) } else { 0 };
+    let sides = column(edges.left, 0) | column(edges.right, last.0);
+    let (top, bottom) = (edges.top && ty == 0, edges.bottom && ty == last.1 >> 6);
+    (sides != 0 || top || bottom || !matches!(bedrock, Tile::Empty)).then(|| {
+        let mut rows = bedrock.rows().map(|row| row | sides);
+        rows[0] |= if top { u64::MAX } else { 0 };
+        rows[last.1 as usize & 63] |= if bottom { u64::MAX } else { 0 };
+        rows
+    })
+}
+
+#[inline]
+pub(super) fn spread(bits: u64) -> u64 {
+    bits | bits << 1 | bits >> 1
+}
+
+/// Orders tiles row by row.
+pub(super) fn key((tx, ty): (i32, i32)) -> u32 {
+    (ty as u32) << 16 | u32::from(tx as u16)
+}
