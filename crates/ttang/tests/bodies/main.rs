@@ -1,0 +1,11 @@
+//! Queries, bodies, islands and outlines, each against a slow twin that is plainly right.
+
+mod contours;
+mod islands;
+mod outlines;
+mod places;
+mod projectile;
+mod rays;
+mod scenes;
+mod shapes;
+mod walker;
