@@ -9,3 +9,5 @@ export {
 } from "./projectile.js";
 export type { BodySize, Hit, SpawnOptions } from "./queries.js";
 export { type Footing, Walker, type WalkerEvents, type WalkerOptions } from "./walker.js";
+export { type Chain, type OutlineOptions, type OutlineRegion, Outlines } from "./outlines.js";
+export { type Fall, FallingPiece, Piece } from "./pieces.js";

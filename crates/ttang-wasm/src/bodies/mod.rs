@@ -1,4 +1,6 @@
 //! Bindings for what reads a terrain: queries, bodies, islands and outlines.
 
+mod islands;
 mod movers;
+mod outlines;
 mod queries;

@@ -1,0 +1,62 @@
+use ttang::outline::{OutlineError, Outlines, Source};
+use ttang::terrain::Contours;
+use ttang_wasm_support::{Outcome, give};
+use wasm_bindgen::prelude::*;
+
+use crate::grid::RawGrid;
+use crate::terrain::RawTerrain;
+
+#[wasm_bindgen]
+pub struct RawContours(Contours);
+
+#[wasm_bindgen]
+impl RawTerrain {
+    // Gives where the points and the loops' ends lie, and the number of loops.
+    pub fn contours(&self) -> Outcome<RawContours> {
+        let contours = self.0.contours_up_to(Outlines::MAX_POINTS).ok_or(OutlineError::TooManyPoints)?;
+        give([contours.points().as_ptr() as usize, contours.ends().as_ptr() as usize, contours.len()].map(|n| n as f64));
+        Ok(RawContours(contours))
+    }
+}
+
+#[wasm_bindgen]
+pub struct RawOutlines {
+    outlines: Outlines,
+    report: Vec<f64>,
+}
+
+#[wasm_bindgen]
+impl RawOutlines {
+    #[wasm_bindgen(constructor)]
+    pub fn new(tolerance: f64) -> Outcome<RawOutlines> {
+        Ok(Self { outlines: Outlines::new(tolerance)?, report: Vec::new() })
+    }
+
+    pub fn follow_terrain(&mut self, terrain: &RawTerrain) -> Outcome {
+        self.follow(Source::Terrain(&terrain.0))
+    }
+
+    pub fn follow_grid(&mut self, grid: &RawGrid) -> Outcome {
+        self.follow(Source::Grid(&grid.grid))
+    }
+}
+
+impl RawOutlines {
+    /// Gives the address and length of a list of the changed regions: each one's id, bounds and number of chains, then
+    /// each chain's number of points, whether it is closed, its ghosts and its points.
+    fn follow(&mut self, source: Source) -> Outcome {
+        let Self { outlines, report } = self;
+        report.clear();
+        for id in outlines.update(source)? {
+            let (bounds, count) = (outlines.bounds(id), outlines.chains(id).count());
+            report.extend_from_slice(&[id.0.into(), bounds.x, bounds.y, bounds.width, bounds.height, count as f64]);
+            for chain in outlines.chains(id) {
+                let (before, after) = (chain.before, chain.after);
+                report.extend_from_slice(&[chain.points.len() as f64, chain.closed.into(), before.x, before.y, after.x, after.y]);
+                report.extend_from_slice(bytemuck::cast_slice(chain.points));
+            }
+        }
+        give([report.as_ptr() as usize as f64, report.len() as f64]);
+        Ok(())
+    }
+}
