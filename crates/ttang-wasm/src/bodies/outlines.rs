@@ -1,10 +1,13 @@
-use ttang::outline::{OutlineError, Outlines, Source};
+use ttang::outline::{Outlines, Source};
 use ttang::terrain::Contours;
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
 use crate::grid::RawGrid;
 use crate::terrain::RawTerrain;
+
+/// More would not fit in the module's memory.
+const MOST_CONTOUR_POINTS: usize = 1 << 25;
 
 #[wasm_bindgen]
 pub struct RawContours(Contours);
@@ -13,7 +16,7 @@ pub struct RawContours(Contours);
 impl RawTerrain {
     // Gives where the points and the loops' ends lie, and the number of loops.
     pub fn contours(&self) -> Outcome<RawContours> {
-        let contours = self.0.contours_up_to(Outlines::MAX_POINTS).ok_or(OutlineError::TooManyPoints)?;
+        let contours = self.0.contours_up_to(MOST_CONTOUR_POINTS).ok_or("the contours have more than 33,554,432 points")?;
         give([contours.points().as_ptr() as usize, contours.ends().as_ptr() as usize, contours.len()].map(|n| n as f64));
         Ok(RawContours(contours))
     }

@@ -62,7 +62,7 @@ struct Region {
 
 impl Outlines {
     /// The most points held at once.
-    pub const MAX_POINTS: usize = 1 << 24;
+    pub const MAX_POINTS: usize = 1 << 23;
 
     /// Outlines within `tolerance` cells of the exact ones. 1 suits a terrain, whose steps become slopes from 0.5 up.
     /// 0 keeps a grid's walls as they are.

@@ -33,7 +33,7 @@ pub fn run(scene: &Scene, terrain: &Terrain) {
 
     let ball = Ball::new(15.0);
     let our_circle = |&center: &Vec2| terrain.overlaps_circle(center, 15.0).unwrap();
-    let their_circle = |&center: &Vec2| intersection_test(&Pose::IDENTITY, &voxels, &Pose::from_translation(vector(center)), &ball).unwrap();
+    let their_circle = |&center: &Vec2| intersection_test(&Pose::IDENTITY, &voxels, &Pose::from_translation(vector(center)), &ball).unwrap().intersecting;
     let anywhere = |round| points(&terrain, round).take(COUNT).collect::<Vec<_>>();
     let near_surface = |round| {
         let mut rng = Rng::with_seed(round);
