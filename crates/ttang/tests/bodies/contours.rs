@@ -22,7 +22,7 @@ fn check(ground: &Terrain) -> Vec<f64> {
         }
     }
     let edges = |(x, y)| usize::from(mask.get(x, y) != mask.get(x - 1, y)) + usize::from(mask.get(x, y) != mask.get(x, y - 1));
-    assert_eq!(used.len(), mask.bounds().grown(1).positions().map(edges).sum());
+    assert_eq!(used.len(), mask.bounds().grown(1).positions().map(edges).sum::<usize>());
     let area = |points: &[[i32; 2]]| twice_area(&points.iter().map(|&[x, y]| Vec2::new(x.into(), y.into())).collect::<Vec<_>>());
     let areas: Vec<_> = contours.iter().map(|points| area(points) / 2.0).collect();
     assert_eq!(areas.iter().sum::<f64>(), f64::from(mask.count()));
@@ -40,7 +40,7 @@ fn cells_that_touch_at_corners_share_one_loop() {
 #[test]
 fn a_buried_crater_winds_the_other_way() {
     assert_eq!(check(&drawn("##### #...# #.#.# #...# #####")), [25.0, -9.0, 1.0]);
-    assert_eq!(check(&drawn("...")), []);
+    assert!(check(&drawn("...")).is_empty());
 }
 
 #[test]

@@ -7,6 +7,8 @@ use crate::scenes::{Dice, OPEN, STEP, build, dig, drawn, random, real, terrain};
 
 type Cells = BTreeSet<(i32, i32)>;
 
+const NOTHING: [u32; 0] = [];
+
 /// Every island, by a flood over all cells, and whether it touches the solid outside.
 fn islands(ground: &Terrain) -> Vec<(Cells, bool)> {
     let (mut left, mut islands) = (vec![true; (ground.width() * ground.height()) as usize], Vec::new());
@@ -57,7 +59,7 @@ fn loose_pieces_are_those_that_flooding_the_whole_map_finds() {
             }
             let (now, pieces) = (islands(&ground), ground.loose_pieces());
             let mut found: BTreeSet<_> = pieces.iter().map(cells).collect();
-            assert_eq!(found.iter().map(Cells::len).sum::<usize>(), pieces.iter().map(|piece| piece.cells() as usize).sum());
+            assert_eq!(found.iter().map(Cells::len).sum::<usize>(), pieces.iter().map(|piece| piece.cells() as usize).sum::<usize>());
             for (parent, was_held) in &before {
                 let adrift: Vec<_> = now.iter().filter(|(part, held)| !held && parent.contains(part.first().unwrap())).collect();
                 let stayed: Vec<_> = adrift.iter().filter(|(part, _)| !found.remove(part)).map(|(part, _)| part.len()).collect();
@@ -77,26 +79,26 @@ fn loose_pieces_are_those_that_flooding_the_whole_map_finds() {
 fn ground_that_floated_stays_when_nicked_and_only_its_chips_fall() {
     let mut ground = bar_over_floor();
     ground.carve_circle((100.0, 58.0), 6.0).unwrap();
-    assert_eq!(sizes(&mut ground), []);
+    assert_eq!(sizes(&mut ground), NOTHING);
     dig(&mut ground, 60, 50, 2, 30);
     assert_eq!(sizes(&mut ground), [100]);
-    assert_eq!(sizes(&mut ground), []);
+    assert_eq!(sizes(&mut ground), NOTHING);
 }
 
 #[test]
 fn one_blast_that_nicks_two_floating_islands_drops_neither() {
     let mut ground = bar_over_floor();
     build(&mut ground, 50, 73, 30, 5);
-    assert_eq!(sizes(&mut ground), []);
+    assert_eq!(sizes(&mut ground), NOTHING);
     ground.carve_circle((60.0, 71.5), 4.0).unwrap();
-    assert_eq!(sizes(&mut ground), []);
+    assert_eq!(sizes(&mut ground), NOTHING);
 }
 
 #[test]
 fn an_island_that_was_bridged_to_the_ground_still_floats_when_the_bridge_goes() {
     let mut ground = bar_over_floor();
     build(&mut ground, 100, 70, 2, 70);
-    assert_eq!(sizes(&mut ground), []);
+    assert_eq!(sizes(&mut ground), NOTHING);
     dig(&mut ground, 90, 100, 20, 2);
     dig(&mut ground, 90, 110, 20, 2);
     assert_eq!(sizes(&mut ground), [16]);
@@ -113,7 +115,7 @@ fn a_pillar_falls_when_its_foot_on_the_edge_is_blown_away() {
 fn a_corner_holds_a_piece_up() {
     let mut ground = terrain(128, 128, |x, y| x == y || x == y + 1);
     (0..127).for_each(|y| dig(&mut ground, y + 1, y, 1, 1));
-    assert_eq!(sizes(&mut ground), []);
+    assert_eq!(sizes(&mut ground), NOTHING);
     dig(&mut ground, 64, 64, 1, 1);
     assert_eq!(sizes(&mut ground), [64]);
 }

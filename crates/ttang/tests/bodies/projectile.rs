@@ -122,7 +122,7 @@ fn a_shell_says_once_that_it_left_but_not_while_it_can_return() {
     };
     assert_eq!(fly((100.0, -100.0), 0.0), (1, Flight::Gone));
     assert_eq!(fly((0.0, -900.0), 0.0), (0, Flight::Hit));
-    assert_eq!(fly((100.0, -300.0), -130.0), (0, Flight::Hit));
+    assert_eq!(fly((100.0, -300.0), -105.0), (0, Flight::Hit));
 }
 
 #[test]

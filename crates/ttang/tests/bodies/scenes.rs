@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use proptest::prelude::RngCore;
+use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use ttang::geometry::{Rect, Shape, Vec2};
 use ttang::terrain::{Edges, Fill, Terrain};
@@ -68,7 +68,7 @@ pub fn build(terrain: &mut Terrain, x: i32, y: i32, width: i32, height: i32) {
     terrain.add(&block(x, y, width, height), &Fill::default()).unwrap();
 }
 
-fn block(x: i32, y: i32, width: i32, height: i32) -> Shape<'static> {
+fn block(x: i32, y: i32, width: i32, height: i32) -> Shape {
     Shape::Rect(Rect::new(x.into(), y.into(), width.into(), height.into()))
 }
 
