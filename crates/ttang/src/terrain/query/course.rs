@@ -19,7 +19,7 @@ pub(crate) struct Course {
     /// The point that others are measured from: the one known most precisely.
     anchor: Vec2,
     /// dx/dy and dy/dx, kept finite.
-    slope: Vec2,
+    pub slope: Vec2,
 }
 
 /// The part of a course inside an area.
@@ -57,6 +57,7 @@ impl From<Rect> for Area {
 }
 
 impl Course {
+    #[inline]
     pub fn new(from: Vec2, to: Vec2) -> Self {
         let heading = to * 0.5 - from * 0.5;
         let ratio = |rise: f64, run: f64| if rise == 0.0 { 0.0 } else { limit(rise / (run + 0.0), -1e300, 1e300) };

@@ -8,6 +8,7 @@ mod places;
 mod raycast;
 mod solids;
 mod sweep;
+mod traversal;
 
 pub use argument::ArgumentError;
 pub(crate) use argument::{Bounds, check_point};

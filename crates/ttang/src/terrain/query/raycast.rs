@@ -1,8 +1,9 @@
 use super::argument::{ArgumentError, check_point};
-use super::course::{Area, Course, Passage, length, limit, ordered};
+use super::course::{Area, Course, Passage, length, limit};
 use super::solids::{Solids, floor};
+use super::traversal::first_solid;
 use crate::geometry::Vec2;
-use crate::terrain::{Mask, Terrain, Tile};
+use crate::terrain::Terrain;
 
 /// The first contact of a ray or a moving circle with the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,10 +73,10 @@ impl Terrain {
 
 fn first_entry(solids: Solids, course: &Course) -> Option<Entry> {
     let (map, reach) = (Area::from(solids.mask.bounds()), course.area());
-    let mut first = course.through(map).and_then(|passage| walk(solids.mask, &passage));
     if reach.min.x >= 0.0 && reach.min.y >= 0.0 && reach.max.x < map.max.x && reach.max.y < map.max.y {
-        return first;
+        return first_in_map(solids, &Passage { course: *course, vertically: false });
     }
+    let mut first = course.through(map).and_then(|passage| first_in_map(solids, &passage));
     for area in solids.outside() {
         let Some(Passage { course: inside, vertically }) = course.through(area) else { continue };
         if first.as_ref().is_none_or(|first| course.precedes(inside.from, first.position)) {
@@ -93,76 +94,10 @@ impl Area {
     }
 }
 
-/// Follows a passage over the mask: by bands of 64 rows, by the tiles of a band, and by the rows of a tile.
-fn walk(mask: &Mask, passage: &Passage) -> Option<Entry> {
+fn first_in_map(solids: Solids, passage: &Passage) -> Option<Entry> {
     let course = &passage.course;
-    let row_of = |y: f64| (y as i32).min(mask.height() as i32 - 1);
-    let (first_row, last_row) = (row_of(course.from.y), row_of(course.to.y));
-    let (top, bottom) = (first_row.min(last_row), first_row.max(last_row));
-    let leftwards = course.heading.x < 0.0;
-    for ty in between(first_row >> 6, last_row >> 6) {
-        let (y0, y1) = (top.max(64 * ty), bottom.min(64 * ty + 63));
-        let (x0, x1) = touched(course, y0, y1);
-        for tx in if leftwards { between(x1 >> 6, x0 >> 6) } else { between(x0 >> 6, x1 >> 6) } {
-            let tile = mask.tile(tx, ty);
-            if matches!(tile, Tile::Empty) {
-                continue;
-            }
-            if let Some(cell) = first_in_tile(course, tx, tile.rows(), y0, y1) {
-                return Some(enter(passage, cell, cell.1 == first_row));
-            }
-        }
-    }
-    None
-}
-
-fn first_in_tile(course: &Course, tx: i32, rows: &[u64; 64], y0: i32, y1: i32) -> Option<(i32, i32)> {
-    let (mut y0, mut y1) = (y0, y1);
-    if course.heading.x != 0.0 {
-        let (top, bottom) = ordered(course.y_at(f64::from(64 * tx - 1)), course.y_at(f64::from(64 * tx + 65)));
-        (y0, y1) = (y0.max(top as i32 - 1), y1.min(bottom as i32 + 1));
-    }
-    let crossed = |y0: i32, y1: i32| {
-        let (first, last) = touched(course, y0, y1);
-        super::solids::columns(first - 64 * tx, last + 1 - 64 * tx)
-    };
-    let upwards = course.heading.y < 0.0;
-    let in_order = |low: i32, high: i32| if upwards { between(high, low) } else { between(low, high) };
-    if y0 > y1 {
-        return None;
-    }
-    for group in in_order(y0 >> 3, y1 >> 3) {
-        let (y0, y1) = (y0.max(8 * group), y1.min(8 * group + 7));
-        let stacked = rows.as_chunks::<8>().0[group as usize & 7].iter().fold(0, |all, row| all | row);
-        if stacked == 0 {
-            continue;
-        }
-        let near = stacked & crossed(y0, y1);
-        if near == 0 {
-            continue;
-        }
-        for y in in_order(y0, y1).filter(|&y| rows[y as usize & 63] & near != 0) {
-            let met = rows[y as usize & 63] & crossed(y, y);
-            if met != 0 {
-                let bit = if course.heading.x < 0.0 { met.ilog2() } else { met.trailing_zeros() };
-                return Some((64 * tx + bit as i32, y));
-            }
-        }
-    }
-    None
-}
-
-/// The first and last column that the course touches in the rows `y0..=y1`. Passing exactly through a corner touches
-/// the cells on both sides of it.
-#[inline]
-fn touched(course: &Course, y0: i32, y1: i32) -> (i32, i32) {
-    let (left, right) = ordered(course.x_at(y0.into()), course.x_at(f64::from(y1 + 1)));
-    let first = left as i32;
-    (first - i32::from(f64::from(first) == left && left > course.area().min.x), right as i32)
-}
-
-fn enter(passage: &Passage, cell: (i32, i32), in_first_row: bool) -> Entry {
-    let course = &passage.course;
+    let cell = first_solid(solids.mask, course)?;
+    let in_first_row = cell.1 == course.from.y as i32;
     let near_side = |cell: i32, heading: f64| f64::from(cell + i32::from(heading < 0.0));
     let side = Vec2::new(near_side(cell.0, course.heading.x), near_side(cell.1, course.heading.y));
     let arrival = course.x_at(side.y);
@@ -172,12 +107,5 @@ fn enter(passage: &Passage, cell: (i32, i32), in_first_row: bool) -> Entry {
         true => Vec2::new(arrival, side.y),
         false => Vec2::new(side.x, limit(course.y_at(side.x), cell.1.into(), f64::from(cell.1 + 1))),
     };
-    Entry { position, cell, vertically }
-}
-
-/// Every whole number from `first` to `last`, up or down.
-#[inline]
-pub(super) fn between(first: i32, last: i32) -> impl Iterator<Item = i32> {
-    let step = if last < first { -1 } else { 1 };
-    (0..(last - first) * step + 1).map(move |index| first + index * step)
+    Some(Entry { position, cell, vertically })
 }

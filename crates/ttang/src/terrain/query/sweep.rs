@@ -1,6 +1,7 @@
 use super::argument::{ArgumentError, Bounds, check_point};
 use super::course::{Area, Course, length, limit, ordered};
-use super::raycast::{Hit, between};
+use super::raycast::Hit;
+use super::traversal::between;
 use super::solids::{SLOP, columns, runs};
 use crate::geometry::{CellRect, Vec2};
 use crate::terrain::{Mask, Terrain, Tile};
@@ -89,10 +90,7 @@ impl Sweep {
             cover(ordered(path.x_at(f64::from(y0 - 1) - radius), path.x_at(f64::from(y1 + 1) + radius)), size.x)
         };
         let rows_near = |path: &Course| cover(ordered(path.from.y, path.to.y), size.y);
-        let tiles = |(low, high): (i32, i32), heading: f64| match heading < 0.0 {
-            true => between(high >> 6, low >> 6),
-            false => between(low >> 6, high >> 6),
-        };
+        let tiles = |(low, high): (i32, i32), heading: f64| between(low >> 6, high >> 6, heading < 0.0);
         for ty in tiles(rows_near(&path), path.heading.y) {
             for tx in tiles(columns_near(&path, 64 * ty, 64 * ty + 64), path.heading.x) {
                 let (tile, whole) = (mask.tile(tx, ty), CellRect::sized(64 * tx, 64 * ty, 64, 64).into());
