@@ -12,7 +12,13 @@ pub struct RawPiece(Piece);
 impl RawPiece {
     pub fn describe(&self) {
         let bounds = self.0.bounds();
-        give([self.0.cells().into(), bounds.x0.into(), bounds.y0.into(), bounds.width().into(), bounds.height().into()]);
+        give([
+            self.0.cells().into(),
+            bounds.x0.into(),
+            bounds.y0.into(),
+            bounds.width().into(),
+            bounds.height().into(),
+        ]);
     }
 
     pub fn contains(&self, x: f64, y: f64) -> bool {
@@ -37,7 +43,15 @@ impl RawTerrain {
         Ok(Self(ground))
     }
 
-    pub fn step_piece(&mut self, ground: &RawTerrain, x: i32, y: f64, speed: f64, gravity: f64, seconds: f64) -> Outcome {
+    pub fn step_piece(
+        &mut self,
+        ground: &RawTerrain,
+        x: i32,
+        y: f64,
+        speed: f64,
+        gravity: f64,
+        seconds: f64,
+    ) -> Outcome {
         let mut piece = FallingPiece { speed, gravity, ..FallingPiece::new(&ground.0, x, y) };
         let fall = piece.step(&mut self.0, seconds)?;
         give([x.into(), piece.y, piece.speed, gravity, (fall as u8).into()]);
@@ -45,7 +59,8 @@ impl RawTerrain {
     }
 
     pub fn sweep_specks(&mut self, min_cells: u32, x: f64, y: f64, width: f64, height: f64) -> Outcome {
-        let region = CellRect::new(x.floor() as i32, y.floor() as i32, (x + width).ceil() as i32, (y + height).ceil() as i32);
+        let region =
+            CellRect::new(x.floor() as i32, y.floor() as i32, (x + width).ceil() as i32, (y + height).ceil() as i32);
         give_edit(&self.0.sweep_specks(min_cells, region)?);
         Ok(())
     }

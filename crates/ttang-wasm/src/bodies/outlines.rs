@@ -16,8 +16,11 @@ pub struct RawContours(Contours);
 impl RawTerrain {
     // Gives where the points and the loops' ends lie, and the number of loops.
     pub fn contours(&self) -> Outcome<RawContours> {
-        let contours = self.0.contours_up_to(MOST_CONTOUR_POINTS).ok_or("the contours have more than 33,554,432 points")?;
-        give([contours.points().as_ptr() as usize, contours.ends().as_ptr() as usize, contours.len()].map(|n| n as f64));
+        let contours =
+            self.0.contours_up_to(MOST_CONTOUR_POINTS).ok_or("the contours have more than 33,554,432 points")?;
+        give(
+            [contours.points().as_ptr() as usize, contours.ends().as_ptr() as usize, contours.len()].map(|n| n as f64),
+        );
         Ok(RawContours(contours))
     }
 }
@@ -55,7 +58,14 @@ impl RawOutlines {
             report.extend_from_slice(&[id.0.into(), bounds.x, bounds.y, bounds.width, bounds.height, count as f64]);
             for chain in outlines.chains(id) {
                 let (before, after) = (chain.before, chain.after);
-                report.extend_from_slice(&[chain.points.len() as f64, chain.closed.into(), before.x, before.y, after.x, after.y]);
+                report.extend_from_slice(&[
+                    chain.points.len() as f64,
+                    chain.closed.into(),
+                    before.x,
+                    before.y,
+                    after.x,
+                    after.y,
+                ]);
                 report.extend_from_slice(bytemuck::cast_slice(chain.points));
             }
         }

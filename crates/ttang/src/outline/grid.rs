@@ -10,8 +10,12 @@ pub(super) const SIDE: i32 = 32;
 const WAYS: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
 /// For each pair of wedges: its cell's offset from the point, and the side of that cell that each wedge lies along.
-const QUARTERS: [((i32, i32), [u8; 2]); 4] =
-    [((0, 0), [0b0011, 0b0101]), ((-1, 0), [0b1010, 0b0011]), ((-1, -1), [0b1100, 0b1010]), ((0, -1), [0b0101, 0b1100])];
+const QUARTERS: [((i32, i32), [u8; 2]); 4] = [
+    ((0, 0), [0b0011, 0b0101]),
+    ((-1, 0), [0b1010, 0b0011]),
+    ((-1, -1), [0b1100, 0b1010]),
+    ((0, -1), [0b0101, 0b1100]),
+];
 
 /// An edge by its start and its way. The wall is on its right hand.
 #[derive(Clone, Copy, PartialEq)]

@@ -99,7 +99,8 @@ impl Outlines {
 
     /// Where a region lies, in world units.
     pub fn bounds(&self, id: RegionId) -> Rect {
-        let [min, max] = self.lattice.frame(self.lattice.position(id.0 & 0xf_ffff)).map(|dot| self.lattice.to_world(dot));
+        let [min, max] =
+            self.lattice.frame(self.lattice.position(id.0 & 0xf_ffff)).map(|dot| self.lattice.to_world(dot));
         Rect::new(min.x, min.y, max.x - min.x, max.y - min.y)
     }
 
@@ -184,7 +185,8 @@ impl Outlines {
                         && beyond.ends(next)[1 - side] == region.ends(&strand)[side]
                 };
                 let Some(next) = beyond.strands.iter().position(joins) else { continue };
-                let (taken, given) = (beyond.inner_points(&beyond.strands[next])[side], region.inner_points(&strand)[1 - side]);
+                let (taken, given) =
+                    (beyond.inner_points(&beyond.strands[next])[side], region.inner_points(&strand)[1 - side]);
                 self.regions[own].ghosts[index][side] = taken;
                 if std::mem::replace(&mut self.regions[other as usize].ghosts[next][1 - side], given) != given {
                     self.enlist(other, list);

@@ -126,7 +126,8 @@ impl Tracer<'_> {
                 break;
             }
         }
-        let gate = |step: Dot, sign| Gate { beyond: (self.region.0 + sign * step.x, self.region.1 + sign * step.y), lane: 0 };
+        let gate =
+            |step: Dot, sign| Gate { beyond: (self.region.0 + sign * step.x, self.region.1 + sign * step.y), lane: 0 };
         if !closed {
             draft.push(first, true);
         }
@@ -166,7 +167,8 @@ impl Tracer<'_> {
             let ends_sharp = after.is_none_or(|after| self.is_sharp(leg, after));
             let back = |halves: i32| Dot::new(leg.end.x - halves * leg.heading.x, leg.end.y - halves * leg.heading.y);
             let is_step = before.zip(after).is_none_or(|(before, after)| before.heading == after.heading);
-            let is_cut_by = |other: Option<Leg>| leg.length != 2 && is_step && other.is_some_and(|other| other.length == 2);
+            let is_cut_by =
+                |other: Option<Leg>| leg.length != 2 && is_step && other.is_some_and(|other| other.length == 2);
             if before.is_some() && !starts_sharp && leg.length != 2 && !is_cut_by(before) {
                 draft.push(back(leg.length - 1), false);
             }

@@ -13,7 +13,8 @@ fn check(ground: &Terrain) -> Vec<f64> {
         for (index, &[mut x, mut y]) in points.iter().enumerate() {
             let [to_x, to_y] = points[(index + 1) % points.len()];
             let (dx, dy) = ((to_x - x).signum(), (to_y - y).signum());
-            let cell = |x: i32, y: i32, side: i32| mask.get((2 * x + dx - side * dy) >> 1, (2 * y + dy + side * dx) >> 1);
+            let cell =
+                |x: i32, y: i32, side: i32| mask.get((2 * x + dx - side * dy) >> 1, (2 * y + dy + side * dx) >> 1);
             assert!(dx.abs() + dy.abs() == 1 && heading.replace(dx.abs()) != Some(dx.abs()));
             while (x, y) != (to_x, to_y) {
                 assert!(cell(x, y, 1) && !cell(x, y, -1) && used.insert((x, y, dx, dy)));
@@ -21,9 +22,12 @@ fn check(ground: &Terrain) -> Vec<f64> {
             }
         }
     }
-    let edges = |(x, y)| usize::from(mask.get(x, y) != mask.get(x - 1, y)) + usize::from(mask.get(x, y) != mask.get(x, y - 1));
+    let edges =
+        |(x, y)| usize::from(mask.get(x, y) != mask.get(x - 1, y)) + usize::from(mask.get(x, y) != mask.get(x, y - 1));
     assert_eq!(used.len(), mask.bounds().grown(1).positions().map(edges).sum::<usize>());
-    let area = |points: &[[i32; 2]]| twice_area(&points.iter().map(|&[x, y]| Vec2::new(x.into(), y.into())).collect::<Vec<_>>());
+    let area = |points: &[[i32; 2]]| {
+        twice_area(&points.iter().map(|&[x, y]| Vec2::new(x.into(), y.into())).collect::<Vec<_>>())
+    };
     let areas: Vec<_> = contours.iter().map(|points| area(points) / 2.0).collect();
     assert_eq!(areas.iter().sum::<f64>(), f64::from(mask.count()));
     areas

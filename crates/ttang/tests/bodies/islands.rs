@@ -59,10 +59,15 @@ fn loose_pieces_are_those_that_flooding_the_whole_map_finds() {
             }
             let (now, pieces) = (islands(&ground), ground.loose_pieces());
             let mut found: BTreeSet<_> = pieces.iter().map(cells).collect();
-            assert_eq!(found.iter().map(Cells::len).sum::<usize>(), pieces.iter().map(|piece| piece.cells() as usize).sum::<usize>());
+            assert_eq!(
+                found.iter().map(Cells::len).sum::<usize>(),
+                pieces.iter().map(|piece| piece.cells() as usize).sum::<usize>()
+            );
             for (parent, was_held) in &before {
-                let adrift: Vec<_> = now.iter().filter(|(part, held)| !held && parent.contains(part.first().unwrap())).collect();
-                let stayed: Vec<_> = adrift.iter().filter(|(part, _)| !found.remove(part)).map(|(part, _)| part.len()).collect();
+                let adrift: Vec<_> =
+                    now.iter().filter(|(part, held)| !held && parent.contains(part.first().unwrap())).collect();
+                let stayed: Vec<_> =
+                    adrift.iter().filter(|(part, _)| !found.remove(part)).map(|(part, _)| part.len()).collect();
                 let largest = adrift.iter().map(|(part, _)| part.len()).max().filter(|_| !was_held);
                 assert_eq!(stayed, Vec::from_iter(largest));
             }
@@ -154,7 +159,8 @@ fn the_real_islands_stay_up_through_a_bombardment() {
 #[test]
 fn pieces_fall_settle_and_keep_every_cell() {
     for gravity in [400.0, 1e9] {
-        let mut ground = terrain(100, 300, |x, y| x < 4 || (x < 90 && [20, 21, 23, 24].contains(&y)) || (x, y) == (50, 200));
+        let mut ground =
+            terrain(100, 300, |x, y| x < 4 || (x < 90 && [20, 21, 23, 24].contains(&y)) || (x, y) == (50, 200));
         dig(&mut ground, 4, 0, 1, 100);
         let count = ground.mask().count();
         let mut falling: Vec<_> = ground.loose_pieces().iter().map(|piece| ground.lift_piece(piece).unwrap()).collect();

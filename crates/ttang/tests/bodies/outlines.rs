@@ -14,9 +14,14 @@ type Edge = [Vec2; 2];
 fn follow(outlines: &mut Outlines, source: Source, copy: &mut Chains) -> Vec<RegionId> {
     let changed = outlines.update(source).unwrap();
     for &id in &changed {
-        let chains: Vec<_> = outlines.chains(id).map(|chain| [&[chain.before], chain.points, &[chain.after]].concat()).collect();
+        let chains: Vec<_> =
+            outlines.chains(id).map(|chain| [&[chain.before], chain.points, &[chain.after]].concat()).collect();
         assert!(outlines.chains(id).flat_map(|chain| chain.points).all(|&point| outlines.bounds(id).contains(point)));
-        if chains.is_empty() { copy.remove(&id) } else { copy.insert(id, chains) };
+        if chains.is_empty() {
+            copy.remove(&id)
+        } else {
+            copy.insert(id, chains)
+        };
     }
     changed
 }
@@ -28,7 +33,12 @@ fn fresh(source: Source, tolerance: f64) -> Chains {
 }
 
 fn edges(chains: &Chains) -> Vec<Edge> {
-    chains.values().flatten().flat_map(|chain| chain[1..chain.len() - 1].windows(2)).map(|pair| [pair[0], pair[1]]).collect()
+    chains
+        .values()
+        .flatten()
+        .flat_map(|chain| chain[1..chain.len() - 1].windows(2))
+        .map(|pair| [pair[0], pair[1]])
+        .collect()
 }
 
 fn area(chains: &Chains) -> f64 {
@@ -43,7 +53,8 @@ fn distance([a, b]: Edge, point: Vec2) -> f64 {
 fn buckets(edges: &[Edge], margin: f64) -> HashMap<(i32, i32), Vec<Edge>> {
     let mut buckets = HashMap::<_, Vec<_>>::new();
     for &[a, b] in edges {
-        let span = |a: f64, b: f64| ((a.min(b) - margin) / 4.0).floor() as i32..=((a.max(b) + margin) / 4.0).floor() as i32;
+        let span =
+            |a: f64, b: f64| ((a.min(b) - margin) / 4.0).floor() as i32..=((a.max(b) + margin) / 4.0).floor() as i32;
         for key in span(a.y, b.y).flat_map(|y| span(a.x, b.x).map(move |x| (x, y))) {
             buckets.entry(key).or_default().push([a, b]);
         }
@@ -64,7 +75,8 @@ fn check_joined_and_apart(chains: &Chains, may_touch: bool) {
         for (index, &[a, b]) in near.iter().enumerate() {
             assert_ne!(a, b);
             for &[c, d] in &near[..index] {
-                let crosses = (b - a).cross(c - a) * (b - a).cross(d - a) < 0.0 && (d - c).cross(a - c) * (d - c).cross(b - c) < 0.0;
+                let crosses = (b - a).cross(c - a) * (b - a).cross(d - a) < 0.0
+                    && (d - c).cross(a - c) * (d - c).cross(b - c) < 0.0;
                 let rests_on = |edge: Edge, point| !edge.contains(&point) && distance(edge, point) < 1e-9;
                 let touches = rests_on([a, b], c) || rests_on([c, d], a) || a == c || (a, b) == (d, c);
                 assert!(!crosses && (may_touch || !touches), "{a:?}-{b:?} meets {c:?}-{d:?}");
@@ -77,7 +89,10 @@ fn check_within(from: &Chains, to: &Chains, tolerance: f64) {
     let near = buckets(&edges(to), tolerance);
     for point in edges(from).iter().flat_map(|&[a, b]| [0.0, 0.3, 0.5].map(|share| a + (b - a) * share)) {
         let edges = &near[&((point.x / 4.0).floor() as i32, (point.y / 4.0).floor() as i32)];
-        assert!(edges.iter().any(|&edge| distance(edge, point) <= tolerance + 1e-9), "{point:?} is over {tolerance} off");
+        assert!(
+            edges.iter().any(|&edge| distance(edge, point) <= tolerance + 1e-9),
+            "{point:?} is over {tolerance} off"
+        );
     }
 }
 
@@ -105,7 +120,13 @@ fn the_reported_regions_keep_a_copy_equal_to_a_fresh_one() {
             let at = dice.point(&ground, 0.0);
             match edit % 8 {
                 7 => drop(ground.restore(&start)),
-                0..4 => build(&mut ground, (at.x as i32 | 63) - 3 + edit % 7, (at.y as i32 | 63) - edit % 5, 1 + edit % 3, 3),
+                0..4 => build(
+                    &mut ground,
+                    (at.x as i32 | 63) - 3 + edit % 7,
+                    (at.y as i32 | 63) - edit % 5,
+                    1 + edit % 3,
+                    3,
+                ),
                 _ => drop(ground.carve_circle(at, dice.between(0.5, 20.0))),
             }
             follow(&mut outlines, (&ground).into(), &mut copy);
@@ -123,7 +144,9 @@ fn a_hundred_blasts_in_a_frame_report_each_region_once() {
         ground.carve_circle((dice.between(210.0, 300.0), dice.between(90.0, 110.0)), 8.0).unwrap();
     }
     let changed = follow(&mut outlines, (&ground).into(), &mut copy);
-    assert!((2..=4).contains(&changed.len()) && (1..changed.len()).all(|index| !changed[..index].contains(&changed[index])));
+    assert!(
+        (2..=4).contains(&changed.len()) && (1..changed.len()).all(|index| !changed[..index].contains(&changed[index]))
+    );
     assert_eq!(follow(&mut outlines, (&ground).into(), &mut copy), []);
 }
 
@@ -135,7 +158,10 @@ fn slopes_have_no_snag_where_regions_meet() {
         for [a, b] in edges(&fresh((&ground).into(), 1.0)) {
             // An edge leans at most 30 degrees from the slope, and by under a cell from end to end.
             let is_surface = a.x > 4.0 && b.x < 396.0 && a.y < 719.0;
-            assert!(!is_surface || ((b - a).normalized().unwrap().dot(slope) > 0.86 && (b - a).cross(slope).abs() < 1.0), "{rise}: {a:?}-{b:?}");
+            assert!(
+                !is_surface || ((b - a).normalized().unwrap().dot(slope) > 0.86 && (b - a).cross(slope).abs() < 1.0),
+                "{rise}: {a:?}-{b:?}"
+            );
         }
     }
 }

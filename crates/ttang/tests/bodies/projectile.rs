@@ -44,7 +44,10 @@ fn every_kind_of_aim_passes_through_the_target() {
     }
     assert_eq!(shots, 800);
     let weightless = ProjectileConfig { gravity: 0.0, ..Default::default() };
-    assert_eq!(weightless.aim((0.0, 0.0), (30.0, 40.0), Aim::High(10.0)).unwrap().unwrap().velocity, Vec2::new(6.0, 8.0));
+    assert_eq!(
+        weightless.aim((0.0, 0.0), (30.0, 40.0), Aim::High(10.0)).unwrap().unwrap().velocity,
+        Vec2::new(6.0, 8.0)
+    );
 }
 
 #[test]
@@ -89,7 +92,8 @@ fn a_grenade_bounces_lower_rests_and_falls_when_undermined() {
 #[test]
 fn a_slope_bounces_a_shell_sideways() {
     let ground = terrain(100, 100, |x, y| y >= x);
-    let mut shell = Projectile::new((40.5, 0.0), (0.0, 0.0), ProjectileConfig { bounce: 1.0, friction: 0.0, ..Default::default() });
+    let mut shell =
+        Projectile::new((40.5, 0.0), (0.0, 0.0), ProjectileConfig { bounce: 1.0, friction: 0.0, ..Default::default() });
     while shell.step(&ground, STEP, &[]).unwrap().bounce.is_none() {}
     assert!(shell.velocity.x > 140.0 && shell.velocity.y.abs() < 5.0, "{shell:?}");
 }

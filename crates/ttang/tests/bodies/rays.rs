@@ -8,7 +8,9 @@ fn slow_ray(ground: &Terrain, from: Vec2, to: Vec2) -> Option<f64> {
     let slab = |from: f64, to: f64, cell: f64| match to - from {
         0.0 if from.floor() == cell => (0.0, 1.0),
         0.0 => (1.0, 0.0),
-        way => (((cell - from) / way).min((cell + 1.0 - from) / way), ((cell - from) / way).max((cell + 1.0 - from) / way)),
+        way => {
+            (((cell - from) / way).min((cell + 1.0 - from) / way), ((cell - from) / way).max((cell + 1.0 - from) / way))
+        }
     };
     let entries = solid_near(ground, from, to, 0.0).filter_map(|cell| {
         let (x, y) = (slab(from.x, to.x, cell.x), slab(from.y, to.y, cell.y));

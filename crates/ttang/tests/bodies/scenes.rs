@@ -45,8 +45,7 @@ pub fn drawn(drawing: &str) -> Terrain {
 
 /// Discs, dust or noise, of a size on or off the tile boundaries, with any edges.
 pub fn random(dice: &mut Dice) -> Terrain {
-    let [width, height] =
-        [(); 2].map(|()| if dice.chance(0.3) { 128 } else { dice.between(1.0, 220.0) as u32 });
+    let [width, height] = [(); 2].map(|()| if dice.chance(0.3) { 128 } else { dice.between(1.0, 220.0) as u32 });
     let discs: Vec<_> = (0..dice.between(0.0, 12.0) as u32)
         .map(|_| (Vec2::new(dice.between(0.0, 220.0), dice.between(0.0, 220.0)), dice.between(2.0, 90.0)))
         .collect();

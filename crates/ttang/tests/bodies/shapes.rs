@@ -9,8 +9,11 @@ fn clearance(ground: &Terrain, center: Vec2, reach: f64) -> f64 {
 
 /// The least distance from a segment to any cell, by trying every one.
 fn path_clearance(ground: &Terrain, from: Vec2, to: Vec2, reach: f64) -> f64 {
-    let along = |point: Vec2| from + (to - from) * ((point - from).dot(to - from) / (to - from).length_squared()).clamp(0.0, 1.0);
-    let probes = |cell: Vec2| [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0), (0.5, 0.5)].map(|at| along(cell + at.into()));
+    let along = |point: Vec2| {
+        from + (to - from) * ((point - from).dot(to - from) / (to - from).length_squared()).clamp(0.0, 1.0)
+    };
+    let probes =
+        |cell: Vec2| [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0), (0.5, 0.5)].map(|at| along(cell + at.into()));
     let gaps = solid_near(ground, from, to, reach).flat_map(|cell| probes(cell).map(|probe| gap(probe, cell)));
     gaps.fold(clearance(ground, to, reach), f64::min)
 }
@@ -23,7 +26,11 @@ fn overlaps_agree_with_trying_every_cell() {
         for round in 0..80 {
             let (at, size) = (dice.point(&ground, 30.0), if round % 8 == 0 { 90.0 } else { 12.0 });
             let [radius, width, height] = [(); 3].map(|()| dice.between(0.01, size));
-            assert_eq!(ground.overlaps_circle(at, radius), Ok(clearance(&ground, at, radius) < radius), "{at:?} {radius}");
+            assert_eq!(
+                ground.overlaps_circle(at, radius),
+                Ok(clearance(&ground, at, radius) < radius),
+                "{at:?} {radius}"
+            );
             let rect = Rect::new(at.x, at.y, width, height);
             assert_eq!(ground.overlaps_box(rect), Ok(box_overlaps(&ground, rect)), "{rect:?}");
         }

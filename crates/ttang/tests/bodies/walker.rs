@@ -122,7 +122,8 @@ fn it_lands_among_single_cells_without_overlap_and_comes_to_rest() {
     let mut dice = Dice::new(8);
     for _ in 0..150 {
         let ground = terrain(80, 120, |_, y| y > 20 && dice.chance(0.01));
-        let mut walker = Walker { direction: 0.0, ..Walker::new((dice.between(5.0, 75.0), 10.0), WalkerConfig::default()) };
+        let mut walker =
+            Walker { direction: 0.0, ..Walker::new((dice.between(5.0, 75.0), 10.0), WalkerConfig::default()) };
         walker.knock((dice.between(-150.0, 150.0), dice.between(-100.0, 900.0)));
         for _ in 0..480 {
             assert!(!walker.step(&ground, STEP).unwrap().rescued && !box_overlaps(&ground, walker.bounds()));
@@ -143,7 +144,8 @@ fn it_never_overlaps_or_leaves_by_a_side_whatever_happens() {
         let mut walker = Walker::new(dice.point(&ground, 0.0), config);
         for tick in 0..500 {
             if dice.chance(0.02) {
-                walker.knock(Vec2::new(dice.between(-1.0, 1.0), dice.between(-1.0, 1.0)) * [200.0, 1e5, 1e300][tick % 3]);
+                walker
+                    .knock(Vec2::new(dice.between(-1.0, 1.0), dice.between(-1.0, 1.0)) * [200.0, 1e5, 1e300][tick % 3]);
                 ground.carve_circle(dice.point(&ground, 0.0), 12.0).unwrap();
             }
             let was_free = tick > 0 && walker.footing != Footing::Buried;

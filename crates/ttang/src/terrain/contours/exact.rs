@@ -69,7 +69,9 @@ impl Corners {
     /// Where two cells touch only at their corners, so that it turns twice.
     #[inline]
     pub fn pinches(self) -> u64 {
-        (self.north_west ^ self.north_east) & !(self.north_west ^ self.south_east) & !(self.north_east ^ self.south_west)
+        (self.north_west ^ self.north_east)
+            & !(self.north_west ^ self.south_east)
+            & !(self.north_east ^ self.south_west)
     }
 }
 

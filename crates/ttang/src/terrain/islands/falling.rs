@@ -53,8 +53,10 @@ impl<Ground: Borrow<Terrain>> FallingPiece<Ground> {
 
     /// Moves it on by `seconds`, of which at most 60 count. It cannot pass through ground at any speed.
     pub fn step(&mut self, terrain: &mut Terrain, seconds: f64) -> Result<Fall, FallError> {
-        Bounds(-1e6, 1e6, "within a million cells").check_all(&[("the piece's x", self.x.into()), ("the piece's y", self.y)])?;
-        Bounds(0.0, 1e12, "from 0 to 1e12").check_all(&[("the piece's speed", self.speed), ("gravity", self.gravity)])?;
+        Bounds(-1e6, 1e6, "within a million cells")
+            .check_all(&[("the piece's x", self.x.into()), ("the piece's y", self.y)])?;
+        Bounds(0.0, 1e12, "from 0 to 1e12")
+            .check_all(&[("the piece's speed", self.speed), ("gravity", self.gravity)])?;
         let (count, slice) = slices(seconds)?;
         if self.fall != Fall::Falling {
             return Ok(self.fall);

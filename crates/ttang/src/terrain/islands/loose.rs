@@ -67,7 +67,8 @@ impl Terrain {
         let mut flood = Flood::new(self, [self.mask(); 2]);
         for (tx, ty) in region.blocks::<()>(64, 64).positions() {
             let across = columns(region.x0 - 64 * tx, region.x1 - 64 * tx);
-            let inside = std::array::from_fn(|row| if region.contains(region.x0, 64 * ty + row as i32) { across } else { 0 });
+            let inside =
+                std::array::from_fn(|row| if region.contains(region.x0, 64 * ty + row as i32) { across } else { 0 });
             for patch in flood.patches.of((tx, ty)) {
                 if flood.patches.all[patch as usize].cells < min_cells && flood.patches.meets(patch, &inside) {
                     let part = flood.seed(patch);
@@ -134,8 +135,8 @@ impl Terrain {
 fn decide(flood: &mut Flood, ancestors: &[u32], former: &Flood) -> Vec<bool> {
     let mut kin = Sets::default();
     for _ in &former.parts {
- kin.add();
- }
+        kin.add();
+    }
     loop {
         // Parts that have met were one as well, even if by a way that is far from the edits.
         for (part, &ancestor) in (0..).zip(ancestors) {
@@ -160,7 +161,9 @@ fn decide(flood: &mut Flood, ancestors: &[u32], former: &Flood) -> Vec<bool> {
             }
         }
         if !undecided {
-            let stays = |index: u32, family: Family| !family.was_anchored && family.open_parts == 0 && family.largest.1 == index;
+            let stays = |index: u32, family: Family| {
+                !family.was_anchored && family.open_parts == 0 && family.largest.1 == index
+            };
             let parts = (0..).zip(&flood.parts).zip(&family_of);
             return parts.map(|((index, part), &family)| part.is_adrift() && !stays(index, families[family])).collect();
         }
@@ -197,7 +200,12 @@ fn changed_tiles(before: &Mask, now: &Mask, cells: CellRect, keys: &mut Vec<u32>
         let Some(removed) = removed(before, now, tx, ty) else { continue };
         let all = removed.iter().fold(0, |all, row| all | row);
         let reach = |bits: u64| i32::from(bits != 0);
-        let near = CellRect::new(tx - reach(all & 1), ty - reach(removed[0]), tx + 1 + reach(all >> 63), ty + 1 + reach(removed[63]));
+        let near = CellRect::new(
+            tx - reach(all & 1),
+            ty - reach(removed[0]),
+            tx + 1 + reach(all >> 63),
+            ty + 1 + reach(removed[63]),
+        );
         keys.extend(near.intersection(now.tile_bounds()).positions().map(key));
     }
 }

@@ -45,7 +45,8 @@ impl Piece {
             }
             let across = rows.iter().fold(0, |all, row| all | row);
             let (top, bottom) = (rows.iter().position(|&row| row != 0)?, rows.iter().rposition(|&row| row != 0)?);
-            let filled = CellRect::new(across.trailing_zeros() as i32, top as i32, across.ilog2() as i32 + 1, bottom as i32 + 1);
+            let filled =
+                CellRect::new(across.trailing_zeros() as i32, top as i32, across.ilog2() as i32 + 1, bottom as i32 + 1);
             piece.bounds = piece.bounds.union(filled.translated(64 * tx, 64 * ty));
             piece.mask.set_tile(tx - tiles.x0, ty - tiles.y0, &rows);
         }

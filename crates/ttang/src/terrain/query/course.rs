@@ -2,6 +2,9 @@
 
 use crate::geometry::{CellRect, Rect, Vec2};
 
+/// 2⁻⁶⁰⁰, which makes any finite number safe to square.
+pub(super) const SHRINK: f64 = f64::from_bits((1023 - 600) << 52);
+
 /// A box that includes its top and left sides only. It may be infinite.
 #[derive(Clone, Copy)]
 pub(crate) struct Area {
@@ -132,7 +135,6 @@ impl Course {
 /// A vector's length, even where its square overflows.
 #[inline]
 pub(crate) fn length(vector: Vec2) -> f64 {
-    const SHRINK: f64 = f64::from_bits((1023 - 600) << 52);
     let plain = vector.length();
     if plain.is_finite() { plain } else { (vector * SHRINK).length() / SHRINK }
 }

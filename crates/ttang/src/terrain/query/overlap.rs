@@ -1,6 +1,7 @@
 use super::argument::{ArgumentError, Bounds, check_point};
-use super::course::{Area, length, limit};
+use super::course::{Area, SHRINK, limit};
 use super::solids::{SLOP, columns, floor};
+use super::traversal::span;
 use crate::geometry::{CellRect, Rect, Vec2};
 use crate::terrain::{Terrain, Tile};
 
@@ -22,47 +23,53 @@ impl Terrain {
 
     /// Some solid cell that the circle overlaps.
     pub(super) fn cell_in_circle(&self, center: Vec2, radius: f64) -> Option<(i32, i32)> {
-        let (map, reach) = (self.mask().bounds(), radius - SLOP);
+        let size = Area::from(self.mask().bounds()).max;
         let middle = (floor(center.x), floor(center.y));
         if self.is_solid(middle.0, middle.1) {
             return Some(middle);
         }
-        let reached = |area: Area| length(area.nearest(center) - center) < reach;
-        let (around, size) = (Area { min: center, max: center }.grown(radius), Area::from(map).max);
-        if (around.min.x < 0.0 || around.min.y < 0.0 || around.max.x > size.x || around.max.y > size.y)
+        // A power of two keeps the squares of huge numbers in range, and rounds nothing.
+        let unit = if radius < 1e100 { 1.0 } else { SHRINK };
+        let reach = limit(radius - SLOP, 0.0, f64::MAX) * unit;
+        let reached = |area: Area| ((area.nearest(center) - center) * unit).length_squared() < reach * reach;
+        let around = Area { min: center, max: center }.grown(radius);
+        if (around.min.x < 0.0) | (around.min.y < 0.0) | (around.max.x > size.x) | (around.max.y > size.y)
             && let Some(area) = self.solids().outside().find(|&area| reached(area))
         {
             return Some(area.cell_near(center));
         }
         let within = |value: f64, size: f64| limit(value, 0.0, size - 1.0) as i32;
-        let (x0, x1) = (within(around.min.x, size.x), within(around.max.x, size.x) + 1);
-        let (y0, y1) = (within(around.min.y, size.y), within(around.max.y, size.y) + 1);
-        for ty in y0 >> 6..((y1 - 1) >> 6) + 1 {
-            for tx in x0 >> 6..((x1 - 1) >> 6) + 1 {
+        let (x0, x1) = (within(around.min.x, size.x), within(around.max.x, size.x));
+        let (y0, y1) = (within(around.min.y, size.y), within(around.max.y, size.y));
+        for ty in y0 >> 6..(y1 >> 6) + 1 {
+            for tx in x0 >> 6..(x1 >> 6) + 1 {
                 let tile = self.mask().tile(tx, ty);
-                if matches!(tile, Tile::Empty) || !reached(CellRect::sized(64 * tx, 64 * ty, 64, 64).into()) {
+                if matches!(tile, Tile::Empty) {
                     continue;
                 }
-                let wanted = columns(x0 - 64 * tx, x1 - 64 * tx);
+                let wanted = span((x0 - 64 * tx).max(0), (x1 - 64 * tx).min(63));
                 let leftwards = columns(0, middle.0.saturating_sub(64 * tx));
-                for y in y0.max(64 * ty)..y1.min(64 * ty + 64) {
-                    let row = tile.rows()[y as usize & 63] & wanted;
-                    if row == 0 {
+                // The cell of a row that is nearest to the centre is one of the two on either side of it.
+                let nearest = |row: u64| {
+                    let left = (row & leftwards).checked_ilog2().map_or(i32::MIN, |bit| 64 * tx + bit as i32);
+                    let right = 64 * tx + (row & !leftwards).trailing_zeros() as i32;
+                    let is_left = center.x - f64::from(left + 1) < f64::from(right) - center.x;
+                    if row & !leftwards == 0 || (is_left && left > i32::MIN) { left } else { right }
+                };
+                for group in y0.max(64 * ty) >> 3..(y1.min(64 * ty + 63) >> 3) + 1 {
+                    let eight = &tile.rows().as_chunks::<8>().0[group as usize & 7];
+                    let stacked = eight.iter().fold(0, |all, row| all | row) & wanted;
+                    if stacked == 0 || !reached(CellRect::sized(nearest(stacked), 8 * group, 1, 8).into()) {
                         continue;
                     }
-                    // Only the nearest cell on each side of the centre can be the first inside.
-                    let nearest = [(row & leftwards).checked_ilog2(), lowest_bit(row & !leftwards)];
-                    let mut cells = nearest.into_iter().flatten().map(|bit| 64 * tx + bit as i32);
-                    if let Some(x) = cells.find(|&x| reached(CellRect::new(x, y, x + 1, y + 1).into())) {
-                        return Some((x, y));
+                    let filled = (8 * group..).zip(eight).filter(|&(_, row)| row & wanted != 0);
+                    let mut cells = filled.map(|(y, row)| (nearest(row & wanted), y));
+                    if let Some(cell) = cells.find(|&(x, y)| reached(CellRect::new(x, y, x + 1, y + 1).into())) {
+                        return Some(cell);
                     }
                 }
             }
         }
         None
     }
-}
-
-fn lowest_bit(word: u64) -> Option<u32> {
-    (word != 0).then(|| word.trailing_zeros())
 }

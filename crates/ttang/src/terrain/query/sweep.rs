@@ -1,8 +1,8 @@
 use super::argument::{ArgumentError, Bounds, check_point};
 use super::course::{Area, Course, length, limit, ordered};
 use super::raycast::Hit;
-use super::traversal::between;
 use super::solids::{SLOP, columns, runs};
+use super::traversal::between;
 use crate::geometry::{CellRect, Vec2};
 use crate::terrain::{Mask, Terrain, Tile};
 

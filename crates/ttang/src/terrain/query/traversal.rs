@@ -99,7 +99,7 @@ fn touched(course: &Course, y: i32) -> (i32, i32) {
 
 /// The bits `first..=last`, both from 0 to 63.
 #[inline]
-fn span(first: i32, last: i32) -> u64 {
+pub(super) fn span(first: i32, last: i32) -> u64 {
     u64::MAX << (first & 63) & u64::MAX >> (!last & 63)
 }
 
