@@ -110,6 +110,18 @@ fn an_island_that_was_bridged_to_the_ground_still_floats_when_the_bridge_goes() 
 }
 
 #[test]
+fn ground_that_was_built_or_has_landed_since_the_last_search_can_be_cut_loose() {
+    let mut ground = bar_over_floor();
+    build(&mut ground, 10, 80, 2, 60);
+    for (cut, cells) in [(120, 80), (100, 38)] {
+        dig(&mut ground, 0, cut, 20, 1);
+        let piece = ground.loose_pieces().remove(0);
+        assert_eq!(piece.cells(), cells);
+        ground.lift_piece(&piece).unwrap().step(&mut ground, 1.0).unwrap();
+    }
+}
+
+#[test]
 fn a_pillar_falls_when_its_foot_on_the_edge_is_blown_away() {
     let mut ground = drawn(".#. .#. .#.");
     dig(&mut ground, 0, 2, 3, 1);

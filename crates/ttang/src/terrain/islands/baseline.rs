@@ -1,4 +1,4 @@
-use crate::geometry::Cursor;
+use crate::geometry::{CellRect, Cursor};
 use crate::terrain::Mask;
 
 /// The two past states that tell ground that was cut loose from ground that floats by design. Both share every
@@ -7,7 +7,7 @@ use crate::terrain::Mask;
 pub(crate) struct Baseline {
     /// The cells as the terrain was made.
     pub(super) origin: Mask,
-    /// The cells at the last search or restore, when nothing was loose.
+    /// The cells at the last search or restore, when nothing was loose, and all that were added since.
     pub(super) settled: Mask,
     pub(super) cursor: Cursor,
 }
@@ -15,6 +15,17 @@ pub(crate) struct Baseline {
 impl Baseline {
     pub fn new(mask: &Mask) -> Self {
         Self { origin: mask.clone(), settled: mask.clone(), cursor: Cursor::default() }
+    }
+
+    /// Notes the cells that an edit has added, so that a later edit can be seen to cut through them.
+    pub fn absorb(&mut self, mask: &Mask, region: CellRect) {
+        for (tx, ty) in region.blocks(64, 64).intersection(mask.tile_bounds()).positions() {
+            let (old, new) = (self.settled.tile(tx, ty).rows(), mask.tile(tx, ty).rows());
+            let both = std::array::from_fn(|row| old[row] | new[row]);
+            if both != *old {
+                self.settled.set_tile(tx, ty, &both);
+            }
+        }
     }
 
     /// Takes the cells as settled, since a jump in time cuts nothing loose.
