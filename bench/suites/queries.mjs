@@ -44,7 +44,14 @@ async function rays({ name, width, height, cells }) {
   const times = await race({ ours: { prepare, run: total(ours) }, theirs: { prepare, run: total(theirs) } }, 15);
   const targets = width > 1000 ? { must: 8, aim: 16 } : { must: 1 };
   const peer = "a cell-by-cell JS walk";
-  return { job: "Long ray from JS", input: name, ours: times.ours / COUNT, peer, theirs: times.theirs / COUNT, ...targets };
+  return {
+    job: "Long ray from JS",
+    input: name,
+    ours: times.ours / COUNT,
+    peer,
+    theirs: times.theirs / COUNT,
+    ...targets,
+  };
 }
 
 /** Amanatides and Woo's walk, for a ray inside the map: the distance to the first solid cell, or -1. */

@@ -17,16 +17,22 @@ export async function writeGrounds() {
   const scenes = grounds.map(({ name, width, height, cells }, index) => {
     writeFileSync(join(folder, `${index}.cells`), cells);
     const blasts = surfacePoints(Terrain.fromMask(width, height, cells), width > 1000 ? 200 : 20);
-    return { name: `${width}×${height} ${name}`, file: `${index}.cells`, width, height, blasts, cut: halfway(cells, width) };
+    return {
+      name: `${width}×${height} ${name}`,
+      file: `${index}.cells`,
+      width,
+      height,
+      blasts,
+      cut: halfway(cells, width),
+    };
   });
   writeFileSync(join(folder, "scenes.json"), JSON.stringify(scenes));
   return scenes.map((scene, index) => ({ ...scene, cells: grounds[index].cells }));
 }
 
 function generated(width, height) {
-  const terrain = Terrain.generate({ width, height, seed: 7 });
-  const cells = new Uint8Array(width * height).map((_, at) => terrain.isSolid(at % width, Math.floor(at / width)));
-  return { name: "generated", width, height, cells };
+  const terrain = Terrain.generate(width, height, { seed: 7, art: false });
+  return { name: "generated", width, height, cells: terrain.toMask() };
 }
 
 function real(name) {

@@ -7,7 +7,7 @@ const ctx = canvas.getContext("2d");
 const ZOOM = 2; // 한 칸의 픽셀 수 / pixels a cell
 const METRES = 0.1; // 한 칸의 길이 / metres a cell
 
-export const terrain = Terrain.generate({ width: 480, height: 270, seed: 3, scale: ZOOM });
+export const terrain = Terrain.generate(480, 270, { seed: 3, art: { scale: ZOOM } });
 const renderer = new Renderer(terrain);
 const outlines = new Outlines(terrain, { scale: METRES });
 const clock = new Clock();
@@ -19,19 +19,26 @@ const colliders = new Map();
 function followTerrain() {
   for (const { id, chains } of outlines.update()) {
     for (const collider of colliders.get(id) ?? []) world.removeCollider(collider, true);
-    const shapes = chains.map(({ points }) => RAPIER.ColliderDesc.polyline(points, null, RAPIER.PolylineFlags.ORIENTED));
-    colliders.set(id, shapes.map((shape) => world.createCollider(shape)));
+    const shapes = chains.map(({ points }) =>
+      RAPIER.ColliderDesc.polyline(points, null, RAPIER.PolylineFlags.ORIENTED),
+    );
+    colliders.set(
+      id,
+      shapes.map((shape) => world.createCollider(shape)),
+    );
   }
 }
 
 // 상자와 공을 땅 위에 놓는다 / Put crates and balls on the ground.
-export const things = terrain.spawnPlaces({ width: 12, height: 12 }, { count: 16, spacing: 20 }).map(({ x, y }, index) => {
-  const body = world.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(x * METRES, (y - 7) * METRES));
-  const isBall = index % 2 === 0;
-  world.createCollider(isBall ? RAPIER.ColliderDesc.ball(0.5) : RAPIER.ColliderDesc.cuboid(0.5, 0.5), body);
-  body.setAngularDamping(1);
-  return { body, isBall };
-});
+export const things = terrain
+  .spawnPlaces({ width: 12, height: 12 }, { count: 16, spacing: 20 })
+  .map(({ x, y }, index) => {
+    const body = world.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(x * METRES, (y - 7) * METRES));
+    const isBall = index % 2 === 0;
+    world.createCollider(isBall ? RAPIER.ColliderDesc.ball(0.5) : RAPIER.ColliderDesc.cuboid(0.5, 0.5), body);
+    body.setAngularDamping(1);
+    return { body, isBall };
+  });
 
 canvas.addEventListener("pointerdown", ({ offsetX, offsetY }) => {
   const cells = terrain.width / canvas.clientWidth;

@@ -4,7 +4,12 @@ import { aim, Clock, Grid, init, Outlines, Projectile, Terrain, Walker } from "t
 
 test("nothing is made before init", () => {
   const point = { x: 0, y: 0 };
-  for (const make of [() => new Walker(point), () => new Projectile(point), () => new Clock(), () => aim(point, point)]) {
+  for (const make of [
+    () => new Walker(point),
+    () => new Projectile(point),
+    () => new Clock(),
+    () => aim(point, point),
+  ]) {
     assert.throws(make, /await init/);
   }
 });
@@ -29,7 +34,10 @@ test("queries give plain answers", async () => {
   assert.equal(terrain.raycast(0, 5, 199, 5), null);
   assert.deepEqual([terrain.overlapsCircle(10, 55, 5), terrain.overlapsCircle(10, 55, 6)], [false, true]);
   assert.deepEqual([terrain.overlapsBox(0, 50, 9, 10), terrain.overlapsBox(0, 50, 9, 11)], [false, true]);
-  assert.deepEqual([terrain.groundHeight(120), terrain.groundHeight(120, 30), terrain.groundHeight(-1)], [20, 60, null]);
+  assert.deepEqual(
+    [terrain.groundHeight(120), terrain.groundHeight(120, 30), terrain.groundHeight(-1)],
+    [20, 60, null],
+  );
   assert.deepEqual([terrain.nearestFree(10, 70, BODY), terrain.nearestFree(10, 70, BODY, 5)], [{ x: 10, y: 60 }, null]);
   const places = terrain.spawnPlaces(BODY, { count: 5, spacing: 20, seed: Date.UTC(2030) });
   assert.equal(places.filter(({ y }) => y === 60 || y === 20).length, 5);
@@ -84,7 +92,12 @@ test("a loose piece falls with its art and settles", async () => {
   const falling = terrain.liftPiece(piece);
   assert.throws(() => terrain.liftPiece(piece), /freed/);
   assert.throws(() => falling.step(falling.ground, 1), /to fall onto/);
-  const pixel = (x, y) => [...terrain.toPixels().data.subarray(4 * (200 * y + x)).slice(0, 4)];
+  const pixel = (x, y) => [
+    ...terrain
+      .toPixels()
+      .data.subarray(4 * (200 * y + x))
+      .slice(0, 4),
+  ];
   assert.deepEqual([falling.step(terrain, 0.1), pixel(120, 21)[3]], ["falling", 0]);
   assert.deepEqual([falling.step(terrain, 1), falling.step(terrain, 1)], ["settled", "settled"]);
   assert.deepEqual([terrain.groundHeight(120), pixel(120, 57)], [56, [120, 90, 30, 255]]);
@@ -96,13 +109,19 @@ test("pieces can be removed, and specks swept", async () => {
   terrain.carveRect(140, 0, 2, 40);
   assert.equal(terrain.sweepSpecks(9, { x: 0, y: 0, width: 50, height: 50 }).cells, 0);
   assert.equal(terrain.sweepSpecks(9).cells, 8);
-  assert.deepEqual(terrain.loosePieces().map((piece) => terrain.removePiece(piece).cells), [104]);
+  assert.deepEqual(
+    terrain.loosePieces().map((piece) => terrain.removePiece(piece).cells),
+    [104],
+  );
 });
 
 test("contours are flat arrays, and holes wind the other way", async () => {
   await init();
   const ring = Terrain.fromMask(3, 3, Uint8Array.of(1, 1, 1, 1, 0, 1, 1, 1, 1));
-  assert.deepEqual(ring.contours(), [[0, 0, 3, 0, 3, 3, 0, 3], [1, 1, 1, 2, 2, 2, 2, 1]]);
+  assert.deepEqual(ring.contours(), [
+    [0, 0, 3, 0, 3, 3, 0, 3],
+    [1, 1, 1, 2, 2, 2, 2, 1],
+  ]);
   assert.deepEqual(Terrain.fromMask(1, 1, new Uint8Array(1)).contours(), []);
 });
 
@@ -113,7 +132,10 @@ test("outlines report only what changed, for a terrain and a grid", async () => 
   terrain.carveCircle(96, 82, 8);
   const [region, ...others] = outlines.update();
   assert.deepEqual([region.bounds, others, outlines.update()], [{ x: 63.5, y: 63.5, width: 64, height: 64 }, [], []]);
-  assert.deepEqual(region.chains.map(({ closed }) => closed), [false, true]);
+  assert.deepEqual(
+    region.chains.map(({ closed }) => closed),
+    [false, true],
+  );
 
   const grid = Grid.fromRows([".#"], { cellWidth: 20, cellHeight: 10 });
   const walls = new Outlines(grid, { scale: 0.1 });
@@ -154,11 +176,15 @@ test("any number gives an answer or a clear error, and the engine goes on workin
     fields(Projectile, twice),
   ];
   const odd = [0, -1, 0.5, 5e-324, 2 ** 31, -(2 ** 31), 1e18, Number.MAX_VALUE, -Number.MAX_VALUE, 1 / 0, -1 / 0];
-  const allFinite = (_, value) => (assert.ok(typeof value !== "number" || Number.isFinite(value) || value === 1 / 0), value);
+  const allFinite = (_, value) => (
+    assert.ok(typeof value !== "number" || Number.isFinite(value) || value === 1 / 0), value
+  );
   for (const [call, ...usual] of calls) {
     for (const at of usual.keys()) {
       for (const wrong of [Number.NaN, "1", null, {}]) assert.throws(() => call(...usual.with(at, wrong)), /must be/);
-      for (const [value, other] of odd.flatMap((value) => [usual[(at + 1) % usual.length], ...odd].map((next) => [value, next]))) {
+      for (const [value, other] of odd.flatMap((value) =>
+        [usual[(at + 1) % usual.length], ...odd].map((next) => [value, next]),
+      )) {
         const values = usual.with((at + 1) % usual.length, other).with(at, value);
         try {
           JSON.stringify(call(...values), allFinite);

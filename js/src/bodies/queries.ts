@@ -107,7 +107,9 @@ export abstract class TerrainQueries extends Handle<RawTerrain> {
   /** Takes a piece out with its art and materials, to keep or to let fall. */
   liftPiece(piece: Piece): FallingPiece {
     const ground = this.raw.lift_piece(rawPiece(piece));
-    const lifted = new FallingPiece(() => this.wrap(ground));
+    // Importing the subclass would make a cycle.
+    const Ground = this.constructor as new (raw: RawTerrain) => Terrain;
+    const lifted = new FallingPiece(() => new Ground(ground));
     piece.free();
     return lifted;
   }
@@ -141,9 +143,6 @@ export abstract class TerrainQueries extends Handle<RawTerrain> {
     held.free();
     return loops;
   }
-
-  /** @internal */
-  abstract wrap(raw: RawTerrain): Terrain;
 }
 
 /** @internal */

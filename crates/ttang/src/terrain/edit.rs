@@ -112,7 +112,8 @@ impl Terrain {
         let plan = self.art.as_ref().map(|art| art.plan_adding(brush, &self.mask)).transpose()?;
         let mut pen = Pen::new(self, Stroke::Add(fill.material));
         cells(&mut pen);
-        let Self { art, mask, .. } = &mut *pen.terrain;
+        let Self { art, mask, baseline, .. } = &mut *pen.terrain;
+        baseline.absorb(mask, pen.edit.region);
         let painted = art.as_mut().zip(plan).map(|(art, plan)| art.add(&plan, brush, fill.paint.as_ref(), mask));
         Ok(pen.finish(painted.unwrap_or_default()))
     }

@@ -148,7 +148,7 @@ fn after_a_restore_the_same_edit_cuts_the_same_piece() {
         assert_eq!(pieces.len(), 1);
         assert_eq!(ground.lift_piece(&pieces[0]).unwrap().step(&mut ground, 5.0), Ok(Fall::Settled));
         hashes.insert(ground.hash());
-        let _ = ground.restore(&start);
+        ground.restore(&start).unwrap();
         assert!(!looks_first || sizes(&mut ground).is_empty());
     }
     assert_eq!(hashes.len(), 1);

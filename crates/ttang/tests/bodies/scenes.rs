@@ -67,7 +67,7 @@ pub fn build(terrain: &mut Terrain, x: i32, y: i32, width: i32, height: i32) {
     terrain.add(&block(x, y, width, height), &Fill::default()).unwrap();
 }
 
-fn block(x: i32, y: i32, width: i32, height: i32) -> Shape {
+fn block(x: i32, y: i32, width: i32, height: i32) -> Shape<'static> {
     Shape::Rect(Rect::new(x.into(), y.into(), width.into(), height.into()))
 }
 

@@ -1,4 +1,4 @@
-use crate::geometry::{CellRect, Cursor};
+use crate::geometry::CellRect;
 use crate::terrain::Mask;
 
 /// The two past states that tell ground that was cut loose from ground that floats by design. Both share every
@@ -9,12 +9,11 @@ pub(crate) struct Baseline {
     pub(super) origin: Mask,
     /// The cells at the last search or restore, when nothing was loose, and all that were added since.
     pub(super) settled: Mask,
-    pub(super) cursor: Cursor,
 }
 
 impl Baseline {
     pub fn new(mask: &Mask) -> Self {
-        Self { origin: mask.clone(), settled: mask.clone(), cursor: Cursor::default() }
+        Self { origin: mask.clone(), settled: mask.clone() }
     }
 
     /// Notes the cells that an edit has added, so that a later edit can be seen to cut through them.
@@ -30,6 +29,6 @@ impl Baseline {
 
     /// Takes the cells as settled, since a jump in time cuts nothing loose.
     pub fn reset(&mut self, mask: &Mask) {
-        self.settled = mask.clone();
+        self.settled.share(mask);
     }
 }

@@ -7,7 +7,8 @@
 use super::flood::Flood;
 use super::patches::{Rows, Sets, anchors, key, spread};
 use super::piece::Piece;
-use crate::geometry::{CellRect, News};
+use crate::geometry::CellRect;
+use crate::terrain::mask::{bits, tiles_of};
 use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile, columns};
 
 /// What is known of the parts that were one before the edits.
@@ -39,23 +40,15 @@ impl Terrain {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn loose_pieces(&mut self) -> Vec<Piece> {
-        let mut cursor = std::mem::take(&mut self.baseline.cursor);
-        let (before, now) = (&self.baseline.settled, self.mask());
-        let mut tiles = Vec::new();
-        let mut compare = |cells: CellRect| changed_tiles(before, now, cells, &mut tiles);
-        match self.changes().since(&mut cursor) {
-            News::Regions(edits) if edits.clone().map(CellRect::area).sum::<u64>() < now.bounds().area() => {
-                edits.for_each(compare);
-            }
-            _ => compare(now.bounds()),
-        }
+        let (now, mut tiles) = (self.mask(), Vec::new());
+        now.differences(&self.baseline.settled, &mut |tx, ty, removed| {
+            let near = bits::bounds(64 * tx, 64 * ty, removed).grown(1).intersection(now.bounds());
+            tiles.extend(tiles_of(near).positions().map(key));
+        });
         tiles.sort_unstable();
         tiles.dedup();
         let pieces = self.cut_loose(&tiles);
-        self.baseline.cursor = cursor;
-        if !tiles.is_empty() {
-            self.baseline.settled = self.mask().clone();
-        }
+        self.baseline.reset(&self.mask);
         pieces
     }
 
@@ -65,7 +58,7 @@ impl Terrain {
         // A blast's region holds the cells that it removed, and its specks may only border on those.
         let region = if region.is_empty() { region } else { region.grown(1).intersection(self.mask().bounds()) };
         let mut flood = Flood::new(self, [self.mask(); 2]);
-        for (tx, ty) in region.blocks::<()>(64, 64).positions() {
+        for (tx, ty) in tiles_of(region).positions() {
             let across = columns(region.x0 - 64 * tx, region.x1 - 64 * tx);
             let inside =
                 std::array::from_fn(|row| if region.contains(region.x0, 64 * ty + row as i32) { across } else { 0 });
@@ -192,22 +185,6 @@ fn floated_from_the_start(piece: &Piece, origin: &mut Flood) -> bool {
         let shared: u32 = shares.iter().filter(|(part, _)| *part == island).map(|(_, shared)| shared).sum();
         shared > origin.parts[island as usize].cells / 2 && shared >= piece.cells() / 4
     })
-}
-
-/// Adds the keys of the tiles under `cells` that differ, and of the neighbours that their removed cells border on.
-fn changed_tiles(before: &Mask, now: &Mask, cells: CellRect, keys: &mut Vec<u32>) {
-    for (tx, ty) in cells.blocks(64, 64).intersection(now.tile_bounds()).positions() {
-        let Some(removed) = removed(before, now, tx, ty) else { continue };
-        let all = removed.iter().fold(0, |all, row| all | row);
-        let reach = |bits: u64| i32::from(bits != 0);
-        let near = CellRect::new(
-            tx - reach(all & 1),
-            ty - reach(removed[0]),
-            tx + 1 + reach(all >> 63),
-            ty + 1 + reach(removed[63]),
-        );
-        keys.extend(near.intersection(now.tile_bounds()).positions().map(key));
-    }
 }
 
 /// The cells of a tile that were removed, unless the two masks share the tile.

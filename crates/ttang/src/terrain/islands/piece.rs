@@ -1,6 +1,7 @@
 use super::FallingPiece;
 use super::patches::{Patches, Rows};
 use crate::geometry::CellRect;
+use crate::terrain::mask::bits;
 use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile};
 
 /// Cells of a terrain that an edit has cut loose, as they were when they were found.
@@ -43,11 +44,7 @@ impl Piece {
                 patches.each_row(patch, |row, bits| rows[row] |= bits);
                 piece.cells += patches.all[patch as usize].cells;
             }
-            let across = rows.iter().fold(0, |all, row| all | row);
-            let (top, bottom) = (rows.iter().position(|&row| row != 0)?, rows.iter().rposition(|&row| row != 0)?);
-            let filled =
-                CellRect::new(across.trailing_zeros() as i32, top as i32, across.ilog2() as i32 + 1, bottom as i32 + 1);
-            piece.bounds = piece.bounds.union(filled.translated(64 * tx, 64 * ty));
+            piece.bounds = piece.bounds.union(bits::bounds(64 * tx, 64 * ty, &rows));
             piece.mask.set_tile(tx - tiles.x0, ty - tiles.y0, &rows);
         }
         Some(piece)
