@@ -101,7 +101,7 @@ export class Overview {
       ctx.strokeStyle = COLORS[state];
       ctx.strokeRect(x, y, width, height);
       ctx.fillStyle = "#fff";
-      if (chunk.animated) ctx.fillText(`×${chunk.frames}`, x + width / 2, y + height / 2 + 1);
+      if (chunk.animated) ctx.fillText(`×${chunk.loopFrames}`, x + width / 2, y + height / 2 + 1);
     }
     ctx.setLineDash([]);
   }
