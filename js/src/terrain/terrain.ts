@@ -227,12 +227,15 @@ export class Terrain extends TerrainQueries {
     return { width, height, data };
   }
 
-  /** One byte a cell, row by row: 1 for solid and 0 for empty. */
-  toMask(): Uint8Array<ArrayBuffer> {
-    const { raw, width, height } = this;
-    const [bytes, step] = [new Uint8Array(width * height), Math.ceil(STRIP / width)];
-    for (let row = 0; row < height; row += step)
-      bytes.set(raw.cell_rows(row, Math.min(step, height - row)), width * row);
+  /** The cells, or an area of them, row by row: 1 for solid, and 0 for empty or outside the map. */
+  toMask(area?: Rect): Uint8Array<ArrayBuffer> {
+    const raw = this.raw;
+    const [x, y, width, height] = area === undefined ? [0, 0, this.width, this.height] : read.region(area);
+    const bytes = new Uint8Array(whole(width, "area.width", 0, 32768) * whole(height, "area.height", 0, 32768));
+    const step = Math.ceil(STRIP / width);
+    for (let row = 0; row < height && y + row < this.height; row += step) {
+      bytes.set(raw.cell_rows(x, y + row, width, Math.min(step, height - row)), width * row);
+    }
     return bytes;
   }
 

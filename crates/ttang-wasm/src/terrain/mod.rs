@@ -52,11 +52,8 @@ impl RawTerrain {
         self.0.indestructible().is_some_and(|cells| cells.get(cell(x), cell(y)))
     }
 
-    pub fn cell_rows(&self, y: i32, count: usize) -> Vec<u8> {
-        let width = self.0.width() as usize;
-        let mut bytes = vec![0; width * count];
-        (y..).zip(bytes.chunks_mut(width)).for_each(|(y, cells)| self.0.mask().read_row(y, cells));
-        bytes
+    pub fn cell_rows(&self, x: i32, y: i32, width: u32, height: u32) -> Vec<u8> {
+        self.0.mask().to_bytes(CellRect::sized(x, y, width, height))
     }
 
     pub fn pixel_rows(&self, x: i32, y: i32, width: u32, height: u32) -> Vec<u8> {

@@ -66,21 +66,16 @@ impl Mask {
         Ok(mask)
     }
 
-    /// One byte a cell, row by row from the top: 1 where it is set, and otherwise 0.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![0; self.width as usize * self.height as usize];
-        for (y, cells) in (0..).zip(bytes.chunks_mut(self.width as usize)) {
-            self.read_row(y, cells);
+    /// One byte for each cell of an area, row by row from the top: 1 where it is set, and otherwise 0.
+    pub fn to_bytes(&self, area: CellRect) -> Vec<u8> {
+        let mut bytes = vec![0; area.area() as usize];
+        for (y, row) in (area.y0..area.y1).zip(bytes.chunks_mut(area.width().max(1) as usize)) {
+            for (x, cells) in (area.x0..area.x1).step_by(64).zip(row.chunks_mut(64)) {
+                let word = self.word(x, y);
+                cells.iter_mut().enumerate().for_each(|(bit, cell)| *cell = (word >> bit & 1) as u8);
+            }
         }
         bytes
-    }
-
-    /// Writes one row as [`to_bytes`](Self::to_bytes) does.
-    pub fn read_row(&self, y: i32, cells: &mut [u8]) {
-        for (tx, cells) in (0..).zip(cells.chunks_mut(64)) {
-            let word = self.tile(tx, y >> 6).rows()[y as usize & 63];
-            cells.iter_mut().enumerate().for_each(|(bit, cell)| *cell = (word >> bit & 1) as u8);
-        }
     }
 
     /// The number of columns.
