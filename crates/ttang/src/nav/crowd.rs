@@ -102,8 +102,7 @@ impl Crowd {
         let count = (4 * positions.len()).next_power_of_two().max(64);
         let (row, density) = (count.isqrt() | 1, 1.0 / side);
         let bin = |position: Vec2| {
-            let (x, y) =
-                ((position.x * density).floor() as i64 as usize, (position.y * density).floor() as i64 as usize);
+            let (x, y) = ((position.x * density) as i64 as usize, (position.y * density) as i64 as usize);
             y.wrapping_mul(row).wrapping_add(x) & (count - 1)
         };
         self.starts.clear();

@@ -23,6 +23,8 @@ struct Page {
 #[derive(Debug, Default)]
 pub(super) struct Flood {
     pub costs: Costs,
+    /// The length of a cost of 1.
+    unit: f64,
     queue: Queue,
     /// By chunk.
     pages: Vec<Option<Box<Page>>>,
@@ -48,7 +50,7 @@ pub(super) enum Onward {
 }
 
 impl Mark {
-    const UNSEEN: Self = Self { cost: u32::MAX, source: 0, way: SOURCE };
+    pub const UNSEEN: Self = Self { cost: u32::MAX, source: 0, way: SOURCE };
 
     /// Whether it is final.
     #[inline]
@@ -75,6 +77,7 @@ impl Flood {
         self.spare.extend(self.used.drain(..).filter_map(|index| self.pages[index].take()));
         self.pages.resize_with(lattice.chunk_count(), || None);
         self.costs = Costs::new(lattice.step, COST_BITS);
+        self.unit = 1.0 / self.costs.scale;
         // No step is shorter than a bucket, so nothing in a bucket can improve on anything else in it.
         self.queue.reset(self.costs.octile(1, 0).min(self.costs.octile(0, 1)).ilog2(), 0);
     }
@@ -97,6 +100,36 @@ impl Flood {
         }
     }
 
+    /// The marks of [`Node::corners`] of a lattice point, if they are all done and on one page. Most are.
+    #[inline]
+    pub fn square(&self, lattice: &Lattice, node: Node) -> Option<[Mark; 4]> {
+        let (page, first) = (self.pages[lattice.index(node.chunk())].as_ref()?, slot(node));
+        let marks = [0, 1, 64, 65].map(|offset| page.points[(first + offset) % (64 * 64)]);
+        let done = marks.iter().fold(DONE, |done, mark| done & mark.way);
+        (done != 0 && first % 64 < 63 && first / 64 < 63).then_some(marks)
+    }
+
+    /// Where so many plain steps lead from a lattice point that is done, unless a link or a source comes first.
+    #[inline]
+    pub fn ahead(&self, lattice: &Lattice, node: Node, steps: u32) -> Option<Node> {
+        let ((mut x, mut y), mut chunk) = (node.xy(), node.chunk());
+        let mut page = self.pages[lattice.index(chunk)].as_ref()?;
+        for _ in 0..steps {
+            if std::mem::replace(&mut chunk, (x >> 6, y >> 6)) != chunk {
+                page = self.pages[lattice.index(chunk)].as_ref()?;
+            }
+            let (dx, dy) = STEPS.get(usize::from(page.points[slot(Node::at(x, y))].way & !DONE))?;
+            (x, y) = (x - dx, y - dy);
+        }
+        Some(Node::at(x, y))
+    }
+
+    /// The length in world units of a way with this mark.
+    #[inline]
+    pub fn length(&self, mark: Mark) -> f64 {
+        f64::from(mark.cost) * self.unit
+    }
+
     /// Spreads until this node is done, or nothing is left.
     pub fn spread_to(&mut self, lattice: &mut Lattice, grid: &Grid, wanted: Node) {
         let lengths = STEPS.map(|(dx, dy)| self.costs.octile(dx, dy) as u32);
@@ -112,7 +145,8 @@ impl Flood {
             let around = if node.is_pocket() {
                 [0; 3]
             } else if ((x - 1) & 63) < 62 && ((y - 1) & 63) < 62 {
-                [-1, 0, 1].map(|dy| free[0][((y + dy) & 63) as usize] >> ((x - 1) & 63))
+                let row = |y: i32| free[0][(y & 63) as usize] >> ((x - 1) & 63);
+                [row(y - 1), row(y), row(y + 1)]
             } else {
                 [-1, 0, 1].map(|dy| lattice.window(grid, x - 1, y + dy))
             };
@@ -141,7 +175,7 @@ impl Flood {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn offer(&mut self, lattice: &Lattice, node: Node, mark: Mark) {
         let known = self.mark_mut(lattice, node);
         if mark.cost < known.cost {
@@ -150,7 +184,7 @@ impl Flood {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark_mut(&mut self, lattice: &Lattice, node: Node) -> &mut Mark {
         let index = lattice.index(node.chunk());
         let page = self.pages[index].get_or_insert_with(|| {

@@ -1,6 +1,7 @@
 use super::climb::Trail;
 use super::error::{check_point, check_radius};
 use super::flood::{Flood, Mark, Onward};
+use super::lattice::Lattice;
 use super::layer::{Layer, standing};
 use super::node::Node;
 use super::path::length_of;
@@ -40,6 +41,14 @@ pub struct Heading {
     pub clear: f64,
     /// About how far it has to walk to the goal.
     pub distance: f64,
+}
+
+impl Heading {
+    #[inline]
+    fn new(from: Vec2, aim: Vec2, distance: f64) -> Self {
+        let clear = from.distance(aim);
+        Self { direction: if clear > 0.0 { (aim - from) / clear } else { Vec2::ZERO }, clear, distance }
+    }
 }
 
 impl FlowField {
@@ -114,23 +123,34 @@ impl FlowField {
 
     pub(super) fn steer(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2) -> Option<Heading> {
         let steps = layer.lattice.steps(point);
-        if !(steps.x >= 0.0 && steps.y >= 0.0 && steps.x.max(steps.y) < 65_536.0) {
+        if !(steps.x >= 0.0 && steps.y >= 0.0 && steps.x + steps.y < 100_000.0) {
             return None;
         }
-        if let Some(heading) =
-            self.nearest_corner(layer, grid, point).and_then(|(node, way)| self.aim(layer, grid, point, &[], node, way))
-        {
-            return Some(heading);
+        if let Some((node, mark, way)) = self.nearest_corner(layer, grid, point) {
+            let (source, body) = (&self.sources[usize::from(mark.source)], Body::Circle(self.radius));
+            let in_sight = |&aim: &Vec2| grid.can_sweep(point, aim, body);
+            if let Some(aim) = self.beeline(&layer.lattice, point, (node, mark), source).filter(in_sight) {
+                return Some(Heading::new(point, aim, if aim == source.points[0] { point.distance(aim) } else { way }));
+            }
+            let far = self.flood.ahead(&layer.lattice, node, LOOK_AHEAD).map(|node| layer.lattice.place(node));
+            if let Some(aim) = far.filter(in_sight).or_else(|| self.aim(layer, grid, point, &[], node, far)) {
+                return Some(Heading::new(point, aim, way));
+            }
         }
+        self.steer_from_tight_place(layer, grid, point)
+    }
+
+    #[cold]
+    fn steer_from_tight_place(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2) -> Option<Heading> {
         // With room for a whole lattice square more, the lattice alone has the last word.
         if grid.fits(point, Body::Circle(self.radius + 1.001 * layer.lattice.step.length())) {
             return None;
         }
         let point = standing(grid, point, self.radius)?;
         let trail = layer.attach(grid, point)?;
-        let way =
-            length_of(&trail.points) + f64::from(self.settled(layer, grid, trail.node)?.cost) / self.flood.costs.scale;
-        self.aim(layer, grid, point, &trail.points, trail.node, way)
+        let mark = self.settled(layer, grid, trail.node)?;
+        let aim = self.aim(layer, grid, point, &trail.points, trail.node, None)?;
+        Some(Heading::new(point, aim, length_of(&trail.points) + self.flood.length(mark)))
     }
 
     /// The seeds depend only on the lattice point nearest each goal, so a goal that creeps does not restart the flood.
@@ -157,39 +177,45 @@ impl FlowField {
 
     /// Of the lattice points around a point, the one in sight with the shortest way to a goal, and that way's length.
     #[inline]
-    fn nearest_corner(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2) -> Option<(Node, f64)> {
+    fn nearest_corner(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2) -> Option<(Node, Mark, f64)> {
         let corners = layer.lattice.corners(point);
-        let marks = corners.map(|node| self.settled(layer, grid, node));
-        let all_free = marks.iter().all(Option::is_some);
-        let (mut best, mut least) = (None, f64::INFINITY);
-        for (node, mark) in corners.into_iter().zip(marks) {
-            let (Some(mark), place) = (mark, layer.lattice.place(node)) else { continue };
-            let way = f64::from(mark.cost) / self.flood.costs.scale + place.distance(point);
-            if way < least && (all_free || grid.can_sweep(point, place, Body::Circle(self.radius))) {
-                (best, least) = (Some((node, way)), way);
+        let marks =
+            self.flood.square(&layer.lattice, corners[0]).unwrap_or_else(|| self.settle_all(layer, grid, corners));
+        let (near, step) = (point - layer.lattice.place(corners[0]), layer.lattice.step);
+        let offsets = [near, Vec2::new(near.x - step.x, near.y), Vec2::new(near.x, near.y - step.y), near - step];
+        let mut ways = [0, 1, 2, 3].map(|nth| {
+            if marks[nth].is_done() { self.flood.length(marks[nth]) + offsets[nth].length() } else { f64::INFINITY }
+        });
+        let all_free = marks.iter().all(|mark| mark.is_done());
+        loop {
+            let (upper, lower) = (usize::from(ways[1] < ways[0]), 2 + usize::from(ways[3] < ways[2]));
+            let best = if ways[lower] < ways[upper] { lower } else { upper };
+            let way = Some(std::mem::replace(&mut ways[best], f64::INFINITY)).filter(|way| way.is_finite())?;
+            if all_free || grid.can_sweep(point, layer.lattice.place(corners[best]), Body::Circle(self.radius)) {
+                return Some((corners[best], marks[best], way));
             }
         }
-        best
+    }
+
+    #[inline(never)]
+    fn settle_all(&mut self, layer: &mut Layer, grid: &Grid, nodes: [Node; 4]) -> [Mark; 4] {
+        nodes.map(|node| self.settled(layer, grid, node).unwrap_or(Mark::UNSEEN))
     }
 
     /// A node's final mark. The flood spreads only for a node that it is known to arrive at.
-    #[inline]
+    #[inline(never)]
     fn settled(&mut self, layer: &mut Layer, grid: &Grid, node: Node) -> Option<Mark> {
-        let mark = self.flood.mark(&layer.lattice, node);
-        if mark.is_done() { Some(mark) } else { self.spread(layer, grid, node) }
-    }
-
-    fn spread(&mut self, layer: &mut Layer, grid: &Grid, node: Node) -> Option<Mark> {
-        let (x, y) = node.xy();
-        if !(node.is_pocket() || layer.lattice.is_free(grid, x, y)) {
-            return None;
+        let ((x, y), mark) = (node.xy(), self.flood.mark(&layer.lattice, node));
+        if mark.is_done() || !(node.is_pocket() || layer.lattice.is_free(grid, x, y)) {
+            return mark.is_done().then_some(mark);
         }
         self.homes.iter().find(|&&home| matches!(layer.joins(grid, node, home, u64::MAX), Ok(true)))?;
         self.flood.spread_to(&mut layer.lattice, grid, node);
         Some(self.flood.mark(&layer.lattice, node)).filter(|mark| mark.is_done())
     }
 
-    /// Heads for the furthest point in sight on the way that begins with `lead` and goes on from `node`.
+    /// The furthest point in sight on the way that begins with `lead` and goes on from `node`, other than one `tried`.
+    #[inline(never)]
     fn aim(
         &mut self,
         layer: &mut Layer,
@@ -197,40 +223,39 @@ impl FlowField {
         point: Vec2,
         lead: &[Vec2],
         node: Node,
-        distance: f64,
-    ) -> Option<Heading> {
-        let body = Body::Circle(self.radius);
-        let toward = |aim: Vec2, distance: f64| {
-            let clear = point.distance(aim);
-            Heading { direction: if clear > 0.0 { (aim - point) / clear } else { Vec2::ZERO }, clear, distance }
-        };
+        tried: Option<Vec2>,
+    ) -> Option<Vec2> {
         let goal = self.sources[usize::from(self.flood.mark(&layer.lattice, node).source)].points[0];
-        if let Some(aim) = self.beeline(layer, point, node, goal).filter(|&aim| grid.can_sweep(point, aim, body)) {
-            return Some(toward(aim, if aim == goal { point.distance(goal) } else { distance }));
-        }
         self.aims.clear();
         self.aims.extend(lead);
         self.list_aims(layer, grid, node);
-        let is_further = |aim: Vec2| aim == goal || aim.distance(point) > 1024.0 * grid.tolerance();
-        let aim = self.aims.iter().rev().find(|&&aim| is_further(aim) && grid.can_sweep(point, aim, body))?;
-        Some(toward(*aim, distance))
+        let is_further =
+            |aim: Vec2| aim == goal || Some(aim) != tried && aim.distance(point) > 1024.0 * grid.tolerance();
+        self.aims
+            .iter()
+            .rev()
+            .copied()
+            .find(|&aim| is_further(aim) && grid.can_sweep(point, aim, Body::Circle(self.radius)))
     }
 
     /// A point on the straight line to the goal, if no wall lengthens the way from here or from there.
     #[inline]
-    fn beeline(&self, layer: &Layer, point: Vec2, node: Node, goal: Vec2) -> Option<Vec2> {
-        let (lattice, costs) = (&layer.lattice, &self.flood.costs);
-        let (goal_x, goal_y) = lattice.nearest(goal).xy();
-        let is_unhindered = |node: Node| {
-            let (mark, (x, y)) = (self.flood.mark(lattice, node), node.xy());
+    fn beeline(&self, lattice: &Lattice, point: Vec2, (node, mark): (Node, Mark), source: &Trail) -> Option<Vec2> {
+        let (costs, goal, (goal_x, goal_y)) = (&self.flood.costs, source.points[0], source.node.xy());
+        let is_unhindered = |node: Node, mark: Mark| {
+            let (x, y) = node.xy();
             mark.is_done() && i64::from(mark.cost) <= costs.octile(goal_x - x, goal_y - y) + costs.octile(1, 1)
         };
-        if !is_unhindered(node) {
+        if !is_unhindered(node, mark) {
             return None;
         }
-        let share = 3.0 * lattice.step.length() / point.distance(goal);
+        let share = 3.0 * (lattice.step.length_squared() / (goal - point).length_squared()).sqrt();
+        if share >= 1.0 {
+            return Some(goal);
+        }
         let ahead = point + (goal - point) * share;
-        if share >= 1.0 { Some(goal) } else { is_unhindered(lattice.nearest(ahead)).then_some(ahead) }
+        let node = lattice.nearest(ahead);
+        is_unhindered(node, self.flood.mark(lattice, node)).then_some(ahead)
     }
 
     /// Lists places on the way on from a node: a few along plain steps, and every turn of a link or a goal's trail.

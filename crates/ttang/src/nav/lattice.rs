@@ -27,6 +27,8 @@ pub(super) struct Lattice {
     origin: Vec2,
     /// The distance between nodes.
     pub step: Vec2,
+    /// Nodes a world unit.
+    density: Vec2,
     /// The chunks that cover the grid. A ring of blocked ones lies around them.
     pub extent: Region<Chunks>,
     chunks: Vec<Option<Box<Chunk>>>,
@@ -56,7 +58,8 @@ impl Lattice {
         let count = extent.grown(1).area() as usize;
         let (chunks, stamps) = ((0..count).map(|_| None).collect(), vec![0; count]);
         let bytes = count * 20 + body.as_ref().map_or(0, Footprint::bytes);
-        Self { body, origin, step, extent, chunks, stamps, epoch: 0, work: 0, bytes }
+        let density = Vec2::new(1.0 / step.x, 1.0 / step.y);
+        Self { body, origin, step, density, extent, chunks, stamps, epoch: 0, work: 0, bytes }
     }
 
     /// The number of chunks, with the ring.
@@ -87,7 +90,7 @@ impl Lattice {
     /// Where a point is, in lattice steps.
     #[inline]
     pub fn steps(&self, point: Vec2) -> Vec2 {
-        Vec2::new((point.x - self.origin.x) / self.step.x, (point.y - self.origin.y) / self.step.y)
+        Vec2::new((point.x - self.origin.x) * self.density.x, (point.y - self.origin.y) * self.density.y)
     }
 
     /// The four lattice points around a point that is in the grid.
