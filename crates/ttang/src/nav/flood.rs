@@ -104,8 +104,9 @@ impl Flood {
     #[inline]
     pub fn square(&self, lattice: &Lattice, node: Node) -> Option<[Mark; 4]> {
         let (page, first) = (self.pages[lattice.index(node.chunk())].as_ref()?, slot(node));
-        let marks = [0, 1, 64, 65].map(|offset| page.points[(first + offset) % (64 * 64)]);
-        let done = marks.iter().fold(DONE, |done, mark| done & mark.way);
+        let mark = |offset: usize| page.points[(first + offset) % (64 * 64)];
+        let marks = [mark(0), mark(1), mark(64), mark(65)];
+        let done = DONE & marks[0].way & marks[1].way & marks[2].way & marks[3].way;
         (done != 0 && first % 64 < 63 && first / 64 < 63).then_some(marks)
     }
 
@@ -175,7 +176,7 @@ impl Flood {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, lattice: &Lattice, node: Node, mark: Mark) {
         let known = self.mark_mut(lattice, node);
         if mark.cost < known.cost {

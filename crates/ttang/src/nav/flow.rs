@@ -183,10 +183,14 @@ impl FlowField {
             self.flood.square(&layer.lattice, corners[0]).unwrap_or_else(|| self.settle_all(layer, grid, corners));
         let (near, step) = (point - layer.lattice.place(corners[0]), layer.lattice.step);
         let offsets = [near, Vec2::new(near.x - step.x, near.y), Vec2::new(near.x, near.y - step.y), near - step];
-        let mut ways = [0, 1, 2, 3].map(|nth| {
-            if marks[nth].is_done() { self.flood.length(marks[nth]) + offsets[nth].length() } else { f64::INFINITY }
-        });
-        let all_free = marks.iter().all(|mark| mark.is_done());
+        let (mut ways, mut all_free) = ([f64::INFINITY; 4], true);
+        for nth in 0..4 {
+            if marks[nth].is_done() {
+                ways[nth] = self.flood.length(marks[nth]) + offsets[nth].length();
+            } else {
+                all_free = false;
+            }
+        }
         loop {
             let (upper, lower) = (usize::from(ways[1] < ways[0]), 2 + usize::from(ways[3] < ways[2]));
             let best = if ways[lower] < ways[upper] { lower } else { upper };

@@ -111,7 +111,7 @@ impl Frontier {
         route
     }
 
-    #[inline]
+    #[inline(always)]
     fn make_room(&mut self, jumps: &Jumps) {
         if self.visits.len() < jumps.node_count() {
             self.visits.resize(jumps.node_count() + 256, Visit { cost: i64::MAX, parent: NONE, open: NONE });

@@ -65,9 +65,9 @@ impl Arrival {
     }
 
     /// Whether its scan may have passed over a lattice point.
-    #[inline]
+    #[inline(always)]
     pub fn covers(&self, x: i32, y: i32) -> bool {
-        let [x0, y0, x1, y1] = self.area.map(i32::from);
+        let ([x0, y0, x1, y1], x, y) = (self.area, x as u16, y as u16);
         (x0 <= x) & (x <= x1) & (y0 <= y) & (y <= y1)
     }
 }
@@ -100,7 +100,7 @@ impl Jumps {
     }
 
     /// An arrival, with its jumps up to date.
-    #[inline]
+    #[inline(always)]
     pub fn current(&mut self, lattice: &mut Lattice, grid: &Grid, arrival: usize) -> Arrival {
         if self.arrivals[arrival].epoch != lattice.epoch {
             self.refresh(lattice, grid, arrival);
@@ -127,7 +127,8 @@ impl Jumps {
         if !node.is_pocket() {
             scan.around(x, y, arrival.way);
         }
-        arrival.area = [scan.area.x0, scan.area.y0, scan.area.x1 - 1, scan.area.y1 - 1].map(|edge| edge as u16);
+        let area = scan.area;
+        arrival.area = [area.x0 as u16, area.y0 as u16, area.x1 as u16 - 1, area.y1 as u16 - 1];
 
         let end = self.jumps.len();
         for nth in 0..self.found.len() {

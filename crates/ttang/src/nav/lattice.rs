@@ -134,7 +134,7 @@ impl Lattice {
     }
 
     /// A chunk's free nodes, and where scans across it stop. The chunk is in the grid or on the ring.
-    #[inline]
+    #[inline(always)]
     pub fn stops(&mut self, grid: &Grid, (column, row): (i32, i32)) -> (&Plane, &Stops) {
         let index = ((row + 1) * (self.extent.x1 + 2) + column + 1) as usize;
         if self.chunks[index].as_ref().is_none_or(|chunk| chunk.stops.is_none()) {

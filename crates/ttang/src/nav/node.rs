@@ -93,7 +93,7 @@ impl Costs {
     }
 
     /// The cost of going this far with nothing in the way.
-    #[inline]
+    #[inline(always)]
     pub fn octile(&self, dx: i32, dy: i32) -> i64 {
         let (dx, dy) = (i64::from(dx.abs()), i64::from(dy.abs()));
         self.across * dx + self.down * dy - self.saving * dx.min(dy)

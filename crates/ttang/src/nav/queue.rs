@@ -37,7 +37,7 @@ impl Queue {
     }
 
     /// A key too far ahead for the ring comes out early.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, key: i64, item: u64) {
         let bucket = (key >> self.shift).clamp(self.current, self.current + BUCKETS as i64 - 1) as usize % BUCKETS;
         let (word, bit) = (&mut self.occupied[bucket / 64], 1 << (bucket % 64));
@@ -54,7 +54,7 @@ impl Queue {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<u64> {
         self.length = self.length.checked_sub(1)?;
         let bucket = loop {

@@ -95,7 +95,7 @@ impl Scan<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn cover(&mut self, x: i32, y: i32) {
         let area = self.area;
         self.area = CellRect::new(area.x0.min(x), area.y0.min(y), area.x1.max(x + 1), area.y1.max(y + 1));
