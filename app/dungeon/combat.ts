@@ -68,7 +68,7 @@ const MONSTERS = {
   monster: { radius: 1, speed: 7, health: 2, damage: 1 },
   brute: { radius: 2.1, speed: 5.5, health: 6, damage: 2 },
 };
-const SENSES = { sight: 46, hearing: 28, interval: 0.25, stunTime: 0.3 };
+const SENSES = { sight: 46, hearing: 32, interval: 0.25, stunTime: 0.3 };
 
 /** Starts a fight on a validated level. Levers edit the level's grid. */
 export function createCombat(level: Level, options: CombatOptions = {}): Combat {

@@ -181,17 +181,14 @@ impl Grid {
 
     #[inline]
     fn record(&self, &Hit { position, normal, column, row, .. }: &Hit, shape: Shape, report: &mut Movement) {
-        let point = match shape {
-            Shape::Point => position,
-            Shape::Circle(radius) => position - normal * radius,
-            Shape::Box(half) => {
-                let side = |normal: f64, half: f64| if normal == 0.0 { 0.0 } else { half.copysign(normal) };
-                let wall = self.wall(column, row);
-                wall.closest_point(position - Vec2::new(side(normal.x, half.x), side(normal.y, half.y)))
-            }
-        };
         let is_known = |known: &Contact| known.normal.dot(normal) > 1.0 - 1e-9;
         if !report.contacts().iter().any(is_known) {
+            let side = |normal: f64, half: f64| if normal == 0.0 { 0.0 } else { half.copysign(normal) };
+            let inward = match shape {
+                Shape::Box(half) => Vec2::new(side(normal.x, half.x), side(normal.y, half.y)),
+                _ => Vec2::ZERO,
+            };
+            let point = self.wall(column, row).closest_point(position - inward);
             report.contact_count = (report.contact_count + 1).min(Movement::MAX_CONTACTS as u8);
             report.contacts[usize::from(report.contact_count) - 1] = Contact { point, normal, column, row };
         }

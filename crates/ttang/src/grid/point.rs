@@ -53,15 +53,27 @@ impl Grid {
         }
     }
 
+    /// A point, or a box's corner, that lands right on a vertex may have hit a side that the next wall hides. This is
+    /// the normal of the surface that is really there.
+    pub(super) fn normal_at_seam(&self, hit: &Hit, way: Vec2, shape: Shape) -> Option<Vec2> {
+        let (wall, reach, near) = (self.wall(hit.column, hit.row), shape.reach(), self.margin(shape) * 12.0);
+        let index = (0..4).find(|&index| {
+            let offset = wall.corner(index) - hit.position;
+            wall.has_corner(index)
+                && (offset.x.abs() - reach.x).abs() < near.x
+                && (offset.y.abs() - reach.y).abs() < near.y
+        })?;
+        let octants = self.octants(hit.column + (index & 1) as i32, hit.row + (index >> 1) as i32);
+        // A corner that sticks out can meet a box's own side.
+        let is_surface = !is_pinch(octants) && (octants.count_ones() >= 4 || matches!(shape, Shape::Point));
+        is_surface.then(|| self.normal_at_vertex(octants, way)).filter(|normal| normal.dot(way) < 0.0)
+    }
+
     /// `to`, or a place just short of it if walls touch there.
     pub(super) fn short_of_pinch(&self, from: Vec2, to: Vec2) -> Vec2 {
         let (place, near) = (self.layout().world_to_cell(to), KEEP_OFF * self.metrics.cell_tolerance);
         let vertex = Vec2::new((place.x + 0.5).floor(), (place.y + 0.5).floor());
-        if vertex.distance(place) > near {
-            return to;
-        }
-        let octants = self.octants(vertex.x as i32, vertex.y as i32);
-        if (octants ^ octants.rotate_left(1)).count_ones() <= 2 {
+        if vertex.distance(place) > near || !is_pinch(self.octants(vertex.x as i32, vertex.y as i32)) {
             return to;
         }
         from + (to - from) * (1.0 - 2.0 * near / self.in_cells(to - from).length()).max(0.0)
@@ -100,6 +112,11 @@ impl Grid {
         }
         best
     }
+}
+
+/// Whether walls touch at the vertex and nowhere else.
+fn is_pinch(octants: u8) -> bool {
+    (octants ^ octants.rotate_left(1)).count_ones() > 2
 }
 
 /// For a point that starts on the vertex, only the walls that it heads into count.

@@ -79,8 +79,11 @@ impl Grid {
 
     /// The body's deepest overlap with a wall in tolerances, unless that is more than `slack`.
     pub(super) fn overlap(&self, center: Vec2, shape: Shape, slack: f64) -> Option<f64> {
-        if !self.holds(center, shape) || matches!(shape, Shape::Point) && !self.is_near_open(center, slack) {
+        if !self.holds(center, shape) {
             return None;
+        } else if matches!(shape, Shape::Point) {
+            // On a seam a point is in neither wall, so its depth is its distance from open ground.
+            return [0.5, slack].into_iter().find(|&depth| self.is_near_open(center, depth));
         }
         let mut deepest = 0.0;
         let fits = self.each_wall_in(self.spans(center, center, shape.reach()), |column, row| {
@@ -102,6 +105,9 @@ impl Grid {
             }
             if any && first.order < 1.0 { -1.0 } else { first.order }
         });
+        if first.order < 1.0 && !any && !matches!(shape, Shape::Circle(_)) {
+            first.normal = self.normal_at_seam(&first, way, shape).unwrap_or(first.normal);
+        }
         (first.order < 1.0).then_some(first)
     }
 

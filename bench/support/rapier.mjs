@@ -1,0 +1,77 @@
+// Rapier's character controller on the walls of a grid. bench/native/mover has its twin.
+import { requirePeer } from "./peers.mjs";
+
+const RAPIER = requirePeer("@dimforge/rapier2d-compat");
+await RAPIER.init();
+
+/** The wall's corners in each half cell. */
+const TRIANGLES = { 7: [1, 0, 1, 1, 0, 1], 9: [0, 0, 1, 1, 0, 1], 3: [0, 0, 1, 0, 0, 1], 1: [0, 0, 1, 0, 1, 1] };
+
+/**
+ * Set up for a top-down game. `walls` is "solids" (merged rectangles and triangles) or "segments" (the merged outline).
+ * `step(positions, moves)` takes x, y, x, y… and moves the positions in place.
+ */
+export function rapierMover(grid, radius, walls) {
+  const world = new RAPIER.World({ x: 0, y: 0 });
+  for (const collider of { solids, segments }[walls](grid)) world.createCollider(collider);
+  // One collider stands for each body in turn, far from all walls when the world is indexed.
+  const ball = world.createCollider(RAPIER.ColliderDesc.ball(radius).setTranslation(-100 * radius, -100 * radius));
+  world.step();
+  const controller = world.createCharacterController(radius / 100);
+  controller.disableSnapToGround();
+  controller.setMaxSlopeClimbAngle(Math.PI);
+  controller.setMinSlopeSlideAngle(0);
+  return {
+    step(positions, moves) {
+      for (let at = 0; at < positions.length; at += 2) {
+        ball.setTranslation({ x: positions[at], y: positions[at + 1] });
+        controller.computeColliderMovement(ball, { x: moves[at], y: moves[at + 1] });
+        const moved = controller.computedMovement();
+        positions[at] += moved.x;
+        positions[at + 1] += moved.y;
+      }
+    },
+    free: () => world.free(),
+  };
+}
+
+function* solids(grid) {
+  const border = "#".repeat(grid.columns);
+  const corner = (column, row) => grid.cellBounds(column - 1, row - 1);
+  let growing = new Map();
+  for (const [row, cells] of [...[border, ...grid.toRows(), border].map((cells) => `#${cells}#`), ""].entries()) {
+    const runs = new Map();
+    for (const { 0: run, index } of cells.matchAll(/#+|\d/g)) {
+      const key = `${index} ${run.length}`;
+      if (run[0] === "#") {
+        runs.set(key, growing.get(key) ?? { from: corner(index, row), right: index + run.length });
+        growing.delete(key);
+      } else {
+        const tips = [0, 2, 4].map((at) => corner(index + TRIANGLES[run][at], row + TRIANGLES[run][at + 1]));
+        yield RAPIER.ColliderDesc.triangle(...tips);
+      }
+    }
+    for (const { from, right } of growing.values()) {
+      const [halfX, halfY] = [(corner(right, row).x - from.x) / 2, (corner(right, row).y - from.y) / 2];
+      yield RAPIER.ColliderDesc.cuboid(halfX, halfY).setTranslation(from.x + halfX, from.y + halfY);
+    }
+    growing = runs;
+  }
+}
+
+function* segments(grid) {
+  const ends = grid.raw.wall_edges(-1, -1, grid.columns + 1, grid.rows + 1);
+  const edges = new Set();
+  for (let at = 0; at < ends.length; at += 4) {
+    const [from, to] = [grid.cellAt(ends[at], ends[at + 1]), grid.cellAt(ends[at + 2], ends[at + 3])];
+    edges.add(`${[from.column, from.row, to.column - from.column, to.row - from.row]}`);
+  }
+  for (const edge of edges) {
+    const [x, y, dx, dy] = edge.split(",").map(Number);
+    const has = (step) => edges.has(`${[x + step * dx, y + step * dy, dx, dy]}`);
+    if (has(-1)) continue;
+    let length = 1;
+    while (has(length)) length++;
+    yield RAPIER.ColliderDesc.segment(grid.cellBounds(x, y), grid.cellBounds(x + length * dx, y + length * dy));
+  }
+}

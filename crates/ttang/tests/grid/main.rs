@@ -1,0 +1,6 @@
+//! The grid and the mover.
+
+mod cells;
+mod moving;
+mod plain;
+mod properties;
