@@ -4,8 +4,8 @@ import { Trouble } from "./storage/folder.js";
 
 export const PICTURE_TYPES = ".png,.jpg,.jpeg,.webp,.gif";
 
-/** The most pixels that are handed to the wand or read from a mask. iOS refuses a larger canvas. */
-const MAX_PIXELS = 4096 * 4096;
+/** With more pixels than this, the wand would lag behind its slider. A grid with more cells gets one a cell. */
+const MAX_PIXELS = 2048 * 2048;
 
 /** A level's background picture. */
 export interface Backdrop {
@@ -36,7 +36,7 @@ export async function decodeBackdrop(file: Blob, name: string, isNew: boolean): 
 /** A picture's pixels, reduced to what a grid of this size can make use of: 8 × 8 a cell. */
 export function samplePixels(bitmap: ImageBitmap, columns: number, rows: number): Pixels {
   const wanted = [Math.min(bitmap.width, columns * 8), Math.min(bitmap.height, rows * 8)];
-  const shrink = Math.min(1, Math.sqrt(MAX_PIXELS / (wanted[0] * wanted[1])));
+  const shrink = Math.min(1, Math.sqrt(Math.max(MAX_PIXELS, columns * rows) / (wanted[0] * wanted[1])));
   const [width, height] = wanted.map((side) => Math.max(1, Math.floor(side * shrink)));
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const ctx = canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;

@@ -1,10 +1,10 @@
 import { init } from "ttang";
 import { el } from "../shared/controls.js";
-import { say } from "../shared/language.js";
+import { onLanguageChange, say } from "../shared/language.js";
 import { header } from "../shared/page.js";
 import { isPicture, PICTURE_TYPES } from "./backdrop.js";
 import { Desk, type ToolName } from "./desk.js";
-import { attachPicture, fromBlob, fromDraft, fromFolder, fromPicture } from "./opening.js";
+import { fromBlob, fromDraft, fromFolder, fromPicture } from "./opening.js";
 import { replacePicture, traceMask } from "./pictures.js";
 import { paintSample, SAMPLE } from "./sample.js";
 import { type Folder, Trouble } from "./storage/folder.js";
@@ -52,6 +52,7 @@ const starts: Starts = {
 
 document.body.append(header("editor"), screen);
 listenForDrops();
+onLanguageChange(() => desk?.refresh());
 
 const ready = Promise.all([init(), isFolderShared()]).then(([, shared]) => {
   folder = shared ? serverFolder : null;
@@ -69,7 +70,7 @@ function open(make: () => Promise<Work | null>, tool: ToolName = "brush"): Promi
     if (!(await leave())) return work.free();
     const exits = {
       close: async () => (await leave()) && showStart(),
-      reopen: () => open(async () => work.folder && fromFolder(work.folder, work.path, false)),
+      reopen: () => open(async () => work.folder && fromFolder(work.folder, work.path, { offerDraft: false })),
     };
     desk = new Desk(work, tool);
     show(workspace(desk, exits));
@@ -80,7 +81,7 @@ function open(make: () => Promise<Work | null>, tool: ToolName = "brush"): Promi
 /** Closes the open level. Unsaved work stays behind as a draft; if that fails, the user decides. */
 async function leave(): Promise<boolean> {
   if (!desk) return true;
-  desk.editor.endStroke();
+  desk.work.interrupt();
   if (!(await desk.work.keep())) {
     const title = { ko: "저장하지 않은 편집을 버릴까요?", en: "Discard your unsaved edits?" };
     const why = { ko: "브라우저가 임시 저장본을 보관하지 못합니다.", en: "The browser cannot keep a draft of them." };
@@ -141,11 +142,9 @@ async function take(files: File[], handles: Handle[]): Promise<void> {
   if (directory) return useDirectory(directory);
   if (level) {
     const handle = handles.find(({ name }) => name === level.name);
-    return open(async () => {
-      const work = await (handle ? fromFolder(localFolder(handle), handle.name) : fromBlob(level, level.name, folder));
-      if (work) await attachPicture(work, files);
-      return work;
-    });
+    return open(() =>
+      handle ? fromFolder(localFolder(handle), handle.name, { files }) : fromBlob(level, level.name, folder, files),
+    );
   }
   if (picture) return takePicture(picture);
   if (files.length === 0) return;

@@ -47,7 +47,11 @@ export async function fromPicture(file: File, folder: Folder | null, size?: Grid
 }
 
 /** A level of a folder. If unsaved edits to it were left behind, they are offered first. */
-export async function fromFolder(folder: Folder, path: string, offerDraft = true): Promise<Work | null> {
+export async function fromFolder(
+  folder: Folder,
+  path: string,
+  { offerDraft = true, files = [] as File[] } = {},
+): Promise<Work | null> {
   const draft = offerDraft ? await draftOf(folder.home, path) : undefined;
   const choice = draft ? await offer(draft) : "file";
   if (choice === null) return null;
@@ -55,19 +59,20 @@ export async function fromFolder(folder: Folder, path: string, offerDraft = true
 
   const stored = await folder.read(path);
   if (!stored) throw new Trouble({ ko: `${path}: 파일이 없거나 비어 있습니다.`, en: `${path} is missing or empty.` });
-  const work = await fromBlob(stored.blob, path, folder);
+  const work = await fromBlob(stored.blob, path, folder, files);
   work.version = stored.version;
-  await loadPicture(work);
   return work;
 }
 
-/** A level whose place on disk is not known, so that it can only be saved anew. */
-export async function fromBlob(blob: Blob, path: string, folder: Folder | null): Promise<Work> {
+/** A level from its bytes. Its picture may be among the `files` that came with it, or else in the folder. */
+export async function fromBlob(blob: Blob, path: string, folder: Folder | null, files: File[]): Promise<Work> {
   const copy = new Blob([await blob.arrayBuffer()]);
   const editor = await Editor.open(await readText(copy)).catch((error: Error) => {
     throw new Error(`${path}: ${error.message}`);
   });
-  return Object.assign(new Work(editor, path, folder), { saved: { blob: copy, state: editor.state } });
+  const work = Object.assign(new Work(editor, path, folder), { saved: { blob: copy, state: editor.state } });
+  if (!(await attachPicture(work, files))) await loadPicture(work);
+  return work;
 }
 
 export async function fromDraft(draft: Draft): Promise<Work> {

@@ -33,7 +33,7 @@ export function replacePicture(desk: Desk, file: File): Promise<void> {
     const { width, height } = work.backdrop?.bitmap ?? image;
     if (width === image.width && height === image.height) return;
     tell({
-      ko: `그림 크기가 ${image.width} × ${image.height}에서 ${width} × ${height}로 바뀌었습니다. 격자는 그대로 두었습니다.`,
+      ko: `그림 크기가 바뀌었습니다(${image.width} × ${image.height} → ${width} × ${height}). 격자는 그대로 두었습니다.`,
       en: `This picture is ${width} × ${height}, not ${image.width} × ${image.height}. The grid was kept.`,
     });
   }, UNREADABLE);

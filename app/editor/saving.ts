@@ -15,8 +15,16 @@ export async function save(work: Work): Promise<Outcome> {
     const folder = work.folder ?? (await chooseFile(work));
     if (!folder) return "unsaved";
     if (folder.home !== "server") await permit(folder.home);
-    if (folder.holdsPictures) await savePicture(work, folder);
-    return await saveLevel(work, folder);
+    // A picture that is refused must not keep the level from being saved.
+    const refusal = folder.holdsPictures ? await savePicture(work, folder).catch((error: Error) => error) : undefined;
+    const outcome = await saveLevel(work, folder);
+    if (refusal && outcome === "saved") {
+      warn(
+        { ko: "레벨은 저장했지만 그림은 저장하지 못했습니다.", en: "The level is saved, but not its picture." },
+        refusal,
+      );
+    }
+    return outcome;
   } catch (error) {
     const what = {
       ko: "저장하지 못했습니다. 편집 내용은 그대로 있습니다.",
@@ -61,14 +69,16 @@ async function savePicture(work: Work, folder: Folder): Promise<void> {
     if (there ? await sameBytes(there.blob, backdrop.blob) : (await folder.write(path, backdrop.blob, null)) !== null) {
       // Under a new name it is a new entry, so that undoing the change of name leaves a picture still to be saved.
       work.backdrops.set(src, { ...backdrop, isNew: false });
-      if (count > 1) work.editor.setImage({ ...work.editor.level.image, src });
+      if (count === 1) return;
+      work.interrupt();
+      work.editor.setImage({ ...work.editor.level.image, src });
       return;
     }
   }
 }
 
 async function saveLevel(work: Work, folder: Folder): Promise<Outcome> {
-  work.editor.endStroke();
+  work.interrupt();
   const saved = { blob: work.toBlob(), state: work.editor.state };
   let { path, version } = work;
   let copies = 0;

@@ -31,6 +31,8 @@ export class Work {
   readonly backdrops = new Map<string | undefined, Backdrop>();
   /** Why the level's picture could not be shown, where it is not simply absent. */
   pictureFailure: Error | undefined;
+  /** Ends any stroke, before a change or a copy that must not become part of it. */
+  interrupt: () => void = () => {};
   onDraftFailure: (error: unknown) => void = () => {};
 
   readonly #id = uniqueKey();

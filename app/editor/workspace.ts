@@ -25,6 +25,7 @@ export interface Exits {
 export function workspace(desk: Desk, exits: Exits): HTMLElement {
   const { editor, work } = desk;
   const stage = new Stage(desk);
+  work.interrupt = () => stage.endStroke();
   let saves = Promise.resolve();
   let saving = 0;
   const history = (step: "undo" | "redo") => (): void => {

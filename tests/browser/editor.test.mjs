@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { PHONE, startBrowser } from "../support/browser.mjs";
+import { PC, PHONE, startBrowser } from "../support/browser.mjs";
 import {
   camera,
   createLevel,
@@ -42,36 +42,60 @@ async function edit(t, name, device, bytes = picture(720, 360)) {
   return { page, saved };
 }
 
-const WALL_DOOR_DIAGONAL = [
-  "....#.......",
-  "....#....7#.",
-  "....#...7#3.",
-  "....#...#3..",
-  "............",
-  "....#.......",
-];
+for (const [name, device, paint] of [
+  ["mouse", PC, drag],
+  ["touch", PHONE, swipe],
+]) {
+  test(`a running dungeon stops at a wall painted by ${name}, and passes its door`, async (t) => {
+    const { page } = await edit(t, `chain-${name}`, device);
+    const press = (id) => (device.hasTouch ? page.tap(id) : page.click(id));
+    const saved = async () => {
+      await press("#save");
+      await saveState(page, "saved");
+    };
+    await press("#tool-start");
+    await paint(page, [at(1, 0)]);
+    await saved();
+    const game = await site.open(await page.$eval("#in-game", (link) => link.href), {
+      viewport: { width: 500, height: 500 },
+    });
+    t.after(() => game.context().close());
+    const until = (condition, value) =>
+      game.waitForFunction(`globalThis.dungeon && (${condition})(dungeon.combat, ${value})`);
+    await until(({ player }) => player.x === 90);
 
-test("a wall, a door and diagonals painted by touch at 390 px are what is saved", async (t) => {
-  const { page } = await edit(t, "touch", PHONE);
-  await swipe(page, [at(4, 0), at(4, 5)]);
-  await page.tap("#tool-eraser");
-  await swipe(page, [at(4, 4)]);
-  await page.tap("#tool-line");
-  await swipe(page, [at(8, 3), at(9, 3), at(10, 1)]);
+    await press("#tool-brush");
+    await paint(page, [at(4, 0), at(4, 5)]);
+    await press("#tool-eraser");
+    await paint(page, [at(4, 5)]);
+    await press("#tool-line");
+    await paint(page, [at(7, 5), at(9, 5), at(11, 1)]);
+    if (device.hasTouch) await pinch(page);
+    await saved();
+    const cells = ["....#.......", "....#.....7#", "....#....7#3", "....#...7#3.", "....#..7#3..", ".......#3..."];
+    assert.deepEqual(served.level(`chain-${name}`).cells, cells);
 
+    await until(({ level }) => level.grid.get(4, 0) === "#");
+    await game.keyboard.down("ArrowRight");
+    await until(({ player }) => player.x === 240 - player.radius);
+    await until(({ time }, from) => time > from + 0.3, await game.evaluate("dungeon.combat.time"));
+    assert.equal(await game.evaluate("dungeon.combat.player.x + dungeon.combat.player.radius"), 240);
+    await game.keyboard.down("ArrowDown");
+    await until(({ player }) => player.x > 330);
+  });
+}
+
+/** Two fingers zoom, and paint nothing. */
+async function pinch(page) {
   const [before, [a, b]] = [await camera(page), await onPage(page, [at(4, 2), at(7, 2)])];
   const spread = (by) => [
     { x: a.x - by, y: a.y + by },
     { x: b.x + by, y: b.y + by },
   ];
   await touch(page, [[a], [a, b], spread(20), spread(45)]);
-  assert.ok((await camera(page)).zoom > before.zoom * 1.5, "two fingers zoom, and paint nothing");
-
-  await page.tap("#save");
-  await saveState(page, "saved");
-  assert.deepEqual(served.level("touch").cells, WALL_DOOR_DIAGONAL);
+  assert.ok((await camera(page)).zoom > before.zoom * 1.5);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
-});
+}
 
 test("one key plays the level in place, and painting goes on meanwhile", async (t) => {
   const { page } = await edit(t, "play");

@@ -7,6 +7,7 @@ import { PICTURE_TYPES } from "../backdrop.js";
 import type { Desk } from "../desk.js";
 import { replacePicture } from "../pictures.js";
 import { cellSize } from "../tools.js";
+import { tell } from "./dialogs.js";
 import { icon } from "./icons.js";
 import { flagSetting, numberSetting } from "./toolbox.js";
 import { chooseFiles, entry, field, numberInput, rounded, row, section } from "./widgets.js";
@@ -38,8 +39,14 @@ export function checksSection(desk: Desk, jump: (place: Point) => void): HTMLEle
     desk.problems = editor.problems(desk.radius);
     const now = JSON.stringify([desk.problems, editor.level.image, work.backdrop?.key]);
     if (now === shown) return;
+    const picture = pictureProblem(desk);
+    // On a phone the panel is shut, so what is wrong with the picture is also said on opening.
+    if (picture && !shown) tell(picture.title);
     shown = now;
-    const items = [...pictureProblems(desk), ...desk.problems.map((problem) => problemEntry(desk, problem, jump))];
+    const items = [
+      ...(picture ? [pictureEntry(picture)] : []),
+      ...desk.problems.map((problem) => problemEntry(desk, problem, jump)),
+    ];
     const fine = el("p", { className: "fine" }, icon("check"), { ko: "문제가 없습니다", en: "No problems" });
     list.replaceChildren(...(items.length ? items : [fine]).map((item) => el("li", {}, item)));
     desk.refresh();
@@ -104,14 +111,23 @@ export function describe({ code, index, width = 0 }: EditorProblem, level: Level
   }[code];
 }
 
-function pictureProblems(desk: Desk): HTMLElement[] {
+interface PictureProblem {
+  code: string;
+  title: Words;
+  note: Words | string;
+  fix(): void;
+}
+
+function pictureEntry({ code, title, note, fix }: PictureProblem): HTMLElement {
+  const element = entry("picture", title, note, fix);
+  element.dataset.code = code;
+  return element;
+}
+
+function pictureProblem(desk: Desk): PictureProblem | null {
   const { image } = desk.editor.level;
   const bitmap = desk.work.backdrop?.bitmap;
-  const item = (code: string, title: Words, note: Words | string, fix: () => void): HTMLElement[] => {
-    const element = entry("picture", title, note, fix);
-    element.dataset.code = code;
-    return [element];
-  };
+
   if (!bitmap) {
     const title = { ko: `${image.src} 그림을 불러오지 못했습니다`, en: `The picture ${image.src} is not loaded` };
     const note = desk.work.pictureFailure?.message ?? {
@@ -121,18 +137,21 @@ function pictureProblems(desk: Desk): HTMLElement[] {
     const choose = async (): Promise<void> => {
       for (const file of await chooseFiles(PICTURE_TYPES)) await replacePicture(desk, file);
     };
-    return image.src === undefined ? [] : item("picture-missing", title, note, choose);
+    return image.src === undefined ? null : { code: "picture-missing", title, note, fix: choose };
   }
   const { width, height } = bitmap;
-  if (width === image.width && height === image.height) return [];
+  if (width === image.width && height === image.height) return null;
   const [actual, declared] = [`${width} × ${height}`, `${image.width} × ${image.height}`];
-  return item(
-    "picture-size",
-    {
-      ko: `그림은 ${actual}인데 레벨에는 ${declared}로 적혀 있습니다`,
+  return {
+    code: "picture-size",
+    title: {
+      ko: `그림 크기(${actual})가 레벨에 적힌 크기(${declared})와 다릅니다`,
       en: `The picture is ${actual}, but the level says ${declared}`,
     },
-    { ko: "격자는 그대로입니다. 눌러서 새 크기를 기록하세요.", en: "The grid is kept. Click to record the new size." },
-    () => void desk.edit((editor) => editor.setImage({ src: image.src, width, height })),
-  );
+    note: {
+      ko: "격자는 그대로입니다. 눌러서 새 크기를 기록하세요.",
+      en: "The grid is kept. Click to record the new size.",
+    },
+    fix: () => void desk.edit((editor) => editor.setImage({ src: image.src, width, height })),
+  };
 }

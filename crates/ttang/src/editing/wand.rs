@@ -2,7 +2,7 @@ use super::mask::fit_picture;
 use super::stencil::{SAMPLES, Stencil};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::Cell;
-use crate::pixels::{Image, Premultiplied};
+use crate::pixels::{Image, Premultiplied, premultiply};
 
 /// Settings of the wand, which paints the part of the picture that looks like a chosen spot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Default for Wand {
     }
 }
 
-/// Lines thinner than a cell's side divided by this are blurred away: the joints of paving, not walls.
+/// With at least this many pixels along a cell, a line one pixel thick is a joint in the paving and not a wall.
 const DETAIL: u32 = 4;
 
 impl Wand {
@@ -33,17 +33,18 @@ impl Wand {
     pub(super) fn fit(&self, picture: &Image, cells: CellRect, spot: Vec2) -> Stencil {
         let width = picture.width().min(cells.width() * SAMPLES);
         let height = picture.height().min(cells.height() * SAMPLES);
-        let sharp = reduce(picture, width, height);
-        let soft = if width >= cells.width() * DETAIL && height >= cells.height() * DETAIL {
-            median(&median(&sharp, 1, 0), 0, 1)
-        } else {
-            sharp
-        };
+        let mut soft = reduce(picture, width, height);
+        if width >= cells.width() * DETAIL && height >= cells.height() * DETAIL {
+            drop_thin_lines(&mut soft);
+        }
         let pixel =
             |at: f64, cells: u32, pixels: u32| ((at / f64::from(cells) * f64::from(pixels)) as u32).min(pixels - 1);
         let (x, y) = (pixel(spot.x, cells.width(), width), pixel(spot.y, cells.height(), height));
         let Premultiplied(colour) = soft.row(y)[x as usize];
-        let alike = |pixel: &Premultiplied| pixel.0.iter().zip(colour).all(|(a, b)| a.abs_diff(b) <= self.tolerance);
+        let alike = |pixel: &Premultiplied| {
+            let [red, green, blue, alpha] = [0, 1, 2, 3].map(|part| pixel.0[part].abs_diff(colour[part]));
+            red.max(green).max(blue).max(alpha) <= self.tolerance
+        };
         let mut taken: Vec<_> = soft.pixels().iter().map(alike).collect();
         if self.contiguous {
             taken = joined(taken, width as usize, (y * width + x) as usize);
@@ -57,14 +58,21 @@ fn reduce(picture: &Image, width: u32, height: u32) -> Image<Premultiplied> {
     let edge = |index: u32, fewer: u32, more: u32| (u64::from(index) * u64::from(more) / u64::from(fewer)) as usize;
     let columns: Vec<_> = (0..=width).map(|x| edge(x, width, picture.width())).collect();
     let mut reduced = Image::new(width, height);
-    let mut sums = vec![[0_u64; 4]; width as usize];
+    let (mut line, mut sums) = (picture.row(0).to_vec(), vec![[0_u64; 4]; width as usize]);
     for y in 0..height {
         let rows = edge(y, height, picture.height())..edge(y + 1, height, picture.height());
+        if rows.len() == 1 && width == picture.width() {
+            line.copy_from_slice(picture.row(rows.start as u32));
+            reduced.row_mut(y).copy_from_slice(premultiply(&mut line));
+            continue;
+        }
         sums.fill([0; 4]);
-        for row in rows.clone().map(|row| picture.row(row as u32)) {
+        for row in rows.clone() {
+            line.copy_from_slice(picture.row(row as u32));
+            let row = premultiply(&mut line);
             for (sum, span) in sums.iter_mut().zip(columns.windows(2)) {
-                for &pixel in &row[span[0]..span[1]] {
-                    sum.iter_mut().zip(Premultiplied::from(pixel).0).for_each(|(sum, part)| *sum += u64::from(part));
+                for pixel in &row[span[0]..span[1]] {
+                    *sum = std::array::from_fn(|part| sum[part] + u64::from(pixel.0[part]));
                 }
             }
         }
@@ -76,20 +84,30 @@ fn reduce(picture: &Image, width: u32, height: u32) -> Image<Premultiplied> {
     reduced
 }
 
-/// Each pixel's median with its neighbours a step either way. It drops thin lines, and leaves edges where they are.
-fn median(picture: &Image<Premultiplied>, dx: u32, dy: u32) -> Image<Premultiplied> {
-    let (width, height) = (picture.width(), picture.height());
-    let mut filtered = Image::new(width, height);
-    for y in 0..height {
-        let [above, own, below] = [y.saturating_sub(dy), y, (y + dy).min(height - 1)].map(|y| picture.row(y));
-        for (x, pixel) in (0_u32..).zip(filtered.row_mut(y)) {
-            let (a, b) = (above[x.saturating_sub(dx) as usize].0, own[x as usize].0);
-            let c = below[(x + dx).min(width - 1) as usize].0;
-            *pixel =
-                Premultiplied(std::array::from_fn(|part| c[part].clamp(a[part].min(b[part]), a[part].max(b[part]))));
-        }
+/// Gives each pixel the median of it and its two neighbours, across and then down. That drops thin lines, and leaves
+/// edges where they are.
+fn drop_thin_lines(picture: &mut Image<Premultiplied>) {
+    let stride = 4 * picture.width() as usize;
+    let bytes: &mut [u8] = bytemuck::cast_slice_mut(picture.pixels_mut());
+    let mut before = vec![0; stride];
+    for row in bytes.chunks_exact_mut(stride) {
+        before.copy_from_slice(row);
+        median(&mut row[4..], &before, &before[8..]);
     }
-    filtered
+    before.copy_from_slice(&bytes[..stride]);
+    let mut own = before.clone();
+    for start in (stride..bytes.len() - stride).step_by(stride) {
+        let (row, below) = bytes[start..].split_at_mut(stride);
+        own.copy_from_slice(row);
+        median(row, &before, below);
+        std::mem::swap(&mut own, &mut before);
+    }
+}
+
+fn median(middle: &mut [u8], first: &[u8], last: &[u8]) {
+    for ((middle, &first), &last) in middle.iter_mut().zip(first).zip(last) {
+        *middle = (*middle).max(first.min(last)).min(first.max(last));
+    }
 }
 
 /// Those of the marked pixels that `seed` reaches across sides. It takes a whole run of a row at a time.
