@@ -10,8 +10,8 @@ forces the raster with a 1×1 \`getImageData\`. Baking is included.
 
 "drawImage per tile" draws exactly the tiles in view from an \`ImageBitmap\`; it keeps no state, so it is timed on a
 sample of the frames. The JS chunk cache has our chunk size, reuses its canvases and bakes with the same per-tile code.
-Both give our picture at zoom 1, to within 3 of 255. A warm frame is the median one, which only copies. For the worst
-frame each frame counts as the quicker of two runs.`;
+Both give our picture at zoom 1, to within 3 of 255. A warm frame is the median one, which only copies. On both sides,
+each frame counts as its quickest in three runs.`;
 
 const [TILES, CACHE] = ["drawImage per tile", "JS chunk cache"];
 

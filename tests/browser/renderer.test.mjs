@@ -93,6 +93,20 @@ test("the picture is exact at zoom 1, and the same for any chunk size or with th
   assert.deepEqual(wrong, [0, 0, 0]);
 });
 
+test("holes made in an opaque picture, and then filled, draw as a fresh render does", async () => {
+  const wrong = await page.evaluate(() => {
+    const picture = new ttang.Picture(noise);
+    const renderer = new ttang.Renderer(picture, { chunkWidth: 64, chunkHeight: 64, maxChunks: 1 });
+    const patches = [noise, image(90, 30, () => 0), image(200, 150, () => 0x40ffffff), noise];
+    return patches.flatMap((patch, index) => {
+      picture.put(patch, 50, 50);
+      const cameras = [HOME, { ...HOME, x: 130 * index }, HOME];
+      return cameras.map((camera) => differences(shot(renderer, camera), shot(new ttang.Renderer(picture), camera)));
+    });
+  });
+  assert.deepEqual(wrong, Array(12).fill(0));
+});
+
 test("a draw honours the context's transform, leaves its state, and returns the snapped camera", async () => {
   const result = await page.evaluate(() => {
     const [renderer, context] = [new ttang.Renderer(noise), blank()];

@@ -13,7 +13,7 @@ export async function raceGenerated(orientation) {
   const [map, screen] = [toTileMap(ttang, scene), makeScreen()];
   const tiles = generatedTiles(scene, await createImageBitmap(scene.sheet));
   const scroll = (draw, zoom, step) => timeScroll(screen, draw, scene.middle, zoom, step);
-  const ours = (zoom, filter) => withRenderer(map, { filter }, (draw) => scroll(draw, zoom, 1));
+  const ours = (zoom, filter) => steady(() => withRenderer(map, { filter }, (draw) => scroll(draw, zoom, 1)));
   checkSamePicture(screen, map, [perTile(tiles, false), chunkCache(tiles)], cameraAt(scene.middle, 1, 0));
 
   const result = {};
@@ -23,13 +23,11 @@ export async function raceGenerated(orientation) {
     [0.73, "smooth"],
   ]) {
     const times = ours(zoom, filter);
-    const peer = mean(scroll(perTile(tiles, filter === "smooth"), zoom, zoom < 0.5 ? FRAMES / 2 : FRAMES / 4));
+    const step = zoom < 0.5 ? FRAMES : FRAMES / 2;
+    const peer = mean(steady(() => scroll(perTile(tiles, filter === "smooth"), zoom, step)));
     result[zoom] = { ours: mean(times), perTile: peer, times };
   }
-  // A frame's time is the lesser of two runs, so that the worst frame is the work's and not the machine's.
-  const steady = (first, second) => first.map((time, index) => Math.min(time, second[index]));
-  const own = steady(result[0.25].times, ours(0.25, "nearest"));
-  const cached = steady(scroll(chunkCache(tiles), 0.25, 1), scroll(chunkCache(tiles), 0.25, 1));
+  const [own, cached] = [result[0.25].times, steady(() => scroll(chunkCache(tiles), 0.25, 1))];
   result.worst = { ours: Math.max(...own), cache: Math.max(...cached) };
   result.warm = { ours: median(own), cache: median(cached) };
 
@@ -41,7 +39,8 @@ export async function raceGenerated(orientation) {
     withRenderer(map, {}, (draw) => jump(draw, round)),
     jump(chunkCache(tiles), round),
   ]);
-  result.jump = { ours: median(rounds.map(([time]) => time)), cache: median(rounds.map(([, time]) => time)) };
+  const quickest = (side) => Math.min(...rounds.map((round) => round[side]));
+  result.jump = { ours: quickest(0), cache: quickest(1) };
   map.free();
   return result;
 }
@@ -77,6 +76,12 @@ export async function raceReal(url, zoom) {
   });
   map.free();
   return { ours, perTile: mean(times) };
+}
+
+/** Each frame's quickest time in three runs, so that what is measured is the work and not the machine's other jobs. */
+function steady(run) {
+  const runs = [run(), run(), run()];
+  return runs[0].map((_, frame) => Math.min(...runs.map((times) => times[frame])));
 }
 
 function withRenderer(map, options, use) {

@@ -6,6 +6,7 @@ import type { Rect } from "../core/types.js";
 import { createContext, releaseContext } from "./canvas.js";
 import { type ImageLike, isImageLike, Picture } from "./picture.js";
 import type { Patch } from "./plan.js";
+import type { Surfaces } from "./surfaces.js";
 import type { Context2D } from "./types.js";
 
 /**
@@ -31,7 +32,7 @@ export interface Painter {
   /** Has the cache plan a draw, and gives the plan's address. */
   plan(cache: RawCache): number;
   /** Paints the plan's patch with this index. False if it has to be tried again. */
-  paint(context: Context2D, patch: Patch, index: number, cache: RawCache, smooth: boolean): boolean;
+  paint(surfaces: Surfaces, patch: Patch, index: number, cache: RawCache, smooth: boolean): boolean;
   changed(area?: Rect): void;
   free(): void;
 }
@@ -58,13 +59,16 @@ export function painterOf(source: RenderSource): Painter {
 }
 
 function enginePainter(source: Handle<RawSource>, isOwned: boolean): Painter {
+  // The first blast would cost an opaque chunk a new canvas.
+  const staysOpaque = !("explode" in source);
   return {
     plan: (cache) => source.raw.plan_draw(cache),
-    paint(context, { area: { x, y, width, height } }, index, cache) {
+    paint(surfaces, { surface, area }, index, cache) {
       const address = source.raw.paint_patch(cache, index);
-      const data = new Uint8ClampedArray(engine.buffer, address, width * height * 4);
-      context.putImageData(new ImageData(data, width, height), x, y);
-      return true;
+      const context = surfaces.open(surface, area, staysOpaque && engine.scratch[0] === 1);
+      const data = new Uint8ClampedArray(engine.buffer, address, area.width * area.height * 4);
+      context?.putImageData(new ImageData(data, area.width, area.height), area.x, area.y);
+      return context !== null;
     },
     changed() {
       throw new Error("only a paint callback needs `changed`: a Terrain, TileMap or Picture reports its own edits");
@@ -97,7 +101,9 @@ function callbackPainter(painting: Painting): Painter {
 
   return {
     plan: (cache) => raw.plan_draw(cache),
-    paint(context, { area, origin, scale, frame }, _index, _cache, smooth) {
+    paint(surfaces, { surface, area, origin, scale, frame }, _index, _cache, smooth) {
+      const context = surfaces.open(surface, area, false);
+      if (!context) return false;
       const across = draftSpan(origin.x, area.x, area.width, scale.x);
       const down = draftSpan(origin.y, area.y, area.height, scale.y);
       if (across.scale === scale.x && down.scale === scale.y) {

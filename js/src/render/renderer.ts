@@ -3,10 +3,11 @@ import { finite, number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
-import { createContext, lossCount, releaseContext, watchForLoss } from "./canvas.js";
+import { watchForLoss } from "./canvas.js";
 import { type Painter, painterOf, type RenderSource } from "./painter.js";
-import { type Plan, readChunks, readPlan } from "./plan.js";
+import { type Piece, type Plan, readChunks, readPlan } from "./plan.js";
 import { type Screen, screenOf } from "./screen.js";
+import { Surfaces } from "./surfaces.js";
 import type { Camera, Chunk, Context2D, DrawOptions, RendererOptions, RenderStats } from "./types.js";
 
 const FILTERS = ["nearest", "smooth"];
@@ -15,12 +16,11 @@ const LAST_LAYER = 0x7fffffff;
 /** Draws a terrain, a tile map, a picture or a paint callback on a Canvas 2D context, from a cache of baked chunks. */
 export class Renderer extends Handle<RawCache> {
   readonly #painter: Painter;
-  readonly #surfaces = new Map<number, Context2D>();
+  readonly #surfaces = new Surfaces();
   /** Numbers the canvases drawn on, so that the cache can tell their views apart. */
   readonly #targets = new WeakMap<object, number>();
   #targetCount = 0;
   #options: RendererOptions = {};
-  #losses = lossCount();
   #settled = true;
   #isPainting = false;
   #isFreed = false;
@@ -54,9 +54,13 @@ export class Renderer extends Handle<RawCache> {
     context.imageSmoothingQuality = "low";
     // Each chunk would cast a shadow of its own.
     context.shadowColor = "transparent";
-    for (const { surface, from, to } of plan.pieces) {
-      const image = this.canvasOf(surface);
-      if (image) context.drawImage(image, from.x, from.y, from.width, from.height, to.x, to.y, to.width, to.height);
+    const isPlain = !plan.stretched && screen.turn[0] === 1 && screen.turn[3] === 1;
+    for (const piece of plan.pieces) {
+      const [{ from, to }, image] = [piece, this.canvasOf(piece.surface)];
+      if (!image) continue;
+      // A whole canvas is copied faster than a part of one, and the target clips it anyway.
+      if (isPlain && isCutOnlyByEdges(piece, image, canvas)) context.drawImage(image, to.x - from.x, to.y - from.y);
+      else context.drawImage(image, from.x, from.y, from.width, from.height, to.x, to.y, to.width, to.height);
     }
     context.restore();
     this.report(plan);
@@ -99,7 +103,8 @@ export class Renderer extends Handle<RawCache> {
       FILTERS.indexOf(filter ?? ""),
       cache,
     );
-    this.#options = { ...options, chunkWidth, chunkHeight };
+    this.#options = options;
+    this.#surfaces.size = { width: chunkWidth, height: chunkHeight };
   }
 
   /** Says that a paint callback would now paint this part of the world differently, or all of it. */
@@ -116,7 +121,7 @@ export class Renderer extends Handle<RawCache> {
     this.#isFreed = true;
     super.free();
     this.#painter.free();
-    for (const surface of this.#surfaces.keys()) this.#release(surface);
+    this.#surfaces.free();
   }
 
   /** @internal Brings the chunks of a view up to date. */
@@ -124,9 +129,9 @@ export class Renderer extends Handle<RawCache> {
     const { raw } = this;
     this.#checkIdle();
     aim(raw, screen, target, camera, options);
-    this.#forgetLostSurfaces();
+    for (const surface of this.#surfaces.lost()) this.#lose(surface);
     const plan = readPlan(this.#painter.plan(raw));
-    for (const surface of plan.released) this.#release(surface);
+    for (const surface of plan.released) this.#surfaces.release(surface);
 
     const unpainted = new Set<number>();
     let index = 0;
@@ -134,9 +139,8 @@ export class Renderer extends Handle<RawCache> {
     try {
       for (; index < plan.patches.length; index++) {
         const patch = plan.patches[index];
-        const context = this.#surfaces.get(patch.surface) ?? this.#create(patch.surface);
         const smooth = this.#options.filter !== "nearest";
-        if (!(context && this.#painter.paint(context, patch, index, raw, smooth))) unpainted.add(patch.surface);
+        if (!this.#painter.paint(this.#surfaces, patch, index, raw, smooth)) unpainted.add(patch.surface);
       }
     } finally {
       this.#isPainting = false;
@@ -150,7 +154,7 @@ export class Renderer extends Handle<RawCache> {
 
   /** @internal */
   canvasOf(surface: number): Context2D["canvas"] | undefined {
-    return this.#surfaces.get(surface)?.canvas;
+    return this.#surfaces.canvasOf(surface);
   }
 
   /** @internal Calls the listeners, once the draw is complete. */
@@ -169,34 +173,23 @@ export class Renderer extends Handle<RawCache> {
     return this.#targets.get(canvas) ?? 0;
   }
 
-  #forgetLostSurfaces(): void {
-    const isAllLost = this.#losses !== lossCount();
-    this.#losses = lossCount();
-    for (const [surface, context] of this.#surfaces) if (isAllLost || context.isContextLost?.()) this.#lose(surface);
-  }
-
-  #create(surface: number): Context2D | null {
-    const context = createContext(this.#options.chunkWidth ?? 0, this.#options.chunkHeight ?? 0);
-    if (context) {
-      this.#surfaces.set(surface, context);
-      watchForLoss(context.canvas);
-    }
-    return context;
-  }
-
   #lose(surface: number): void {
-    this.#release(surface);
+    this.#surfaces.release(surface);
     this.raw.lose(surface);
-  }
-
-  #release(surface: number): void {
-    releaseContext(this.#surfaces.get(surface));
-    this.#surfaces.delete(surface);
   }
 
   #checkIdle(): void {
     if (this.#isPainting) throw new Error("a paint callback cannot draw with, configure or free its own Renderer");
   }
+}
+
+function isCutOnlyByEdges({ from, to }: Piece, image: Context2D["canvas"], target: Context2D["canvas"]): boolean {
+  return (
+    (from.x === 0 || to.x === 0) &&
+    (from.y === 0 || to.y === 0) &&
+    (from.x + from.width === image.width || to.x + to.width === target.width) &&
+    (from.y + from.height === image.height || to.y + to.height === target.height)
+  );
 }
 
 /** Tells the cache what the next plan is for. */

@@ -1,5 +1,5 @@
 use ttang::geometry::{PixelRect, Rect, Vec2};
-use ttang::pixels::unpremultiply;
+use ttang::pixels::{is_opaque, unpremultiply};
 use ttang::render::{CacheConfig, ChunkCache, ChunkInfo, EventKind, Filter, Source, SurfaceId, View};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
@@ -94,10 +94,13 @@ impl RawCache {
         Ok(numbers.as_ptr() as usize)
     }
 
-    /// The address of a patch's pixels, with straight alpha.
+    /// The address of a patch's pixels, with straight alpha. Gives whether they are all opaque.
     pub(crate) fn paint(&mut self, source: &dyn Source, index: usize) -> usize {
-        let patch = self.cache.last_plan().patches.get(index).cloned();
-        patch.map_or(0, |patch| unpremultiply(self.cache.paint(source, &patch)).as_ptr() as usize)
+        let Some(patch) = self.cache.last_plan().patches.get(index).cloned() else { return 0 };
+        let pixels = self.cache.paint(source, &patch);
+        let opaque = is_opaque(pixels);
+        give([f64::from(opaque)]);
+        if opaque { pixels.as_ptr() as usize } else { unpremultiply(pixels).as_ptr() as usize }
     }
 }
 

@@ -10,7 +10,7 @@ pub fn premultiply(pixels: &mut [Rgba]) -> &mut [Premultiplied] {
     let (quads, rest) = pixels.as_chunks_mut::<4>();
     for quad in quads {
         let four: u32x4 = cast(*quad);
-        if !is_opaque(four) {
+        if !are_opaque(four) {
             *quad = cast(faded(four | ALPHA, four >> 24));
         }
     }
@@ -26,7 +26,7 @@ pub fn unpremultiply(pixels: &mut [Premultiplied]) -> &mut [Rgba] {
     for block in blocks {
         let quads: [u32x4; 4] = cast(*block);
         let [a, b, c, d] = quads;
-        if !is_opaque(a & b & c & d) && (a | b | c | d) != u32x4::splat(0) {
+        if !are_opaque(a & b & c & d) && (a | b | c | d) != u32x4::splat(0) {
             *block = cast([straightened(a), straightened(b), straightened(c), straightened(d)]);
         }
     }
@@ -36,11 +36,21 @@ pub fn unpremultiply(pixels: &mut [Premultiplied]) -> &mut [Rgba] {
     cast_slice_mut(pixels)
 }
 
+/// Whether no pixel has any transparency, so that its straight and premultiplied forms are the same.
+pub fn is_opaque(pixels: &[Premultiplied]) -> bool {
+    let (blocks, rest) = pixels.as_chunks::<16>();
+    let is_block_opaque = |&block: &[Premultiplied; 16]| {
+        let [a, b, c, d]: [u32x4; 4] = cast(block);
+        are_opaque(a & b & c & d)
+    };
+    blocks.iter().all(is_block_opaque) && rest.iter().all(|pixel| pixel.0[3] == 255)
+}
+
 /// Draws each pixel of `front` over the same one of `back`.
 pub fn draw_over(back: &mut [Premultiplied], front: &[Premultiplied]) {
     let over = |back: [Premultiplied; 4], front: [Premultiplied; 4]| {
         let four: u32x4 = cast(front);
-        if is_opaque(four) {
+        if are_opaque(four) {
             return front;
         }
         let behind: wide::u8x16 = cast(faded(cast(back), !four >> 24));
@@ -57,7 +67,7 @@ pub fn draw_over(back: &mut [Premultiplied], front: &[Premultiplied]) {
 }
 
 #[inline]
-fn is_opaque(four: u32x4) -> bool {
+fn are_opaque(four: u32x4) -> bool {
     four & ALPHA == ALPHA
 }
 

@@ -5,5 +5,5 @@ mod convert;
 mod image;
 
 pub use color::{Premultiplied, Rgba};
-pub use convert::{draw_over, premultiply, unpremultiply};
+pub use convert::{draw_over, is_opaque, premultiply, unpremultiply};
 pub use image::{Image, ImageError};

@@ -73,6 +73,9 @@ impl Store {
     pub fn add_frame(&mut self, key: Key, phase: u64) {
         let is_first = self.chunk(key).frames.is_empty();
         self.make_room(u32::from(is_first), 1);
+        if self.spares.is_empty() {
+            self.recycle();
+        }
         let surface = self.spares.pop().unwrap_or_else(|| {
             self.surfaces_made = self.surfaces_made.wrapping_add(1);
             SurfaceId(self.surfaces_made)
@@ -153,14 +156,32 @@ impl Store {
 
     fn make_room(&mut self, chunks: u32, frames: u64) {
         while self.is_over(chunks, frames) {
-            if self.victims.is_none() {
-                let mut victims = self.oldest_first(&|chunk| !self.is_visible(chunk));
-                victims.reverse();
-                self.victims = Some(victims);
-            }
-            let Some(key) = self.victims.as_mut().and_then(Vec::pop) else { return };
+            let Some(key) = self.victims().pop() else { return };
             self.evict(key);
         }
+    }
+
+    /// The default budget is for the view and its ring, so a chunk of a scale that has been left gives up its surface.
+    /// The first frame after a zoom would otherwise make a screenful of new ones.
+    fn recycle(&mut self) {
+        if self.config.max_bytes.is_some() || self.config.max_chunks.is_some() {
+            return;
+        }
+        let Some(&key) = self.victims().last() else { return };
+        let sheet = &self.chunks[&key].sheet;
+        if self.panes.iter().all(|pane| pane.sheet.scale != sheet.scale) {
+            self.victims().pop();
+            self.evict(key);
+        }
+    }
+
+    fn victims(&mut self) -> &mut Vec<Key> {
+        let victims = self.victims.take().unwrap_or_else(|| {
+            let mut victims = self.oldest_first(&|chunk| !self.is_visible(chunk));
+            victims.reverse();
+            victims
+        });
+        self.victims.insert(victims)
     }
 
     fn evict(&mut self, key: Key) {

@@ -200,6 +200,17 @@ fn a_thousand_zooms_leave_memory_level() {
 }
 
 #[test]
+fn an_earlier_zoom_is_kept_only_within_a_budget_that_was_set() {
+    for (limit, baked) in [(None, 27), (Some(18), 18)] {
+        let (scene, mut renderer) = (Scene::wide(), renderer(limit, None));
+        for zoom in [1.0, 2.0, 1.0] {
+            renderer.update(&scene, &View::new((0.0, 0.0), zoom, 96, 48)).unwrap();
+        }
+        assert_eq!(renderer.stats().baked, baked);
+    }
+}
+
+#[test]
 fn a_pinch_stretches_the_chunks_at_hand_and_refines_afterwards() {
     for zooming in [Some(true), None] {
         let (scene, mut renderer) = (Scene::wide(), renderer(None, None));
