@@ -68,7 +68,12 @@ function fromJavaScript({ width, height, cells, blasts, cut }) {
   let pieces;
   const times = {
     blast: rounds(afterBlasts(() => terrain.loosePieces())),
-    half: rounds(() => terrain.carveRect(0, cut, width, 2) && time(() => (pieces = terrain.loosePieces()))),
+    half: rounds(() => {
+      terrain.carveRect(0, cut, width, 2);
+      return time(() => {
+        pieces = terrain.loosePieces();
+      });
+    }),
     region: rounds(afterBlasts(() => outlines.update())),
     first: rounds(() => time(() => new Outlines(terrain).update())),
     all: rounds(() => time(() => terrain.contours())),

@@ -84,9 +84,14 @@ async function bodies({ name, width, height, cells }) {
       for (let step = 0; step < COUNT; step++) list[step % list.length].step(terrain, 1 / 120);
     },
   });
-  const times = await race({
-    "A walker's step from JS": stepping((feet) => new Walker(feet)),
-    "A grenade's step from JS": stepping(({ x, y }) => new Projectile({ x, y: y - 4, vx: 60, vy: -120, bounce: 0.5 })),
-  });
+  const times = await race(
+    {
+      "A walker's step from JS": stepping((feet) => new Walker(feet)),
+      "A grenade's step from JS": stepping(
+        ({ x, y }) => new Projectile({ x, y: y - 4, vx: 60, vy: -120, bounce: 0.5 }),
+      ),
+    },
+    41,
+  );
   return Object.entries(times).map(([job, time]) => ({ job, input: name, ours: time / COUNT }));
 }

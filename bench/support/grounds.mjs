@@ -59,5 +59,7 @@ function surfacePoints(terrain, count) {
 
 function halfway(cells, width) {
   let remaining = cells.reduce((sum, cell) => sum + cell, 0) / 2;
-  return Math.floor(cells.findIndex((cell) => (remaining -= cell) <= 0) / width);
+  let at = 0;
+  while (remaining > 0) remaining -= cells[at++];
+  return Math.floor(at / width);
 }

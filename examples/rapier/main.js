@@ -7,12 +7,16 @@ const ctx = canvas.getContext("2d");
 const ZOOM = 2; // 한 칸의 픽셀 수 / pixels a cell
 const METRES = 0.1; // 한 칸의 길이 / metres a cell
 
-export const terrain = Terrain.generate(480, 270, { seed: 3, art: { scale: ZOOM } });
+export const terrain = Terrain.generate(480, 270, { seed: 3, caves: 0, art: { scale: ZOOM } });
 const renderer = new Renderer(terrain);
 const outlines = new Outlines(terrain, { scale: METRES });
 const clock = new Clock();
 const world = new RAPIER.World({ x: 0, y: 20 }); // y는 아래쪽 / y runs down
 world.timestep = clock.step;
+
+// 양옆과 바닥을 막는다 / Close the sides and the bottom.
+const [right, bottom] = [terrain.width * METRES, terrain.height * METRES];
+world.createCollider(RAPIER.ColliderDesc.polyline(Float32Array.of(0, 0, 0, bottom, right, bottom, right, 0)));
 
 // 바뀐 구역의 충돌체만 갈아 끼운다 / Replace the colliders of the changed regions only.
 const colliders = new Map();

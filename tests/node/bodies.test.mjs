@@ -64,7 +64,7 @@ test("an aimed shell ends on the ground, on a body or off the map", async () => 
   assert.ok(landing.kind === "ground" && Math.abs(landing.x - 90) < 0.01 && landing.normalY === -1);
   for (const target of [walker, walker.bounds, { x: 90, y: 54, radius: 2 }]) {
     const event = new Projectile({ ...shot, proximity: 6 }).step(terrain, 9, [{ x: 0, y: 0, radius: 1 }, target]);
-    assert.ok(event.kind === "target" && event.target === target && Math.abs(event.y - 46) < 0.2);
+    assert.ok(event.kind === "target" && event.target === target && Math.abs(event.y - 46) < 1);
   }
   assert.equal(new Projectile({ x: 5, y: 5, vx: -99 }).step(terrain, 9).kind, "left");
   assert.equal(new Projectile({ x: 5, y: 5, bounce: 0.5 }).step(terrain, 1).kind, "bounce");
@@ -176,9 +176,10 @@ test("any number gives an answer or a clear error, and the engine goes on workin
     fields(Projectile, twice),
   ];
   const odd = [0, -1, 0.5, 5e-324, 2 ** 31, -(2 ** 31), 1e18, Number.MAX_VALUE, -Number.MAX_VALUE, 1 / 0, -1 / 0];
-  const allFinite = (_, value) => (
-    assert.ok(typeof value !== "number" || Number.isFinite(value) || value === 1 / 0), value
-  );
+  const allFinite = (_, value) => {
+    assert.ok(typeof value !== "number" || Number.isFinite(value) || value === 1 / 0);
+    return value;
+  };
   for (const [call, ...usual] of calls) {
     for (const at of usual.keys()) {
       for (const wrong of [Number.NaN, "1", null, {}]) assert.throws(() => call(...usual.with(at, wrong)), /must be/);

@@ -41,6 +41,8 @@ export interface OutlineRegion {
 export class Outlines extends Handle<RawOutlines> {
   readonly #source: Terrain | Grid;
   readonly #scale: number;
+  /** The unused end of the buffer that chains are cut from, since a new buffer costs more than tracing a region. */
+  #spare = new Float32Array(0);
 
   constructor(source: Terrain | Grid, options: OutlineOptions = {}) {
     engine.ready();
@@ -63,9 +65,10 @@ export class Outlines extends Handle<RawOutlines> {
     const regions: OutlineRegion[] = [];
     if (scratch[1] === 0) return regions;
     const report = new Float64Array(engine.buffer, scratch[0], scratch[1]);
-    // One buffer holds every chain, since making a typed array of its own costs more than tracing one.
-    const scaled = new Float32Array(report.length);
-    for (let index = 0; index < report.length; index++) scaled[index] = report[index] * this.#scale;
+    if (this.#spare.length < report.length) this.#spare = new Float32Array(Math.max(report.length, 2048));
+    const [scaled, scale] = [this.#spare, this.#scale];
+    this.#spare = scaled.subarray(report.length);
+    for (let index = 0; index < report.length; index++) scaled[index] = report[index] * scale;
     for (let at = 0; at < report.length; ) {
       const bounds = { x: scaled[at + 1], y: scaled[at + 2], width: scaled[at + 3], height: scaled[at + 4] };
       const region: OutlineRegion = { id: report[at], bounds, chains: [] };

@@ -130,6 +130,7 @@ export abstract class TerrainQueries extends Handle<RawTerrain> {
    */
   contours(): number[][] {
     const held = this.raw.contours();
+    held.locate();
     const [pointsAt, endsAt, count] = engine.scratch;
     const ends = new Uint32Array(engine.buffer, endsAt, count);
     const points = new Int32Array(engine.buffer, pointsAt, 2 * (ends.at(-1) ?? 0));

@@ -71,9 +71,9 @@ impl Simplifier {
         let (dx, dy) = (splat(chord.x + i32::from(is_point)), splat(chord.y));
         // Four dots' indices, and their places along and across the chord, both times its length.
         let place = |at: usize| {
-            let four = |values: &[f32]| f32x4::new(*values[at..].first_chunk().expect("the dots are padded"));
+            let four = |values: &[f32]| f32x4::from_array(*values[at..].first_chunk().expect("the dots are padded"));
             let (x, y) = (four(&self.xs) - origin[0], four(&self.ys) - origin[1]);
-            (splat(at as i32) + f32x4::new([0.0, 1.0, 2.0, 3.0]), dx * x + dy * y, dx * y - dy * x)
+            (splat(at as i32) + f32x4::from_array([0.0, 1.0, 2.0, 3.0]), dx * x + dy * y, dx * y - dy * x)
         };
 
         let zero = f32x4::ZERO;
@@ -128,9 +128,9 @@ impl Simplifier {
 #[inline]
 fn least(lanes: f32x4) -> f32x4 {
     let [a, b, c, d] = lanes.to_array();
-    let pairs = lanes.fast_min(f32x4::new([c, d, a, b]));
+    let pairs = lanes.fast_min(f32x4::from_array([c, d, a, b]));
     let [a, b, c, d] = pairs.to_array();
-    pairs.fast_min(f32x4::new([b, a, d, c]))
+    pairs.fast_min(f32x4::from_array([b, a, d, c]))
 }
 
 fn bounds(dots: &[Dot]) -> [Dot; 2] {

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use ttang::geometry::CellRect;
-use ttang::terrain::{Edges, Fall, Piece, Terrain};
+use ttang::geometry::{CellRect, Shape};
+use ttang::terrain::{Edges, Fall, Material, Piece, Terrain};
 
 use crate::scenes::{Dice, OPEN, STEP, build, dig, drawn, random, real, terrain};
 
@@ -126,6 +126,18 @@ fn a_pillar_falls_when_its_foot_on_the_edge_is_blown_away() {
     let mut ground = drawn(".#. .#. .#.");
     dig(&mut ground, 0, 2, 3, 1);
     assert_eq!(sizes(&mut ground), [2]);
+}
+
+#[test]
+fn an_indestructible_cell_holds_up_even_the_smaller_part() {
+    let mut ground = bar_over_floor();
+    let nail = Shape::circle((52.5, 62.5), 0.1);
+    ground.set_material(&nail, Material { id: 7, indestructible: true }).unwrap();
+    dig(&mut ground, 60, 50, 2, 30);
+    assert_eq!(sizes(&mut ground), [880]);
+    dig(&mut ground, 50, 50, 10, 30);
+    assert_eq!(ground.sweep_specks(5, ground.mask().bounds()).unwrap().cells, 0);
+    assert_eq!(ground.raycast((52.5, 0.0), (52.5, 99.0)).unwrap().unwrap().material, 7);
 }
 
 #[test]

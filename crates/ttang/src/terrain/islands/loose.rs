@@ -9,7 +9,7 @@ use super::patches::{Rows, Sets, anchors, key, spread};
 use super::piece::Piece;
 use crate::geometry::CellRect;
 use crate::terrain::mask::{bits, tiles_of};
-use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile, columns};
+use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile};
 
 /// What is known of the parts that were one before the edits.
 #[derive(Clone, Copy, Default)]
@@ -59,7 +59,7 @@ impl Terrain {
         let region = if region.is_empty() { region } else { region.grown(1).intersection(self.mask().bounds()) };
         let mut flood = Flood::new(self, [self.mask(); 2]);
         for (tx, ty) in tiles_of(region).positions() {
-            let across = columns(region.x0 - 64 * tx, region.x1 - 64 * tx);
+            let across = bits::run(region.x0 - 64 * tx, region.x1 - 64 * tx);
             let inside =
                 std::array::from_fn(|row| if region.contains(region.x0, 64 * ty + row as i32) { across } else { 0 });
             for patch in flood.patches.of((tx, ty)) {

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::terrain::{Mask, Terrain, Tile, columns};
+use crate::terrain::mask::bits;
+use crate::terrain::{Mask, Terrain, Tile};
 
 pub(super) type Rows = [u64; 64];
 
@@ -249,7 +250,7 @@ fn is_plainly_whole(rows: &Rows) -> bool {
 pub(super) fn anchors(terrain: &Terrain, (tx, ty): (i32, i32)) -> Option<Rows> {
     let (edges, last) = (terrain.edges(), (terrain.width() as i32 - 1, terrain.height() as i32 - 1));
     let bedrock = terrain.indestructible().map_or(Tile::Empty, |mask| mask.tile(tx, ty));
-    let column = |solid: bool, x: i32| if solid { columns(x - 64 * tx, x + 1 - 64 * tx) } else { 0 };
+    let column = |solid: bool, x: i32| if solid { bits::run(x - 64 * tx, x + 1 - 64 * tx) } else { 0 };
     let sides = column(edges.left, 0) | column(edges.right, last.0);
     let (top, bottom) = (edges.top && ty == 0, edges.bottom && ty == last.1 >> 6);
     (sides != 0 || top || bottom || !matches!(bedrock, Tile::Empty)).then(|| {

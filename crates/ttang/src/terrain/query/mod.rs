@@ -15,4 +15,4 @@ pub(crate) use argument::{Bounds, check_point};
 pub(super) use course::{Area, Course, length};
 pub use places::{BodySize, SpawnConfig};
 pub use raycast::Hit;
-pub(super) use solids::{Solids, columns};
+pub(super) use solids::Solids;

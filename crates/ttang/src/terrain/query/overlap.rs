@@ -1,8 +1,9 @@
 use super::argument::{ArgumentError, Bounds, check_point};
 use super::course::{Area, SHRINK, limit};
-use super::solids::{SLOP, columns, floor};
+use super::solids::{SLOP, floor};
 use super::traversal::span;
 use crate::geometry::{CellRect, Rect, Vec2};
+use crate::terrain::mask::bits;
 use crate::terrain::{Terrain, Tile};
 
 impl Terrain {
@@ -48,7 +49,7 @@ impl Terrain {
                     continue;
                 }
                 let wanted = span((x0 - 64 * tx).max(0), (x1 - 64 * tx).min(63));
-                let leftwards = columns(0, middle.0.saturating_sub(64 * tx));
+                let leftwards = bits::run(0, middle.0.saturating_sub(64 * tx));
                 // The cell of a row that is nearest to the centre is one of the two on either side of it.
                 let nearest = |row: u64| {
                     let left = (row & leftwards).checked_ilog2().map_or(i32::MIN, |bit| 64 * tx + bit as i32);

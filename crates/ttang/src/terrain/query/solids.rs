@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use super::course::{Area, limit};
 use crate::geometry::{CellRect, Rect};
+use crate::terrain::mask::bits;
 use crate::terrain::{Edges, Mask, Terrain, Tile};
 
 /// An overlap no deeper than this is rounding, and counts as touching.
@@ -57,15 +58,15 @@ impl Solids<'_> {
             _ if y >= map.y1 => all(self.edges.bottom),
             _ => self.mask.word(x, y),
         };
-        between_sides & columns(-x, map.x1 - x)
-            | all(self.edges.left) & columns(0, -x)
-            | all(self.edges.right) & columns(map.x1 - x, 64)
+        between_sides & bits::run(-x, map.x1 - x)
+            | all(self.edges.left) & bits::run(0, -x)
+            | all(self.edges.right) & bits::run(map.x1 - x, 64)
     }
 
     /// Whether any of the cells is solid.
     pub fn any(self, cells: CellRect) -> bool {
         (cells.x0 >> 6..=(cells.x1 - 1) >> 6).any(|tx| {
-            let wanted = columns(cells.x0 - 64 * tx, cells.x1 - 64 * tx);
+            let wanted = bits::run(cells.x0 - 64 * tx, cells.x1 - 64 * tx);
             self.stacked(tx, cells.y0..cells.y1, wanted) != 0
         })
     }
@@ -73,7 +74,7 @@ impl Solids<'_> {
     /// Which of the `wanted` columns from 64 `tx` have a solid cell in any of the rows.
     pub fn stacked(self, tx: i32, rows: Range<i32>, wanted: u64) -> u64 {
         let height = self.mask.height() as i32;
-        let (past_left, past_right) = (columns(-64 * tx, 64), columns(self.mask.width() as i32 - 64 * tx, 64));
+        let (past_left, past_right) = (bits::run(-64 * tx, 64), bits::run(self.mask.width() as i32 - 64 * tx, 64));
         let when = |solid: bool, bits: u64| if solid { bits } else { 0 };
         let capped = (self.edges.top && rows.start < 0) || (self.edges.bottom && rows.end > height);
         let mut found = when(self.edges.left, !past_left)
@@ -92,13 +93,6 @@ impl Solids<'_> {
         }
         found & wanted
     }
-}
-
-/// The bits `from..to`, of those that a word has.
-#[inline]
-pub(crate) fn columns(from: i32, to: i32) -> u64 {
-    let onwards = |bit: i32| u64::MAX.checked_shl(bit.max(0) as u32).unwrap_or(0);
-    onwards(from) & !onwards(to)
 }
 
 /// Each run of set bits, from the lowest.

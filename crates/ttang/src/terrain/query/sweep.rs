@@ -1,9 +1,10 @@
 use super::argument::{ArgumentError, Bounds, check_point};
 use super::course::{Area, Course, length, limit, ordered};
 use super::raycast::Hit;
-use super::solids::{SLOP, columns, runs};
+use super::solids::{SLOP, runs};
 use super::traversal::between;
 use crate::geometry::{CellRect, Vec2};
+use crate::terrain::mask::bits;
 use crate::terrain::{Mask, Terrain, Tile};
 
 /// A circle smaller than this moves as a point, which needs no tolerance.
@@ -100,7 +101,7 @@ impl Sweep {
                         let (top, bottom) = rows_near(&path);
                         for y in top.max(64 * ty)..=bottom.min(64 * ty + 63) {
                             let (first, last) = columns_near(&path, y, y + 1);
-                            for run in runs(rows[y as usize & 63] & columns(first - 64 * tx, last + 1 - 64 * tx)) {
+                            for run in runs(rows[y as usize & 63] & bits::run(first - 64 * tx, last + 1 - 64 * tx)) {
                                 self.meet(CellRect::new(64 * tx + run.start, y, 64 * tx + run.end, y + 1).into());
                             }
                         }

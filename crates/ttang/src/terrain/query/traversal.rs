@@ -3,8 +3,8 @@
 //! The coarse steps only rule cells out, so they use whole numbers and err on the wide side. Rows are tested exactly.
 
 use super::course::{Course, limit, ordered};
-use super::solids::columns;
 use crate::terrain::Mask;
+use crate::terrain::mask::bits;
 
 /// One coordinate of a segment as a function of the other, with 32 bits after the point.
 #[derive(Clone, Copy)]
@@ -79,7 +79,7 @@ fn first_in_tile(course: &Course, x_line: Line, tx: i32, rows: &[u64; 64], (y0, 
                 continue;
             }
             let (first, last) = touched(course, y);
-            let met = row & columns(first - 64 * tx, last + 1 - 64 * tx);
+            let met = row & bits::run(first - 64 * tx, last + 1 - 64 * tx);
             if met != 0 {
                 return Some((64 * tx + first_bit(met, course.heading.x < 0.0), y));
             }
