@@ -150,14 +150,14 @@ impl<'a> Pen<'a> {
     }
 
     /// Notes that `count` cells in `region` have changed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn note(&mut self, count: u32, region: CellRect) {
         self.edit.cells += count;
         self.edit.region = self.edit.region.union(region);
     }
 
     /// Tells the readers, given where the art changed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish(self, art: CellRect) -> Edit {
         let Self { terrain, mut edit, .. } = self;
         terrain.changes.stamp(edit.region);
@@ -200,7 +200,7 @@ impl Sink for Pen<'_> {
         &self.terrain.mask
     }
 
-    #[inline]
+    #[inline(always)]
     fn ignores(&self, tile: Tile) -> bool {
         matches!((self.stroke, tile), (Stroke::Add(_), Tile::Full) | (Stroke::Remove | Stroke::Retag(_), Tile::Empty))
     }

@@ -91,7 +91,7 @@ struct Runs {
 
 impl Runs {
     /// Works in `f32`, four rows at once, and asks [`circle_run`] wherever that is too close to call.
-    #[inline]
+    #[inline(always)]
     fn measure(&mut self, center: Vec2, radius: f64, y: i32, count: usize) {
         let column = center.x as i32;
         let across = f32x4::splat((center.x - f64::from(column)) as f32);
@@ -118,13 +118,14 @@ impl Runs {
     }
 
     /// The first `count` runs as words, for the `columns` cells from `x` on.
-    #[inline]
+    #[inline(always)]
     fn cut(&self, x: i32, columns: i32, count: usize, words: &mut [u64; 64]) {
         let local = |edge: i32x4| (edge - i32x4::splat(x)).max(i32x4::ZERO).min(i32x4::splat(columns)).to_array();
         let groups = words.as_chunks_mut::<4>().0.iter_mut().zip(&self.starts).zip(&self.ends);
         for ((words, &start), &end) in groups.take(count.div_ceil(4)) {
             let (start, end) = (local(start), local(end));
-            *words = std::array::from_fn(|lane| bits::below(end[lane]) & !bits::below(start[lane]));
+            let word = |lane: usize| bits::below(end[lane]) & !bits::below(start[lane]);
+            *words = [word(0), word(1), word(2), word(3)];
         }
     }
 }

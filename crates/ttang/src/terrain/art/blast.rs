@@ -107,7 +107,10 @@ impl<'a> Blast<'a> {
                 let (packed, distance): (i32x4, _) = (bytemuck::cast(*pixels), squared.sqrt());
                 let kept = (distance + (0.5 - radius)).fast_max(least_kept).fast_min(f32x4::ONE);
                 let alpha = byte(packed, 3).min(rounded(kept * 255.0));
-                let color = soot.as_ref().map_or(packed & i32x4::splat(0xff_ffff), |soot| soot.over(packed, distance));
+                let color = match &soot {
+                    Some(soot) => soot.over(packed, distance),
+                    None => packed & i32x4::splat(0xff_ffff),
+                };
                 *pixels = bytemuck::cast(color | alpha << 24);
             }
         }
@@ -174,28 +177,31 @@ impl Soot {
     }
 
     /// The colours of four pixels with the soot laid over them, and no alpha.
-    #[inline]
+    #[inline(always)]
     fn over(&self, pixels: i32x4, distance: f32x4) -> i32x4 {
         let share = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
         let (outwards, unfaded) =
             (share((distance - self.start) * self.rates[0]), share((self.end - distance) * self.rates[1]));
         let soot = |channel: usize| outwards * self.channels[channel][1] + self.channels[channel][0];
         let strength = soot(3) * unfaded;
-        let blend = |channel: usize| {
-            let ground = byte(pixels, channel as i32).round_float();
-            rounded(ground + (soot(channel) - ground) * strength)
-        };
-        blend(0) | blend(1) << 8 | blend(2) << 16
+        blend(byte(pixels, 0), soot(0), strength)
+            | blend(byte(pixels, 1), soot(1), strength) << 8
+            | blend(byte(pixels, 2), soot(2), strength) << 16
     }
 }
 
-#[inline]
+#[inline(always)]
 fn byte(pixels: i32x4, index: i32) -> i32x4 {
     pixels >> (8 * index) & i32x4::splat(255)
 }
 
+#[inline(always)]
+fn blend(ground: i32x4, soot: f32x4, strength: f32x4) -> i32x4 {
+    rounded(ground.round_float() + (soot - ground.round_float()) * strength)
+}
+
 /// The nearest whole numbers to values from 0 to 255.
-#[inline]
+#[inline(always)]
 fn rounded(values: f32x4) -> i32x4 {
     bytemuck::cast::<_, i32x4>(values + ROUNDER) & i32x4::splat(255)
 }

@@ -18,10 +18,10 @@ pub(super) const CEILING: u32 = 152;
 pub(in crate::terrain) type Block = [Rgba; 256];
 
 pub(in crate::terrain) const CLEAR: Block = [Rgba([0; 4]); 256];
-static NONE: Block = CLEAR;
+pub(super) static NONE: Block = CLEAR;
 static OPAQUE: Block = [Rgba([255; 4]); 256];
 
-#[inline]
+#[inline(always)]
 pub(in crate::terrain) fn index(x: i32, y: i32) -> usize {
     (y * SIDE + x) as usize & 255
 }
@@ -34,6 +34,18 @@ pub(in crate::terrain) fn flat_rows(rows: &[u64], cells: CellRect, scale: i32, b
             Cell { x, y, scale }.pixels().for_each(|pixel| block[pixel].0[3] = alpha);
         }
     }
+}
+
+/// Compares sixteen pixels at a time, where `==` in WebAssembly goes byte by byte.
+pub(super) fn same(one: &Block, other: &Block) -> bool {
+    let ([one, other], mut row) = ([one, other].map(bytemuck::cast_ref::<_, [[[u8; 16]; 4]; 16]>), 0);
+    let gap = |row: usize, group: usize| {
+        bytemuck::cast::<_, u32x4>(one[row][group]) ^ bytemuck::cast::<_, u32x4>(other[row][group])
+    };
+    while row < 16 && gap(row, 0) | gap(row, 1) | gap(row, 2) | gap(row, 3) == u32x4::ZERO {
+        row += 1;
+    }
+    row == 16
 }
 
 /// Takes the colour out of pixels that have no alpha, and says whether any has some.
@@ -66,13 +78,19 @@ impl Cell {
     }
 
     /// The alphas added up.
-    #[inline]
+    #[inline(always)]
     pub(super) fn weight(self, block: &Block) -> u32 {
-        self.pixels().map(|pixel| u32::from(block[pixel].0[3])).sum()
+        let (mut weight, corner) = (0, index(self.x * self.scale, self.y * self.scale));
+        for y in 0..self.scale as usize {
+            for x in 0..self.scale as usize {
+                weight += u32::from(block[(corner + 16 * y + x) & 255].0[3]);
+            }
+        }
+        weight
     }
 
     /// The weight at which the mean alpha is `alpha`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn weight_at(self, alpha: u32) -> u32 {
         alpha * (self.scale * self.scale) as u32
     }
@@ -89,7 +107,7 @@ impl Cell {
 
     /// After erasing: a cell that was taken must look empty, and any other must not have been lowered past the floor.
     /// The floor holds for empty cells too, or a blast repeated after its neighbour would erase more.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle_erasure(self, before: &Block, after: &mut Block, taken: bool) {
         let weight = self.weight(after);
         if taken {
@@ -134,7 +152,7 @@ impl<'a> Target<'a> {
     }
 
     /// The pixels of `part`, which lies in the area, in row `y`.
-    #[inline]
+    #[inline(always)]
     pub(in crate::terrain) fn row(&mut self, part: PixelRect, y: i32) -> &mut [Rgba] {
         let start = (y - self.area.y0) as usize * self.stride + (part.x0 - self.area.x0) as usize;
         &mut self.pixels[start..][..(part.x1 - part.x0) as usize]
@@ -149,7 +167,7 @@ impl<'a> Target<'a> {
 }
 
 /// Fills `row` from the start of `source`. A tile's row is four vector moves, where the general copy is a call.
-#[inline]
+#[inline(always)]
 pub(super) fn copy_row(row: &mut [Rgba], source: &[Rgba]) {
     match (<&mut [Rgba; 16]>::try_from(&mut *row), source.first_chunk()) {
         (Ok(row), Some(source)) => *row = *source,

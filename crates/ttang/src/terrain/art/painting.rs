@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::block::{Block, CEILING, CLEAR, Cell, Target, tidy};
+use super::block::{Block, CEILING, CLEAR, Cell, NONE, Target, same, tidy};
 use super::{Art, Base, Brush, Cover, Cutout, MOST_BYTES, Node, Paint, Place, Relation};
 use crate::geometry::CellRect;
 use crate::pixels::Rgba;
@@ -44,13 +44,13 @@ impl Art {
     ) -> CellRect {
         let (scale, area) = (self.scale, brush.area());
         let changed = self.carry_out(plan, &Node::Clear, &mut |cells, before, after| {
-            if *before == CLEAR {
+            if same(before, &NONE) {
                 return;
             }
             brush.erase(cells, scale, solid, before, after);
             let Some(fixed) = fixed else { return };
             let mut rows = [0; 16];
-            fixed.window(cells.x0, cells.y0, &mut rows);
+            fixed.window(cells.x0, cells.y0, &mut rows[..cells.height() as usize]);
             for (y, row) in (0..cells.height() as i32).zip(rows) {
                 for x in bits::ones(row & bits::below(cells.width() as i32)) {
                     Cell { x, y, scale }.pixels().for_each(|pixel| after[pixel] = before[pixel]);
@@ -159,7 +159,7 @@ impl Art {
             let mut after = *before;
             edit(cells, before, &mut after);
             let visible = tidy(&mut after);
-            if after != *before {
+            if !same(&after, before) {
                 self.tree.set(place, if visible { Node::Pixels(Arc::new(after)) } else { Node::Clear });
                 changed = changed.union(cells);
             }

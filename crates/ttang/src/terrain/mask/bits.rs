@@ -14,13 +14,13 @@ static BELOW: [u64; 128] = {
 };
 
 /// The lowest `count` bits, for a count from 0 to 64.
-#[inline]
+#[inline(always)]
 pub(in crate::terrain) fn below(count: i32) -> u64 {
     BELOW[count as usize & 127]
 }
 
 /// The bits of `start..end` that fit in a word.
-#[inline]
+#[inline(always)]
 pub(in crate::terrain) fn run(start: i32, end: i32) -> u64 {
     below(end.clamp(0, 64)) & !below(start.clamp(0, 64))
 }

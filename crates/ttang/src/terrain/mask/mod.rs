@@ -33,7 +33,7 @@ static FULL_ROWS: [u64; 64] = [u64::MAX; 64];
 
 impl<'a> Tile<'a> {
     /// The rows from the top, whatever the kind of tile.
-    #[inline]
+    #[inline(always)]
     pub fn rows(self) -> &'a [u64; 64] {
         match self {
             Self::Empty => &EMPTY_ROWS,
@@ -129,7 +129,7 @@ impl Mask {
     }
 
     /// The tile whose first cell is (64 tx, 64 ty). Those outside are empty.
-    #[inline]
+    #[inline(always)]
     pub fn tile(&self, tx: i32, ty: i32) -> Tile<'_> {
         self.page(tx >> 3, ty >> 3).map_or(Tile::Empty, |page| page.tile(slot(tx, ty)))
     }
@@ -190,14 +190,14 @@ impl Mask {
             *flip = old ^ new & columns;
             gain += (new & columns).count_ones() as i32 - old.count_ones() as i32;
         }
-        if flips != [0; 64] {
+        if flips.iter().any(|&flip| flip != 0) {
             self.flip(tx, 64 * ty, &flips, gain);
         }
     }
 
     /// Gives `value` to the cells in `words`: rows from `y` down, within the mask and within one tile of the column
     /// `tx`. Returns how many had the other value, and leaves only those in `words`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn change(&mut self, tx: i32, y: i32, words: &mut [u64], value: bool) -> u32 {
         let (wanted, mut count) = (u64::from(value).wrapping_neg(), 0);
         for (word, row) in words.iter_mut().zip(&self.tile(tx, y >> 6).rows()[y as usize & 63..]) {
@@ -267,8 +267,16 @@ impl Mask {
             for slot in bits::ones(occupied) {
                 let [ours, theirs] = [ours, theirs]
                     .map(|page| page.as_ref().map_or(Tile::Empty, |page| page.tile(slot as usize)).rows());
-                if !std::ptr::eq(ours, theirs) && ours != theirs {
-                    report(8 * px + slot % 8, 8 * py + slot / 8, &std::array::from_fn(|row| ours[row] ^ theirs[row]));
+                if std::ptr::eq(ours, theirs) {
+                    continue;
+                }
+                let (mut flips, mut any) = (*ours, 0);
+                for (flip, row) in flips.iter_mut().zip(theirs) {
+                    *flip ^= row;
+                    any |= *flip;
+                }
+                if any != 0 {
+                    report(8 * px + slot % 8, 8 * py + slot / 8, &flips);
                 }
             }
         }
@@ -293,7 +301,7 @@ impl Mask {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn page(&self, px: i32, py: i32) -> Option<&Page> {
         if px as u32 >= self.pages_across || py as u32 >= Self::MAX_SIDE {
             return None;
@@ -320,7 +328,7 @@ pub(super) fn tiles_of(cells: CellRect) -> CellRect {
     cells.blocks(64, 64)
 }
 
-#[inline]
+#[inline(always)]
 fn slot(tx: i32, ty: i32) -> usize {
     ((ty & 7) << 3 | tx & 7) as usize
 }

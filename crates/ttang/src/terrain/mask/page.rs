@@ -29,7 +29,7 @@ impl Page {
         Arc::new(Self { occupied: 0, hash: Memo::default(), blocks: [const { None }; 64] })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn tile(&self, slot: usize) -> Tile<'_> {
         match &self.blocks[slot] {
             Some(block) => Tile::Mixed(&block.rows),
