@@ -1,0 +1,171 @@
+import { aim, type FallingPiece, type Point, Projectile, type Shot, type Snapshot, type Terrain, Walker } from "ttang";
+import { seeded } from "../shared/random.js";
+import { BARREL } from "./sprites.js";
+
+const SHELL = { gravity: 280, proximity: 6 };
+const CHARACTER = { width: 4, height: 8, speed: 18, gravity: 400, stepHeight: 4 };
+export const TANK = { width: 10, height: 8, gravity: 400, direction: 0 };
+const RELOAD_SECONDS = 1.1;
+const HURT = { reach: 10, upwards: 140, seconds: 0.8 };
+/** Loose pieces of fewer cells crumble rather than fall. */
+const CRUMBS = 12;
+const REWIND_DEPTH = 64;
+
+/** What the battle tells whoever shows it. */
+export interface Spectator {
+  blast(at: Point, radius: number, dug: boolean): void;
+  dust(at: Point, count: number, speed: number): void;
+}
+
+/** The rules of the demo. They run in cells and fixed steps, and know nothing of the screen. */
+export class Battle {
+  readonly tank: Walker;
+  readonly character: Walker;
+  shells: Projectile[] = [];
+  pieces: FallingPiece[] = [];
+  blastRadius = 15;
+  automatic = true;
+  /** The shots that the tank has fired by itself. */
+  shots = 0;
+  /** Radians clockwise from the right. */
+  barrel = -Math.PI / 4;
+  /** Seconds: since the last shell ended, since the last was fired, and left of looking hurt. */
+  idle = 0;
+  sinceFired = 1;
+  hurt = 0;
+
+  readonly #random: () => number;
+  readonly #spectator: Spectator;
+  readonly #history: { ground: Snapshot; bodies: object[] }[] = [];
+  #next: Shot | null = null;
+
+  constructor(
+    readonly terrain: Terrain,
+    starts: { tank: Point; character: Point },
+    seed: number,
+    spectator: Spectator,
+  ) {
+    this.tank = new Walker({ ...TANK, ...starts.tank });
+    this.character = new Walker({ ...CHARACTER, ...starts.character });
+    this.#random = seeded(seed);
+    this.#spectator = spectator;
+  }
+
+  reloadsWithin(seconds: number): boolean {
+    return this.shells.length === 0 && this.idle + seconds >= RELOAD_SECONDS;
+  }
+
+  step(seconds: number): void {
+    this.pieces = this.pieces.filter((piece) => this.#fall(piece, seconds));
+    this.tank.step(this.terrain, seconds);
+    this.character.step(this.terrain, seconds);
+    this.shells = this.shells.filter((shell) => this.#fly(shell, seconds));
+    this.hurt = Math.max(0, this.hurt - seconds);
+    this.sinceFired += seconds;
+    this.idle = this.shells.length > 0 ? 0 : this.idle + seconds;
+    if (this.automatic && this.shells.length === 0) this.#takeAim(seconds);
+  }
+
+  /** A shell as it would leave the barrel, at this speed in cells a second. */
+  load(speed: number): Projectile {
+    const [across, down] = [Math.cos(this.barrel), Math.sin(this.barrel)];
+    return new Projectile({ ...SHELL, ...this.pivot(), vx: across * speed, vy: down * speed });
+  }
+
+  fire(speed: number): void {
+    this.shells.push(this.load(speed));
+    this.sinceFired = this.idle = 0;
+    this.#next = null;
+  }
+
+  pivot(): Point {
+    return { x: this.tank.x, y: this.tank.y - BARREL.height };
+  }
+
+  explode({ x, y }: Point): void {
+    const radius = this.blastRadius;
+    this.remember();
+    this.#spectator.blast({ x, y }, radius, this.terrain.explode(x, y, radius).cells > 0);
+    this.dropLoosePieces();
+    const away = { x: this.character.x - x, y: this.character.y - CHARACTER.height / 2 - y };
+    if (Math.hypot(away.x, away.y) <= radius + HURT.reach) {
+      this.character.knock(Math.sign(away.x) * 24, -HURT.upwards);
+      this.hurt = HURT.seconds;
+    }
+  }
+
+  dropLoosePieces(): void {
+    for (const piece of this.terrain.loosePieces()) {
+      if (piece.cells < CRUMBS) this.terrain.removePiece(piece);
+      else this.pieces.push(this.terrain.liftPiece(piece));
+    }
+  }
+
+  /** Marks a moment to rewind to. While pieces are in the air, the moment before they came loose stands for it. */
+  remember(): void {
+    if (this.pieces.length > 0) return;
+    this.#history.push({ ground: this.terrain.snapshot(), bodies: [{ ...this.tank }, { ...this.character }] });
+    if (this.#history.length > REWIND_DEPTH) this.#history.shift()?.ground.free();
+  }
+
+  get canRewind(): boolean {
+    return this.#history.length > 0;
+  }
+
+  rewind(): void {
+    const moment = this.#history.pop();
+    if (!moment) return;
+    for (const piece of this.pieces.splice(0)) piece.free();
+    this.terrain.restore(moment.ground);
+    moment.ground.free();
+    Object.assign(this.tank, moment.bodies[0]);
+    Object.assign(this.character, moment.bodies[1]);
+    this.shells = [];
+    this.hurt = this.idle = 0;
+  }
+
+  free(): void {
+    for (const piece of this.pieces) piece.free();
+    for (const { ground } of this.#history) ground.free();
+  }
+
+  #fall(piece: FallingPiece, seconds: number): boolean {
+    if (piece.step(this.terrain, seconds) === "falling") return true;
+    this.#spectator.dust({ x: piece.x + piece.ground.width / 2, y: piece.y + piece.ground.height }, 10, 40);
+    piece.free();
+    return false;
+  }
+
+  #fly(shell: Projectile, seconds: number): boolean {
+    const event = shell.step(this.terrain, seconds, [this.character]);
+    if (event && event.kind !== "left") this.explode(event);
+    return !event;
+  }
+
+  /** Swings the barrel toward the next shot while reloading, and then fires it. */
+  #takeAim(seconds: number): void {
+    this.#next ??= this.#chooseShot();
+    if (!this.#next) return;
+    const { vx, vy } = this.#next;
+    const wanted = Math.atan2(vy, vx);
+    this.barrel += (wanted - this.barrel) * Math.min(1, 7 * seconds);
+    if (!this.reloadsWithin(0)) return;
+    this.barrel = wanted;
+    this.shots += 1;
+    this.fire(Math.hypot(vx, vy));
+  }
+
+  /** A lob at somewhere near the character, as flat as the ground before the tank allows. */
+  #chooseShot(): Shot | null {
+    const from = this.pivot();
+    let x = this.character.x + (this.#random() - 0.5) * 120;
+    if (Math.abs(x - from.x) < 50) x = from.x + (from.x < this.terrain.width / 2 ? 1 : -1) * (50 + 90 * this.#random());
+    x = Math.max(8, Math.min(this.terrain.width - 8, x));
+    const target = { x, y: this.terrain.groundHeight(x, this.character.y - 30) ?? this.character.y };
+    const least = Math.max(1, Math.sqrt(Math.hypot(x - from.x, target.y - from.y) / SHELL.gravity) * 1.4);
+    const shots = [1, 1.25, 1.5].map((slower) => aim(from, target, { gravity: SHELL.gravity, time: least * slower }));
+    const isClear = (shot: Shot | null): boolean =>
+      shot !== null && !this.terrain.raycast(from.x, from.y, from.x + shot.vx * 0.2, from.y + shot.vy * 0.2);
+    return shots.find(isClear) ?? shots[2];
+  }
+}

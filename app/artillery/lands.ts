@@ -1,0 +1,88 @@
+import { type Pixels, type Point, Terrain, toPixels } from "ttang";
+import type { Words } from "../shared/language.js";
+import { TANK } from "./battle.js";
+import { BEDROCK, GRASS, HILLS, paintEarthTexture, paintHills } from "./land-art.js";
+import { NOTES } from "./words.js";
+
+/** Somewhere to play. */
+export interface Land {
+  terrain: Terrain;
+  seed: number;
+  starts: { tank: Point; character: Point };
+  /** The texture that building lays down, at the terrain's scale. */
+  earth: Pixels;
+  /** Whether all of it is in view, with no panning. */
+  fits: boolean;
+  /** What the visitor should know about it. */
+  note?: Words;
+}
+
+const HUGE = { width: 16384, height: 8192, scale: 2, bedrock: 24 };
+
+const textures = new Map<number, Pixels>();
+
+function earthAt(scale: number): Pixels {
+  const texture = textures.get(scale) ?? paintEarthTexture(scale);
+  textures.set(scale, texture);
+  return texture;
+}
+
+/** The cartoon hills, with art at `scale` pixels a cell. */
+export function hills(seed: number, scale: number): Land {
+  const { art, mask } = paintHills(seed, scale);
+  const colors = [{ color: BEDROCK, material: 1, indestructible: true }];
+  const terrain = Terrain.fromPixels(art, { scale, mask, colors });
+  const underIsland = HILLS.height * 0.46;
+  const starts = { tank: standing(terrain, 34, underIsland), character: standing(terrain, 170, underIsland) };
+  return { terrain, seed, starts, earth: earthAt(scale), fits: true };
+}
+
+export function hugeWorld(seed: number): Land {
+  const { width, height, scale, bedrock } = HUGE;
+  const earth = earthAt(scale);
+  const terrain = Terrain.generate(width, height, {
+    seed,
+    art: { scale, texture: earth, edgeColor: GRASS, topOnly: true },
+  });
+  terrain.setMaterial(0, height - bedrock, width, bedrock, { material: 1, indestructible: true });
+  const starts = { tank: standing(terrain, width / 2, 0), character: standing(terrain, width / 2 + 140, 0) };
+  return {
+    terrain,
+    seed,
+    starts: Math.abs(starts.tank.y - starts.character.y) < 150 ? starts : neighbours(terrain),
+    earth,
+    fits: false,
+    note: NOTES.moving,
+  };
+}
+
+/** The visitor's own picture, at one pixel a cell. */
+export async function pictureLand(file: File): Promise<Land> {
+  const bitmap = await createImageBitmap(file);
+  let terrain: Terrain;
+  try {
+    terrain = Terrain.fromPixels(toPixels(bitmap));
+  } finally {
+    bitmap.close();
+  }
+  const solid = terrain.countSolid();
+  const note = solid === terrain.width * terrain.height ? NOTES.opaque : solid === 0 ? NOTES.clear : NOTES.moving;
+  return { terrain, seed: 1, starts: neighbours(terrain), earth: earthAt(1), fits: false, note };
+}
+
+function standing(terrain: Terrain, x: number, fromY: number): Point {
+  const below = { x, y: terrain.groundHeight(x, fromY) ?? fromY };
+  return terrain.nearestFree(below.x, below.y, TANK) ?? below;
+}
+
+/** Two places to stand, a shot apart, near the middle. Ground is preferred to the map's floor. */
+function neighbours(terrain: Terrain): Land["starts"] {
+  const places = terrain.spawnPlaces({ width: TANK.width, height: 5 * TANK.height }, { count: 400, spacing: 30 });
+  const best = (cost: (place: Point) => number): Point | undefined =>
+    places
+      .map((place) => ({ place, cost: cost(place) + (place.y < terrain.height ? 0 : 1e6) }))
+      .sort((a, b) => a.cost - b.cost)[0]?.place;
+  const tank = best(({ x, y }) => Math.abs(x - terrain.width / 2) + y / 2) ?? standing(terrain, terrain.width / 3, 0);
+  const character = best(({ x, y }) => Math.abs(Math.abs(x - tank.x) - 130) + 2 * Math.abs(y - tank.y));
+  return { tank, character: character ?? standing(terrain, (2 * terrain.width) / 3, 0) };
+}

@@ -1,0 +1,133 @@
+import { type Camera, type FallingPiece, type Point, Renderer, type Terrain, type Viewport, type Walker } from "ttang";
+import { drawBackdrop } from "./backdrop.js";
+import { Battle } from "./battle.js";
+import { Effects } from "./effects.js";
+import type { Land } from "./lands.js";
+import { CellView, OutlineView } from "./overlays.js";
+import { BARREL, drawCharacter, drawShell, drawTank } from "./sprites.js";
+
+/** What the visitor has asked to see. */
+export interface Display {
+  cells: boolean;
+  outlines: boolean;
+  /** The share of the view, from the left, that shows the land as it began. */
+  split: number | null;
+  /** The launch speed to show the path of. */
+  preview: number | null;
+}
+
+/** One battle on one land, and all that it takes to show it. */
+export class Scene {
+  readonly effects = new Effects();
+  readonly battle: Battle;
+  readonly renderer: Renderer;
+  readonly #untouched: Terrain;
+  readonly #cells = new CellView();
+  readonly #pieces = new Map<FallingPiece, Renderer>();
+  #before: Renderer | undefined;
+  #outlines: OutlineView | undefined;
+  #tilt = 0;
+
+  constructor(readonly land: Land) {
+    this.battle = new Battle(land.terrain, land.starts, land.seed, this.effects);
+    this.renderer = new Renderer(land.terrain);
+    this.#untouched = land.terrain.clone();
+  }
+
+  draw(viewport: Viewport, display: Display, seconds: number): void {
+    const ctx = viewport.begin();
+    drawBackdrop(ctx, viewport.width, viewport.height, seconds);
+    if (display.split === null) {
+      this.#before?.free();
+      this.#before = undefined;
+    } else {
+      this.#drawBefore(ctx, viewport, Math.round(display.split * viewport.width));
+    }
+
+    // The shake moves the picture and not the camera, so a press still lands where it points.
+    const shake = this.effects.shake();
+    ctx.translate(shake.x, shake.y);
+    const camera = this.renderer.draw(ctx, viewport.camera);
+    this.#drawPieces(ctx, camera);
+    viewport.applyCamera(camera);
+    if (display.cells) this.#cells.draw(ctx, this.land.terrain, viewport.visible, camera.zoom);
+    if (display.outlines) {
+      this.#outlines ??= new OutlineView(this.land.terrain);
+      this.#outlines.draw(ctx, viewport.visible, camera.zoom);
+    }
+    if (display.preview !== null) this.#drawPreview(ctx, display.preview);
+    this.#drawBodies(ctx);
+    this.effects.draw(ctx);
+    if (display.split !== null) ctx.restore();
+  }
+
+  free(): void {
+    const renderers = [this.renderer, this.#before, ...this.#pieces.values()];
+    for (const owned of [...renderers, this.#outlines, this.battle, this.#untouched, this.land.terrain]) owned?.free();
+  }
+
+  /** Draws the untouched land left of `edge`, and leaves the context saved and clipped to the rest. */
+  #drawBefore(ctx: CanvasRenderingContext2D, { camera, width, height }: Viewport, edge: number): void {
+    this.#before ??= new Renderer(this.#untouched);
+    this.#before.draw(ctx, camera, { viewport: { x: 0, y: 0, width: edge, height } });
+    ctx.fillStyle = "#fff";
+    ctx.fillRect(edge - 1, 0, 2, height);
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(edge + 1, 0, width, height);
+    ctx.clip();
+  }
+
+  #drawPieces(ctx: CanvasRenderingContext2D, camera: Camera): void {
+    for (const [piece, renderer] of this.#pieces) {
+      if (this.battle.pieces.includes(piece)) continue;
+      renderer.free();
+      this.#pieces.delete(piece);
+    }
+    for (const piece of this.battle.pieces) {
+      const renderer = this.#pieces.get(piece) ?? new Renderer(piece.ground);
+      this.#pieces.set(piece, renderer);
+      renderer.draw(ctx, { x: camera.x - piece.x, y: camera.y - piece.y, zoom: camera.zoom });
+    }
+  }
+
+  #drawPreview(ctx: CanvasRenderingContext2D, speed: number): void {
+    const shell = this.battle.load(speed);
+    ctx.fillStyle = "#ffffffc0";
+    ctx.beginPath();
+    for (let dot = 0; dot < 60 && !shell.step(this.land.terrain, 1 / 24); dot++) {
+      ctx.moveTo(shell.x, shell.y);
+      ctx.arc(shell.x, shell.y, 0.6, 0, 2 * Math.PI);
+    }
+    ctx.fill();
+  }
+
+  #drawBodies(ctx: CanvasRenderingContext2D): void {
+    const { tank, character, shells, barrel, sinceFired, hurt } = this.battle;
+    const at = ({ x, y }: Point, draw: () => void): void => {
+      ctx.save();
+      ctx.translate(x, y);
+      draw();
+      ctx.restore();
+    };
+    const { slope, sink } = this.#groundUnder(tank);
+    this.#tilt += (slope - this.#tilt) * 0.2;
+    const pivot = this.battle.pivot();
+    for (const shell of shells.filter(({ x, y }) => Math.hypot(x - pivot.x, y - pivot.y) > BARREL.length)) {
+      at(shell, () => drawShell(ctx));
+    }
+    at({ x: tank.x, y: tank.y + sink }, () => drawTank(ctx, barrel, this.#tilt, Math.max(0, 1 - 4 * sinceFired)));
+    const pose = { facing: character.direction < 0 ? -1 : 1, stride: character.x, hurt: hurt > 0 };
+    at(character, () => drawCharacter(ctx, { ...pose, airborne: character.footing !== "grounded" }));
+  }
+
+  /** A body is an upright box that rests on its highest cell. Its picture leans, and sinks onto the slope. */
+  #groundUnder(body: Walker): { slope: number; sink: number } {
+    if (body.footing !== "grounded") return { slope: 0, sink: 0 };
+    const span = body.width - 1;
+    const drop = (side: number): number =>
+      Math.min(6, (this.land.terrain.groundHeight(body.x + (side * span) / 2, body.y) ?? Infinity) - body.y);
+    const [left, right] = [drop(-1), drop(1)];
+    return { slope: Math.atan2(right - left, span), sink: Math.min(left, right) > 1 ? 0 : (left + right) / 2 };
+  }
+}

@@ -1,0 +1,95 @@
+import type { Words } from "../shared/language.js";
+import type { Demo } from "../shared/page.js";
+
+export const DEMO: Demo = {
+  id: "artillery",
+  title: { ko: "부서지는 땅", en: "Ground that breaks" },
+  lead: {
+    ko: "아무 곳이나 눌러 보세요. 보이는 땅과 밟는 땅이 늘 같습니다.",
+    en: "Press anywhere. The ground you see is always the ground they stand on.",
+  },
+  checks: [
+    {
+      ko: "누른 자리에 둥근 구멍이 나고, 가장자리만 그을립니다. 하늘은 그대로입니다.",
+      en: "A press makes a round hole right there. Its rim is scorched, and the sky is not.",
+    },
+    {
+      ko: "캐릭터의 발밑을 파면 떨어졌다가, 내려선 곳에서 다시 걷습니다.",
+      en: "Dig under the character: it falls, lands and walks on.",
+    },
+    {
+      ko: "칸 지도 보기를 켜면 충돌 칸이 그림과 정확히 겹칩니다.",
+      en: "Show cells: the collision cells lie exactly on the art.",
+    },
+    {
+      ko: "떠 있는 섬의 끝을 잘라 내면 그 조각만 떨어집니다. 맨 아래 암반은 부서지지 않습니다.",
+      en: "Cut the tip off the island and only that piece falls. The bedrock never breaks.",
+    },
+  ],
+  tunes: [
+    {
+      ko: "폭발 크기: explode(x, y, radius)의 반지름. 6~30칸, 기본 15칸.",
+      en: "Blast size: the radius in explode(x, y, radius), 6 to 30 cells, 15 by default.",
+    },
+    {
+      ko: "걷기: speed 18, gravity 400, stepHeight 4. 4칸보다 높은 턱에서는 돌아섭니다.",
+      en: "Walking: speed 18, gravity 400 and stepHeight 4. It turns at anything taller.",
+    },
+    {
+      ko: "포탄: gravity 280, proximity 6. 캐릭터 6칸 안에 들어오면 터집니다.",
+      en: "Shells: gravity 280 and proximity 6, so they burst within 6 cells of the character.",
+    },
+    {
+      ko: "그림: 한 칸에 scale 픽셀. 배경이 투명한 PNG를 끌어다 놓으면 그 그림이 땅이 됩니다.",
+      en: "Art: scale pixels a cell. Drop a PNG with a transparent sky to play on it.",
+    },
+  ],
+};
+
+export const WORDS = {
+  stage: { ko: "탱크와 캐릭터가 서 있는, 부술 수 있는 땅", en: "Destructible ground, with a tank and a character" },
+  tools: { ko: "누르면 할 일", en: "What a press does" },
+  blast: { ko: "폭발", en: "Blast" },
+  aim: { ko: "조준", en: "Aim" },
+  dig: { ko: "파기", en: "Dig" },
+  build: { ko: "쌓기", en: "Build" },
+  size: { ko: "폭발 크기", en: "Blast size" },
+  angle: { ko: "각도", en: "Angle" },
+  power: { ko: "힘", en: "Power" },
+  fire: { ko: "발사", en: "Fire" },
+  automatic: { ko: "자동 포격", en: "Auto fire" },
+  cells: { ko: "칸 지도 보기", en: "Show cells" },
+  outlines: { ko: "윤곽선 보기", en: "Show outlines" },
+  compare: { ko: "전후 비교", en: "Before / after" },
+  split: { ko: "비교 경계", en: "Where the comparison splits" },
+  before: { ko: "전", en: "Before" },
+  after: { ko: "후", en: "After" },
+  rewind: { ko: "되감기", en: "Rewind" },
+  remake: { ko: "땅 다시 만들기", en: "New land" },
+  huge: { ko: "거대한 세계", en: "Huge world" },
+  open: { ko: "PNG 열기", en: "Open a PNG" },
+};
+
+export const NOTES = {
+  moving: {
+    ko: "끌어서 옮기고, 휠이나 두 손가락으로 확대합니다.",
+    en: "Drag to pan, and zoom with the wheel or two fingers.",
+  },
+  opaque: {
+    ko: "이 그림에는 투명한 곳이 없어서 전부 땅이 되었습니다. 땅의 모양은 알파로만 정해지니, 하늘을 지우고 PNG로 저장하세요.",
+    en: "This picture has no transparency, so all of it is solid. Alpha alone decides: erase the sky and save it as a PNG.",
+  },
+  clear: {
+    ko: "이 그림에는 절반 이상 불투명한 곳이 없어서 땅이 없습니다.",
+    en: "No part of this picture is at least half opaque, so there is no ground.",
+  },
+};
+
+export function cannotOpen(name: string, error: unknown): Words {
+  // The browser's own message for a file that it cannot decode does not help.
+  const cause = error instanceof Error && !(error instanceof DOMException) ? error.message : undefined;
+  return {
+    ko: `${name} 파일을 열 수 없습니다: ${cause ?? "그림이 아니거나 손상된 파일입니다."}`,
+    en: `Cannot open ${name}: ${cause ?? "it is not a picture, or it is damaged."}`,
+  };
+}
