@@ -1,7 +1,7 @@
 use super::{EditError, Survey};
 use crate::geometry::{Rect, Vec2};
 use crate::grid::Body;
-use crate::level::LevelDraft;
+use crate::level::{LevelDraft, Zone};
 
 /// The most findings of each kind that are listed.
 const MOST: usize = 30;
@@ -24,7 +24,7 @@ pub enum FindingKind {
     TightStart,
     /// The body cannot touch the point with this index.
     UnreachablePoint(usize),
-    /// The body cannot enter the zone with this index.
+    /// The body cannot touch the zone with this index or, if it is an exit, enter it.
     UnreachableZone(usize),
     /// An area has room for the body, and no way in.
     CutOff,
@@ -61,17 +61,31 @@ impl Survey {
                 report(FindingKind::TightStart, *start, "the start is too near a wall");
             }
         } else {
-            let around = |at: Vec2| Rect::new(at.x - radius, at.y - radius, 2.0 * radius, 2.0 * radius);
+            // The body's centre must enter an exit. Anything else, such as a shut door, it need only touch.
+            let near = |Rect { x, y, width, height }| {
+                Rect::new(x - radius, y - radius, width + 2.0 * radius, height + 2.0 * radius)
+            };
+            let goal = |zone: &Zone| if zone.exit().is_some() { zone.rect } else { near(zone.rect) };
             let points = draft.points.iter().enumerate().map(|(index, point)| {
-                (FindingKind::UnreachablePoint(index), "point", &point.name, around(point.position))
+                (
+                    FindingKind::UnreachablePoint(index),
+                    "point",
+                    &point.name,
+                    near(Rect::new(point.position.x, point.position.y, 0.0, 0.0)),
+                )
             });
             let zones = draft.zones.iter().enumerate();
-            let zones = zones.map(|(index, zone)| (FindingKind::UnreachableZone(index), "zone", &zone.name, zone.rect));
+            let zones =
+                zones.map(|(index, zone)| (FindingKind::UnreachableZone(index), "zone", &zone.name, goal(zone)));
             let mut missed = 0;
             for (kind, what, name, rect) in zones.chain(points) {
                 if missed < MOST && !self.navigator.reaches(grid, *start, radius, rect)? {
                     missed += 1;
-                    report(kind, (rect.min() + rect.max()) / 2.0, &format!("{what} \"{name}\" cannot be reached"));
+                    report(
+                        kind,
+                        rect.min() + Vec2::new(rect.width, rect.height) / 2.0,
+                        &format!("{what} \"{name}\" cannot be reached"),
+                    );
                 }
             }
             for place in self.cut_off_areas(grid, MOST) {

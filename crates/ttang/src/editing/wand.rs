@@ -1,3 +1,5 @@
+use wide::u8x16;
+
 use super::mask::fit_picture;
 use super::stencil::{SAMPLES, Stencil};
 use crate::geometry::{CellRect, Vec2};
@@ -42,8 +44,8 @@ impl Wand {
         let (x, y) = (pixel(spot.x, cells.width(), width), pixel(spot.y, cells.height(), height));
         let Premultiplied(colour) = soft.row(y)[x as usize];
         let alike = |pixel: &Premultiplied| {
-            let [red, green, blue, alpha] = [0, 1, 2, 3].map(|part| pixel.0[part].abs_diff(colour[part]));
-            red.max(green).max(blue).max(alpha) <= self.tolerance
+            let near = |part: usize| pixel.0[part].abs_diff(colour[part]) <= self.tolerance;
+            near(0) && near(1) && near(2) && near(3)
         };
         let mut taken: Vec<_> = soft.pixels().iter().map(alike).collect();
         if self.contiguous {
@@ -71,14 +73,21 @@ fn reduce(picture: &Image, width: u32, height: u32) -> Image<Premultiplied> {
             line.copy_from_slice(picture.row(row as u32));
             let row = premultiply(&mut line);
             for (sum, span) in sums.iter_mut().zip(columns.windows(2)) {
-                for pixel in &row[span[0]..span[1]] {
-                    *sum = std::array::from_fn(|part| sum[part] + u64::from(pixel.0[part]));
+                for &Premultiplied([red, green, blue, alpha]) in &row[span[0]..span[1]] {
+                    let [reds, greens, blues, alphas] = *sum;
+                    *sum = [
+                        reds + u64::from(red),
+                        greens + u64::from(green),
+                        blues + u64::from(blue),
+                        alphas + u64::from(alpha),
+                    ];
                 }
             }
         }
         for ((pixel, sum), span) in reduced.row_mut(y).iter_mut().zip(&sums).zip(columns.windows(2)) {
             let count = (rows.len() * (span[1] - span[0])) as u64;
-            *pixel = Premultiplied(sum.map(|sum| ((sum + count / 2) / count) as u8));
+            let mean = |part: usize| ((sum[part] + count / 2) / count) as u8;
+            *pixel = Premultiplied([mean(0), mean(1), mean(2), mean(3)]);
         }
     }
     reduced
@@ -105,7 +114,14 @@ fn drop_thin_lines(picture: &mut Image<Premultiplied>) {
 }
 
 fn median(middle: &mut [u8], first: &[u8], last: &[u8]) {
-    for ((middle, &first), &last) in middle.iter_mut().zip(first).zip(last) {
+    let length = middle.len().min(first.len()).min(last.len());
+    let (blocks, rest) = middle[..length].as_chunks_mut::<16>();
+    let ((firsts, first), (lasts, last)) = (first[..length].as_chunks::<16>(), last[..length].as_chunks::<16>());
+    for ((middle, &first), &last) in blocks.iter_mut().zip(firsts).zip(lasts) {
+        let (first, last) = (u8x16::new(first), u8x16::new(last));
+        *middle = u8x16::new(*middle).max(first.min(last)).min(first.max(last)).to_array();
+    }
+    for ((middle, &first), &last) in rest.iter_mut().zip(first).zip(last) {
         *middle = (*middle).max(first.min(last)).min(first.max(last));
     }
 }

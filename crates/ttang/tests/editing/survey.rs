@@ -37,6 +37,16 @@ fn a_door_too_narrow_is_marked_and_what_lies_behind_it_is_listed() {
 }
 
 #[test]
+fn a_zone_in_a_wall_is_reached_by_touching_it_unless_it_is_an_exit() {
+    let mut editor = drawn("...# ...# ...#");
+    let mut gate = Zone { rect: Rect::new(30.0, 10.0, 10.0, 10.0), ..Zone::default() };
+    editor.add_zone(gate.clone()).unwrap();
+    gate.properties.set_text("to", "cellar");
+    editor.add_zone(gate).unwrap();
+    assert_eq!(kinds(&editor, 3.3), [FindingKind::UnreachableZone(1)]);
+}
+
+#[test]
 fn each_sealed_area_is_listed_once() {
     let mut editor = blank(60, 40);
     editor.set_start(at(0, 0)).unwrap();
