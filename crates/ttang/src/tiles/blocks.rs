@@ -129,14 +129,12 @@ impl Blocks {
         true
     }
 
-    #[inline(never)]
     fn find_band(&self, y: i32) -> Result<usize, usize> {
         self.bands.binary_search_by_key(&y, |band| band.y)
     }
 }
 
 impl Band {
-    #[inline(never)]
     fn find(&self, x: i32) -> Result<usize, usize> {
         self.blocks.binary_search_by_key(&x, |block| block.x)
     }
@@ -149,11 +147,15 @@ impl Block {
     }
 
     fn write(&mut self, x: usize, y: usize, values: &[u32]) {
-        self.low[y][x..].iter_mut().zip(values).for_each(|(low, &value)| *low = value as u16);
+        let (low, mut filled) = (&mut self.low[y][x..x + values.len()], 0);
+        for (index, &value) in values.iter().enumerate() {
+            low[index] = value as u16;
+            filled |= u32::from(value != 0) << index;
+        }
         if let Some(high) = &mut self.high {
             high[y][x..].iter_mut().zip(values).for_each(|(high, &value)| *high = (value >> 16) as u16);
         }
-        let filled = values.iter().rev().fold(0, |filled, &value| filled << 1 | u32::from(value != 0));
+        
         self.filled[y] = self.filled[y] & !mask(x, x + values.len()) | filled << x;
     }
 }

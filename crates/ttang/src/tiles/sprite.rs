@@ -20,6 +20,8 @@ pub(super) struct Sprite {
     spans: Box<[Span]>,
     /// The pixels of each span in turn.
     quads: Box<[Quad]>,
+    /// Whether the spans fill `area` with opaque pixels, as those of most ground do.
+    solid: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +60,9 @@ impl Sprite {
             }
         }
         let area = PixelRect::sized(area.x0, area.y0, right as u32, area.height());
-        Self { area, spans: spans.into(), quads: quads.into() }
+        let filled = 4 * quads.len() as u64 == area.area() && spans.len() == area.height() as usize;
+        let solid = filled && right > 0 && quads.as_flattened().iter().all(|pixel| alpha(pixel) == 255);
+        Self { area, spans: spans.into(), quads: quads.into(), solid }
     }
 
     /// The memory that it takes.
@@ -76,6 +80,14 @@ impl Sprite {
             return self.blit_clipped(left, top, width, height, target.pixels);
         }
         let (pixels, mut quads) = (&mut target.pixels[(top * width + left) as usize..], &*self.quads);
+        if self.solid {
+            let (mut start, length) = (0, (right - left) as usize);
+            while let Some((source, rest)) = quads.split_at_checked(length / 4) {
+                combine(source, pixels[start..start + length].as_chunks_mut().0, replace);
+                (start, quads) = (start + width as usize, rest);
+            }
+            return;
+        }
         for span in &self.spans {
             let source;
             (source, quads) = quads.split_at(span.quads.into());
@@ -101,8 +113,8 @@ impl Sprite {
             let (source, last_sources) = source.as_flattened()[(first - x) as usize..(end - x) as usize].as_chunks();
             let (under, last) = pixels[(y * width + first) as usize..(y * width + end) as usize].as_chunks_mut();
             draw(source, under, span.soft);
-            for (under, &source) in last.iter_mut().zip(last_sources) {
-                *under = blend([source; 4], [*under; 4])[0];
+            for (index, under) in last.iter_mut().enumerate() {
+                *under = blend([last_sources[index]; 4], [*under; 4])[0];
             }
         }
     }
@@ -139,10 +151,26 @@ fn first_span(row: &[Premultiplied]) -> (usize, bool) {
 #[inline(always)]
 fn draw(source: &[Quad], under: &mut [Quad], soft: bool) {
     if soft {
-        under.iter_mut().zip(source).for_each(|(under, &source)| *under = blend(source, *under));
+        combine(source, under, blend);
     } else {
-        under.iter_mut().zip(source).for_each(|(under, &source)| *under = cover(source, *under));
+        combine(source, under, cover);
     }
+}
+
+/// Spans are a few quads long, so setting up a `zip` that is not inlined would cost more than the work does.
+#[inline(always)]
+fn combine(source: &[Quad], under: &mut [Quad], over: impl Fn(Quad, Quad) -> Quad) {
+    let mut index = 0;
+    while index < source.len() && index < under.len() {
+        under[index] = over(source[index], under[index]);
+        index += 1;
+    }
+}
+
+/// For opaque pixels. Setting their alpha again keeps this from becoming a call to `memcpy`, which is slow in wasm.
+#[inline(always)]
+fn replace(source: Quad, _under: Quad) -> Quad {
+    cast(cast::<_, u32x4>(source) | u32x4::splat(0xff00_0000))
 }
 
 /// Source-over for pixels that are each clear or opaque.
