@@ -141,7 +141,7 @@ impl Band {
 }
 
 impl Block {
-    #[inline]
+    #[inline(always)]
     fn get(&self, x: usize, y: usize) -> u32 {
         u32::from(self.low[y][x]) | self.high.as_ref().map_or(0, |high| u32::from(high[y][x]) << 16)
     }
@@ -155,13 +155,13 @@ impl Block {
         if let Some(high) = &mut self.high {
             high[y][x..].iter_mut().zip(values).for_each(|(high, &value)| *high = (value >> 16) as u16);
         }
-        
+
         self.filled[y] = self.filled[y] & !mask(x, x + values.len()) | filled << x;
     }
 }
 
 /// Bits `first..end`.
-#[inline]
+#[inline(always)]
 fn mask(first: usize, end: usize) -> u32 {
     ((1u64 << end) - (1u64 << first)) as u32
 }

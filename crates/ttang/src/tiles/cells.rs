@@ -58,26 +58,24 @@ impl TileMap {
         }
         at_most(cells.area(), MOST_CELLS, "cells in one call")?;
         layout.check(cells)?;
-        let mut recent = [(Tile::EMPTY, 0); REMEMBERED];
-        let mut form = |map: &mut Self, tile: Tile, index: usize| {
-            let entry = &mut recent[(tile.0 ^ tile.0 >> 22) as usize % REMEMBERED];
-            if entry.0 != tile {
-                let (x, y) = (index % cells.width() as usize, index / cells.width() as usize);
-                *entry = (tile, map.form(layer, tile, cells.x0 + x as i32, cells.y0 + y as i32)?);
-            }
-            Ok(entry.1)
-        };
+        // The forms of recently seen tiles, each at a place that its tile decides.
+        let mut recent = [(0, 0); REMEMBERED];
 
         // Nothing is written until every tile is known to be good.
         let mut filled = CellRect::EMPTY;
-        for (y, row) in tiles.chunks(cells.width() as usize).enumerate() {
+        for (y, row) in (0..).zip(tiles.chunks(cells.width() as usize)) {
             let Some(first) = row.iter().position(|tile| !tile.is_empty()) else { continue };
             let last = row.iter().rposition(|tile| !tile.is_empty()).unwrap_or(first);
-            for (x, &tile) in row.iter().enumerate() {
-                form(self, tile, y * pitch + x)?;
+            let mut x = first;
+            while x <= last {
+                let (tile, entry) = (row[x], &mut recent[place_of(row[x])]);
+                if entry.0 != tile.0 {
+                    *entry = (tile.0, self.form(layer, tile, cells.x0 + x as i32, cells.y0 + y)?);
+                }
+                x += 1;
             }
             let rows = if pitch == 0 { cells.height() } else { 1 };
-            filled = filled.union(CellRect::sized(first as i32, y as i32, (last + 1 - first) as u32, rows));
+            filled = filled.union(CellRect::sized(first as i32, y, (last + 1 - first) as u32, rows));
         }
         if !filled.is_empty() {
             self.make_room(filled.area() / (SIDE * SIDE) as u64 + u64::from(filled.width() + filled.height()) / 8 + 4)?;
@@ -97,7 +95,11 @@ impl TileMap {
             while !slots.is_empty() {
                 let run = &mut forms[..slots.len().min(SIDE - slots.start as usize % SIDE)];
                 for value in run.iter_mut() {
-                    *value = form(self, tiles[index], index)?;
+                    let (tile, entry) = (tiles[index], &mut recent[place_of(tiles[index])]);
+                    if entry.0 != tile.0 {
+                        *entry = (tile.0, self.form(layer, tile, column, row)?);
+                    }
+                    *value = entry.1;
                     index = index.wrapping_add_signed(stride);
                 }
                 self.layers[layer].cells.write(slots.start, line, run);
@@ -124,4 +126,9 @@ impl TileMap {
         let held: usize = self.layers.iter().map(|layer| layer.cells.count()).sum();
         at_most(held as u64 + blocks, MOST_BLOCKS, "blocks of 32 x 32 cells with tiles in a map")
     }
+}
+
+#[inline(always)]
+fn place_of(tile: Tile) -> usize {
+    (tile.0 ^ tile.0 >> 22) as usize % REMEMBERED
 }

@@ -159,7 +159,7 @@ impl Layer {
 
 impl Spot<'_> {
     /// Covers what it paints, in world pixels.
-    #[inline]
+    #[inline(always)]
     pub fn area(&self) -> PixelRect {
         let area = self.form.area;
         PixelRect::new(area.x0 + self.x, area.y0 + self.y, area.x1 + self.x, area.y1 + self.y)

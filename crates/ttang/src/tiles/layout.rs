@@ -113,7 +113,7 @@ impl Layout {
 
     /// The column and row of the cell that holds a point. They saturate where they would not fit.
     pub fn cell_at(&self, point: Vec2) -> (i32, i32) {
-        let lowest = (point.y * 2.0 / f64::from(self.pair_height)).floor().clamp(-1e15, 1e15) as i64;
+        let lowest = (point.y * 2.0 / f64::from(self.pair_height)).floor().clamp(-1e12, 1e12) as i64;
         let (half, flat) = self.half_sizes();
         let slant = Vec2::new(half.y - flat.y, half.x - flat.x);
         // The nearest slot of a line, and how many times its cell would have to grow to hold the point.
@@ -123,7 +123,7 @@ impl Layout {
             let away = Vec2::new((point.x - first.x - slot * f64::from(self.step)).abs(), (point.y - first.y).abs());
             let growth =
                 (away.x / half.x).max(away.y / half.y).max(away.dot(slant) / slant.dot((flat.x, half.y).into()));
-            (growth, slot.clamp(-1e15, 1e15) as i64, line)
+            (growth, slot.clamp(-1e12, 1e12) as i64, line)
         };
         let (below, above) = (nearest(lowest), nearest(lowest - 1));
         let (_, slot, line) = if above.0 < below.0 && !self.is_rectangular() { above } else { below };
@@ -247,7 +247,7 @@ impl Layout {
     }
 
     /// The bottom left corner of a slot's box, which is what a tile stands on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn anchor(&self, slot: i32, line: i32) -> (i32, i32) {
         (slot * self.step + self.starts[line as usize & 1], self.top(line.into()) as i32 + self.height)
     }
@@ -305,9 +305,9 @@ impl Layout {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn top(&self, line: i64) -> i64 {
-        (line.saturating_mul(self.pair_height.into()).saturating_add(self.sink.into())) >> 1
+        (line * i64::from(self.pair_height) + i64::from(self.sink)) >> 1
     }
 
     #[inline(never)]

@@ -33,7 +33,7 @@ impl Lens {
     }
 
     /// Splits an art coordinate into one that scales to a whole pixel, as scaled, and the phase that is left over.
-    #[inline]
+    #[inline(always)]
     pub fn split(self, art: i32) -> (i32, i32) {
         ((art >> self.halvings) * self.times, art & ((1 << self.halvings) - 1))
     }

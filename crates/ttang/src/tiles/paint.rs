@@ -146,7 +146,7 @@ impl Painter<'_> {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn frame(&mut self, form: &Form) -> usize {
         if form.timeline.is_none() {
             return 0;
@@ -159,7 +159,7 @@ impl Painter<'_> {
 }
 
 /// 21 bits of form, 12 of frame and 10 of phase. The top 21 are left for the piece.
-#[inline]
+#[inline(always)]
 fn key(form: u32, frame: usize, phase: (i32, i32)) -> u64 {
     u64::from(form) | (frame as u64) << 21 | ((phase.0 << 5 | phase.1) as u64) << 33
 }

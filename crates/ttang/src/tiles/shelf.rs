@@ -73,7 +73,7 @@ impl Shelves {
 
 impl Shelf {
     /// The sprite with this key, if it is the one that its form last used.
-    #[inline]
+    #[inline(always)]
     pub fn recent(&self, form: u32, key: u64) -> Option<&Sprite> {
         let &(last, index) = self.recent.get(form as usize)?;
         self.sprites.get(index as usize).filter(|_| last == key)

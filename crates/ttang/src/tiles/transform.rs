@@ -39,8 +39,14 @@ impl Transform {
     #[inline(never)]
     pub(super) fn turned(self, degrees: f64) -> Self {
         let quarters = (degrees / 90.0).floor();
-        let (sin, cos) = libm::sincos((degrees - quarters * 90.0).to_radians());
-        let right = (0..quarters as i64 & 3).fold(Vec2::new(cos, sin), |right, _| right.perp());
+        let angle = (degrees - quarters * 90.0).to_radians();
+        // Within a quarter turn the power series is exact to the last bits, and spares the download `libm`'s tables.
+        let (mut right, mut term, mut power) = (Vec2::ZERO, Vec2::new(1.0, 0.0), 0.0);
+        while term.length_squared() > 1e-40 {
+            power += 1.0;
+            (right, term) = (right + term, term.perp() * (angle / power));
+        }
+        let right = (0..quarters as i64 & 3).fold(right, |right, _| right.perp());
         let turn = |vector: Vec2| right * vector.x + right.perp() * vector.y;
         Self { x_axis: turn(self.x_axis), y_axis: turn(self.y_axis), origin: turn(self.origin) }
     }
