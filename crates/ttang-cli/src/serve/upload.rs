@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use anyhow::{Context, Result};
 use image::{ImageFormat, ImageReader, Limits};
+use ttang::level::LevelDraft;
 
 use crate::text;
 
@@ -32,7 +33,7 @@ impl Kind {
     /// Whether the bytes are a whole file of this kind. A level may be unfinished, with its start in a wall, say.
     pub fn check(self, bytes: &[u8]) -> Result<()> {
         match self {
-            Self::Level => drop(serde_json::from_str::<serde_json::Value>(&text::decode(bytes)?)?),
+            Self::Level => drop(LevelDraft::parse(&text::decode(bytes)?)?),
             Self::Picture => {
                 // Pictures saved from the web often have the wrong ending, and browsers go by the bytes.
                 let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
