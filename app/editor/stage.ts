@@ -17,6 +17,7 @@ const PALM_MS = 500;
 const MARGIN = 16;
 /** A place is seen well enough once a cell, or the body's radius, is this many pixels. */
 const [LEAST_CELL, LEAST_BODY] = [22, 10];
+const ARROW_STEP = 60;
 const ARROWS: Record<string, Point> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
@@ -123,9 +124,13 @@ export class Stage {
   }
 
   togglePlay(): void {
-    const { editor } = this.#desk;
+    if (this.#play) this.#stop();
+    else this.#start();
     this.#desk.refresh();
-    if (this.#play) return this.#stop();
+  }
+
+  #start(): void {
+    const { editor } = this.#desk;
     const what = { ko: "아직 플레이할 수 없습니다.", en: "The level cannot be played yet." };
     const fatal = editor.problems(this.#desk.radius).find((problem) => problem.fatal);
     if (fatal?.position) this.jumpTo(fatal.position);
@@ -237,10 +242,10 @@ export class Stage {
       const arrow = event.target === this.#canvas && !this.#play ? ARROWS[event.code] : undefined;
       if (onControl || isTyping(event) || !(arrow || event.code === "Space")) return;
       event.preventDefault();
-      if (!arrow) return holdSpace(true);
       const { camera } = this.#viewport;
-      Object.assign(camera, { x: camera.x + (arrow.x * 60) / camera.zoom, y: camera.y + (arrow.y * 60) / camera.zoom });
-      this.#desk.refresh();
+      camera.x += ((arrow?.x ?? 0) * ARROW_STEP) / camera.zoom;
+      camera.y += ((arrow?.y ?? 0) * ARROW_STEP) / camera.zoom;
+      holdSpace(this.#spaceIsDown || !arrow);
     };
     addEventListener("keydown", keyDown, { signal });
     addEventListener("keyup", ({ code }) => code === "Space" && holdSpace(false), { signal });

@@ -31,9 +31,10 @@ export function checksSection(desk: Desk, jump: (place: Point) => void): HTMLEle
     key("tight", { ko: "너무 좁음", en: "Too tight" }),
   );
   const list = el("ul", { id: "problems" });
-  let [timer, shown] = [0, ""];
+  let isDue = false;
+  let shown = "";
   const update = (): void => {
-    timer = 0;
+    isDue = false;
     if (desk.closed.aborted) return;
     const { editor, work } = desk;
     desk.problems = editor.problems(desk.radius);
@@ -54,7 +55,8 @@ export function checksSection(desk: Desk, jump: (place: Point) => void): HTMLEle
   desk.watch(
     () => [desk.editor.revision, desk.radius, desk.work.backdrop],
     () => {
-      timer ||= setTimeout(update, shown ? LIST_EVERY_MS : 0);
+      if (!isDue) setTimeout(update, shown ? LIST_EVERY_MS : 0);
+      isDue = true;
     },
   );
   const settings = el(

@@ -118,8 +118,8 @@ fn median(middle: &mut [u8], first: &[u8], last: &[u8]) {
     let (blocks, rest) = middle[..length].as_chunks_mut::<16>();
     let ((firsts, first), (lasts, last)) = (first[..length].as_chunks::<16>(), last[..length].as_chunks::<16>());
     for ((middle, &first), &last) in blocks.iter_mut().zip(firsts).zip(lasts) {
-        let (first, last) = (u8x16::new(first), u8x16::new(last));
-        *middle = u8x16::new(*middle).max(first.min(last)).min(first.max(last)).to_array();
+        let (first, last) = (u8x16::from_array(first), u8x16::from_array(last));
+        *middle = u8x16::from_array(*middle).max(first.min(last)).min(first.max(last)).to_array();
     }
     for ((middle, &first), &last) in rest.iter_mut().zip(first).zip(last) {
         *middle = (*middle).max(first.min(last)).min(first.max(last));
