@@ -162,7 +162,8 @@ impl Climber {
         for (nth, first) in nearest.clone().enumerate() {
             for second in nearest.clone().skip(nth) {
                 let between = if first.dot(second) > 0.0 { first + second } else { (first - second).perp() };
-                for way in [between, -between].map(|way| way / way.length()) {
+                for sign in [1.0, -1.0] {
+                    let way = between * (sign / between.length());
                     let slope = nearest.clone().map(|normal| normal.dot(way)).fold(f64::INFINITY, lesser);
                     let its_score = slope + way.dot(self.heading) * LEVEL / 2.0;
                     if its_score > score {

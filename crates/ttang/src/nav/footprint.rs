@@ -59,7 +59,8 @@ impl Footprint {
         let (left, top, (reach_x, reach_y)) = (column * 64, row * 64, self.reach);
         let inside = span(reach_x + 1 - left, 2 * grid.region().x1 - reach_x - 1 - left);
         let within = reach_y + 1 - top..2 * grid.region().y1 - reach_y - top;
-        let mut rows: [u64; 64] = std::array::from_fn(|y| if within.contains(&(y as i32)) { inside } else { 0 });
+        let mut rows = [0; 64];
+        (within.start.max(0)..within.end.min(64)).for_each(|y| rows[y as usize] = inside);
         let near = CellRect::new(
             (left - reach_x - 1) >> 1,
             (top - reach_y - 1) >> 1,

@@ -12,7 +12,7 @@ pub(super) struct Stops {
 
 impl Stops {
     pub fn find(lattice: &mut Lattice, grid: &Grid, (column, row): (i32, i32)) -> Self {
-        let mut straight = [[0; 64]; 4];
+        let mut stops = Self { straight: [[0; 64]; 4], links: [0; 64] };
         for axis in 0..2 {
             // The chunk's lines with one more on each side, and the same for the chunks before and after it.
             let mut lines = [[0; 66]; 3];
@@ -27,11 +27,11 @@ impl Stops {
             let falling = |line: usize| own[line] & !(own[line] >> 1 | after[line] << 63);
             for line in 0..64 {
                 let always = !own[line + 1] | links.starts(axis, line);
-                straight[axis][line] = always | rising(line) | rising(line + 2);
-                straight[axis + 2][line] = always | falling(line) | falling(line + 2);
+                stops.links[line] = links.starts(0, line);
+                stops.straight[axis][line] = always | rising(line) | rising(line + 2);
+                stops.straight[axis + 2][line] = always | falling(line) | falling(line + 2);
             }
         }
-        let links = lattice.links((column, row));
-        Self { straight, links: std::array::from_fn(|line| links.starts(0, line)) }
+        stops
     }
 }
