@@ -38,7 +38,7 @@ const CONTENDERS = {
       y: 0,
       opacity: 1,
       visible: true,
-      data,
+      data: Array.from(data),
     }));
     const tileSize = { tilewidth: tileWidth, tileheight: tileHeight };
     const tilesets = [
