@@ -79,7 +79,7 @@ test("a missing or damaged file rejects with the path that was tried, and the re
 
 test("the very next move, ray and path see a tile edit", async () => {
   const map = await load();
-  const grid = map.collisionGrid({ layer: "Walls", shapes: true });
+  const grid = map.collisionGrid({ layer: "Walls", shapes: true, on: "Walls" });
   assert.ok(grid instanceof Grid);
   assert.deepEqual(grid.toRows(), ["#####", "#.#..", "#.#7#", "#####"]);
   const passes = () => [

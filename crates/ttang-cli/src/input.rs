@@ -53,14 +53,12 @@ pub fn picture(path: &str) -> Result<Image> {
     Ok(picture_file(path)?.decode()?)
 }
 
-/// The file that a level's `image.src` means. It is a URL, so a name may be written with `%20`.
+/// The file that a level's `image.src` means.
 pub fn level_picture(level: &str, src: &str) -> Result<String> {
     if src.contains("://") || src.starts_with("data:") {
         bail!("the picture is a URL, which commands do not fetch");
     }
-    let literal = ttang_formats::resolve(level, src);
-    let decoded = percent_encoding::percent_decode_str(src.split(['?', '#']).next().unwrap_or(src)).decode_utf8_lossy();
-    Ok(if Path::new(&literal).exists() { literal } else { ttang_formats::resolve(level, &decoded) })
+    Ok(ttang_formats::resolve(level, src))
 }
 
 /// Reads a number that is finite and not negative, for clap.

@@ -55,7 +55,9 @@ impl Text {
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
             let mut problem = match error.classify() {
                 serde_json::error::Category::Eof => self.problem(self.offset_of(part), "the file ends too early"),
-                serde_json::error::Category::Data => self.problem(self.offset_of(part), cause),
+                serde_json::error::Category::Data => {
+                    self.problem(self.offset_of(part), cause.replace("f64", "a number"))
+                }
                 _ => self.problem(self.offset_of(part), format!("bad JSON at column {}: {cause}", error.column())),
             };
             problem.line = problem.line.map(|first| first + error.line().saturating_sub(1));

@@ -68,7 +68,10 @@ async function readFile(path: string): Promise<Uint8Array> {
   // In a variable, so that bundlers for the browser leave it alone.
   const module = "node:fs/promises";
   const fs = await import(/* webpackIgnore: true */ /* @vite-ignore */ module);
-  if (!(await fs.stat(path)).isFile()) throw new Error("it is not a file");
+  const status = await fs
+    .stat(path)
+    .catch((error: { code: string }) => (error.code === "ENOENT" ? null : Promise.reject(error)));
+  if (!status?.isFile()) throw new Error("there is no such file");
   return toBytes(await fs.readFile(path));
 }
 

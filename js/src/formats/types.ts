@@ -114,7 +114,7 @@ export interface MapLevel extends Rect {
 
 /** How a map marks its walls. Whatever is given adds up. */
 export interface CollisionRule {
-  /** Tile layers or groups on which every tile blocks its cell. */
+  /** Tile layers or groups on which every tile blocks its cell. `"Walls=1,5:7"` takes only those tile IDs. */
   layer?: string | readonly string[];
   /** Tile properties that block a cell: `"collides"`, `"kind=wall"`, or `"class=wall"` for a tile's class. */
   property?: string | readonly string[];

@@ -18,8 +18,8 @@ use crate::{input, render};
 #[group(id = "map")]
 #[command(next_help_heading = "Maps (rules add up and may be repeated; with none, the one that the map clearly means)")]
 pub struct Options {
-    /// Rule: every tile on this layer or group is a wall
-    #[arg(long, value_name = "NAME")]
+    /// Rule: every tile on this layer or group is a wall, or only those with these IDs; 5:7 makes one that half cell
+    #[arg(long, value_name = "NAME[=ID,...]")]
     layer: Vec<String>,
     /// Rule: tiles with this property are walls; class=NAME matches a tile's class
     #[arg(long, value_name = "NAME[=VALUE]")]

@@ -129,7 +129,7 @@ fn link(from: &Path, to: &Path) -> Result<String> {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let down = to.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
     let parts: Vec<_> = from.components().skip(shared).map(|_| "..".into()).chain(down).collect();
-    Ok(parts.join("/").replace('%', "%25").replace('#', "%23").replace('?', "%3F"))
+    Ok(parts.join("/"))
 }
 
 fn summary(draft: &LevelDraft) -> String {

@@ -7,7 +7,7 @@ use ttang::render::{Filter, Pass, Picture};
 
 use super::Arguments;
 use super::overlay::Overlay;
-use super::png::{self, Content};
+use super::png;
 use crate::input;
 use crate::output::Output;
 
@@ -45,7 +45,7 @@ pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
     let overlay = arguments.level.overlay.then(|| Overlay::new(&draft, size, arguments.level.radius)).transpose()?;
     let mut output = Output::create(&arguments.output, true, source.as_deref().into_iter().chain([path]))?;
     let (picture, mut compositor) = (image.map(Picture::new), arguments.compositor(Filter::Smooth));
-    png::write(output.file(), area, Content::Painting, |band, pixels| {
+    png::write(output.file(), area, |band, pixels| {
         match &picture {
             Some(picture) => compositor.paint(picture, band, &Pass::default(), pixels),
             None => pixels.fill(PAPER),

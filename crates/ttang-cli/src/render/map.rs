@@ -10,8 +10,7 @@ use ttang::render::{Compositor, Filter, Pass};
 use ttang::tiles::{Orientation, TileMap};
 use ttang_formats::{Document, PictureFile, Problem, ReadOptions};
 
-use super::png::{self, Content};
-use super::{Arguments, over};
+use super::{Arguments, over, png};
 use crate::input;
 use crate::output::Output;
 
@@ -51,10 +50,9 @@ pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
     let area = arguments.area(frame)?;
     let background = document.background.filter(|_| !options.tiles_only && options.layer.is_empty());
     drop(document);
-    let content = if arguments.scale.fract() == 0.0 { Content::Tiles } else { Content::Painting };
     let (mut compositor, pass) =
         (arguments.compositor(Filter::Nearest), Pass { time: options.time, ..Pass::default() });
-    png::write(output.file(), area, content, |band, pixels| {
+    png::write(output.file(), area, |band, pixels| {
         compositor.paint(&map, band, &pass, pixels);
         underlay(pixels, background);
     })?;
@@ -65,7 +63,7 @@ pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
 /// Writes a rectangle of the map's world at full size.
 pub fn draw_area(file: impl Write, document: &Document, map: &TileMap, area: PixelRect) -> Result<()> {
     let mut compositor = Compositor::new(1.0, Filter::Nearest);
-    png::write(file, area, Content::Tiles, |band, pixels| {
+    png::write(file, area, |band, pixels| {
         compositor.paint(map, band, &Pass::default(), pixels);
         underlay(pixels, document.background);
     })

@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 
 use adler32furious::Adler32;
 use anyhow::{Result, ensure};
-use flate2::{Compress, Compression, FlushCompress};
 use indicatif::{ProgressBar, ProgressStyle};
+use sirocco::Format;
+use sirocco::deflate::{Encoder, Flush, Level, compress_bound};
 use ttang::geometry::PixelRect;
 use ttang::pixels::{Premultiplied, unpremultiply};
 
@@ -23,16 +24,12 @@ const BAND_PIXELS: u32 = 1 << 18;
 /// One painter cannot keep more busy.
 const MOST_WORKERS: usize = 6;
 
-const LEVEL: u32 = 2;
+/// Lower levels make tile maps up to half as large again, and higher ones gain little.
+const LEVEL: Level = Level::new(4);
 
-/// What the picture is made of, which decides how it compresses best.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Content {
-    /// Exact repeats, which deflate finds best in the plain bytes.
-    Tiles,
-    /// Smooth colour, where each pixel is close to its neighbour.
-    Painting,
-}
+/// The PNG filters that take from each byte the one a pixel to its left, and the one above it.
+const FILTER_LEFT: u8 = 1;
+const FILTER_ABOVE: u8 = 2;
 
 /// Some rows on their way to a worker and back. The buffers are used again.
 #[derive(Default)]
@@ -44,12 +41,7 @@ struct Band {
 }
 
 /// `paint` fills rows of `area`, from the top.
-pub fn write(
-    file: impl Write,
-    area: PixelRect,
-    content: Content,
-    mut paint: impl FnMut(PixelRect, &mut [Premultiplied]),
-) -> Result<()> {
+pub fn write(file: impl Write, area: PixelRect, mut paint: impl FnMut(PixelRect, &mut [Premultiplied])) -> Result<()> {
     let (width, height) = (area.width(), area.height());
     ensure!(!area.is_empty(), "the picture would have no pixels");
     ensure!(
@@ -69,7 +61,7 @@ pub fn write(
     std::thread::scope(|scope| -> Result<()> {
         let start = |_| {
             let ((send, bands), (done, receive)) = (channel(), channel());
-            scope.spawn(move || compress(width as usize, content, bands, done));
+            scope.spawn(move || compress(width as usize, bands, done));
             (send, receive)
         };
         let workers: Vec<_> = (0..cores.min(MOST_WORKERS)).map(start).collect();
@@ -99,32 +91,27 @@ pub fn write(
     Ok(buffered.flush()?)
 }
 
-fn compress(width: usize, content: Content, bands: Receiver<Band>, done: Sender<Band>) {
-    let (mut deflate, mut filtered) = (Compress::new(Compression::new(LEVEL), false), Vec::new());
+fn compress(width: usize, bands: Receiver<Band>, done: Sender<Band>) {
+    let (mut deflate, mut filtered, mut packed) = (Encoder::new(Format::Deflate, LEVEL), Vec::new(), Vec::new());
+    let difference = |(byte, other): (&u8, &u8)| byte.wrapping_sub(*other);
     for mut band in bands {
+        let bytes: &[u8] = bytemuck::cast_slice(unpremultiply(&mut band.pixels));
         filtered.clear();
-        for row in band.pixels.chunks_mut(width) {
-            let bytes: &[u8] = bytemuck::cast_slice(unpremultiply(row));
-            match content {
-                Content::Tiles => {
-                    filtered.push(0);
-                    filtered.extend_from_slice(bytes);
-                }
-                Content::Painting => {
-                    filtered.push(1);
-                    filtered.extend_from_slice(&bytes[..4]);
-                    filtered.extend(bytes[4..].iter().zip(bytes).map(|(byte, left)| byte.wrapping_sub(*left)));
-                }
-            }
+        // The row above the first is in another band.
+        filtered.push(FILTER_LEFT);
+        filtered.extend_from_slice(&bytes[..4]);
+        filtered.extend(bytes[4..4 * width].iter().zip(bytes).map(difference));
+        for (row, above) in bytes.chunks(4 * width).skip(1).zip(bytes.chunks(4 * width)) {
+            filtered.push(FILTER_ABOVE);
+            filtered.extend(row.iter().zip(above).map(difference));
         }
         band.checksum = Adler32::new();
         band.checksum.update(&filtered);
-        band.packed.clear();
-        band.packed.reserve(filtered.len() + filtered.len() / 8 + 1024);
+        packed.resize(compress_bound(Format::Deflate, filtered.len()) + 16, 0);
         deflate.reset();
-        let flush = if band.is_last { FlushCompress::Finish } else { FlushCompress::Sync };
-        deflate.compress_vec(&filtered, &mut band.packed, flush).expect("deflate takes any bytes");
-        assert!(deflate.total_in() == filtered.len() as u64, "the buffer is large enough for any band");
+        let progress = deflate.compress(&filtered, &mut packed, if band.is_last { Flush::Finish } else { Flush::Sync });
+        assert!(!progress.full, "the buffer is large enough for any band");
+        progress.output.clone_into(&mut band.packed);
         if done.send(band).is_err() {
             return;
         }

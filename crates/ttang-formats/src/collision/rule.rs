@@ -9,7 +9,8 @@ use crate::Tile;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct CollisionRule {
-    /// Tile layers or groups on which every tile blocks its cell.
+    /// Tile layers or groups on which every tile blocks its cell. `Walls=1,5:7` takes only the tiles with those
+    /// numbers in their tileset, and makes tile 5 that half cell.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layer: Vec<String>,
     /// Tile properties that block a cell: `collides` for any value but false, 0 or nothing, or `kind=wall`.

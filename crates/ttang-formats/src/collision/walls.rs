@@ -14,7 +14,9 @@ use crate::{Document, IntGrid, Layer, LayerKind, Object, Shape, Tile};
 impl Document {
     /// The walls that a rule means, for `ttang::collision::TileGrid` with this document's map.
     pub fn wall_rules(&self, rule: &CollisionRule) -> std::result::Result<WallRules, Problem> {
-        let solid_layers = self.named(&rule.layer, &[LayerKind::Tiles, LayerKind::IntGrid], "a tile layer")?;
+        let (whole, listed): (Vec<_>, Vec<_>) =
+            rule.layer.iter().cloned().partition(|name| !name.contains('=') || self.find_layers(name).is_ok());
+        let solid_layers = self.named(&whole, &[LayerKind::Tiles, LayerKind::IntGrid], "a tile layer")?;
         let mut walls = WallRules { tiles: self.tile_walls(rule)?, ..WallRules::default() };
         let scanned = match (rule.on.is_empty(), walls.tiles.is_empty()) {
             (false, _) => {
@@ -39,6 +41,15 @@ impl Document {
                 continue;
             }
             sizes.extend(layer.cell_size);
+        }
+        for (name, numbers) in listed.iter().filter_map(|choice| choice.rsplit_once('=')) {
+            for index in self.named(&[name.to_owned()], &[LayerKind::Tiles], "a tile layer")? {
+                for choice in numbers.split(',') {
+                    walls.tiles.extend(self.listed_tiles(&self.layers[index], choice.trim())?);
+                }
+                walls.layers.push(index);
+                sizes.extend(self.layers[index].cell_size);
+            }
         }
         for index in self.named(&rule.objects, &[LayerKind::Objects], "an object layer")? {
             for object in &self.layers[index].objects {
@@ -135,14 +146,37 @@ impl Document {
         tile.shapes.iter().filter_map(outline).map(|shape| shape.map(&place)).collect()
     }
 
+    /// Reads `5` or `5:7` as that tile of each tileset that the layer uses.
+    fn listed_tiles(&self, layer: &Layer, choice: &str) -> Result<Vec<(u32, TileWall)>> {
+        let (name, cell) = self.with_cell(choice)?;
+        let in_use =
+            self.tilesets.iter().filter(|set| layer.tiles_in_use.range(set.first_id..set.end_id()).next().is_some());
+        let ids = in_use.filter_map(|set| {
+            name.parse().ok().filter(|&number| set.image(number).is_some()).map(|number| set.first_id + number)
+        });
+        let tiles: Vec<_> = ids.map(|id| (id, TileWall::Cell(cell))).collect();
+        if tiles.is_empty() {
+            return Err(Problem::new(
+                &self.path,
+                format!("no tileset of the layer \"{}\" has a tile with the ID \"{name}\"", layer.name),
+            ));
+        }
+        Ok(tiles)
+    }
+
+    /// Parts `ramp:7` into a name and a cell, which is blocked if none is given.
+    fn with_cell<'a>(&self, choice: &'a str) -> Result<(&'a str, Cell)> {
+        let (name, symbol) = choice.split_once(':').unwrap_or((choice, "#"));
+        let cell = symbol.parse().ok().and_then(Cell::from_symbol);
+        cell.map(|cell| (name, cell))
+            .ok_or_else(|| Problem::new(&self.path, format!("\"{symbol}\" in \"{choice}\" is not 7, 9, 3 or 1")))
+    }
+
     /// Reads `stone`, `2` or `ramp:7`.
     fn int_grid_cell(&self, grid: &IntGrid, choice: &str) -> Result<(u32, Cell)> {
-        let (name, symbol) = choice.split_once(':').unwrap_or((choice, "#"));
+        let (name, cell) = self.with_cell(choice)?;
         let entry =
             grid.legend.iter().find(|entry| entry.name.eq_ignore_ascii_case(name) || name.parse() == Ok(entry.value));
-        let cell = symbol.parse().ok().and_then(Cell::from_symbol);
-        let cell =
-            cell.ok_or_else(|| Problem::new(&self.path, format!("\"{symbol}\" in \"{choice}\" is not 7, 9, 3 or 1")))?;
         entry.map(|entry| (entry.value, cell)).ok_or_else(|| {
             let values: Vec<_> =
                 grid.legend.iter().map(|entry| format!("{} {}", entry.value, entry.name).trim().to_owned()).collect();

@@ -6,13 +6,17 @@ use serde_json::value::RawValue;
 
 use super::node::Node;
 use crate::limits;
-use crate::problem::Result;
+use crate::problem::{Result, excerpt};
 use crate::text::Text;
 
 pub fn parse(file: &Text) -> Result<Node<'_>> {
     let content = file.content.trim_start();
     if !content.starts_with('{') {
-        return Err(file.problem(file.offset_of(content), "this is neither XML nor a JSON object"));
+        let start = excerpt(content.lines().next().unwrap_or(""));
+        return Err(file.problem(
+            file.offset_of(content),
+            format!("this is neither XML nor a JSON object: it starts with {start}"),
+        ));
     }
     node(file, String::new(), content, 0)
 }

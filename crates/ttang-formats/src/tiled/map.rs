@@ -171,7 +171,7 @@ fn refuse_other_kinds(root: &Node) -> Result<()> {
     match root.kind() {
         _ if is_world => Err(root.problem("Tiled worlds are not supported; open one of this world's maps")),
         Some("map") => Ok(()),
-        None if root.child("layers").is_some() => Ok(()),
+        None if root.child("layers").is_some() && root.get("tilewidth").is_some() => Ok(()),
         Some(kind @ ("tileset" | "template")) => {
             Err(root.problem(format!("this is a {kind}; open a map that uses it")))
         }

@@ -23,6 +23,7 @@ fn check(document: &Document, rule: serde_json::Value, expected: &str) {
 fn each_rule_finds_its_walls_and_rules_add_up() {
     let document = open(&tmx(MARKED));
     check(&document, json!({ "layer": ["ground"] }), "## #.");
+    check(&document, json!({ "layer": ["Ground=1,2:7"] }), ".# 9.");
     check(&document, json!({ "property": ["collides"] }), ".# ..");
     check(&document, json!({ "property": ["class=grass"] }), "#. ..");
     check(&document, json!({ "shapes": true }), ".. 9.");

@@ -66,10 +66,12 @@ pub fn runs(outlines: &[Outline], clip: CellRect) -> Vec<Run> {
         (Vec2::new(low.x.min(corner.x), low.y.min(corner.y)), Vec2::new(high.x.max(corner.x), high.y.max(corner.y)))
     });
     let mut runs = Vec::new();
-    let touched = CellRect::new(floor(low.x), floor(low.y), -floor(-high.x), -floor(-high.y)).intersection(clip);
-    fill(outlines, touched, &mut runs);
+    let touched = CellRect::new(floor(low.x), floor(low.y), -floor(-high.x), -floor(-high.y));
+    fill(outlines, touched.intersection(clip), &mut runs);
 
-    let vanishes = runs.iter().all(|run| run.cover.round().0 == Cell::Open);
+    // A thick wall that only leans into `clip` from outside is not one that vanishes.
+    let leans_in = touched.intersection(clip) != touched && (high.x - low.x).min(high.y - low.y) >= 1.0;
+    let vanishes = !leans_in && runs.iter().all(|run| run.cover.round().0 == Cell::Open);
     let ((x0, x1), (y0, y1)) = (entered(low.x, high.x), entered(low.y, high.y));
     let mut claim = |row: i32, start: i32, last: i32| {
         let cells = CellRect::new(start, row, last + 1, row + 1).intersection(clip);

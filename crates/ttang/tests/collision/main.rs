@@ -47,6 +47,7 @@ fn a_flat_half_is_blocked_and_is_no_slope() {
 #[test]
 fn a_slight_overshoot_blocks_nothing_more() {
     check_outline(&[(0.9, -0.1), (2.2, -0.1), (2.2, 1.1), (0.9, 1.1)], true, ".#. ...");
+    check_outline(&[(0.0, -5.0), (3.0, -5.0), (3.0, 0.3), (0.0, 0.3)], true, "... ...");
 }
 
 #[test]
