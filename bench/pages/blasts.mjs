@@ -8,10 +8,9 @@ const SCALE = 2;
 
 export async function timeBlasts(width, height, radii) {
   await init();
-  const generated = Terrain.generate(width, height, { seed: 1, art: { scale: SCALE } });
-  const [pixels, cells] = [generated.toPixels(), generated.toMask()];
+  const pixels = Terrain.generate(width, height, { seed: 1, art: { scale: SCALE } }).toPixels();
   const terrain = Terrain.fromPixels(pixels, { scale: SCALE });
-  const [fresh, renderer] = [terrain.snapshot(), new Renderer(terrain)];
+  const [cells, fresh, renderer] = [terrain.toMask(), terrain.snapshot(), new Renderer(terrain)];
   const [ourScreen, theirScreen] = [surface(1440, 900), surface(1440, 900)];
   const [art, image] = [surface(pixels.width, pixels.height), new ImageData(pixels.data, pixels.width)];
   const camera = { x: Math.max(0, width / 2 - 360), y: Math.max(0, height * 0.6 - 225), zoom: SCALE };

@@ -24,6 +24,7 @@ mod error;
 mod generate;
 mod ground;
 mod islands;
+mod lanes;
 mod mask;
 mod materials;
 mod picture;

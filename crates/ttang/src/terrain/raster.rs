@@ -2,12 +2,10 @@
 
 use wide::{f32x4, i32x4};
 
+use super::lanes::{ROUNDER, floats, integers};
 use super::mask::{bits, tiles_of};
 use super::{Mask, Tile};
 use crate::geometry::{Scan, Shape, Vec2, circle_run};
-
-/// Adding this to a small `f32` leaves the nearest whole number in its low bits.
-pub(super) const ROUNDER: f32 = 12_582_912.0;
 
 /// Takes the cells of a shape.
 pub(super) trait Sink {
@@ -35,8 +33,10 @@ fn fill_circle(center: Vec2, radius: f64, sink: &mut impl Sink) {
     let (width, height) = (sink.mask().width() as i32, sink.mask().height() as i32);
     // Slightly generous, and a cast rounds down wherever the result is in the map.
     let reach = radius + 1e-3;
-    let within =
-        |middle: f64, end: i32| [middle - reach + 0.5, middle + reach + 0.5].map(|edge| (edge as i32).max(0).min(end));
+    let within = |middle: f64, end: i32| {
+        let cell = |edge: f64| ((edge + 0.5) as i32).max(0).min(end);
+        [cell(middle - reach), cell(middle + reach)]
+    };
     let ([left, right], [mut y, bottom]) = (within(center.x, width), within(center.y, height));
     let (mut runs, mut words) = (Runs { starts: [i32x4::ZERO; 16], ends: [i32x4::ZERO; 16] }, [0; 64]);
     while y < bottom && left < right {
@@ -94,12 +94,12 @@ impl Runs {
     #[inline(always)]
     fn measure(&mut self, center: Vec2, radius: f64, y: i32, count: usize) {
         let column = center.x as i32;
-        let across = f32x4::splat((center.x - f64::from(column)) as f32);
-        let mut down = f32x4::splat((f64::from(y) + 0.5 - center.y) as f32) + f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
-        let reach = f32x4::splat(radius as f32);
+        let across = floats((center.x - f64::from(column)) as f32);
+        let mut down = floats((f64::from(y) + 0.5 - center.y) as f32) + f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
+        let reach = floats(radius as f32);
         // The error in `half`, times `half`, stays under half of this.
-        let doubt = (reach + 1.0) * (reach + 1.0) * 2e-6;
-        let offset = i32x4::splat(column.wrapping_sub(ROUNDER.to_bits() as i32));
+        let doubt = (reach + f32x4::ONE) * (reach + f32x4::ONE) * floats(2e-6);
+        let offset = integers(column) - bytemuck::cast::<_, i32x4>(ROUNDER);
         for group in 0..count.div_ceil(4) {
             let half = ((reach - down) * (reach + down)).fast_max(f32x4::ZERO).sqrt();
             let (left, right) = (across - half, across + half);
@@ -107,20 +107,20 @@ impl Runs {
             let rounding = (start - ROUNDER - left).abs().fast_max((end - ROUNDER - right).abs());
             self.starts[group] = bytemuck::cast::<_, i32x4>(start) + offset;
             self.ends[group] = bytemuck::cast::<_, i32x4>(end) + offset;
-            let sure = ((0.5 - rounding) * half).simd_gt(doubt).to_bitmask();
-            for lane in bits::ones(u64::from(!sure & 15) & bits::run(0, (count - 4 * group) as i32)) {
+            let sure = ((floats(0.5) - rounding) * half).simd_gt(doubt).to_bitmask();
+            for lane in bits::ones(u64::from(!sure & 15)).take_while(|&lane| 4 * group + (lane as usize) < count) {
                 let [start, end] = circle_run(center, radius, y + 4 * group as i32 + lane);
                 self.starts[group].as_mut_array()[lane as usize] = start;
                 self.ends[group].as_mut_array()[lane as usize] = end;
             }
-            down += f32x4::splat(4.0);
+            down += floats(4.0);
         }
     }
 
     /// The first `count` runs as words, for the `columns` cells from `x` on.
     #[inline(always)]
     fn cut(&self, x: i32, columns: i32, count: usize, words: &mut [u64; 64]) {
-        let local = |edge: i32x4| (edge - i32x4::splat(x)).max(i32x4::ZERO).min(i32x4::splat(columns)).to_array();
+        let local = |edge: i32x4| (edge - integers(x)).max(i32x4::ZERO).min(integers(columns)).to_array();
         let groups = words.as_chunks_mut::<4>().0.iter_mut().zip(&self.starts).zip(&self.ends);
         for ((words, &start), &end) in groups.take(count.div_ceil(4)) {
             let (start, end) = (local(start), local(end));

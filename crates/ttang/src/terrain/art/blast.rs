@@ -7,8 +7,8 @@ use super::{Brush, Cover, Outline, Relation};
 use crate::geometry::{CellRect, NumberError, Shape, Vec2, circle_takes};
 use crate::pixels::Rgba;
 use crate::terrain::Mask;
+use crate::terrain::lanes::{ROUNDER, floats, integers};
 use crate::terrain::mask::bits;
-use crate::terrain::raster::ROUNDER;
 
 /// A centre farther than this many pixels is moved nearer, since `f32` would blur the rim. The rim's curve differs by
 /// a hundredth of a pixel at most.
@@ -78,15 +78,15 @@ impl<'a> Blast<'a> {
             Soot::new(scorch, in_pixels(scorch.start * self.radius), in_pixels(self.radius + scorch.reach))
         });
 
-        let square = |radius: f32| f32x4::splat(radius.max(0.0) * radius.max(0.0));
+        let square = |radius: f32| floats(radius.max(0.0) * radius.max(0.0));
         let (rim_start, rim_end) = (square(radius - 0.75), square(radius + 0.75));
         let untouched = square(in_pixels(self.radius + self.reach())).fast_max(rim_end);
         // Deeper than this, a pixel's whole cell is taken, so its colour cannot be wanted again.
         let gone = square(radius - 0.71 * scale as f32 - 0.5);
         // A circle thinner than a pixel cannot clear one.
-        let least_kept = f32x4::splat((1.0 - 2.0 * self.radius * fine).max(0.0) as f32);
+        let least_kept = floats((1.0 - 2.0 * self.radius * fine).max(0.0) as f32);
         let across: [f32x4; 4] = std::array::from_fn(|group| {
-            let gap = f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + (4.0 * group as f32 - center.x as f32);
+            let gap = f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + floats(4.0 * group as f32 - center.x as f32);
             gap * gap
         });
 
@@ -95,21 +95,21 @@ impl<'a> Blast<'a> {
         for (y, (row, rim)) in rows.iter_mut().zip(&mut rim).enumerate() {
             let down = y as f32 + 0.5 - center.y as f32;
             for (group, pixels) in row.iter_mut().enumerate() {
-                let squared = across[group] + down * down;
+                let squared = across[group] + floats(down * down);
                 if squared.simd_ge(untouched).all() {
                     continue;
                 }
                 if squared.simd_lt(gone).all() {
-                    *pixels = Default::default();
+                    *pixels = bytemuck::cast(i32x4::ZERO);
                     continue;
                 }
                 *rim |= ((squared.simd_ge(rim_start) & squared.simd_le(rim_end)).to_bitmask() as u16) << (4 * group);
                 let (packed, distance): (i32x4, _) = (bytemuck::cast(*pixels), squared.sqrt());
-                let kept = (distance + (0.5 - radius)).fast_max(least_kept).fast_min(f32x4::ONE);
-                let alpha = byte(packed, 3).min(rounded(kept * 255.0));
+                let kept = (distance + floats(0.5 - radius)).fast_max(least_kept).fast_min(f32x4::ONE);
+                let alpha = byte(packed, 3).min(rounded(kept * floats(255.0)));
                 let color = match &soot {
                     Some(soot) => soot.over(packed, distance),
-                    None => packed & i32x4::splat(0xff_ffff),
+                    None => packed & integers(0xff_ffff),
                 };
                 *pixels = bytemuck::cast(color | alpha << 24);
             }
@@ -156,24 +156,27 @@ impl Brush for Blast<'_> {
 
 /// A [`Scorch`] measured in pixels.
 struct Soot {
-    start: f32,
-    end: f32,
+    start: f32x4,
+    end: f32x4,
     /// One over the width of the inner and of the outer half.
-    rates: [f32; 2],
+    rates: [f32x4; 2],
     /// Red, green and blue out of 255 and alpha out of 1, at the start, and how much each gains by the middle.
-    channels: [[f32; 2]; 4],
+    channels: [[f32x4; 2]; 4],
 }
 
 impl Soot {
     fn new(scorch: &Scorch, start: f32, end: f32) -> Self {
-        let rates = [scorch.middle, 1.0 - scorch.middle].map(|share| 1.0 / (share as f32 * (end - start)).max(1e-3));
-        let channels = std::array::from_fn(|channel| {
-            let unit = if channel == 3 { 1.0 / 255.0 } else { 1.0 };
-            let [inner, middle] =
-                [scorch.inner_color, scorch.middle_color].map(|color| f32::from(color.0[channel]) * unit);
-            [inner, middle - inner]
-        });
-        Self { start, end, rates, channels }
+        let rate = |share: f64| floats(1.0 / (share as f32 * (end - start)).max(1e-3));
+        let channel = |index: usize, unit: f32| {
+            let inner = f32::from(scorch.inner_color.0[index]) * unit;
+            [floats(inner), floats(f32::from(scorch.middle_color.0[index]) * unit - inner)]
+        };
+        Self {
+            start: floats(start),
+            end: floats(end),
+            rates: [rate(scorch.middle), rate(1.0 - scorch.middle)],
+            channels: [channel(0, 1.0), channel(1, 1.0), channel(2, 1.0), channel(3, 1.0 / 255.0)],
+        }
     }
 
     /// The colours of four pixels with the soot laid over them, and no alpha.
@@ -192,7 +195,7 @@ impl Soot {
 
 #[inline(always)]
 fn byte(pixels: i32x4, index: i32) -> i32x4 {
-    pixels >> (8 * index) & i32x4::splat(255)
+    pixels >> (8 * index) & integers(255)
 }
 
 #[inline(always)]
@@ -203,5 +206,5 @@ fn blend(ground: i32x4, soot: f32x4, strength: f32x4) -> i32x4 {
 /// The nearest whole numbers to values from 0 to 255.
 #[inline(always)]
 fn rounded(values: f32x4) -> i32x4 {
-    bytemuck::cast::<_, i32x4>(values + ROUNDER) & i32x4::splat(255)
+    bytemuck::cast::<_, i32x4>(values + ROUNDER) & integers(255)
 }

@@ -38,7 +38,8 @@ pub(in crate::terrain) fn flat_rows(rows: &[u64], cells: CellRect, scale: i32, b
 
 /// Compares sixteen pixels at a time, where `==` in WebAssembly goes byte by byte.
 pub(super) fn same(one: &Block, other: &Block) -> bool {
-    let ([one, other], mut row) = ([one, other].map(bytemuck::cast_ref::<_, [[[u8; 16]; 4]; 16]>), 0);
+    let groups = bytemuck::cast_ref::<Block, [[[u8; 16]; 4]; 16]>;
+    let (one, other, mut row) = (groups(one), groups(other), 0);
     let gap = |row: usize, group: usize| {
         bytemuck::cast::<_, u32x4>(one[row][group]) ^ bytemuck::cast::<_, u32x4>(other[row][group])
     };
@@ -170,7 +171,11 @@ impl<'a> Target<'a> {
 #[inline(always)]
 pub(super) fn copy_row(row: &mut [Rgba], source: &[Rgba]) {
     match (<&mut [Rgba; 16]>::try_from(&mut *row), source.first_chunk()) {
-        (Ok(row), Some(source)) => *row = *source,
+        (Ok(row), Some(source)) => {
+            let (row, source): (&mut [[u8; 16]; 4], &[[u8; 16]; 4]) =
+                (bytemuck::cast_mut(row), bytemuck::cast_ref::<[Rgba; 16], _>(source));
+            (row[0], row[1], row[2], row[3]) = (source[0], source[1], source[2], source[3]);
+        }
         _ => row.copy_from_slice(&source[..row.len()]),
     }
 }

@@ -1,8 +1,11 @@
 //! What an edit covers, pixel by pixel.
 
+use wide::f32x4;
+
 use super::block::{Block, CLEAR, Cell, flat_rows, index};
 use crate::geometry::{CellRect, Scan, Shape, Vec2};
 use crate::terrain::Mask;
+use crate::terrain::lanes::floats;
 use crate::terrain::mask::bits;
 
 /// Heights at which each row of pixels is measured.
@@ -118,12 +121,11 @@ impl Brush for Outline<'_> {
 
 /// Adds to each of a row's pixels how much of it lies from `left` to `right`.
 fn add_span(shares: &mut [f32; 16], left: f32, right: f32) {
-    use wide::f32x4;
     let mut edge = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
     for shares in shares.as_chunks_mut().0 {
-        let overlap = (edge + 1.0).fast_min(f32x4::splat(right)) - edge.fast_max(f32x4::splat(left));
+        let overlap = (edge + f32x4::ONE).fast_min(floats(right)) - edge.fast_max(floats(left));
         *shares = (f32x4::from_array(*shares) + overlap.fast_max(f32x4::ZERO)).to_array();
-        edge += f32x4::splat(4.0);
+        edge += floats(4.0);
     }
 }
 

@@ -120,7 +120,7 @@ impl Mask {
         let (mut ty, mut first) = (y >> 6, y as usize & 63);
         while !words.is_empty() {
             let (now, later) = words.split_at_mut(words.len().min(64 - first));
-            let [left, right] = [0, 1].map(|step| &self.tile((x >> 6) + step, ty).rows()[first..]);
+            let (left, right) = (&self.tile(x >> 6, ty).rows()[first..], &self.tile((x >> 6) + 1, ty).rows()[first..]);
             for ((word, left), right) in now.iter_mut().zip(left).zip(right) {
                 *word = left >> (x & 63) | right << 1 << (63 - (x & 63));
             }
@@ -265,8 +265,8 @@ impl Mask {
             let occupied =
                 ours.as_ref().map_or(0, |page| page.occupied) | theirs.as_ref().map_or(0, |page| page.occupied);
             for slot in bits::ones(occupied) {
-                let [ours, theirs] = [ours, theirs]
-                    .map(|page| page.as_ref().map_or(Tile::Empty, |page| page.tile(slot as usize)).rows());
+                let ours = ours.as_ref().map_or(Tile::Empty, |page| page.tile(slot as usize)).rows();
+                let theirs = theirs.as_ref().map_or(Tile::Empty, |page| page.tile(slot as usize)).rows();
                 if std::ptr::eq(ours, theirs) {
                     continue;
                 }

@@ -1,0 +1,17 @@
+//! Vectors of four equal values. `wide`'s own `splat`, which its operators also use for a plain number, becomes a loop
+//! through memory when the build is optimised for size.
+
+use wide::{f32x4, i32x4};
+
+/// Adding this to a small number leaves the nearest whole one in its low bits.
+pub(super) const ROUNDER: f32x4 = floats(12_582_912.0);
+
+#[inline(always)]
+pub(super) const fn floats(value: f32) -> f32x4 {
+    f32x4::from_array([value, value, value, value])
+}
+
+#[inline(always)]
+pub(super) const fn integers(value: i32) -> i32x4 {
+    i32x4::from_array([value, value, value, value])
+}
