@@ -44,7 +44,8 @@ fn bits_of(cells: &[Cell], kind: Cell) -> u64 {
     let (blocks, rest) = cells.as_chunks::<16>();
     let last = rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == kind));
     blocks.iter().rev().fold(last, |word, block| {
-        let same = bytemuck::cast::<_, wide::i8x16>(*block).simd_eq(wide::i8x16::splat(kind as i8));
+        let same = bytemuck::pod_read_unaligned::<wide::i8x16>(bytemuck::cast_slice(block))
+            .simd_eq(wide::i8x16::splat(kind as i8));
         word << 16 | u64::from(same.to_bitmask())
     })
 }
