@@ -91,11 +91,13 @@ impl<'a> Sampler<'a> {
         }
         for Premultiplied(pixel) in pixels {
             let alpha = pixel[3];
-            // Tiled tints a pixel as it would look over white.
-            for channel in (0..3).filter(|_| tinted) {
-                pixel[channel] = times(times(pixel[channel] + (255 - alpha), tint[channel]), alpha);
+            for (index, channel) in pixel.iter_mut().enumerate() {
+                if tinted && index < 3 {
+                    // Tiled tints a pixel as it would look over white.
+                    *channel = times(times(*channel + (255 - alpha), tint[index]), alpha);
+                }
+                *channel = times(times(*channel, tint[3]), fade);
             }
-            *pixel = pixel.map(|channel| times(times(channel, tint[3]), fade));
         }
     }
 
@@ -128,9 +130,8 @@ impl<'a> Sampler<'a> {
                     count = covered;
                     sums *= u64::from(pixels[(y + side / 2) * width + x + side / 2].0[3] != 0);
                 }
-                pixels[done] = Premultiplied(
-                    [0, 32, 16, 48].map(|shift| ((u32::from((sums >> shift) as u16) + count / 2) / count) as u8),
-                );
+                let mean = |shift: u32| ((u32::from((sums >> shift) as u16) + count / 2) / count) as u8;
+                pixels[done] = Premultiplied([mean(0), mean(32), mean(16), mean(48)]);
                 done += 1;
             }
         }

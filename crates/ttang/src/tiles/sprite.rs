@@ -20,8 +20,6 @@ pub(super) struct Sprite {
     spans: Box<[Span]>,
     /// The pixels of each span in turn.
     quads: Box<[Quad]>,
-    /// Whether the spans fill `area` with opaque pixels, as those of most ground do.
-    solid: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,16 +51,16 @@ impl Sprite {
                 let (whole, rest) = row[x..end].as_chunks();
                 quads.extend_from_slice(whole);
                 if !rest.is_empty() {
-                    quads.push(std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or_default()));
+                    let mut last = Quad::default();
+                    last[..rest.len()].copy_from_slice(rest);
+                    quads.push(last);
                 }
                 spans.push(Span { x: x as u16, y: y as u16, quads: length as u16, soft });
                 (right, x) = (right.max(x + 4 * length), end);
             }
         }
         let area = PixelRect::sized(area.x0, area.y0, right as u32, area.height());
-        let filled = 4 * quads.len() as u64 == area.area() && spans.len() == area.height() as usize;
-        let solid = filled && right > 0 && quads.as_flattened().iter().all(|pixel| alpha(pixel) == 255);
-        Self { area, spans: spans.into(), quads: quads.into(), solid }
+        Self { area, spans: spans.into(), quads: quads.into() }
     }
 
     /// The memory that it takes.
@@ -80,14 +78,6 @@ impl Sprite {
             return self.blit_clipped(left, top, width, height, target.pixels);
         }
         let (pixels, mut quads) = (&mut target.pixels[(top * width + left) as usize..], &*self.quads);
-        if self.solid {
-            let (mut start, length) = (0, (right - left) as usize);
-            while let Some((source, rest)) = quads.split_at_checked(length / 4) {
-                combine(source, pixels[start..start + length].as_chunks_mut().0, replace);
-                (start, quads) = (start + width as usize, rest);
-            }
-            return;
-        }
         for span in &self.spans {
             let source;
             (source, quads) = quads.split_at(span.quads.into());
@@ -165,12 +155,6 @@ fn combine(source: &[Quad], under: &mut [Quad], over: impl Fn(Quad, Quad) -> Qua
         under[index] = over(source[index], under[index]);
         index += 1;
     }
-}
-
-/// For opaque pixels. Setting their alpha again keeps this from becoming a call to `memcpy`, which is slow in wasm.
-#[inline(always)]
-fn replace(source: Quad, _under: Quad) -> Quad {
-    cast(cast::<_, u32x4>(source) | u32x4::splat(0xff00_0000))
 }
 
 /// Source-over for pixels that are each clear or opaque.
