@@ -50,6 +50,7 @@ impl RawTileMap {
         Ok(self.inner.picture(layer, picture as u64)?.into_bytes())
     }
 
+    #[expect(clippy::too_many_arguments, reason = "numbers cross the boundary far faster than objects do")]
     pub fn to_pixels(
         &self,
         x: i32,
