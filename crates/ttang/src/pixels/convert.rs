@@ -3,7 +3,9 @@ use wide::{f32x4, i32x4, u16x8, u32x4};
 
 use super::{Premultiplied, Rgba};
 
+// Every `splat` here is a constant, because one at run time is a loop when the build optimises for size.
 const ALPHA: u32x4 = u32x4::splat(0xff00_0000);
+const CLEAR: u32x4 = u32x4::splat(0);
 
 /// Converts pixels in place, exactly as [`Premultiplied::from`] does one.
 pub fn premultiply(pixels: &mut [Rgba]) -> &mut [Premultiplied] {
@@ -26,7 +28,7 @@ pub fn unpremultiply(pixels: &mut [Premultiplied]) -> &mut [Rgba] {
     for block in blocks {
         let quads: [u32x4; 4] = cast(*block);
         let [a, b, c, d] = quads;
-        if !are_opaque(a & b & c & d) && (a | b | c | d) != u32x4::splat(0) {
+        if !are_opaque(a & b & c & d) && (a | b | c | d) != CLEAR {
             *block = cast([straightened(a), straightened(b), straightened(c), straightened(d)]);
         }
     }
@@ -66,31 +68,31 @@ pub fn draw_over(back: &mut [Premultiplied], front: &[Premultiplied]) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn are_opaque(four: u32x4) -> bool {
     four & ALPHA == ALPHA
 }
 
 /// Every channel of four pixels times that pixel's `share` / 255, rounded.
-#[inline]
+#[inline(always)]
 fn faded(four: u32x4, share: u32x4) -> u32x4 {
     let (channels, share): (u16x8, u16x8) = (cast(four), cast(share | share << 16));
     let scale = |channel: u16x8| -> u16x8 {
-        let product = channel * share + u16x8::splat(128);
+        let product = channel * share + const { u16x8::splat(128) };
         (product + (product >> 8)) >> 8
     };
-    cast(scale(channels & u16x8::splat(255)) | scale(channels >> 8) << 8)
+    cast(scale(channels & const { u16x8::splat(255) }) | scale(channels >> 8) << 8)
 }
 
-#[inline]
+#[inline(always)]
 fn straightened(four: u32x4) -> u32x4 {
     let alpha: i32x4 = cast(four >> 24);
-    let (divisor, half) = (alpha.max(i32x4::splat(1)).round_float(), alpha >> 1);
+    let (divisor, half) = (alpha.max(const { i32x4::splat(1) }).round_float(), alpha >> 1);
     let channel = |shifted: u32x4| -> i32x4 {
-        let value: i32x4 = cast(shifted & u32x4::splat(255));
+        let value: i32x4 = cast(shifted & const { u32x4::splat(255) });
         let scaled: i32x4 = (value << 8) - value + half;
-        (f32x4::from_i32x4(scaled) / divisor).fast_trunc_int().min(i32x4::splat(255))
+        (f32x4::from_i32x4(scaled) / divisor).fast_trunc_int().min(const { i32x4::splat(255) })
     };
     let colour: i32x4 = channel(four) | channel(four >> 8) << 8 | channel(four >> 16) << 16;
-    cast::<_, u32x4>(colour & alpha.simd_gt(i32x4::splat(0))) | four & ALPHA
+    cast::<_, u32x4>(colour & alpha.simd_gt(const { i32x4::splat(0) })) | four & ALPHA
 }

@@ -106,16 +106,13 @@ fn average(upper: &[Premultiplied], lower: &[Premultiplied], line: &mut [Premult
     rest.copy_from_slice(&means(padded[0], padded[1])[..rest.len()]);
 }
 
-#[inline]
+#[inline(always)]
 fn means(upper: [Premultiplied; 8], lower: [Premultiplied; 8]) -> [Premultiplied; 4] {
-    let (mut even, mut odd) = (u16x8::splat(2), u16x8::splat(2));
-    for row in [upper, lower] {
-        let [first, second] = cast(row);
-        let (lefts, rights) = unzip(first, second);
-        for pixels in [cast::<_, u16x8>(lefts), cast(rights)] {
-            even += pixels & u16x8::splat(255);
-            odd += pixels >> 8;
-        }
-    }
+    let ([a, b], [c, d]) = (cast(upper), cast(lower));
+    let ((a, b), (c, d)) = (unzip(a, b), unzip(c, d));
+    let [a, b, c, d]: [u16x8; 4] = cast([a, b, c, d]);
+    let (low, half) = const { (u16x8::splat(255), u16x8::splat(2)) };
+    let even: u16x8 = (a & low) + (b & low) + (c & low) + (d & low) + half;
+    let odd: u16x8 = (a >> 8) + (b >> 8) + (c >> 8) + (d >> 8) + half;
     cast::<u16x8, _>(even >> 2 | (odd >> 2) << 8)
 }

@@ -96,44 +96,46 @@ impl Taps {
     }
 
     fn pick(&self, art: &[Premultiplied], line: &mut [Quad]) {
-        for (quad, places) in line.iter_mut().zip(self.places.as_chunks::<4>().0) {
-            *quad = places.map(|place| art[place as usize]);
+        for (quad, &[a, b, c, d]) in line.iter_mut().zip(self.places.as_chunks::<4>().0) {
+            *quad = [art[a as usize], art[b as usize], art[c as usize], art[d as usize]];
         }
     }
 
     fn blend(&self, art: &[Premultiplied], line: &mut [Quad]) {
-        let Some(last) = art.len().checked_sub(2) else { return };
-        let pair = |place: u32| -> u64 {
-            let place = (place as usize).min(last);
-            cast([art[place], art[place + 1]])
-        };
         let taps = self.places.as_chunks::<4>().0.iter().zip(self.shares.as_chunks::<4>().0);
         for (quad, (&[a, b, c, d], &shares)) in line.iter_mut().zip(taps) {
-            let (lefts, rights) =
-                unzip(cast(u64x2::from_array([pair(a), pair(b)])), cast(u64x2::from_array([pair(c), pair(d)])));
+            let (lefts, rights) = unzip(pairs(art, a, b), pairs(art, c, d));
             *quad = cast(mix(cast(lefts), cast(rights), cast(shares)));
         }
     }
 }
 
+/// The pixels at two places, each followed by its neighbour.
+#[inline(always)]
+fn pairs(art: &[Premultiplied], first: u32, second: u32) -> u32x4 {
+    let (first, second) = (&art[first as usize..][..2], &art[second as usize..][..2]);
+    cast(u64x2::from_array([cast([first[0], first[1]]), cast([second[0], second[1]])]))
+}
+
 /// The even pixels of eight, and the odd ones.
-#[inline]
+#[inline(always)]
 pub(super) fn unzip(first: u32x4, second: u32x4) -> (u32x4, u32x4) {
     let (low, high) = (first.interleave_low(second), first.interleave_high(second));
     (low.interleave_low(high), low.interleave_high(high))
 }
 
 fn mix_rows(upper: &[Quad], lower: &[Quad], share: u32, line: &mut [Quad]) {
-    let share = cast(u32x4::splat(share));
+    let share = cast([share; 4]);
     for (quad, (&upper, &lower)) in line.iter_mut().zip(upper.iter().zip(lower)) {
         *quad = cast(mix(cast(upper), cast(lower), share));
     }
 }
 
 /// Four pixels, each `share` 256ths of the way from one colour to another. The sums wrap on the way and end in range.
-#[inline]
+#[inline(always)]
 fn mix(from: u16x8, to: u16x8, share: u16x8) -> u16x8 {
-    let (low, high, half) = (u16x8::splat(0x00ff), u16x8::splat(0xff00), u16x8::splat(128));
+    let (low, high, half) =
+        (const { u16x8::splat(0x00ff) }, const { u16x8::splat(0xff00) }, const { u16x8::splat(128) });
     let even: u16x8 = (from << 8) + ((to & low) - (from & low)) * share + half;
     let odd: u16x8 = (from & high) + ((to >> 8) - (from >> 8)) * share + half;
     even >> 8 | odd & high
