@@ -64,7 +64,10 @@ test("an aimed shell ends on the ground, on a body or off the map", async () => 
   assert.ok(landing.kind === "ground" && Math.abs(landing.x - 90) < 0.01 && landing.normalY === -1);
   for (const target of [walker, walker.bounds, { x: 90, y: 54, radius: 2 }]) {
     const event = new Projectile({ ...shot, proximity: 6 }).step(terrain, 9, [{ x: 0, y: 0, radius: 1 }, target]);
-    assert.ok(event.kind === "target" && event.target === target && Math.abs(event.y - 46) < 1);
+    const gap = target.radius
+      ? Math.hypot(event.x - 90, event.y - 54) - 2
+      : Math.hypot(Math.max(88 - event.x, 0), event.y - 52);
+    assert.ok(event.kind === "target" && event.target === target && Math.abs(gap - 6) < 1e-9);
   }
   assert.equal(new Projectile({ x: 5, y: 5, vx: -99 }).step(terrain, 9).kind, "left");
   assert.equal(new Projectile({ x: 5, y: 5, bounce: 0.5 }).step(terrain, 1).kind, "bounce");

@@ -67,7 +67,7 @@ impl Simplifier {
         let chord = dots[start].to(dots[end]);
         let is_point = chord == Dot::new(0, 0);
         let splat = |value: i32| f32x4::splat(value as f32);
-        let (span, origin) = (splat(chord.dot(chord)), [dots[start].x, dots[start].y].map(splat));
+        let (span, origin) = (splat(chord.dot(chord)), [splat(dots[start].x), splat(dots[start].y)]);
         let (dx, dy) = (splat(chord.x + i32::from(is_point)), splat(chord.y));
         // Four dots' indices, and their places along and across the chord, both times its length.
         let place = |at: usize| {
@@ -99,7 +99,7 @@ impl Simplifier {
             return Some(furthest);
         }
 
-        let hull = hull.map(least);
+        let hull = [least(hull[0]), least(hull[1]), least(hull[2]), least(hull[3])];
         let intrudes = |block: usize| {
             let found = (0..BLOCK / 4).fold(zero, |found, quarter| {
                 let (index, along, across) = place(BLOCK * block + 4 * quarter);

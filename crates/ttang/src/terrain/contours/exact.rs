@@ -49,7 +49,7 @@ pub(crate) struct Corners {
 
 impl Corners {
     /// The points between two rows of cells, each given with the word on its left.
-    #[inline]
+    #[inline(always)]
     pub fn between([above_left, above]: [u64; 2], [below_left, below]: [u64; 2]) -> Self {
         Self {
             north_west: above << 1 | above_left >> 63,
@@ -60,14 +60,14 @@ impl Corners {
     }
 
     /// Where the outline turns.
-    #[inline]
+    #[inline(always)]
     pub fn turns(self) -> u64 {
         let upright = (self.north_west ^ self.north_east) | (self.south_west ^ self.south_east);
         upright & ((self.north_west ^ self.south_west) | (self.north_east ^ self.south_east))
     }
 
     /// Where two cells touch only at their corners, so that it turns twice.
-    #[inline]
+    #[inline(always)]
     pub fn pinches(self) -> u64 {
         (self.north_west ^ self.north_east)
             & !(self.north_west ^ self.south_east)
@@ -113,7 +113,8 @@ impl Terrain {
             let mut at = first;
             loop {
                 let (near, far) = (turns[at], turns[at ^ 1]);
-                contours.points.extend([near, far].map(|turn| [turn.x.into(), turn.y.into()]));
+                contours.points.push([near.x.into(), near.y.into()]);
+                contours.points.push([far.x.into(), far.y.into()]);
                 turns[at & !1].partner = VISITED;
                 at = far.partner as usize;
                 if at == first {

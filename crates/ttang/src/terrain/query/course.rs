@@ -140,13 +140,13 @@ pub(crate) fn length(vector: Vec2) -> f64 {
 }
 
 /// `clamp` with no panic and no care for NaN, in two instructions.
-#[inline]
+#[inline(always)]
 pub(super) fn limit(value: f64, least: f64, most: f64) -> f64 {
     let value = if least < value { value } else { least };
     if value < most { value } else { most }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn ordered(a: f64, b: f64) -> (f64, f64) {
     (if a < b { a } else { b }, if a < b { b } else { a })
 }

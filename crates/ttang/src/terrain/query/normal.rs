@@ -18,9 +18,9 @@ impl Solids<'_> {
             air = (air | air << 1 | air >> 1) & empty;
             air = (air | air << 8 | air >> 8) & empty;
         }
-        let moment = |planes: [u64; 3]| {
-            let [ones, twos, fours] = planes.map(|plane| (air & plane).count_ones() as i32);
-            f64::from(ones + 2 * twos + 4 * fours - 3 * air.count_ones() as i32)
+        let moment = |[ones, twos, fours]: [u64; 3]| {
+            let count = |plane: u64| (air & plane).count_ones() as i32;
+            f64::from(count(ones) + 2 * count(twos) + 4 * count(fours) - 3 * count(u64::MAX))
         };
         let outwards = Vec2::new(
             moment([0xaaaa_aaaa_aaaa_aaaa, 0xcccc_cccc_cccc_cccc, 0xf0f0_f0f0_f0f0_f0f0]),

@@ -1,7 +1,7 @@
 use super::argument::{ArgumentError, Bounds, check_point};
 use super::course::{Area, SHRINK, limit};
 use super::solids::{SLOP, floor};
-use super::traversal::span;
+use super::traversal::{span, stack};
 use crate::geometry::{CellRect, Rect, Vec2};
 use crate::terrain::mask::bits;
 use crate::terrain::{Terrain, Tile};
@@ -59,7 +59,7 @@ impl Terrain {
                 };
                 for group in y0.max(64 * ty) >> 3..(y1.min(64 * ty + 63) >> 3) + 1 {
                     let eight = &tile.rows().as_chunks::<8>().0[group as usize & 7];
-                    let stacked = eight.iter().fold(0, |all, row| all | row) & wanted;
+                    let stacked = stack(eight) & wanted;
                     if stacked == 0 || !reached(CellRect::sized(nearest(stacked), 8 * group, 1, 8).into()) {
                         continue;
                     }

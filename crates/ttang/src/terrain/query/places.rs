@@ -109,11 +109,7 @@ impl Terrain {
                 uniform => uniform.rows()[0],
             };
             for floor in runs(solid).map(|run| 64 * ty + run.start).filter(|&y| !self.mask().get(x, y - 1)) {
-                // On a slope the body rests on its uphill corner. Any higher, and it would hang off a ledge.
-                let mut places = (0..=size.width as i32)
-                    .map(|lift| Vec2::new(left + size.width / 2.0, f64::from(floor - lift)))
-                    .take_while(|place| place.y >= size.height);
-                let place = places.find(|&place| !self.solids().overlaps(size.at(place)));
+                let place = self.solids().rest(Vec2::new(left + size.width / 2.0, floor.into()), size);
                 if place.is_some_and(|place| !taken.iter().any(|other| crowds(place, other))) {
                     return place;
                 }
@@ -133,6 +129,20 @@ struct Search<'a> {
 }
 
 impl Solids<'_> {
+    /// Raises a body until it is free, as on a slope, where it rests on its uphill corner. It fails past the map's top,
+    /// or past its own width, where it would hang off a ledge.
+    fn rest(self, mut feet: Vec2, size: BodySize) -> Option<Vec2> {
+        let highest = (feet.y - size.width).max(size.height);
+        while feet.y >= highest {
+            let cells = self.cells_under(size.at(feet));
+            if !self.any(cells) {
+                return Some(feet);
+            }
+            feet.y = (cells.y0..cells.y1).find(|&y| self.any(CellRect::new(cells.x0, y, cells.x1, y + 1)))?.into();
+        }
+        None
+    }
+
     pub fn nearest_free(self, feet: Vec2, size: BodySize, reach: f64) -> Option<Vec2> {
         let mut search = Search { solids: self, feet, size, nearest: None, reach };
         let own = self.cells_under(size.at(feet));

@@ -18,7 +18,7 @@ struct Line {
 
 impl Line {
     /// The line that is at `value` where the other coordinate is `known`.
-    #[inline]
+    #[inline(always)]
     fn new(known: i32, value: f64, slope: f64, (least, most): (i32, i32)) -> Self {
         const ONE: f64 = (1u64 << 32) as f64;
         // Any steeper, and it would cross the whole map within a cell just the same.
@@ -27,10 +27,11 @@ impl Line {
     }
 
     /// Covers the cells that it touches while the other coordinate is in the cells `first..=last`.
-    #[inline]
+    #[inline(always)]
     fn cover(self, first: i32, last: i32) -> (i32, i32) {
         const ROUNDING: i64 = 1 << 22;
-        let [a, b] = [first, last + 1].map(|other| self.at_zero + i64::from(other) * self.slope);
+        let a = self.at_zero + i64::from(first) * self.slope;
+        let b = self.at_zero + i64::from(last + 1) * self.slope;
         ((((a.min(b) - ROUNDING) >> 32) as i32).max(self.least), (((a.max(b) + ROUNDING) >> 32) as i32).min(self.most))
     }
 }
@@ -70,7 +71,7 @@ fn first_in_tile(course: &Course, x_line: Line, tx: i32, rows: &[u64; 64], (y0, 
         let eight = &rows.as_chunks::<8>().0[group as usize & 7];
         let (x0, x1) = x_line.cover(8 * group, 8 * group + 7);
         let near = span((x0 - 64 * tx).clamp(0, 63), (x1 - 64 * tx).clamp(0, 63));
-        if eight.iter().fold(0, |all, row| all | row) & near == 0 {
+        if stack(eight) & near == 0 {
             continue;
         }
         for y in between(y0.max(8 * group), y1.min(8 * group + 7), upwards) {
@@ -90,26 +91,32 @@ fn first_in_tile(course: &Course, x_line: Line, tx: i32, rows: &[u64; 64], (y0, 
 
 /// The first and last column that the course touches in a row. Passing exactly through a corner touches the cells on
 /// both sides of it.
-#[inline]
+#[inline(always)]
 fn touched(course: &Course, y: i32) -> (i32, i32) {
     let (left, right) = ordered(course.x_at(y.into()), course.x_at(f64::from(y + 1)));
     let first = left as i32;
     (first - i32::from(f64::from(first) == left && left > course.area().min.x), right as i32)
 }
 
+/// The columns that have a cell in any of eight rows.
+#[inline(always)]
+pub(super) fn stack(&[a, b, c, d, e, f, g, h]: &[u64; 8]) -> u64 {
+    a | b | c | d | e | f | g | h
+}
+
 /// The bits `first..=last`, both from 0 to 63.
-#[inline]
+#[inline(always)]
 pub(super) fn span(first: i32, last: i32) -> u64 {
     u64::MAX << (first & 63) & u64::MAX >> (!last & 63)
 }
 
-#[inline]
+#[inline(always)]
 fn first_bit(bits: u64, highest: bool) -> i32 {
     (if highest { 63 - bits.leading_zeros() } else { bits.trailing_zeros() }) as i32
 }
 
 /// The whole numbers `low..=high`, in either order.
-#[inline]
+#[inline(always)]
 pub(super) fn between(low: i32, high: i32, backwards: bool) -> impl Iterator<Item = i32> {
     let (first, step) = if backwards { (high, -1) } else { (low, 1) };
     (0..high + 1 - low).map(move |index| first + index * step)
