@@ -66,7 +66,6 @@ impl Simplifier {
         let (start, end) = (stretch.start, stretch.end - 1);
         let chord = dots[start].to(dots[end]);
         let is_point = chord == Dot::new(0, 0);
-        let splat = |value: i32| f32x4::splat(value as f32);
         let (span, origin) = (splat(chord.dot(chord)), [splat(dots[start].x), splat(dots[start].y)]);
         let (dx, dy) = (splat(chord.x + i32::from(is_point)), splat(chord.y));
         // Four dots' indices, and their places along and across the chord, both times its length.
@@ -122,6 +121,13 @@ impl Simplifier {
         };
         (0..dots.len().div_ceil(BLOCK)).filter(is_near).any(intrudes).then_some(furthest)
     }
+}
+
+/// Unlike `f32x4::splat`, this stays one instruction in a build for size.
+#[inline(always)]
+fn splat(value: i32) -> f32x4 {
+    let value = value as f32;
+    f32x4::from_array([value, value, value, value])
 }
 
 /// The least lane, in every lane.
