@@ -14,7 +14,7 @@ export const title = "Reading, rendering and importing maps";
 export const method = `
 \`ttang render --tiles-only\` and tmxrasterizer 1.8.2 (\`--no-smoothing\`, object layers hidden) each draw a whole map to a
 PNG. Times are from start to exit, and memory is the peak resident size from GNU time. ttang compresses on every core
-and tmxrasterizer on one, so processor time is given too. ttang's figure is the median of three runs. The file's target
+and tmxrasterizer on one, so processor time is given too, in steps of 10 ms. ttang's figure is the median of three runs. The file's target
 is at most 1.5 times the peer's size, a ratio of 0.67. The smallest map's two pictures are compared byte for byte here;
 the tests compare parts of the large ones. The rows without a peer run in Node on made-up maps of three layers, held in
 memory as CSV.
