@@ -48,7 +48,7 @@ impl Shape {
     }
 
     /// How far it extends from its centre along each axis.
-    #[inline]
+    #[inline(always)]
     pub fn reach(self) -> Vec2 {
         match self {
             Self::Point => Vec2::ZERO,

@@ -25,9 +25,9 @@ impl Cell {
         [Self::Open, Self::Blocked, Self::OpenNorthWest, Self::OpenNorthEast, Self::OpenSouthEast, Self::OpenSouthWest];
 
     /// The cell that a character of a level file stands for.
-    #[inline]
+    #[inline(always)]
     pub fn from_symbol(symbol: char) -> Option<Self> {
-        const BY_BYTE: [Option<Cell>; 64] = {
+        static BY_BYTE: [Option<Cell>; 64] = {
             let (mut table, mut index) = ([None; 64], 0);
             while index < Cell::ALL.len() {
                 table[Cell::ALL[index] as usize] = Some(Cell::ALL[index]);

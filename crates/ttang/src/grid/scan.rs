@@ -72,17 +72,17 @@ impl Grid {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn column_span(&self, a: f64, b: f64, reach: f64) -> Span {
         self.span(a - self.origin().x, b - self.origin().x, reach, self.metrics.density.x, self.columns())
     }
 
-    #[inline]
+    #[inline(always)]
     fn row_span(&self, a: f64, b: f64, reach: f64) -> Span {
         self.span(a - self.origin().y, b - self.origin().y, reach, self.metrics.density.y, self.rows())
     }
 
-    #[inline]
+    #[inline(always)]
     fn span(&self, a: f64, b: f64, reach: f64, density: f64, count: u32) -> Span {
         let ((low, high), margin) = (ordered(a, b), MARGIN * self.metrics.cell_tolerance);
         // Counted from the ring, so that truncating is flooring.
@@ -116,17 +116,17 @@ fn each_bit(words: &[u64], (first, last): Span, backwards: bool, mut visit: impl
 
 // `f64::min` and `max` treat NaN specially, which makes them calls in WebAssembly. These are one instruction.
 
-#[inline]
+#[inline(always)]
 pub(crate) fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
-#[inline]
+#[inline(always)]
 fn ordered(a: f64, b: f64) -> (f64, f64) {
     (lesser(a, b), greater(a, b))
 }

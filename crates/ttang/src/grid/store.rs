@@ -154,7 +154,7 @@ impl Grid {
     }
 
     /// One cell. Outside the grid is blocked.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, column: i32, row: i32) -> Cell {
         self.index(column, row).map_or(Cell::Blocked, |index| self.cells[index])
     }
@@ -186,7 +186,7 @@ impl Grid {
     ///
     /// # Panics
     /// If `row` is further out than that.
-    #[inline]
+    #[inline(always)]
     pub fn wall_bits(&self, row: i32) -> &[u64] {
         &self.bits[(row + 1) as usize * self.words_per_row..][..self.words_per_row]
     }
@@ -236,7 +236,7 @@ impl Grid {
         self.index(column, row).ok_or(GridError::Outside { column, row, columns: self.columns, rows: self.rows })
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, column: i32, row: i32) -> Option<usize> {
         let inside = (column as u32) < self.columns && (row as u32) < self.rows;
         inside.then(|| row as usize * self.columns as usize + column as usize)

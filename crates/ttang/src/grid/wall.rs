@@ -58,7 +58,7 @@ impl Grid {
     }
 
     /// One tolerance along each axis. A point's is a share of the cell, so that sharp tips stay sharp.
-    #[inline]
+    #[inline(always)]
     pub(super) fn margin(&self, shape: Shape) -> Vec2 {
         match shape {
             Shape::Point => self.cell_size() * self.metrics.cell_tolerance,
@@ -81,22 +81,22 @@ impl Grid {
 
 impl Wall {
     /// The corner with this bit number in `corners`.
-    #[inline]
+    #[inline(always)]
     pub fn corner(&self, index: u32) -> Vec2 {
         Vec2::new(if index & 1 == 0 { self.min.x } else { self.max.x }, if index < 2 { self.min.y } else { self.max.y })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_corner(&self, index: u32) -> bool {
         self.corners >> index & 1 != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn center(&self) -> Vec2 {
         (self.min + self.max) * 0.5
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn closest_point(&self, point: Vec2) -> Vec2 {
         // Beyond a triangle's long side, drop onto its line. Clamping then finds the tip if the foot is past one.
         let point = self.slant.map_or(point, |normal| point - normal * greater(normal.dot(point - self.center()), 0.0));
@@ -212,7 +212,7 @@ impl Wall {
 }
 
 impl Face {
-    #[inline]
+    #[inline(always)]
     pub fn margin(&self, margin: Vec2) -> f64 {
         greater(self.normal.x.abs() * margin.x, self.normal.y.abs() * margin.y)
     }

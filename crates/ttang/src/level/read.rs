@@ -239,9 +239,8 @@ impl<'a> Reader<'a> {
             Range::Any => (number.is_finite(), "a number"),
             Range::NotNegative => (number >= 0.0, "a number that is not negative"),
             Range::Positive => (number > 0.0, "a number above 0"),
-            Range::Count => {
-                ((1.0..=1e9).contains(&number) && number == number.floor(), "a whole number from 1 to 1000000000")
-            }
+            Range::Count if number > 1e9 => (false, "at most 1000000000"),
+            Range::Count => (number >= 1.0 && number == number.floor(), "a whole number above 0"),
         };
         self.expect(field, is_sound.then_some(number), wanted)
     }
