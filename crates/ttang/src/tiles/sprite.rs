@@ -11,6 +11,9 @@ type Quad = [Premultiplied; 4];
 /// starting another span does.
 const WORTH_A_SPAN: usize = 4;
 
+const HALF: u16x8 = u16x8::new([128; 8]);
+const LOW_BYTES: u16x8 = u16x8::new([0xff; 8]);
+
 /// A picture made ready to blit: its clear parts are gone, and the rest is marked as needing blending or not.
 #[derive(Debug)]
 pub(super) struct Sprite {
@@ -171,9 +174,9 @@ fn blend(source: Quad, under: Quad) -> Quad {
     let kept = !source >> 24;
     let kept: u16x8 = cast(kept | kept << 16);
     let scale = |channels: u16x8| {
-        let product = channels * kept + u16x8::splat(128);
+        let product = channels * kept + HALF;
         (product + (product >> 8)) >> 8
     };
-    let (red_blue, green_alpha) = (scale(under & u16x8::splat(0xff)), scale(under >> 8));
+    let (red_blue, green_alpha) = (scale(under & LOW_BYTES), scale(under >> 8));
     cast(source + cast::<_, u32x4>(red_blue | green_alpha << 8))
 }
