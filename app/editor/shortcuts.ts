@@ -46,7 +46,7 @@ const PAINT_KEYS: Shortcut[] = [
     name: { ko: "다각형 닫기", en: "Close the polygon" },
     run: (desk) => void desk.edit(() => finishPolygon(desk)),
   },
-  { keys: ["Delete", "Backspace"], name: { ko: "선택한 것 삭제", en: "Delete the selection" }, run: remove },
+  { keys: ["Delete", "Backspace"], name: { ko: "삭제", en: "Remove" }, run: remove },
   { keys: ["Shift"], name: { ko: "선을 45°씩 맞추기", en: "Keep a line to 45°" } },
   { keys: ["Alt"], name: { ko: "칸에 맞추지 않기", en: "Do not snap" } },
 ];
