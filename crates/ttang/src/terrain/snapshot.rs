@@ -93,13 +93,11 @@ impl Terrain {
     }
 }
 
-/// Reports each tile where two terrains of one size differ: the plane (0 for the solid cells, then those of the
-/// materials), the tile, and the cells that differ.
-pub(super) fn compare_planes(
-    ours: (&Mask, &Materials),
-    theirs: (&Mask, &Materials),
-    report: &mut dyn FnMut(usize, i32, i32, &[u64; 64]),
-) {
+/// Takes a plane (0 for the solid cells, then those of the materials), a tile, and the cells that differ there.
+type PlaneReport<'a> = dyn FnMut(usize, i32, i32, &[u64; 64]) + 'a;
+
+/// Reports each tile where two terrains of one size differ.
+pub(super) fn compare_planes(ours: (&Mask, &Materials), theirs: (&Mask, &Materials), report: &mut PlaneReport) {
     let (mut our_planes, mut their_planes) = (planes(ours.0, ours.1), planes(theirs.0, theirs.1));
     for index in 0.. {
         let report: &mut dyn FnMut(i32, i32, &[u64; 64]) = &mut |tx, ty, flips| report(index, tx, ty, flips);
