@@ -35,17 +35,17 @@ pub(super) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
 #[inline(never)]
 pub(super) fn half_window(grid: &Grid, column: i32, row: i32) -> u64 {
     let (walls, cells) = (wall_window(grid, column, row), &grid.row(row as u32)[column as usize..]);
-    if walls == 0 { 0 } else { walls & !bits_of(&cells[..cells.len().min(64)], Cell::Blocked) }
+    if walls == 0 { 0 } else { walls & !blocked_bits(&cells[..cells.len().min(64)]) }
 }
 
-/// A bit for each of up to 64 cells that is of this kind.
+/// A bit for each of up to 64 cells that is wholly blocked.
 #[inline]
-fn bits_of(cells: &[Cell], kind: Cell) -> u64 {
+fn blocked_bits(cells: &[Cell]) -> u64 {
+    const BLOCKED: wide::i8x16 = wide::i8x16::from_array([Cell::Blocked as i8; 16]);
     let (blocks, rest) = cells.as_chunks::<16>();
-    let last = rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == kind));
+    let last = rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == Cell::Blocked));
     blocks.iter().rev().fold(last, |word, block| {
-        let same = bytemuck::pod_read_unaligned::<wide::i8x16>(bytemuck::cast_slice(block))
-            .simd_eq(wide::i8x16::splat(kind as i8));
+        let same = bytemuck::pod_read_unaligned::<wide::i8x16>(bytemuck::cast_slice(block)).simd_eq(BLOCKED);
         word << 16 | u64::from(same.to_bitmask())
     })
 }

@@ -3,7 +3,7 @@ use super::error::{check_distance, check_point};
 use super::node::STEPS;
 use super::{FlowField, NavError, Navigator};
 use crate::geometry::Vec2;
-use crate::grid::{Grid, GridError, greater, lesser};
+use crate::grid::{Body, Grid, GridError, greater, lesser};
 
 /// The most parts that one step is cut into. A step longer than that many radii, or half cells, falls short.
 const MOST_PARTS: f64 = 64.0;
@@ -34,6 +34,8 @@ pub struct Crowd {
     members: Vec<Member>,
     /// Where each bin starts in `members`.
     starts: Vec<u32>,
+    /// Each body's move, in the caller's order.
+    ways: Vec<Vec2>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -85,14 +87,14 @@ impl Crowd {
                         (heading.direction * lesser(distance, heading.clear), heading.distance);
                 }
             }
+            // One buffer serves all the bodies: clearing it for each is a slow call in WebAssembly.
+            let (mut contacts, keeps_apart) = (Contacts::default(), radius > 1024.0 * grid.tolerance());
+            self.ways.resize(positions.len(), Vec2::ZERO);
             for (place, member) in self.members.iter().enumerate() {
-                let way = if radius > 1024.0 * grid.tolerance() {
-                    self.among_others(place, row, radius)
-                } else {
-                    member.wish
-                };
-                positions[member.index as usize] = grid.move_circle(member.position, way, radius)?.position;
+                let way = if keeps_apart { self.among_others(place, row, radius, &mut contacts) } else { member.wish };
+                self.ways[member.index as usize] = way;
             }
+            grid.move_bodies(positions, &self.ways, |_| Body::Circle(radius), &mut [])?;
         }
         Ok(())
     }
@@ -124,9 +126,9 @@ impl Crowd {
 
     /// Shows a body the others in the nine bins around it.
     #[inline]
-    fn among_others(&self, place: usize, row: usize, radius: f64) -> Vec2 {
+    fn among_others(&self, place: usize, row: usize, radius: f64, contacts: &mut Contacts) -> Vec2 {
         let (own, count) = (&self.members[place], self.starts.len() - 1);
-        let mut jostle = Jostle::new(own, SPACING * radius);
+        let mut jostle = Jostle::new(own, SPACING * radius, contacts);
         for middle in [count - row, count, count + row] {
             let first = (own.bin as usize + middle - 1) & (count - 1);
             let (start, end) = (self.starts[first] as usize, self.starts[(first + 3).min(count)] as usize);
@@ -141,6 +143,9 @@ impl Crowd {
     }
 }
 
+/// The direction away from each body in range, and how far one may go toward that body.
+type Contacts = [(Vec2, f64); MOST_CONTACTS];
+
 /// What the bodies around one do to it.
 struct Jostle<'a> {
     own: &'a Member,
@@ -152,15 +157,14 @@ struct Jostle<'a> {
     deepest: f64,
     /// Whether its wish runs into a body that is ahead of it.
     waits: bool,
-    /// The direction away from each body in range, and how far it may go toward that body.
-    contacts: [(Vec2, f64); MOST_CONTACTS],
+    contacts: &'a mut Contacts,
     met: usize,
 }
 
 impl<'a> Jostle<'a> {
     #[inline]
-    fn new(own: &'a Member, spacing: f64) -> Self {
-        let (push, deepest, waits, contacts, met) = Default::default();
+    fn new(own: &'a Member, spacing: f64, contacts: &'a mut Contacts) -> Self {
+        let (push, deepest, waits, met) = Default::default();
         let range = spacing + own.wish.length();
         Self { own, spacing, range: range * range, push, deepest, waits, contacts, met }
     }

@@ -101,7 +101,7 @@ impl Flood {
     }
 
     /// The marks of [`Node::corners`] of a lattice point, if they are all done and on one page. Most are.
-    #[inline]
+    #[inline(always)]
     pub fn square(&self, lattice: &Lattice, node: Node) -> Option<[Mark; 4]> {
         let (page, first) = (self.pages[lattice.index(node.chunk())].as_ref()?, slot(node));
         let mark = |offset: usize| page.points[(first + offset) % (64 * 64)];

@@ -176,7 +176,7 @@ impl FlowField {
     }
 
     /// Of the lattice points around a point, the one in sight with the shortest way to a goal, and that way's length.
-    #[inline]
+    #[inline(always)]
     fn nearest_corner(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2) -> Option<(Node, Mark, f64)> {
         let corners = layer.lattice.corners(point);
         let marks =

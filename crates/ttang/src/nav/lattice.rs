@@ -81,7 +81,7 @@ impl Lattice {
         (index as i32 % stride - 1, index as i32 / stride - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, node: Node) -> Vec2 {
         let steps = node.steps();
         self.origin + Vec2::new(steps.x * self.step.x, steps.y * self.step.y)
@@ -94,7 +94,7 @@ impl Lattice {
     }
 
     /// The four lattice points around a point that is in the grid.
-    #[inline]
+    #[inline(always)]
     pub fn corners(&self, point: Vec2) -> [Node; 4] {
         let steps = self.steps(point);
         Node::at(steps.x as i32, steps.y as i32).corners()
