@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { crc32 } from "node:zlib";
 import { makePng, readPng, TOWN, workshop } from "../support/maps.mjs";
 
 /** Two rooms, joined by a gap one cell of 10 wide, and a sealed one. */
@@ -46,6 +47,20 @@ test("check reports a missing or resized picture, and leaves the level as it is"
   shop.write("hall.png", white(45, 30));
   assert.match(shop.run("check", ".").stdout, /is 45 x 30, but the level says 90 x 30/);
   assert.deepEqual(shop.json("hall.level.json"), level());
+});
+
+test("a photo that is stored on its side has the size that browsers show", (t) => {
+  // An eXIf chunk whose orientation is a quarter turn.
+  const [stored, chunk] = [
+    white(30, 90),
+    Buffer.from("0000001a655849664d4d002a0000000800010112000300000001000600000000000000000000", "hex"),
+  ];
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
+  const shop = workshop(t, {
+    "hall.level.json": level(),
+    "hall.png": Buffer.concat([stored.subarray(0, 33), chunk, stored.subarray(33)]),
+  });
+  assert.deepEqual(codes(shop, "."), []);
 });
 
 test("check finds duplicate sections and exits that lead nowhere, and looks beside a single file", (t) => {

@@ -1,8 +1,11 @@
 //! Opens what the commands are given.
 
+use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
 use ttang::level::LevelDraft;
 use ttang::pixels::Image;
 use ttang_formats::{Document, FileKind, Files, PictureFile, ReadOptions, Resolver};
@@ -45,12 +48,18 @@ pub fn draft(path: &str) -> Result<LevelDraft> {
     })
 }
 
-pub fn picture_file(path: &str) -> Result<PictureFile> {
-    Ok(PictureFile::open(path, bytes(path)?, None)?)
-}
-
+/// A level's picture or a mask, turned as browsers turn a photo that says which way is up.
 pub fn picture(path: &str) -> Result<Image> {
-    Ok(picture_file(path)?.decode()?)
+    let bytes = bytes(path)?;
+    let image = PictureFile::open(path, bytes.clone(), None)?.decode()?;
+    let orientation = ImageReader::new(Cursor::new(bytes))
+        .with_guessed_format()?
+        .into_decoder()
+        .and_then(|mut decoder| decoder.orientation());
+    let pixels = RgbaImage::from_raw(image.width(), image.height(), image.into_bytes());
+    let mut upright = DynamicImage::from(pixels.expect("an image has four bytes a pixel"));
+    upright.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
+    Ok(Image::from_bytes(upright.width(), upright.height(), upright.into_bytes())?)
 }
 
 /// The file that a level's `image.src` means.

@@ -86,8 +86,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         }
     };
     if let Some(image) = image {
-        let file = input::picture_file(image)?;
-        draft.image = LevelImage::new(Some(link(&arguments.output, Path::new(image))?), file.width, file.height);
+        let file = input::picture(image)?;
+        draft.image = LevelImage::new(Some(link(&arguments.output, Path::new(image))?), file.width(), file.height());
     }
     draft.section = arguments.section.clone().unwrap_or_else(|| {
         let name = arguments.output.file_stem().unwrap_or_default().to_string_lossy();
