@@ -11,11 +11,10 @@ rmSync("dist", { recursive: true, force: true });
 
 await build({
   ...shared,
-  entryPoints: ["js/src/index.ts", "js/src/formats.ts", "js/src/editor.ts"],
+  entryPoints: ["index", "tiles", "physics", "nav", "formats", "editor"].map((entry) => `js/src/${entry}.ts`),
   outdir: "dist/site/ttang",
   splitting: true,
-  minifySyntax: true,
-  minifyWhitespace: true,
+  minify: true,
 });
 await build({ ...shared, entryPoints: ["js/bin/ttang.ts", "js/bin/static.ts"], outdir: "dist/bin", platform: "node" });
 

@@ -18,6 +18,7 @@ const files = (folder, ending) =>
     .join(" ");
 
 run("npm run build");
+run("npm ci --ignore-scripts --prefix examples");
 run("cargo fmt --all --check");
 run("biome check --error-on-warnings");
 run("cargo clippy --locked --workspace --all-targets -- --deny warnings");

@@ -1,4 +1,14 @@
-import { aim, type FallingPiece, type Point, Projectile, type Shot, type Snapshot, type Terrain, Walker } from "ttang";
+import type { Point, Snapshot, Terrain } from "ttang";
+import {
+  aim,
+  type FallingPiece,
+  liftPiece,
+  loosePieces,
+  Projectile,
+  removePiece,
+  type Shot,
+  Walker,
+} from "ttang/physics";
 import { seeded } from "../shared/random.js";
 import { BARREL } from "./sprites.js";
 
@@ -95,9 +105,9 @@ export class Battle {
   }
 
   dropLoosePieces(): void {
-    for (const piece of this.terrain.loosePieces()) {
-      if (piece.cells < CRUMBS) this.terrain.removePiece(piece);
-      else this.pieces.push(this.terrain.liftPiece(piece));
+    for (const piece of loosePieces(this.terrain)) {
+      if (piece.cells < CRUMBS) removePiece(this.terrain, piece);
+      else this.pieces.push(liftPiece(this.terrain, piece));
     }
   }
 

@@ -1,4 +1,5 @@
-import { Outlines, type Rect, type Terrain } from "ttang";
+import type { Rect, Terrain } from "ttang";
+import { Outlines } from "ttang/physics";
 
 /** The two colours of solid cells, laid like a chessboard, as little-endian RGBA. */
 const SQUARES = [0x99ffe040, 0x99e09010];

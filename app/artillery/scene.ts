@@ -1,4 +1,5 @@
-import { type Camera, type FallingPiece, type Point, Renderer, type Terrain, type Viewport, type Walker } from "ttang";
+import { type Camera, type Point, Renderer, type Terrain, type Viewport } from "ttang";
+import type { FallingPiece, Walker } from "ttang/physics";
 import { drawBackdrop } from "./backdrop.js";
 import { Battle } from "./battle.js";
 import { Effects } from "./effects.js";

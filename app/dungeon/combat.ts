@@ -1,5 +1,6 @@
 // The rules of the dungeon. They know nothing of the screen, so the same input gives the same fight everywhere.
-import { type Follower, Grid, Level, type Point } from "ttang";
+import { Grid, Level, type Point } from "ttang";
+import { Follower } from "ttang/nav";
 import { type Door, findLevers, type Lever, setDoor } from "./doors.js";
 
 export interface Actor extends Point {
@@ -86,7 +87,7 @@ export function createCombat(level: Level, options: CombatOptions = {}): Combat 
     facing: { x: 1, y: 0 },
     hitAt: -Infinity,
     walked: 0,
-    follower: grid.follower(radius),
+    follower: new Follower(grid, radius),
   });
   const monsters = level.points.flatMap(({ kind, x, y }): Monster[] => {
     if (kind !== "monster" && kind !== "brute") return [];
@@ -140,7 +141,7 @@ export function setWalls(combat: Combat, walls: boolean): void {
   const cells = { cellWidth: world.width / grid.columns, cellHeight: world.height / grid.rows };
   combat.grid = walls ? grid : new Grid(grid.columns, grid.rows, cells);
   combat.target = null;
-  for (const actor of [combat.player, ...combat.monsters]) actor.follower = combat.grid.follower(actor.radius);
+  for (const actor of [combat.player, ...combat.monsters]) actor.follower = new Follower(combat.grid, actor.radius);
 }
 
 /** Returns what the combat holds in the engine. The level stays the caller's. */

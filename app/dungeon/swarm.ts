@@ -1,4 +1,5 @@
-import type { FlowField, Grid, Rect } from "ttang";
+import type { Grid, Rect } from "ttang";
+import { FlowField } from "ttang/nav";
 import { seeded } from "../shared/random.js";
 import type { Combat } from "./combat.js";
 
@@ -19,7 +20,7 @@ export class Swarm {
   constructor(combat: Combat, count: number) {
     this.#combat = combat;
     this.#grid = combat.grid;
-    this.#field = combat.grid.flowField(RADIUS * combat.unit, [combat.player]);
+    this.#field = new FlowField(combat.grid, RADIUS * combat.unit, [combat.player]);
     this.resize(count);
   }
 

@@ -1,5 +1,6 @@
-import type { Point, TileMap } from "ttang";
+import type { Point } from "ttang";
 import type { LoadedTileMap } from "ttang/formats";
+import type { TileMap } from "ttang/tiles";
 import { choice, el } from "../shared/controls.js";
 import type { Words } from "../shared/language.js";
 import { WORDS } from "./text.js";

@@ -1,4 +1,5 @@
-import { type Point, TileMap } from "ttang";
+import type { Point } from "ttang";
+import { TileMap } from "ttang/tiles";
 import { seeded } from "../shared/random.js";
 import {
   type Corners,

@@ -1,4 +1,5 @@
-import type { Point, TileMap } from "ttang";
+import type { Point } from "ttang";
+import type { TileMap } from "ttang/tiles";
 import type { Words } from "../shared/language.js";
 
 /** Changes the map under each point of one stroke. */

@@ -1,4 +1,5 @@
 import { Grid, init } from "ttang";
+import { FlowField, Follower } from "ttang/nav";
 import { seeded } from "../../tests/support/random.mjs";
 import { nativeRows } from "../support/native.mjs";
 import { rapierMover } from "../support/rapier.mjs";
@@ -31,7 +32,11 @@ function fromJavaScript() {
     const place = [random() * SIDE, random() * SIDE];
     if (grid.isReachable(...place, 1, 1, RADIUS)) places.push(...place);
   }
-  const [positions, field, quarry] = [Float64Array.from(places), grid.flowField(RADIUS), grid.follower(RADIUS)];
+  const [positions, field, quarry] = [
+    Float64Array.from(places),
+    new FlowField(grid, RADIUS),
+    new Follower(grid, RADIUS),
+  ];
   const peers = ["solids", "segments"].map((walls) => ({ mover: rapierMover(grid, RADIUS, walls), time: 0 }));
   let [goal, ours] = [{ x: places[0], y: places[1] }, 0];
   quarry.setGoal(1, 1);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { Outlines, Terrain } from "ttang";
+import { Terrain } from "ttang";
+import { loosePieces, Outlines } from "ttang/physics";
 import { folder, writeGrounds } from "../support/grounds.mjs";
 import { nativeRows } from "../support/native.mjs";
 import { pythonPeer } from "../support/peers.mjs";
@@ -58,7 +59,7 @@ function fromJavaScript({ width, height, cells, blasts, cut }) {
     median(
       Array.from({ length: 9 }, () => {
         terrain.restore(start);
-        terrain.loosePieces();
+        loosePieces(terrain);
         outlines.update();
         return work();
       }),
@@ -67,11 +68,11 @@ function fromJavaScript({ width, height, cells, blasts, cut }) {
     blasts.reduce((sum, [x, y]) => sum + (terrain.carveCircle(x, y, 15) && time(work)), 0) / blasts.length;
   let pieces;
   const times = {
-    blast: rounds(afterBlasts(() => terrain.loosePieces())),
+    blast: rounds(afterBlasts(() => loosePieces(terrain))),
     half: rounds(() => {
       terrain.carveRect(0, cut, width, 2);
       return time(() => {
-        pieces = terrain.loosePieces();
+        pieces = loosePieces(terrain);
       });
     }),
     region: rounds(afterBlasts(() => outlines.update())),

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { Projectile, Terrain, Walker } from "ttang";
+import { Terrain } from "ttang";
+import { Projectile, Walker } from "ttang/physics";
 import { seeded } from "../../tests/support/random.mjs";
 import { folder, writeGrounds } from "../support/grounds.mjs";
 import { nativeRows } from "../support/native.mjs";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { init, TileMap } from "ttang";
+import { init } from "ttang";
 import { loadTileMap } from "ttang/formats";
+import { TileMap } from "ttang/tiles";
 import { data } from "../../tests/support/paths.mjs";
 import { seeded } from "../../tests/support/random.mjs";
 import { race } from "../support/race.mjs";

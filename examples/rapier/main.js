@@ -1,5 +1,6 @@
 import RAPIER from "@dimforge/rapier2d-compat";
-import { Clock, init, Outlines, Renderer, Terrain } from "ttang";
+import { Clock, init, Renderer, Terrain } from "ttang";
+import { loosePieces, Outlines, removePiece } from "ttang/physics";
 
 await Promise.all([init(), RAPIER.init()]);
 const canvas = document.querySelector("#game");
@@ -48,7 +49,7 @@ canvas.addEventListener("pointerdown", ({ offsetX, offsetY }) => {
   const cells = terrain.width / canvas.clientWidth;
   terrain.explode(offsetX * cells, offsetY * cells, 24);
   // 떨어져 나간 조각은 치운다 / Clear away what came loose.
-  for (const piece of terrain.loosePieces()) terrain.removePiece(piece);
+  for (const piece of loosePieces(terrain)) removePiece(terrain, piece);
 });
 
 function drawThing({ body, isBall }) {

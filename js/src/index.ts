@@ -1,5 +1,4 @@
-export * from "./bodies/index.js";
-export * from "./collision/index.js";
+export { Clock, type ClockOptions } from "./core/clock.js";
 export { init } from "./core/engine.js";
 export type { Pixels, Point, Rect } from "./core/types.js";
 export * from "./grid/index.js";
@@ -7,4 +6,3 @@ export * from "./level/index.js";
 export * from "./nav/index.js";
 export * from "./render/index.js";
 export * from "./terrain/index.js";
-export * from "./tiles/index.js";

@@ -39,9 +39,10 @@ test("in the Rapier example, a ball and a crate go down into fresh craters and s
 
 test("a crate slides over the joints between regions without a snag", async () => {
   const slowdowns = await page.evaluate(async () => {
-    const [{ default: RAPIER }, { Outlines, Terrain }] = await Promise.all([
+    const [{ default: RAPIER }, { Terrain }, { Outlines }] = await Promise.all([
       import("@dimforge/rapier2d-compat"),
       import("ttang"),
+      import("ttang/physics"),
     ]);
     return [0, 0.1, 0.25, 0.37, 1].map((rise) => {
       const cells = new Uint8Array(600 * 700).map((_, at) => Math.floor(at / 600) >= 40 + rise * (at % 600));

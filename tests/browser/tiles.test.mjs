@@ -8,7 +8,7 @@ after(() => site.close());
 test("a character walks behind a tree, and then in front of it", async () => {
   const page = await site.open();
   const colors = await page.evaluate(async () => {
-    const { init, TileMap } = await import("ttang");
+    const [{ init }, { TileMap }] = await Promise.all([import("ttang"), import("ttang/tiles")]);
     await init();
     const tree = new OffscreenCanvas(8, 24).getContext("2d");
     tree.fillStyle = "#0f0";
@@ -35,7 +35,7 @@ test("a character walks behind a tree, and then in front of it", async () => {
 test("a creeping camera never shows a tile's neighbours in its sheet", async () => {
   const page = await site.open();
   const strays = await page.evaluate(async () => {
-    const { init, Renderer, TileMap } = await import("ttang");
+    const [{ init, Renderer }, { TileMap }] = await Promise.all([import("ttang"), import("ttang/tiles")]);
     await init();
     const sheet = new OffscreenCanvas(48, 48).getContext("2d");
     for (const [color, ...box] of [

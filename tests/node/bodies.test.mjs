@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { aim, Clock, Grid, init, Outlines, Projectile, Terrain, Walker } from "ttang";
+import { Clock, Grid, init, Terrain } from "ttang";
+import { aim, liftPiece, loosePieces, Outlines, Projectile, removePiece, sweepSpecks, Walker } from "ttang/physics";
 
 test("nothing is made before init", () => {
   const point = { x: 0, y: 0 };
@@ -89,11 +90,11 @@ test("a game plays the same at any frame rate", async () => {
 test("a loose piece falls with its art and settles", async () => {
   const terrain = await yard({ withArt: true });
   terrain.carveRect(140, 0, 10, 40);
-  const [piece, ...others] = terrain.loosePieces();
+  const [piece, ...others] = loosePieces(terrain);
   assert.deepEqual([piece.cells, piece.bounds, others], [120, { x: 110, y: 20, width: 30, height: 4 }, []]);
   assert.deepEqual([piece.contains(110.5, 20.5), piece.contains(109.5, 20.5)], [true, false]);
-  const falling = terrain.liftPiece(piece);
-  assert.throws(() => terrain.liftPiece(piece), /freed/);
+  const falling = liftPiece(terrain, piece);
+  assert.throws(() => liftPiece(terrain, piece), /freed/);
   assert.throws(() => falling.step(falling.ground, 1), /to fall onto/);
   const pixel = (x, y) => [
     ...terrain
@@ -110,10 +111,10 @@ test("pieces can be removed, and specks swept", async () => {
   const terrain = await yard();
   terrain.carveRect(112, 0, 2, 40);
   terrain.carveRect(140, 0, 2, 40);
-  assert.equal(terrain.sweepSpecks(9, { x: 0, y: 0, width: 50, height: 50 }).cells, 0);
-  assert.equal(terrain.sweepSpecks(9).cells, 8);
+  assert.equal(sweepSpecks(terrain, 9, { x: 0, y: 0, width: 50, height: 50 }).cells, 0);
+  assert.equal(sweepSpecks(terrain, 9).cells, 8);
   assert.deepEqual(
-    terrain.loosePieces().map((piece) => terrain.removePiece(piece).cells),
+    loosePieces(terrain).map((piece) => removePiece(terrain, piece).cells),
     [104],
   );
 });
@@ -160,7 +161,7 @@ test("any number gives an answer or a clear error, and the engine goes on workin
   const drop = (x, y, vy, gravity, seconds) => {
     const ground = Terrain.fromMask(1, 3, Uint8Array.of(1, 1, 1));
     ground.carveRect(0, 1, 1, 1);
-    return Object.assign(ground.liftPiece(ground.loosePieces()[0]), { x, y, vy, gravity }).step(ground, seconds);
+    return Object.assign(liftPiece(ground, loosePieces(ground)[0]), { x, y, vy, gravity }).step(ground, seconds);
   };
   const calls = [
     [terrain.raycast.bind(terrain), 1, 2, 90, 80],
@@ -170,7 +171,7 @@ test("any number gives an answer or a clear error, and the engine goes on workin
     [terrain.groundHeight.bind(terrain), 1, 2],
     [(x, y, width, height, reach) => terrain.nearestFree(x, y, { width, height }, reach), 9, 70, 4, 8, 99],
     [(width, height, count, spacing) => terrain.spawnPlaces({ width, height }, { count, spacing }), 4, 8, 3, 9],
-    [(least, x, y, width, height) => terrain.sweepSpecks(least, { x, y, width, height }), 3, 0, 0, 9, 9],
+    [(least, x, y, width, height) => sweepSpecks(terrain, least, { x, y, width, height }), 3, 0, 0, 9, 9],
     [(x, y, gravity, wind, speed) => aim({ x, y }, { x: 9, y: 9 }, { gravity, wind, speed }), 0, 0, 99, 9, 99],
     [(rate, maxFrame, seconds) => new Clock({ rate, maxFrame }).advance(seconds), 60, 1, 1],
     [(tolerance) => new Outlines(terrain, { tolerance }).update(), 1],
@@ -210,7 +211,7 @@ test("wrong and freed objects are named", async () => {
   assert.throws(() => new Walker({ x: 1, y: 1, footing: "up" }), /footing must be "grounded" or/);
   assert.throws(() => new Projectile({ x: 1, y: 1 }).step(terrain, 1, [{ x: 1, y: 1 }]), /radius must be a number/);
   assert.throws(() => new Outlines({}), /a Terrain or a Grid/);
-  assert.throws(() => terrain.removePiece({}), /a Piece/);
+  assert.throws(() => removePiece(terrain, {}), /a Piece/);
   terrain.free();
   for (const use of [() => walker.step(terrain, 1), () => outlines.update(), () => terrain.contours()]) {
     assert.throws(use, /Terrain has been freed/);

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { Flip, Grid, init, TileGrid, TileMap } from "ttang";
+import { Grid, init } from "ttang";
 import { listTileMaps, loadTileMap, MapError } from "ttang/formats";
+import { Flip, TileGrid, TileMap } from "ttang/tiles";
 import { TOWN, workshop } from "../support/maps.mjs";
 
 const load = (options) => loadTileMap("maps/town.tmx", { files: TOWN, ...options });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Grid, init } from "ttang";
+import { FlowField, Follower, narrowGaps, PathSearch, regions } from "ttang/nav";
 import { seeded } from "../support/random.mjs";
 
 await init();
@@ -64,15 +65,15 @@ test("a cell path lists its cells, and measures cells that are not square", () =
 
 test("regions and narrow gaps show where a large body stops", () => {
   const grid = twoRooms();
-  assert.deepEqual([...grid.regions(30, { column: 0, row: 1, columns: 9, rows: 1 })], [1, 1, 1, 1, 0, 2, 2, 2, 2]);
-  assert.equal(grid.regions(16).length, 27);
-  assert.deepEqual(grid.narrowGaps(16), []);
-  assert.deepEqual(grid.narrowGaps(30)[0], { from: { x: 128, y: 32 }, to: { x: 128, y: 64 } });
+  assert.deepEqual([...regions(grid, 30, { column: 0, row: 1, columns: 9, rows: 1 })], [1, 1, 1, 1, 0, 2, 2, 2, 2]);
+  assert.equal(regions(grid, 16).length, 27);
+  assert.deepEqual(narrowGaps(grid, 16), []);
+  assert.deepEqual(narrowGaps(grid, 30)[0], { from: { x: 128, y: 32 }, to: { x: 128, y: 64 } });
 });
 
 test("a search over many calls gives the same path", () => {
   const grid = Grid.fromRows([".".repeat(99), ...noise(99, 3, "#"), ".".repeat(99)]);
-  const search = grid.searchPath(0.5, 0.5, 98.5, 100.5, 0.4);
+  const search = new PathSearch(grid, 0.5, 0.5, 98.5, 100.5, 0.4);
   let calls = 1;
   while (!search.advance(50)) calls++;
   assert.ok(calls > 10);
@@ -81,7 +82,7 @@ test("a search over many calls gives the same path", () => {
 
 test("a follower waits at a shut door and goes on when it opens", () => {
   const grid = twoRooms();
-  const follower = grid.follower(10);
+  const follower = new Follower(grid, 10);
   follower.setGoal(272, 48);
   grid.set(4, 1, "#");
   assert.deepEqual(follower.step(16, 48, 999), { x: 118, y: 48, arrived: true, reached: false });
@@ -97,7 +98,7 @@ test("a follower waits at a shut door and goes on when it opens", () => {
 });
 
 test("a crowd moves in place, each body at its own speed", () => {
-  const field = twoRooms().flowField(8, [{ x: 272, y: 48 }]);
+  const field = new FlowField(twoRooms(), 8, [{ x: 272, y: 48 }]);
   assert.equal(field.direction(144, 16), null);
   assert.deepEqual([field.direction(16, 48).x, field.direction(16, 48).distance], [1, 256]);
   const buffer = Float64Array.of(-1, 16, 16, 16, 80, -1);
@@ -108,19 +109,19 @@ test("a crowd moves in place, each body at its own speed", () => {
 
 test("any number gives an answer or a clear error, and the engine works afterwards", () => {
   const grid = twoRooms();
-  const [follower, field] = [grid.follower(8), grid.flowField(8, [{ x: 272, y: 48 }])];
+  const [follower, field] = [new Follower(grid, 8), new FlowField(grid, 8, [{ x: 272, y: 48 }])];
   const calls = [
     [(...args) => grid.findPath(...args), 16, 16, 272, 16, 8],
     [(...args) => grid.isReachable(...args), 16, 16, 272, 16, 8],
     [(...args) => grid.findCellPath(...args), 0, 0, 8, 0],
-    [(budget, ...args) => grid.searchPath(...args).advance(budget), 99, 16, 16, 272, 16, 8],
-    [(radius, column, rows) => grid.regions(radius, { column, row: 0, columns: 1, rows }), 8, 0, 1],
-    [(radius) => grid.narrowGaps(radius), 8],
+    [(budget, ...args) => new PathSearch(grid, ...args).advance(budget), 99, 16, 16, 272, 16, 8],
+    [(radius, column, rows) => regions(grid, radius, { column, row: 0, columns: 1, rows }), 8, 0, 1],
+    [(radius) => narrowGaps(grid, radius), 8],
     [(x, y, ...args) => [follower.setGoal(x, y), follower.step(...args)], 272, 16, 16, 16, 5],
     [(x, y, ...args) => [field.setGoals([{ x, y }]), field.direction(...args)], 272, 16, 16, 16],
     [(x, distance) => field.stepCrowd(Float64Array.of(x, 16, x, 16), distance), 16, 5],
-    [(radius) => grid.flowField(radius, [{ x: 9, y: 9 }]).stepCrowd(Float64Array.of(16, 16, 16, 16), 1), 8],
-    [(radius) => [grid.follower(radius)].map((body) => [body.setGoal(272, 16), body.step(16, 16, 5)]), 8],
+    [(radius) => new FlowField(grid, radius, [{ x: 9, y: 9 }]).stepCrowd(Float64Array.of(16, 16, 16, 16), 1), 8],
+    [(radius) => [new Follower(grid, radius)].map((body) => [body.setGoal(272, 16), body.step(16, 16, 5)]), 8],
   ];
   const odd = [
     NaN,

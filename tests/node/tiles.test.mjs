@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Flip, init, TileMap } from "ttang";
+import { init } from "ttang";
+import { Flip, TileMap } from "ttang/tiles";
 
 await init();
 

@@ -1,27 +1,43 @@
 //! Compiles the WebAssembly modules and writes them to `js/generated`.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use walrus::ModuleConfig;
 use wasm_bindgen_cli_support::Bindgen;
 
+use crate::split::{self, Part};
 use crate::toolchain::{self, TARGET};
-use crate::{Effort, process};
+use crate::{Effort, pack, process};
 
-/// Each crate, and the name of its module in `js/generated`.
-const MODULES: [(&str, &str); 3] =
-    [("ttang-wasm", "core"), ("ttang-wasm-formats", "formats"), ("ttang-wasm-editor", "editor")];
+/// Each crate, the name of its module in `js/generated`, and the parts cut from it.
+const MODULES: [(&str, &str, &[Part]); 3] =
+    [("ttang-wasm", "core", CORE_PARTS), ("ttang-wasm-formats", "formats", &[]), ("ttang-wasm-editor", "editor", &[])];
+
+const CORE_PARTS: &[Part] = &[
+    Part {
+        name: "tiles",
+        exports: &["rawtilemap_", "rawtilegrid_"],
+        modules: &["ttang::tiles::", "ttang::collision::"],
+    },
+    Part {
+        name: "physics",
+        exports: &["rawoutlines_", "_piece", "rawpiece_", "_sweep_specks", "walker", "projectile"],
+        modules: &["ttang::outline::"],
+    },
+    Part {
+        name: "nav",
+        exports: &["rawflowfield_", "rawfollower_", "rawsearch_", "rawgrid_regions", "rawgrid_narrow_gaps"],
+        modules: &[],
+    },
+];
 
 pub fn build(root: &Path, work: &Path, effort: Effort) -> Result<()> {
     let profile = if effort == Effort::Full { "wasm" } else { "wasm-quick" };
     let mut cargo = toolchain::cargo()?;
     cargo.current_dir(root).args(["build", "--locked", "--target", TARGET, "--profile", profile]);
-    cargo.args(MODULES.iter().flat_map(|&(package, _)| ["--package", package]));
+    cargo.args(MODULES.iter().flat_map(|&(package, ..)| ["--package", package]));
     // An outer cargo holds the lock on its own folders, and its flags are meant for the host.
     cargo.env("CARGO_TARGET_DIR", work).env("CARGO_BUILD_BUILD_DIR", work);
     cargo.env_remove("RUSTFLAGS").env_remove("RUSTC_WORKSPACE_WRAPPER");
@@ -30,12 +46,12 @@ pub fn build(root: &Path, work: &Path, effort: Effort) -> Result<()> {
 
     let generated = root.join("js/generated");
     fs::create_dir_all(&generated)?;
-    for (package, name) in MODULES {
+    for (package, name, parts) in MODULES {
         let compiled = work.join(TARGET).join(profile).join(package.replace('-', "_")).with_extension("wasm");
-        let stamp = format!("{profile} {:?}", fs::metadata(&compiled)?.modified()?);
+        let stamp = format!("{profile} {:?} {parts:?}", fs::metadata(&compiled)?.modified()?);
         let stamp_file = generated.join(name).with_extension("stamp");
         if fs::read_to_string(&stamp_file).ok().as_ref() != Some(&stamp) {
-            bind(&compiled, name, &generated, effort).with_context(|| format!("cannot bind {package}"))?;
+            bind(&compiled, name, parts, &generated, effort).with_context(|| format!("cannot bind {package}"))?;
             fs::write(stamp_file, stamp)?;
         }
     }
@@ -51,23 +67,24 @@ fn flags() -> String {
     flags
 }
 
-/// Writes the glue, and the module as text: a separate `.wasm` file breaks under some bundlers. Compressing before
-/// base64 keeps the download the size of the compressed binary, where base64 alone adds about 40%.
-fn bind(compiled: &Path, name: &str, generated: &Path, effort: Effort) -> Result<()> {
-    Bindgen::new()
-        .input_path(compiled)
-        .out_name(name)
-        .web(true)?
-        .typescript(true)
-        .omit_default_module_path(true)
-        .remove_name_section(effort == Effort::Full)
-        .remove_producers_section(true)
-        .generate(generated)?;
-    let level = if effort == Effort::Full { Compression::best() } else { Compression::fast() };
-    let mut gzip = GzEncoder::new(Vec::new(), level);
-    gzip.write_all(&fs::read(generated.join(format!("{name}_bg.wasm")))?)?;
-    let text = BASE64_STANDARD.encode(gzip.finish()?);
-    fs::write(generated.join(format!("{name}-bytes.js")), format!("export default \"{text}\";\n"))?;
-    fs::write(generated.join(format!("{name}-bytes.d.ts")), "declare const bytes: string;\nexport default bytes;\n")?;
+/// Writes the glue, and the base and each part as a module of text.
+fn bind(compiled: &Path, name: &str, parts: &[Part], generated: &Path, effort: Effort) -> Result<()> {
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(compiled).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
+    bindgen.generate(generated)?;
+    let file = |ending: &str| generated.join(format!("{name}{ending}"));
+    fs::write(file(".js"), split::reroute(&fs::read_to_string(file(".js"))?, parts))?;
+    fs::write(file(".d.ts"), fs::read_to_string(file(".d.ts"))? + &split::declarations(parts))?;
+
+    let mut config = ModuleConfig::new();
+    config.generate_name_section(effort == Effort::Quick).generate_producers_section(false);
+    let mut base = config.parse_file(file("_bg.wasm"))?;
+    split::keep_base(&mut base, parts)?;
+    pack::write(base, &generated.join(format!("{name}-bytes")), effort)?;
+    for part in parts {
+        let mut module = config.parse_file(file("_bg.wasm"))?;
+        split::keep_part(&mut module, part)?;
+        pack::write(module, &generated.join(format!("{}-bytes", part.name)), effort)?;
+    }
     Ok(())
 }

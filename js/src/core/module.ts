@@ -1,3 +1,5 @@
+import { unpack } from "./unpack.js";
+
 /** The exports of a WebAssembly module that the glue reads directly. */
 interface Exports {
   readonly memory: WebAssembly.Memory;
@@ -13,9 +15,9 @@ export class WasmModule {
   #exports: Exports | undefined;
   #scratch: Float64Array = new Float64Array(0);
 
-  /** `packed` is the module gzipped, as base64. */
+  /** `packed` is the module as the build packs it. */
   constructor(start: (options: { module_or_path: BufferSource }) => Promise<Exports>, packed: string) {
-    this.#instantiate = async () => start({ module_or_path: await unpack(packed) });
+    this.#instantiate = () => start({ module_or_path: unpack(packed) });
   }
 
   load(): Promise<void> {
@@ -43,11 +45,4 @@ export class WasmModule {
     }
     return this.#scratch;
   }
-}
-
-function unpack(packed: string): Promise<ArrayBuffer> {
-  const text = atob(packed);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }

@@ -1,8 +1,11 @@
-import type { RawFlowField, RawGrid } from "../../generated/core.js";
-import { finite, wrongType } from "../core/check.js";
+import { RawFlowField } from "../../generated/core.js";
+import { finite, number, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Point } from "../core/types.js";
+import type { Grid } from "../grid/grid.js";
+import { ready } from "./part.js";
+import { checkGrid } from "./paths.js";
 
 const MOST_BODIES = 1_000_000;
 
@@ -16,15 +19,17 @@ export interface Heading extends Point {
 
 /**
  * The way to the nearest of some goals from everywhere, for any number of round bodies of one size. It spreads only as
- * far as it is asked about, and follows edits by itself. `grid.flowField` makes one.
+ * far as it is asked about, and follows edits by itself.
  */
 export class FlowField extends Handle<RawFlowField> {
-  readonly #grid: Handle<RawGrid>;
+  readonly #grid: Grid;
 
-  /** @internal */
-  constructor(grid: Handle<RawGrid>, raw: RawFlowField) {
-    super("FlowField", raw);
+  constructor(grid: Grid, radius: number, goals: readonly Point[] = []) {
+    ready();
+    checkGrid(grid);
+    super("FlowField", new RawFlowField(number(radius, "radius")));
     this.#grid = grid;
+    this.setGoals(goals);
   }
 
   /** Replaces the goals. One where the body does not fit stands for the nearest place where it does. */

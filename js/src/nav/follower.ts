@@ -1,9 +1,12 @@
-import type { RawFollower, RawGrid } from "../../generated/core.js";
+import { RawFollower } from "../../generated/core.js";
 import { finite, number } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Point } from "../core/types.js";
+import type { Grid } from "../grid/grid.js";
+import { ready } from "./part.js";
 import { toPoints } from "./path.js";
+import { checkGrid } from "./paths.js";
 
 /** Where a follower's step ended. */
 export interface Progress extends Point {
@@ -14,15 +17,16 @@ export interface Progress extends Point {
 }
 
 /**
- * Walks a round body to a goal with the mover, and plans again whenever its way is lost. `grid.follower` makes one.
+ * Walks a round body to a goal with the mover, and plans again whenever its way is lost.
  * The game keeps the body's position, and may push it about between steps.
  */
 export class Follower extends Handle<RawFollower> {
-  readonly #grid: Handle<RawGrid>;
+  readonly #grid: Grid;
 
-  /** @internal */
-  constructor(grid: Handle<RawGrid>, raw: RawFollower) {
-    super("Follower", raw);
+  constructor(grid: Grid, radius: number) {
+    ready();
+    checkGrid(grid);
+    super("Follower", new RawFollower(number(radius, "radius")));
     this.#grid = grid;
   }
 

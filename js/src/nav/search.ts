@@ -1,16 +1,20 @@
-import type { RawGrid, RawSearch } from "../../generated/core.js";
+import { RawSearch } from "../../generated/core.js";
 import { number } from "../core/check.js";
 import { Handle } from "../core/handle.js";
+import type { Grid } from "../grid/grid.js";
+import { ready } from "./part.js";
 import { type Path, readPath } from "./path.js";
+import { checkGrid, journey } from "./paths.js";
 
-/** A search for a path that is spread over several frames. `grid.searchPath` makes one. */
+/** A search for a path that is spread over several frames. */
 export class PathSearch extends Handle<RawSearch> {
-  readonly #grid: Handle<RawGrid>;
+  readonly #grid: Grid;
   #path: Path | null = null;
 
-  /** @internal */
-  constructor(grid: Handle<RawGrid>, raw: RawSearch) {
-    super("PathSearch", raw);
+  constructor(grid: Grid, x0: number, y0: number, x1: number, y1: number, radius: number) {
+    ready();
+    checkGrid(grid);
+    super("PathSearch", new RawSearch(...journey(x0, y0, x1, y1, radius)));
     this.#grid = grid;
   }
 

@@ -1,11 +1,11 @@
 import { RawTerrain } from "../../generated/core.js";
-import { TerrainQueries } from "../bodies/queries.js";
 import { finite, number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import * as read from "./arguments.js";
 import { type Edit, readEdit } from "./edit.js";
 import { rawSnapshot, readHash, Snapshot, Watcher } from "./history.js";
+import { TerrainQueries } from "./queries.js";
 import type {
   ArtOptions,
   Edges,

@@ -4,6 +4,7 @@ import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import * as read from "./arguments.js";
+import { ready } from "./part.js";
 import { readDrawn, SpriteCanvases } from "./sprites.js";
 import type * as Tiles from "./types.js";
 
@@ -33,7 +34,7 @@ export class TileMap extends Handle<RawTileMap> {
   readonly #canvases = new SpriteCanvases();
 
   constructor(options: Tiles.TileMapOptions) {
-    engine.ready();
+    ready();
     const {
       tileWidth,
       tileHeight = tileWidth,

@@ -1,12 +1,13 @@
 import { RawOutlines } from "../../generated/core.js";
 import { finite, number, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { record } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
 import type { Point, Rect } from "../core/types.js";
 import { Grid } from "../grid/grid.js";
+import { TerrainQueries } from "../terrain/queries.js";
 import type { Terrain } from "../terrain/terrain.js";
-import { record } from "./fields.js";
-import { TerrainQueries } from "./queries.js";
+import { ready } from "./part.js";
 
 /** How outlines are made. */
 export interface OutlineOptions {
@@ -45,7 +46,7 @@ export class Outlines extends Handle<RawOutlines> {
   #spare = new Float32Array(0);
 
   constructor(source: Terrain | Grid, options: OutlineOptions = {}) {
-    engine.ready();
+    ready();
     if (!(source instanceof TerrainQueries || source instanceof Grid)) {
       throw wrongType(source, "source", "a Terrain or a Grid");
     }

@@ -1,9 +1,9 @@
 import { walker_check, walker_defaults, walker_jump, walker_knock } from "../../generated/core.js";
 import { number } from "../core/check.js";
-import { engine } from "../core/engine.js";
+import { flags, type Layout, numbers, override, pack, unpack } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
-import { flags, type Layout, numbers, override, pack, unpack } from "./fields.js";
-import { rawTerrain, type TerrainQueries } from "./queries.js";
+import { rawTerrain, type TerrainQueries } from "../terrain/queries.js";
+import { ready } from "./part.js";
 
 /** Where a walker is: on the ground, in the air, in the ground with no room in reach, or off the map. */
 export type Footing = "grounded" | "airborne" | "buried" | "gone";
@@ -84,7 +84,7 @@ export class Walker {
   declare stayInMap: boolean;
 
   constructor(options: WalkerOptions) {
-    engine.ready();
+    ready();
     walker_defaults();
     override(unpack(this, layouts.settings), layouts.all, options);
     walker_check(packed(this));

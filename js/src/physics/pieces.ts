@@ -1,10 +1,10 @@
 import type { RawPiece } from "../../generated/core.js";
 import { finite, number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { choice, type Layout, numbers, unpack } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
 import type { Terrain } from "../terrain/terrain.js";
-import { choice, type Layout, numbers, unpack } from "./fields.js";
 
 /** How far a falling piece has got: still in the air, part of the terrain again, or out through an open bottom. */
 export type Fall = "falling" | "settled" | "gone";

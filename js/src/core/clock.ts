@@ -1,6 +1,6 @@
 import { clock_advance, clock_defaults } from "../../generated/core.js";
-import { number } from "../core/check.js";
-import { engine } from "../core/engine.js";
+import { number } from "./check.js";
+import { engine } from "./engine.js";
 import { numbers, override, unpack } from "./fields.js";
 
 /** Any of a clock's fields. */

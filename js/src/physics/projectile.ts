@@ -1,9 +1,9 @@
 import { projectile_check, projectile_defaults } from "../../generated/core.js";
 import { number, wrongType } from "../core/check.js";
-import { engine } from "../core/engine.js";
+import { type Layout, numbers, override, pack, record, unpack } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
-import { type Layout, numbers, override, pack, record, unpack } from "./fields.js";
-import { rawTerrain, type TerrainQueries } from "./queries.js";
+import { rawTerrain, type TerrainQueries } from "../terrain/queries.js";
+import { ready } from "./part.js";
 
 /** What a projectile is doing. "hit" and "gone" are ends; one that is "resting" flies again if its ground goes. */
 export type Flight = "flying" | "resting" | "hit" | "gone";
@@ -62,7 +62,7 @@ export class Projectile {
   declare armTime: number;
 
   constructor(options: ProjectileOptions) {
-    engine.ready();
+    ready();
     projectile_defaults();
     override(unpack(this, layouts.settings), layouts.all, options);
     projectile_check(pack(this, layouts.all, layouts.buffer));

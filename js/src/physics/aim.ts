@@ -1,8 +1,9 @@
 import { projectile_aim, projectile_defaults } from "../../generated/core.js";
 import { number } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { choice, record } from "../core/fields.js";
 import type { Point } from "../core/types.js";
-import { choice, record } from "./fields.js";
+import { ready } from "./part.js";
 
 /** Which arc `aim` takes. With neither `time` nor `speed`, it is the one with the least launch speed. */
 export interface AimOptions {
@@ -30,7 +31,7 @@ export interface Shot extends Point {
 
 /** The launch from `from` that passes through `target` if no ground is in the way, or null if it is out of range. */
 export function aim(from: Point, target: Point, options: AimOptions = {}): Shot | null {
-  engine.ready();
+  ready();
   projectile_defaults();
   const [usualGravity, usualWind] = engine.scratch;
   const { gravity = usualGravity, wind = usualWind, time, speed, arc = "low" } = record(options, "options");

@@ -1,12 +1,9 @@
-import type { RawPiece, RawTerrain } from "../../generated/core.js";
-import { finite, number, whole, wrongType } from "../core/check.js";
+import type { RawTerrain } from "../../generated/core.js";
+import { number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { record } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
-import type { Point, Rect } from "../core/types.js";
-import { type Edit, readEdit } from "../terrain/edit.js";
-import type { Terrain } from "../terrain/terrain.js";
-import { record } from "./fields.js";
-import { FallingPiece, Piece } from "./pieces.js";
+import type { Point } from "../core/types.js";
 
 /** The first contact with the ground. `x` and `y` are where the ray, or the circle's centre, stopped. */
 export interface Hit extends Point {
@@ -89,42 +86,6 @@ export abstract class TerrainQueries extends Handle<RawTerrain> {
   }
 
   /**
-   * The pieces that edits have cut loose since the last call or restore. They stay in the terrain until they are removed
-   * or lifted, and are not reported again. Ground that floated already stays up; when it is cut, its largest part does.
-   */
-  loosePieces(): Piece[] {
-    return this.raw.loose_pieces().map((raw) => new Piece(raw));
-  }
-
-  /** Takes a piece away, cells and art. */
-  removePiece(piece: Piece): Edit {
-    this.raw.remove_piece(rawPiece(piece));
-    const edit = readEdit();
-    piece.free();
-    return edit;
-  }
-
-  /** Takes a piece out with its art and materials, to keep or to let fall. */
-  liftPiece(piece: Piece): FallingPiece {
-    const ground = this.raw.lift_piece(rawPiece(piece));
-    // Importing the subclass would make a cycle.
-    const Ground = this.constructor as new (raw: RawTerrain) => Terrain;
-    const lifted = new FallingPiece(() => new Ground(ground));
-    piece.free();
-    return lifted;
-  }
-
-  /** Removes every unheld piece of fewer than `minCells` cells in or beside `region`, by default the whole map. */
-  sweepSpecks(minCells: number, region: Rect = { x: 0, y: 0, width: 2 ** 30, height: 2 ** 30 }): Edit {
-    const [x, y, width, height] = (["x", "y", "width", "height"] as const).map((key) =>
-      finite(record(region, "region")[key], `region.${key}`),
-    );
-    if (width < 0 || height < 0) throw new RangeError(`region must not have a negative size, as ${width} x ${height}`);
-    this.raw.sweep_specks(whole(minCells, "minCells", 0), x, y, width, height);
-    return readEdit();
-  }
-
-  /**
    * The exact outline of the solid cells: closed loops, each a flat array x, y, x, y… of its turns. Holes wind the other
    * way, so the signed areas add up to the number of solid cells. The outside of the map counts as empty.
    */
@@ -150,11 +111,6 @@ export abstract class TerrainQueries extends Handle<RawTerrain> {
 export function rawTerrain(terrain: TerrainQueries): RawTerrain {
   if (!(terrain instanceof TerrainQueries)) throw wrongType(terrain, "terrain", "a Terrain");
   return terrain.raw;
-}
-
-function rawPiece(piece: Piece): RawPiece {
-  if (!(piece instanceof Piece)) throw wrongType(piece, "piece", "a Piece from loosePieces()");
-  return piece.raw;
 }
 
 function sides(body: BodySize): [number, number] {

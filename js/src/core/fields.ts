@@ -1,6 +1,6 @@
 // Walkers and projectiles are plain objects. Their fields cross into the engine as a list of numbers.
-import { number, wrongType } from "../core/check.js";
-import { engine } from "../core/engine.js";
+import { number, wrongType } from "./check.js";
+import { engine } from "./engine.js";
 
 const FLAG = [false, true];
 

@@ -1,0 +1,2 @@
+export * from "./collision/index.js";
+export * from "./tiles/index.js";
