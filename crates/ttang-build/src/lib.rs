@@ -1,6 +1,7 @@
 //! Builds the npm package and its app into `dist/`. Both npm's `prepare` and the command's build script run it.
 
 mod pack;
+mod panics;
 mod process;
 mod split;
 mod toolchain;

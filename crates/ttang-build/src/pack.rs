@@ -7,36 +7,23 @@ use std::path::Path;
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use lzma_rust2::{LzmaOptions, LzmaWriter};
-use walrus::{FunctionKind, Module};
+use walrus::Module;
 
-use crate::Effort;
+use crate::{Effort, panics};
 
 /// Writes `STEM.js` and its types. Compressing before base64 keeps the download the size of the compressed binary,
 /// where base64 alone adds about 40%.
 pub fn write(mut module: Module, stem: &Path, effort: Effort) -> Result<()> {
-    trap_on_panic(&mut module);
+    panics::trap_at_once(&mut module);
     walrus::passes::gc::run(&mut module);
     let bytes = module.emit_wasm();
     // `js/src/core/unpack.ts` reads these settings alone.
     let preset = LzmaOptions::with_preset(if effort == Effort::Full { 6 } else { 0 });
-    let options = LzmaOptions { lc: 3, lp: 0, pb: 0, ..preset };
+    let options = LzmaOptions { lc: 3, lp: 0, pb: 0, nice_len: 192, ..preset };
     let mut lzma = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
     lzma.write_all(&bytes)?;
     let text = BASE64_STANDARD.encode(lzma.finish()?);
     fs::write(stem.with_extension("js"), format!("export default \"{text}\";\n"))?;
     fs::write(stem.with_extension("d.ts"), "declare const bytes: string;\nexport default bytes;\n")?;
     Ok(())
-}
-
-/// A panic words a message that nobody is shown, and then traps. This makes it trap at once.
-fn trap_on_panic(module: &mut Module) {
-    for function in module.funcs.iter_mut() {
-        let name = function.name.as_deref().unwrap_or_default();
-        let panics = name.starts_with("core") && (name.contains("::panicking::") || name.contains("_fail"));
-        if let (true, FunctionKind::Local(body)) = (panics, &mut function.kind) {
-            let mut entry = body.builder_mut().func_body();
-            entry.instrs_mut().clear();
-            entry.unreachable();
-        }
-    }
 }

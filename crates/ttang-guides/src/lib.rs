@@ -1,0 +1,21 @@
+//! Runs the Rust snippets of the guides as tests.
+
+macro_rules! guides {
+    ($($name:ident: $file:literal,)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../../docs/guides/", $file, ".md"))]
+        #[doc = include_str!(concat!("../../../docs/guides/", $file, ".ko.md"))]
+        mod $name {}
+    )*};
+}
+
+guides! {
+    drawing: "drawing",
+    editor: "editor",
+    importing: "importing",
+    levels: "levels",
+    paths: "paths",
+    physics: "physics",
+    terrain: "terrain",
+    tile_maps: "tile-maps",
+}
