@@ -1,5 +1,6 @@
 // The two ways that tile maps are drawn on Canvas 2D by hand, raced against `Renderer`.
 import * as ttang from "ttang";
+import * as tileMaps from "ttang/tiles";
 import { median } from "../../support/race.mjs";
 import { cameraAt, makeScene, makeScreen, mean, timeFrame, toTileMap } from "./scene.mjs";
 
@@ -10,7 +11,7 @@ const CHUNK = { width: 512, height: 256 };
 export async function raceGenerated(orientation) {
   await ttang.init();
   const scene = makeScene(orientation);
-  const [map, screen] = [toTileMap(ttang, scene), makeScreen()];
+  const [map, screen] = [toTileMap(tileMaps, scene), makeScreen()];
   const tiles = generatedTiles(scene, await createImageBitmap(scene.sheet));
   const scroll = (draw, zoom, step) => timeScroll(screen, draw, scene.middle, zoom, step);
   const ours = (zoom, filter) => steady(() => withRenderer(map, { filter }, (draw) => scroll(draw, zoom, 1)));
@@ -49,7 +50,7 @@ export async function raceGenerated(orientation) {
 export async function timeSize(side) {
   await ttang.init();
   const scene = makeScene("orthogonal", side);
-  const map = toTileMap(ttang, scene);
+  const map = toTileMap(tileMaps, scene);
   const times = withRenderer(map, {}, (draw) => timeScroll(makeScreen(), draw, scene.middle, 1, 1));
   map.free();
   return mean(times);

@@ -7,11 +7,11 @@ const loadPhaser = () => peer("phaser/dist/phaser.esm.min.js");
 /** Each loads its library, and gives a function that builds the scene and gives one that times a frame. */
 const CONTENDERS = {
   async ttang(scene, { raster }) {
-    const ttang = await import("ttang");
+    const [ttang, tileMaps] = [await import("ttang"), await import("ttang/tiles")];
     await ttang.init();
     const screen = makeScreen();
     return () => {
-      const renderer = new ttang.Renderer(toTileMap(ttang, scene));
+      const renderer = new ttang.Renderer(toTileMap(tileMaps, scene));
       held.canvases = () => renderer.stats.bytes;
       return (camera) => {
         let script;

@@ -11,8 +11,8 @@ type Quad = [Premultiplied; 4];
 /// starting another span does.
 const WORTH_A_SPAN: usize = 4;
 
-const HALF: u16x8 = u16x8::new([128; 8]);
-const LOW_BYTES: u16x8 = u16x8::new([0xff; 8]);
+const HALF: u16x8 = u16x8::splat(128);
+const LOW_BYTES: u16x8 = u16x8::splat(0xff);
 
 /// A picture made ready to blit: its clear parts are gone, and the rest is marked as needing blending or not.
 #[derive(Debug)]
