@@ -1,5 +1,6 @@
 //! Builds the npm package and its app into `dist/`. Both npm's `prepare` and the command's build script run it.
 
+mod glue;
 mod pack;
 mod panics;
 mod process;

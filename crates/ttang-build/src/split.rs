@@ -8,7 +8,6 @@ use walrus::ir::Value;
 use walrus::{ConstExpr, ElementItems, ElementKind, Function, FunctionKind, GlobalKind, Module};
 
 /// Bindings that only one entry of the package calls.
-#[derive(Debug)]
 pub struct Part {
     pub name: &'static str,
     /// An export whose name contains one of these moves to the part.
@@ -60,32 +59,6 @@ pub fn keep_part(module: &mut Module, part: &Part) -> Result<()> {
         memory.data_segments.drain().for_each(|data| module.data.delete(data));
     }
     Ok(())
-}
-
-/// Sends a part's calls in wasm-bindgen's glue to the part, and lets the package link it.
-pub fn reroute(glue: &str, parts: &[Part]) -> String {
-    let mut pieces = glue.split("wasm.");
-    let mut rerouted = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let export = piece.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or_default();
-        let owner = parts.iter().find(|part| part.has_export(export));
-        rerouted += &format!("wasm{}.{piece}", owner.map_or("", |part| part.name));
-    }
-    for Part { name, .. } in parts {
-        rerouted += &format!(
-            "let wasm{name};\nexport async function link_{name}(bytes) {{\n  \
-             wasm{name} = (await WebAssembly.instantiate(bytes, {{ ...__wbg_get_imports(), base: wasm }})).instance.exports;\n}}\n"
-        );
-    }
-    rerouted
-}
-
-/// The declarations of what [`reroute`] adds.
-pub fn declarations(parts: &[Part]) -> String {
-    parts
-        .iter()
-        .map(|Part { name, .. }| format!("export function link_{name}(bytes: BufferSource): Promise<void>;\n"))
-        .collect()
 }
 
 fn keep_exports(module: &mut Module, keep: impl Fn(&str) -> bool) {

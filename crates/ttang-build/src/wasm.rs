@@ -1,12 +1,14 @@
 //! Compiles the WebAssembly modules and writes them to `js/generated`.
 
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use walrus::ModuleConfig;
 use wasm_bindgen_cli_support::Bindgen;
 
+use crate::glue::{self, Aliases};
 use crate::split::{self, Part};
 use crate::toolchain::{self, TARGET};
 use crate::{Effort, pack, process};
@@ -46,9 +48,18 @@ pub fn build(root: &Path, work: &Path, effort: Effort) -> Result<()> {
 
     let generated = root.join("js/generated");
     fs::create_dir_all(&generated)?;
+    // A module is bound again when it, or the code that binds it, has changed.
+    let code = [
+        include_str!("wasm.rs"),
+        include_str!("split.rs"),
+        include_str!("glue.rs"),
+        include_str!("panics.rs"),
+        include_str!("pack.rs"),
+    ];
+    let recipe = BuildHasherDefault::<DefaultHasher>::new().hash_one(code);
     for (package, name, parts) in MODULES {
         let compiled = work.join(TARGET).join(profile).join(package.replace('-', "_")).with_extension("wasm");
-        let stamp = format!("{profile} {:?} {parts:?}", fs::metadata(&compiled)?.modified()?);
+        let stamp = format!("{profile} {:?} {recipe:x}", fs::metadata(&compiled)?.modified()?);
         let stamp_file = generated.join(name).with_extension("stamp");
         if fs::read_to_string(&stamp_file).ok().as_ref() != Some(&stamp) {
             bind(&compiled, name, parts, &generated, effort).with_context(|| format!("cannot bind {package}"))?;
@@ -73,18 +84,24 @@ fn bind(compiled: &Path, name: &str, parts: &[Part], generated: &Path, effort: E
     bindgen.input_path(compiled).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
     bindgen.generate(generated)?;
     let file = |ending: &str| generated.join(format!("{name}{ending}"));
-    fs::write(file(".js"), split::reroute(&fs::read_to_string(file(".js"))?, parts))?;
-    fs::write(file(".d.ts"), fs::read_to_string(file(".d.ts"))? + &split::declarations(parts))?;
-
     let mut config = ModuleConfig::new();
     config.generate_name_section(effort == Effort::Quick).generate_producers_section(false);
-    let mut base = config.parse_file(file("_bg.wasm"))?;
+    let whole = || config.parse_file(file("_bg.wasm"));
+    let mut base = whole()?;
+    let aliases = Aliases::of(&base);
+    fs::write(file(".js"), glue::reroute(&fs::read_to_string(file(".js"))?, parts, &aliases))?;
+    fs::write(file(".d.ts"), fs::read_to_string(file(".d.ts"))? + &glue::declarations(parts))?;
+
+    let write = |mut module, name: &str| {
+        aliases.rename_exports(&mut module);
+        pack::write(module, &generated.join(format!("{name}-bytes")), effort)
+    };
     split::keep_base(&mut base, parts)?;
-    pack::write(base, &generated.join(format!("{name}-bytes")), effort)?;
+    write(base, name)?;
     for part in parts {
-        let mut module = config.parse_file(file("_bg.wasm"))?;
+        let mut module = whole()?;
         split::keep_part(&mut module, part)?;
-        pack::write(module, &generated.join(format!("{}-bytes", part.name)), effort)?;
+        write(module, part.name)?;
     }
     Ok(())
 }
