@@ -139,7 +139,9 @@ export async function prepare(name, orientation, options) {
   const { instantiate } = WebAssembly;
   WebAssembly.instantiate = async (...given) => {
     const made = await instantiate(...given);
-    held.memories.push((made.instance ?? made).exports.memory);
+    // The parts of the package share one memory, which only the first exports.
+    const { memory } = (made.instance ?? made).exports;
+    if (memory) held.memories.push(memory);
     return made;
   };
   const scene = makeScene(orientation, options.side);

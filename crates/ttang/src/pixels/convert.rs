@@ -68,6 +68,13 @@ pub fn draw_over(back: &mut [Premultiplied], front: &[Premultiplied]) {
     }
 }
 
+/// The even pixels of eight, and the odd ones.
+#[inline(always)]
+pub(crate) fn unzip(first: u32x4, second: u32x4) -> (u32x4, u32x4) {
+    let (low, high) = (first.interleave_low(second), first.interleave_high(second));
+    (low.interleave_low(high), low.interleave_high(high))
+}
+
 #[inline(always)]
 fn are_opaque(four: u32x4) -> bool {
     four & ALPHA == ALPHA

@@ -1,10 +1,9 @@
 use bytemuck::cast;
 use wide::u16x8;
 
-use super::resample::unzip;
 use super::{Pass, Source};
 use crate::geometry::PixelRect;
-use crate::pixels::Premultiplied;
+use crate::pixels::{Premultiplied, unzip};
 
 /// Halving works through blocks of this size, so that each level needs a small buffer whatever the zoom.
 const BLOCK: (usize, usize) = (256, 128);

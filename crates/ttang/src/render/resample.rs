@@ -3,7 +3,7 @@ use wide::{u16x8, u32x4, u64x2};
 
 use super::Filter;
 use crate::geometry::{PixelRect, Vec2};
-use crate::pixels::Premultiplied;
+use crate::pixels::{Premultiplied, unzip};
 
 type Quad = [Premultiplied; 4];
 
@@ -115,13 +115,6 @@ impl Taps {
 fn pairs(art: &[Premultiplied], first: u32, second: u32) -> u32x4 {
     let (first, second) = (&art[first as usize..][..2], &art[second as usize..][..2]);
     cast(u64x2::from_array([cast([first[0], first[1]]), cast([second[0], second[1]])]))
-}
-
-/// The even pixels of eight, and the odd ones.
-#[inline(always)]
-pub(super) fn unzip(first: u32x4, second: u32x4) -> (u32x4, u32x4) {
-    let (low, high) = (first.interleave_low(second), first.interleave_high(second));
-    (low.interleave_low(high), low.interleave_high(high))
 }
 
 fn mix_rows(upper: &[Quad], lower: &[Quad], share: u32, line: &mut [Quad]) {

@@ -1,6 +1,10 @@
+use bytemuck::cast;
+use wide::{i32x4, u32x4};
+
 use super::config::RenderOrder;
 use super::layout::Slots;
 use crate::geometry::Region;
+use crate::pixels::unzip;
 
 /// The slots along each side of a block.
 pub(super) const SIDE: usize = 32;
@@ -34,6 +38,25 @@ struct Block {
 
 type Halves = [[u16; SIDE]; SIDE];
 
+/// New numbers for some of the slots of one block.
+pub(super) struct Square {
+    values: [[u32; SIDE]; SIDE],
+    /// For each line, the first slot that is given and the one after the last.
+    given: [(usize, usize); SIDE],
+}
+
+impl Square {
+    pub const EMPTY: Self = Self { values: [[0; SIDE]; SIDE], given: [(0, 0); SIDE] };
+
+    /// The place for the numbers rightwards from a slot. A line has one such run.
+    #[inline]
+    pub fn run(&mut self, slot: i32, line: i32, length: usize) -> &mut [u32] {
+        let (x, y) = (slot as usize % SIDE, line as usize % SIDE);
+        self.given[y] = (x, x + length);
+        &mut self.values[y][x..x + length]
+    }
+}
+
 impl Blocks {
     /// The number of blocks held.
     pub fn count(&self) -> usize {
@@ -48,10 +71,22 @@ impl Blocks {
         block.map_or(0, |block| block.get(slot as usize % SIDE, line as usize % SIDE))
     }
 
-    /// Writes numbers rightwards from a slot. They must all fall in one block.
-    pub fn write(&mut self, slot: i32, line: i32, values: &[u32]) {
+    pub fn set(&mut self, slot: i32, line: i32, value: u32) {
+        let (x, y) = (slot as usize % SIDE, line as usize % SIDE);
+        self.edit(slot, line, value, &|block| block.set(x, y, value));
+    }
+
+    /// Writes to the block that holds this slot.
+    #[inline(never)]
+    pub fn write(&mut self, slot: i32, line: i32, square: &Square) {
+        let quads = square.values.as_flattened().as_chunks::<4>().0;
+        let [a, b, c, d] = quads.iter().fold(u32x4::ZERO, |bits, &quad| bits | cast::<_, u32x4>(quad)).to_array();
+        self.edit(slot, line, a | b | c | d, &|block| block.write(square));
+    }
+
+    /// Changes the block that holds a slot, making or dropping it as need be. `bits` is the new numbers, or-ed.
+    fn edit(&mut self, slot: i32, line: i32, bits: u32, change: &dyn Fn(&mut Block)) {
         let (x, y) = (slot >> SHIFT, line >> SHIFT);
-        let bits = values.iter().fold(0, |bits, value| bits | value);
         let band_index = match self.find_band(y) {
             Ok(index) => index,
             Err(_) if bits == 0 => return,
@@ -74,7 +109,7 @@ impl Blocks {
         if bits > u16::MAX.into() {
             block.high.get_or_insert_with(bytemuck::zeroed_box);
         }
-        block.write(slot as usize % SIDE, line as usize % SIDE, values);
+        change(block);
         if bits == 0 && block.filled == [0; SIDE] {
             band.blocks.remove(index);
             self.count -= 1;
@@ -146,17 +181,31 @@ impl Block {
         u32::from(self.low[y][x]) | self.high.as_ref().map_or(0, |high| u32::from(high[y][x]) << 16)
     }
 
-    fn write(&mut self, x: usize, y: usize, values: &[u32]) {
-        let (low, mut filled) = (&mut self.low[y][x..x + values.len()], 0);
-        for (index, &value) in values.iter().enumerate() {
-            low[index] = value as u16;
-            filled |= u32::from(value != 0) << index;
-        }
+    fn set(&mut self, x: usize, y: usize, value: u32) {
+        self.low[y][x] = value as u16;
         if let Some(high) = &mut self.high {
-            high[y][x..].iter_mut().zip(values).for_each(|(high, &value)| *high = (value >> 16) as u16);
+            high[y][x] = (value >> 16) as u16;
         }
+        self.filled[y] = self.filled[y] & !(1 << x) | u32::from(value != 0) << x;
+    }
 
-        self.filled[y] = self.filled[y] & !mask(x, x + values.len()) | filled << x;
+    fn write(&mut self, square: &Square) {
+        for (y, (values, &(first, end))) in square.values.iter().zip(&square.given).enumerate() {
+            if end - first < SIDE || self.high.is_some() {
+                (first..end).for_each(|x| self.set(x, y, values[x]));
+                continue;
+            }
+            let (eights, lows) = (values.as_chunks::<8>().0, self.low[y].as_chunks_mut::<8>().0);
+            let mut empty = 0;
+            for index in 0..SIDE / 8 {
+                let [left, right]: [i32x4; 2] = cast(eights[index]);
+                empty |= (left.simd_eq(i32x4::ZERO).to_bitmask() | right.simd_eq(i32x4::ZERO).to_bitmask() << 4)
+                    << (8 * index);
+                let (even, odd) = unzip(cast(left), cast(right));
+                lows[index] = cast(even | odd << 16);
+            }
+            self.filled[y] = !empty;
+        }
     }
 }
 

@@ -1,4 +1,6 @@
-use super::blocks::SIDE;
+use std::ops::Range;
+
+use super::blocks::{SIDE, Square};
 use super::error::{TileError, at_most};
 use super::map::TileMap;
 use super::tile::Tile;
@@ -27,7 +29,7 @@ impl TileMap {
         }
         let target = &mut self.layers[layer];
         let (slot, line) = target.layout.slot(column, row);
-        target.cells.write(slot as i32, line as i32, &[new]);
+        target.cells.set(slot as i32, line as i32, new);
         target.extent = target.extent.union(cell);
         target.changes.stamp(cell);
         let ((x, y), (dx, dy)) = (target.layout.anchor(slot as i32, line as i32), target.shift());
@@ -58,8 +60,7 @@ impl TileMap {
         }
         at_most(cells.area(), MOST_CELLS, "cells in one call")?;
         layout.check(cells)?;
-        // The forms of recently seen tiles, each at a place that its tile decides.
-        let mut recent = [(0, 0); REMEMBERED];
+        let mut recent = Recent([(0, 0); REMEMBERED]);
 
         // Nothing is written until every tile is known to be good.
         let mut filled = CellRect::EMPTY;
@@ -67,12 +68,9 @@ impl TileMap {
             let Some(first) = row.iter().position(|tile| !tile.is_empty()) else { continue };
             let last = row.iter().rposition(|tile| !tile.is_empty()).unwrap_or(first);
             let mut x = first;
-            while x <= last {
-                let (tile, entry) = (row[x], &mut recent[place_of(row[x])]);
-                if entry.0 != tile.0 {
-                    *entry = (tile.0, self.form(layer, tile, cells.x0 + x as i32, cells.y0 + y)?);
-                }
-                x += 1;
+            while let Some(known) = recent.first_unknown(&row[x..=last]) {
+                x += known;
+                recent.learn(row[x], self.form(layer, row[x], cells.x0 + x as i32, cells.y0 + y)?);
             }
             let rows = if pitch == 0 { cells.height() } else { 1 };
             filled = filled.union(CellRect::sized(first as i32, y, (last + 1 - first) as u32, rows));
@@ -86,30 +84,61 @@ impl TileMap {
             return Ok(());
         }
 
-        let mut forms = [0; SIDE];
-        for line in layout.lines(changed) {
-            let (mut slots, (across, down)) = layout.crossing(changed, line);
-            let (column, row) = layout.cell(slots.start.into(), line.into());
-            let stride = down as isize * pitch as isize + across as isize;
-            let mut index = (row - cells.y0) as usize * pitch + (column - cells.x0) as usize;
-            while !slots.is_empty() {
-                let run = &mut forms[..slots.len().min(SIDE - slots.start as usize % SIDE)];
-                for value in run.iter_mut() {
-                    let (tile, entry) = (tiles[index], &mut recent[place_of(tiles[index])]);
-                    if entry.0 != tile.0 {
-                        *entry = (tile.0, self.form(layer, tile, column, row)?);
-                    }
-                    *value = entry.1;
-                    index = index.wrapping_add_signed(stride);
-                }
-                self.layers[layer].cells.write(slots.start, line, run);
-                slots.start += run.len() as i32;
-            }
+        let (lines, mut given) = (layout.lines(changed), Given { cells, tiles, pitch, recent });
+        let mut top = lines.start;
+        while top < lines.end {
+            let bottom = lines.end.min(next_block(top));
+            self.write_band(layer, changed, top..bottom, &mut given)?;
+            top = bottom;
         }
         let target = &mut self.layers[layer];
         target.extent = target.extent.union(filled);
         target.changes.stamp(changed);
         self.stamp(layer, self.layers[layer].painted_by(changed));
+        Ok(())
+    }
+
+    /// Writes the lines of one band block by block, since a slanted line reads a tile from each of many rows.
+    ///
+    /// It and its inner loops are functions of their own because a browser optimises WebAssembly only between calls.
+    #[inline(never)]
+    fn write_band(
+        &mut self,
+        layer: usize,
+        changed: CellRect,
+        lines: Range<i32>,
+        given: &mut Given,
+    ) -> Result<(), TileError> {
+        let (layout, Given { cells, tiles, pitch, recent }) = (self.layers[layer].layout, given);
+        let (mut left, mut right, mut stride) = (i32::MAX, i32::MIN, 0);
+        // The slots that each line has left, and the index of the first one's tile.
+        let mut rests = [(0, 0, 0); SIDE];
+        for (line, rest) in lines.clone().zip(&mut rests) {
+            let (slots, (across, down)) = layout.crossing(changed, line);
+            if !slots.is_empty() {
+                let (column, row) = layout.cell(slots.start.into(), line.into());
+                *rest = (slots.start, slots.end, (row - cells.y0) as usize * *pitch + (column - cells.x0) as usize);
+                (left, right) = (left.min(slots.start), right.max(slots.end));
+                stride = down as isize * *pitch as isize + across as isize;
+            }
+        }
+        while left < right {
+            let (edge, mut square) = (next_block(left), Square::EMPTY);
+            for (line, (first, end, index)) in lines.clone().zip(&mut rests) {
+                let length = edge.min(*end) - *first;
+                if length <= 0 {
+                    continue;
+                }
+                let mut run = square.run(*first, line, length as usize);
+                while let Some(known) = recent.look_up(tiles, index, stride, run) {
+                    run = &mut run[known..];
+                    recent.learn(tiles[*index], self.form(layer, tiles[*index], cells.x0, cells.y0)?);
+                }
+                *first += length;
+            }
+            self.layers[layer].cells.write(left, lines.start, &square);
+            left = edge;
+        }
         Ok(())
     }
 
@@ -126,6 +155,53 @@ impl TileMap {
         let held: usize = self.layers.iter().map(|layer| layer.cells.count()).sum();
         at_most(held as u64 + blocks, MOST_BLOCKS, "blocks of 32 x 32 cells with tiles in a map")
     }
+}
+
+/// The tiles of a bulk write. Each row of `cells` starts `pitch` tiles after the one before.
+struct Given<'a> {
+    cells: CellRect,
+    tiles: &'a [Tile],
+    pitch: usize,
+    recent: Recent,
+}
+
+/// Recently seen tiles and their forms, each at a place that the tile decides.
+struct Recent([(u32, u32); REMEMBERED]);
+
+impl Recent {
+    fn learn(&mut self, tile: Tile, form: u32) {
+        self.0[place_of(tile)] = (tile.0, form);
+    }
+
+    #[inline(never)]
+    fn first_unknown(&self, tiles: &[Tile]) -> Option<usize> {
+        let mut index = 0;
+        while index < tiles.len() && self.0[place_of(tiles[index])].0 == tiles[index].0 {
+            index += 1;
+        }
+        (index < tiles.len()).then_some(index)
+    }
+
+    /// Fills `forms` from the tiles `stride` apart. If one is not known, `index` stops there and its place is returned.
+    #[inline(never)]
+    fn look_up(&self, tiles: &[Tile], index: &mut usize, stride: isize, forms: &mut [u32]) -> Option<usize> {
+        let (mut at, mut done) = (*index, 0);
+        while done < forms.len() {
+            let (tile, form) = self.0[place_of(tiles[at])];
+            if tile != tiles[at].0 {
+                break;
+            }
+            forms[done] = form;
+            (at, done) = (at.wrapping_add_signed(stride), done + 1);
+        }
+        *index = at;
+        (done < forms.len()).then_some(done)
+    }
+}
+
+/// The first slot or line of the block after this one's.
+fn next_block(place: i32) -> i32 {
+    (place | (SIDE as i32 - 1)) + 1
 }
 
 #[inline(always)]
