@@ -145,7 +145,7 @@ test("only a validated level can start a game", () => {
   const level = parseLevel(hall);
   for (const fake of [undefined, JSON.parse(hall), { ...level }])
     assert.throws(() => createCombat(fake), /needs a Level/);
-  assert.throws(() => new Level(Symbol(), JSON.parse(hall), level.grid), /only from loadLevel/);
+  assert.throws(() => new Level(Symbol(), JSON.parse(hall), level.grid), /use loadLevel/);
 });
 
 test("a problem gives its kind and its places", () => {

@@ -5,6 +5,7 @@ import type { Point } from "../core/types.js";
 import { type CellSymbol, Grid } from "../grid/index.js";
 import { count, list, point, record } from "../tiles/arguments.js";
 import { Flip, type LayerRef, TileMap } from "../tiles/index.js";
+import { ready } from "../tiles/part.js";
 
 /** A polygon, or with `shape: "polyline"` a line, which blocks the cells that it crosses. A map's objects fit. */
 export interface Outline {
@@ -97,6 +98,7 @@ export class TileGrid extends Grid {
 }
 
 function start(map: TileMap, rules: WallRules): [RawTileGrid, RawGrid] {
+  ready();
   if (!(map instanceof TileMap)) throw wrongType(map, "map", "a TileMap");
   const { solidLayers = [], tiles, outlines = [], area, divisions = 1 } = record(rules, "rules");
   const { layers = tiles ? map.layers.map((_, index) => index) : [] } = rules;

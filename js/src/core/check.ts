@@ -26,6 +26,22 @@ export function text(value: string, name: string): string {
   return value;
 }
 
+/** A function. */
+export function callable<Value>(value: Value, name: string): Value {
+  if (typeof value !== "function") throw wrongType(value, name, "a function");
+  return value;
+}
+
+/** An `AbortSignal`, or nothing. */
+export function abortSignal(value: AbortSignal | undefined): void {
+  if (value != null && !value.throwIfAborted) throw wrongType(value, "signal", "an AbortSignal");
+}
+
+/** Throws when a class that only the package makes, as `how` says, is constructed with something else. */
+export function madeBy(isOurs: boolean, how: string): void {
+  if (!isOurs) throw new TypeError(`this class is not made with new: use ${how}`);
+}
+
 /** The bytes of a `Uint8Array`, `Uint8ClampedArray` or `ArrayBuffer`, not copied. */
 export function bytes(value: Uint8Array | Uint8ClampedArray | ArrayBuffer, name: string): Uint8Array {
   if (value instanceof ArrayBuffer) return new Uint8Array(value);

@@ -65,5 +65,8 @@ function optionalText(value: string | undefined, name: string): string | undefin
 }
 
 function patch(properties: Record<string, unknown> = {}): string[] {
-  return Object.entries(record(properties, "properties")).flatMap(([key, value]) => [key, JSON.stringify(value) ?? ""]);
+  return Object.entries(record(properties, "properties")).flatMap(([key, value]) => {
+    if (typeof value === "bigint") throw wrongType(value, `properties.${key}`, "a value that JSON can hold");
+    return [key, JSON.stringify(value) ?? ""];
+  });
 }

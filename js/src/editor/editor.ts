@@ -1,6 +1,6 @@
 import start, { RawCursor, RawEditor } from "../../generated/editor.js";
 import packed from "../../generated/editor-bytes.js";
-import { finite, number, text, whole, wrongType } from "../core/check.js";
+import { finite, madeBy, number, text, whole, wrongType } from "../core/check.js";
 import { Handle } from "../core/handle.js";
 import { WasmModule } from "../core/module.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -47,6 +47,7 @@ export class Editor extends Handle<RawEditor> {
   readonly #cursors = new WeakMap<Grid, RawCursor>();
 
   private constructor(raw: RawEditor) {
+    madeBy(raw instanceof RawEditor, "Editor.create or Editor.open");
     super("Editor", raw);
   }
 

@@ -1,5 +1,5 @@
 import { type RawDocument, RawReader } from "../../generated/formats.js";
-import { wrongType } from "../core/check.js";
+import { abortSignal, wrongType } from "../core/check.js";
 import { init } from "../core/engine.js";
 import { flag, record } from "../tiles/arguments.js";
 import { MapError } from "./error.js";
@@ -39,6 +39,7 @@ export async function loadTileMap(source: string | URL, options: LoadOptions = {
     throw wrongType(source, "the map's URL", "a string or a URL");
   const { files, level, tilesOnly = false, parallax = true, filter, signal } = record(options, "options");
   if (!["string", "number", "undefined"].includes(typeof level)) throw wrongType(level, "level", "a name or a number");
+  abortSignal(signal);
   const wanted = JSON.stringify({ level: level?.toString(), tilesOnly: flag(tilesOnly, "tilesOnly") });
   const [path, read] = files === undefined ? fromUrl(source, signal) : [`${source}`, await fromFiles(files)];
   await Promise.all([init(), readers.load()]);

@@ -1,6 +1,6 @@
-import type { RawDocument } from "../../generated/formats.js";
+import { RawDocument } from "../../generated/formats.js";
 import { TileGrid, type WallRules } from "../collision/index.js";
-import { text, whole } from "../core/check.js";
+import { madeBy, text, whole } from "../core/check.js";
 import type { Rect } from "../core/types.js";
 import { tile as checkTile, flag, record } from "../tiles/arguments.js";
 import { Flip, type LayerRef, TileMap, type TileMapOptions } from "../tiles/index.js";
@@ -37,6 +37,7 @@ export class LoadedTileMap extends TileMap {
     read: Formats.Description,
     options: { filter: TileMapOptions["filter"]; parallax: boolean },
   ) {
+    madeBy(raw instanceof RawDocument, "loadTileMap");
     super({ ...read.config, filter: options.filter });
     try {
       addTilesets(this, raw, read);

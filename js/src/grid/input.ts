@@ -1,6 +1,7 @@
 import { steer as rawSteer } from "../../generated/core.js";
-import { finite } from "../core/check.js";
+import { finite, text, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { record } from "../core/fields.js";
 import type { Point } from "../core/types.js";
 
 /** How far a stick is pushed, from 0 to 1, before it counts and before it is full speed. */
@@ -22,8 +23,9 @@ export interface InputOptions extends SteeringOptions {
  * Turns two axes from −1 to 1 into a direction no longer than 1. For keys, pass right less left and down less up. A
  * full push along one of their eight ways gives the same numbers as the keys do.
  */
-export function steer(x: number, y: number, { deadZone, fullPush }: SteeringOptions = {}): Point {
+export function steer(x: number, y: number, options: SteeringOptions = {}): Point {
   engine.ready();
+  const { deadZone, fullPush } = record(options, "options");
   rawSteer(finite(x, "x"), finite(y, "y"), share(deadZone, "deadZone"), share(fullPush, "fullPush"));
   return { x: engine.scratch[0], y: engine.scratch[1] };
 }
@@ -45,8 +47,11 @@ export class Input {
   readonly #unseen = new Set<string>();
   #push: Point = { x: 0, y: 0 };
 
-  constructor({ stick, keys = [], ...options }: InputOptions = {}) {
-    steer(0, 0, options);
+  constructor(given: InputOptions = {}) {
+    steer(0, 0, given);
+    const { stick, keys = [], ...options } = given;
+    if (!Array.isArray(keys)) throw wrongType(keys, "keys", "an array");
+    if (stick && !stick.style) throw wrongType(stick, "stick", "an element");
     this.#options = options;
     const { signal } = this.#listening;
     const used = new Set([...WAYS.flat(), ...keys]);
@@ -82,7 +87,7 @@ export class Input {
    */
   isDown(...codes: string[]): boolean {
     const pads = gamepads();
-    return codes.filter((code) => this.#unseen.delete(code) || this.#isHeld(code, pads)).length > 0;
+    return codes.filter((code) => this.#unseen.delete(text(code, "code")) || this.#isHeld(code, pads)).length > 0;
   }
 
   /** Stops listening. */

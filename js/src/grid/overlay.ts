@@ -1,4 +1,6 @@
-import { finite, wrongType } from "../core/check.js";
+import { finite, text, wrongType } from "../core/check.js";
+import { engine } from "../core/engine.js";
+import { record } from "../core/fields.js";
 import { Grid } from "./grid.js";
 
 /** How `drawGrid` looks. Colours are CSS colours, and "transparent" leaves a part out. */
@@ -26,8 +28,17 @@ let scratch: OffscreenCanvasRenderingContext2D | null = null;
 
 /** Draws the walls as the mover sees them. The context's transform must map world units; its state is kept. */
 export function drawGrid(ctx: Context, grid: Grid, style: GridStyle = {}): void {
+  engine.ready();
+  if (!ctx?.getTransform) throw wrongType(ctx, "the context", "a Canvas 2D context");
   if (!(grid instanceof Grid)) throw wrongType(grid, "grid", "a Grid");
-  const { wall = "#ff3b5c55", edge = "#ff6b84", lines = "#ffffff22", margin = "#ffc94a33", radius = 0 } = style;
+  const {
+    wall = "#ff3b5c55",
+    edge = "#ff6b84",
+    lines = "#ffffff22",
+    margin = "#ffc94a33",
+    radius = 0,
+  } = record(style, "style");
+  for (const color of [wall, edge, lines, margin]) text(color, "a colour");
   if (finite(radius, "radius") < 0) throw new RangeError(`radius must not be negative, not ${radius}`);
   const transform = ctx.getTransform();
   const pixel = 1 / Math.sqrt(Math.abs(transform.a * transform.d - transform.b * transform.c));

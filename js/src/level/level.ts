@@ -1,6 +1,7 @@
 import { RawVerdict } from "../../generated/core.js";
 import * as check from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { record } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { Grid } from "../grid/grid.js";
 import type { BoxSize } from "../grid/types.js";
@@ -64,7 +65,7 @@ export class Level {
   readonly etag: string | undefined;
 
   private constructor(proof: symbol, file: File, grid: Grid, url: string, etag?: string) {
-    if (proof !== VALIDATED) throw new TypeError("a Level comes only from loadLevel or parseLevel");
+    check.madeBy(proof === VALIDATED, "loadLevel or parseLevel");
     const { section, image, world = image, start, points = [], zones = [] } = file;
     this.section = section;
     this.start = { x: start.x, y: start.y };
@@ -126,7 +127,7 @@ export class Level {
 
 /** Checks the text of a level file, as `loadLevel` does, and gives the level or throws a `LevelError`. */
 export function parseLevel(text: string, options: ParseOptions = {}): Level {
-  return Level.parse(text, options);
+  return Level.parse(text, record(options, "options"));
 }
 
 /** Everything that is wrong with the text of a level file. Nothing, if it is sound. */

@@ -1,6 +1,7 @@
 import { RawVerdict } from "../../generated/core.js";
-import { number, text } from "../core/check.js";
+import { abortSignal, callable, number, text } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { record } from "../core/fields.js";
 import { LevelError } from "./error.js";
 import { Level, refusal, tooLarge } from "./level.js";
 
@@ -24,8 +25,8 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 export async function loadLevel(url: string | URL, options: LoadLevelOptions = {}): Promise<Level> {
   engine.ready();
   const address = url instanceof URL ? url.href : text(url, "url");
-  const { section, timeout = 15_000, signal, fetch = globalThis.fetch } = options;
-  if (!(number(timeout, "timeout") > 0)) throw new RangeError(`timeout must be above 0, not ${timeout}`);
+  const { section, timeout, signal, fetch } = settled(options);
+  abortSignal(signal);
 
   const request = new AbortController();
   const abort = (): void =>
@@ -55,8 +56,15 @@ export async function loadLevel(url: string | URL, options: LoadLevelOptions = {
   return Level.parse(decoded(bytes, address), source, response.headers.get("etag") ?? undefined);
 }
 
+/** @internal The options, checked and with their defaults. */
+export function settled(options: LoadLevelOptions) {
+  const { section, timeout = 15_000, signal, fetch = globalThis.fetch } = record(options, "options");
+  if (!(number(timeout, "timeout") > 0)) throw new RangeError(`timeout must be above 0, not ${timeout}`);
+  return { section, timeout, signal, fetch: callable(fetch, "fetch") };
+}
+
 function body(response: Response, url: string): Promise<ArrayBuffer> {
-  const { ok, status, statusText } = response;
+  const { ok, status, statusText } = record(response, "what fetch gave");
   if (!ok) throw new LevelError("http", url, `the server answered ${status} ${statusText}`.trim(), { status });
   let room = RawVerdict.most_bytes();
   const counted = new TransformStream<Uint8Array, Uint8Array>({

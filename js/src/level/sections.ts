@@ -1,7 +1,7 @@
-import { text, wrongType } from "../core/check.js";
+import { callable, text } from "../core/check.js";
 import { LevelError } from "./error.js";
 import type { Level } from "./level.js";
-import { type LoadLevelOptions, loadLevel } from "./load.js";
+import { type LoadLevelOptions, loadLevel, settled } from "./load.js";
 
 /** How the latest request stands. There is a level only when it is ready. */
 export type SectionState =
@@ -24,7 +24,9 @@ export class SectionLoader {
   #request: AbortController | undefined;
 
   constructor(options: SectionLoaderOptions) {
-    if (typeof options?.url !== "function") throw wrongType(options?.url, "url", "a function");
+    settled(options);
+    callable(options.url, "url");
+    if (options.onChange != null) callable(options.onChange, "onChange");
     this.#options = options;
   }
 

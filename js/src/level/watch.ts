@@ -1,8 +1,8 @@
-import { text, wrongType } from "../core/check.js";
+import { callable, text } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { LevelError } from "./error.js";
 import type { Level } from "./level.js";
-import { type LoadLevelOptions, loadLevel } from "./load.js";
+import { type LoadLevelOptions, loadLevel, settled } from "./load.js";
 
 export interface WatchOptions extends Pick<LoadLevelOptions, "section" | "timeout"> {
   /** The level that the game already has. It is not delivered again. */
@@ -17,9 +17,11 @@ export interface WatchOptions extends Pick<LoadLevelOptions, "section" | "timeou
  */
 export function watchLevel(url: string | URL, onLevel: (level: Level) => void, options: WatchOptions = {}): () => void {
   engine.ready();
-  if (typeof onLevel !== "function") throw wrongType(onLevel, "onLevel", "a function");
+  callable(onLevel, "onLevel");
   if (typeof EventSource === "undefined") throw new Error("watchLevel needs EventSource, which browsers have");
-  const { section, timeout, since, onError = console.error } = options;
+  const { section, timeout } = settled(options);
+  const { since, onError = console.error } = options;
+  callable(onError, "onError");
   const file = new URL(url instanceof URL ? url : text(url, "url"), globalThis.document?.baseURI);
   const stream = new URL(file);
   stream.searchParams.set("watch", "");

@@ -1,5 +1,5 @@
-import type { RawPiece } from "../../generated/core.js";
-import { finite, number, whole, wrongType } from "../core/check.js";
+import { RawPiece } from "../../generated/core.js";
+import { finite, madeBy, number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { choice, type Layout, numbers, unpack } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
@@ -21,6 +21,7 @@ export class Piece extends Handle<RawPiece> {
 
   /** @internal */
   constructor(raw: RawPiece) {
+    madeBy(raw instanceof RawPiece, "loosePieces");
     super("Piece", raw);
     raw.describe();
     const [cells, x, y, width, height] = engine.scratch;
@@ -52,6 +53,7 @@ export class FallingPiece {
 
   /** @internal Reads the rest from the engine's last call. */
   constructor(wrap: () => Terrain) {
+    madeBy(typeof wrap === "function", "liftPiece");
     unpack(this, FIELDS);
     this.ground = wrap();
   }

@@ -1,6 +1,7 @@
 import { RawPicture } from "../../generated/core.js";
 import { bytes, finite, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { record } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels } from "../core/types.js";
 import { createContext, releaseContext } from "./canvas.js";
@@ -23,7 +24,7 @@ export class Picture extends Handle<RawPicture> {
   constructor(image: ImageLike, world: { width?: number; height?: number } = {}) {
     engine.ready();
     const size = sizeOf(image);
-    const { width = size.width, height = size.height } = world;
+    const { width = size.width, height = size.height } = record(world, "world");
     if (!(finite(width, "width") > 0 && finite(height, "height") > 0)) {
       throw new RangeError(`a picture's world size must be positive, not ${width} x ${height}`);
     }

@@ -1,6 +1,7 @@
 import { RawCache } from "../../generated/core.js";
-import { finite, number, whole, wrongType } from "../core/check.js";
+import { callable, finite, number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { record } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
 import { watchForLoss } from "./canvas.js";
@@ -86,14 +87,14 @@ export class Renderer extends Handle<RawCache> {
 
   /** Changes the settings named, and keeps the others. `undefined` brings a default back. */
   configure(changes: RendererOptions): void {
-    if (typeof changes !== "object" || changes === null) throw wrongType(changes, "the options", "an object");
+    record(changes, "the options");
     this.#checkIdle();
     const options = { ...this.#options, ...changes };
     const { chunkWidth = 512, chunkHeight = 256, filter, cache = true } = options;
     if (filter !== undefined && !FILTERS.includes(filter)) throw wrongType(filter, "filter", '"nearest" or "smooth"');
     if (typeof cache !== "boolean") throw wrongType(cache, "cache", "true or false");
     for (const name of ["onBake", "onEvict"] as const) {
-      if (options[name] && typeof options[name] !== "function") throw wrongType(options[name], name, "a function");
+      if (options[name] != null) callable(options[name], name);
     }
     this.raw.configure(
       whole(chunkWidth, "chunkWidth", 8, 4096),
@@ -195,7 +196,7 @@ function isCutOnlyByEdges({ from, to }: Piece, image: Context2D["canvas"], targe
 /** Tells the cache what the next plan is for. */
 function aim(raw: RawCache, { scale, origin, edges }: Screen, target: number, camera: Camera, options: DrawOptions) {
   if (typeof camera !== "object" || camera === null) throw wrongType(camera, "the camera", "{ x, y, zoom }");
-  if (typeof options !== "object" || options === null) throw wrongType(options, "the options", "an object");
+  record(options, "the options");
   const { x, y, zoom, zooming } = camera;
   if (finite(zoom, "camera.zoom") <= 0) throw new RangeError(`camera.zoom must be more than 0, not ${zoom}`);
   const now = performance.now();

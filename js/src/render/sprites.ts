@@ -1,4 +1,4 @@
-import { finite } from "../core/check.js";
+import { callable, finite } from "../core/check.js";
 import type { Rect } from "../core/types.js";
 import type { RenderSource } from "./painter.js";
 import { Renderer } from "./renderer.js";
@@ -35,6 +35,7 @@ export class ChunkSprites<Sprite> {
   readonly #sprites = new Map<number, { sprite: Sprite; canvas: object; isStale: boolean }>();
 
   constructor(source: RenderSource, host: SpriteHost<Sprite>, options?: RendererOptions) {
+    for (const name of ["create", "upload", "show", "hide", "destroy"] as const) callable(host?.[name], `host.${name}`);
     this.renderer = new Renderer(source, options);
     this.#host = host;
   }

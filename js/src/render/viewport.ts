@@ -1,4 +1,5 @@
-import { finite, wrongType } from "../core/check.js";
+import { callable, finite, wrongType } from "../core/check.js";
+import { record } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { listenForGestures } from "./gestures.js";
 import type { Camera } from "./types.js";
@@ -106,7 +107,8 @@ export class Viewport {
   }
 
   /** Makes the context measure in world units, for sprites. Pass the camera that `Renderer.draw` returned. */
-  applyCamera({ x, y, zoom }: Camera = this.camera): void {
+  applyCamera(camera: Camera = this.camera): void {
+    const { x, y, zoom } = record(camera, "camera");
     this.#context().transform(finite(zoom, "zoom"), 0, 0, zoom, -finite(x, "x") * zoom, -finite(y, "y") * zoom);
   }
 
@@ -119,7 +121,8 @@ export class Viewport {
   }
 
   /** Where a world point is on the canvas, in CSS pixels. */
-  toScreen({ x, y }: Point): Point {
+  toScreen(point: Point): Point {
+    const { x, y } = record(point, "point");
     const { camera } = this;
     return { x: (finite(x, "x") - camera.x) * camera.zoom, y: (finite(y, "y") - camera.y) * camera.zoom };
   }
@@ -150,8 +153,9 @@ export class Viewport {
 
   /** Changes the settings named, and keeps the others. `undefined` brings a default back. */
   configure(changes: ViewportOptions): void {
-    if (typeof changes !== "object" || changes === null) throw wrongType(changes, "the options", "an object");
-    const options = { ...this.#options, ...changes };
+    const options = { ...this.#options, ...record(changes, "the options") };
+    for (const [name, value] of Object.entries(options))
+      if (/^on[A-Z]/.test(name) && value != null) callable(value, name);
     const { bounds, minZoom, maxZoom, pan = true, zoom = pan !== false } = options;
     if (bounds !== undefined) checkArea(bounds, "bounds");
     for (const name of ["minZoom", "maxZoom", "maxPixelRatio"] as const) positive(options[name] ?? 1, name);
@@ -213,8 +217,8 @@ export class Viewport {
   #locate({ clientX, clientY }: { clientX: number; clientY: number }): Point {
     const [box, shown] = [this.#box(), this.canvas.getBoundingClientRect()];
     // A CSS transform may have scaled the canvas.
-    const x = (clientX - shown.left) * (box.outer.x / shown.width || 1) - box.x;
-    return { x, y: (clientY - shown.top) * (box.outer.y / shown.height || 1) - box.y };
+    const x = (finite(clientX, "clientX") - shown.left) * (box.outer.x / shown.width || 1) - box.x;
+    return { x, y: (finite(clientY, "clientY") - shown.top) * (box.outer.y / shown.height || 1) - box.y };
   }
 
   /** Takes the size from CSS, and keeps the middle of the view where it was. A hidden canvas keeps its last size. */

@@ -68,7 +68,9 @@ export function buffer(value: Uint8Array | Uint8ClampedArray | ArrayBuffer, name
 
 export function picture(pixels: Pixels, name: string): [width: number, height: number, data: Uint8Array] {
   const { width, height, data } = settings(pixels, name);
-  return [count(width, `${name}.width`), count(height, `${name}.height`), buffer(data, `${name}.data`)];
+  // Before the engine takes a copy.
+  whole(count(width, `${name}.width`) * count(height, `${name}.height`), `${name}.width x height`, 0, MOST_PIXELS);
+  return [width, height, buffer(data, `${name}.data`)];
 }
 
 /** As 0xRRGGBBAA. */

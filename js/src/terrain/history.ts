@@ -1,5 +1,5 @@
-import type { RawSnapshot, RawTerrain, RawWatcher } from "../../generated/core.js";
-import { wrongType } from "../core/check.js";
+import { RawSnapshot, type RawTerrain, type RawWatcher } from "../../generated/core.js";
+import { madeBy, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
@@ -8,6 +8,7 @@ import type { Rect } from "../core/types.js";
 export class Snapshot extends Handle<RawSnapshot> {
   /** @internal */
   constructor(raw: RawSnapshot) {
+    madeBy(raw instanceof RawSnapshot, "terrain.snapshot()");
     super("Snapshot", raw);
   }
 
@@ -24,6 +25,7 @@ export class Watcher extends Handle<RawWatcher> {
 
   /** @internal */
   constructor(terrain: Handle<RawTerrain>) {
+    madeBy(terrain instanceof Handle, "terrain.watch()");
     super("Watcher", terrain.raw.watch());
     this.#terrain = terrain;
   }

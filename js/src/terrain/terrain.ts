@@ -1,5 +1,5 @@
 import { RawTerrain } from "../../generated/core.js";
-import { finite, number, whole, wrongType } from "../core/check.js";
+import { finite, madeBy, number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import * as read from "./arguments.js";
@@ -35,7 +35,7 @@ export class Terrain extends TerrainQueries {
 
   /** @internal */
   constructor(raw: RawTerrain) {
-    if (!(raw instanceof RawTerrain)) throw new TypeError("make a Terrain with fromPixels, fromMask, generate or load");
+    madeBy(raw instanceof RawTerrain, "Terrain.fromPixels, fromMask, generate or load");
     super(raw);
     raw.dimensions();
     this.width = engine.scratch[0] | 0;

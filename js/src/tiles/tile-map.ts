@@ -1,5 +1,5 @@
 import { RawTileMap } from "../../generated/core.js";
-import { finite, number, text, whole, wrongType } from "../core/check.js";
+import { callable, finite, number, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -278,7 +278,10 @@ export class TileMap extends Handle<RawTileMap> {
     options: { time?: number } = {},
   ): void {
     if (typeof ctx?.drawImage !== "function") throw wrongType(ctx, "ctx", "a 2D context");
-    for (const actor of read.list(actors, "actors")) finite(actor?.y, "an actor's y");
+    for (const actor of read.list(actors, "actors")) {
+      finite(actor?.y, "an actor's y");
+      callable(actor.draw, "an actor's draw");
+    }
     const [waiting, smoothing] = [actors.toSorted((a, b) => a.y - b.y), ctx.imageSmoothingEnabled];
     let next = 0;
     const drawActors = (depth: number): void => {
