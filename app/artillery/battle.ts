@@ -33,7 +33,6 @@ export class Battle {
   readonly character: Walker;
   shells: Projectile[] = [];
   pieces: FallingPiece[] = [];
-  blastRadius = 15;
   automatic = true;
   /** The shots that the tank has fired by itself. */
   shots = 0;
@@ -65,11 +64,11 @@ export class Battle {
     return this.shells.length === 0 && this.idle + seconds >= RELOAD_SECONDS;
   }
 
-  step(seconds: number): void {
+  step(seconds: number, blastRadius: number): void {
     this.pieces = this.pieces.filter((piece) => this.#fall(piece, seconds));
     this.tank.step(this.terrain, seconds);
     this.character.step(this.terrain, seconds);
-    this.shells = this.shells.filter((shell) => this.#fly(shell, seconds));
+    this.shells = this.shells.filter((shell) => this.#fly(shell, seconds, blastRadius));
     this.hurt = Math.max(0, this.hurt - seconds);
     this.sinceFired += seconds;
     this.idle = this.shells.length > 0 ? 0 : this.idle + seconds;
@@ -92,8 +91,7 @@ export class Battle {
     return { x: this.tank.x, y: this.tank.y - BARREL.height };
   }
 
-  explode({ x, y }: Point): void {
-    const radius = this.blastRadius;
+  explode({ x, y }: Point, radius: number): void {
     this.remember();
     this.#spectator.blast({ x, y }, radius, this.terrain.explode(x, y, radius).cells > 0);
     this.dropLoosePieces();
@@ -146,9 +144,9 @@ export class Battle {
     return false;
   }
 
-  #fly(shell: Projectile, seconds: number): boolean {
+  #fly(shell: Projectile, seconds: number, blastRadius: number): boolean {
     const event = shell.step(this.terrain, seconds, [this.character]);
-    if (event && event.kind !== "left") this.explode(event);
+    if (event && event.kind !== "left") this.explode(event, blastRadius);
     return !event;
   }
 

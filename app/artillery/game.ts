@@ -71,8 +71,7 @@ export class Artillery implements Game {
     for (let due = this.#clock.advance(seconds); due > 0; due--) {
       if (this.#unattended && this.#isSpent(step)) this.#play(this.#newHills());
       const { battle, effects } = this.scene;
-      battle.blastRadius = this.settings.blastRadius;
-      battle.step(step);
+      battle.step(step, this.settings.blastRadius);
       effects.advance(step);
       if (++this.#steps % 2 === 0) for (const shell of battle.shells) effects.trail(shell);
     }

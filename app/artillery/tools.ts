@@ -19,7 +19,7 @@ export function pointerTools(game: Game): ViewportOptions {
 
   const blast = (at: Point): void => {
     game.takeOver();
-    game.scene.battle.explode(at);
+    game.scene.battle.explode(at, game.settings.blastRadius);
   };
   const drag = ({ x, y }: Point): void => {
     const { battle, effects } = game.scene;

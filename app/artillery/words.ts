@@ -5,7 +5,7 @@ export const DEMO: Demo = {
   id: "artillery",
   title: { ko: "부서지는 땅", en: "Ground that breaks" },
   lead: {
-    ko: "아무 곳이나 눌러 보세요. 보이는 땅과 밟는 땅이 늘 같습니다.",
+    ko: "아무 곳이나 눌러 보세요. 보이는 땅이 곧 밟는 땅입니다.",
     en: "Press anywhere. The ground you see is always the ground they stand on.",
   },
   checks: [

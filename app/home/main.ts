@@ -14,7 +14,7 @@ const OTHERS: [keyof typeof PAGES, Words][] = [
     "dungeon",
     {
       ko: "칠한 벽에 그대로 막히고, 몬스터는 길을 찾아옵니다.",
-      en: "Painted walls stop bodies, and monsters find their way.",
+      en: "Painted walls, and monsters that find a way.",
     },
   ],
   ["editor", { ko: "그림 한 장을 5분 만에 걸을 수 있는 레벨로.", en: "Make a picture walkable in five minutes." }],

@@ -3,6 +3,5 @@ export { init } from "./core/engine.js";
 export type { Pixels, Point, Rect } from "./core/types.js";
 export * from "./grid/index.js";
 export * from "./level/index.js";
-export * from "./nav/index.js";
 export * from "./render/index.js";
 export * from "./terrain/index.js";

@@ -1,5 +1,5 @@
+export type { CellArea, Gap } from "./grid/path.js";
 export { FlowField, type Heading } from "./nav/flow.js";
 export { Follower, type Progress } from "./nav/follower.js";
-export type { CellArea, Gap } from "./nav/path.js";
 export { PathSearch } from "./nav/search.js";
 export { narrowGaps, regions } from "./nav/survey.js";

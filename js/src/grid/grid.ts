@@ -2,7 +2,7 @@ import { RawGrid } from "../../generated/core.js";
 import { finite, number, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Point, Rect } from "../core/types.js";
-import { GridPaths } from "../nav/paths.js";
+import { GridPaths } from "./paths.js";
 import {
   type BoxSize,
   type CellPlace,

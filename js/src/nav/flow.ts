@@ -4,8 +4,8 @@ import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Point } from "../core/types.js";
 import type { Grid } from "../grid/grid.js";
+import { checkGrid } from "../grid/paths.js";
 import { ready } from "./part.js";
-import { checkGrid } from "./paths.js";
 
 const MOST_BODIES = 1_000_000;
 

@@ -4,9 +4,9 @@ import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Point } from "../core/types.js";
 import type { Grid } from "../grid/grid.js";
+import { toPoints } from "../grid/path.js";
+import { checkGrid } from "../grid/paths.js";
 import { ready } from "./part.js";
-import { toPoints } from "./path.js";
-import { checkGrid } from "./paths.js";
 
 /** Where a follower's step ended. */
 export interface Progress extends Point {

@@ -2,9 +2,9 @@ import { RawSearch } from "../../generated/core.js";
 import { number } from "../core/check.js";
 import { Handle } from "../core/handle.js";
 import type { Grid } from "../grid/grid.js";
+import { type Path, readPath } from "../grid/path.js";
+import { checkGrid, journey } from "../grid/paths.js";
 import { ready } from "./part.js";
-import { type Path, readPath } from "./path.js";
-import { checkGrid, journey } from "./paths.js";
 
 /** A search for a path that is spread over several frames. */
 export class PathSearch extends Handle<RawSearch> {

@@ -1,8 +1,8 @@
 import { number, whole } from "../core/check.js";
 import type { Grid } from "../grid/grid.js";
+import { type CellArea, type Gap, toPoints } from "../grid/path.js";
+import { checkGrid } from "../grid/paths.js";
 import { ready } from "./part.js";
-import { type CellArea, type Gap, toPoints } from "./path.js";
-import { checkGrid } from "./paths.js";
 
 /**
  * A number for each cell, row by row: equal where a round body can pass between them, and 0 where it has no room.

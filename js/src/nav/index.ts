@@ -1,1 +1,0 @@
-export type { CellPath, Path } from "./path.js";
