@@ -112,14 +112,15 @@ function topBar(desk: Desk, stage: Stage, commands: Commands, close: () => void,
   const stateOf = (): keyof typeof STATES =>
     saving() ? "saving" : !work.dirty ? "saved" : work.downloaded === editor.state ? "downloaded" : "unsaved";
   desk.watch(
-    () => [work.path, work.version, stateOf()],
+    () => [work.path, work.version, stateOf(), desk.radius],
     () => {
       name.textContent = baseName(work.path);
       say(state, STATES[stateOf()]).dataset.state = stateOf();
       say(document.querySelector("title") ?? el("title"), `${work.dirty ? "• " : ""}${baseName(work.path)} · ttang`);
       const shared = work.folder?.home === "server" && work.version !== null;
       game.hidden = !shared;
-      game.href = `../dungeon/?${new URLSearchParams({ level: new URL(fileUrl(work.path)).pathname })}`;
+      const level = new URL(fileUrl(work.path)).pathname;
+      game.href = `../dungeon/?${new URLSearchParams({ level, radius: `${desk.radius}` })}`;
       window.history.replaceState(
         null,
         "",

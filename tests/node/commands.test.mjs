@@ -77,6 +77,16 @@ test("check finds duplicate sections and exits that lead nowhere, and looks besi
   assert.deepEqual(codes(shop, "a.level.json"), ["exit-to-nowhere"]);
 });
 
+test("check reads a UTF-16 level, and warns that a game will not", (t) => {
+  const text = `\ufeff${JSON.stringify(level())}`;
+  const shop = workshop(t, { "hall.level.json": text, "hall.png": white(90, 30) });
+  assert.equal(shop.run("check", ".").stdout, "checked 1 file: no problems\n");
+  shop.write("hall.level.json", Buffer.from(text, "utf16le"));
+  const { status, stdout } = shop.run("check", ".");
+  assert.equal(status, 0);
+  assert.match(stdout, /warning: the file is UTF-16, which loadLevel refuses/);
+});
+
 test("check --radius finds what a body cannot reach", (t) => {
   const open = { cells: ["..#......", ".........", "..#......"], points: [{ name: "key", x: 70, y: 15 }] };
   const shop = workshop(t, { "hall.level.json": level(open), "hall.png": white(90, 30) });

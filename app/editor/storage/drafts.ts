@@ -16,6 +16,12 @@ export interface Draft {
   pictureIsNew: boolean;
 }
 
+/** Bytes, since WebKit keeps no `Blob` in a private window. */
+interface StoredPicture {
+  bytes: ArrayBuffer;
+  type: string;
+}
+
 let database: IDBDatabase | undefined;
 let opening: Promise<IDBDatabase> | undefined;
 
@@ -32,7 +38,9 @@ export async function listDrafts(): Promise<Draft[]> {
 
 export async function draftPicture(draft: Draft): Promise<Blob | undefined> {
   if (draft.picture === null) return undefined;
-  return result((await open()).transaction("pictures").objectStore("pictures").get(draft.picture));
+  const pictures = (await open()).transaction("pictures").objectStore("pictures");
+  const stored = await result<StoredPicture | undefined>(pictures.get(draft.picture));
+  return stored && new Blob([stored.bytes], { type: stored.type });
 }
 
 /** Starts writing before it returns, so that it also works as the page closes. */
@@ -45,9 +53,10 @@ export async function storeDraft(draft: Draft): Promise<void> {
 
 /** Stores a picture unless it is there already. */
 export async function storePicture(key: string, blob: Blob): Promise<void> {
+  if (await result((await open()).transaction("pictures").objectStore("pictures").count(key))) return;
+  const stored: StoredPicture = { bytes: await blob.arrayBuffer(), type: blob.type };
   const transaction = (await open()).transaction("pictures", "readwrite");
-  const pictures = transaction.objectStore("pictures");
-  if ((await result(pictures.count(key))) === 0) pictures.put(blob, key);
+  transaction.objectStore("pictures").put(stored, key);
   await finished(transaction);
 }
 

@@ -1,7 +1,6 @@
 //! Checks one level: its text, its picture, and what a body can reach in it.
 
 use ttang::editing::{FindingKind, Survey};
-
 use ttang::level::{Level, LevelDraft};
 
 use super::finding::{Finding, Severity};
@@ -10,12 +9,16 @@ use crate::{input, text};
 
 /// The findings, and the level's links if it is well-formed.
 pub fn check(path: &str, radius: Option<f64>) -> (Vec<Finding>, Option<Links>) {
-    let text = match input::bytes(path).and_then(|bytes| Ok(text::decode(&bytes)?.into_owned())) {
-        Ok(text) => text,
+    let (text, bytes) = match input::bytes(path).and_then(|bytes| Ok((text::decode(&bytes)?.into_owned(), bytes))) {
+        Ok(read) => read,
         Err(error) => return (vec![Finding::error(path, "file", error)], None),
     };
     let problems = Level::parse(&text).err().map_or_else(Vec::new, Vec::from);
     let mut findings: Vec<_> = problems.iter().map(|problem| Finding::of_level(path, problem)).collect();
+    if std::str::from_utf8(&bytes).is_err() {
+        let message = "the file is UTF-16, which loadLevel refuses; save it as UTF-8 before a game loads it";
+        findings.push(Finding { severity: Severity::Warning, ..Finding::error(path, "utf-16", message) });
+    }
     let Ok(draft) = LevelDraft::parse(&text) else { return (findings, None) };
     findings.extend(picture(path, &draft));
     findings.extend(radius.into_iter().flat_map(|radius| unreachable(path, &draft, radius)));

@@ -27,6 +27,7 @@ mod mask;
 mod overlay;
 mod polygon;
 mod quarters;
+mod seal;
 mod stencil;
 mod stretch;
 mod survey;

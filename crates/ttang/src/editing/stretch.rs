@@ -1,4 +1,5 @@
 use super::quarters::Quarters;
+use super::seal::seal_thin_walls;
 use super::stencil::{SAMPLES, Stencil, fill_span};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Cell, Grid};
@@ -26,6 +27,9 @@ pub(super) fn stretch(grid: &Grid, columns: u32, rows: u32) -> Vec<Cell> {
     let scale = Vec2::new(across, 1.0 / down);
     if (0.5..1.0).contains(&scale.x.min(scale.y)) {
         keep_thin_parts(grid, &mut cells, columns as usize, scale);
+    }
+    if scale.x.min(scale.y) < 1.0 {
+        seal_thin_walls(grid, &mut cells, columns, rows);
     }
     cells
 }

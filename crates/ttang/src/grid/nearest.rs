@@ -4,10 +4,29 @@
 //! the answer is exact: it is the target itself, its foot on the outline of the blocked area, or a corner of that
 //! outline. The walls that shape the outline are found one at a time, each by a guess that it ruled out.
 
+use std::sync::Mutex;
+
 use super::body::Shape;
 use super::wall::{Face, Wall};
 use super::{Body, Cell, Grid};
 use crate::geometry::{CellRect, Vec2};
+
+/// How often a cell is quartered to show that the body fits nowhere in it, before the dearer exact search.
+const QUARTERINGS: u32 = 3;
+
+/// What searches of the whole grid have shown not to fit, so that a stuck body does not search on every move.
+#[derive(Debug, Default)]
+pub(super) struct Misfits(Mutex<[Option<Misfit>; 2]>);
+
+/// The grid's revision, and the reach of a circle or a box. Nothing larger of the same shape fits either.
+type Misfit = (u64, Vec2);
+
+/// A copy of a grid counts its revisions anew.
+impl Clone for Misfits {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
 
 impl Grid {
     /// The nearest place no further than `within` where a body fits, which is `point` itself if it fits there.
@@ -23,7 +42,10 @@ impl Grid {
             return Some(point);
         }
         let middle = (self.origin() + self.metrics.end) * 0.5;
-        if !self.holds(middle, shape) {
+        let (kind, reach, revision) =
+            (usize::from(matches!(shape, Shape::Box(_))), shape.reach(), self.changes().revision());
+        let covers = |(when, least): Misfit| when == revision && reach.x >= least.x && reach.y >= least.y;
+        if !self.holds(middle, shape) || self.misfits.0.lock().is_ok_and(|known| known[kind].is_some_and(covers)) {
             return None;
         }
         // From much further off, rounding would make all places equally near.
@@ -38,7 +60,11 @@ impl Grid {
             let (columns, rows) = self.spans(target, target, Vec2::new(range, range));
             search.distance = range;
             search.block(CellRect::new(columns.0, rows.0, columns.1 + 1, rows.1 + 1).intersection(self.region()));
-            if search.best.is_some() || range >= within || step > size {
+            let searched_all = range > outside + size;
+            if let (None, true, Ok(mut known)) = (search.best, searched_all, self.misfits.0.lock()) {
+                known[kind] = Some((revision, reach));
+            }
+            if search.best.is_some() || range >= within || searched_all || step > size {
                 return search.best.filter(|best| !far || best.distance(point) <= within);
             }
             step *= 4.0;
@@ -114,12 +140,28 @@ impl Search<'_> {
         self.grid.overlap(min + half, shared, 2.0).is_none()
     }
 
+    /// Whether the rectangle is made of parts that one wall each rules out. The places that a wall rules out are convex,
+    /// so a part's corners decide.
+    fn is_covered(&self, from: Vec2, to: Vec2, quarterings: u32) -> bool {
+        let middle = (from + to) * 0.5;
+        let Some(wall) = self.deepest_wall(middle) else { return false };
+        let is_out = |place| self.grid.depth(&wall, place, self.shape) > 2.0;
+        is_out(middle)
+            && [from, Vec2::new(to.x, from.y), to, Vec2::new(from.x, to.y)].iter().all(|&corner| {
+                is_out(corner) && is_out(Vec2::new(corner.x, middle.y)) && is_out(Vec2::new(middle.x, corner.y))
+                    || quarterings > 0 && self.is_covered(corner, middle, quarterings - 1)
+            })
+    }
+
     fn solve(&mut self, column: i32, row: i32, min: Vec2, max: Vec2) {
         let Self { grid, shape, target, .. } = *self;
         let own = grid.wall(column, row);
         if matches!(shape, Shape::Point) {
             let open = Wall { slant: own.slant.map(|normal| -normal), ..own };
             return self.offer(open.closest_point(target));
+        }
+        if self.is_covered(min, max, QUARTERINGS) {
+            return;
         }
         let area = Wall { slant: None, ..own };
         let mut cell = std::mem::take(&mut self.cell);

@@ -1,3 +1,4 @@
+use super::nearest::Misfits;
 use super::{Cell, GridError, GridLayout};
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
 
@@ -14,6 +15,7 @@ pub struct Grid {
     words_per_row: usize,
     changes: ChangeLog<Cells>,
     pub(super) metrics: Metrics,
+    pub(super) misfits: Misfits,
 }
 
 /// What follows from the layout, kept so that queries need not divide.
@@ -78,7 +80,8 @@ impl Grid {
                 }
             }
         }
-        Ok(Self { columns, rows, layout, cells, bits, words_per_row, changes: ChangeLog::default(), metrics })
+        let (changes, misfits) = Default::default();
+        Ok(Self { columns, rows, layout, cells, bits, words_per_row, changes, metrics, misfits })
     }
 
     /// The number of cells in a grid of this size, if there can be one.

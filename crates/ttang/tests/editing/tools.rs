@@ -152,6 +152,29 @@ fn trying_a_coarser_grid_and_coming_back_loses_nothing() {
 }
 
 #[test]
+fn no_coarser_grid_joins_floors_that_a_thin_wall_divided() {
+    for (top, bottom) in [(30, 30), (27, 27), (20, 41), (45, 14), (1, 58)] {
+        for (columns, count) in [(59, 59), (41, 37), (30, 30), (20, 20), (13, 90), (8, 8)] {
+            let mut editor = blank(60, 60);
+            editor.line(at(top, 0), at(bottom, 59), Brush::default()).unwrap();
+            editor.resize(columns, count).unwrap();
+            let (grid, mut navigator) = (&editor.draft().grid, ttang::nav::Navigator::default());
+            let mut joined = |from, to| navigator.connected(grid, from, to, 0.0).unwrap();
+            assert!(!joined(at(2, 30), at(57, 30)) && joined(at(2, 30), at(2, 57)), "{:#?}", rows(&editor));
+        }
+    }
+}
+
+#[test]
+fn a_door_in_a_thin_wall_survives_a_much_coarser_grid() {
+    let mut editor = blank(20, 15);
+    editor.line(at(11, 0), at(11, 6), Brush::default()).unwrap();
+    editor.line(at(11, 8), at(11, 14), Brush::default()).unwrap();
+    editor.resize(4, 3).unwrap();
+    check(&editor, "..#. .... ..#.");
+}
+
+#[test]
 fn a_thin_wall_survives_a_somewhat_coarser_grid() {
     for column in 1..43 {
         let mut editor = blank(44, 18);

@@ -173,3 +173,18 @@ fn a_full_push_gives_the_bits_that_keys_give_and_diagonals_are_no_faster() {
     assert_near(steering.direction(Vec2::new(0.525, 0.0)), (0.5, 0.0));
     assert_eq!(Steering::keys(true, true, false, false), Vec2::ZERO);
 }
+
+#[test]
+fn a_stuck_body_holds_back_no_smaller_one_and_is_freed_by_an_edit() {
+    let mut grid = grid("#.#.# ..... #.#.# ..... #.#.#");
+    let is_stuck = |grid: &Grid, body| step(grid, (2.5, 2.5), (0.0, 0.0), body).stuck;
+    let (tall, wide) = (Body::Box(Vec2::new(1.0, 4.0)), Body::Box(Vec2::new(1.5, 1.5)));
+    for _ in 0..2 {
+        assert!(is_stuck(&grid, Body::Circle(0.71)) && is_stuck(&grid, wide));
+        assert!(!is_stuck(&grid, Body::Circle(0.7)) && !is_stuck(&grid, tall));
+    }
+    assert_eq!(grid.nearest_free(Vec2::new(2.5, 2.5), Body::Circle(0.6), 0.1), None);
+    assert!(!is_stuck(&grid, Body::Circle(0.6)));
+    grid.set(2, 2, Cell::Open).unwrap();
+    assert!(!is_stuck(&grid, wide) && grid.nearest_free(Vec2::ZERO, Body::Circle(0.71), f64::INFINITY).is_some());
+}
