@@ -144,7 +144,7 @@ export class Island implements World {
   }
 
   #sceneryAt(column: number, row: number): number {
-    const kind = sceneryFor(this.#shapeAt(column, row), this.#chance(column + 31, row + 77));
+    const kind = sceneryFor(this.#shapeAt(column, row), this.#chance(column + 31, row + 77), column, row);
     const variant = Math.floor(this.#chance(column + 150, row + 9) * SCENERY_VARIANTS);
     return kind ? this.#firstScenery + sceneryIndex(kind) + variant : 0;
   }
@@ -168,11 +168,14 @@ function flat(level: number): number {
   return (level * (LEVELS ** 4 - 1)) / (LEVELS - 1);
 }
 
-function sceneryFor(shape: number, chance: number): Scenery | undefined {
+function sceneryFor(shape: number, chance: number, column: number, row: number): Scenery | undefined {
   if (shape === flat(Level.forest)) return chance < 0.58 ? "pine" : chance < 0.85 ? "oak" : undefined;
   if (shape === flat(Level.sand)) return chance < 0.24 ? "palm" : chance < 0.29 ? "rock" : undefined;
   if (shape !== flat(Level.grass) || chance > 0.24) return undefined;
-  return chance < 0.025 ? "cottage" : chance < 0.05 ? "rock" : chance < 0.1 ? "oak" : "flowers";
+  // Each three cells square has one plot and one place for a tree, so that no roof is hidden or overlaps another.
+  if (column % 3 === 0 && row % 3 === 0) return chance < 0.2 ? "cottage" : "flowers";
+  if (column % 3 === 2 && row % 3 === 1) return "oak";
+  return chance < 0.025 ? "rock" : chance < 0.18 ? "flowers" : undefined;
 }
 
 export function ease(from: number, to: number, share: number): number {

@@ -51,7 +51,9 @@ export class Meters {
     const times = this.#frames.map(({ milliseconds }) => milliseconds);
     const recent = times.slice(-30);
     setText(this.#mean, `${(recent.reduce((sum, time) => sum + time, 0) / recent.length).toFixed(1)} ms`);
-    const top = 4 * 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(...times) / 4)));
+    // The few slowest frames run off the top, or they would flatten all the others.
+    const usual = [...times].sort((a, b) => a - b)[Math.floor(times.length * 0.93)];
+    const top = 4 * 2 ** Math.max(0, Math.ceil(Math.log2(usual / 3)));
     const step = width / PLOTTED_FRAMES;
     for (const [index, { milliseconds, cached }] of this.#frames.entries()) {
       const bar = Math.max(1, (milliseconds / top) * height);

@@ -144,6 +144,21 @@ test("two viewports of one frame are clipped and keep their chunks, over budget 
   assert.deepEqual(result, [20_000, 8, 0]);
 });
 
+test("two cameras on the same place of one canvas soon keep their chunks", async () => {
+  const baked = await page.evaluate(async () => {
+    const [renderer, context, totals] = [new ttang.Renderer(noise, { maxChunks: 1 }), blank(), []];
+    for (let frame = 0; frame < 8; frame++) {
+      await new Promise(requestAnimationFrame);
+      renderer.draw(context, HOME);
+      renderer.draw(context, { x: 200, y: 100, zoom: 2 });
+      totals.push(renderer.stats.baked);
+    }
+    renderer.free();
+    return totals;
+  });
+  assert.equal(baked[7], baked[3]);
+});
+
 test("bakes and evictions are counted and reported, and the list runs from oldest to newest", async () => {
   const { log, stats, chunks } = await page.evaluate(() => {
     const [log, context] = [[], blank(100, 100)];

@@ -134,6 +134,7 @@ test("mistakes are named, and change nothing", () => {
     [() => map.set("sky", 0, 0, 1), 'there is no layer "sky" among ["땅"]'],
     [() => map.setTiles(0, [2, 2, 2, 9]), "no tileset has tile 9, which was given for column 1, row 1"],
     [() => map.setTiles(0, [2, 2, 2]), '3 tiles do not make whole rows of 2: give "columns", or an array of rows'],
+    [() => map.setTiles(0, [[2, -1]]), "tiles[0][1] is -1, but ids start at 1 and an empty cell is 0"],
     [() => map.setTiles(0, [[2, 2], [2]]), "tiles[1] has 1 tiles, but tiles[0] has 2"],
     [() => map.setTiles(0, [[2, "2"]]), /^tiles\[0\]\[1\] must be a whole number/],
     [() => map.addLayer({ tiles: [[9]] }), /no tileset has tile 9/],

@@ -9,6 +9,7 @@ import { type Painter, painterOf, type RenderSource } from "./painter.js";
 import { type Piece, type Plan, readChunks, readPlan } from "./plan.js";
 import { type Screen, screenOf } from "./screen.js";
 import { Surfaces } from "./surfaces.js";
+import { countTurns, frameTime } from "./turns.js";
 import type { Camera, Chunk, Context2D, DrawOptions, RendererOptions, RenderStats } from "./types.js";
 
 const FILTERS = ["nearest", "smooth"];
@@ -20,6 +21,7 @@ export class Renderer extends Handle<RawCache> {
   readonly #surfaces = new Surfaces();
   /** Numbers the canvases drawn on, so that the cache can tell their views apart. */
   readonly #targets = new WeakMap<object, number>();
+  readonly #turn = countTurns();
   #targetCount = 0;
   #options: RendererOptions = {};
   #settled = true;
@@ -129,7 +131,7 @@ export class Renderer extends Handle<RawCache> {
   bake(screen: Screen, target: number, camera: Camera, options: DrawOptions): Plan {
     const { raw } = this;
     this.#checkIdle();
-    aim(raw, screen, target, camera, options);
+    aim(raw, screen, target, this.#turn(), camera, options);
     for (const surface of this.#surfaces.lost()) this.#lose(surface);
     const plan = readPlan(this.#painter.plan(raw));
     for (const surface of plan.released) this.#surfaces.release(surface);
@@ -194,20 +196,25 @@ function isCutOnlyByEdges({ from, to }: Piece, image: Context2D["canvas"], targe
 }
 
 /** Tells the cache what the next plan is for. */
-function aim(raw: RawCache, { scale, origin, edges }: Screen, target: number, camera: Camera, options: DrawOptions) {
+function aim(
+  raw: RawCache,
+  { scale, origin, edges }: Screen,
+  target: number,
+  turn: number,
+  camera: Camera,
+  options: DrawOptions,
+) {
   if (typeof camera !== "object" || camera === null) throw wrongType(camera, "the camera", "{ x, y, zoom }");
   record(options, "the options");
   const { x, y, zoom, zooming } = camera;
   if (finite(zoom, "camera.zoom") <= 0) throw new RangeError(`camera.zoom must be more than 0, not ${zoom}`);
-  const now = performance.now();
-  // The timeline holds still through a frame, so all of its draws show the same moment. A worker has none.
-  const { time = Number(globalThis.document?.timeline.currentTime ?? now), layers = [0], view = 0 } = options;
+  const { time = frameTime(), layers = [0], view = turn } = options;
   if (!Array.isArray(layers)) throw wrongType(layers, "layers", "[from, to]");
   const [from, to = LAST_LAYER] = layers;
   raw.set_camera(finite(x, "camera.x"), finite(y, "camera.y"), zoom * scale.x, zoom * scale.y, origin.x, origin.y);
   raw.set_viewport(...edges, target * 256 + whole(view, "view", 0, 255));
   const end = whole(to === Infinity ? LAST_LAYER : to, "layers[1]", whole(from, "layers[0]", 0));
-  raw.set_moment(from, end, finite(time, "time"), now, zooming);
+  raw.set_moment(from, end, finite(time, "time"), performance.now(), zooming);
 }
 
 /** A limit as the engine takes it, where -1 is none. */

@@ -48,7 +48,10 @@ export interface DrawOptions {
   viewport?: Rect;
   /** The first layer to draw, and one past the last. Default: all. */
   layers?: readonly [from: number, to?: number];
-  /** Tells apart draws of one frame that share a canvas, a viewport and layers, as in a world that wraps. 0 to 255. */
+  /**
+   * Tells apart draws of one frame that share a canvas, a viewport and layers, as in a world that wraps: 0 to 255.
+   * Left out, they are told apart after two like frames.
+   */
   view?: number;
 }
 

@@ -12,6 +12,7 @@ export function count(value: number, name: string): number {
 
 /** An id with its flips. JavaScript's `|` makes those with the top bit negative. */
 export function tile(value: number, name = "tile"): number {
+  if (value === -1) throw new RangeError(`${name} is -1, but ids start at 1 and an empty cell is 0`);
   return whole(value, name, -0x80000000, 0xffffffff);
 }
 
