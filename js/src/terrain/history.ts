@@ -1,4 +1,4 @@
-import { RawSnapshot, type RawTerrain, type RawWatcher } from "../../generated/core.js";
+import { RawSnapshot, RawTerrain, type RawWatcher } from "../../generated/core.js";
 import { madeBy, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
@@ -25,7 +25,7 @@ export class Watcher extends Handle<RawWatcher> {
 
   /** @internal */
   constructor(terrain: Handle<RawTerrain>) {
-    madeBy(terrain instanceof Handle, "terrain.watch()");
+    madeBy(terrain?.raw instanceof RawTerrain, "terrain.watch()");
     super("Watcher", terrain.raw.watch());
     this.#terrain = terrain;
   }

@@ -50,6 +50,11 @@ export async function abuse(api, name) {
         });
       }
     }
+    for (const path of places(sound.args).flatMap(([path]) => (path.length === 1 ? [path] : []))) {
+      for (const other of ["Grid", "Terrain", "TileMap"]) {
+        await attempt(`${path} = a ${other}`, ({ args, scene }) => put(args, path, scene[other]));
+      }
+    }
     for (const value of NUMBERS) {
       await attempt(`every number = ${value}`, ({ args }) => {
         for (const [path, old] of places(args)) if (typeof old === "number") put(args, path, value);
@@ -122,7 +127,7 @@ async function tryCall(api, call, spoil) {
   const self = call.owner && (await scene[call.owner]);
   if (self) made.set(call.owner, self);
   const args = argumentsOf(call, scene);
-  const demanded = await spoil({ args, self, made });
+  const demanded = await spoil({ args, self, scene, made });
   const state = () => attemptOr(() => JSON.stringify(STATE[call.owner](self)));
   const before = state();
   let [result, returned] = [undefined, false];

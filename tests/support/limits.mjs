@@ -1,0 +1,317 @@
+// Calls just past each limit of docs/reference/limits.md, by its area and row, each with what its error must say.
+import assert from "node:assert/strict";
+import { ChunkSprites, checkLevel, Grid, Picture, parseLevel, Renderer, Terrain } from "ttang";
+import { Editor } from "ttang/editor";
+import { loadTileMap } from "ttang/formats";
+import { FlowField } from "ttang/nav";
+import { Outlines, Walker } from "ttang/physics";
+import { TileGrid, TileMap } from "ttang/tiles";
+import { levelText } from "./levels.mjs";
+import { makePng } from "./maps.mjs";
+
+const refuses =
+  (message, ...calls) =>
+  async () => {
+    for (const call of calls) await assert.rejects(async () => call(), { message }, `${call}`);
+  };
+const all =
+  (...checks) =>
+  async () => {
+    for (const check of checks) await check();
+  };
+
+// Zeroed memory that is never touched costs nothing.
+const pixels = (width, height) => ({ width, height, data: new Uint8ClampedArray(4 * width * height) });
+const terrain = () => Terrain.generate(64, 64);
+const grid = () => new Grid(4, 4);
+const points = (length) => Array.from({ length }, (_, index) => ({ x: index % 7, y: index % 5 }));
+const editor = (columns = 4, rows = 4) =>
+  Editor.create({ section: "a", image: { width: 4, height: 4 }, columns, rows });
+const walker = (fields) => new Walker({ x: 9, y: 0, ...fields });
+const show = (zoom, width, height, options, source = terrain()) =>
+  new ChunkSprites(source, { create() {}, upload() {}, show() {}, hide() {}, destroy() {} }, options).update(
+    { x: 0, y: 0, zoom },
+    { width, height },
+  );
+
+function tileMap(tileWidth = 32) {
+  const map = new TileMap({ tileWidth, columns: 2, rows: 2 });
+  map.addTile({ width: 1, height: 1, data: Uint8ClampedArray.of(9, 9, 9, 255) });
+  map.addLayer({});
+  return map;
+}
+
+/** Separate solid cells, which have four corners each. */
+function specks(count) {
+  const side = 2 * Math.ceil(Math.sqrt(count));
+  const cells = new Uint8Array(side * side);
+  for (let y = 0; y < side; y += 2) for (let x = 0; x < side; x += 2) cells[y * side + x] = 1;
+  return Terrain.fromMask(side, side, cells);
+}
+
+/** A GIF that only claims its size. */
+export function hollowPicture(width, height) {
+  const size = [...new Uint8Array(Uint16Array.of(width, height).buffer)];
+  const colors = [0x80, 0, 0, 0, 0, 0, 9, 9, 9];
+  return Buffer.from([
+    ...Buffer.from("GIF89a"),
+    ...size,
+    ...colors,
+    0x2c,
+    0,
+    0,
+    0,
+    0,
+    ...size,
+    0,
+    2,
+    2,
+    0x44,
+    1,
+    0,
+    0x3b,
+  ]);
+}
+
+export const tmx = (body, { width = 1, height = 1, side = 8 } = {}) =>
+  `<map orientation="orthogonal" width="${width}" height="${height}" tilewidth="${side}" tileheight="${side}">${body}</map>`;
+const sheet = (side, more = "") =>
+  `<tileset firstgid="1" name="a" tilewidth="${side}" tileheight="${side}"><image source="a.png"/>${more}</tileset>`;
+const layer = (csv) => `<layer name="walls"><data encoding="csv">${csv}</data></layer>`;
+const load = (map, picture = makePng(8, 8, () => [9, 9, 9])) =>
+  loadTileMap("map", { files: { map, "a.png": picture } });
+
+export const EDGES = {
+  Terrain: {
+    Cells: refuses(
+      /32,?768/,
+      () => Terrain.generate(32_769, 1),
+      () => Terrain.fromMask(1, 32_769, new Uint8Array(32_769)),
+    ),
+    "`scale`": refuses(/1 to 16/, () => Terrain.fromPixels(pixels(17, 17), { scale: 17 })),
+    "A picture, in or out": refuses(
+      /16,?384|268,?435,?456/,
+      () => Terrain.fromPixels(pixels(16_385, 16_384)),
+      () => terrain().addStamp(pixels(16_385, 16_384), 0, 0),
+      () => terrain().toPixels({ x: 0, y: 0, width: 16_385, height: 16_384 }),
+    ),
+    "A texture; its edge band": all(
+      refuses(/4,?096/, () => Terrain.generate(9, 9, { art: { texture: pixels(4097, 1) } })),
+      refuses(/16/, () => Terrain.generate(9, 9, { art: { edgeWidth: 17 } })),
+    ),
+    "Damaged art": refuses(/1 GiB/, () => {
+      // At this scale a cell is one tile of 1 KiB.
+      const made = (byte) =>
+        Terrain.fromMask(1025, 1024, new Uint8Array(1025 * 1024).fill(byte), { art: { scale: 16 } });
+      made(0).addStamp(made(1), 0, 0);
+    }),
+    "Circles and rectangles"() {
+      const solid = terrain().countSolid();
+      assert.equal(terrain().carveCircle(-1e300, 0, Number.MAX_VALUE).cells, solid);
+      assert.equal(terrain().carveRect(-1e300, -1e300, Number.MAX_VALUE, Number.MAX_VALUE).cells, solid);
+      assert.throws(() => terrain().carveCircle(0, 0, Infinity), /finite/);
+    },
+    "Capsules and polygons": all(
+      refuses(/1e15/, () => terrain().carveCapsule(0, 0, 1.001e15, 0, 1)),
+      refuses(
+        /4,?096/,
+        () => terrain().carvePolygon(points(4097)),
+        () => terrain().carvePolygon(points(2)),
+      ),
+    ),
+    "Soot's `reach`": refuses(/4,?096/, () => terrain().explode(9, 9, 3, { reach: 4097 })),
+    "Materials; colours in a table": all(
+      refuses(/255/, () => terrain().addCircle(9, 9, 3, { material: 256 })),
+      refuses(/512/, () => Terrain.fromPixels(pixels(1, 1), { colors: Array(513).fill({ color: "#123" }) })),
+    ),
+    "A watcher"() {
+      const ground = Terrain.fromMask(1025, 1, new Uint8Array(1025).fill(1));
+      const watcher = ground.watch();
+      watcher.read();
+      for (let x = 0; x < 1025; x++) ground.carveRect(x, 0, 1, 1);
+      const told = watcher.read();
+      for (let x = 0; x < 1025; x++) assert.ok(told.some((area) => area.x <= x && x < area.x + area.width));
+    },
+  },
+  "Bodies and outlines": {
+    "Rays, moves, radii, shell speeds"() {
+      const ground = terrain();
+      assert.equal(ground.raycast(9.5, 0, 9.5, Number.MAX_VALUE).y, ground.groundHeight(9.5));
+      assert.throws(() => ground.raycast(9.5, 0, 9.5, Infinity), /finite/);
+    },
+    "Overlap that counts as touching"() {
+      const floor = Terrain.fromMask(4, 4, new Uint8Array(16));
+      const overlaps = (depth) => floor.overlapsBox(1, 3 + depth, 1, 1);
+      assert.deepEqual([overlaps(0.9e-7), overlaps(1.1e-7)], [false, true]);
+    },
+    "A body's width and height": refuses(
+      /4,?096/,
+      () => walker({ width: 4097 }),
+      () => walker({ height: 0.009 }),
+    ),
+    "A walker's speed; step height": all(
+      refuses(/10,?000/, () => walker({ speed: 10_001 })),
+      refuses(/256/, () => walker({ stepHeight: 257 })),
+    ),
+    "One `step`"() {
+      const floor = Terrain.fromMask(2000, 20, new Uint8Array(40_000));
+      const body = walker({ y: 20, speed: 10 });
+      body.step(floor, 61);
+      assert.equal(Math.round(body.x), 609);
+    },
+    "Spawn places": refuses(/4,?096/, () => terrain().spawnPlaces({ width: 1, height: 1 }, { count: 4097 })),
+    "`contours()` in JavaScript": refuses(/33,?554,?432/, () => specks(2 ** 23 + 1).contours()),
+    "`Outlines`": refuses(/8,?388,?608/, () => new Outlines(specks(2 ** 21 + 1), { tolerance: 0 }).update()),
+  },
+  Drawing: {
+    "Chunk side": refuses(
+      /8 to 4,?096/,
+      () => new Renderer(terrain(), { chunkWidth: 4097 }),
+      () => new Renderer(terrain(), { chunkHeight: 7 }),
+    ),
+    Viewport: all(
+      refuses(/32,?768/, () => show(1, 32_769, 1)),
+      refuses(/65,?536/, () => show(64, 2056, 2048, { chunkWidth: 8, chunkHeight: 8 })),
+    ),
+    Scale: refuses(
+      /1,?000,?000|1e6/,
+      () => show(1_000_001, 9, 9),
+      () => show(0.000_000_99, 9, 9),
+    ),
+    Picture: all(
+      refuses(/32,?768/, () => new Picture(pixels(32_769, 1))),
+      refuses(/268,?435,?456/, () => new Picture(pixels(16_385, 16_384))),
+    ),
+  },
+  "Tile maps": {
+    "A side of a cell or a tile": refuses(
+      /65,?536/,
+      () => tileMap(65_537),
+      () => tileMap().place(0, { tile: 1, x: 0, y: 0, width: 65_537, height: 1 }),
+    ),
+    "A cell, an offset or a placed tile, from the origin": refuses(
+      /536,?870,?912|16,?777,?21\d/,
+      () => tileMap().set(0, 2 ** 24 + 1, 0, 1),
+      () => tileMap().updateLayer(0, { offset: { x: 2 ** 29 + 1, y: 0 } }),
+      () => tileMap().place(0, { tile: 1, x: 0, y: -(2 ** 29) - 1 }),
+    ),
+    "Blocks with tiles in a map": refuses(/262,?144/, () => tileMap().fill(0, 0, 0, 32 * 2 ** 18 + 1, 1, 1)),
+    "Cells in one `setTiles` or `fill`": refuses(
+      /67,?108,?864/,
+      () => tileMap().fill(0, 0, 0, 8193, 8192, 1),
+      () => tileMap().setTiles(0, new Uint32Array(8193 * 8192), { columns: 8193 }),
+    ),
+    "Tile ids in a map; the largest id": all(
+      refuses(/1,?048,?576/, () => tileMap(1).addTileset(pixels(1024, 1024))),
+      refuses(/268,?435,?455/, () => tileMap().addTile(pixels(1, 1), { id: 2 ** 28 })),
+    ),
+    "Frames in an animation": refuses(/4,?096/, () => tileMap().animate(1, Array(4097).fill(1), 9)),
+    Layers() {
+      const map = tileMap();
+      for (let count = 1; count < 4096; count++) map.addLayer({});
+      assert.throws(() => map.addLayer({}), /4,?096/);
+    },
+    "Tiles ever placed on a layer; different tiles on a layer"() {
+      const map = tileMap();
+      for (let count = 0; count < 2 ** 22; count++) map.removePlaced(0, map.place(0, { tile: 1, x: 0, y: 0 }));
+      assert.throws(() => map.place(0, { tile: 1, x: 0, y: 0 }), /4,?194,?304/);
+    },
+    "Tiles from one `sprites` call": refuses(/1,?048,?576/, () => {
+      const map = tileMap(1);
+      map.fill(0, 0, 0, 1025, 1024, 1);
+      map.sprites(0, map.bounds);
+    }),
+    "Pixels from one `toPixels` call": refuses(/67,?108,?864/, () =>
+      tileMap().toPixels({ x: 0, y: 0, width: 8193, height: 8192 }),
+    ),
+  },
+  "Tiled and LDtk": {
+    "One file": refuses(/512 MiB/, () => load(new Uint8Array(2 ** 29 + 1))),
+    "Cells in all layers": refuses(/134,?217,?728/, () => load(tmx(layer("0"), { width: 16_385, height: 8192 }))),
+    "Pixels in all pictures": refuses(/268,?435,?456/, () => load(tmx(sheet(64)), hollowPicture(16_385, 16_384))),
+    "Tiles in a tileset": refuses(/1,?048,?576/, () => load(tmx(sheet(1)), hollowPicture(1025, 1024))),
+    "A tile's side": refuses(/16,?384/, () => load(tmx("", { side: 16_385 }))),
+    "Distance from the origin": refuses(/536,?870,?912/, () =>
+      load(tmx(`<objectgroup><object x="${2 ** 29 + 1}" y="0"/></objectgroup>`)),
+    ),
+    "Nesting, and chains of references": refuses(/100/, () =>
+      load(tmx("<group>".repeat(101) + "</group>".repeat(101))),
+    ),
+    "Problems listed": () =>
+      assert.rejects(
+        load(
+          tmx(
+            points(101)
+              .map((_, index) => layer(`x${index}`))
+              .join(""),
+          ),
+        ),
+        ({ problems }) => problems.length === 100,
+      ),
+    "`divisions`": refuses(/256/, () => new TileGrid(tileMap(), { divisions: 257 })),
+    "A tile's wall from its cell"() {
+      const map = tileMap(1);
+      map.set(0, 0, 0, 1);
+      const line = { shape: "polyline", points: [0.5, 2050].map((x) => ({ x, y: 0.5 })) };
+      const walls = new TileGrid(map, { tiles: { 1: [line] }, area: { column: 0, row: 0, columns: 2050, rows: 1 } });
+      assert.deepEqual(walls.toRows(), [`${"#".repeat(2048)}..`]);
+    },
+  },
+  Grids: {
+    Grid: refuses(
+      /16,?384|33,?554,?432/,
+      () => new Grid(16_385, 1),
+      () => new Grid(16_384, 2049),
+    ),
+    "A cell's side": refuses(
+      /1e-9|2\^28|268,?435,?456/,
+      () => new Grid(1, 1, { cellWidth: 0.9e-9, cellHeight: 0.9e-9 }),
+      () => new Grid(1, 1, { cellWidth: 1.1e12, cellHeight: 1.1e12 }),
+      () => new Grid(1, 1, { origin: { x: 2 ** 28, y: 0 } }),
+    ),
+    "A move or ray"() {
+      assert.ok(Math.abs(grid().moveCircle(1, 1, Number.MAX_VALUE, 0, 0.5).x - 3.5) < 1e-9);
+      assert.throws(() => grid().moveCircle(1, 1, Infinity, 0, 0.5), /finite/);
+    },
+    "A body that fits nowhere": () => assert.ok(new Grid(1024, 1024, { fill: "#" }).moveCircle(9, 9, 1, 0, 0.3).stuck),
+    "A batch": refuses(/4,?194,?304/, () =>
+      grid().moveCircles(new Float64Array(2 ** 23 + 2), new Float64Array(2 ** 23 + 2), 0.3),
+    ),
+  },
+  "Level files": {
+    File: refuses(/67,?108,?864|64 MiB/, () => parseLevel(levelText(["."]).padEnd(2 ** 26 + 1))),
+    Grid: refuses(/16,?384/, () => parseLevel(levelText([".".repeat(16_385)]))),
+    "Problems listed": () => assert.equal(checkLevel(levelText(Array(1001).fill("x"))).length, 1000 + 1),
+  },
+  Paths: {
+    Radius: refuses(/512/, () => new Grid(1100, 1100).findPath(550, 550, 2, 2, 512.1)),
+    "Radii remembered"() {
+      const room = grid();
+      for (let turn = 0; turn < 66; turn++) assert.ok(room.findPath(1, 1, 3, 3, (turn % 33) / 40).reached);
+    },
+    "Goals of a field": refuses(/10,?000/, () => new FlowField(grid(), 0.3, points(10_001))),
+    "Bodies in a crowd": refuses(/1,?000,?000/, () =>
+      new FlowField(grid(), 0.3).stepCrowd(new Float64Array(2_000_002), 1),
+    ),
+  },
+  Editor: {
+    Grid: refuses(
+      /16,?384|33,?554,?432/,
+      () => editor(16_385, 1),
+      async () => (await editor()).resize(16_384, 2049),
+    ),
+    Brush: refuses(/256/, async () => (await editor()).brush(1, 1, { size: 257 })),
+    "A tool's position": refuses(/a hundred million/, async () => (await editor()).line(0, 0, 1e8 + 5, 0)),
+    "Picture for the wand or a mask": refuses(/134,?217,?728/, async () =>
+      (await editor()).traceMask(pixels(16_385, 8192)),
+    ),
+    async "Problems listed"() {
+      const cells = await Editor.open(levelText([".#".repeat(32)]));
+      assert.equal(cells.problems().filter(({ code }) => code === "cut-off").length, 30);
+    },
+    Radius: refuses(/512/, async () => (await editor()).problems(512.1)),
+    Overlay: refuses(/8,?192/, async () =>
+      (await editor()).repaintOverlay({ x: 0, y: 0, scale: 1, width: 8193, height: 1, radius: 0 }),
+    ),
+  },
+};
