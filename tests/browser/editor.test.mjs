@@ -63,6 +63,7 @@ for (const [name, device, paint] of [
     const until = (condition, value) =>
       game.waitForFunction(`globalThis.dungeon && (${condition})(dungeon.combat, ${value})`);
     await until(({ player }) => player.x === 90);
+    assert.equal(await game.evaluate("dungeon.combat.player.radius"), Number(await page.inputValue("#radius")));
 
     await press("#tool-brush");
     await paint(page, [at(4, 0), at(4, 5)]);

@@ -66,7 +66,7 @@ export function startScreen(folder: Folder | null, starts: Starts): HTMLElement 
   const title = el(
     "h1",
     {},
-    { ko: "그림 한 장을 걸어\u00a0다닐 수 있는 레벨로", en: "Turn a picture into a level you can walk" },
+    { ko: "그림 한 장을 걸어\u00a0다닐\u00a0수\u00a0있는\u00a0레벨로", en: "Turn a picture into a level you can walk" },
   );
   const ways = el("div", { className: "ways" }, drop, sample);
   return el("main", { className: "start" }, el("div", {}, title, drafts, ways, levels, el("ol", {}, ...steps)));

@@ -1,10 +1,11 @@
 //! A level's walls, unreachable floor, zones, points and start, painted over its picture.
 
 use anyhow::Result;
+use ttang::editing::Survey;
 use ttang::geometry::{PixelRect, Vec2};
 use ttang::grid::Cell;
 use ttang::level::LevelDraft;
-use ttang::nav::{Navigator, Reach};
+use ttang::nav::Reach;
 use ttang::pixels::{Premultiplied, Rgba};
 
 use super::over;
@@ -24,15 +25,16 @@ pub struct Overlay<'a> {
     scale: Vec2,
     /// The width of lines in pixels, which grows with the picture.
     pen: f64,
-    reach: Vec<Reach>,
+    survey: Survey,
 }
 
 impl<'a> Overlay<'a> {
     /// `size` is that of the whole world in output pixels.
     pub fn new(level: &'a LevelDraft, size: Vec2, radius: f64) -> Result<Self> {
-        let reach = Navigator::default().reach(&level.grid, level.start, radius, level.grid.region())?;
+        let mut survey = Survey::default();
+        survey.update(&level.grid, level.start, radius)?;
         let scale = Vec2::new(size.x / level.world().x, size.y / level.world().y);
-        Ok(Self { level, scale, pen: (size.x.max(size.y) / 1000.0).round().clamp(1.0, 6.0), reach })
+        Ok(Self { level, scale, pen: (size.x.max(size.y) / 1000.0).round().clamp(1.0, 6.0), survey })
     }
 
     pub fn paint(&self, band: PixelRect, pixels: &mut [Premultiplied]) {
@@ -71,7 +73,7 @@ impl<'a> Overlay<'a> {
                 }
                 (cell, None) => cell == Cell::Blocked,
             };
-            (is_wall, row as usize * grid.columns() as usize + column as usize)
+            (is_wall, (column, row))
         };
         shade(band, pixels, Vec2::ZERO, self.to_pixels(self.level.world()), |Vec2 { x, y }| match look(x, y) {
             (true, _)
@@ -80,7 +82,7 @@ impl<'a> Overlay<'a> {
                 Some(WALL)
             }
             (true, _) => Some(WALL_EDGE),
-            (false, index) => (self.reach[index] != Reach::Reached).then_some(UNREACHABLE),
+            (false, (column, row)) => (self.survey.reach(column, row) != Reach::Reached).then_some(UNREACHABLE),
         });
     }
 

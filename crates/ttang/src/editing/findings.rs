@@ -47,7 +47,7 @@ impl FindingKind {
 
 impl Survey {
     /// Brings the survey up to date and lists what it found, up to 30 of each kind. While the body does not fit
-    /// at the start, nothing can be reached, and that is not listed place by place.
+    /// at or beside the start, nothing can be reached, and that is not listed place by place.
     pub fn findings(&mut self, draft: &LevelDraft, radius: f64) -> Result<Vec<Finding>, EditError> {
         let LevelDraft { grid, start, .. } = draft;
         self.update(grid, *start, radius)?;
@@ -56,11 +56,11 @@ impl Survey {
             let message = format!("{what} at ({}, {}), for a radius of {radius}", position.x, position.y);
             findings.push(Finding { kind, position, message });
         };
-        if !grid.fits(*start, Body::Circle(radius)) {
-            if grid.is_open(*start) {
-                report(FindingKind::TightStart, *start, "the start is too near a wall");
-            }
-        } else {
+        if grid.is_open(*start) && !grid.fits(*start, Body::Circle(radius)) {
+            report(FindingKind::TightStart, *start, "the start is too near a wall");
+        }
+        let start = self.start();
+        if grid.fits(start, Body::Circle(radius)) {
             // The body's centre must enter an exit. Anything else, such as a shut door, it need only touch.
             let near = |Rect { x, y, width, height }| {
                 Rect::new(x - radius, y - radius, width + 2.0 * radius, height + 2.0 * radius)
@@ -79,7 +79,7 @@ impl Survey {
                 zones.map(|(index, zone)| (FindingKind::UnreachableZone(index), "zone", &zone.name, goal(zone)));
             let mut missed = 0;
             for (kind, what, name, rect) in zones.chain(points) {
-                if missed < MOST && !self.navigator.reaches(grid, *start, radius, rect)? {
+                if missed < MOST && !self.navigator.reaches(grid, start, radius, rect)? {
                     missed += 1;
                     report(
                         kind,

@@ -37,9 +37,12 @@ struct Block {
 
 impl Survey {
     /// Catches up with the grid, the start and the radius. Every other method answers as of the last call.
+    /// From a start on floor that is too near a wall, the body sets out where the mover would put it, if that is close.
     pub fn update(&mut self, grid: &Grid, start: Vec2, radius: f64) -> Result<(), EditError> {
         // A bad start or radius is refused before anything changes.
         self.navigator.reach(grid, start, radius, CellRect::EMPTY)?;
+        let beside = grid.is_open(start).then(|| grid.nearest_free(start, Body::Circle(radius), 2.0 * radius));
+        let start = beside.flatten().unwrap_or(start);
         let mut cursor = std::mem::take(&mut self.cursor);
         let (mut stale, mut everything) = (BTreeSet::new(), radius != self.radius);
         // A gap is up to a body's width across, and beyond that lie cells whose room the edit cannot have changed.
@@ -78,6 +81,11 @@ impl Survey {
         self.spread(grid, stale)?;
         self.cursor = cursor;
         Ok(())
+    }
+
+    /// Where the body sets out.
+    pub fn start(&self) -> Vec2 {
+        self.start
     }
 
     /// The radius that was surveyed.

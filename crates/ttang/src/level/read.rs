@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
         } else {
             match Json::parse(text) {
                 Ok(json) => return self.object(Field { path: String::new(), json }),
-                Err(error) => (ProblemKind::Json, place_of(&error, text), syntax_message(&error)),
+                Err(error) => (ProblemKind::Json, place_of(&error, text), syntax_message(&error, text)),
             }
         };
         self.report(at, Problem::new(kind, "", message));
@@ -334,8 +334,15 @@ fn place_of<'a>(error: &serde_json::Error, text: &'a str) -> &'a str {
     (0..=offset).rev().find_map(|offset| text.get(offset..)).unwrap_or(text)
 }
 
-fn syntax_message(error: &serde_json::Error) -> String {
+fn syntax_message(error: &serde_json::Error, text: &str) -> String {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    format!("this is not JSON: {}", if error.is_eof() { "the text ends too soon" } else { cause })
+    let rest = place_of(error, text).as_bytes();
+    let cause = match (text.as_bytes()[..text.len() - rest.len()].trim_ascii_end(), rest) {
+        _ if error.is_eof() => "the text ends too soon",
+        ([.., b','], [b']' | b'}', ..]) => "a comma comes before this bracket",
+        (_, [b'/', ..]) => "JSON has no comments",
+        _ => cause,
+    };
+    format!("this is not JSON: {cause}")
 }

@@ -37,6 +37,15 @@ fn a_door_too_narrow_is_marked_and_what_lies_behind_it_is_listed() {
 }
 
 #[test]
+fn a_start_too_near_a_wall_does_not_cut_off_its_own_room() {
+    let (mut editor, mut survey) = (drawn("...#... ...#... ...#..."), Survey::default());
+    editor.set_start(at(0, 0)).unwrap();
+    assert_eq!(kinds(&editor, 9.0), [FindingKind::TightStart, FindingKind::CutOff]);
+    survey.update(&editor.draft().grid, at(0, 0), 9.0).unwrap();
+    assert_eq!([survey.reach(1, 1), survey.reach(5, 1)], [Reach::Reached, Reach::CutOff]);
+}
+
+#[test]
 fn a_zone_in_a_wall_is_reached_by_touching_it_unless_it_is_an_exit() {
     let mut editor = drawn("...# ...# ...#");
     let mut gate = Zone { rect: Rect::new(30.0, 10.0, 10.0, 10.0), ..Zone::default() };
@@ -95,7 +104,7 @@ proptest! {
             let LevelDraft { grid, start, .. } = editor.draft();
             survey.update(grid, *start, radius).unwrap();
             let reach: Vec<Reach> = grid.region().positions().map(|(column, row)| survey.reach(column, row)).collect();
-            prop_assert!(reach == Navigator::default().reach(grid, *start, radius, grid.region()).unwrap());
+            prop_assert!(reach == Navigator::default().reach(grid, survey.start(), radius, grid.region()).unwrap());
             prop_assert_eq!(sorted(survey.gaps(grid.region())), sorted(narrow_gaps(grid, radius, grid.region()).unwrap()));
 
             let mut fresh = Image::new(VIEW.width, VIEW.height);

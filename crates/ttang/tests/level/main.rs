@@ -107,6 +107,9 @@ fn a_text_that_is_no_level_gets_one_message_with_the_cause() {
     for (text, cause) in [
         ("", "line 1, column 1: this is not JSON: the text ends too soon"),
         ("{\"이름\": 1,,}", "line 1, column 10: this is not JSON"),
+        ("{\"cells\": [\".\",\n]}", "line 2, column 1: this is not JSON: a comma comes before this bracket"),
+        ("{\"rows\": 1, }", "a comma comes before this bracket"),
+        ("{\n  // the hall\n}", "line 2, column 3: this is not JSON: JSON has no comments"),
         ("\n<!DOCTYPE html><title>app</title>", "this is HTML"),
         ("[]", "a level must be an object, not an array"),
         (&edited(&[("ttang-level", "map")]), "format must be \"ttang-level\", not \"map\""),
