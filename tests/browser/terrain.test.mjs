@@ -6,6 +6,7 @@ import { after, before, test } from "node:test";
 import { BATTLE_HASH } from "../support/battle.mjs";
 import { startBrowser } from "../support/browser.mjs";
 import { root } from "../support/paths.mjs";
+import { pngRow } from "../support/png.mjs";
 
 const WINDOW = { viewport: { width: 560, height: 350 } };
 
@@ -61,6 +62,36 @@ test("a hundred blasts in one frame bake each changed chunk once, to what a fres
   });
   assert.deepEqual(baked.toSorted(), ["0,0", "0,1", "1,0", "1,1"]);
   assert.ok(same);
+});
+
+test("alpha alone decides what is solid, in every kind of PNG", async () => {
+  const [white, black, most] = [[255, 255, 255], [0, 0, 0], 65535];
+  const PLTE = [...white, ...white, ...black, ...black];
+  const kinds = {
+    "white air": ["0011", 6, 8, [...white, 0, ...white, 127, ...black, 128, ...black, 255]],
+    "16 bits": ["0011", 6, 16, [0, 0x7f00, 0x8100, most].flatMap((alpha) => [most, most, most, alpha])],
+    "16 bits with a colour key": ["01", 2, 16, [most, 0, most, 0, 0, 0], { tRNS: [255, 255, 0, 0, 255, 255] }],
+    palette: ["0011", 3, 8, [0, 1, 2, 3], { PLTE, tRNS: [0, 127, 128] }],
+    "palette of 2 bits": ["1100", 3, 2, [3, 2, 1, 0], { PLTE, tRNS: [0, 127, 128] }],
+    "opaque palette": ["1111", 3, 2, [0, 1, 2, 3], { PLTE }],
+    grey: ["0011", 4, 8, [255, 0, 255, 127, 0, 128, 0, 255]],
+    "grey of 16 bits": ["01", 4, 16, [most, 0, 0, most]],
+    "grey of 1 bit with a colour key": ["0110", 0, 1, [1, 0, 0, 1], { tRNS: [0, 1] }],
+    "opaque grey": ["111", 0, 8, [0, 128, 255]],
+  };
+  const page = await site.open();
+  for (const [kind, [expected, colorType, depth, samples, chunks]] of Object.entries(kinds)) {
+    const cells = await page.evaluate(
+      async (bytes) => {
+        const { init, Terrain, toPixels } = await import("ttang");
+        await init();
+        const bitmap = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+        return Terrain.fromPixels(toPixels(bitmap)).toMask().join("");
+      },
+      [...pngRow({ colorType, depth, samples, chunks })],
+    );
+    assert.equal(cells, expected, kind);
+  }
 });
 
 test("the canvas example draws its terrain, and a tap digs a crater", async () => {

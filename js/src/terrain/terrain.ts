@@ -115,8 +115,8 @@ export class Terrain extends TerrainQueries {
   /** The bytes that it holds. */
   get memory(): TerrainMemory {
     this.raw.memory();
-    const [mask, materials, art] = engine.scratch;
-    return { mask, materials, art, total: mask + materials + art };
+    const [mask, materials, art, islands] = engine.scratch;
+    return { mask, materials, art, islands, total: mask + materials + art + islands };
   }
 
   /** The number of solid cells. */

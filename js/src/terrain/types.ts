@@ -94,6 +94,8 @@ export interface TerrainMemory {
   mask: number;
   materials: number;
   art: number;
+  /** The earlier cells that `loosePieces` compares with. Only changed tiles take any. */
+  islands: number;
   total: number;
 }
 

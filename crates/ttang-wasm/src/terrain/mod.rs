@@ -33,7 +33,7 @@ impl RawTerrain {
 
     pub fn memory(&self) {
         let memory = self.0.memory();
-        give([memory.mask, memory.materials, memory.art].map(|bytes| bytes as f64));
+        give([memory.mask, memory.materials, memory.art, memory.islands].map(|bytes| bytes as f64));
     }
 
     pub fn count(&self) -> u32 {

@@ -1,3 +1,5 @@
+use wide::i16x8;
+
 /// A point in half cells, so that the middles of edges are whole numbers and every test on them is exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Dot {
@@ -23,29 +25,39 @@ pub(super) struct Strand {
     pub gates: Option<[Gate; 2]>,
 }
 
+/// A point of a [`Draft`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Mark {
+    pub dot: Dot,
+    /// Whether simplifying must leave it.
+    pub kept: bool,
+}
+
 /// A region's outline before it is simplified. No two of its edges cross.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Draft {
-    pub dots: Vec<Dot>,
-    /// For each dot, whether simplifying must leave it.
-    pub kept: Vec<bool>,
+    /// Those past the last strand's end are the strand being drawn.
+    pub marks: Vec<Mark>,
     pub strands: Vec<Strand>,
-    start: usize,
 }
 
 impl Dot {
+    #[inline(always)]
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
 
+    #[inline(always)]
     pub fn to(self, other: Self) -> Self {
         Self::new(other.x - self.x, other.y - self.y)
     }
 
+    #[inline(always)]
     pub fn dot(self, other: Self) -> i32 {
         self.x * other.x + self.y * other.y
     }
 
+    #[inline(always)]
     pub fn cross(self, other: Self) -> i32 {
         self.x * other.y - self.y * other.x
     }
@@ -53,36 +65,40 @@ impl Dot {
 
 impl Draft {
     pub fn clear(&mut self) {
-        self.dots.clear();
-        self.kept.clear();
+        self.marks.clear();
         self.strands.clear();
-        self.start = 0;
     }
 
-    /// Extends the current strand, dropping the last dot if the strand runs straight through it.
+    /// Extends the current strand.
     #[inline]
     pub fn push(&mut self, dot: Dot, kept: bool) {
-        match &mut self.dots[self.start..] {
-            [.., last] if *last == dot => {}
-            [.., before, last] if before.to(*last).cross(last.to(dot)) == 0 => {
-                *last = dot;
-                self.kept[self.dots.len() - 1] = kept;
-            }
-            _ => {
-                self.dots.push(dot);
-                self.kept.push(kept);
-            }
-        }
+        self.marks.push(Mark { dot, kept });
     }
 
-    /// Ends the current strand, and closes it if it has no gates.
+    /// Ends the current strand, closes it if it has no gates, and drops the dots that it runs straight through.
     pub fn finish(&mut self, gates: Option<[Gate; 2]>) {
+        let start = self.strands.last().map_or(0, |strand| strand.end);
         if gates.is_none() {
-            self.push(self.dots[self.start], true);
+            self.push(self.marks[start].dot, true);
         }
-        let (start, end) = (self.start, self.dots.len());
-        self.kept[end - 1] = true;
-        self.strands.push(Strand { start, end, gates });
-        self.start = end;
+        let marks = &mut self.marks[start..];
+        let (mut from, mut heading, mut last) = (marks[0].dot, Dot::new(0, 0), 0);
+        for index in 1..marks.len() {
+            let (mark, step) = (marks[index], from.to(marks[index].dot));
+            if step.x | step.y != 0 {
+                last += usize::from((last == 0) | (heading.cross(step) != 0));
+                (marks[last], from, heading) = (mark, mark.dot, step);
+            }
+        }
+        marks[last].kept = true;
+        self.marks.truncate(start + last + 1);
+        self.strands.push(Strand { start, end: self.marks.len(), gates });
     }
+}
+
+/// The low 16 bits in every lane. Unlike `i16x8::splat`, this stays one instruction in a build for size.
+#[inline(always)]
+pub(super) fn splat(value: i32) -> i16x8 {
+    let value = value as i16;
+    i16x8::from_array([value, value, value, value, value, value, value, value])
 }

@@ -16,9 +16,8 @@ pub struct Outlines {
     /// The points that all regions hold.
     points: usize,
     draft: Draft,
-    legs: Vec<terrain::Leg>,
+    turns: terrain::Turns,
     simplifier: Simplifier,
-    spare: Region,
 }
 
 /// Names a region of one [`Outlines`]. Regions are numbered row by row.
@@ -70,8 +69,8 @@ impl Outlines {
         if !(0.0..=f64::MAX).contains(&tolerance) {
             return Err(OutlineError::Tolerance(tolerance));
         }
-        let (cursor, lattice, regions, points, draft, legs, simplifier, spare) = Default::default();
-        Ok(Self { tolerance, cursor, lattice, regions, points, draft, legs, simplifier, spare })
+        let (cursor, lattice, regions, points, draft, turns, simplifier) = Default::default();
+        Ok(Self { tolerance, cursor, lattice, regions, points, draft, turns, simplifier })
     }
 
     /// Catches up with the ground's edits, and lists each region whose chains now differ, once. The first call lists
@@ -104,7 +103,8 @@ impl Outlines {
         Rect::new(min.x, min.y, max.x - min.x, max.y - min.y)
     }
 
-    fn follow(&mut self, source: Source) -> Result<Vec<RegionId>, OutlineError> {
+    /// The regions to trace again, each once.
+    fn stale(&mut self, source: Source) -> Vec<RegionId> {
         let mut list = Vec::new();
         match source.changes().since(&mut self.cursor) {
             News::Everything => {
@@ -120,6 +120,11 @@ impl Outlines {
                 }
             }
         }
+        list
+    }
+
+    fn follow(&mut self, source: Source) -> Result<Vec<RegionId>, OutlineError> {
+        let mut list = self.stale(source);
         list.retain(|&id| self.points <= Self::MAX_POINTS && self.rebuild(source, id));
         if self.points > Self::MAX_POINTS {
             *self = Self::new(self.tolerance)?;
@@ -140,34 +145,28 @@ impl Outlines {
 
     /// Traces a region again, and says whether it came out differently.
     fn rebuild(&mut self, source: Source, id: RegionId) -> bool {
-        let Self { draft, spare, lattice, .. } = self;
+        let Self { draft, lattice, .. } = self;
         let position = lattice.position(id.0);
         let mut tolerance = self.tolerance;
         draft.clear();
         match source {
             Source::Terrain(ground) => {
                 tolerance -= terrain::ROUNDING;
-                terrain::trace(ground.mask(), position, tolerance >= 0.0, &mut self.legs, draft);
+                terrain::trace(ground.mask(), position, tolerance >= 0.0, &mut self.turns, draft);
             }
             Source::Grid(ground) => grid::trace(ground, position, draft),
         }
         self.simplifier.run(draft, 2.0 * tolerance, lattice.frame(position));
-        spare.points.clear();
-        spare.strands.clear();
-        for strand in &draft.strands {
-            let start = spare.points.len();
-            let kept = (strand.start..strand.end).filter(|&index| draft.kept[index]);
-            spare.points.extend(kept.map(|index| lattice.to_world(draft.dots[index])));
-            spare.strands.push(Strand { start, end: spare.points.len(), ..*strand });
-        }
+        let points = self.simplifier.dots.iter().map(|&dot| lattice.to_world(dot));
         let region = &mut self.regions[id.0 as usize];
-        region.listed = region.points != spare.points || region.strands != spare.strands;
+        region.listed = region.strands != draft.strands || !points.clone().eq(region.points.iter().copied());
         if region.listed {
-            self.points = self.points - region.points.len() + spare.points.len();
-            region.points.clone_from(&spare.points);
-            region.strands.clone_from(&spare.strands);
+            self.points = self.points - region.points.len() + points.len();
+            region.points.clear();
+            region.points.extend(points);
+            region.strands.clone_from(&draft.strands);
             region.ghosts.clear();
-            region.ghosts.extend(spare.strands.iter().map(|strand| spare.inner_points(strand)));
+            region.ghosts.extend(draft.strands.iter().map(|strand| inner_points(&region.points, strand)));
         }
         region.listed
     }
@@ -185,8 +184,10 @@ impl Outlines {
                         && beyond.ends(next)[1 - side] == region.ends(&strand)[side]
                 };
                 let Some(next) = beyond.strands.iter().position(joins) else { continue };
-                let (taken, given) =
-                    (beyond.inner_points(&beyond.strands[next])[side], region.inner_points(&strand)[1 - side]);
+                let (taken, given) = (
+                    inner_points(&beyond.points, &beyond.strands[next])[side],
+                    inner_points(&region.points, &strand)[1 - side],
+                );
                 self.regions[own].ghosts[index][side] = taken;
                 if std::mem::replace(&mut self.regions[other as usize].ghosts[next][1 - side], given) != given {
                     self.enlist(other, list);
@@ -200,9 +201,32 @@ impl Region {
     fn ends(&self, strand: &Strand) -> [Vec2; 2] {
         [self.points[strand.start], self.points[strand.end - 1]]
     }
+}
 
-    /// The last point but one and the second: the ghosts of the chains after and before, or a loop's own.
-    fn inner_points(&self, strand: &Strand) -> [Vec2; 2] {
-        [self.points[strand.end - 2], self.points[strand.start + 1]]
+/// The last point but one and the second: the ghosts of the chains after and before, or a loop's own.
+fn inner_points(points: &[Vec2], strand: &Strand) -> [Vec2; 2] {
+    [points[strand.end - 2], points[strand.start + 1]]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::terrain::Terrain;
+
+    #[test]
+    fn a_hundred_blasts_in_a_frame_trace_each_region_once() {
+        let (mut ground, mut outlines) =
+            (Terrain::from_mask(256, 256, &[1; 65536]).unwrap(), Outlines::new(1.0).unwrap());
+        outlines.update(&ground).unwrap();
+        for blast in 0..100 {
+            assert!(
+                ground
+                    .carve_circle((f64::from(80 + blast % 10 * 9), f64::from(75 + blast / 10 * 4)), 2.0)
+                    .unwrap()
+                    .cells
+                    > 0
+            );
+        }
+        assert_eq!(outlines.stale((&ground).into()), [RegionId(6), RegionId(7)]);
     }
 }

@@ -4,143 +4,158 @@
 //! cross only if one stretch has a point in the other's hull, so none do. Chords stay inside their region, which is
 //! convex, and chains keep their ends, so regions neither cross nor part.
 
-use std::ops::Range;
+use wide::i16x8;
 
-use wide::f32x4;
-
-use super::draft::{Dot, Draft, Strand};
+use super::draft::{Dot, Draft, Mark, Strand, splat};
+use crate::terrain::{below, ones};
 
 /// Dots are searched in blocks of this many, each with its bounds.
-const BLOCK: usize = 16;
+const BLOCK: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Simplifier {
+    /// The result.
+    pub dots: Vec<Dot>,
+    /// The draft's dots, padded so that any eight can be loaded. Only their low bits are kept, and sums wrap: within
+    /// a region, which is 128 wide and has no dot on its corners, every product of two differences fits.
+    xs: Vec<i16>,
+    ys: Vec<i16>,
     blocks: Vec<[Dot; 2]>,
-    /// The dots again, padded so that any four can be loaded. A region's products are small enough to be exact.
-    xs: Vec<f32>,
-    ys: Vec<f32>,
+    /// The ends of the chords still to try, the nearest last.
+    pending: Vec<usize>,
+}
+
+/// A chord in every lane.
+struct Chord {
+    origin: [i16x8; 2],
+    step: [i16x8; 2],
+    /// Its length squared.
+    span: i16x8,
 }
 
 impl Simplifier {
-    /// Marks the dots to keep. `tolerance` is in half cells, and `frame` holds the region's corners.
-    pub fn run(&mut self, draft: &mut Draft, tolerance: f64, frame: [Dot; 2]) {
-        if tolerance <= 0.0 || draft.dots.is_empty() {
-            return draft.kept.fill(true);
+    /// Fills `dots`, and points the draft's strands into them. `tolerance` is in half cells, and `frame` holds the
+    /// region's corners.
+    pub fn run(&mut self, draft: &mut Draft, tolerance: f64, [low, high]: [Dot; 2]) {
+        let Draft { marks, strands } = draft;
+        self.dots.clear();
+        if tolerance <= 0.0 || marks.is_empty() {
+            return self.dots.extend(marks.iter().map(|mark| mark.dot));
         }
-        self.load(&draft.dots);
-        let Draft { dots, kept, strands, .. } = draft;
-        for &Strand { start, end, .. } in &*strands {
-            let is_ring = dots[start] == dots[end - 1];
-            let (mut from, mut chords) = (start, 0);
-            kept[start] = true;
-            while let Some(skipped) = kept[from + 1..end].iter().position(|&kept| kept) {
-                let to = from + 1 + skipped;
-                // A ring needs three sides to enclose anything.
-                let flattens = is_ring && chords + (end - 1 - to) < 2;
-                let (a, b) = (dots[from], dots[to]);
-                let on_frame = frame.iter().any(|side| [a.x, b.x] == [side.x; 2] || [a.y, b.y] == [side.y; 2]);
-                let allowed = if flattens || on_frame { 0.0 } else { tolerance };
-                match (skipped > 0).then(|| self.split(dots, from..to + 1, allowed)).flatten() {
-                    Some(index) => kept[index] = true,
-                    None => (from, chords) = (to, chords + 1),
+        self.load(marks);
+        for strand in strands {
+            let (Strand { start, end, .. }, first) = (*strand, self.dots.len());
+            let is_ring = marks[start].dot == marks[end - 1].dot;
+            let mut from = start;
+            self.dots.push(marks[start].dot);
+            while let Some(skipped) = marks[from + 1..end].iter().position(|mark| mark.kept) {
+                self.pending.push(from + 1 + skipped);
+                while let Some(&to) = self.pending.last() {
+                    // A ring needs three sides to enclose anything.
+                    let flattens = is_ring & (self.dots.len() - first + (end - to) < 4);
+                    let (a, b) = (marks[from].dot, marks[to].dot);
+                    let on_frame = (a.x == b.x) & ((a.x == low.x) | (a.x == high.x))
+                        | (a.y == b.y) & ((a.y == low.y) | (a.y == high.y));
+                    let allowed = if flattens | on_frame { 0.0 } else { tolerance };
+                    if let Some(index) = self.split(marks, from, to, allowed) {
+                        self.pending.push(index);
+                    } else {
+                        self.pending.pop();
+                        self.dots.push(b);
+                        from = to;
+                    }
                 }
             }
+            (strand.start, strand.end) = (first, self.dots.len());
         }
     }
 
-    fn load(&mut self, dots: &[Dot]) {
-        self.xs.clear();
-        self.ys.clear();
-        self.xs.extend(dots.iter().map(|dot| dot.x as f32));
-        self.ys.extend(dots.iter().map(|dot| dot.y as f32));
-        self.xs.extend([-1e6; BLOCK]);
-        self.ys.extend([-1e6; BLOCK]);
+    fn load(&mut self, marks: &[Mark]) {
+        for lanes in [&mut self.xs, &mut self.ys] {
+            lanes.resize(lanes.len().max(marks.len() + 8), 0);
+        }
+        for ((x, y), mark) in self.xs.iter_mut().zip(&mut self.ys).zip(marks) {
+            (*x, *y) = (mark.dot.x as i16, mark.dot.y as i16);
+        }
         self.blocks.clear();
-        if dots.len() > BLOCK {
-            self.blocks.extend(dots.chunks(BLOCK).map(bounds));
+        if marks.len() > 2 * BLOCK {
+            let bounds = |marks: &[Mark]| marks.iter().map(|mark| mark.dot).fold([marks[0].dot; 2], including);
+            self.blocks.extend(marks.chunks(BLOCK).map(bounds));
         }
     }
 
-    /// The dot of the stretch that is furthest from its chord, unless the chord can stand for the stretch.
-    fn split(&self, dots: &[Dot], stretch: Range<usize>, tolerance: f64) -> Option<usize> {
-        let (start, end) = (stretch.start, stretch.end - 1);
-        let chord = dots[start].to(dots[end]);
-        let is_point = chord == Dot::new(0, 0);
-        let (span, origin) = (splat(chord.dot(chord)), [splat(dots[start].x), splat(dots[start].y)]);
-        let (dx, dy) = (splat(chord.x + i32::from(is_point)), splat(chord.y));
-        // Four dots' indices, and their places along and across the chord, both times its length.
-        let place = |at: usize| {
-            let four = |values: &[f32]| f32x4::from_array(*values[at..].first_chunk().expect("the dots are padded"));
-            let (x, y) = (four(&self.xs) - origin[0], four(&self.ys) - origin[1]);
-            (splat(at as i32) + f32x4::from_array([0.0, 1.0, 2.0, 3.0]), dx * x + dy * y, dx * y - dy * x)
+    /// The dot between two that is furthest from their chord, unless the chord can stand for all between them.
+    #[inline(always)]
+    fn split(&self, marks: &[Mark], start: usize, end: usize, tolerance: f64) -> Option<usize> {
+        if end == start + 1 {
+            return None;
+        }
+        let (a, b) = (marks[start].dot, marks[end].dot);
+        let (step, span) = (a.to(b), a.to(b).dot(a.to(b)));
+        let chord = Chord {
+            origin: [splat(a.x), splat(a.y)],
+            step: [splat(step.x + i32::from(span == 0)), splat(step.y)],
+            span: splat(span),
         };
 
-        let zero = f32x4::ZERO;
-        let (mut worst, mut worst_index, mut hull) = (zero, splat(start as i32 + 1), [zero, -span, zero, zero]);
-        for at in (start + 1..end).step_by(4) {
-            let (index, along, across) = place(at);
-            let is_inner = index.simd_lt(splat(end as i32));
-            let (along, across) = (along & is_inner, across & is_inner);
-            let beyond = along - along.fast_max(zero).fast_min(span);
-            let miss = beyond * beyond + across * across;
-            (worst, worst_index) = (worst.fast_max(miss), miss.simd_gt(worst).select(index, worst_index));
-            // The least of each and of its negative.
-            hull = [
-                hull[0].fast_min(along),
-                hull[1].fast_min(-along),
-                hull[2].fast_min(across),
-                hull[3].fast_min(-across),
-            ];
+        let mut index = splat(start as i32 + 1) + i16x8::from_array([0, 1, 2, 3, 4, 5, 6, 7]);
+        let (mut worst, mut worst_index, mut overshoot) = (i16x8::ZERO, index, i16x8::ZERO);
+        for (xs, ys) in self.groups(start + 1, end) {
+            let ([aside, beyond], is_inner) = (chord.misses(xs, ys), index.simd_lt(splat(end as i32)));
+            let miss = aside.max(beyond) & is_inner;
+            (worst, worst_index) = (worst.max(miss), worst_index.max(index & miss.simd_gt(worst)));
+            (overshoot, index) = (overshoot.max(beyond & is_inner), index + splat(8));
         }
-        let worst_of_all = -least(-worst);
-        let furthest = least(worst.simd_eq(worst_of_all).select(worst_index, splat(end as i32))).to_array()[0] as usize;
-        if is_point || f64::from(worst_of_all.to_array()[0]) > tolerance * tolerance * f64::from(chord.dot(chord)) {
-            return Some(furthest);
+        let (widest, overshoots) = (worst.reduce_max(), overshoot.simd_gt(i16x8::ZERO).any());
+        let furthest = || {
+            let lane = worst.simd_eq(splat(widest.into())).to_bitmask().trailing_zeros();
+            worst_index.to_array()[lane as usize & 7] as usize
+        };
+        let squared = f64::from(i32::from(widest).pow(2) << u32::from(overshoots));
+        if span == 0 || squared > tolerance * tolerance * f64::from(span) {
+            return Some(furthest());
         }
 
-        let hull = [least(hull[0]), least(hull[1]), least(hull[2]), least(hull[3])];
-        let intrudes = |block: usize| {
-            let found = (0..BLOCK / 4).fold(zero, |found, quarter| {
-                let (index, along, across) = place(BLOCK * block + 4 * quarter);
-                let is_other = index.simd_lt(splat(start as i32)) | index.simd_gt(splat(end as i32));
-                let is_no_end = across.simd_ne(zero) | (along.simd_ne(zero) & along.simd_ne(span));
-                let is_beside = along.simd_ge(hull[0]) & along.simd_le(-hull[1]);
-                found | (is_other & is_no_end & is_beside & across.simd_ge(hull[2]) & across.simd_le(-hull[3]))
-            });
-            found.any()
-        };
-        let margin = tolerance.min(1e3) as i32 + 1;
-        let [min, max] = including([dots[start]; 2], dots[end]);
-        let is_near = |block: &usize| {
-            self.blocks.get(*block).is_none_or(|[low, high]| {
-                (low.x - margin <= max.x)
-                    & (min.x <= high.x + margin)
-                    & (low.y - margin <= max.y)
-                    & (min.y <= high.y + margin)
-            })
-        };
-        (0..dots.len().div_ceil(BLOCK)).filter(is_near).any(intrudes).then_some(furthest)
+        let box_size = [splat(widest.into()), splat(if overshoots { widest.into() } else { 0 })];
+        for (block, first) in (0..marks.len()).step_by(BLOCK).enumerate() {
+            if self.blocks.get(block).is_some_and(|&bounds| are_apart(bounds, including([a; 2], b), tolerance)) {
+                continue;
+            }
+            let (mut outside, count) = (0, BLOCK.min(marks.len() - first));
+            for (group, (xs, ys)) in self.groups(first, first + count).enumerate() {
+                let [aside, beyond] = chord.misses(xs, ys);
+                outside |=
+                    u64::from((aside.simd_gt(box_size[0]) | beyond.simd_gt(box_size[1])).to_bitmask()) << (8 * group);
+            }
+            let before = |index: usize| below(index.saturating_sub(first).min(BLOCK) as i32);
+            let others = below(count as i32) & !outside & (before(start) | !before(end + 1));
+            if ones(others).map(|bit| marks[first + bit as usize].dot).any(|dot| dot != a && dot != b) {
+                return Some(furthest());
+            }
+        }
+        None
+    }
+
+    /// The dots in `start..end` by eights. The last group may run past them.
+    #[inline(always)]
+    fn groups(&self, start: usize, end: usize) -> impl Iterator<Item = (&[i16; 8], &[i16; 8])> {
+        self.xs[start..end + 7].as_chunks().0.iter().zip(self.ys[start..end + 7].as_chunks().0)
     }
 }
 
-/// Unlike `f32x4::splat`, this stays one instruction in a build for size.
-#[inline(always)]
-fn splat(value: i32) -> f32x4 {
-    let value = value as f32;
-    f32x4::from_array([value, value, value, value])
+impl Chord {
+    /// How far eight dots lie to its side and past its nearer end, both times its length.
+    #[inline(always)]
+    fn misses(&self, xs: &[i16; 8], ys: &[i16; 8]) -> [i16x8; 2] {
+        let (x, y) = (i16x8::from_array(*xs) - self.origin[0], i16x8::from_array(*ys) - self.origin[1]);
+        let (along, across) = (self.step[0] * x + self.step[1] * y, self.step[0] * y - self.step[1] * x);
+        [across.abs(), (-along).max(along.saturating_sub(self.span))]
+    }
 }
 
-/// The least lane, in every lane.
-#[inline]
-fn least(lanes: f32x4) -> f32x4 {
-    let [a, b, c, d] = lanes.to_array();
-    let pairs = lanes.fast_min(f32x4::from_array([c, d, a, b]));
-    let [a, b, c, d] = pairs.to_array();
-    pairs.fast_min(f32x4::from_array([b, a, d, c]))
-}
-
-fn bounds(dots: &[Dot]) -> [Dot; 2] {
-    dots.iter().fold([dots[0]; 2], |bounds, &dot| including(bounds, dot))
+/// Whether two boxes are too far apart for a chord's own box in one to reach into the other.
+fn are_apart([low, high]: [Dot; 2], [min, max]: [Dot; 2], tolerance: f64) -> bool {
+    f64::from((low.x - max.x).max(min.x - high.x).max(low.y - max.y).max(min.y - high.y)) > tolerance
 }
 
 #[inline]

@@ -76,8 +76,8 @@ impl Lattice {
 
     /// A region's top left and bottom right corners.
     pub fn frame(&self, (column, row): (i32, i32)) -> [Dot; 2] {
-        [0, 1]
-            .map(|far| Dot::new(2 * self.side * (column + far) - self.shift, 2 * self.side * (row + far) - self.shift))
+        let edge = |region: i32| 2 * self.side * region - self.shift;
+        [Dot::new(edge(column), edge(row)), Dot::new(edge(column + 1), edge(row + 1))]
     }
 
     pub fn to_world(self, dot: Dot) -> Vec2 {

@@ -177,12 +177,12 @@ impl<'a> Pen<'a> {
         let (material, count) = match self.stroke {
             Stroke::Remove => {
                 keep(&materials.planes[0], false);
-                let count = mask.change(tx, y, words, false);
+                let (count, _) = mask.change(tx, y, words, false);
                 materials.tally(tx, y, words, &mut self.edit.tagged);
                 materials.assign(tx, y, words, Material::default(), mask);
                 return count;
             }
-            Stroke::Add(material) => (material, mask.change(tx, y, words, true)),
+            Stroke::Add(material) => (material, mask.change(tx, y, words, true).0),
             Stroke::Retag(material) => {
                 keep(mask, true);
                 (material, words.iter().map(|word| word.count_ones()).sum())
@@ -207,12 +207,12 @@ impl Sink for Pen<'_> {
 
     /// Leaves in `words` only the cells that changed.
     fn write(&mut self, tx: i32, y: i32, words: &mut [u64]) {
-        let count = match self.stroke {
+        let (count, columns) = match self.stroke {
             Stroke::Remove if self.terrain.materials.planes.is_empty() => self.terrain.mask.change(tx, y, words, false),
-            _ => self.write_materials(tx, y, words),
+            _ => (self.write_materials(tx, y, words), bits::columns(words)),
         };
         if count > 0 {
-            self.note(count, bits::bounds(64 * tx, y, words));
+            self.note(count, bits::bounds_given(64 * tx, y, words, columns));
         }
     }
 }

@@ -40,6 +40,8 @@ pub struct Memory {
     pub materials: usize,
     /// The picture or texture, and the damage done to it.
     pub art: usize,
+    /// The earlier cells that tell ground cut loose from ground that always floated. Only changed tiles take any.
+    pub islands: usize,
 }
 
 impl Default for Edges {
@@ -133,10 +135,12 @@ impl Terrain {
 
     /// The memory that it holds.
     pub fn memory(&self) -> Memory {
+        let (mask, [origin, settled]) = (&self.mask, self.baseline.masks());
         Memory {
-            mask: self.mask.memory(),
+            mask: mask.memory(),
             materials: self.materials.planes.iter().map(Mask::memory).sum(),
-            art: self.art.as_ref().map_or(0, Art::memory),
+            art: self.art.as_ref().map_or(0, |art| art.memory(&[mask, origin, settled])),
+            islands: origin.memory_beside(&[mask]) + settled.memory_beside(&[mask, origin]),
         }
     }
 

@@ -42,6 +42,7 @@ pub use error::TerrainError;
 pub use generate::Landscape;
 pub use ground::{Edges, Memory, Terrain};
 pub use islands::*;
+pub(crate) use mask::bits::{below, ones};
 pub use mask::{Mask, Tile};
 pub use materials::Material;
 pub use picture::Swatch;

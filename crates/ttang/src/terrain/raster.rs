@@ -42,7 +42,7 @@ fn fill_circle(center: Vec2, radius: f64, sink: &mut impl Sink) {
     while y < bottom && left < right {
         let count = (bottom.min((y | 63) + 1) - y) as usize;
         let mut measured = false;
-        for tx in left >> 6..=(right - 1) >> 6 {
+        for tx in left >> 6..(right + 63) >> 6 {
             if sink.ignores(sink.mask().tile(tx, y >> 6)) {
                 continue;
             }
@@ -100,20 +100,23 @@ impl Runs {
         // The error in `half`, times `half`, stays under half of this.
         let doubt = (reach + f32x4::ONE) * (reach + f32x4::ONE) * floats(2e-6);
         let offset = integers(column) - bytemuck::cast::<_, i32x4>(ROUNDER);
-        for group in 0..count.div_ceil(4) {
+        // With no call in this loop, a browser's compiler keeps the constants out of it.
+        let mut sure = 0;
+        for group in 0..count.min(64).div_ceil(4) {
             let half = ((reach - down) * (reach + down)).fast_max(f32x4::ZERO).sqrt();
             let (left, right) = (across - half, across + half);
             let (start, end) = (left + ROUNDER, right + ROUNDER);
             let rounding = (start - ROUNDER - left).abs().fast_max((end - ROUNDER - right).abs());
             self.starts[group] = bytemuck::cast::<_, i32x4>(start) + offset;
             self.ends[group] = bytemuck::cast::<_, i32x4>(end) + offset;
-            let sure = ((floats(0.5) - rounding) * half).simd_gt(doubt).to_bitmask();
-            for lane in bits::ones(u64::from(!sure & 15)).take_while(|&lane| 4 * group + (lane as usize) < count) {
-                let [start, end] = circle_run(center, radius, y + 4 * group as i32 + lane);
-                self.starts[group].as_mut_array()[lane as usize] = start;
-                self.ends[group].as_mut_array()[lane as usize] = end;
-            }
+            sure |= u64::from(((floats(0.5) - rounding) * half).simd_gt(doubt).to_bitmask()) << (4 * group);
             down += floats(4.0);
+        }
+        for row in bits::ones(bits::below(count as i32) & !sure) {
+            let ([start, end], group, lane) =
+                (circle_run(center, radius, y + row), row as usize / 4 % 16, row as usize % 4);
+            self.starts[group].as_mut_array()[lane] = start;
+            self.ends[group].as_mut_array()[lane] = end;
         }
     }
 

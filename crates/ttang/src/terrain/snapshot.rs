@@ -40,7 +40,8 @@ impl Terrain {
             changes.stamp(region);
             edit.region = edit.region.union(region);
             if plane == 0 {
-                edit.cells += flips.iter().map(|row| row.count_ones()).sum::<u32>();
+                let rows = &flips[region.y0 as usize & 63..][..region.height() as usize];
+                edit.cells += rows.iter().map(|row| row.count_ones()).sum::<u32>();
                 if shows_cells {
                     art_changes.stamp(region.scaled(1));
                 }

@@ -182,6 +182,18 @@ fn the_mask_takes_little_over_a_bit_a_cell_and_one_material_takes_nothing() {
 }
 
 #[test]
+fn memory_counts_the_earlier_cells_that_islands_are_judged_by_and_counts_no_tile_twice() {
+    let mut random = Random(6);
+    let noise: Vec<_> = (0..512 * 512).map(|_| random.below(2) as u8).collect();
+    let mut terrain = Terrain::textured(Mask::from_bytes(512, 512, &noise).unwrap(), Default::default()).unwrap();
+    let untouched = terrain.memory();
+    assert!(untouched.islands + untouched.art < 100);
+    terrain.carve_circle((0.0, 0.0), 1e4).unwrap();
+    let cleared = terrain.memory();
+    assert!(cleared.mask + cleared.art < 100 && cleared.islands.abs_diff(untouched.mask) < 100);
+}
+
+#[test]
 fn a_material_can_be_changed_and_bedrock_made_breakable_again() {
     let (mut terrain, floor) = (full(100, 100), Shape::Rect(Rect::new(0.0, 90.0, 100.0, 10.0)));
     assert_eq!(terrain.set_material(&floor, Material { id: 2, indestructible: true }).unwrap().of_material(2), 1000);

@@ -136,11 +136,12 @@ impl Art {
         if self.tree.bytes() > MOST_BYTES / 2 * 3 { Err(TerrainError::TooMuchArt) } else { Ok(()) }
     }
 
-    pub(super) fn memory(&self) -> usize {
+    /// The bytes that it holds, but for what it shares with masks that are already counted.
+    pub(super) fn memory(&self, counted: &[&Mask]) -> usize {
         let base = match &*self.base {
             Base::Blank => 0,
             Base::Picture(image) => image.as_bytes().len(),
-            Base::Textured(texturing, mask) => texturing.paint.bytes().len() + mask.memory(),
+            Base::Textured(texturing, mask) => texturing.paint.bytes().len() + mask.memory_beside(counted),
         };
         base + self.tree.bytes() + self.textures.iter().map(|paint| paint.bytes().len()).sum::<usize>()
     }

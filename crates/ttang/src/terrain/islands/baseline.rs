@@ -16,6 +16,10 @@ impl Baseline {
         Self { origin: mask.clone(), settled: mask.clone() }
     }
 
+    pub fn masks(&self) -> [&Mask; 2] {
+        [&self.origin, &self.settled]
+    }
+
     /// Notes the cells that an edit has added, so that a later edit can be seen to cut through them.
     pub fn absorb(&mut self, mask: &Mask, region: CellRect) {
         for (tx, ty) in region.blocks(64, 64).intersection(mask.tile_bounds()).positions() {

@@ -15,7 +15,7 @@ static BELOW: [u64; 128] = {
 
 /// The lowest `count` bits, for a count from 0 to 64.
 #[inline(always)]
-pub(in crate::terrain) fn below(count: i32) -> u64 {
+pub(crate) fn below(count: i32) -> u64 {
     BELOW[count as usize & 127]
 }
 
@@ -27,7 +27,7 @@ pub(in crate::terrain) fn run(start: i32, end: i32) -> u64 {
 
 /// The places of the bits that are set, lowest first.
 #[inline]
-pub(in crate::terrain) fn ones(mut word: u64) -> impl Iterator<Item = i32> {
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = i32> {
     std::iter::from_fn(move || {
         let place = (word != 0).then(|| word.trailing_zeros() as i32);
         word &= word.wrapping_sub(1);
@@ -35,10 +35,21 @@ pub(in crate::terrain) fn ones(mut word: u64) -> impl Iterator<Item = i32> {
     })
 }
 
+/// The columns where any row has a bit set.
+#[inline]
+pub(in crate::terrain) fn columns(rows: &[u64]) -> u64 {
+    rows.iter().fold(0, |columns, row| columns | row)
+}
+
 /// The smallest region around the set bits of rows whose first cell is (x, y).
 #[inline]
 pub(in crate::terrain) fn bounds(x: i32, y: i32, rows: &[u64]) -> CellRect {
-    let columns = rows.iter().fold(0, |columns, row| columns | row);
+    bounds_given(x, y, rows, columns(rows))
+}
+
+/// The same, where their [`columns`] are known.
+#[inline]
+pub(in crate::terrain) fn bounds_given(x: i32, y: i32, rows: &[u64], columns: u64) -> CellRect {
     let top = rows.iter().position(|&row| row != 0).unwrap_or(0) as i32;
     let bottom = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1) as i32;
     CellRect::new(x + columns.trailing_zeros() as i32, y + top, x + 64 - columns.leading_zeros() as i32, y + bottom)

@@ -169,7 +169,17 @@ impl Mask {
 
     /// The bytes that it holds, with what it shares with clones counted in full.
     pub fn memory(&self) -> usize {
-        size_of_val(&*self.pages) + self.pages.iter().flatten().map(|page| page.memory()).sum::<usize>()
+        self.memory_beside(&[])
+    }
+
+    /// The bytes that it does not share with other masks of its size.
+    pub(super) fn memory_beside(&self, others: &[&Self]) -> usize {
+        let mut bytes = size_of_val(&*self.pages);
+        for (index, page) in self.pages.iter().enumerate() {
+            let others = others.iter().filter_map(|other| other.pages[index].as_deref());
+            bytes += page.as_ref().map_or(0, |page| page.memory_beside(others));
+        }
+        bytes
     }
 
     /// Sets or clears one cell. A cell outside is ignored.
@@ -196,18 +206,19 @@ impl Mask {
     }
 
     /// Gives `value` to the cells in `words`: rows from `y` down, within the mask and within one tile of the column
-    /// `tx`. Returns how many had the other value, and leaves only those in `words`.
+    /// `tx`. Leaves in `words` only those that had the other value, and returns their number and their columns.
     #[inline(always)]
-    pub(super) fn change(&mut self, tx: i32, y: i32, words: &mut [u64], value: bool) -> u32 {
-        let (wanted, mut count) = (u64::from(value).wrapping_neg(), 0);
+    pub(super) fn change(&mut self, tx: i32, y: i32, words: &mut [u64], value: bool) -> (u32, u64) {
+        let (wanted, mut count, mut columns) = (u64::from(value).wrapping_neg(), 0, 0);
         for (word, row) in words.iter_mut().zip(&self.tile(tx, y >> 6).rows()[y as usize & 63..]) {
             *word &= row ^ wanted;
             count += word.count_ones();
+            columns |= *word;
         }
         if count > 0 {
             self.flip(tx, y, words, if value { count as i32 } else { -(count as i32) });
         }
-        count
+        (count, columns)
     }
 
     /// Replaces every cell. `read` writes the bytes of each row in turn, where any but 0 sets a cell.
@@ -262,14 +273,9 @@ impl Mask {
                 continue;
             }
             let (px, py) = (index % self.pages_across as i32, index / self.pages_across as i32);
-            let occupied =
-                ours.as_ref().map_or(0, |page| page.occupied) | theirs.as_ref().map_or(0, |page| page.occupied);
-            for slot in bits::ones(occupied) {
-                let ours = ours.as_ref().map_or(Tile::Empty, |page| page.tile(slot as usize)).rows();
-                let theirs = theirs.as_ref().map_or(Tile::Empty, |page| page.tile(slot as usize)).rows();
-                if std::ptr::eq(ours, theirs) {
-                    continue;
-                }
+            let (ours, theirs) = (ours.as_deref().unwrap_or(&page::EMPTY), theirs.as_deref().unwrap_or(&page::EMPTY));
+            for slot in bits::ones(ours.unshared(theirs)) {
+                let (ours, theirs) = (ours.tile(slot as usize).rows(), theirs.tile(slot as usize).rows());
                 let (mut flips, mut any) = (*ours, 0);
                 for (flip, row) in flips.iter_mut().zip(theirs) {
                     *flip ^= row;
@@ -294,7 +300,7 @@ impl Mask {
     #[inline]
     fn flip(&mut self, tx: i32, y: i32, flips: &[u64], gain: i32) {
         let stored = &mut self.pages[(y >> 9) as usize * self.pages_across as usize + (tx >> 3) as usize];
-        let page = Arc::make_mut(stored.get_or_insert_with(Page::empty));
+        let page = Arc::make_mut(stored.get_or_insert_with(|| Arc::new(page::EMPTY.clone())));
         page.flip(slot(tx, y >> 6), y as usize & 63, flips, gain);
         if page.occupied == 0 {
             *stored = None;
@@ -334,6 +340,7 @@ fn slot(tx: i32, ty: i32) -> usize {
 }
 
 #[inline]
-fn is_shared(one: &Option<Arc<Page>>, other: &Option<Arc<Page>>) -> bool {
-    one.as_ref().map(Arc::as_ptr) == other.as_ref().map(Arc::as_ptr)
+fn is_shared<T>(one: &Option<Arc<T>>, other: &Option<Arc<T>>) -> bool {
+    let address = |stored: &Option<Arc<T>>| stored.as_ref().map_or(std::ptr::null(), Arc::as_ptr);
+    address(one) == address(other)
 }

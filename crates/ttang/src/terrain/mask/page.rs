@@ -1,7 +1,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Tile;
+use wide::u64x2;
+
+use super::{Tile, bits, is_shared};
 use crate::terrain::digest;
 
 /// 8 × 8 tiles, numbered row by row.
@@ -24,11 +26,10 @@ struct Block {
 #[derive(Debug, Default)]
 struct Memo(AtomicU64);
 
-impl Page {
-    pub(super) fn empty() -> Arc<Self> {
-        Arc::new(Self { occupied: 0, hash: Memo::default(), blocks: [const { None }; 64] })
-    }
+/// No tile is occupied.
+pub(super) static EMPTY: Page = Page { occupied: 0, hash: Memo(AtomicU64::new(0)), blocks: [const { None }; 64] };
 
+impl Page {
     #[inline(always)]
     pub(super) fn tile(&self, slot: usize) -> Tile<'_> {
         match &self.blocks[slot] {
@@ -53,7 +54,14 @@ impl Page {
         let uniform = || Arc::new(Block { count, hash: Memo::default(), rows: [was_occupied.wrapping_neg(); 64] });
         let block = Arc::make_mut(stored.get_or_insert_with(uniform));
         (block.count, block.hash) = (count, Memo::default());
-        block.rows[first..].iter_mut().zip(flips).for_each(|(row, flip)| *row ^= flip);
+        let ((pairs, last), (flips, last_flip)) =
+            (block.rows[first..][..flips.len()].as_chunks_mut(), flips.as_chunks());
+        for (pair, flips) in pairs.iter_mut().zip(flips) {
+            *pair = (u64x2::from_array(*pair) ^ u64x2::from_array(*flips)).to_array();
+        }
+        if let ([row], [flip]) = (last, last_flip) {
+            *row ^= flip;
+        }
     }
 
     pub(super) fn count(&self) -> u32 {
@@ -63,14 +71,30 @@ impl Page {
     pub(super) fn hash(&self) -> u64 {
         self.hash.get_or(|| {
             let of_block = |block: &Block| block.hash.get_or(|| digest::of_words(&block.rows));
-            let occupied = (0..64).filter(|slot| self.occupied >> slot & 1 != 0);
+            let occupied = bits::ones(self.occupied).map(|slot| slot as usize & 63);
             digest::sum(occupied.map(|slot| (slot, self.blocks[slot].as_deref().map_or(0, of_block))))
         })
     }
 
-    pub(super) fn memory(&self) -> usize {
-        let counters = 2 * size_of::<usize>();
-        size_of::<Self>() + counters + self.blocks.iter().flatten().count() * (size_of::<Block>() + counters)
+    /// A bit for each tile that is not the very same in another page.
+    pub(super) fn unshared(&self, other: &Self) -> u64 {
+        let mut unshared = 0;
+        for (ours, theirs) in self.blocks.iter().zip(&other.blocks).rev() {
+            unshared = unshared << 1 | u64::from(!is_shared(ours, theirs));
+        }
+        unshared | self.occupied ^ other.occupied
+    }
+
+    pub(super) fn memory_beside<'a>(&self, others: impl Iterator<Item = &'a Self>) -> usize {
+        let (counters, mut own) = (2 * size_of::<usize>(), self.unshared(&EMPTY));
+        for other in others {
+            if std::ptr::eq(self, other) {
+                return 0;
+            }
+            own &= self.unshared(other);
+        }
+        let blocks = bits::ones(own).filter(|&slot| self.blocks[slot as usize & 63].is_some()).count();
+        size_of::<Self>() + counters + blocks * (size_of::<Block>() + counters)
     }
 }
 
