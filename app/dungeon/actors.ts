@@ -8,8 +8,14 @@ type Context = CanvasRenderingContext2D;
 const INK = "#17111f";
 const TURN = 2 * Math.PI;
 
-/** The context's transform must map world units. Its state is kept. */
-export function drawActors(ctx: Context, combat: Combat): void {
+/** How far a figure reaches from its middle, in radii. */
+const FIGURE_REACH = 2;
+
+/** Parsing an outline costs more than filling it, and a level has only so many. */
+const paths = new Map<string, Path2D>();
+
+/** The context's transform must map world units. Its state is kept. Figures outside `view` are left out. */
+export function drawActors(ctx: Context, combat: Combat, view?: Rect): void {
   const { player, unit, time } = combat;
   const at = ({ x, y }: Point, size: number, draw: () => void): void => {
     ctx.save();
@@ -29,13 +35,19 @@ export function drawActors(ctx: Context, combat: Combat): void {
   }
   if (combat.target) at(combat.target, unit, () => ring(ctx, 0.7 + 0.15 * Math.sin(time * 9), "#ffe9a8"));
   for (const actor of [...combat.monsters, player].sort((a, b) => a.y - b.y)) {
-    at(actor, Math.max(actor.radius, unit / 2), () => {
+    const size = Math.max(actor.radius, unit / 2);
+    if (view && distanceOutside(actor, view) > FIGURE_REACH * size) continue;
+    at(actor, size, () => {
       oval(ctx, 0, 0.62, 1, 0.42, "#0007", false);
       if (actor === player) drawHero(ctx, combat);
       else drawMonster(ctx, actor as Monster, time);
     });
   }
   at(player, unit, () => drawSwing(ctx, player, (time - combat.swungAt) / SWING.time));
+}
+
+function distanceOutside({ x, y }: Point, view: Rect): number {
+  return Math.max(view.x - x, view.y - y, x - view.x - view.width, y - view.y - view.height);
 }
 
 function drawHero(ctx: Context, { player, time, status }: Combat): void {
@@ -150,7 +162,8 @@ function oval(ctx: Context, x: number, y: number, across: number, down: number, 
 }
 
 function shape(ctx: Context, outline: string, color: string, outlined = true): void {
-  const path = new Path2D(outline);
+  const path = paths.get(outline) ?? new Path2D(outline);
+  paths.set(outline, path);
   ctx.fillStyle = color;
   ctx.fill(path);
   if (outlined) ctx.stroke(path);

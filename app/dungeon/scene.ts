@@ -51,7 +51,7 @@ export class Scene {
       if (combat.target) drawPath(ctx, player.follower.points, "#ffe9a8", unit);
     }
     swarm.draw(ctx, viewport.visible);
-    drawActors(ctx, combat);
+    drawActors(ctx, combat, viewport.visible);
   }
 
   free(): void {

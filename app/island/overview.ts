@@ -62,17 +62,19 @@ export class Overview {
     ctx.fillStyle = "#17131f80";
     ctx.fillRect(0, 0, view.width, view.height);
     this.#drawGrid(ctx, grid);
-    this.#drawChunks(ctx, chunks);
+    this.#drawChunks(ctx, chunks, grid.width);
 
     const now = performance.now();
     this.#flashes = this.#flashes.filter(({ start }) => now - start < FLASH_MILLISECONDS);
     for (const { chunk, color, start } of this.#flashes) {
-      ctx.globalAlpha = 1 - (now - start) / FLASH_MILLISECONDS;
+      ctx.globalAlpha = 0.85 * (1 - (now - start) / FLASH_MILLISECONDS);
       ctx.fillStyle = color;
-      ctx.fillRect(...this.#onScreen(chunk, 0));
+      ctx.fillRect(...this.#onScreen(chunk, 1));
     }
-    Object.assign(ctx, { globalAlpha: 1, strokeStyle: "#fff", lineWidth: 2 });
-    ctx.strokeRect(...this.#onScreen(camera, 0));
+    // The dark edge keeps the camera in sight over a white flash.
+    const frame = this.#onScreen(camera, 0);
+    Object.assign(ctx, { globalAlpha: 1, strokeStyle: "#17131fb0", lineWidth: 4 }).strokeRect(...frame);
+    Object.assign(ctx, { strokeStyle: "#fff", lineWidth: 2 }).strokeRect(...frame);
   }
 
   #drawGrid(ctx: CanvasRenderingContext2D, grid: { width: number; height: number }): void {
@@ -86,7 +88,8 @@ export class Overview {
     }
   }
 
-  #drawChunks(ctx: CanvasRenderingContext2D, chunks: Chunk[]): void {
+  /** Chunks of another width are from an earlier zoom, and lie faintly among the present ones. */
+  #drawChunks(ctx: CanvasRenderingContext2D, chunks: Chunk[], chunkWidth: number): void {
     Object.assign(ctx, {
       font: "600 9px system-ui, sans-serif",
       textAlign: "center",
@@ -95,13 +98,15 @@ export class Overview {
     });
     for (const chunk of chunks) {
       const [state, [x, y, width, height]] = [stateOf(chunk), this.#onScreen(chunk, 1.5)];
+      const isPresent = chunk.visible || Math.abs(chunk.width / chunkWidth - 1) < 1e-6;
+      ctx.globalAlpha = isPresent ? 1 : 0.3;
       ctx.fillStyle = COLORS[state] + (state === "visible" ? "50" : "20");
       ctx.fillRect(x, y, width, height);
       ctx.setLineDash(state === "prefetched" ? [3, 2] : []);
       ctx.strokeStyle = COLORS[state];
       ctx.strokeRect(x, y, width, height);
       ctx.fillStyle = "#fff";
-      if (chunk.animated) ctx.fillText(`×${chunk.loopFrames}`, x + width / 2, y + height / 2 + 1);
+      if (chunk.animated && isPresent) ctx.fillText(`×${chunk.loopFrames}`, x + width / 2, y + height / 2 + 1);
     }
     ctx.setLineDash([]);
   }

@@ -118,7 +118,7 @@ fn pairs(art: &[Premultiplied], first: u32, second: u32) -> u32x4 {
 }
 
 fn mix_rows(upper: &[Quad], lower: &[Quad], share: u32, line: &mut [Quad]) {
-    let share = cast([share; 4]);
+    let share = cast([share, share, share, share]);
     for (quad, (&upper, &lower)) in line.iter_mut().zip(upper.iter().zip(lower)) {
         *quad = cast(mix(cast(upper), cast(lower), share));
     }
