@@ -107,6 +107,24 @@ test("a crowd moves in place, each body at its own speed", () => {
   field.stepCrowd(new Float64Array(0), 1);
 });
 
+// crates/ttang/tests/nav/crowds.rs plays the same chase natively.
+test("the scripted chase has its pinned hash", () => {
+  const grid = new Grid(200, 30);
+  const field = new FlowField(grid, 0.3);
+  const places = Array.from({ length: 400 }, (_, nth) => [(nth % 25) * 0.5 + 2, Math.floor(nth / 25) + 5.5]);
+  const positions = Float64Array.from(places.flat());
+  for (let step = 0; step < 150; step++) {
+    grid.setRows(16 + (step % 2), (step * 7) % 30, [step % 5 === 0 ? "." : "#"]);
+    field.setGoals([{ x: 50 - step / 5, y: 15 }]);
+    field.stepCrowd(positions, 0.2);
+  }
+  const mix = (product) => ((product << 5) | (product >>> 27)) >>> 0;
+  assert.equal(
+    new Uint32Array(positions.buffer).reduce((hash, word) => mix(Math.imul(hash ^ word, 16_777_619)), 0),
+    130_055_089,
+  );
+});
+
 test("any number gives an answer or a clear error, and the engine works afterwards", () => {
   const grid = twoRooms();
   const [follower, field] = [new Follower(grid, 8), new FlowField(grid, 8, [{ x: 272, y: 48 }])];

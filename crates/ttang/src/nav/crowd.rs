@@ -1,6 +1,11 @@
 use super::bits::set_bits;
 use super::error::{check_distance, check_point};
-use super::node::STEPS;
+use super::jostle::Jostle;
+use super::lattice::Lattice;
+use super::layer::Layer;
+use super::neighbours::{BIN_BITS, Neighbours, Spot};
+use super::signs::{ROUNDER, Signs};
+use super::tiers::Tiers;
 use super::{FlowField, NavError, Navigator};
 use crate::geometry::Vec2;
 use crate::grid::{Body, Grid, GridError, greater, lesser};
@@ -9,43 +14,42 @@ use crate::grid::{Body, Grid, GridError, greater, lesser};
 const MOST_PARTS: f64 = 64.0;
 /// The most parts that a step is cut into just so that small, quick bodies do not pass through each other.
 const MOST_SHORT_PARTS: f64 = 4.0;
-/// The most bodies looked at in each of the three rows of bins around one, so that a heap costs no more than a throng.
-const MOST_IN_ROW: usize = 24;
-/// The most bodies that one steers round. No more than six can touch it without overlapping each other.
-const MOST_CONTACTS: usize = 12;
 /// Bodies keep this many radii between their centres, so that a squeeze takes up spare room before they overlap.
 const SPACING: f64 = 2.3;
-/// The share of an overlap that each body undoes in one step. With six neighbours, more than a third makes them shake.
-const STIFFNESS: f64 = 0.28;
-/// A waiting body leans on those ahead with this share of its speed, or a crowd would pile up like sand instead of
-/// flowing round its goal.
-const LEAN: f64 = 0.3;
-/// It stops leaning when it is squeezed by this share of the spacing, so pressure does not add up along a queue.
-const MOST_SQUEEZE: f64 = 0.075;
+/// The most bins along a side of the grid, so that a spot fits in 32 bits.
+const MOST_BINS: f64 = (1 << (31 - BIN_BITS)) as f64;
 
 /// Steps many round bodies along a [`FlowField`], keeping them apart.
 ///
-/// A body waits for those nearer the goal and slips round them, and one with nobody ahead is never held back, so doors
-/// do not jam. Walls come last, through the mover, so no push can put a body in one. This holds only buffers: the
+/// A body waits for those nearer the goal and slips round them, and one with nobody ahead is not held back, so doors
+/// do not jam. Walls come last: any move that might touch one goes through the mover, so no push can put a body in one.
+/// This holds only buffers: the
 /// positions are the whole state.
 #[derive(Debug, Default)]
 pub struct Crowd {
-    /// In the order of their bins.
-    members: Vec<Member>,
-    /// Where each bin starts in `members`.
-    starts: Vec<u32>,
-    /// Each body's move, in the caller's order.
-    ways: Vec<Vec2>,
+    spots: Vec<Spot>,
+    neighbours: Neighbours,
+    jostle: Jostle,
+    /// The move that each body would make if it were alone.
+    wishes: Vec<Vec2>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Member {
-    position: Vec2,
-    wish: Vec2,
-    /// The way left to the goal. The lesser goes first.
-    rank: f64,
-    index: u32,
-    bin: u32,
+/// One part of a step.
+struct Part<'a> {
+    grid: &'a Grid,
+    distances: &'a [f64],
+    /// The share of each distance that it covers, up to `stride`.
+    share: f64,
+    stride: f64,
+    /// The side of a bin, which is the furthest that two bodies can matter to each other.
+    side: f64,
+}
+
+impl Part<'_> {
+    #[inline(always)]
+    fn distance(&self, index: usize) -> f64 {
+        lesser(self.distances[index.min(self.distances.len() - 1)] * self.share, self.stride)
+    }
 }
 
 impl Crowd {
@@ -67,160 +71,101 @@ impl Crowd {
             }
             .into());
         }
-        positions.iter().try_for_each(|&position| check_point("a position", position))?;
+        positions
+            .iter()
+            .find(|position| !position.is_finite())
+            .map_or(Ok(()), |&bad| check_point("a position", bad))?;
         distances.iter().try_for_each(|&distance| check_distance(distance))?;
         let radius = field.radius();
         let layer = navigator.layer(grid, radius)?;
-        field.catch_up(layer, grid);
+        let signs = &mut field.signs;
+        signs.catch_up(layer, grid, radius, &field.goals);
 
         let longest = distances.iter().copied().fold(0.0, greater);
         let stride = greater(radius, lesser(layer.lattice.step.x, layer.lattice.step.y));
         let parts = greater(longest / stride, lesser(longest / greater(radius, stride / 64.0), MOST_SHORT_PARTS))
             .ceil()
             .clamp(1.0, MOST_PARTS);
+        let least_side = greater(grid.bounds().width, grid.bounds().height) / MOST_BINS;
+        let side = greater(SPACING * radius + lesser(longest / parts, stride), least_side);
+        let part = Part { grid, distances, share: 1.0 / parts, stride, side };
+        let spacing = (SPACING * radius / side) as f32;
+        self.spots.resize(positions.len(), [0; 2]);
+        self.wishes.resize(positions.len(), Vec2::ZERO);
+        self.jostle.resize(positions.len());
         for _ in 0..parts as u32 {
-            let row = self.sort(positions, SPACING * radius + lesser(longest / parts, stride));
-            for member in &mut self.members {
-                let distance = lesser(distances[(member.index as usize).min(distances.len() - 1)] / parts, stride);
-                if let Some(heading) = field.steer(layer, grid, member.position) {
-                    (member.wish, member.rank) =
-                        (heading.direction * lesser(distance, heading.clear), heading.distance);
-                }
-            }
-            // One buffer serves all the bodies: clearing it for each is a slow call in WebAssembly.
-            let (mut contacts, keeps_apart) = (Contacts::default(), radius > 1024.0 * grid.tolerance());
-            self.ways.resize(positions.len(), Vec2::ZERO);
-            for (place, member) in self.members.iter().enumerate() {
-                let way = if keeps_apart { self.among_others(place, row, radius, &mut contacts) } else { member.wish };
-                self.ways[member.index as usize] = way;
-            }
-            grid.move_bodies(positions, &self.ways, |_| Body::Circle(radius), &mut [])?;
+            signs.update(layer, grid, positions);
+            self.sort(&part, positions);
+            self.steer(&part, layer, signs, positions);
+            self.jostle.settle(&self.neighbours, spacing);
+            self.advance(&part, &layer.lattice, signs, positions)?;
         }
         Ok(())
     }
 
-    /// Sorts the bodies into square bins of this side, which wrap around, and gives the number of bins in a row.
-    fn sort(&mut self, positions: &[Vec2], side: f64) -> usize {
-        let count = (4 * positions.len()).next_power_of_two().max(64);
-        let (row, density) = (count.isqrt() | 1, 1.0 / side);
-        let bin = |position: Vec2| {
-            let (x, y) = ((position.x * density) as i64 as usize, (position.y * density) as i64 as usize);
-            y.wrapping_mul(row).wrapping_add(x) & (count - 1)
-        };
-        self.starts.clear();
-        self.starts.resize(count + 1, 0);
-        positions.iter().for_each(|&position| self.starts[bin(position)] += 1);
-        self.starts.iter_mut().fold(0, |before, start| {
-            *start += before;
-            *start
-        });
-        self.members.resize(positions.len(), Member::default());
-        for (index, &position) in positions.iter().enumerate() {
-            let bin = bin(position);
-            self.starts[bin] -= 1;
-            self.members[self.starts[bin] as usize] =
-                Member { position, wish: Vec2::ZERO, rank: f64::INFINITY, index: index as u32, bin: bin as u32 };
+    #[inline(never)]
+    fn sort(&mut self, part: &Part, positions: &[Vec2]) {
+        let (origin, scale) = (part.grid.origin(), f64::from(1 << BIN_BITS) / part.side);
+        for (spot, &position) in self.spots.iter_mut().zip(positions) {
+            let place = (position - origin) * scale;
+            *spot = [(place.x + ROUNDER).to_bits() as u32, (place.y + ROUNDER).to_bits() as u32];
         }
-        row
+        self.neighbours.find(&self.spots);
     }
 
-    /// Shows a body the others in the nine bins around it.
-    #[inline]
-    fn among_others(&self, place: usize, row: usize, radius: f64, contacts: &mut Contacts) -> Vec2 {
-        let (own, count) = (&self.members[place], self.starts.len() - 1);
-        let mut jostle = Jostle::new(own, SPACING * radius, contacts);
-        for middle in [count - row, count, count + row] {
-            let first = (own.bin as usize + middle - 1) & (count - 1);
-            let (start, end) = (self.starts[first] as usize, self.starts[(first + 3).min(count)] as usize);
-            // In a heap, each body looks at a different few.
-            let skipped = if end - start > MOST_IN_ROW { place % (end - start - MOST_IN_ROW + 1) } else { 0 };
-            jostle.meet(&self.members[start + skipped..end]);
-            if first + 3 > count {
-                jostle.meet(&self.members[..self.starts[first + 3 - count] as usize]);
+    /// Gives every body the wish that its sign suggests, or the exact one where that will not do.
+    #[inline(never)]
+    fn steer(&mut self, part: &Part, layer: &mut Layer, signs: &mut Signs, positions: &[Vec2]) {
+        let count = positions.len();
+        let (spots, places, list) = (&self.spots[..count], &self.neighbours.places[..count], &signs.list[..count]);
+        let (step, origin, per_side) = (layer.lattice.step, part.grid.origin(), 1.0 / part.side);
+        let (shorter, scale) = (lesser(step.x, step.y), signs.tiers.field(0).flood.costs.scale);
+        for (index, (wish, &position)) in self.wishes[..count].iter_mut().zip(positions).enumerate() {
+            let (sign, distance) = (&list[index], part.distance(index));
+            let rank;
+            (*wish, rank) = if sign.is_enough && distance <= shorter {
+                let aim = Vec2::new(f64::from(sign.aim[0]) * step.x, f64::from(sign.aim[1]) * step.y);
+                let way = aim - (position - origin);
+                let length = way.length_squared().sqrt();
+                let has_aim = sign.rest < f32::INFINITY && length > 0.0;
+                (if has_aim { way * (distance / length) } else { Vec2::ZERO }, sign.rest + (length * scale) as f32)
+            } else if let Some((heading, tier)) = signs.tiers.steer(layer, part.grid, position, sign.tier()) {
+                let rank = heading.distance * scale + Tiers::handicap(tier);
+                (heading.direction * lesser(distance, heading.clear), rank as f32)
+            } else {
+                (Vec2::ZERO, f32::INFINITY)
+            };
+            self.jostle.set(places[index], spots[index], *wish * per_side, rank);
+        }
+    }
+
+    /// Moves the bodies that can meet no wall, and hands the others to the mover.
+    #[inline(never)]
+    fn advance(
+        &mut self,
+        part: &Part,
+        lattice: &Lattice,
+        signs: &Signs,
+        positions: &mut [Vec2],
+    ) -> Result<(), GridError> {
+        let (mut starts, mut ways, body) =
+            ([Vec2::ZERO; 64], [Vec2::ZERO; 64], Body::Circle(signs.tiers.field(0).radius()));
+        for (first, positions) in (0..).step_by(64).zip(positions.chunks_mut(64)) {
+            let (count, mut near_walls) = (positions.len().min(64), 0);
+            let (wishes, places) = (&self.wishes[first..][..count], &self.neighbours.places[first..][..count]);
+            let signs = &signs.list[first..][..count];
+            for nth in 0..count {
+                (starts[nth], ways[nth]) = (positions[nth], wishes[nth] + self.jostle.change(places[nth]) * part.side);
+                positions[nth] = starts[nth] + ways[nth];
+                near_walls |= u64::from(!signs[nth].is_clear_to(lattice.steps(positions[nth]))) << nth;
             }
+            let mut left = 0;
+            for nth in set_bits(near_walls) {
+                (starts[left], ways[left], left) = (starts[nth as usize], ways[nth as usize], left + 1);
+            }
+            part.grid.move_bodies(&mut starts[..left], &ways[..left], |_| body, &mut [])?;
+            set_bits(near_walls).zip(&starts).for_each(|(nth, &end)| positions[nth as usize] = end);
         }
-        jostle.way()
+        Ok(())
     }
-}
-
-/// The direction away from each body in range, and how far one may go toward that body.
-type Contacts = [(Vec2, f64); MOST_CONTACTS];
-
-/// What the bodies around one do to it.
-struct Jostle<'a> {
-    own: &'a Member,
-    spacing: f64,
-    /// The square of the distance past which another body does not matter.
-    range: f64,
-    /// The way out of all overlaps, and out of those with bodies ahead.
-    push: [Vec2; 2],
-    deepest: f64,
-    /// Whether its wish runs into a body that is ahead of it.
-    waits: bool,
-    contacts: &'a mut Contacts,
-    met: usize,
-}
-
-impl<'a> Jostle<'a> {
-    #[inline]
-    fn new(own: &'a Member, spacing: f64, contacts: &'a mut Contacts) -> Self {
-        let (push, deepest, waits, met) = Default::default();
-        let range = spacing + own.wish.length();
-        Self { own, spacing, range: range * range, push, deepest, waits, contacts, met }
-    }
-
-    #[inline]
-    fn meet(&mut self, others: &[Member]) {
-        let own = self.own;
-        // Which are in range is a coin toss, so they are picked out without branching.
-        let is_near = |other: &Member| {
-            ((own.position - other.position).length_squared() < self.range) & (other.index != own.index)
-        };
-        let near = others.iter().take(MOST_IN_ROW).rfold(0, |near, other| near << 1 | u64::from(is_near(other)));
-        for other in set_bits(near).map(|nth| &others[nth as usize]) {
-            let offset = own.position - other.position;
-            let distance = offset.length();
-            let away =
-                if distance > 1e-9 * self.spacing { offset * (1.0 / distance) } else { apart(own.index, other.index) };
-            let (gap, overlap) = (greater(distance - self.spacing, 0.0), greater(self.spacing - distance, 0.0));
-            let is_ahead = (other.rank < own.rank) | (other.rank == own.rank) & (other.index < own.index);
-            self.push[0] += away * overlap;
-            self.push[1] += away * (overlap * f64::from(is_ahead));
-            self.deepest = greater(self.deepest, overlap);
-            self.waits |= is_ahead & (-own.wish.dot(away) > gap);
-            self.contacts[self.met.min(MOST_CONTACTS - 1)] = (away, gap * 0.5);
-            self.met += 1;
-        }
-    }
-
-    #[inline]
-    fn way(&self) -> Vec2 {
-        let (wish, contacts) = (self.own.wish, &self.contacts[..self.met.min(MOST_CONTACTS)]);
-        if self.met == 0 {
-            return wish;
-        }
-        let push = self.push[usize::from(!self.waits && self.own.rank.is_finite())] * STIFFNESS;
-        let push = push * (self.spacing / greater(2.0 * push.length(), self.spacing));
-        if !self.waits {
-            return wish + push;
-        }
-        let way = contacts.iter().fold(wish, |way, &(away, gap)| way + away * greater(-way.dot(away) - gap, 0.0));
-        // Slipping round one may lead into another, and then it stops short.
-        let allowed = |&(away, gap): &(Vec2, f64)| {
-            let gap = gap + 1e-6 * self.spacing;
-            gap / greater(-way.dot(away), gap)
-        };
-        let way = way * contacts.iter().map(allowed).fold(1.0, lesser);
-        way + (wish - way) * (LEAN * greater(1.0 - self.deepest / (MOST_SQUEEZE * self.spacing), 0.0)) + push
-    }
-}
-
-/// A direction for one of two bodies in the same place. The other gets the opposite.
-#[cold]
-fn apart(own: u32, other: u32) -> Vec2 {
-    let mixed = (own ^ other).wrapping_add(own.min(other) << 12).wrapping_mul(0x9e37_79b9);
-    let (dx, dy) = STEPS[(mixed >> 29) as usize];
-    let side = Vec2::new(dx.into(), dy.into());
-    let way = side + side.perp() * (f64::from(mixed >> 16 & 0xff) / 256.0 - 0.5);
-    way / way.length() * if own < other { 1.0 } else { -1.0 }
 }

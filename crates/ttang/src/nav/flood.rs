@@ -7,6 +7,7 @@ use crate::grid::Grid;
 
 /// The longer straight step costs `1 << COST_BITS`, which leaves 32 bits room for 16 million steps.
 const COST_BITS: u32 = 8;
+pub(super) const STEP_COST: u32 = 1 << COST_BITS;
 const DONE: u16 = 1 << 15;
 /// In [`Mark::way`], what comes after the eight [`STEPS`]: the end of the flood, then the links of the node's chunk.
 const SOURCE: u16 = 8;
@@ -26,6 +27,8 @@ pub(super) struct Flood {
     /// The length of a cost of 1.
     unit: f64,
     queue: Queue,
+    /// Every node that costs less than this is done.
+    covered: i64,
     /// By chunk.
     pages: Vec<Option<Box<Page>>>,
     used: Vec<usize>,
@@ -77,7 +80,7 @@ impl Flood {
         self.spare.extend(self.used.drain(..).filter_map(|index| self.pages[index].take()));
         self.pages.resize_with(lattice.chunk_count(), || None);
         self.costs = Costs::new(lattice.step, COST_BITS);
-        self.unit = 1.0 / self.costs.scale;
+        (self.unit, self.covered) = (1.0 / self.costs.scale, 0);
         // No step is shorter than a bucket, so nothing in a bucket can improve on anything else in it.
         self.queue.reset(self.costs.octile(1, 0).min(self.costs.octile(0, 1)).ilog2(), 0);
     }
@@ -100,14 +103,23 @@ impl Flood {
         }
     }
 
-    /// The marks of [`Node::corners`] of a lattice point, if they are all done and on one page. Most are.
+    /// The marks of [`Node::corners`] of a lattice point, if they are on one page and those with a bit in `free` are
+    /// all done. Most are.
     #[inline(always)]
-    pub fn square(&self, lattice: &Lattice, node: Node) -> Option<[Mark; 4]> {
+    pub fn square(&self, lattice: &Lattice, node: Node, free: u32) -> Option<[Mark; 4]> {
         let (page, first) = (self.pages[lattice.index(node.chunk())].as_ref()?, slot(node));
         let mark = |offset: usize| page.points[(first + offset) % (64 * 64)];
         let marks = [mark(0), mark(1), mark(64), mark(65)];
-        let done = DONE & marks[0].way & marks[1].way & marks[2].way & marks[3].way;
-        (done != 0 && first % 64 < 63 && first / 64 < 63).then_some(marks)
+        let done = |nth: usize| u32::from(marks[nth].is_done()) << nth;
+        (done(0) | done(1) | done(2) | done(3) == free && first % 64 < 63 && first / 64 < 63).then_some(marks)
+    }
+
+    /// Draws the marks of a lattice point and the three below it into the processor's cache.
+    #[inline(always)]
+    pub fn touch(&self, lattice: &Lattice, x: i32, y: i32) -> u32 {
+        let Some(page) = &self.pages[lattice.index((x >> 6, y >> 6))] else { return 0 };
+        let cost = |row: usize| page.points[(slot(Node::at(x, y)) + 64 * row) % (64 * 64)].cost;
+        cost(0) ^ cost(1) ^ cost(2) ^ cost(3)
     }
 
     /// Where so many plain steps lead from a lattice point that is done, unless a link or a source comes first.
@@ -131,37 +143,77 @@ impl Flood {
         f64::from(mark.cost) * self.unit
     }
 
-    /// Spreads until this node is done, or nothing is left.
-    pub fn spread_to(&mut self, lattice: &mut Lattice, grid: &Grid, wanted: Node) {
+    /// Whether every node that costs no more than this is done.
+    #[inline]
+    pub fn has_covered(&self, cost: u32) -> bool {
+        self.covered > cost.into()
+    }
+
+    /// Spreads until this node is done, or all are that cost no more than `limit`.
+    pub fn spread_to(&mut self, lattice: &mut Lattice, grid: &Grid, wanted: Option<Node>, limit: u32) {
         let lengths = STEPS.map(|(dx, dy)| self.costs.octile(dx, dy) as u32);
-        while let Some(node) = self.queue.pop().map(Node::from_bits) {
-            let mark = self.mark_mut(lattice, node);
-            if mark.is_done() {
-                continue;
-            }
-            let (before, (x, y)) = (*mark, node.xy());
-            mark.way |= DONE;
-            let (free, links) = lattice.linked(grid, node.chunk());
-            let has_links = node.is_pocket() || links.starts_at(x, y);
-            let around = if node.is_pocket() {
-                [0; 3]
-            } else if ((x - 1) & 63) < 62 && ((y - 1) & 63) < 62 {
-                let row = |y: i32| free[0][(y & 63) as usize] >> ((x - 1) & 63);
-                [row(y - 1), row(y), row(y + 1)]
-            } else {
-                [-1, 0, 1].map(|dy| lattice.window(grid, x - 1, y + dy))
-            };
-            for way in set_bits(ways_on(around, before.way).into()) {
-                let ((dx, dy), cost) = (STEPS[way as usize % 8], before.cost.saturating_add(lengths[way as usize % 8]));
-                self.offer(lattice, Node::at(x + dx, y + dy), Mark { cost, source: before.source, way: way as u16 });
-            }
-            if has_links {
-                self.link_from(lattice, grid, node, before);
-            }
-            if node == wanted {
+        while !self.has_covered(limit) {
+            let Some(node) = self.queue.pop().map(Node::from_bits) else { return self.covered = i64::MAX };
+            self.covered = self.queue.floor();
+            let is_new = self
+                .leave_inner(lattice, grid, node, &lengths)
+                .unwrap_or_else(|| self.leave(lattice, grid, node, &lengths));
+            if is_new && Some(node) == wanted {
                 return;
             }
         }
+    }
+
+    /// [`Flood::leave`] for a lattice point whose neighbours are all on its page, and which has no links.
+    #[inline(always)]
+    fn leave_inner(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node, lengths: &[u32; 8]) -> Option<bool> {
+        let ((x, y), own) = (node.xy(), slot(node));
+        if node.is_pocket() | ((x - 1) & 63 >= 62) | ((y - 1) & 63 >= 62) {
+            return None;
+        }
+        let points = &mut self.pages[lattice.index(node.chunk())].as_mut()?.points;
+        let (before, (free, links)) = (points[own], lattice.linked(grid, node.chunk()));
+        if links.starts_at(x, y) {
+            return None;
+        } else if before.is_done() {
+            return Some(false);
+        }
+        points[own].way |= DONE;
+        let row = |y: i32| free[0][(y & 63) as usize] >> ((x - 1) & 63);
+        for way in set_bits(ways_on([row(y - 1), row(y), row(y + 1)], before.way).into()) {
+            let ((dx, dy), cost) = (STEPS[way as usize % 8], before.cost.saturating_add(lengths[way as usize % 8]));
+            let known = &mut points[own.wrapping_add_signed((64 * dy + dx) as isize) % (64 * 64)];
+            if cost < known.cost {
+                *known = Mark { cost, source: before.source, way: way as u16 };
+                self.queue.push(cost.into(), Node::at(x + dx, y + dy).to_bits());
+            }
+        }
+        Some(true)
+    }
+
+    /// Makes a node's mark final and offers the ways on from it, unless that has been done.
+    #[inline(never)]
+    fn leave(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node, lengths: &[u32; 8]) -> bool {
+        let mark = self.mark_mut(lattice, node);
+        if mark.is_done() {
+            return false;
+        }
+        let (before, (x, y)) = (*mark, node.xy());
+        mark.way |= DONE;
+        if !node.is_pocket() {
+            let mut row = |y: i32| match (x - 1) & 63 {
+                shift @ ..62 => lattice.free(grid, (x >> 6, y >> 6))[0][(y & 63) as usize] >> shift,
+                _ => lattice.window(grid, x - 1, y),
+            };
+            for way in set_bits(ways_on([row(y - 1), row(y), row(y + 1)], before.way).into()) {
+                let ((dx, dy), cost) = (STEPS[way as usize % 8], before.cost.saturating_add(lengths[way as usize % 8]));
+                self.offer(lattice, Node::at(x + dx, y + dy), Mark { cost, source: before.source, way: way as u16 });
+            }
+        }
+        if node.is_pocket() || lattice.linked(grid, node.chunk()).1.starts_at(x, y) {
+            self.link_from(lattice, grid, node, before);
+        }
+        true
     }
 
     #[cold]
@@ -215,19 +267,34 @@ impl Page {
 
 /// A bit for each of the [`STEPS`] worth taking from a node that was reached this way, given the three rows around it.
 /// As in jump point search, a route takes its diagonal steps first, and otherwise turns only where a wall ends.
-#[inline]
+#[inline(always)]
 fn ways_on([above, level, below]: [u64; 3], way: u16) -> u8 {
+    static TABLE: [[u8; 512]; 9] = {
+        let (mut table, mut nth) = ([[0; 512]; 9], 0);
+        while nth < 9 * 512 {
+            table[nth / 512][nth % 512] = worth_taking(nth % 512, (nth / 512) as u32);
+            nth += 1;
+        }
+        table
+    };
+    TABLE[usize::from(way.min(SOURCE))][(above & 7 | (level & 7) << 3 | (below & 7) << 6) as usize]
+}
+
+const fn worth_taking(around: usize, way: u32) -> u8 {
+    const fn turns(seen: u8, side: u8, behind: u8, ways: u8) -> u8 {
+        if seen & (side | behind) == side { ways } else { 0 }
+    }
+    let (above, level, below) = (around, around >> 3, around >> 6);
     let free =
         (level >> 2 & 1 | below >> 1 & 2 | below << 1 & 4 | below << 3 & 8 | level << 4 & 16 | (above & 7) << 5) as u8;
     let open = free & (free.rotate_left(1) & free.rotate_right(1) | 0x55);
-    let seen = free.rotate_right(way.into());
-    let turns = |side: u8, behind: u8, ways: u8| if seen & (side | behind) == side { ways } else { 0 };
+    let seen = free.rotate_right(way);
     let wanted = match way {
-        SOURCE.. => u8::MAX,
+        8.. => u8::MAX,
         _ if way % 2 == 1 => 0b1000_0011,
-        _ => 1 | turns(1 << 2, 1 << 3, 0b0000_0110) | turns(1 << 6, 1 << 5, 0b1100_0000),
+        _ => 1 | turns(seen, 1 << 2, 1 << 3, 0b0000_0110) | turns(seen, 1 << 6, 1 << 5, 0b1100_0000),
     };
-    open & wanted.rotate_left(way.into())
+    open & wanted.rotate_left(way)
 }
 
 #[inline]

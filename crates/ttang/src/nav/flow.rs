@@ -5,6 +5,7 @@ use super::lattice::Lattice;
 use super::layer::{Layer, standing};
 use super::node::Node;
 use super::path::length_of;
+use super::signs::Signs;
 use super::{NavError, Navigator};
 use crate::geometry::{Cursor, News, Vec2};
 use crate::grid::{Body, Grid};
@@ -15,21 +16,34 @@ const LOOK_AHEAD: u32 = 6;
 /// The way to the nearest of some goals from everywhere, for any number of round bodies of one size.
 ///
 /// It spreads from the goals only as far as the furthest point asked about, and starts again when one moves by half a
-/// cell or an edit touches what it covers.
+/// cell or an edit touches what it covers. For a [`Crowd`](super::Crowd), only the part near the goals starts again that
+/// often: bodies further off head for a place near each goal, which moves seldom.
 #[derive(Debug)]
 pub struct FlowField {
     radius: f64,
-    goals: Vec<Vec2>,
-    flood: Flood,
+    pub(super) goals: Vec<Vec2>,
+    pub(super) flood: Flood,
     /// From each goal to the nodes that the flood starts at.
     sources: Vec<Trail>,
-    /// Those nodes, and the length that each starts with.
-    seeds: Vec<(Node, f64)>,
+    /// Those nodes.
+    pub(super) seeds: Vec<Seed>,
     /// A source in each region that has one.
     homes: Vec<Node>,
     cursor: Cursor,
     stale: bool,
     aims: Vec<Vec2>,
+    /// What a crowd that follows it has learnt.
+    pub(super) signs: Signs,
+}
+
+/// A node that the flood starts at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Seed {
+    pub node: Node,
+    /// The length that it starts with.
+    length: f64,
+    /// The number of its goal.
+    pub goal: usize,
 }
 
 /// Where a [`FlowField`] sends a body.
@@ -58,8 +72,7 @@ impl FlowField {
     /// A field with no goals yet.
     pub fn new(radius: f64) -> Result<Self, NavError> {
         check_radius(radius)?;
-        let (goals, flood, sources, seeds, homes, cursor, aims) = Default::default();
-        Ok(Self { radius, goals, flood, sources, seeds, homes, cursor, stale: true, aims })
+        Ok(Self::unchecked(radius))
     }
 
     /// The radius of the bodies that it is for.
@@ -73,8 +86,7 @@ impl FlowField {
             return Err(NavError::Goals(goals.len()));
         }
         goals.iter().try_for_each(|&goal| check_point("a goal", goal))?;
-        self.stale |= self.goals != goals;
-        goals.clone_into(&mut self.goals);
+        self.replace_goals(goals);
         Ok(())
     }
 
@@ -91,18 +103,30 @@ impl FlowField {
         Ok(self.steer(layer, grid, point))
     }
 
-    pub(super) fn catch_up(&mut self, layer: &mut Layer, grid: &Grid) {
+    pub(super) fn unchecked(radius: f64) -> Self {
+        let (goals, flood, sources, seeds, homes, cursor, aims, signs) = Default::default();
+        Self { radius, goals, flood, sources, seeds, homes, cursor, stale: true, aims, signs }
+    }
+
+    pub(super) fn replace_goals(&mut self, goals: &[Vec2]) {
+        self.stale |= self.goals != goals;
+        goals.clone_into(&mut self.goals);
+    }
+
+    /// Follows the goals and edits, and says whether the flood started again.
+    pub(super) fn catch_up(&mut self, layer: &mut Layer, grid: &Grid) -> bool {
         if !self.stale && grid.changes().is_current(&self.cursor) {
-            return;
+            return false;
         }
         let touched = match grid.changes().since(&mut self.cursor) {
             News::Everything => true,
             News::Regions(mut edits) => edits.any(|cells| self.flood.depends_on(&layer.lattice, cells)),
         };
         let seeds = self.find_sources(layer, grid);
-        if touched || seeds != self.seeds {
+        let restarts = touched || seeds != self.seeds;
+        if restarts {
             self.flood.reset(&layer.lattice);
-            for (number, &(node, length)) in (0..).zip(&seeds) {
+            for (number, &Seed { node, length, .. }) in (0..).zip(&seeds) {
                 self.flood.add_source(&layer.lattice, node, number, length);
             }
         }
@@ -119,6 +143,7 @@ impl FlowField {
                 self.homes.push(source.node);
             }
         }
+        restarts
     }
 
     pub(super) fn steer(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2) -> Option<Heading> {
@@ -148,16 +173,17 @@ impl FlowField {
         }
         let point = standing(grid, point, self.radius)?;
         let trail = layer.attach(grid, point)?;
-        let mark = self.settled(layer, grid, trail.node)?;
+        let mark = self.settled(layer, grid, trail.node, u32::MAX)?;
         let aim = self.aim(layer, grid, point, &trail.points, trail.node, None)?;
         Some(Heading::new(point, aim, length_of(&trail.points) + self.flood.length(mark)))
     }
 
     /// The seeds depend only on the lattice point nearest each goal, so a goal that creeps does not restart the flood.
-    fn find_sources(&mut self, layer: &mut Layer, grid: &Grid) -> Vec<(Node, f64)> {
+    fn find_sources(&mut self, layer: &mut Layer, grid: &Grid) -> Vec<Seed> {
         let (body, mut seeds) = (Body::Circle(self.radius), Vec::new());
         self.sources.clear();
-        for goal in self.goals.iter().filter_map(|&goal| grid.nearest_free(goal, body, f64::INFINITY)) {
+        let goals = self.goals.iter().filter_map(|&goal| grid.nearest_free(goal, body, f64::INFINITY));
+        for (number, goal) in goals.enumerate() {
             let (nearest, in_the_open) = (layer.lattice.nearest(goal), layer.lattice.is_in_the_open(grid, goal));
             for node in layer.lattice.corners(goal).into_iter().filter(|&node| node == nearest || !in_the_open) {
                 let ((x, y), place) = (node.xy(), layer.lattice.place(node));
@@ -168,8 +194,11 @@ impl FlowField {
             self.sources.extend(layer.attach(grid, goal).filter(|trail| {
                 !(in_the_open && matches!(layer.joins(grid, nearest, trail.node, u64::MAX), Ok(true)))
             }));
-            let seed =
-                |source: &Trail| (source.node, layer.lattice.place(source.node).distance(layer.lattice.place(nearest)));
+            let seed = |&Trail { node, .. }: &Trail| Seed {
+                node,
+                length: layer.lattice.place(node).distance(layer.lattice.place(nearest)),
+                goal: number,
+            };
             seeds.extend(self.sources[seeds.len()..].iter().map(seed));
         }
         seeds
@@ -180,7 +209,7 @@ impl FlowField {
     fn nearest_corner(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2) -> Option<(Node, Mark, f64)> {
         let corners = layer.lattice.corners(point);
         let marks =
-            self.flood.square(&layer.lattice, corners[0]).unwrap_or_else(|| self.settle_all(layer, grid, corners));
+            self.flood.square(&layer.lattice, corners[0], 15).unwrap_or_else(|| self.settle_all(layer, grid, corners));
         let (near, step) = (point - layer.lattice.place(corners[0]), layer.lattice.step);
         let offsets = [near, Vec2::new(near.x - step.x, near.y), Vec2::new(near.x, near.y - step.y), near - step];
         let (mut ways, mut all_free) = ([f64::INFINITY; 4], true);
@@ -203,19 +232,20 @@ impl FlowField {
 
     #[inline(never)]
     fn settle_all(&mut self, layer: &mut Layer, grid: &Grid, nodes: [Node; 4]) -> [Mark; 4] {
-        nodes.map(|node| self.settled(layer, grid, node).unwrap_or(Mark::UNSEEN))
+        nodes.map(|node| self.settled(layer, grid, node, u32::MAX).unwrap_or(Mark::UNSEEN))
     }
 
-    /// A node's final mark. The flood spreads only for a node that it is known to arrive at.
+    /// A node's final mark, unless it costs more than `limit`. The flood spreads only for a node that it can arrive at.
     #[inline(never)]
-    fn settled(&mut self, layer: &mut Layer, grid: &Grid, node: Node) -> Option<Mark> {
+    pub(super) fn settled(&mut self, layer: &mut Layer, grid: &Grid, node: Node, limit: u32) -> Option<Mark> {
         let ((x, y), mark) = (node.xy(), self.flood.mark(&layer.lattice, node));
-        if mark.is_done() || !(node.is_pocket() || layer.lattice.is_free(grid, x, y)) {
-            return mark.is_done().then_some(mark);
+        let serves = |mark: &Mark| mark.is_done() && mark.cost <= limit;
+        if mark.is_done() || self.flood.has_covered(limit) || !(node.is_pocket() || layer.lattice.is_free(grid, x, y)) {
+            return Some(mark).filter(serves);
         }
         self.homes.iter().find(|&&home| matches!(layer.joins(grid, node, home, u64::MAX), Ok(true)))?;
-        self.flood.spread_to(&mut layer.lattice, grid, node);
-        Some(self.flood.mark(&layer.lattice, node)).filter(|mark| mark.is_done())
+        self.flood.spread_to(&mut layer.lattice, grid, Some(node), limit);
+        Some(self.flood.mark(&layer.lattice, node)).filter(serves)
     }
 
     /// The furthest point in sight on the way that begins with `lead` and goes on from `node`, other than one `tried`.

@@ -20,6 +20,9 @@
 //! links through the slanted gaps that it misses (`gaps`, `climb`, `links`). On that, `regions` answers whether two
 //! places connect, jump point search finds the route (`scan`, `jumps`, `frontier`), and `taut` straightens it. All of it
 //! is built a chunk at a time when first needed, and an edit drops only the chunks that it touches.
+//!
+//! A crowd follows flow fields of growing reach (`flood`, `tiers`), which each body reads once a lattice square
+//! (`signs`). It keeps apart pair by pair (`neighbours`, `jostle`).
 
 mod approach;
 mod bits;
@@ -32,11 +35,13 @@ mod follower;
 mod footprint;
 mod frontier;
 mod gaps;
+mod jostle;
 mod jumps;
 mod lattice;
 mod layer;
 mod links;
 mod navigator;
+mod neighbours;
 mod node;
 mod numbering;
 mod path;
@@ -47,8 +52,10 @@ mod regions;
 mod scan;
 mod search;
 mod sets;
+mod signs;
 mod stops;
 mod taut;
+mod tiers;
 
 pub use crowd::Crowd;
 pub use error::NavError;

@@ -7,11 +7,11 @@ use wide::{f32x4, i32x4};
 pub(super) const ROUNDER: f32x4 = floats(12_582_912.0);
 
 #[inline(always)]
-pub(super) const fn floats(value: f32) -> f32x4 {
+pub(crate) const fn floats(value: f32) -> f32x4 {
     f32x4::from_array([value, value, value, value])
 }
 
 #[inline(always)]
-pub(super) const fn integers(value: i32) -> i32x4 {
+pub(crate) const fn integers(value: i32) -> i32x4 {
     i32x4::from_array([value, value, value, value])
 }

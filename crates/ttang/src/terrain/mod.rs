@@ -24,7 +24,7 @@ mod error;
 mod generate;
 mod ground;
 mod islands;
-mod lanes;
+pub(crate) mod lanes;
 mod mask;
 mod materials;
 mod picture;

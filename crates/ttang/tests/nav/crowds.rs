@@ -105,6 +105,83 @@ fn a_field_spreads_only_as_far_as_it_is_asked() {
 }
 
 #[test]
+fn a_lone_body_gets_to_a_goal_from_wherever_a_path_does() {
+    for (seed, mut dice) in rounds(400) {
+        let (walls, width, (columns, rows)) =
+            (dice.between(0.0, 0.3), dice.between(2.5, 5.0), dice.pick(&[(18, 18), (18, 18), (150, 14), (16, 230)]));
+        let grid = if dice.chance(0.2) { dice.tunnels(60, width) } else { dice.grid(columns, rows, walls) };
+        let any = dice.between(0.0, 1.2);
+        let (radius, mut navigator) = (dice.pick(&[0.0, 0.3, 0.5, any, any]) * shorter(&grid), Navigator::default());
+        let goals: Vec<_> = (0..=dice.below(2)).filter_map(|_| dice.place(&grid, radius * 1.05)).collect();
+        let (mut field, stride) = (field(radius, &goals), dice.pick(&[0.07, 0.4]) * shorter(&grid));
+        for _ in 0..3 {
+            let Some(start) = dice.place(&grid, radius * 1.05) else { break };
+            let paths = goals.iter().map(|&goal| navigator.find_path(&grid, start, goal, radius).unwrap());
+            let length = paths.filter(|path| path.reached).map(|path| path.length()).reduce(f64::min);
+            let (mut crowd, mut position, mut walked) = (Crowd::default(), [start], 0.0);
+            while goals.iter().all(|goal| goal.distance(position[0]) > 1e-6 * stride) {
+                let before = position[0];
+                crowd.step(&mut navigator, &grid, &mut field, &mut position, &[stride]).unwrap();
+                let Some(length) = length else {
+                    assert_eq!(position, [start], "seed {seed}");
+                    break;
+                };
+                walked += before.distance(position[0]).max(stride / 10.0);
+                assert!(
+                    walked < 1.4 * length + 3.0 * grid.cell_size().length(),
+                    "seed {seed}: radius {radius}, {start:?} to {goals:?}, {walked} for {length}, at {position:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn after_any_edits_and_moves_a_crowd_steps_as_a_new_one_does_and_stays_out_of_walls() {
+    for (seed, mut dice) in rounds(24) {
+        let ((columns, rows), walls) = (dice.pick(&[(40, 40), (130, 30), (420, 12)]), dice.between(0.0, 0.15));
+        let (mut grid, mut navigator) = (dice.grid(columns, rows, walls), Navigator::default());
+        let (radius, distance) = (dice.between(0.05, 0.7) * shorter(&grid), dice.between(0.0, 0.6) * shorter(&grid));
+        let mut goals: Vec<_> = (0..dice.pick(&[1, 1, 2, 20])).map(|_| dice.point(&grid)).collect();
+        let mut positions: Vec<_> = (0..400).filter_map(|_| dice.place(&grid, radius)).collect();
+        let (mut kept, mut crowd) = (field(radius, &goals), Crowd::default());
+        for _ in 0..25 {
+            if dice.chance(0.2) {
+                dice.edit(&mut grid, 0.4);
+            }
+            goals[0] += grid.cell_size() * dice.pick(&[0.0, 0.05, -0.7, 1.0]);
+            goals.truncate(goals.len().max(2) - usize::from(dice.chance(0.3)));
+            kept.set_goals(&goals).unwrap();
+            let mut fresh = positions.clone();
+            run(&grid, &mut field(radius, &goals), &mut fresh, 1, distance);
+            crowd.step(&mut navigator, &grid, &mut kept, &mut positions, &[distance]).unwrap();
+            assert!(positions == fresh, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn every_overlap_is_felt_however_far_from_the_origin() {
+    let grid = Grid::new(4096, 64, Cell::Open, GridLayout::default()).unwrap();
+    for (seed, mut dice) in rounds(40) {
+        let (radius, count) = (dice.pick(&[0.02, 0.3, 1.0]), dice.pick(&[5, 30, 300]));
+        let (corner, side) = (Vec2::new(dice.between(3.0, 4000.0), 3.0), 3.0 * radius * f64::from(count).sqrt());
+        let start: Vec<_> =
+            (0..count).map(|_| corner + Vec2::new(dice.between(0.0, side), dice.between(0.0, side))).collect();
+        let mut positions = start.clone();
+        run(&grid, &mut field(radius, &[]), &mut positions, 1, 0.0);
+        for (&own, &moved) in start.iter().zip(&positions) {
+            let others = start.iter().filter(|&&other| other != own);
+            let push = others.fold(Vec2::ZERO, |push, &other| {
+                push + (own - other) * (0.3 * (2.3 * radius / own.distance(other) - 1.0).max(0.0))
+            });
+            let push = push * (1.15 * radius / push.length()).min(1.0);
+            assert!(moved.distance(own + push) < 0.02 * radius, "seed {seed}: {own:?} to {moved:?}, not by {push:?}");
+        }
+    }
+}
+
+#[test]
 fn a_crowd_gets_through_a_door_and_keeps_apart() {
     for (door, radius, distance) in [(1, 0.3, 0.1), (1, 0.5, 0.1), (2, 0.45, 0.05), (3, 0.4, 0.5)] {
         let (grid, mut positions) = two_rooms(door);
@@ -114,10 +191,28 @@ fn a_crowd_gets_through_a_door_and_keeps_apart() {
             (closest, walked) = (closest.min(closest_pair(&positions)), walked + 50.0 * distance);
             assert!(walked < 800.0, "a door of {door} is jammed at radius {radius}");
         }
-        assert!(closest > 0.55 * 2.0 * radius, "{closest} apart in the crush at radius {radius}");
+        assert!(closest > 0.7 * 2.0 * radius, "{closest} apart in the crush at radius {radius}");
         run(&grid, &mut field, &mut positions, (40.0 / distance) as u32, distance);
         assert!(closest_pair(&positions) > 0.85 * 2.0 * radius, "{} apart at rest", closest_pair(&positions));
     }
+}
+
+/// tests/node/paths.test.mjs plays the same chase in WebAssembly.
+#[test]
+fn the_scripted_chase_has_its_pinned_hash() {
+    let (mut grid, mut field) = (Grid::new(200, 30, Cell::Open, GridLayout::default()).unwrap(), field(0.3, &[]));
+    let mut positions: Vec<_> =
+        (0..400).map(|nth| Vec2::new(f64::from(nth % 25) * 0.5 + 2.0, f64::from(nth / 25) + 5.5)).collect();
+    for step in 0..150 {
+        grid.set(16 + step % 2, step * 7 % 30, if step % 5 == 0 { Cell::Open } else { Cell::Blocked }).unwrap();
+        field.set_goals(&[Vec2::new(50.0 - f64::from(step) / 5.0, 15.0)]).unwrap();
+        run(&grid, &mut field, &mut positions, 1, 0.2);
+    }
+    let words: &[u32] = bytemuck::cast_slice(&positions);
+    assert_eq!(
+        words.iter().fold(0_u32, |hash, &word| (hash ^ word).wrapping_mul(16_777_619).rotate_left(5)),
+        130_055_089
+    );
 }
 
 #[test]
