@@ -167,6 +167,26 @@ fn slopes_have_no_snag_where_regions_meet() {
 }
 
 #[test]
+fn outlines_are_the_same_at_the_far_end_of_the_widest_map() {
+    let mut dice = Dice::new(19);
+    let noise: Vec<_> = (0..256 * 128).map(|_| dice.between(0.0, 1.0) < 0.5).collect();
+    // Chords from corner to corner of a region, beside regions that are as ragged as can be.
+    let solid = |x: i32, y: i32| if y < 128 { (x + y) % 128 < 64 } else { noise[(256 * (y - 128) + x) as usize] };
+    let at = |left: i32, tolerance: f64| {
+        let ground = terrain(32768, 256, |x, y| (left..left + 256).contains(&x) && solid(x - left, y));
+        fresh((&ground).into(), tolerance)
+    };
+    for tolerance in [1.0, 200.0] {
+        let near = at(0, tolerance);
+        check_joined_and_apart(&near, false);
+        for left in [16256, 32512] {
+            let moved = edges(&near).into_iter().map(|edge| edge.map(|point| point + Vec2::new(left.into(), 0.0)));
+            assert!(moved.eq(edges(&at(left, tolerance))), "at {left}, within {tolerance}");
+        }
+    }
+}
+
+#[test]
 fn a_box_keeps_its_corners_wherever_it_lies() {
     for offset in 58..70 {
         let ground = terrain(200, 200, |x, y| (offset..offset + 64).contains(&x) && (offset..offset + 20).contains(&y));

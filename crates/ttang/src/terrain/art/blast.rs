@@ -66,32 +66,55 @@ impl<'a> Blast<'a> {
         self.scorch.map_or(0.0, |scorch| scorch.reach)
     }
 
-    /// The blast as the tile at `cells` sees it.
-    fn burner(&self, cells: CellRect, scale: i32) -> Burner {
+    /// Erases and scorches a tile. Returns, for each row, the pixels that the circle's edge passes near.
+    fn burn(&self, cells: CellRect, scale: i32, block: &mut Block) -> [u16; 16] {
         let fine = f64::from(scale);
         let offset = (self.center - Vec2::new(cells.x0.into(), cells.y0.into())) * fine;
         let nearer = (offset.length() - FARTHEST_CENTER).max(0.0);
         let center = offset * (FARTHEST_CENTER / (FARTHEST_CENTER + nearer));
         let in_pixels = |radius: f64| (radius * fine - nearer) as f32;
         let radius = in_pixels(self.radius);
+        let soot = self.scorch.map(|scorch| {
+            Soot::new(scorch, in_pixels(scorch.start * self.radius), in_pixels(self.radius + scorch.reach))
+        });
+
         let square = |radius: f32| floats(radius.max(0.0) * radius.max(0.0));
-        let across = |column: f32| {
-            let gap = f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + floats(column - center.x as f32);
+        let (rim_start, rim_end) = (square(radius - 0.75), square(radius + 0.75));
+        let untouched = square(in_pixels(self.radius + self.reach())).fast_max(rim_end);
+        // Deeper than this, a pixel's whole cell is taken, so its colour cannot be wanted again.
+        let gone = square(radius - 0.71 * scale as f32 - 0.5);
+        // A circle thinner than a pixel cannot clear one.
+        let least_kept = floats((1.0 - 2.0 * self.radius * fine).max(0.0) as f32);
+        let across: [f32x4; 4] = std::array::from_fn(|group| {
+            let gap = f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + floats(4.0 * group as f32 - center.x as f32);
             gap * gap
-        };
-        Burner {
-            across: [across(0.0), across(4.0), across(8.0), across(12.0)],
-            center_y: center.y as f32,
-            rim: [square(radius - 0.75), square(radius + 0.75)],
-            untouched: square(in_pixels(self.radius + self.reach())).fast_max(square(radius + 0.75)),
-            gone: square(radius - 0.71 * scale as f32 - 0.5),
-            edge: floats(0.5 - radius),
-            least_kept: floats((1.0 - 2.0 * self.radius * fine).max(0.0) as f32),
-            soot: self.scorch.map(|scorch| {
-                Soot::new(scorch, in_pixels(scorch.start * self.radius), in_pixels(self.radius + scorch.reach))
-            }),
-            units: Units { one: f32x4::ONE, opaque: floats(255.0), rounder: ROUNDER, low_byte: integers(255) },
+        });
+
+        let mut rim = [0; 16];
+        let rows = block.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0;
+        for (y, (row, rim)) in rows.iter_mut().zip(&mut rim).enumerate() {
+            let down = y as f32 + 0.5 - center.y as f32;
+            for (group, pixels) in row.iter_mut().enumerate() {
+                let squared = across[group] + floats(down * down);
+                if squared.simd_ge(untouched).all() {
+                    continue;
+                }
+                if squared.simd_lt(gone).all() {
+                    *pixels = bytemuck::cast(i32x4::ZERO);
+                    continue;
+                }
+                *rim |= ((squared.simd_ge(rim_start) & squared.simd_le(rim_end)).to_bitmask() as u16) << (4 * group);
+                let (packed, distance): (i32x4, _) = (bytemuck::cast(*pixels), squared.sqrt());
+                let kept = (distance + floats(0.5 - radius)).fast_max(least_kept).fast_min(f32x4::ONE);
+                let alpha = byte(packed, 3).min(rounded(kept * floats(255.0)));
+                let color = match &soot {
+                    Some(soot) => soot.over(packed, distance),
+                    None => packed & integers(0xff_ffff),
+                };
+                *pixels = bytemuck::cast(color | alpha << 24);
+            }
         }
+        rim
     }
 }
 
@@ -109,7 +132,7 @@ impl Brush for Blast<'_> {
     }
 
     fn erase(&mut self, cells: CellRect, scale: i32, solid: &Mask, before: &Block, after: &mut Block) {
-        let rim = self.burner(cells, scale).burn(after);
+        let rim = self.burn(cells, scale, after);
         let mut still_solid = [0; 16];
         if rim != [0; 16] {
             solid.window(cells.x0, cells.y0, &mut still_solid[..cells.height() as usize]);
@@ -128,58 +151,6 @@ impl Brush for Blast<'_> {
                 pixels >>= scale;
             }
         }
-    }
-}
-
-/// A [`Blast`] measured in one tile's pixels.
-struct Burner {
-    /// Each column's distance from the centre, squared, as are `rim`, `untouched` and `gone`.
-    across: [f32x4; 4],
-    center_y: f32,
-    rim: [f32x4; 2],
-    untouched: f32x4,
-    /// Deeper than this, a pixel's whole cell is taken, so its colour cannot be wanted again.
-    gone: f32x4,
-    /// Added to a pixel's distance, this gives the share of it that is kept.
-    edge: f32x4,
-    /// A circle thinner than a pixel cannot clear one.
-    least_kept: f32x4,
-    soot: Option<Soot>,
-    units: Units,
-}
-
-impl Burner {
-    /// Erases and scorches a tile. Returns, for each row, the pixels that the circle's edge passes near.
-    ///
-    /// Inlined, a browser's compiler would work out the fields and constants again for every four pixels.
-    #[inline(never)]
-    fn burn(&self, block: &mut Block) -> [u16; 16] {
-        let (mut rim, units) = ([0; 16], &self.units);
-        let rows = block.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0;
-        for (y, (row, rim)) in rows.iter_mut().zip(&mut rim).enumerate() {
-            let down = y as f32 + 0.5 - self.center_y;
-            for (group, pixels) in row.iter_mut().enumerate() {
-                let squared = self.across[group] + floats(down * down);
-                if squared.simd_ge(self.untouched).all() {
-                    continue;
-                }
-                if squared.simd_lt(self.gone).all() {
-                    *pixels = bytemuck::cast(i32x4::ZERO);
-                    continue;
-                }
-                *rim |=
-                    ((squared.simd_ge(self.rim[0]) & squared.simd_le(self.rim[1])).to_bitmask() as u16) << (4 * group);
-                let (packed, distance): (i32x4, _) = (bytemuck::cast(*pixels), squared.sqrt());
-                let kept = (distance + self.edge).fast_max(self.least_kept).fast_min(units.one);
-                let alpha = units.byte(packed, 3).min(units.rounded(kept * units.opaque));
-                let color = match &self.soot {
-                    Some(soot) => soot.over(packed, distance, units),
-                    None => packed & integers(0xff_ffff),
-                };
-                *pixels = bytemuck::cast(color | alpha << 24);
-            }
-        }
-        rim
     }
 }
 
@@ -210,40 +181,30 @@ impl Soot {
 
     /// The colours of four pixels with the soot laid over them, and no alpha.
     #[inline(always)]
-    fn over(&self, pixels: i32x4, distance: f32x4, units: &Units) -> i32x4 {
-        let share = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(units.one);
+    fn over(&self, pixels: i32x4, distance: f32x4) -> i32x4 {
+        let share = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
         let (outwards, unfaded) =
             (share((distance - self.start) * self.rates[0]), share((self.end - distance) * self.rates[1]));
         let soot = |channel: usize| outwards * self.channels[channel][1] + self.channels[channel][0];
         let strength = soot(3) * unfaded;
-        units.blend(units.byte(pixels, 0), soot(0), strength)
-            | units.blend(units.byte(pixels, 1), soot(1), strength) << 8
-            | units.blend(units.byte(pixels, 2), soot(2), strength) << 16
+        blend(byte(pixels, 0), soot(0), strength)
+            | blend(byte(pixels, 1), soot(1), strength) << 8
+            | blend(byte(pixels, 2), soot(2), strength) << 16
     }
 }
 
-/// Constants, held as data so that each is loaded and not built anew.
-struct Units {
-    one: f32x4,
-    opaque: f32x4,
-    rounder: f32x4,
-    low_byte: i32x4,
+#[inline(always)]
+fn byte(pixels: i32x4, index: i32) -> i32x4 {
+    pixels >> (8 * index) & integers(255)
 }
 
-impl Units {
-    #[inline(always)]
-    fn byte(&self, pixels: i32x4, index: i32) -> i32x4 {
-        pixels >> (8 * index) & self.low_byte
-    }
+#[inline(always)]
+fn blend(ground: i32x4, soot: f32x4, strength: f32x4) -> i32x4 {
+    rounded(ground.round_float() + (soot - ground.round_float()) * strength)
+}
 
-    #[inline(always)]
-    fn blend(&self, ground: i32x4, soot: f32x4, strength: f32x4) -> i32x4 {
-        self.rounded(ground.round_float() + (soot - ground.round_float()) * strength)
-    }
-
-    /// The nearest whole numbers to values from 0 to 255.
-    #[inline(always)]
-    fn rounded(&self, values: f32x4) -> i32x4 {
-        bytemuck::cast::<_, i32x4>(values + self.rounder) & self.low_byte
-    }
+/// The nearest whole numbers to values from 0 to 255.
+#[inline(always)]
+fn rounded(values: f32x4) -> i32x4 {
+    bytemuck::cast::<_, i32x4>(values + ROUNDER) & integers(255)
 }
