@@ -68,7 +68,9 @@ async function webkit() {
   await once(spare, "listening");
   const { port } = spare.address();
   spare.close();
-  const child = spawn("WebKitWebDriver", [`--port=${port}`], { stdio: "ignore" });
+  // Xvfb has no GPU, and an emulated one draws a few frames a second.
+  const env = { ...process.env, WEBKIT_SKIA_ENABLE_CPU_RENDERING: "1", WEBKIT_DISABLE_COMPOSITING_MODE: "1" };
+  const child = spawn("WebKitWebDriver", [`--port=${port}`], { stdio: "ignore", env });
   await sleep(2000);
   let session = `http://127.0.0.1:${port}/session`;
   const call = async (path, body, method = body ? "POST" : "GET") => {
