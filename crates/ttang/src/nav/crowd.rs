@@ -154,10 +154,14 @@ impl Crowd {
             let (count, mut near_walls) = (positions.len().min(64), 0);
             let (wishes, places) = (&self.wishes[first..][..count], &self.neighbours.places[first..][..count]);
             let signs = &signs.list[first..][..count];
-            for nth in 0..count {
-                (starts[nth], ways[nth]) = (positions[nth], wishes[nth] + self.jostle.change(places[nth]) * part.side);
-                positions[nth] = starts[nth] + ways[nth];
-                near_walls |= u64::from(!signs[nth].is_clear_to(lattice.steps(positions[nth]))) << nth;
+            for nth in (0..count).rev() {
+                let way = wishes[nth] + self.jostle.change(places[nth]) * part.side;
+                (starts[nth], ways[nth], positions[nth]) = (positions[nth], way, positions[nth] + way);
+                let is_short = (way.x.abs() < lattice.step.x) & (way.y.abs() < lattice.step.y);
+                near_walls = near_walls << 1 | u64::from(!(is_short & signs[nth].is_roomy()));
+            }
+            for nth in set_bits(near_walls).map(|nth| nth as usize) {
+                near_walls ^= u64::from(signs[nth].is_clear_to(lattice.steps(positions[nth]))) << nth;
             }
             let mut left = 0;
             for nth in set_bits(near_walls) {

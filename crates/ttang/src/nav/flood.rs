@@ -103,15 +103,12 @@ impl Flood {
         }
     }
 
-    /// The marks of [`Node::corners`] of a lattice point, if they are on one page and those with a bit in `free` are
-    /// all done. Most are.
+    /// The marks of [`Node::corners`] of a lattice point, if they are on one page. Most are.
     #[inline(always)]
-    pub fn square(&self, lattice: &Lattice, node: Node, free: u32) -> Option<[Mark; 4]> {
+    pub fn square(&self, lattice: &Lattice, node: Node) -> Option<[Mark; 4]> {
         let (page, first) = (self.pages[lattice.index(node.chunk())].as_ref()?, slot(node));
         let mark = |offset: usize| page.points[(first + offset) % (64 * 64)];
-        let marks = [mark(0), mark(1), mark(64), mark(65)];
-        let done = |nth: usize| u32::from(marks[nth].is_done()) << nth;
-        (done(0) | done(1) | done(2) | done(3) == free && first % 64 < 63 && first / 64 < 63).then_some(marks)
+        (first % 64 < 63 && first / 64 < 63).then_some([mark(0), mark(1), mark(64), mark(65)])
     }
 
     /// Draws the marks of a lattice point and the three below it into the processor's cache.
@@ -149,7 +146,7 @@ impl Flood {
         self.covered > cost.into()
     }
 
-    /// Spreads until this node is done, or all are that cost no more than `limit`.
+    /// Spreads until this node is done at no more than `limit`, or all such nodes are.
     pub fn spread_to(&mut self, lattice: &mut Lattice, grid: &Grid, wanted: Option<Node>, limit: u32) {
         let lengths = STEPS.map(|(dx, dy)| self.costs.octile(dx, dy) as u32);
         while !self.has_covered(limit) {
@@ -158,7 +155,7 @@ impl Flood {
             let is_new = self
                 .leave_inner(lattice, grid, node, &lengths)
                 .unwrap_or_else(|| self.leave(lattice, grid, node, &lengths));
-            if is_new && Some(node) == wanted {
+            if is_new && Some(node) == wanted && self.mark(lattice, node).cost <= limit {
                 return;
             }
         }

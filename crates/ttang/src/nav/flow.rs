@@ -208,8 +208,11 @@ impl FlowField {
     #[inline(always)]
     fn nearest_corner(&mut self, layer: &mut Layer, grid: &Grid, point: Vec2) -> Option<(Node, Mark, f64)> {
         let corners = layer.lattice.corners(point);
-        let marks =
-            self.flood.square(&layer.lattice, corners[0], 15).unwrap_or_else(|| self.settle_all(layer, grid, corners));
+        let marks = self
+            .flood
+            .square(&layer.lattice, corners[0])
+            .filter(|[a, b, c, d]| a.is_done() & b.is_done() & c.is_done() & d.is_done())
+            .unwrap_or_else(|| self.settle_all(layer, grid, corners));
         let (near, step) = (point - layer.lattice.place(corners[0]), layer.lattice.step);
         let offsets = [near, Vec2::new(near.x - step.x, near.y), Vec2::new(near.x, near.y - step.y), near - step];
         let (mut ways, mut all_free) = ([f64::INFINITY; 4], true);
@@ -239,13 +242,14 @@ impl FlowField {
     #[inline(never)]
     pub(super) fn settled(&mut self, layer: &mut Layer, grid: &Grid, node: Node, limit: u32) -> Option<Mark> {
         let ((x, y), mark) = (node.xy(), self.flood.mark(&layer.lattice, node));
-        let serves = |mark: &Mark| mark.is_done() && mark.cost <= limit;
-        if mark.is_done() || self.flood.has_covered(limit) || !(node.is_pocket() || layer.lattice.is_free(grid, x, y)) {
-            return Some(mark).filter(serves);
+        if mark.is_done() && mark.cost <= limit {
+            return Some(mark);
+        } else if self.flood.has_covered(limit) || !(node.is_pocket() || layer.lattice.is_free(grid, x, y)) {
+            return None;
         }
         self.homes.iter().find(|&&home| matches!(layer.joins(grid, node, home, u64::MAX), Ok(true)))?;
         self.flood.spread_to(&mut layer.lattice, grid, Some(node), limit);
-        Some(self.flood.mark(&layer.lattice, node)).filter(serves)
+        Some(self.flood.mark(&layer.lattice, node)).filter(|mark| mark.is_done() && mark.cost <= limit)
     }
 
     /// The furthest point in sight on the way that begins with `lead` and goes on from `node`, other than one `tried`.

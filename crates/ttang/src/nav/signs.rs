@@ -2,6 +2,7 @@
 
 use super::bits::set_bits;
 use super::layer::Layer;
+use super::node::Node;
 use super::tiers::{Lead, TIERS, Tiers};
 use crate::geometry::{Cursor, Vec2};
 use crate::grid::{Cell, Grid, greater, lesser};
@@ -64,6 +65,12 @@ impl Square {
 impl Sign {
     pub fn tier(&self) -> Option<usize> {
         self.tier.map(usize::from)
+    }
+
+    /// Whether the body fits all over its square and the eight around it.
+    #[inline(always)]
+    pub fn is_roomy(&self) -> bool {
+        self.free == u16::MAX
     }
 
     /// Whether the body surely fits all the way from anywhere in its square to a point given in lattice steps.
@@ -129,9 +136,10 @@ fn read(tiers: &mut Tiers, layer: &mut Layer, grid: &Grid, square: Square) -> Si
     let (costs, (goal_x, goal_y)) = (&field.flood.costs, field.seeds[usize::from(mark.source)].node.xy());
     let straight = costs.octile(goal_x - x, goal_y - y);
     let is_unhindered = i64::from(mark.cost) <= straight + costs.octile(1, 1) && straight > costs.octile(2, 2);
-    let aim = match free {
-        u16::MAX if is_unhindered => Some((goal_x, goal_y)),
-        _ => field.flood.ahead(lattice, node, if free == u16::MAX { LOOK_AHEAD } else { 1 }).map(|node| node.xy()),
+    let aim = if sign.is_roomy() & is_unhindered {
+        Some((goal_x, goal_y))
+    } else {
+        field.flood.ahead(lattice, node, if sign.is_roomy() { LOOK_AHEAD } else { 1 }).map(Node::xy)
     };
     let Some((aim_x, aim_y)) = aim else { return Sign { is_enough: false, ..sign } };
     let way = Vec2::new(f64::from(aim_x - x) * lattice.step.x, f64::from(aim_y - y) * lattice.step.y) * costs.scale;

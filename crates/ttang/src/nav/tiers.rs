@@ -78,20 +78,22 @@ impl Tiers {
     #[inline(always)]
     pub fn lead(&mut self, layer: &mut Layer, grid: &Grid, (x, y): (i32, i32), free: u32) -> Option<Lead> {
         let mut tier = 0;
-        while tier + 1 < self.list.len() && !self.list[tier].bounds.contains(x, y) {
-            tier += 1;
-        }
-        let Tier { field, limit, .. } = &self.list[tier];
-        if let Some(marks) = field.flood.square(&layer.lattice, Node::at(x, y), free) {
-            let key = |nth: usize| u64::from(marks[nth].cost) << 2 | nth as u64;
-            let best = (key(0).min(key(1)).min(key(2).min(key(3))) & 3) as usize;
-            if marks[best].cost <= *limit && free != 0 {
-                return Some(Lead {
-                    tier,
-                    node: Node::at(x + (best & 1) as i32, y + (best >> 1) as i32),
-                    mark: marks[best],
-                });
+        loop {
+            let Tier { field, limit, bounds } = &self.list[tier];
+            let is_last = tier + 1 == self.list.len();
+            if is_last || bounds.contains(x, y) {
+                let Some(marks) = field.flood.square(&layer.lattice, Node::at(x, y)) else { break };
+                let key = |nth: usize| u64::from(marks[nth].cost) << 2 | nth as u64;
+                let done = |nth: usize| u32::from(marks[nth].is_done()) << nth;
+                let best = (key(0).min(key(1)).min(key(2).min(key(3))) & 3) as usize;
+                if marks[best].cost <= *limit && done(0) | done(1) | done(2) | done(3) == free && free != 0 {
+                    let node = Node::at(x + (best & 1) as i32, y + (best >> 1) as i32);
+                    return Some(Lead { tier, node, mark: marks[best] });
+                } else if is_last || marks[best].cost <= *limit || !field.flood.has_covered(*limit) {
+                    break;
+                }
             }
+            tier += 1;
         }
         self.spread_to(layer, grid, tier, &Node::at(x, y).corners(), free)
     }
@@ -99,9 +101,9 @@ impl Tiers {
     /// The first tier that could come to reach a lead while its own tier stays as it is.
     #[inline(always)]
     pub fn first_rival(lead: Lead) -> usize {
-        let slack = 2 * BLOCKS[lead.tier.max(1) - 1];
-        let is_past = |tier: usize| usize::from(lead.mark.cost > (REACH * BLOCKS[tier] + slack) * STEP_COST);
-        (is_past(0) + is_past(1) + is_past(2)).min(lead.tier)
+        // An anchor is at most 5/4 of a block from its goal, and a tier's ground lies well inside the next one's.
+        let before = lead.tier.max(1) - 1;
+        if lead.mark.cost > (2 * REACH + 3) * BLOCKS[before] / 2 * STEP_COST { lead.tier } else { before }
     }
 
     /// What to add to a cost in this tier, so that bodies in earlier tiers come first.

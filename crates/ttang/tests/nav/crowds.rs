@@ -161,6 +161,18 @@ fn after_any_edits_and_moves_a_crowd_steps_as_a_new_one_does_and_stays_out_of_wa
 }
 
 #[test]
+fn a_body_sets_off_from_any_distance() {
+    let grid = Grid::new(120, 14, Cell::Open, GridLayout::default()).unwrap();
+    let (goal, mut navigator) = (Vec2::new(1.0, 1.0), Navigator::default());
+    for (x, y) in CellRect::sized(40, 2, 16, 24).positions() {
+        let start = Vec2::new(f64::from(x), f64::from(y)) / 2.0 + Vec2::new(0.2, 0.2);
+        let mut position = [start];
+        Crowd::default().step(&mut navigator, &grid, &mut field(0.3, &[goal]), &mut position, &[0.1]).unwrap();
+        assert!(position[0].distance(goal) < start.distance(goal) - 0.08, "from {start:?}");
+    }
+}
+
+#[test]
 fn every_overlap_is_felt_however_far_from_the_origin() {
     let grid = Grid::new(4096, 64, Cell::Open, GridLayout::default()).unwrap();
     for (seed, mut dice) in rounds(40) {
