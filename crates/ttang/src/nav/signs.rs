@@ -160,10 +160,12 @@ fn free_around(layer: &mut Layer, grid: &Grid, x: i32, y: i32) -> u16 {
     (a & 15 | (b & 15) << 4 | (c & 15) << 8 | (d & 15) << 12) as u16
 }
 
-/// Whether a square lies among whole cells and the body fits in one. Then it slides from anywhere to any free corner.
+/// Whether a square's cell lies among whole ones and the body fits in it. Then it slides from anywhere to any free
+/// corner. All the squares of a cell must agree, because exact steering backs up to enter a gap that sliding would not.
 #[inline(always)]
 fn is_plain(grid: &Grid, radius: f64, x: i32, y: i32) -> bool {
-    let (column, row, size) = ((x + 1) >> 1, (y + 1) >> 1, grid.cell_size());
-    let is_whole = |dx: i32, dy: i32| matches!(grid.get(column - dx, row - dy), Cell::Open | Cell::Blocked);
-    2.0 * radius <= lesser(size.x, size.y) && is_whole(0, 0) && is_whole(1, 0) && is_whole(0, 1) && is_whole(1, 1)
+    let (column, row, size) = (x >> 1, y >> 1, grid.cell_size());
+    let is_whole = |column, row| matches!(grid.get(column, row), Cell::Open | Cell::Blocked);
+    let are_whole = |row| is_whole(column - 1, row) & is_whole(column, row) & is_whole(column + 1, row);
+    2.0 * radius <= lesser(size.x, size.y) && are_whole(row - 1) && are_whole(row) && are_whole(row + 1)
 }

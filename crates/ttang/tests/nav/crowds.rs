@@ -2,7 +2,7 @@ use ttang::geometry::{CellRect, Vec2};
 use ttang::grid::{Body, Cell, Grid, GridLayout};
 use ttang::nav::{Crowd, FlowField, Navigator};
 
-use crate::scenes::{describe, drawn, rounds, shorter};
+use crate::scenes::{Dice, describe, drawn, rounds, shorter};
 
 fn field(radius: f64, goals: &[Vec2]) -> FlowField {
     let mut field = FlowField::new(radius).unwrap();
@@ -106,7 +106,8 @@ fn a_field_spreads_only_as_far_as_it_is_asked() {
 
 #[test]
 fn a_lone_body_gets_to_a_goal_from_wherever_a_path_does() {
-    for (seed, mut dice) in rounds(400) {
+    // Seed 6029 has a gap of exactly the body's width beside a half cell.
+    for (seed, mut dice) in rounds(400).chain([(6029, Dice::new(6029))]) {
         let (walls, width, (columns, rows)) =
             (dice.between(0.0, 0.3), dice.between(2.5, 5.0), dice.pick(&[(18, 18), (18, 18), (150, 14), (16, 230)]));
         let grid = if dice.chance(0.2) { dice.tunnels(60, width) } else { dice.grid(columns, rows, walls) };
