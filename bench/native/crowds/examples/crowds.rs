@@ -18,11 +18,22 @@ fn main() {
     let published = published().into_iter().filter(|map| ["arena2", "Berlin_0_512"].contains(&&*map.name));
     for map in [generated("blocks", 128, 1), generated("caves", 200, 1)].into_iter().chain(published) {
         let (steps, theirs) = chase(&map, 10_000, true);
-        Row { job, input: &map.name, ours: mean(&steps), peer: Some("rapier2d"), theirs, must: Some(4.0), aim: Some(10.0) }.print();
+        Row {
+            job,
+            input: &map.name,
+            ours: mean(&steps),
+            peer: Some("rapier2d"),
+            theirs,
+            must: Some(4.0),
+            aim: Some(10.0),
+        }
+        .print();
         let ours = steps.into_iter().fold(0.0, f64::max);
         Row { job: "The slowest of those steps", input: &map.name, ours, ..Row::default() }.print();
     }
-    for (job, side, count) in [("One step of 100 chasing bodies", 48, 100), ("One step of 100,000 chasing bodies", 400, 100_000)] {
+    for (job, side, count) in
+        [("One step of 100 chasing bodies", 48, 100), ("One step of 100,000 chasing bodies", 400, 100_000)]
+    {
         let map = generated("blocks", side, 1);
         Row { job, input: &map.name, ours: mean(&chase(&map, count, false).0), ..Row::default() }.print();
     }
@@ -32,10 +43,13 @@ fn main() {
 fn chase(map: &Map, count: usize, with_peer: bool) -> (Vec<f64>, Option<f64>) {
     let (grid, mut rng, mut navigator) = (&map.grid, harness::Rng::with_seed(3), Navigator::default());
     let [start, hideout] = map.queries[0].map(|(column, row)| grid.cell_center(column, row));
-    let places = std::iter::repeat_with(|| Vec2::new(rng.f64() * grid.bounds().width, rng.f64() * grid.bounds().height));
-    let places: Vec<_> = places.filter(|&place| navigator.connected(grid, place, start, RADIUS) == Ok(true)).take(count).collect();
+    let places =
+        std::iter::repeat_with(|| Vec2::new(rng.f64() * grid.bounds().width, rng.f64() * grid.bounds().height));
+    let places: Vec<_> =
+        places.filter(|&place| navigator.connected(grid, place, start, RADIUS) == Ok(true)).take(count).collect();
     // With the controller's margin of 1%, its bodies keep as far from walls as ours.
-    let peers = with_peer.then(|| [Walls::Solids, Walls::Segments].map(|walls| Rapier::new(grid, RADIUS / 1.01, walls)));
+    let peers =
+        with_peer.then(|| [Walls::Solids, Walls::Segments].map(|walls| Rapier::new(grid, RADIUS / 1.01, walls)));
     let (mut ours, mut theirs) = (vec![f64::MAX; STEPS], [[f64::MAX; STEPS / 20]; 2]);
     for _ in 0..PLAYS {
         let (mut goal, mut positions) = (start, places.clone());
@@ -46,13 +60,17 @@ fn chase(map: &Map, count: usize, with_peer: bool) -> (Vec<f64>, Option<f64>) {
             goal = quarry.step(&mut navigator, grid, goal, STEP).expect("the numbers are sound").position;
             let before = positions.clone();
             *least = least.min(time(|| {
-                field.set_goals(&[goal]).and_then(|()| crowd.step(&mut navigator, grid, &mut field, &mut positions, &[STEP])).expect("the numbers are sound")
+                field
+                    .set_goals(&[goal])
+                    .and_then(|()| crowd.step(&mut navigator, grid, &mut field, &mut positions, &[STEP]))
+                    .expect("the numbers are sound")
             }));
             for (peer, times) in peers.iter().flatten().zip(&mut theirs).filter(|_| step % 20 == 10) {
                 let moves: Vec<_> = positions.iter().zip(&before).map(|(&after, &before)| after - before).collect();
                 let mut copy = before.clone();
                 times[step / 20] = times[step / 20].min(time(|| peer.step(&mut copy, &moves)));
-                let strays = copy.iter().zip(&positions).filter(|(theirs, ours)| theirs.distance(**ours) > STEP / 4.0).count();
+                let strays =
+                    copy.iter().zip(&positions).filter(|(theirs, ours)| theirs.distance(**ours) > STEP / 4.0).count();
                 assert!(strays < count / 20, "the peer leaves {strays} bodies somewhere else");
             }
         }

@@ -17,7 +17,9 @@ fn main() {
         };
         let (positions, moves) = (vectors("positions"), vectors("moves"));
         let count = scene.extra.number("bodies").unwrap() as usize;
-        let bodies = |round: u64| (positions[round as usize * count..][..count].to_vec(), &moves[round as usize * count..][..count]);
+        let bodies = |round: u64| {
+            (positions[round as usize * count..][..count].to_vec(), &moves[round as usize * count..][..count])
+        };
         let ours = |positions: &mut [Vec2], moves: &[Vec2]| {
             for (position, &delta) in positions.iter_mut().zip(moves) {
                 *position = grid.move_body(*position, delta, Body::Circle(radius)).unwrap().position;
@@ -44,7 +46,15 @@ fn main() {
             ],
         );
         let (peer, theirs) = (Some("rapier2d"), Some(on_solids.min(on_segments)));
-        Row { job: "One body step, native", input: &scene.section, ours, peer, theirs, must: Some(15.0), aim: Some(30.0) }
-            .print();
+        Row {
+            job: "One body step, native",
+            input: &scene.section,
+            ours,
+            peer,
+            theirs,
+            must: Some(15.0),
+            aim: Some(30.0),
+        }
+        .print();
     }
 }

@@ -38,7 +38,14 @@ fn search() {
     for (nth, (job, must, aim)) in jobs.into_iter().enumerate().filter(|_| !maps.is_empty()) {
         row(job, EIGHT, mean(times.iter().map(|time| time.1[nth])), mean(times.iter().map(|time| time.0)), must, aim);
     }
-    for (kind, side, count) in [("blocks", 48, 200), ("noise", 256, 200), ("dense noise", 384, 100), ("caves", 640, 100), ("maze", 300, 100), ("blocks", 2048, 30)] {
+    for (kind, side, count) in [
+        ("blocks", 48, 200),
+        ("noise", 256, 200),
+        ("dense noise", 384, 100),
+        ("caves", 640, 100),
+        ("maze", 300, 100),
+        ("blocks", 2048, 30),
+    ] {
         let map = generated(kind, side, 2 * count);
         let [theirs, cells, smooth, ..] = time_searches(&map, count);
         row("Cell path", &map.name, cells, theirs, Some(2.0), None);
@@ -52,36 +59,46 @@ fn time_searches(map: &Map, count: usize) -> [f64; 6] {
     let mut lengths = Vec::new();
     let theirs = time(|| lengths.extend(queries.iter().map(|&query| peer.length(query))));
     let cell_path = |navigator: &mut Navigator, grid: &Grid, nth: usize| {
-        let length = navigator.find_cell_path(grid, queries[nth][0], queries[nth][1]).expect("the cells connect").length;
+        let length =
+            navigator.find_cell_path(grid, queries[nth][0], queries[nth][1]).expect("the cells connect").length;
         assert!((length - lengths[nth]).abs() < 1e-5, "{}: {length} for {}", map.name, lengths[nth]);
     };
     let each = |navigator: &mut Navigator, query: &mut dyn FnMut(&mut Navigator, usize)| {
         time(|| (0..count).for_each(|nth| query(navigator, nth)))
     };
-    let ours = harness::race(3, [
-        &mut |_| each(&mut Navigator::default(), &mut |navigator, nth| cell_path(navigator, grid, nth)),
-        &mut |_| {
-            each(&mut Navigator::default(), &mut |navigator, nth| {
-                let [from, to] = centers(grid, queries[nth]);
-                let path = navigator.find_path(grid, from, to, RADIUS).expect("the numbers are sound");
-                assert!(path.reached && path.length() <= lengths[nth] + 1e-5);
-            })
-        },
-        &mut |_| {
-            let mut navigator = Navigator::default();
-            map.queries[count..2 * count].iter().for_each(|&[from, to]| drop(navigator.find_cell_path(grid, from, to)));
-            each(&mut navigator, &mut |navigator, nth| cell_path(navigator, grid, nth))
-        },
-        &mut |_| {
-            let mut grid = grid.clone();
-            each(&mut Navigator::default(), &mut |navigator, nth| {
-                let (column, row) = map.queries[count + nth][0];
-                [Cell::Blocked, Cell::Open].into_iter().for_each(|cell| grid.set(column, row, cell).expect("it is inside"));
-                cell_path(navigator, &grid, nth);
-            })
-        },
-        &mut |_| 4.0 * time(|| (0..count).step_by(4).for_each(|nth| cell_path(&mut Navigator::default(), grid, nth))),
-    ]);
+    let ours = harness::race(
+        3,
+        [
+            &mut |_| each(&mut Navigator::default(), &mut |navigator, nth| cell_path(navigator, grid, nth)),
+            &mut |_| {
+                each(&mut Navigator::default(), &mut |navigator, nth| {
+                    let [from, to] = centers(grid, queries[nth]);
+                    let path = navigator.find_path(grid, from, to, RADIUS).expect("the numbers are sound");
+                    assert!(path.reached && path.length() <= lengths[nth] + 1e-5);
+                })
+            },
+            &mut |_| {
+                let mut navigator = Navigator::default();
+                map.queries[count..2 * count]
+                    .iter()
+                    .for_each(|&[from, to]| drop(navigator.find_cell_path(grid, from, to)));
+                each(&mut navigator, &mut |navigator, nth| cell_path(navigator, grid, nth))
+            },
+            &mut |_| {
+                let mut grid = grid.clone();
+                each(&mut Navigator::default(), &mut |navigator, nth| {
+                    let (column, row) = map.queries[count + nth][0];
+                    [Cell::Blocked, Cell::Open]
+                        .into_iter()
+                        .for_each(|cell| grid.set(column, row, cell).expect("it is inside"));
+                    cell_path(navigator, &grid, nth);
+                })
+            },
+            &mut |_| {
+                4.0 * time(|| (0..count).step_by(4).for_each(|nth| cell_path(&mut Navigator::default(), grid, nth)))
+            },
+        ],
+    );
     [theirs, ours[0], ours[1], ours[2], ours[3], ours[4]].map(|total| total / count as f64)
 }
 
@@ -135,20 +152,21 @@ fn time_upkeep(Map { name, mut grid, queries }: Map) {
     let (radius, middle, mut rng) = (0.9, grid.columns() as i32 / 2, Rng::with_seed(2));
     let view = CellRect::sized(middle - 22, middle - 9, 44, 18);
     let free = |grid: &Grid, (column, row)| {
-        grid.nearest_free(grid.cell_center(column, row), ttang::grid::Body::Circle(radius), 99.0).expect("there is room")
+        grid.nearest_free(grid.cell_center(column, row), ttang::grid::Body::Circle(radius), 99.0)
+            .expect("there is room")
     };
     let (start, goal) = (free(&grid, (view.x0, view.y0)), free(&grid, (view.x1, view.y1)));
     let row = |job, ours| Row { job, input: &name, ours, ..Row::default() }.print();
-    let [first, field] = harness::race(5, [
-        &mut |_| time(|| Navigator::default().find_path(&grid, start, goal, radius)),
-        &mut |_| {
+    let [first, field] = harness::race(
+        5,
+        [&mut |_| time(|| Navigator::default().find_path(&grid, start, goal, radius)), &mut |_| {
             time(|| {
                 let mut field = FlowField::new(radius)?;
                 field.set_goals(&[goal])?;
                 field.heading(&mut Navigator::default(), &grid, start)
             })
-        },
-    ]);
+        }],
+    );
     row("The first path on a grid, 48 cells long", first);
     row("The first flow field on a grid, out to 48 cells", field);
     let mut navigator = Navigator::default();
@@ -158,13 +176,20 @@ fn time_upkeep(Map { name, mut grid, queries }: Map) {
         let mut edit_and_ask = |&ends| {
             let (column, row) = (rng.i32(view.x0 + 3..view.x1 - 3), rng.i32(view.y0 + 3..view.y1 - 3));
             grid.set(column, row, if rng.u8(0..8) == 0 { Cell::Blocked } else { Cell::Open }).expect("it is inside");
-            grid.set(middle, middle, if grid.get(middle, middle) == Cell::Open { Cell::Blocked } else { Cell::Open }).expect("it is inside");
+            grid.set(middle, middle, if grid.get(middle, middle) == Cell::Open { Cell::Blocked } else { Cell::Open })
+                .expect("it is inside");
             query(&grid, ends);
         };
         time(|| far.iter().for_each(&mut edit_and_ask)) / far.len() as f64
     };
-    row("One edit, then reachability across the map", after_edits(&mut |grid, [from, to]| drop(navigator.connected(grid, from, to, radius))));
-    row("One edit, then reach and narrow gaps in 44×18 cells", after_edits(&mut |grid, _| drop((navigator.reach(grid, start, radius, view), narrow_gaps(grid, radius, view)))));
+    row(
+        "One edit, then reachability across the map",
+        after_edits(&mut |grid, [from, to]| drop(navigator.connected(grid, from, to, radius))),
+    );
+    row(
+        "One edit, then reach and narrow gaps in 44×18 cells",
+        after_edits(&mut |grid, _| drop((navigator.reach(grid, start, radius, view), narrow_gaps(grid, radius, view)))),
+    );
 }
 
 fn centers(grid: &Grid, query: Query) -> [Vec2; 2] {

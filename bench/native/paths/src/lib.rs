@@ -16,7 +16,8 @@ pub struct Map {
 
 /// The eight published maps, with their scenarios.
 pub fn published() -> Vec<Map> {
-    let names = ["arena2", "brc202d", "Aurora", "AR0011SR", "16room_000", "maze512-8-0", "random512-20-0", "Berlin_0_512"];
+    let names =
+        ["arena2", "brc202d", "Aurora", "AR0011SR", "16room_000", "maze512-8-0", "random512-20-0", "Berlin_0_512"];
     let read = |file: String| Some(std::fs::read_to_string(harness::data(&file)?).expect("a map is text"));
     let load = |name: &str| {
         let text = read(format!("paths/{name}.map"))?.replace(['@', 'T'], "#");
@@ -36,7 +37,8 @@ pub fn published() -> Vec<Map> {
 pub fn generated(kind: &str, side: i32, queries: usize) -> Map {
     let mut rng = Rng::with_seed(side as u64);
     let mut grid = Grid::new(side as u32, side as u32, Cell::Open, GridLayout::default()).expect("the size is allowed");
-    let mut scatter = |share: f64| grid.paint(grid.region(), |_, _, open| if rng.f64() < share { Cell::Blocked } else { open });
+    let mut scatter =
+        |share: f64| grid.paint(grid.region(), |_, _, open| if rng.f64() < share { Cell::Blocked } else { open });
     match kind {
         "noise" => _ = scatter(0.1),
         "dense noise" => _ = scatter(0.35),
@@ -72,7 +74,8 @@ impl AStar {
     const DIAGONAL: u64 = 1_518_500_250;
 
     pub fn new(grid: &Grid) -> Self {
-        let open = grid.region().grown(1).positions().map(|(column, row)| grid.get(column, row) == Cell::Open).collect();
+        let open =
+            grid.region().grown(1).positions().map(|(column, row)| grid.get(column, row) == Cell::Open).collect();
         Self { open, stride: grid.columns() as i32 + 2 }
     }
 
@@ -84,14 +87,17 @@ impl AStar {
             let straight = [1, -1, stride, -stride].into_iter().filter(move |&offset| is_open(offset));
             let diagonal = [(1, stride), (1, -stride), (-1, stride), (-1, -stride)].into_iter();
             let diagonal = diagonal.filter(move |&(x, y)| is_open(x) && is_open(y) && is_open(x + y));
-            straight.map(move |offset| (cell + offset, Self::STRAIGHT)).chain(diagonal.map(move |(x, y)| (cell + x + y, Self::DIAGONAL)))
+            straight
+                .map(move |offset| (cell + offset, Self::STRAIGHT))
+                .chain(diagonal.map(move |(x, y)| (cell + x + y, Self::DIAGONAL)))
         };
         let (to_x, to_y) = (to % stride, to / stride);
         let octile = |&cell: &i32| {
             let (dx, dy) = (u64::from((cell % stride).abs_diff(to_x)), u64::from((cell / stride).abs_diff(to_y)));
             dx.min(dy) * Self::DIAGONAL + dx.abs_diff(dy) * Self::STRAIGHT
         };
-        let (_, cost) = pathfinding::prelude::astar(&from, steps, octile, |&cell| cell == to).expect("the cells connect");
+        let (_, cost) =
+            pathfinding::prelude::astar(&from, steps, octile, |&cell| cell == to).expect("the cells connect");
         cost as f64 / Self::STRAIGHT as f64
     }
 }
@@ -111,7 +117,8 @@ fn carve_maze(grid: &mut Grid, rng: &mut Rng) {
     let mut trail = vec![(0, 0)];
     while let Some(&(x, y)) = trail.last() {
         let ways = [(x + 3, y), (x - 3, y), (x, y + 3), (x, y - 3)].into_iter();
-        let unvisited: Vec<_> = ways.filter(|&(x, y)| rooms.contains(x, y) && grid.get(x, y) == Cell::Blocked).collect();
+        let unvisited: Vec<_> =
+            ways.filter(|&(x, y)| rooms.contains(x, y) && grid.get(x, y) == Cell::Blocked).collect();
         if let Some(next) = rng.choice(unvisited) {
             grid.paint(room((x, y)).union(room(next)), |_, _, _| Cell::Open);
             trail.push(next);

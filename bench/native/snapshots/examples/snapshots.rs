@@ -22,7 +22,9 @@ fn compare(mut terrain: Terrain, name: &str) {
     let (mut bytes, mut kept) = (mask.to_bytes(mask.bounds()), mask.to_bytes(mask.bounds()));
     let on_ground = |round, count| {
         let mut random = Rng::with_seed(round);
-        let places = std::iter::repeat_with(|| (random.f64() * f64::from(mask.width()), random.f64() * f64::from(mask.height())));
+        let places = std::iter::repeat_with(|| {
+            (random.f64() * f64::from(mask.width()), random.f64() * f64::from(mask.height()))
+        });
         places.filter(|&(x, y)| mask.get(x as i32, y as i32)).take(count).collect::<Vec<_>>()
     };
     let mut ours = |round| {
@@ -40,7 +42,9 @@ fn compare(mut terrain: Terrain, name: &str) {
         let places = on_ground(round, 20);
         let step = |&(x, y): &(f64, f64)| {
             kept.copy_from_slice(&bytes);
-            for (column, row) in CellRect::sized(x as i32, y as i32, 1, 1).grown(16).intersection(mask.bounds()).positions() {
+            for (column, row) in
+                CellRect::sized(x as i32, y as i32, 1, 1).grown(16).intersection(mask.bounds()).positions()
+            {
                 if (f64::from(column) + 0.5 - x).powi(2) + (f64::from(row) + 0.5 - y).powi(2) <= RADIUS * RADIUS {
                     bytes[row as usize * mask.width() as usize + column as usize] = 0;
                 }

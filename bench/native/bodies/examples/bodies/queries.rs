@@ -25,15 +25,26 @@ pub fn run(scene: &Scene, terrain: &Terrain) {
     let our_ray = |&(from, to): &(Vec2, Vec2)| terrain.raycast(from, to).unwrap().map(|hit| hit.distance);
     let their_ray = |&(from, to): &(Vec2, Vec2)| {
         let ray = Ray::new(vector(from), vector(to - from));
-        voxels.cast_local_ray_and_get_normal(&ray, 1.0, true).map(|hit| f64::from(hit.time_of_impact) * from.distance(to))
+        voxels
+            .cast_local_ray_and_get_normal(&ray, 1.0, true)
+            .map(|hit| f64::from(hit.time_of_impact) * from.distance(to))
     };
     let rays = |round| long_rays(&terrain, round);
     agree(&rays(0), |ray| (our_ray(ray).unwrap_or(-1.0) - their_ray(ray).unwrap_or(-1.0)).abs() < 0.1);
-    report("Long ray, native", race(9, [&mut |round| each(&rays(round), our_ray), &mut |round| each(&rays(round), their_ray)]), 2.0, 4.0);
+    report(
+        "Long ray, native",
+        race(9, [&mut |round| each(&rays(round), our_ray), &mut |round| each(&rays(round), their_ray)]),
+        2.0,
+        4.0,
+    );
 
     let ball = Ball::new(15.0);
     let our_circle = |&center: &Vec2| terrain.overlaps_circle(center, 15.0).unwrap();
-    let their_circle = |&center: &Vec2| intersection_test(&Pose::IDENTITY, &voxels, &Pose::from_translation(vector(center)), &ball).unwrap().intersecting;
+    let their_circle = |&center: &Vec2| {
+        intersection_test(&Pose::IDENTITY, &voxels, &Pose::from_translation(vector(center)), &ball)
+            .unwrap()
+            .intersecting
+    };
     let anywhere = |round| points(&terrain, round).take(COUNT).collect::<Vec<_>>();
     let near_surface = |round| {
         let mut rng = Rng::with_seed(round);
@@ -44,7 +55,8 @@ pub fn run(scene: &Scene, terrain: &Terrain) {
         [("Circle overlap, r = 15, anywhere", &anywhere), ("Circle overlap, r = 15, near the surface", &near_surface)];
     for (job, centers) in jobs {
         agree(&centers(0), |center| our_circle(center) == their_circle(center));
-        let times = race(5, [&mut |round| each(&centers(round), our_circle), &mut |round| each(&centers(round), their_circle)]);
+        let times =
+            race(5, [&mut |round| each(&centers(round), our_circle), &mut |round| each(&centers(round), their_circle)]);
         report(job, times, 20.0, 100.0);
     }
 
@@ -53,9 +65,15 @@ pub fn run(scene: &Scene, terrain: &Terrain) {
     };
     let size = BodySize::default();
     let spawn = |seed| terrain.spawn_places(&SpawnConfig { count: 20, seed, ..SpawnConfig::default() }).unwrap();
-    alone("Long swept circle, r = 4", &mut |round| each(&rays(round), |&(from, to)| terrain.sweep_circle(from, to, 4.0)));
-    alone("Nearest free place, near the surface", &mut |round| each(&near_surface(round), |&at| terrain.nearest_free(at, size, f64::INFINITY)));
-    alone("A spawn place", &mut |round| each(&Vec::from_iter(0..COUNT as u32 / 20), |seed| spawn(seed + 100 * round as u32)));
+    alone("Long swept circle, r = 4", &mut |round| {
+        each(&rays(round), |&(from, to)| terrain.sweep_circle(from, to, 4.0))
+    });
+    alone("Nearest free place, near the surface", &mut |round| {
+        each(&near_surface(round), |&at| terrain.nearest_free(at, size, f64::INFINITY))
+    });
+    alone("A spawn place", &mut |round| {
+        each(&Vec::from_iter(0..COUNT as u32 / 20), |seed| spawn(seed + 100 * round as u32))
+    });
     alone("A walker's step", &mut |round| {
         each(&spawn(round as u32), |&feet| {
             let mut walker = Walker::new(feet, WalkerConfig::default());

@@ -24,7 +24,7 @@ use crate::geometry::{CellRect, NumberError};
 use crate::pixels::Image;
 
 /// The most memory that tiles may take.
-const MOST_BYTES: usize = 1 << 30;
+pub(super) const MOST_BYTES: usize = 1 << 30;
 
 #[derive(Clone, Debug)]
 pub(super) struct Art {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bytes::{Reader, Writer};
 use crate::pixels::Image;
 use crate::terrain::TerrainError::{self, Damaged};
-use crate::terrain::art::{Art, Base, CLEAR, Node, Place, Tree, check_scale};
+use crate::terrain::art::{Art, Base, CLEAR, MOST_BYTES, Node, Place, Tree, check_scale};
 use crate::terrain::mask::bits;
 use crate::terrain::materials::Materials;
 use crate::terrain::picture::transparent;
@@ -136,7 +136,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn tiles(&mut self, art: &mut Art) -> Result<(), TerrainError> {
-        let mut paints = Vec::new();
+        let (mut paints, mut room) = (Vec::new(), MOST_BYTES);
         while let Some((level, x, y)) = self.entry()? {
             let node = match self.number()? {
                 0 => Node::Base,
@@ -148,6 +148,10 @@ impl Reader<'_> {
                 }
                 3 => {
                     let paint = self.paint()?;
+                    // A few bytes can describe a huge plain texture.
+                    if let Paint::Texture(texture) = &paint {
+                        room = room.checked_sub(texture.image().as_bytes().len()).ok_or(TerrainError::TooMuchArt)?;
+                    }
                     paints.push(paint.clone());
                     Node::Paint(paint)
                 }
@@ -176,5 +180,26 @@ impl Reader<'_> {
         let mut image = transparent(self.number()?, self.number()?)?;
         self.pixels(image.pixels_mut())?;
         Ok(image)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::terrain::Terrain;
+    use crate::terrain::wire::SAVE;
+
+    #[test]
+    fn a_few_bytes_cannot_declare_textures_without_end() {
+        let mut writer = Writer::new(&SAVE);
+        for _ in 0..17 {
+            writer.numbers(&[1, 0, 0, 3, 1, 4096, 4096, 2 * 4096 * 4096 + 1]);
+            writer.bytes(&[9, 9, 9, 255]);
+        }
+        writer.numbers(&[0]);
+        let bytes = writer.finish().unwrap();
+        let cells = Terrain::from_mask(64, 64, &[1; 64 * 64]).unwrap();
+        let mut art = Art::new(cells.mask().bounds(), 1, Base::Blank).unwrap();
+        assert_eq!(Reader::open(&bytes, &SAVE).unwrap().tiles(&mut art), Err(TerrainError::TooMuchArt));
     }
 }
