@@ -11,7 +11,9 @@ rmSync("dist", { recursive: true, force: true });
 
 await build({
   ...shared,
-  entryPoints: ["index", "tiles", "physics", "nav", "formats", "editor"].map((entry) => `js/src/${entry}.ts`),
+  entryPoints: ["index", "tiles", "physics", "nav", "engines", "formats", "editor"].map(
+    (entry) => `js/src/${entry}.ts`,
+  ),
   outdir: "dist/site/ttang",
   splitting: true,
   minify: true,

@@ -22,6 +22,11 @@ run("npm ci --ignore-scripts --prefix examples");
 run("cargo fmt --all --check");
 run("biome check --error-on-warnings");
 run("cargo clippy --locked --workspace --all-targets -- --deny warnings");
+for (const folder of ["bench/native", "examples/macroquad", ".fuzz"]) {
+  const manifest = `--manifest-path ${folder}/Cargo.toml`;
+  run(`cargo fmt ${manifest} --all --check`);
+  run(`cargo clippy ${manifest} --locked --workspace --all-targets --target-dir target/apart -- --deny warnings`);
+}
 run("cargo test --locked --workspace");
 run("cargo build --locked");
 run(`node --test --test-reporter=spec ${files("tests/node", ".test.mjs")}`);

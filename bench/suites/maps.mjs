@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { loadTileMap } from "ttang/formats";
 import { makePng, maps, readPng } from "../../tests/support/maps.mjs";
-import { root } from "../../tests/support/paths.mjs";
 import { seeded } from "../../tests/support/random.mjs";
+import { releaseCommand } from "../support/command.mjs";
 import { median, race } from "../support/race.mjs";
 
 export const title = "Reading, rendering and importing maps";
@@ -32,10 +32,7 @@ export async function run() {
 }
 
 async function renderRows() {
-  const env = { ...process.env, TTANG_SITE: "dist/site" };
-  if (!env.TTANG_COMMAND)
-    execFileSync("cargo", ["build", "--quiet", "--release"], { cwd: root, env, stdio: "inherit" });
-  const command = env.TTANG_COMMAND ?? join(root, "target/release/ttang");
+  const command = releaseCommand();
   const folder = mkdtempSync(join(tmpdir(), "ttang-"));
   const [ourFile, theirFile] = [join(folder, "ours.png"), join(folder, "theirs.png")];
   const rows = [];

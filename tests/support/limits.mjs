@@ -1,7 +1,8 @@
 // Calls just past each limit of docs/reference/limits.md, by its area and row, each with what its error must say.
 import assert from "node:assert/strict";
-import { ChunkSprites, checkLevel, Grid, Picture, parseLevel, Renderer, Terrain } from "ttang";
+import { checkLevel, Grid, Picture, parseLevel, Renderer, Terrain } from "ttang";
 import { Editor } from "ttang/editor";
+import { ChunkSprites } from "ttang/engines";
 import { loadTileMap } from "ttang/formats";
 import { FlowField } from "ttang/nav";
 import { Outlines, Walker } from "ttang/physics";

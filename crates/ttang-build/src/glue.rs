@@ -26,8 +26,10 @@ impl Aliases {
     }
 }
 
-/// Sends each call to the part that has it, and adds a function that links each part.
+/// Sends each call to the part that has it, and adds functions that start the module from bytes and link each part.
 pub fn reroute(glue: &str, parts: &[Part], aliases: &Aliases) -> String {
+    // Users hold a `Handle`, which has its own `Symbol.dispose`.
+    let glue: String = glue.split_inclusive('\n').filter(|line| !line.starts_with("if (Symbol.dispose)")).collect();
     let mut pieces = glue.split("wasm.");
     let mut rerouted = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -36,6 +38,10 @@ pub fn reroute(glue: &str, parts: &[Part], aliases: &Aliases) -> String {
         let owner = parts.iter().find(|part| part.has_export(export)).map_or("", |part| part.name);
         rerouted += &format!("wasm{owner}.{}{rest}", aliases.get(export));
     }
+    rerouted += "export async function start(bytes) {
+  return __wbg_finalize_init((await WebAssembly.instantiate(bytes, __wbg_get_imports())).instance);
+}
+";
     for Part { name, .. } in parts {
         rerouted += &format!(
             "let wasm{name};
@@ -51,5 +57,6 @@ export async function link_{name}(bytes) {{
 /// The declarations of what [`reroute`] adds.
 pub fn declarations(parts: &[Part]) -> String {
     let declare = |part: &Part| format!("export function link_{}(bytes: BufferSource): Promise<void>;\n", part.name);
-    parts.iter().map(declare).collect()
+    "export function start(bytes: BufferSource): Promise<InitOutput>;\n".to_owned()
+        + &parts.iter().map(declare).collect::<String>()
 }

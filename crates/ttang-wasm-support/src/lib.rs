@@ -15,7 +15,13 @@ thread_local! {
 #[inline]
 pub fn give<const N: usize>(values: [f64; N]) {
     const { assert!(N <= SCRATCH_LENGTH) };
-    SCRATCH.with(|scratch| scratch.iter().zip(values).for_each(|(slot, value)| slot.set(value)));
+    give_at(0, values);
+}
+
+/// As [`give`], after the `first` numbers, which stay.
+#[inline(always)]
+pub fn give_at<const N: usize>(first: usize, values: [f64; N]) {
+    SCRATCH.with(|scratch| scratch[first..][..N].iter().zip(values).for_each(|(slot, value)| slot.set(value)));
 }
 
 /// Where [`give`] leaves its numbers.

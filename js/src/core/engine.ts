@@ -1,4 +1,4 @@
-import start from "../../generated/core.js";
+import { start } from "../../generated/core.js";
 import packed from "../../generated/core-bytes.js";
 import { WasmModule } from "./module.js";
 import { unpack } from "./unpack.js";

@@ -16,8 +16,8 @@ export class WasmModule {
   #scratch: Float64Array = new Float64Array(0);
 
   /** `packed` is the module as the build packs it. */
-  constructor(start: (options: { module_or_path: BufferSource }) => Promise<Exports>, packed: string) {
-    this.#instantiate = () => start({ module_or_path: unpack(packed) });
+  constructor(start: (bytes: BufferSource) => Promise<Exports>, packed: string) {
+    this.#instantiate = () => start(unpack(packed));
   }
 
   load(): Promise<void> {

@@ -1,4 +1,4 @@
-import start, { RawCursor, RawEditor } from "../../generated/editor.js";
+import { RawCursor, RawEditor, start } from "../../generated/editor.js";
 import packed from "../../generated/editor-bytes.js";
 import { finite, madeBy, number, text, whole, wrongType } from "../core/check.js";
 import { Handle } from "../core/handle.js";

@@ -1,4 +1,4 @@
-import start from "../../generated/formats.js";
+import { start } from "../../generated/formats.js";
 import packed from "../../generated/formats-bytes.js";
 import { WasmModule } from "../core/module.js";
 

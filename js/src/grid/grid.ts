@@ -146,7 +146,9 @@ export class Grid extends GridPaths {
   /** Moves a circle by (dx, dy), of any length, sliding it along the walls that it meets. */
   moveCircle(x: number, y: number, dx: number, dy: number, radius: number): Movement {
     const size = number(radius, "radius");
-    const outcome = this.raw.move_circle(finite(x, "x"), finite(y, "y"), finite(dx, "dx"), finite(dy, "dy"), size);
+    const outcome = this.raw.try_move_circle(finite(x, "x"), finite(y, "y"), finite(dx, "dx"), finite(dy, "dy"), size);
+    // Only the radius can be at fault, and this throws the reason.
+    if (outcome < 0) this.overlapsCircle(x, y, size);
     return movement(x, y, outcome);
   }
 

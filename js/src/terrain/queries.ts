@@ -1,5 +1,5 @@
 import type { RawTerrain } from "../../generated/core.js";
-import { number, whole, wrongType } from "../core/check.js";
+import { finite, number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { record } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
@@ -40,7 +40,7 @@ export abstract class TerrainQueries extends Handle<RawTerrain> {
 
   /** The first solid cell on the segment, or null. The normal is that of the ground within 3 cells. */
   raycast(x0: number, y0: number, x1: number, y1: number): Hit | null {
-    return this.raw.raycast(number(x0, "x0"), number(y0, "y0"), number(x1, "x1"), number(y1, "y1")) ? readHit() : null;
+    return this.raw.raycast(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1")) ? readHit() : null;
   }
 
   /** Moves a circle along the segment until it meets the ground. Null if it gets to the end. */

@@ -1,6 +1,6 @@
 use ttang::geometry::Vec2;
-use ttang::grid::{Body, GridError, Movement, Steering};
-use ttang_wasm_support::{Outcome, give};
+use ttang::grid::{Body, GridError, Steering};
+use ttang_wasm_support::{Outcome, give, give_at};
 use wasm_bindgen::prelude::*;
 
 use super::RawGrid;
@@ -34,12 +34,13 @@ impl RawGrid {
         Ok(place.inspect(|place| give([place.x, place.y])).is_some())
     }
 
-    pub fn move_circle(&self, x: f64, y: f64, dx: f64, dy: f64, radius: f64) -> Outcome<u32> {
-        self.move_one(Vec2::new(x, y), Vec2::new(dx, dy), Body::Circle(radius))
+    // -1 if refused. A call that can throw returns several values, which costs more than most moves.
+    pub fn try_move_circle(&self, x: f64, y: f64, dx: f64, dy: f64, radius: f64) -> i32 {
+        self.move_one(Vec2::new(x, y), Vec2::new(dx, dy), Body::Circle(radius)).map_or(-1, |outcome| outcome as i32)
     }
 
     pub fn move_box(&self, x: f64, y: f64, dx: f64, dy: f64, width: f64, height: f64) -> Outcome<u32> {
-        self.move_one(Vec2::new(x, y), Vec2::new(dx, dy), Body::Box(Vec2::new(width, height)))
+        Ok(self.move_one(Vec2::new(x, y), Vec2::new(dx, dy), Body::Box(Vec2::new(width, height)))?)
     }
 
     // `sizes` describes either one body for all, or each.
@@ -59,19 +60,13 @@ impl RawGrid {
 
 impl RawGrid {
     /// Returns the flags, and above their eight bits the number of contacts.
-    fn move_one(&self, from: Vec2, delta: Vec2, body: Body) -> Outcome<u32> {
+    fn move_one(&self, from: Vec2, delta: Vec2, body: Body) -> Result<u32, GridError> {
         let movement = self.grid.move_body(from, delta, body)?;
         let Vec2 { x, y } = movement.position;
-        if movement.blocked() {
-            let mut numbers = [0.0; 2 + 6 * Movement::MAX_CONTACTS];
-            (numbers[0], numbers[1]) = (x, y);
-            for (slots, contact) in numbers[2..].as_chunks_mut().0.iter_mut().zip(movement.contacts()) {
-                let (at, normal) = (contact.point, contact.normal);
-                *slots = [at.x, at.y, normal.x, normal.y, contact.column.into(), contact.row.into()];
-            }
-            give(numbers);
-        } else {
-            give([x, y]);
+        give([x, y]);
+        for (index, contact) in movement.contacts().iter().enumerate() {
+            let (at, normal) = (contact.point, contact.normal);
+            give_at(2 + 6 * index, [at.x, at.y, normal.x, normal.y, contact.column.into(), contact.row.into()]);
         }
         Ok(u32::from(movement.flags()) | (movement.contacts().len() as u32) << 8)
     }

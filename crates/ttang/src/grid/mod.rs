@@ -21,6 +21,7 @@ mod body;
 mod cell;
 mod edges;
 mod error;
+mod glide;
 mod layout;
 mod mover;
 mod nearest;

@@ -1,5 +1,6 @@
 use super::body::Shape;
 use super::error::finite;
+use super::glide::Glide;
 use super::query::slack_from;
 use super::scan::greater;
 use super::wall::Hit;
@@ -129,6 +130,19 @@ impl Grid {
         if self.is_plainly_open(self.spans(from, from + delta, shape.reach())) {
             return from + delta;
         }
+        if let Shape::Circle(radius) = shape
+            && let Some(glide) = self.glide(from, delta, radius)
+        {
+            let Glide::Touches(Hit { position, normal, share, column, row, .. }) = glide else { return from + delta };
+            report.contacts[0] = Contact { point: position - normal * radius, normal, column, row };
+            report.contact_count = 1;
+            let end = position + along(delta * (1.0 - share), normal);
+            return if self.is_negligible(end - from, shape) { from } else { end };
+        }
+        self.sweep_and_slide(from, delta, shape, report)
+    }
+
+    fn sweep_and_slide(&self, from: Vec2, delta: Vec2, shape: Shape, report: &mut Movement) -> Vec2 {
         if let Some(depth) = self.overlap(from, shape, OVERLAPPING) {
             return self.slide(from, delta, shape, slack_from(depth), report);
         }
@@ -212,5 +226,43 @@ fn along(way: Vec2, normal: Vec2) -> Vec2 {
         Vec2::ZERO
     } else {
         normal.perp() * aside
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::test_runner::{RngAlgorithm, TestRng};
+
+    use super::*;
+    use crate::grid::{Cell, GridLayout};
+
+    #[test]
+    fn a_glide_ends_where_the_sweep_does() {
+        let mut source = TestRng::deterministic_rng(RngAlgorithm::XorShift);
+        let mut random = || f64::from(proptest::prelude::Rng::next_u32(&mut source)) / 2f64.powi(32);
+        let mut touches = 0;
+        for _ in 0..300 {
+            let size = Vec2::new(1.0 + 2.0 * random(), 1.0 + 2.0 * random());
+            let layout = GridLayout { origin: Vec2::new(-3.3, 70.0), cell_size: size };
+            let symbols = (0..36).map(|_| b"......##79137"[(13.0 * random()) as usize] as char);
+            let grid = Grid::from_cells(6, 6, symbols.filter_map(Cell::from_symbol).collect(), layout).unwrap();
+            let radius = 0.01 + 0.5 * random();
+            let mut from = layout.cell_to_world(Vec2::new(12.0 * random() - 3.0, 12.0 * random() - 3.0));
+            let mut delta = Vec2::ZERO;
+            for step in 0..300 {
+                if step % 15 == 0 {
+                    delta = Vec2::new(random() - 0.5, random() - 0.5) * (0.6 * random());
+                }
+                let (quick, mut slow) = (grid.move_circle(from, delta, radius).unwrap(), Movement::default());
+                let end = grid.sweep_and_slide(from, delta, Shape::Circle(radius), &mut slow);
+                assert!(
+                    quick.position.distance(end) < 1e-9 && quick.flags() == slow.flags(),
+                    "{quick:?} {slow:?} {end:?}"
+                );
+                touches += u32::from(matches!(grid.glide(from, delta, radius), Some(Glide::Touches(_))));
+                from = quick.position;
+            }
+        }
+        assert!(touches > 5000, "{touches}");
     }
 }

@@ -23,8 +23,9 @@ impl Grid {
         if last - first >= 64 || rows.1 - rows.0 >= 16 {
             return false;
         }
-        for row in rows.0..rows.1 + 1 {
-            let words = self.wall_bits(row);
+        // A small body is in one row or two. Reading two either way saves a branch that cannot be foreseen.
+        for row in rows.0..rows.1.max(rows.0 + 1) + 1 {
+            let words = self.wall_bits(row.min(rows.1));
             walls |= words[first / 64] >> (first % 64) | (words[last / 64] << 1) << (63 - first % 64);
         }
         walls << (63 - (last - first)) == 0

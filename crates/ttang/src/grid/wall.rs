@@ -198,7 +198,7 @@ impl Wall {
     }
 
     #[inline]
-    fn hit_face(&self, Face { normal, offset }: Face, from: Vec2, way: Vec2, order: f64) -> Hit {
+    pub(super) fn hit_face(&self, Face { normal, offset }: Face, from: Vec2, way: Vec2, order: f64) -> Hit {
         let share = greater((offset - normal.dot(from)) / normal.dot(way), 0.0);
         let mut position = from + way * share;
         // Against an upright or level wall, the answer has no rounding in it.

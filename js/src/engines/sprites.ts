@@ -1,9 +1,9 @@
 import { callable, finite } from "../core/check.js";
 import type { Rect } from "../core/types.js";
-import type { RenderSource } from "./painter.js";
-import { Renderer } from "./renderer.js";
-import { screenOf } from "./screen.js";
-import type { Camera, DrawOptions, RendererOptions } from "./types.js";
+import type { RenderSource } from "../render/painter.js";
+import { Renderer } from "../render/renderer.js";
+import { screenOf } from "../render/screen.js";
+import type { Camera, DrawOptions, RendererOptions } from "../render/types.js";
 
 /** How a game engine shows a canvas. `Sprite` is whatever it keeps for one. */
 export interface SpriteHost<Sprite> {

@@ -1,7 +1,7 @@
 import { wrongType } from "../core/check.js";
-import type { RenderSource } from "./painter.js";
+import type { RenderSource } from "../render/painter.js";
+import type { DrawOptions, RendererOptions } from "../render/types.js";
 import { ChunkSprites, type SpriteHost } from "./sprites.js";
-import type { DrawOptions, RendererOptions } from "./types.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: an object of an engine that this package does not depend on
 type Foreign = any;
