@@ -9,6 +9,8 @@ const shared = { bundle: true, format: "esm", target: "es2022", charset: "utf8",
 
 rmSync("dist", { recursive: true, force: true });
 
+// Each entry that needs the engine imports the whole of index.ts, and js/package.json keeps esbuild from dropping that
+// import. So they share one chunk, which is 2 KB smaller gzipped than the eight that it would be cut into.
 await build({
   ...shared,
   entryPoints: ["index", "tiles", "physics", "nav", "engines", "formats", "editor"].map(

@@ -1,3 +1,5 @@
+import "./index.js";
+
 export { MapError } from "./formats/error.js";
 export { type FileContent, listTileMaps, type MapFiles } from "./formats/files.js";
 export { type LoadOptions, loadTileMap } from "./formats/load.js";

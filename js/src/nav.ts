@@ -1,3 +1,5 @@
+import "./index.js";
+
 export type { CellArea, Gap } from "./grid/path.js";
 export { FlowField, type Heading } from "./nav/flow.js";
 export { Follower, type Progress } from "./nav/follower.js";

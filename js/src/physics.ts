@@ -1,3 +1,5 @@
+import "./index.js";
+
 export { type AimOptions, aim, type Shot } from "./physics/aim.js";
 export { liftPiece, loosePieces, removePiece, sweepSpecks } from "./physics/islands.js";
 export { type Chain, type OutlineOptions, type OutlineRegion, Outlines } from "./physics/outlines.js";
