@@ -26,6 +26,18 @@ export function text(value: string, name: string): string {
   return value;
 }
 
+/** True or false. */
+export function flag(value: boolean, name: string): boolean {
+  if (typeof value !== "boolean") throw wrongType(value, name, "true or false");
+  return value;
+}
+
+/** An object, such as options. */
+export function record<Value>(value: Value, name: string): Value {
+  if (typeof value !== "object" || value === null) throw wrongType(value, name, "an object");
+  return value;
+}
+
 /** A function. */
 export function callable<Value>(value: Value, name: string): Value {
   if (typeof value !== "function") throw wrongType(value, name, "a function");

@@ -1,5 +1,5 @@
 // Walkers and projectiles are plain objects. Their fields cross into the engine as a list of numbers.
-import { number, wrongType } from "./check.js";
+import { number, record, wrongType } from "./check.js";
 import { engine } from "./engine.js";
 
 const FLAG = [false, true];
@@ -48,10 +48,4 @@ export function choice(value: unknown, name: string, choices: readonly unknown[]
   const index = choices.indexOf(value);
   if (index < 0) throw wrongType(value, name, choices.map((each) => JSON.stringify(each)).join(" or "));
   return index;
-}
-
-/** An object of any kind. */
-export function record<Value>(value: Value, name: string): Value {
-  if (typeof value !== "object" || value === null) throw wrongType(value, name, "an object");
-  return value;
 }

@@ -1,5 +1,5 @@
 // The editor's options and records, checked and laid out as its bindings take them.
-import { bytes, number, text, whole, wrongType } from "../core/check.js";
+import { bytes, flag, number, text, whole, wrongType } from "../core/check.js";
 import type { Pixels } from "../core/types.js";
 import type { BrushOptions, EditorImage, EditorPoint, EditorZone } from "./types.js";
 
@@ -14,11 +14,6 @@ export function oneOf(value: string, name: string, choices: readonly string[]): 
 export function cellSymbol(cell: string): string {
   oneOf(cell, "cell", [".", "#", "7", "9", "3", "1"]);
   return cell;
-}
-
-export function flag(value: boolean, name: string): boolean {
-  if (typeof value !== "boolean") throw wrongType(value, name, "true or false");
-  return value;
 }
 
 export function record<Value>(value: Value, name: string): Value {

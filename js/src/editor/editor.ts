@@ -1,6 +1,6 @@
 import { RawCursor, RawEditor, start } from "../../generated/editor.js";
 import packed from "../../generated/editor-bytes.js";
-import { finite, madeBy, number, text, whole, wrongType } from "../core/check.js";
+import { finite, flag, madeBy, number, text, whole, wrongType } from "../core/check.js";
 import { Handle } from "../core/handle.js";
 import { WasmModule } from "../core/module.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -8,7 +8,6 @@ import type { Grid } from "../grid/index.js";
 import {
   brushArguments,
   cellSymbol,
-  flag,
   imageArguments,
   oneOf,
   pixelArguments,

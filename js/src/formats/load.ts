@@ -1,7 +1,6 @@
 import { type RawDocument, RawReader } from "../../generated/formats.js";
-import { abortSignal, wrongType } from "../core/check.js";
+import { abortSignal, flag, record, wrongType } from "../core/check.js";
 import { init } from "../core/engine.js";
-import { flag, record } from "../tiles/arguments.js";
 import { MapError } from "./error.js";
 import { fromFiles, fromUrl, type MapFiles, type Read } from "./files.js";
 import { LoadedTileMap } from "./loaded-map.js";

@@ -1,8 +1,8 @@
 import { RawDocument } from "../../generated/formats.js";
 import { TileGrid, type WallRules } from "../collision/index.js";
-import { madeBy, text, whole } from "../core/check.js";
+import { flag, madeBy, record, text, whole } from "../core/check.js";
 import type { Rect } from "../core/types.js";
-import { tile as checkTile, flag, record } from "../tiles/arguments.js";
+import { tile as checkTile } from "../tiles/arguments.js";
 import { Flip, type LayerRef, TileMap, type TileMapOptions } from "../tiles/index.js";
 import { addLayers, addTilesets } from "./assemble.js";
 import type * as Formats from "./types.js";

@@ -1,7 +1,6 @@
 import { steer as rawSteer } from "../../generated/core.js";
-import { finite, text, wrongType } from "../core/check.js";
+import { finite, record, text, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { record } from "../core/fields.js";
 import type { Point } from "../core/types.js";
 
 /** How far a stick is pushed, from 0 to 1, before it counts and before it is full speed. */

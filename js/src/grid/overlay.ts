@@ -1,6 +1,5 @@
-import { finite, text, wrongType } from "../core/check.js";
+import { finite, record, text, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { record } from "../core/fields.js";
 import { Grid } from "./grid.js";
 
 /** How `drawGrid` looks. Colours are CSS colours, and "transparent" leaves a part out. */

@@ -1,7 +1,7 @@
 import { RawVerdict } from "../../generated/core.js";
 import * as check from "../core/check.js";
+import { record } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { record } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { Grid } from "../grid/grid.js";
 import type { BoxSize } from "../grid/types.js";

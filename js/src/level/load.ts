@@ -1,7 +1,6 @@
 import { RawVerdict } from "../../generated/core.js";
-import { abortSignal, callable, number, text } from "../core/check.js";
+import { abortSignal, callable, number, record, text } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { record } from "../core/fields.js";
 import { LevelError } from "./error.js";
 import { Level, refusal, tooLarge } from "./level.js";
 

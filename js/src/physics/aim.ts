@@ -1,7 +1,7 @@
 import { projectile_aim, projectile_defaults } from "../../generated/core.js";
-import { number } from "../core/check.js";
+import { number, record } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { choice, record } from "../core/fields.js";
+import { choice } from "../core/fields.js";
 import type { Point } from "../core/types.js";
 import { ready } from "./part.js";
 

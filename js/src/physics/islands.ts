@@ -1,6 +1,5 @@
 import type { RawPiece } from "../../generated/core.js";
-import { finite, whole, wrongType } from "../core/check.js";
-import { record } from "../core/fields.js";
+import { finite, record, whole, wrongType } from "../core/check.js";
 import type { Rect } from "../core/types.js";
 import { type Edit, readEdit } from "../terrain/edit.js";
 import { rawTerrain } from "../terrain/queries.js";

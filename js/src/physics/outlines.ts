@@ -1,7 +1,6 @@
 import { RawOutlines } from "../../generated/core.js";
-import { finite, number, wrongType } from "../core/check.js";
+import { finite, number, record, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { record } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
 import type { Point, Rect } from "../core/types.js";
 import { Grid } from "../grid/grid.js";

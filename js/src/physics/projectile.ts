@@ -1,6 +1,6 @@
 import { projectile_check, projectile_defaults } from "../../generated/core.js";
-import { number, wrongType } from "../core/check.js";
-import { type Layout, numbers, override, pack, record, unpack } from "../core/fields.js";
+import { number, record, wrongType } from "../core/check.js";
+import { type Layout, numbers, override, pack, unpack } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { rawTerrain, type TerrainQueries } from "../terrain/queries.js";
 import { ready } from "./part.js";

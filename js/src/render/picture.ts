@@ -1,7 +1,6 @@
 import { RawPicture } from "../../generated/core.js";
-import { bytes, finite, whole, wrongType } from "../core/check.js";
+import { bytes, finite, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { record } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels } from "../core/types.js";
 import { createContext, releaseContext } from "./canvas.js";

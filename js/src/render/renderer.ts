@@ -1,7 +1,6 @@
 import { RawCache } from "../../generated/core.js";
-import { callable, finite, number, whole, wrongType } from "../core/check.js";
+import { callable, finite, number, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { record } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
 import { watchForLoss } from "./canvas.js";

@@ -1,5 +1,4 @@
-import { callable, finite, wrongType } from "../core/check.js";
-import { record } from "../core/fields.js";
+import { callable, finite, record, wrongType } from "../core/check.js";
 import type { Point, Rect } from "../core/types.js";
 import { listenForGestures } from "./gestures.js";
 import type { Camera } from "./types.js";

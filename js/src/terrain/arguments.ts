@@ -1,7 +1,7 @@
 // Turns the options of terrain calls into the plain values that the engine takes.
 
 import { RawPaint } from "../../generated/core.js";
-import { bytes, number, text, whole, wrongType } from "../core/check.js";
+import { bytes, flag, number, record, text, whole, wrongType } from "../core/check.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import type { Color, MaterialOptions, PaintOptions } from "./types.js";
 
@@ -31,11 +31,6 @@ export function polygon(corners: readonly Point[] | ArrayLike<number>): Shape {
   return [3, Float64Array.from(flat, (part) => number(part, "a corner's x or y"))];
 }
 
-export function settings<Settings>(value: Settings, name: string): Settings {
-  if (typeof value !== "object" || value === null) throw wrongType(value, name, "an object");
-  return value;
-}
-
 /** A setting that may be left out, for the engine to supply its default. */
 export function optional<Given, Read>(
   value: Given | undefined,
@@ -45,17 +40,12 @@ export function optional<Given, Read>(
   return value === undefined ? undefined : read(value, name);
 }
 
-export function flag(value: boolean, name: string): boolean {
-  if (typeof value !== "boolean") throw wrongType(value, name, "true or false");
-  return value;
-}
-
 export function count(value: number, name: string): number {
   return whole(value, name, 0);
 }
 
 export function region(area: Rect): [x: number, y: number, width: number, height: number] {
-  const { x, y, width, height } = settings(area, "area");
+  const { x, y, width, height } = record(area, "area");
   return [whole(x, "area.x"), whole(y, "area.y"), count(width, "area.width"), count(height, "area.height")];
 }
 
@@ -67,7 +57,7 @@ export function buffer(value: Uint8Array | Uint8ClampedArray | ArrayBuffer, name
 }
 
 export function picture(pixels: Pixels, name: string): [width: number, height: number, data: Uint8Array] {
-  const { width, height, data } = settings(pixels, name);
+  const { width, height, data } = record(pixels, name);
   // Before the engine takes a copy.
   whole(count(width, `${name}.width`) * count(height, `${name}.height`), `${name}.width x height`, 0, MOST_PIXELS);
   return [width, height, buffer(data, `${name}.data`)];
@@ -89,7 +79,7 @@ export function color(value: Color, name: string): number {
 
 /** The id, plus 256 if indestructible. It is -1 if the options say neither. */
 export function material(options: MaterialOptions): number {
-  const { material, indestructible } = settings(options, "options");
+  const { material, indestructible } = record(options, "options");
   if (material === undefined && indestructible === undefined) return -1;
   const id = material === undefined ? 0 : whole(material, "material", 0, 255);
   return optional(indestructible, "indestructible", flag) ? id + 256 : id;

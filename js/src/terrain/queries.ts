@@ -1,7 +1,6 @@
 import type { RawTerrain } from "../../generated/core.js";
-import { finite, number, whole, wrongType } from "../core/check.js";
+import { finite, number, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { record } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
 import type { Point } from "../core/types.js";
 

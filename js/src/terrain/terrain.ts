@@ -1,5 +1,5 @@
 import { RawTerrain } from "../../generated/core.js";
-import { finite, madeBy, number, whole, wrongType } from "../core/check.js";
+import { finite, flag, madeBy, number, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import * as read from "./arguments.js";
@@ -46,13 +46,13 @@ export class Terrain extends TerrainQueries {
   /** Takes a picture as the art. A cell is solid if the picture, or else `mask`, is at least half opaque there. */
   static fromPixels(pixels: Pixels, options: PixelsOptions = {}): Terrain {
     engine.ready();
-    const { scale = 1, mask, colors = [] } = read.settings(options, "options");
+    const { scale = 1, mask, colors = [] } = record(options, "options");
     const art = [...read.picture(pixels, "pixels"), whole(scale, "scale", 1, 16)] as const;
     if (!Array.isArray(colors)) throw wrongType(colors, "colors", "an array");
     if (mask === undefined && colors.length === 0) return new Terrain(RawTerrain.from_pixels(...art));
     const table = colors.flatMap((swatch, index) => [
-      read.color(read.settings(swatch, `colors[${index}]`).color, `colors[${index}].color`),
-      read.optional(swatch.solid, "solid", read.flag) === false ? -1 : Math.max(read.material(swatch), 0),
+      read.color(record(swatch, `colors[${index}]`).color, `colors[${index}].color`),
+      read.optional(swatch.solid, "solid", flag) === false ? -1 : Math.max(read.material(swatch), 0),
     ]);
     return new Terrain(
       RawTerrain.from_pixels_and_mask(...art, ...read.picture(mask ?? pixels, "mask"), new Int32Array(table)),
@@ -67,7 +67,7 @@ export class Terrain extends TerrainQueries {
     options: { art?: ArtOptions | false } = {},
   ): Terrain {
     engine.ready();
-    const { art = false } = read.settings(options, "options");
+    const { art = false } = record(options, "options");
     return dressed(
       RawTerrain.from_mask(read.count(width, "width"), read.count(height, "height"), read.buffer(bytes, "bytes")),
       art,
@@ -77,7 +77,7 @@ export class Terrain extends TerrainQueries {
   /** Hills, caves and floating islands. */
   static generate(width: number, height: number, options: GenerateOptions = {}): Terrain {
     engine.ready();
-    const { seed = 0, art = {} } = read.settings(options, "options");
+    const { seed = 0, art = {} } = record(options, "options");
     const size = [read.count(width, "width"), read.count(height, "height")] as const;
     const amounts = (["ground", "hills", "caves", "islands"] as const).map((name) =>
       read.optional(options[name], name, number),
@@ -107,8 +107,8 @@ export class Terrain extends TerrainQueries {
   }
 
   set edges(edges: Partial<Edges>) {
-    const [old, given] = [this.edges, read.settings(edges, "edges")];
-    const side = (name: keyof Edges) => read.optional(given[name], `edges.${name}`, read.flag) ?? old[name];
+    const [old, given] = [this.edges, record(edges, "edges")];
+    const side = (name: keyof Edges) => read.optional(given[name], `edges.${name}`, flag) ?? old[name];
     this.raw.set_edges(side("left"), side("right"), side("top"), side("bottom"));
   }
 
@@ -144,7 +144,7 @@ export class Terrain extends TerrainQueries {
     if (scorch === undefined) {
       this.raw.explode(number(x, "x"), number(y, "y"), number(radius, "radius"));
     } else {
-      read.settings(scorch, "scorch");
+      record(scorch, "scorch");
       const places = (["start", "reach", "middle"] as const).map((name) => read.optional(scorch[name], name, number));
       const colors = (["innerColor", "middleColor"] as const).map((name) =>
         read.optional(scorch[name], name, read.color),
@@ -301,7 +301,7 @@ export class Terrain extends TerrainQueries {
   }
 
   #copy(options: { art?: boolean }): RawTerrain {
-    return this.raw.copy(read.optional(read.settings(options, "options").art, "art", read.flag) ?? true);
+    return this.raw.copy(read.optional(record(options, "options").art, "art", flag) ?? true);
   }
 }
 
@@ -317,12 +317,12 @@ function borrow<Result>(raw: RawTerrain, use: (raw: RawTerrain) => Result): Resu
 function dressed(cells: RawTerrain, art: ArtOptions | false): Terrain {
   if (art === false) return new Terrain(cells);
   return borrow(cells, (raw) => {
-    const { scale = 1, edgeColor, edgeWidth, topOnly = false } = read.settings(art, "art");
+    const { scale = 1, edgeColor, edgeWidth, topOnly = false } = record(art, "art");
     const band = [
       read.optional(edgeColor, "edgeColor", read.color),
       read.optional(edgeWidth, "edgeWidth", read.count),
     ] as const;
-    const numbers = [whole(scale, "scale", 1, 16), ...band, read.flag(topOnly, "topOnly")] as const;
+    const numbers = [whole(scale, "scale", 1, 16), ...band, flag(topOnly, "topOnly")] as const;
     return new Terrain(raw.textured(read.paint(art), ...numbers));
   });
 }

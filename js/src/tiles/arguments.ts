@@ -1,4 +1,4 @@
-import { bytes, finite, whole, wrongType } from "../core/check.js";
+import { bytes, finite, flag, record, whole, wrongType } from "../core/check.js";
 import type { Point, Rect } from "../core/types.js";
 import { toPixels } from "../render/index.js";
 import type { LayerStyle, TileArray, TileImage, TileStyle } from "./types.js";
@@ -14,16 +14,6 @@ export function count(value: number, name: string): number {
 export function tile(value: number, name = "tile"): number {
   if (value === -1) throw new RangeError(`${name} is -1, but ids start at 1 and an empty cell is 0`);
   return whole(value, name, -0x80000000, 0xffffffff);
-}
-
-export function flag(value: boolean, name: string): boolean {
-  if (typeof value !== "boolean") throw wrongType(value, name, "true or false");
-  return value;
-}
-
-export function record<Value extends object>(value: Value, name: string): Value {
-  if (typeof value !== "object" || value === null) throw wrongType(value, name, "an object");
-  return value;
 }
 
 export function list<Item>(value: readonly Item[], name: string): readonly Item[] {

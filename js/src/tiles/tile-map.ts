@@ -1,5 +1,5 @@
 import { RawTileMap } from "../../generated/core.js";
-import { callable, finite, number, text, whole, wrongType } from "../core/check.js";
+import { callable, finite, flag, number, record, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -35,13 +35,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   constructor(options: Tiles.TileMapOptions) {
     ready();
-    const {
-      tileWidth,
-      tileHeight = tileWidth,
-      columns = 0,
-      rows = 0,
-      infinite = false,
-    } = read.record(options, "options");
+    const { tileWidth, tileHeight = tileWidth, columns = 0, rows = 0, infinite = false } = record(options, "options");
     const orientation = read.choice(options.orientation, "orientation", ORIENTATIONS);
     const axis = read.choice(options.staggerAxis, "staggerAxis", ["y", "x"]);
     const smooth = read.choice(options.filter, "filter", ["nearest", "smooth"]) === 1;
@@ -53,7 +47,7 @@ export class TileMap extends Handle<RawTileMap> {
       read.count(options.hexSide ?? ((axis ? tileWidth : tileHeight) >> 2) * 2, "hexSide"),
       read.count(columns, "columns"),
       read.count(rows, "rows"),
-      read.flag(infinite, "infinite"),
+      flag(infinite, "infinite"),
       read.choice(options.renderOrder, "renderOrder", ["right-down", "right-up", "left-down", "left-up"]),
       smooth,
       ...read.point(options.parallaxOrigin ?? ORIGIN, "parallaxOrigin"),
@@ -81,12 +75,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Cuts a picture into tiles. An id that is already taken gets the new picture, wherever it is used. */
   addTileset(image: Tiles.TileImage, options: Tiles.TilesetOptions = {}): { firstId: number; count: number } {
-    const {
-      firstId = this.raw.next_id(),
-      margin = 0,
-      spacing = 0,
-      count = 0x7fffffff,
-    } = read.record(options, "options");
+    const { firstId = this.raw.next_id(), margin = 0, spacing = 0, count = 0x7fffffff } = record(options, "options");
     const numbers = Int32Array.of(
       read.count(firstId, "firstId"),
       ...this.#tileSize(options),
@@ -108,7 +97,7 @@ export class TileMap extends Handle<RawTileMap> {
     const [width, height, data] = read.image(image);
     let next = this.raw.next_id();
     const cuts = Array.from(read.list(tiles, "tiles"), (tile) => {
-      const { id = next, source = { ...ORIGIN, width, height } } = read.record(tile, "a tile");
+      const { id = next, source = { ...ORIGIN, width, height } } = record(tile, "a tile");
       next = Math.max(next, read.count(id, "id") + 1);
       return [id, ...read.rect(source, "source", whole), ...read.tileStyle(tile)];
     });
@@ -145,8 +134,8 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Adds a layer in front, and returns its index. */
   addLayer(options: Tiles.LayerOptions = {}): number {
-    const { name = "", repeatX = false, repeatY = false, tiles } = read.record(options, "options");
-    const repeats = [read.flag(repeatX, "repeatX"), read.flag(repeatY, "repeatY")] as const;
+    const { name = "", repeatX = false, repeatY = false, tiles } = record(options, "options");
+    const repeats = [flag(repeatX, "repeatX"), flag(repeatY, "repeatY")] as const;
     const index = this.raw.add_layer(text(name, "name"), ...this.#tileSize(options), ...repeats);
     try {
       this.updateLayer(index, options);
@@ -164,7 +153,7 @@ export class TileMap extends Handle<RawTileMap> {
     const old = this.#describe(index);
     this.raw.set_style(
       index,
-      read.flag(read.record(style, "style").visible ?? old.visible, "visible"),
+      flag(record(style, "style").visible ?? old.visible, "visible"),
       number(style.opacity ?? old.opacity, "opacity"),
       read.tint(style.tint ?? old.tint),
       ...read.point(style.offset ?? old.offset, "offset"),
@@ -194,7 +183,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Replaces a rectangle of cells. If any tile is unknown, none is set. */
   setTiles(layer: Tiles.LayerRef, tiles: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
-    const { column = 0, row = 0, columns = this.columns } = read.record(region, "region");
+    const { column = 0, row = 0, columns = this.columns } = record(region, "region");
     this.raw.set_tiles(
       this.layerIndex(layer),
       whole(column, "column"),
@@ -211,7 +200,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Puts a tile anywhere, in front of all else on a layer. Returns its number, for `removePlaced`. */
   place(layer: Tiles.LayerRef, placed: Tiles.PlacedTile): number {
-    const { tile, width, height, pivot = ORIGIN, rotation = 0, opacity = 1 } = read.record(placed, "placed");
+    const { tile, width, height, pivot = ORIGIN, rotation = 0, opacity = 1 } = record(placed, "placed");
     return this.raw.place(
       this.layerIndex(layer),
       read.tile(tile),
@@ -346,5 +335,5 @@ function timeOf(
   options: { time?: number },
   otherwise = Number(globalThis.document?.timeline.currentTime ?? 0),
 ): number {
-  return finite(read.record(options, "options").time ?? otherwise, "time");
+  return finite(record(options, "options").time ?? otherwise, "time");
 }
