@@ -20,6 +20,20 @@ export function whole(value: number, name: string, least = -0x80000000, most = 0
   return value;
 }
 
+/** A whole number, 0 or more. */
+export function count(value: number, name: string): number {
+  return whole(value, name, 0);
+}
+
+/** A setting that may be left out, for the engine to supply its default. */
+export function optional<Given, Read>(
+  value: Given | undefined,
+  name: string,
+  read: (value: Given, name: string) => Read,
+): Read | undefined {
+  return value === undefined ? undefined : read(value, name);
+}
+
 /** A string. */
 export function text(value: string, name: string): string {
   if (typeof value !== "string") throw wrongType(value, name, "a string");

@@ -1,7 +1,7 @@
 // Turns the options of terrain calls into the plain values that the engine takes.
 
 import { RawPaint } from "../../generated/core.js";
-import { bytes, flag, number, record, text, whole, wrongType } from "../core/check.js";
+import { bytes, count, flag, number, optional, record, text, whole, wrongType } from "../core/check.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import type { Color, MaterialOptions, PaintOptions } from "./types.js";
 
@@ -29,19 +29,6 @@ export function polygon(corners: readonly Point[] | ArrayLike<number>): Shape {
   const flat = parts.flatMap((part) => (typeof part === "object" ? [part?.x, part?.y] : part));
   if (flat.length % 2 !== 0) throw new RangeError(`corners must be x, y pairs, not ${flat.length} numbers`);
   return [3, Float64Array.from(flat, (part) => number(part, "a corner's x or y"))];
-}
-
-/** A setting that may be left out, for the engine to supply its default. */
-export function optional<Given, Read>(
-  value: Given | undefined,
-  name: string,
-  read: (value: Given, name: string) => Read,
-): Read | undefined {
-  return value === undefined ? undefined : read(value, name);
-}
-
-export function count(value: number, name: string): number {
-  return whole(value, name, 0);
 }
 
 export function region(area: Rect): [x: number, y: number, width: number, height: number] {

@@ -1,5 +1,5 @@
 import { RawTerrain } from "../../generated/core.js";
-import { finite, flag, madeBy, number, record, whole, wrongType } from "../core/check.js";
+import { count, finite, flag, madeBy, number, optional, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import * as read from "./arguments.js";
@@ -52,7 +52,7 @@ export class Terrain extends TerrainQueries {
     if (mask === undefined && colors.length === 0) return new Terrain(RawTerrain.from_pixels(...art));
     const table = colors.flatMap((swatch, index) => [
       read.color(record(swatch, `colors[${index}]`).color, `colors[${index}].color`),
-      read.optional(swatch.solid, "solid", flag) === false ? -1 : Math.max(read.material(swatch), 0),
+      optional(swatch.solid, "solid", flag) === false ? -1 : Math.max(read.material(swatch), 0),
     ]);
     return new Terrain(
       RawTerrain.from_pixels_and_mask(...art, ...read.picture(mask ?? pixels, "mask"), new Int32Array(table)),
@@ -69,7 +69,7 @@ export class Terrain extends TerrainQueries {
     engine.ready();
     const { art = false } = record(options, "options");
     return dressed(
-      RawTerrain.from_mask(read.count(width, "width"), read.count(height, "height"), read.buffer(bytes, "bytes")),
+      RawTerrain.from_mask(count(width, "width"), count(height, "height"), read.buffer(bytes, "bytes")),
       art,
     );
   }
@@ -78,9 +78,9 @@ export class Terrain extends TerrainQueries {
   static generate(width: number, height: number, options: GenerateOptions = {}): Terrain {
     engine.ready();
     const { seed = 0, art = {} } = record(options, "options");
-    const size = [read.count(width, "width"), read.count(height, "height")] as const;
+    const size = [count(width, "width"), count(height, "height")] as const;
     const amounts = (["ground", "hills", "caves", "islands"] as const).map((name) =>
-      read.optional(options[name], name, number),
+      optional(options[name], name, number),
     );
     return dressed(RawTerrain.generate(...size, whole(seed, "seed", -(2 ** 53), 2 ** 53) >>> 0, ...amounts), art);
   }
@@ -108,7 +108,7 @@ export class Terrain extends TerrainQueries {
 
   set edges(edges: Partial<Edges>) {
     const [old, given] = [this.edges, record(edges, "edges")];
-    const side = (name: keyof Edges) => read.optional(given[name], `edges.${name}`, flag) ?? old[name];
+    const side = (name: keyof Edges) => optional(given[name], `edges.${name}`, flag) ?? old[name];
     this.raw.set_edges(side("left"), side("right"), side("top"), side("bottom"));
   }
 
@@ -145,10 +145,8 @@ export class Terrain extends TerrainQueries {
       this.raw.explode(number(x, "x"), number(y, "y"), number(radius, "radius"));
     } else {
       record(scorch, "scorch");
-      const places = (["start", "reach", "middle"] as const).map((name) => read.optional(scorch[name], name, number));
-      const colors = (["innerColor", "middleColor"] as const).map((name) =>
-        read.optional(scorch[name], name, read.color),
-      );
+      const places = (["start", "reach", "middle"] as const).map((name) => optional(scorch[name], name, number));
+      const colors = (["innerColor", "middleColor"] as const).map((name) => optional(scorch[name], name, read.color));
       this.raw.explode_with(number(x, "x"), number(y, "y"), number(radius, "radius"), ...places, ...colors);
     }
     return readEdit();
@@ -301,7 +299,7 @@ export class Terrain extends TerrainQueries {
   }
 
   #copy(options: { art?: boolean }): RawTerrain {
-    return this.raw.copy(read.optional(record(options, "options").art, "art", flag) ?? true);
+    return this.raw.copy(optional(record(options, "options").art, "art", flag) ?? true);
   }
 }
 
@@ -318,10 +316,7 @@ function dressed(cells: RawTerrain, art: ArtOptions | false): Terrain {
   if (art === false) return new Terrain(cells);
   return borrow(cells, (raw) => {
     const { scale = 1, edgeColor, edgeWidth, topOnly = false } = record(art, "art");
-    const band = [
-      read.optional(edgeColor, "edgeColor", read.color),
-      read.optional(edgeWidth, "edgeWidth", read.count),
-    ] as const;
+    const band = [optional(edgeColor, "edgeColor", read.color), optional(edgeWidth, "edgeWidth", count)] as const;
     const numbers = [whole(scale, "scale", 1, 16), ...band, flag(topOnly, "topOnly")] as const;
     return new Terrain(raw.textured(read.paint(art), ...numbers));
   });

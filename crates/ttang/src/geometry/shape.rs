@@ -1,7 +1,7 @@
-use super::{CellRect, Rect, Vec2};
+use super::{Bounds, CellRect, NumberError, Rect, Vec2};
 
 /// Past this, a capsule's or a polygon's numbers no longer tell one cell from the next.
-const FARTHEST: f64 = 1e15;
+const NEAR: Bounds = Bounds(-1e15, 1e15, "from -1e15 to 1e15");
 
 /// A circle this large is straight across any map, and still exact to a thousandth of a cell.
 const FLAT_RADIUS: f64 = (1u64 << 40) as f64;
@@ -29,15 +29,6 @@ pub enum Shape<'a> {
     },
     /// The corners in order, either way round. Where it overlaps itself, an even number of layers is outside.
     Polygon(&'a [Vec2]),
-}
-
-/// A number that is out of range.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{name} must be {expected}, not {value}")]
-pub struct NumberError {
-    name: &'static str,
-    expected: &'static str,
-    value: f64,
 }
 
 impl Shape<'_> {
@@ -108,48 +99,30 @@ impl Shape<'_> {
     }
 
     fn checked_in_full(&self) -> Result<Self, NumberError> {
-        let finite = |name, value| NumberError::check(name, value, -f64::MAX, f64::MAX, "a finite number");
-        let size = |name, value| NumberError::check(name, value, 0.0, f64::MAX, "a finite number, 0 or more");
-        let near = |points: &[Vec2]| {
-            let within = |name, value| NumberError::check(name, value, -FARTHEST, FARTHEST, "from -1e15 to 1e15");
-            points.iter().try_for_each(|point| within("x", point.x).and(within("y", point.y)))
+        let check_places = |bounds: &Bounds, points: &[Vec2]| {
+            points.iter().try_for_each(|point| bounds.check_all(&[("x", point.x), ("y", point.y)]))
         };
         match *self {
             Self::Circle { center, radius } => {
-                finite("x", center.x).and(finite("y", center.y)).and(size("radius", radius))?;
+                check_places(&Bounds::FINITE, &[center])?;
+                Bounds::NOT_NEGATIVE.check("radius", radius)?;
                 return Ok(brought_near(center, radius));
             }
-            Self::Rect(Rect { x, y, width, height }) => {
-                finite("x", x).and(finite("y", y)).and(size("width", width)).and(size("height", height))?;
+            Self::Rect(rect) => {
+                check_places(&Bounds::FINITE, &[rect.min()])?;
+                Bounds::NOT_NEGATIVE.check_all(&[("width", rect.width), ("height", rect.height)])?;
             }
             Self::Capsule { from, to, radius } => {
-                near(&[from, to]).and(size("radius", radius))?;
-                return Ok(Self::Capsule { from, to, radius: radius.min(4.0 * FARTHEST) });
+                check_places(&NEAR, &[from, to])?;
+                Bounds::NOT_NEGATIVE.check("radius", radius)?;
+                return Ok(Self::Capsule { from, to, radius: radius.min(4.0 * NEAR.1) });
             }
             Self::Polygon(corners) => {
-                NumberError::check("the number of corners", corners.len() as f64, 3.0, 4096.0, "from 3 to 4096")?;
-                near(corners)?;
+                Bounds(3.0, 4096.0, "from 3 to 4096").check("the number of corners", corners.len() as f64)?;
+                check_places(&NEAR, corners)?;
             }
         }
         Ok(*self)
-    }
-}
-
-impl NumberError {
-    /// Refuses NaN and whatever is outside `least..=most`, which `expected` puts into words.
-    pub(crate) fn check(
-        name: &'static str,
-        value: f64,
-        least: f64,
-        most: f64,
-        expected: &'static str,
-    ) -> Result<(), Self> {
-        if (least..=most).contains(&value) { Ok(()) } else { Err(Self { name, expected, value }) }
-    }
-
-    /// Refuses NaN and whatever is outside `0..=1`.
-    pub(crate) fn check_share(name: &'static str, value: f64) -> Result<(), Self> {
-        Self::check(name, value, 0.0, 1.0, "from 0 to 1")
     }
 }
 

@@ -8,7 +8,7 @@ use wide::{f32x4, i32x4};
 use super::neighbours::{BIN_BITS, Neighbours, Spot};
 use super::node::STEPS;
 use crate::geometry::Vec2;
-use crate::terrain::lanes::floats;
+use crate::geometry::lanes::floats;
 
 /// The share of an overlap that each body undoes in one step. With six neighbours, more than a third makes them shake.
 const STIFFNESS: f32x4 = floats(0.3);

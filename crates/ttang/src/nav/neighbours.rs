@@ -3,7 +3,7 @@
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use wide::{i16x8, i32x4};
 
-use crate::terrain::lanes::integers;
+use crate::geometry::lanes::integers;
 
 /// A bin is `1 << BIN_BITS` units of a [`Spot`] wide.
 pub(super) const BIN_BITS: u32 = 14;

@@ -1,5 +1,3 @@
-use wide::i16x8;
-
 /// A point in half cells, so that the middles of edges are whole numbers and every test on them is exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Dot {
@@ -94,11 +92,4 @@ impl Draft {
         self.marks.truncate(start + last + 1);
         self.strands.push(Strand { start, end: self.marks.len(), gates });
     }
-}
-
-/// The low 16 bits in every lane. Unlike `i16x8::splat`, this stays one instruction in a build for size.
-#[inline(always)]
-pub(super) fn splat(value: i32) -> i16x8 {
-    let value = value as i16;
-    i16x8::from_array([value, value, value, value, value, value, value, value])
 }

@@ -6,8 +6,9 @@
 
 use wide::i16x8;
 
-use super::draft::{Dot, Draft, Mark, Strand, splat};
-use crate::terrain::{below, ones};
+use super::draft::{Dot, Draft, Mark, Strand};
+use crate::geometry::bits::{below, ones};
+use crate::geometry::lanes::shorts;
 
 /// Dots are searched in blocks of this many, each with its bounds.
 const BLOCK: usize = 64;
@@ -93,22 +94,22 @@ impl Simplifier {
         let (a, b) = (marks[start].dot, marks[end].dot);
         let (step, span) = (a.to(b), a.to(b).dot(a.to(b)));
         let chord = Chord {
-            origin: [splat(a.x), splat(a.y)],
-            step: [splat(step.x + i32::from(span == 0)), splat(step.y)],
-            span: splat(span),
+            origin: [shorts(a.x), shorts(a.y)],
+            step: [shorts(step.x + i32::from(span == 0)), shorts(step.y)],
+            span: shorts(span),
         };
 
-        let mut index = splat(start as i32 + 1) + i16x8::from_array([0, 1, 2, 3, 4, 5, 6, 7]);
+        let mut index = shorts(start as i32 + 1) + i16x8::from_array([0, 1, 2, 3, 4, 5, 6, 7]);
         let (mut worst, mut worst_index, mut overshoot) = (i16x8::ZERO, index, i16x8::ZERO);
         for (xs, ys) in self.groups(start + 1, end) {
-            let ([aside, beyond], is_inner) = (chord.misses(xs, ys), index.simd_lt(splat(end as i32)));
+            let ([aside, beyond], is_inner) = (chord.misses(xs, ys), index.simd_lt(shorts(end as i32)));
             let miss = aside.max(beyond) & is_inner;
             (worst, worst_index) = (worst.max(miss), worst_index.max(index & miss.simd_gt(worst)));
-            (overshoot, index) = (overshoot.max(beyond & is_inner), index + splat(8));
+            (overshoot, index) = (overshoot.max(beyond & is_inner), index + shorts(8));
         }
         let (widest, overshoots) = (worst.reduce_max(), overshoot.simd_gt(i16x8::ZERO).any());
         let furthest = || {
-            let lane = worst.simd_eq(splat(widest.into())).to_bitmask().trailing_zeros();
+            let lane = worst.simd_eq(shorts(widest.into())).to_bitmask().trailing_zeros();
             worst_index.to_array()[lane as usize & 7] as usize
         };
         let squared = f64::from(i32::from(widest).pow(2) << u32::from(overshoots));
@@ -116,7 +117,7 @@ impl Simplifier {
             return Some(furthest());
         }
 
-        let box_size = [splat(widest.into()), splat(if overshoots { widest.into() } else { 0 })];
+        let box_size = [shorts(widest.into()), shorts(if overshoots { widest.into() } else { 0 })];
         for (block, first) in (0..marks.len()).step_by(BLOCK).enumerate() {
             if self.blocks.get(block).is_some_and(|&bounds| are_apart(bounds, including([a; 2], b), tolerance)) {
                 continue;

@@ -5,8 +5,10 @@
 
 use wide::{i16x8, u64x2};
 
-use super::draft::{Dot, Draft, Gate, splat};
-use crate::terrain::{Corners, Mask, Tile, below, ones};
+use super::draft::{Dot, Draft, Gate};
+use crate::geometry::bits::{below, ones};
+use crate::geometry::lanes::shorts;
+use crate::terrain::{Corners, Mask, Tile};
 
 pub(super) const SIDE: i32 = 64;
 
@@ -167,7 +169,7 @@ impl Tracer<'_> {
             let (x, y) = (Axis::at(&turns.xs, first), Axis::at(&turns.ys, first));
             let length = |leg: usize| (x.moves[leg] + y.moves[leg]).abs();
             let (before, own, after) = (length(0), length(1), length(2));
-            let is = |lengths: i16x8, halves: i32| lengths.simd_eq(splat(halves));
+            let is = |lengths: i16x8, halves: i32| lengths.simd_eq(shorts(halves));
             let legs = below((last + 1 - first).min(8) as i32) as u32;
 
             let is_short = is(own, 2) | is(own, 4) | is(after, 2) | is(after, 4);
@@ -175,7 +177,7 @@ impl Tracer<'_> {
             let ends_sharp = ones(doubtful.into())
                 .fold(0, |sharp, lane| sharp | u32::from(self.is_sharp(turns, first + lane as usize)) << lane);
             // The legs on either side of a step head the same way, so a short one stands for both its ends.
-            let is_step = ((x.moves[0] + y.moves[0]) * (x.moves[2] + y.moves[2])).simd_gt(splat(-1));
+            let is_step = ((x.moves[0] + y.moves[0]) * (x.moves[2] + y.moves[2])).simd_gt(shorts(-1));
             let is_long = !is(own, 2);
             let starts = (is_long & !(is_step & is(before, 2))).to_bitmask() & !(starts_sharp | ends_sharp << 1);
             let ends = !(is_long & is_step & is(after, 2)).to_bitmask() | ends_sharp;
@@ -258,7 +260,7 @@ fn pair(rows: &[u64], y: usize) -> u64x2 {
 
 #[inline(always)]
 fn sign(values: i16x8) -> i16x8 {
-    values.max(splat(-1)).min(splat(1))
+    values.max(shorts(-1)).min(shorts(1))
 }
 
 /// Moves bit `n` of a byte to bit `2n`.

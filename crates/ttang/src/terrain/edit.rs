@@ -1,8 +1,7 @@
 use super::art::{Blast, Brush, Outline, Paint, Scorch};
-use super::mask::bits;
 use super::raster::{self, Sink};
 use super::{Mask, Material, Terrain, TerrainError, Tile};
-use crate::geometry::{CellRect, Shape, Vec2};
+use crate::geometry::{CellRect, Shape, Vec2, bits};
 
 /// What an edit did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

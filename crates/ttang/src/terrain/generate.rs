@@ -1,6 +1,6 @@
-use super::mask::{bits, tiles_of};
+use super::mask::tiles_of;
 use super::{Mask, TerrainError, Tile, digest};
-use crate::geometry::{CellRect, NumberError};
+use crate::geometry::{Bounds, CellRect, bits};
 
 /// What [`Mask::generate`] makes. Features are sized by the map's height, and each amount is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl Mask {
     pub fn generate(width: u32, height: u32, landscape: &Landscape) -> Result<Self, TerrainError> {
         let Landscape { seed, ground, hills, caves, islands } = *landscape;
         for (name, amount) in [("ground", ground), ("hills", hills), ("caves", caves), ("islands", islands)] {
-            NumberError::check_share(name, amount)?;
+            Bounds::SHARE.check(name, amount)?;
         }
         let (mut mask, tall) = (Self::new(width, height)?, f64::from(height));
         let noise = |layer| Noise(digest::term(layer, seed.into()));

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::art::{Art, Base, Target, check_scale};
-use super::mask::bits;
 use super::materials::Materials;
 use super::{Mask, Material, Paint, Terrain, TerrainError, Texturing};
-use crate::geometry::{CellRect, ChangeLog, NumberError, PixelRect, Pixels};
+use crate::geometry::{Bounds, CellRect, ChangeLog, PixelRect, Pixels, bits};
 use crate::pixels::{Image, Premultiplied, Rgba, premultiply, unpremultiply};
 use crate::render::{Filter, Pass, Source, Survey};
 
@@ -70,7 +69,7 @@ impl Terrain {
         picture: &Image,
         swatches: &[Swatch],
     ) -> Result<Self, TerrainError> {
-        NumberError::check("the number of colours", swatches.len() as f64, 0.0, 512.0, "at most 512")?;
+        Bounds(0.0, 512.0, "at most 512").check("the number of colours", swatches.len() as f64)?;
         let cells = blank_cells(&art, scale)?;
         let step = if picture.bounds() == art.bounds() { scale } else { 1 };
         if picture.bounds() != cells.bounds().scaled(step as i32) {

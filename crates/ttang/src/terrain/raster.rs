@@ -2,10 +2,10 @@
 
 use wide::{f32x4, i32x4};
 
-use super::lanes::{ROUNDER, floats, integers};
-use super::mask::{bits, tiles_of};
+use super::mask::tiles_of;
 use super::{Mask, Tile};
-use crate::geometry::{Scan, Shape, Vec2, circle_run};
+use crate::geometry::lanes::{ROUNDER, floats, integers};
+use crate::geometry::{Scan, Shape, Vec2, bits, circle_run};
 
 /// Takes the cells of a shape.
 pub(super) trait Sink {

@@ -1,8 +1,8 @@
 use super::art::Art;
-use super::mask::{bits, tiles_of};
+use super::mask::tiles_of;
 use super::materials::Materials;
 use super::{Edit, Mask, Terrain, TerrainError, digest};
-use crate::geometry::CellRect;
+use crate::geometry::{CellRect, bits};
 
 /// A terrain's cells, materials and art at one moment. It shares them with the terrain, and so holds only what has
 /// changed since.

@@ -2,11 +2,11 @@
 
 use super::art::{Art, Brush, Cover, Cutout, Relation, Target, flat_rows, index};
 use super::edit::Pen;
-use super::mask::{bits, tiles_of};
+use super::mask::tiles_of;
 use super::materials::Materials;
 use super::raster::Sink;
 use super::{Edit, Fill, Mask, Material, Terrain, TerrainError, Tile};
-use crate::geometry::CellRect;
+use crate::geometry::{CellRect, bits};
 use crate::pixels::Rgba;
 
 impl Terrain {

@@ -4,11 +4,10 @@ use wide::{f32x4, i32x4};
 
 use super::block::{Block, Cell};
 use super::{Brush, Cover, Outline, Relation};
-use crate::geometry::{CellRect, NumberError, Shape, Vec2, circle_takes};
+use crate::geometry::lanes::{ROUNDER, floats, integers};
+use crate::geometry::{Bounds, CellRect, NumberError, Shape, Vec2, bits, circle_takes};
 use crate::pixels::Rgba;
 use crate::terrain::Mask;
-use crate::terrain::lanes::{ROUNDER, floats, integers};
-use crate::terrain::mask::bits;
 
 /// A centre farther than this many pixels is moved nearer, since `f32` would blur the rim. The rim's curve differs by
 /// a hundredth of a pixel at most.
@@ -51,9 +50,9 @@ pub(in crate::terrain) struct Blast<'a> {
 
 impl<'a> Blast<'a> {
     pub(in crate::terrain) fn checked(center: Vec2, radius: f64, scorch: &'a Scorch) -> Result<Self, NumberError> {
-        NumberError::check_share("the scorch's start", scorch.start)?;
-        NumberError::check_share("the scorch's middle", scorch.middle)?;
-        NumberError::check("the scorch's reach", scorch.reach, 0.0, 4096.0, "from 0 to 4096")?;
+        Bounds::SHARE.check("the scorch's start", scorch.start)?;
+        Bounds::SHARE.check("the scorch's middle", scorch.middle)?;
+        Bounds(0.0, 4096.0, "from 0 to 4096").check("the scorch's reach", scorch.reach)?;
         let Shape::Circle { center, radius } = Shape::circle(center, radius).checked()? else { unreachable!() };
         Ok(Self { center, radius, scorch: Some(scorch) })
     }

@@ -3,10 +3,9 @@
 use wide::f32x4;
 
 use super::block::{Block, CLEAR, Cell, flat_rows, index};
-use crate::geometry::{CellRect, Scan, Shape, Vec2};
+use crate::geometry::lanes::floats;
+use crate::geometry::{CellRect, Scan, Shape, Vec2, bits};
 use crate::terrain::Mask;
-use crate::terrain::lanes::floats;
-use crate::terrain::mask::bits;
 
 /// Heights at which each row of pixels is measured.
 const SAMPLES: i32 = 8;

@@ -20,7 +20,7 @@ pub(super) use tree::{Node, Place, Tree};
 
 use self::block::{SIDE, tidy};
 use super::{Mask, TerrainError, digest};
-use crate::geometry::{CellRect, NumberError};
+use crate::geometry::{Bounds, CellRect, NumberError};
 use crate::pixels::Image;
 
 /// The most memory that tiles may take.
@@ -62,7 +62,7 @@ impl Art {
             }
             Base::Textured(Texturing { paint, edge_color, edge_width, top_only, .. }, mask) => {
                 let widest = texturing::WIDEST_EDGE.into();
-                NumberError::check("the edge's width", (*edge_width).into(), 0.0, widest, "from 0 to 16")?;
+                Bounds(0.0, widest, "from 0 to 16").check("the edge's width", (*edge_width).into())?;
                 let band = [u32::from_le_bytes(edge_color.0), *edge_width, u32::from(*top_only)].map(u64::from);
                 digest::of_words(&[digest::of_bytes(paint.bytes()), mask.hash(), band[0], band[1], band[2]])
             }
@@ -171,5 +171,5 @@ impl Art {
 }
 
 pub(super) fn check_scale(scale: u32) -> Result<(), NumberError> {
-    NumberError::check("scale", scale.into(), 1.0, SIDE.into(), "from 1 to 16 pixels a cell")
+    Bounds(1.0, SIDE.into(), "from 1 to 16 pixels a cell").check("scale", scale.into())
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::block::{Block, CEILING, CLEAR, Cell, NONE, Target, same, tidy};
 use super::{Art, Base, Brush, Cover, Cutout, MOST_BYTES, Node, Paint, Place, Relation};
-use crate::geometry::CellRect;
+use crate::geometry::{CellRect, bits};
 use crate::pixels::Rgba;
-use crate::terrain::mask::bits;
 use crate::terrain::{Mask, TerrainError};
 
 /// The squares that an edit covers wholly, and the single tiles that it crosses.

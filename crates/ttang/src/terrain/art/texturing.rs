@@ -2,10 +2,9 @@
 
 use super::Paint;
 use super::block::{CLEAR, Cell, SIDE, Target, index, tidy};
-use crate::geometry::{CellRect, PixelRect};
+use crate::geometry::{CellRect, PixelRect, bits};
 use crate::pixels::Rgba;
 use crate::terrain::Mask;
-use crate::terrain::mask::bits;
 
 /// The most that [`Texturing::edge_width`] can be: a tile and this much on each side fit in a word.
 pub(super) const WIDEST_EDGE: u32 = 16;

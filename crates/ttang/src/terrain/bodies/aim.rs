@@ -1,6 +1,6 @@
 use super::ProjectileConfig;
-use crate::geometry::Vec2;
-use crate::terrain::{ArgumentError, Bounds, check_point, length};
+use crate::geometry::{Bounds, NumberError, Vec2, check_point};
+use crate::terrain::length;
 
 /// Which of the many arcs through a target to take.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,7 +27,7 @@ pub struct Shot {
 
 impl ProjectileConfig {
     /// The launch from `from` that passes through `target` under this gravity and wind, or `None` if it is out of range.
-    pub fn aim(&self, from: impl Into<Vec2>, target: impl Into<Vec2>, aim: Aim) -> Result<Option<Shot>, ArgumentError> {
+    pub fn aim(&self, from: impl Into<Vec2>, target: impl Into<Vec2>, aim: Aim) -> Result<Option<Shot>, NumberError> {
         self.check()?;
         let offset = check_point("the target", target.into())? - check_point("the start", from.into())?;
         let pull = self.acceleration();

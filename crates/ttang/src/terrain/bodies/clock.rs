@@ -1,5 +1,4 @@
-use crate::geometry::Vec2;
-use crate::terrain::{ArgumentError, Bounds};
+use crate::geometry::{Bounds, NumberError, Vec2};
 
 /// Steps a second, by default, and the coarsest that a body is ever moved at.
 const RATE: f64 = 120.0;
@@ -39,7 +38,7 @@ impl Clock {
     }
 
     /// Adds a frame's seconds, and gives the number of steps now due. Time that runs backwards counts as none.
-    pub fn advance(&mut self, seconds: f64) -> Result<u32, ArgumentError> {
+    pub fn advance(&mut self, seconds: f64) -> Result<u32, NumberError> {
         Bounds(1.0, 1e4, "from 1 to 10000").check("the clock's rate", self.rate)?;
         Bounds(f64::MIN_POSITIVE, 60.0, "over 0 and at most 60").check("the longest frame", self.max_frame)?;
         Bounds::SHARE.check("the clock's alpha", self.alpha)?;
@@ -53,7 +52,7 @@ impl Clock {
 }
 
 /// Cuts a body's step into equal slices, none longer than the default clock's: their number and length.
-pub(crate) fn slices(seconds: f64) -> Result<(u32, f64), ArgumentError> {
+pub(crate) fn slices(seconds: f64) -> Result<(u32, f64), NumberError> {
     Bounds::NOT_NEGATIVE.check("the step's seconds", seconds)?;
     let seconds = seconds.min(LONGEST_STEP);
     let count = (seconds * RATE - 1e-6) as u32 + 1;

@@ -1,6 +1,6 @@
 use super::clock::{advanced, slices};
-use crate::geometry::{Rect, Vec2};
-use crate::terrain::{Area, ArgumentError, Bounds, Course, Hit, Terrain, check_point, length};
+use crate::geometry::{Bounds, NumberError, Rect, Vec2, check_point};
+use crate::terrain::{Area, Course, Hit, Terrain, length};
 
 /// How far short of the ground a bounce leaves a projectile, so that its next move starts in the air.
 const CLEARANCE: f64 = 1e-4;
@@ -118,7 +118,7 @@ impl ProjectileConfig {
         Vec2::new(self.wind, self.gravity)
     }
 
-    pub(super) fn check(&self) -> Result<(), ArgumentError> {
+    pub(super) fn check(&self) -> Result<(), NumberError> {
         Bounds::FINITE.check_all(&[("gravity", self.gravity), ("wind", self.wind)])?;
         Bounds::SHARE.check_all(&[("bounce", self.bounce), ("friction", self.friction)])?;
         Bounds::NOT_NEGATIVE.check_all(&[
@@ -150,7 +150,7 @@ impl Projectile {
     }
 
     /// Whether every number is in range. [`step`](Self::step) checks the same.
-    pub fn check(&self) -> Result<(), ArgumentError> {
+    pub fn check(&self) -> Result<(), NumberError> {
         check_point("the position", self.position)?;
         check_point("the velocity", self.velocity)?;
         Bounds::NOT_NEGATIVE.check("the age", self.age)?;
@@ -158,12 +158,7 @@ impl Projectile {
     }
 
     /// Moves it on by `seconds`, of which at most 60 count. One that has ended stays where it is.
-    pub fn step(
-        &mut self,
-        terrain: &Terrain,
-        seconds: f64,
-        targets: &[Target],
-    ) -> Result<ProjectileStep, ArgumentError> {
+    pub fn step(&mut self, terrain: &Terrain, seconds: f64, targets: &[Target]) -> Result<ProjectileStep, NumberError> {
         self.check()?;
         for Target { rect, radius } in targets {
             check_point("a target's place", rect.min())?;

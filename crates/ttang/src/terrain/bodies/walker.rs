@@ -1,7 +1,7 @@
 use super::clock::slices;
 use super::motion::Motion;
-use crate::geometry::{Rect, Vec2};
-use crate::terrain::{ArgumentError, BodySize, Bounds, Terrain, check_point};
+use crate::geometry::{Bounds, NumberError, Rect, Vec2, check_point};
+use crate::terrain::{BodySize, Terrain};
 
 /// How a walker moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -134,7 +134,7 @@ impl Walker {
     }
 
     /// Whether every number is in range. [`step`](Self::step) checks the same.
-    pub fn check(&self) -> Result<(), ArgumentError> {
+    pub fn check(&self) -> Result<(), NumberError> {
         let config = &self.config;
         check_point("the position", self.position)?;
         check_point("the velocity", self.velocity)?;
@@ -152,7 +152,7 @@ impl Walker {
     }
 
     /// Moves it on by `seconds`, of which at most 60 count.
-    pub fn step(&mut self, terrain: &Terrain, seconds: f64) -> Result<WalkerStep, ArgumentError> {
+    pub fn step(&mut self, terrain: &Terrain, seconds: f64) -> Result<WalkerStep, NumberError> {
         self.check()?;
         let (count, slice) = slices(seconds)?;
         let mut solids = terrain.solids();

@@ -1,7 +1,7 @@
 use std::borrow::Borrow;
 
-use crate::geometry::CellRect;
-use crate::terrain::{ArgumentError, Bounds, Mask, Solids, Terrain, TerrainError, Tile, slices};
+use crate::geometry::{Bounds, CellRect};
+use crate::terrain::{Mask, Solids, Terrain, TerrainError, Tile, slices};
 
 /// How far a piece is raised to clear ground that appeared inside it, such as another piece that landed first.
 const MOST_RAISED: i32 = 64;
@@ -34,17 +34,6 @@ pub enum Fall {
     Gone,
 }
 
-/// Why a piece could not be stepped. Neither it nor the terrain was changed.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum FallError {
-    /// One of its numbers is out of range.
-    #[error(transparent)]
-    Argument(#[from] ArgumentError),
-    /// The terrain could not take it back.
-    #[error(transparent)]
-    Terrain(#[from] TerrainError),
-}
-
 impl<Ground: Borrow<Terrain>> FallingPiece<Ground> {
     /// A piece at rest whose top left corner is (x, y), under a walker's default gravity.
     pub fn new(ground: Ground, x: i32, y: f64) -> Self {
@@ -52,7 +41,7 @@ impl<Ground: Borrow<Terrain>> FallingPiece<Ground> {
     }
 
     /// Moves it on by `seconds`, of which at most 60 count. It cannot pass through ground at any speed.
-    pub fn step(&mut self, terrain: &mut Terrain, seconds: f64) -> Result<Fall, FallError> {
+    pub fn step(&mut self, terrain: &mut Terrain, seconds: f64) -> Result<Fall, TerrainError> {
         Bounds(-1e6, 1e6, "within a million cells")
             .check_all(&[("the piece's x", self.x.into()), ("the piece's y", self.y)])?;
         Bounds(0.0, 1e12, "from 0 to 1e12")

@@ -1,7 +1,8 @@
 use std::collections::VecDeque;
 
-use super::patches::{NONE, Patches, Sets};
+use super::patches::{NONE, Patches};
 use super::piece::Piece;
+use crate::geometry::Sets;
 use crate::terrain::{Mask, Terrain};
 
 /// Ground that is known to be joined, and may be joined to more.
@@ -54,7 +55,7 @@ impl<'a> Flood<'a> {
 
     /// The part that this one has merged into, or itself.
     pub fn current(&mut self, part: u32) -> u32 {
-        self.sets.find(part)
+        self.sets.root(part)
     }
 
     /// Merges the parts that touch, without labelling another tile.
@@ -106,7 +107,7 @@ impl<'a> Flood<'a> {
 
     fn owner(&mut self, patch: u32) -> Option<u32> {
         let owner = *self.owners.get(patch as usize).filter(|&&owner| owner != NONE)?;
-        Some(self.sets.find(owner))
+        Some(self.sets.root(owner))
     }
 
     fn claim(&mut self, part: u32, patch: u32, urgent: bool) {
@@ -119,7 +120,8 @@ impl<'a> Flood<'a> {
     }
 
     fn merge(&mut self, a: u32, b: u32) -> u32 {
-        let (kept, merged) = self.sets.join(a, b);
+        let (a, b) = (self.sets.root(a), self.sets.root(b));
+        let (kept, merged) = (self.sets.join(a, b), a.max(b));
         if kept != merged {
             let mut merged = std::mem::take(&mut self.parts[merged as usize]);
             let part = &mut self.parts[kept as usize];

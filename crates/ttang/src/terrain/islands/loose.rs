@@ -5,10 +5,11 @@
 //! one is never explored to its end, so a chip off a huge island costs only what the chip does.
 
 use super::flood::Flood;
-use super::patches::{Rows, Sets, anchors, key, spread};
+use super::patches::{Rows, anchors, key};
 use super::piece::Piece;
-use crate::geometry::CellRect;
-use crate::terrain::mask::{bits, tiles_of};
+use crate::geometry::bits::spread;
+use crate::geometry::{CellRect, Sets, bits};
+use crate::terrain::mask::tiles_of;
 use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile};
 
 /// What is known of the parts that were one before the edits.
@@ -135,7 +136,7 @@ fn decide(flood: &mut Flood, ancestors: &[u32], former: &Flood) -> Vec<bool> {
         for (part, &ancestor) in (0..).zip(ancestors) {
             kin.join(ancestor, ancestors[flood.current(part) as usize]);
         }
-        let family_of: Vec<usize> = ancestors.iter().map(|&ancestor| kin.find(ancestor) as usize).collect();
+        let family_of: Vec<usize> = ancestors.iter().map(|&ancestor| kin.root(ancestor) as usize).collect();
         let mut families = vec![Family::default(); former.parts.len()];
         for (index, part) in flood.parts.iter().enumerate() {
             let family = &mut families[family_of[index]];

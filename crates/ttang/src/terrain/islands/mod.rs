@@ -8,5 +8,5 @@ mod patches;
 mod piece;
 
 pub(super) use baseline::Baseline;
-pub use falling::{Fall, FallError, FallingPiece};
+pub use falling::{Fall, FallingPiece};
 pub use piece::Piece;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::terrain::mask::bits;
+use crate::geometry::bits::spread;
+use crate::geometry::{Sets, bits};
 use crate::terrain::{Mask, Terrain, Tile};
 
 pub(super) type Rows = [u64; 64];
@@ -42,32 +43,6 @@ pub(super) struct Patches<'a> {
     pub all: Vec<Patch>,
     runs: Vec<Run>,
     sets: Sets,
-}
-
-/// Disjoint sets of the numbers from 0. The least member stands for each.
-#[derive(Default)]
-pub(super) struct Sets(Vec<u32>);
-
-impl Sets {
-    pub fn add(&mut self) -> u32 {
-        self.0.push(self.0.len() as u32);
-        self.0.len() as u32 - 1
-    }
-
-    pub fn find(&mut self, mut member: u32) -> u32 {
-        while self.0[member as usize] != member {
-            let above = self.0[self.0[member as usize] as usize];
-            (self.0[member as usize], member) = (above, above);
-        }
-        member
-    }
-
-    /// Joins two sets, and gives what stood for each: first the one that stands for both now.
-    pub fn join(&mut self, a: u32, b: u32) -> (u32, u32) {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b) as usize] = a.min(b);
-        (a.min(b), a.max(b))
-    }
 }
 
 impl<'a> Patches<'a> {
@@ -180,7 +155,7 @@ impl<'a> Patches<'a> {
         // Until the end, a run's `patch` is its member of the sets.
         let first = self.runs.len();
         let mut above = first..first;
-        self.sets.0.clear();
+        self.sets.parents.clear();
         for (row, mut word) in rows.into_iter().enumerate() {
             let start = self.runs.len();
             while word != 0 {
@@ -189,7 +164,7 @@ impl<'a> Patches<'a> {
                 let (reach, mut set) = (spread(bits), NONE);
                 while let Some(run) = self.runs[above.clone()].first() {
                     if run.bits & reach != 0 {
-                        set = if set == NONE { run.patch } else { self.sets.join(set, run.patch).0 };
+                        set = if set == NONE { run.patch } else { self.sets.join(set, run.patch) };
                     }
                     if run.bits > bits {
                         break;
@@ -202,15 +177,15 @@ impl<'a> Patches<'a> {
             above = start..self.runs.len();
         }
         // A set's parent comes before it, so one pass turns parents into patches.
-        for set in 0..self.sets.0.len() {
-            let parent = self.sets.0[set] as usize;
-            self.sets.0[set] = if parent == set { self.all.len() as u32 } else { self.sets.0[parent] };
+        for set in 0..self.sets.parents.len() {
+            let parent = self.sets.parents[set] as usize;
+            self.sets.parents[set] = if parent == set { self.all.len() as u32 } else { self.sets.parents[parent] };
             if parent == set {
                 self.all.push(blank());
             }
         }
         for (index, run) in self.runs.iter_mut().enumerate().skip(first) {
-            run.patch = self.sets.0[run.patch as usize];
+            run.patch = self.sets.parents[run.patch as usize];
             let patch = &mut self.all[run.patch as usize];
             patch.take(run.row as usize, run.bits);
             run.next = std::mem::replace(&mut patch.last_run, index as u32);
@@ -259,11 +234,6 @@ pub(super) fn anchors(terrain: &Terrain, (tx, ty): (i32, i32)) -> Option<Rows> {
         rows[last.1 as usize & 63] |= if bottom { u64::MAX } else { 0 };
         rows
     })
-}
-
-#[inline]
-pub(super) fn spread(bits: u64) -> u64 {
-    bits | bits << 1 | bits >> 1
 }
 
 /// Orders tiles row by row.

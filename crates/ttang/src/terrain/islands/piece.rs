@@ -1,7 +1,6 @@
 use super::FallingPiece;
 use super::patches::{Patches, Rows};
-use crate::geometry::CellRect;
-use crate::terrain::mask::bits;
+use crate::geometry::{CellRect, bits};
 use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile};
 
 /// Cells of a terrain that an edit has cut loose, as they were when they were found.

@@ -1,11 +1,10 @@
-pub(super) mod bits;
 mod page;
 
 use std::sync::Arc;
 
 use self::page::Page;
 use super::{TerrainError, digest};
-use crate::geometry::CellRect;
+use crate::geometry::{CellRect, bits};
 
 /// One bit a cell, in tiles of 64 × 64. Uniform tiles are not stored, and a clone shares every tile until it changes.
 #[derive(Clone, Debug)]

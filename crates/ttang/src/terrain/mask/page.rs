@@ -3,7 +3,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use wide::u64x2;
 
-use super::{Tile, bits, is_shared};
+use super::{Tile, is_shared};
+use crate::geometry::bits;
 use crate::terrain::digest;
 
 /// 8 × 8 tiles, numbered row by row.

@@ -1,5 +1,6 @@
 //! Segments and boxes that stay exact near the map, however far away their ends are.
 
+use crate::geometry::scalar::{limit, ordered};
 use crate::geometry::{CellRect, Rect, Vec2};
 
 /// 2⁻⁶⁰⁰, which makes any finite number safe to square.
@@ -137,16 +138,4 @@ impl Course {
 pub(crate) fn length(vector: Vec2) -> f64 {
     let plain = vector.length();
     if plain.is_finite() { plain } else { (vector * SHRINK).length() / SHRINK }
-}
-
-/// `clamp` with no panic and no care for NaN, in two instructions.
-#[inline(always)]
-pub(super) fn limit(value: f64, least: f64, most: f64) -> f64 {
-    let value = if least < value { value } else { least };
-    if value < most { value } else { most }
-}
-
-#[inline(always)]
-pub(super) fn ordered(a: f64, b: f64) -> (f64, f64) {
-    (if a < b { a } else { b }, if a < b { b } else { a })
 }

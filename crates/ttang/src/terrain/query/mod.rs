@@ -1,6 +1,5 @@
 //! Questions about a terrain's cells. All of them follow its [`Edges`](super::Edges), and touching is not overlapping.
 
-mod argument;
 mod course;
 mod normal;
 mod overlap;
@@ -10,8 +9,6 @@ mod solids;
 mod sweep;
 mod traversal;
 
-pub use argument::ArgumentError;
-pub(crate) use argument::{Bounds, check_point};
 pub(super) use course::{Area, Course, length};
 pub use places::{BodySize, SpawnConfig};
 pub use raycast::Hit;

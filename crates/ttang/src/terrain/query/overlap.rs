@@ -1,14 +1,13 @@
-use super::argument::{ArgumentError, Bounds, check_point};
-use super::course::{Area, SHRINK, limit};
-use super::solids::{SLOP, floor};
+use super::course::{Area, SHRINK};
+use super::solids::SLOP;
 use super::traversal::{span, stack};
-use crate::geometry::{CellRect, Rect, Vec2};
-use crate::terrain::mask::bits;
+use crate::geometry::scalar::{floor, limit};
+use crate::geometry::{Bounds, CellRect, NumberError, Rect, Vec2, bits, check_point};
 use crate::terrain::{Terrain, Tile};
 
 impl Terrain {
     /// Whether the box overlaps any solid cell. Touching does not count.
-    pub fn overlaps_box(&self, rect: Rect) -> Result<bool, ArgumentError> {
+    pub fn overlaps_box(&self, rect: Rect) -> Result<bool, NumberError> {
         check_point("the box's corner", rect.min())?;
         Bounds::NOT_NEGATIVE.check_all(&[("the box's width", rect.width), ("the box's height", rect.height)])?;
         Ok(self.solids().overlaps(rect))
@@ -16,7 +15,7 @@ impl Terrain {
 
     /// Whether the circle overlaps any part of a solid cell. Touching does not count.
     #[inline]
-    pub fn overlaps_circle(&self, center: impl Into<Vec2>, radius: f64) -> Result<bool, ArgumentError> {
+    pub fn overlaps_circle(&self, center: impl Into<Vec2>, radius: f64) -> Result<bool, NumberError> {
         let center = check_point("the circle's centre", center.into())?;
         Bounds::NOT_NEGATIVE.check("the radius", radius)?;
         Ok(self.cell_in_circle(center, radius).is_some())

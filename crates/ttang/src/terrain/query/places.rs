@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::argument::{ArgumentError, Bounds, check_point};
-use super::course::{length, limit};
-use super::solids::{SLOP, Solids, floor, runs};
-use crate::geometry::{CellRect, Rect, Vec2};
+use super::course::length;
+use super::solids::{SLOP, Solids};
+use crate::geometry::bits::runs;
+use crate::geometry::scalar::{floor, limit};
+use crate::geometry::{Bounds, CellRect, NumberError, Rect, Vec2, check_point};
 use crate::terrain::{Terrain, Tile};
 
 /// The size of an upright box that stands on its feet, the middle of its bottom side.
@@ -48,7 +49,7 @@ impl BodySize {
         Rect::new(feet.x - self.width / 2.0, feet.y - self.height, self.width, self.height)
     }
 
-    pub(in crate::terrain) fn check(self) -> Result<(), ArgumentError> {
+    pub(in crate::terrain) fn check(self) -> Result<(), NumberError> {
         let sides = [("the body's width", self.width), ("the body's height", self.height)];
         Bounds(0.01, 4096.0, "from 0.01 to 4096").check_all(&sides)
     }
@@ -61,7 +62,7 @@ impl Terrain {
         feet: impl Into<Vec2>,
         size: BodySize,
         max_distance: f64,
-    ) -> Result<Option<Vec2>, ArgumentError> {
+    ) -> Result<Option<Vec2>, NumberError> {
         size.check()?;
         Bounds::REACH.check("the greatest distance", max_distance)?;
         Ok(self.solids().nearest_free(check_point("the place", feet.into())?, size, max_distance))
@@ -69,7 +70,7 @@ impl Terrain {
 
     /// Scattered places where a body is free, wholly in the map, and stands on its cells. There are fewer than asked
     /// for when no more fit.
-    pub fn spawn_places(&self, config: &SpawnConfig) -> Result<Vec<Vec2>, ArgumentError> {
+    pub fn spawn_places(&self, config: &SpawnConfig) -> Result<Vec<Vec2>, NumberError> {
         config.size.check()?;
         Bounds(0.0, 4096.0, "at most 4096").check("the number of places", config.count.into())?;
         Bounds::NOT_NEGATIVE.check("the spacing", config.spacing)?;

@@ -1,8 +1,8 @@
-use super::argument::{ArgumentError, check_point};
-use super::course::{Area, Course, Passage, length, limit};
-use super::solids::{Solids, floor};
+use super::course::{Area, Course, Passage, length};
+use super::solids::Solids;
 use super::traversal::first_solid;
-use crate::geometry::Vec2;
+use crate::geometry::scalar::{floor, limit};
+use crate::geometry::{NumberError, Vec2, check_point};
 use crate::terrain::Terrain;
 
 /// The first contact of a ray or a moving circle with the ground.
@@ -39,12 +39,12 @@ impl Terrain {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[inline]
-    pub fn raycast(&self, from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<Option<Hit>, ArgumentError> {
+    pub fn raycast(&self, from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<Option<Hit>, NumberError> {
         Ok(self.trace(check_point("the ray's start", from.into())?, check_point("the ray's end", to.into())?))
     }
 
     /// The y of the first ground at or below `from`, or `None` over a bottomless pit.
-    pub fn ground_height(&self, from: impl Into<Vec2>) -> Result<Option<f64>, ArgumentError> {
+    pub fn ground_height(&self, from: impl Into<Vec2>) -> Result<Option<f64>, NumberError> {
         let from = check_point("the place", from.into())?;
         Ok(self.trace(from, Vec2::new(from.x, f64::MAX)).map(|hit| hit.position.y))
     }

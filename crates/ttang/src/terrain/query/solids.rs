@@ -1,8 +1,8 @@
 use std::ops::Range;
 
-use super::course::{Area, limit};
-use crate::geometry::{CellRect, Rect};
-use crate::terrain::mask::bits;
+use super::course::Area;
+use crate::geometry::scalar::{floor, limit};
+use crate::geometry::{CellRect, Rect, bits};
 use crate::terrain::{Edges, Mask, Terrain, Tile};
 
 /// An overlap no deeper than this is rounding, and counts as touching.
@@ -93,24 +93,4 @@ impl Solids<'_> {
         }
         found & wanted
     }
-}
-
-/// Each run of set bits, from the lowest.
-#[inline]
-pub(crate) fn runs(mut word: u64) -> impl Iterator<Item = Range<i32>> {
-    std::iter::from_fn(move || {
-        (word != 0).then(|| {
-            let start = word.trailing_zeros();
-            let carried = word.wrapping_add(1 << start);
-            word &= carried;
-            start as i32..carried.trailing_zeros() as i32
-        })
-    })
-}
-
-/// The cell that holds a coordinate. `f64::floor` is a library call on baseline x86-64.
-#[inline]
-pub(super) fn floor(value: f64) -> i32 {
-    let whole = value as i32;
-    whole.saturating_sub(i32::from(f64::from(whole) > value))
 }

@@ -1,10 +1,10 @@
-use super::argument::{ArgumentError, Bounds, check_point};
-use super::course::{Area, Course, length, limit, ordered};
+use super::course::{Area, Course, length};
 use super::raycast::Hit;
-use super::solids::{SLOP, runs};
+use super::solids::SLOP;
 use super::traversal::between;
-use crate::geometry::{CellRect, Vec2};
-use crate::terrain::mask::bits;
+use crate::geometry::bits::runs;
+use crate::geometry::scalar::{limit, ordered};
+use crate::geometry::{Bounds, CellRect, NumberError, Vec2, bits, check_point};
 use crate::terrain::{Mask, Terrain, Tile};
 
 /// A circle smaller than this moves as a point, which needs no tolerance.
@@ -25,7 +25,7 @@ impl Terrain {
         from: impl Into<Vec2>,
         to: impl Into<Vec2>,
         radius: f64,
-    ) -> Result<Option<Hit>, ArgumentError> {
+    ) -> Result<Option<Hit>, NumberError> {
         Bounds::NOT_NEGATIVE.check("the radius", radius)?;
         Ok(self.sweep(check_point("the start", from.into())?, check_point("the end", to.into())?, radius))
     }

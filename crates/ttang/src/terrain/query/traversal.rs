@@ -2,9 +2,10 @@
 //!
 //! The coarse steps only rule cells out, so they use whole numbers and err on the wide side. Rows are tested exactly.
 
-use super::course::{Course, limit, ordered};
+use super::course::Course;
+use crate::geometry::bits;
+use crate::geometry::scalar::{limit, ordered};
 use crate::terrain::Mask;
-use crate::terrain::mask::bits;
 
 /// One coordinate of a segment as a function of the other, with 32 bits after the point.
 #[derive(Clone, Copy)]

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::bytes::{Reader, Writer};
+use crate::geometry::bits;
 use crate::pixels::Image;
 use crate::terrain::TerrainError::{self, Damaged};
 use crate::terrain::art::{Art, Base, CLEAR, MOST_BYTES, Node, Place, Tree, check_scale};
-use crate::terrain::mask::bits;
 use crate::terrain::materials::Materials;
 use crate::terrain::picture::transparent;
 use crate::terrain::snapshot::compare_planes;

@@ -1,6 +1,8 @@
 //! Rows of cells as words, with the leftmost cell in bit 0.
 
-use crate::geometry::CellRect;
+use std::ops::Range;
+
+use super::CellRect;
 
 /// `BELOW[n]` has the lowest `n` bits set. Its length is a power of two so that no index needs checking.
 static BELOW: [u64; 128] = {
@@ -21,7 +23,7 @@ pub(crate) fn below(count: i32) -> u64 {
 
 /// The bits of `start..end` that fit in a word.
 #[inline(always)]
-pub(in crate::terrain) fn run(start: i32, end: i32) -> u64 {
+pub(crate) fn run(start: i32, end: i32) -> u64 {
     below(end.clamp(0, 64)) & !below(start.clamp(0, 64))
 }
 
@@ -35,21 +37,40 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = i32> {
     })
 }
 
+/// Each run of set bits, from the lowest.
+#[inline]
+pub(crate) fn runs(mut word: u64) -> impl Iterator<Item = Range<i32>> {
+    std::iter::from_fn(move || {
+        (word != 0).then(|| {
+            let start = word.trailing_zeros();
+            let carried = word.wrapping_add(1 << start);
+            word &= carried;
+            start as i32..carried.trailing_zeros() as i32
+        })
+    })
+}
+
+/// The set bits and their neighbours.
+#[inline]
+pub(crate) fn spread(bits: u64) -> u64 {
+    bits | bits << 1 | bits >> 1
+}
+
 /// The columns where any row has a bit set.
 #[inline]
-pub(in crate::terrain) fn columns(rows: &[u64]) -> u64 {
+pub(crate) fn columns(rows: &[u64]) -> u64 {
     rows.iter().fold(0, |columns, row| columns | row)
 }
 
 /// The smallest region around the set bits of rows whose first cell is (x, y).
 #[inline]
-pub(in crate::terrain) fn bounds(x: i32, y: i32, rows: &[u64]) -> CellRect {
+pub(crate) fn bounds(x: i32, y: i32, rows: &[u64]) -> CellRect {
     bounds_given(x, y, rows, columns(rows))
 }
 
 /// The same, where their [`columns`] are known.
 #[inline]
-pub(in crate::terrain) fn bounds_given(x: i32, y: i32, rows: &[u64], columns: u64) -> CellRect {
+pub(crate) fn bounds_given(x: i32, y: i32, rows: &[u64], columns: u64) -> CellRect {
     let top = rows.iter().position(|&row| row != 0).unwrap_or(0) as i32;
     let bottom = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1) as i32;
     CellRect::new(x + columns.trailing_zeros() as i32, y + top, x + 64 - columns.leading_zeros() as i32, y + bottom)

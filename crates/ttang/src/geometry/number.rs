@@ -1,9 +1,9 @@
-use crate::geometry::Vec2;
+use super::Vec2;
 
-/// A number that a query or a body cannot work with. Nothing was changed.
+/// A number that is out of range. Nothing was changed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("{name} must be {expected}, not {value}")]
-pub struct ArgumentError {
+pub struct NumberError {
     /// What the number stands for.
     pub name: &'static str,
     /// The values that it may take.
@@ -24,20 +24,20 @@ impl Bounds {
     pub const SHARE: Self = Self(0.0, 1.0, "from 0 to 1");
 
     #[inline]
-    pub fn check(&self, name: &'static str, value: f64) -> Result<(), ArgumentError> {
-        if (self.0..=self.1).contains(&value) { Ok(()) } else { Err(ArgumentError { name, expected: self.2, value }) }
+    pub fn check(&self, name: &'static str, value: f64) -> Result<(), NumberError> {
+        if (self.0..=self.1).contains(&value) { Ok(()) } else { Err(NumberError { name, expected: self.2, value }) }
     }
 
     #[inline(never)]
-    pub fn check_all(&self, numbers: &[(&'static str, f64)]) -> Result<(), ArgumentError> {
+    pub fn check_all(&self, numbers: &[(&'static str, f64)]) -> Result<(), NumberError> {
         numbers.iter().try_for_each(|&(name, value)| self.check(name, value))
     }
 }
 
 #[inline]
-pub(crate) fn check_point(name: &'static str, point: Vec2) -> Result<Vec2, ArgumentError> {
+pub(crate) fn check_point(name: &'static str, point: Vec2) -> Result<Vec2, NumberError> {
     if point.is_finite() {
         return Ok(point);
     }
-    Err(ArgumentError { name, expected: "finite", value: if point.x.is_finite() { point.y } else { point.x } })
+    Err(NumberError { name, expected: "finite", value: if point.x.is_finite() { point.y } else { point.x } })
 }

@@ -1,0 +1,24 @@
+//! Vectors of equal values. `wide`'s own `splat`, which its operators also use for a plain number, becomes a loop
+//! through memory when the build is optimised for size.
+
+use wide::{f32x4, i16x8, i32x4};
+
+/// Adding this to a small number leaves the nearest whole one in its low bits.
+pub(crate) const ROUNDER: f32x4 = floats(12_582_912.0);
+
+#[inline(always)]
+pub(crate) const fn floats(value: f32) -> f32x4 {
+    f32x4::from_array([value, value, value, value])
+}
+
+#[inline(always)]
+pub(crate) const fn integers(value: i32) -> i32x4 {
+    i32x4::from_array([value, value, value, value])
+}
+
+/// The low 16 bits in every lane.
+#[inline(always)]
+pub(crate) const fn shorts(value: i32) -> i16x8 {
+    let value = value as i16;
+    i16x8::from_array([value, value, value, value, value, value, value, value])
+}
