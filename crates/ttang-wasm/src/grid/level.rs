@@ -1,8 +1,17 @@
-use ttang::level::{Level, MAX_FILE_BYTES, Problem};
+use ttang::level::{Level, MAX_FILE_BYTES, Problem, Scalars};
 use ttang_wasm_support::give;
 use wasm_bindgen::prelude::*;
 
 use super::RawGrid;
+
+// The host's parser keeps exact decimal conversion out of the download.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = JSON, js_name = parse)]
+    fn parse_number(json: &str) -> f64;
+    #[wasm_bindgen(js_namespace = JSON, js_name = parse)]
+    fn parse_string(json: &str) -> String;
+}
 
 // The validator's verdict on one text: a grid, or problems.
 #[wasm_bindgen]
@@ -15,7 +24,7 @@ pub struct RawVerdict {
 impl RawVerdict {
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Self {
-        match Level::parse(text) {
+        match Level::parse_with(text, Scalars { number: parse_number, string: parse_string }) {
             Ok(level) => Self { level: Some(level), problems: Vec::new() },
             Err(problems) => Self { level: None, problems: problems.into() },
         }

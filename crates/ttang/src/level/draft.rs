@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{LevelImage, LevelPoint, Problem, ProblemKind, Problems, Properties, Zone, read};
+use super::{LevelImage, LevelPoint, Problem, ProblemKind, Problems, Properties, Scalars, Zone, read};
 use crate::geometry::{Rect, Vec2};
 use crate::grid::{Cell, Grid, GridError, GridLayout};
 
@@ -39,7 +39,7 @@ impl LevelDraft {
 
     /// Reads a level file. A file that is not well-formed gives all of its problems.
     pub fn parse(text: &str) -> Result<Self, Problems> {
-        read::read(text, false).map(|draft| Self { source: Some(text.into()), ..draft })
+        read::read(text, false, Scalars::default()).map(|draft| Self { source: Some(text.into()), ..draft })
     }
 
     /// The width and height of the world.

@@ -29,6 +29,7 @@ mod valid;
 mod write;
 
 pub use draft::LevelDraft;
+pub use json::Scalars;
 pub use parts::{LevelImage, LevelPoint, Properties, Zone};
 pub use problem::{Problem, ProblemKind, Problems, TextPlace};
 pub use valid::Level;

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use super::json::{Json, quoted};
+use super::json::{Json, Scalars, quoted};
 use crate::geometry::{Rect, Vec2};
 
 /// The background picture, which is stretched over the world.
@@ -85,12 +85,12 @@ impl Properties {
 
     /// A key's value, if it is a string.
     pub fn text(&self, key: &str) -> Option<String> {
-        Json(self.json(key)?).text().map(String::from)
+        Json(self.json(key)?).text(Scalars::default()).map(String::from)
     }
 
     /// A key's value, if it is a number.
     pub fn number(&self, key: &str) -> Option<f64> {
-        Json(self.json(key)?).number()
+        Json(self.json(key)?).number(Scalars::default())
     }
 
     /// Sets a key to a string.
@@ -103,6 +103,14 @@ impl Properties {
         Json::parse(json).map(|value| self.put(key, value.0.to_owned()))
     }
 
+    /// Gives a key another name, in place of any that has it. The value keeps its place and its spelling.
+    pub fn rename(&mut self, key: &str, new_key: &str) {
+        if key != new_key && self.json(key).is_some() {
+            self.remove(new_key);
+            self.0.iter_mut().filter(|(known, _)| known == key).for_each(|(known, _)| *known = new_key.to_owned());
+        }
+    }
+
     /// Removes a key, if it is there.
     pub fn remove(&mut self, key: &str) {
         self.0.retain(|(known, _)| known != key);
@@ -110,11 +118,11 @@ impl Properties {
 
     /// The members of a JSON object, or `None` if the text is not one.
     pub fn from_json(object: &str) -> Option<Self> {
-        Self::of(Json::parse(object).ok()?)
+        Self::of(Json::parse(object).ok()?, Scalars::default())
     }
 
-    pub(super) fn of(object: Json) -> Option<Self> {
-        object.members().map(Self::from_members)
+    pub(super) fn of(object: Json, scalars: Scalars) -> Option<Self> {
+        object.members(scalars).map(Self::from_members)
     }
 
     pub(super) fn from_members(members: Vec<(Cow<str>, Json)>) -> Self {

@@ -2,7 +2,7 @@
 
 use super::ProblemKind::{Duplicate, Format, Html, Missing, Size, TooLarge, TooMany, UnknownCell, Value, Version};
 use super::draft::layout;
-use super::json::Json;
+use super::json::{Json, Scalars};
 use super::{
     FORMAT, LevelDraft, LevelImage, LevelPoint, MAX_FILE_BYTES, Problem, ProblemKind, Problems, Properties, TextPlace,
     VERSION, Zone,
@@ -11,9 +11,9 @@ use crate::geometry::{Rect, Vec2};
 use crate::grid::{Cell, Grid};
 
 /// With `strict`, what a draft may leave unfinished is refused too.
-pub(super) fn read(text: &str, strict: bool) -> Result<LevelDraft, Problems> {
+pub(super) fn read(text: &str, strict: bool, scalars: Scalars) -> Result<LevelDraft, Problems> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let mut reader = Reader { text, found: Vec::new(), is_cut: false };
+    let mut reader = Reader { text, scalars, found: Vec::new(), is_cut: false };
     match reader.root().and_then(|root| reader.level(root, strict)) {
         Some(draft) if reader.found.is_empty() => Ok(draft),
         _ => Err(reader.finish()),
@@ -22,6 +22,7 @@ pub(super) fn read(text: &str, strict: bool) -> Result<LevelDraft, Problems> {
 
 struct Reader<'a> {
     text: &'a str,
+    scalars: Scalars,
     /// Each problem with its offset in the text, in that order.
     found: Vec<(usize, Problem)>,
     is_cut: bool,
@@ -115,7 +116,8 @@ impl<'a> Reader<'a> {
 
     /// `None` if the file is of another format or version, where further complaints would only mislead.
     fn header(&mut self, root: &mut Object<'a>) -> Option<()> {
-        if let Some(format) = self.need(root, "format").filter(|field| field.json.text().as_deref() != Some(FORMAT)) {
+        let format = self.need(root, "format");
+        if let Some(format) = format.filter(|field| field.json.text(self.scalars).as_deref() != Some(FORMAT)) {
             self.refuse(Format, &format, "\"ttang-level\"");
             return None;
         }
@@ -166,7 +168,7 @@ impl<'a> Reader<'a> {
     }
 
     fn row(&mut self, line: &Field<'a>, row: i32, cells: &mut Vec<Cell>) -> Option<()> {
-        let symbols = self.expect(line, line.json.text(), "a string")?;
+        let symbols = self.expect(line, line.json.text(self.scalars), "a string")?;
         let (before, mut is_sound) = (cells.len(), true);
         cells.extend(symbols.bytes().map(|byte| {
             let cell = Cell::from_symbol(byte.into());
@@ -209,7 +211,8 @@ impl<'a> Reader<'a> {
     fn name_and_properties(&mut self, object: &mut Object<'a>) -> (String, Properties) {
         let name = self.need(object, "name").and_then(|field| self.string(&field));
         let field = self.take(object, "properties");
-        let properties = field.and_then(|field| self.expect(&field, Properties::of(field.json), "an object"));
+        let properties =
+            field.and_then(|field| self.expect(&field, Properties::of(field.json, self.scalars), "an object"));
         (name.unwrap_or_default(), properties.unwrap_or_default())
     }
 
@@ -234,7 +237,7 @@ impl<'a> Reader<'a> {
     }
 
     fn ranged(&mut self, field: &Field, range: Range) -> Option<f64> {
-        let number = field.json.number().unwrap_or(f64::NAN);
+        let number = field.json.number(self.scalars).unwrap_or(f64::NAN);
         let (is_sound, wanted) = match range {
             Range::Any => (number.is_finite(), "a number"),
             Range::NotNegative => (number >= 0.0, "a number that is not negative"),
@@ -246,11 +249,11 @@ impl<'a> Reader<'a> {
     }
 
     fn string(&mut self, field: &Field) -> Option<String> {
-        self.expect(field, field.json.text(), "a string").map(String::from)
+        self.expect(field, field.json.text(self.scalars), "a string").map(String::from)
     }
 
     fn object(&mut self, field: Field<'a>) -> Option<Object<'a>> {
-        Some(Object { members: self.expect(&field, field.json.members(), "an object")?, field })
+        Some(Object { members: self.expect(&field, field.json.members(self.scalars), "an object")?, field })
     }
 
     fn need(&mut self, object: &mut Object<'a>, key: &str) -> Option<Field<'a>> {
@@ -336,7 +339,8 @@ fn place_of<'a>(error: &serde_json::Error, text: &'a str) -> &'a str {
 
 fn syntax_message(error: &serde_json::Error, text: &str) -> String {
     let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    let place = format!(" at line {} column {}", error.line(), error.column());
+    let cause = message.strip_suffix(&place).unwrap_or(&message);
     let rest = place_of(error, text).as_bytes();
     let cause = match (text.as_bytes()[..text.len() - rest.len()].trim_ascii_end(), rest) {
         _ if error.is_eof() => "the text ends too soon",

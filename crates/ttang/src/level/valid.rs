@@ -1,8 +1,22 @@
-use super::{LevelDraft, LevelImage, LevelPoint, Problems, Zone, read};
+use super::{LevelDraft, LevelImage, LevelPoint, Problems, Scalars, Zone, read};
 use crate::geometry::Vec2;
 use crate::grid::Grid;
 
 /// A level that passed every check. There is no other way to get one.
+///
+/// ```
+/// use ttang::level::Level;
+///
+/// let level = Level::parse(r##"{
+///   "format": "ttang-level", "version": 1, "section": "hall",
+///   "image": { "width": 96, "height": 32 }, "columns": 3, "rows": 1,
+///   "cells": ["..#"], "start": { "x": 16, "y": 16 },
+///   "zones": [{ "name": "door", "x": 32, "y": 0, "width": 32, "height": 32, "properties": { "to": "cellar" } }]
+/// }"##)?;
+/// assert!(level.grid().is_open(level.start()));
+/// assert_eq!(level.zones()[0].exit().as_deref(), Some("cellar"));
+/// # Ok::<(), ttang::level::Problems>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Level(LevelDraft);
 
@@ -16,7 +30,12 @@ impl LevelDraft {
 impl Level {
     /// Reads and checks a level file, or lists every problem with its place.
     pub fn parse(text: &str) -> Result<Self, Problems> {
-        read::read(text, true).map(Self)
+        Self::parse_with(text, Scalars::default())
+    }
+
+    /// The same, with another reader of JSON's numbers and strings.
+    pub fn parse_with(text: &str, scalars: Scalars) -> Result<Self, Problems> {
+        read::read(text, true, scalars).map(Self)
     }
 
     /// The name that games and exits know it by.

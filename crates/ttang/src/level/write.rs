@@ -1,6 +1,6 @@
 //! Saving. The same level always gives the same text, with one line for each row, point and zone.
 
-use super::json::{Json, quoted};
+use super::json::{Json, Scalars, quoted};
 use super::{FORMAT, LevelDraft, LevelImage, LevelPoint, Properties, VERSION, Zone, read};
 
 /// A key and its value as JSON.
@@ -14,10 +14,12 @@ impl LevelDraft {
     pub fn to_json(&self) -> String {
         let members = self.members();
         let Some(source) = &self.source else { return file(&members) };
-        if read::read(source, false).is_ok_and(|original| original.members() == members) {
+        let scalars = Scalars::default();
+        if read::read(source, false, scalars).is_ok_and(|original| original.members() == members) {
             return source.to_string();
         }
-        let keys = Json::parse(source.trim_start_matches('\u{feff}')).ok().and_then(Json::members).unwrap_or_default();
+        let root = Json::parse(source.trim_start_matches('\u{feff}')).ok();
+        let keys = root.and_then(|root| root.members(scalars)).unwrap_or_default();
         let order: rustc_hash::FxHashMap<&str, usize> = keys.iter().map(|(key, _)| key.as_ref()).zip(0..).collect();
         // A new key stays behind the one that it follows in a fresh file.
         let (mut place, mut placed) = (0, Vec::new());
@@ -27,8 +29,9 @@ impl LevelDraft {
         }
         placed.sort_by_key(|&(place, _)| place);
         let members: Vec<_> = placed.into_iter().map(|(_, member)| member).collect();
-        let text = file(&members).replace("\r\n", "\n");
-        if source.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
+        let text = file(&members);
+        // Unknown values were kept as written, with their own line endings.
+        if source.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
     }
 
     fn members(&self) -> Vec<Member<'_>> {

@@ -66,6 +66,29 @@ fn an_edit_changes_its_own_line_and_keeps_unknown_keys_in_place() {
 }
 
 #[test]
+fn unknown_values_survive_an_edit_as_they_were_written() {
+    let mine = r#""mine": [9007199254740993, 1e999, -0, 0.10, "\ud83d\/\u00e9"],
+  "mine": { "a": 1, "a": 2 },"#;
+    let text = edited(&[("{\n", &format!("{{\n  {mine}\n"))]);
+    let mut draft = LevelDraft::parse(&text).unwrap();
+    draft.grid.set(2, 1, Cell::Blocked).unwrap();
+    assert_eq!(draft.to_json(), text.replace("#3..1#", "#3#.1#"));
+}
+
+#[test]
+fn escapes_are_read_and_half_a_surrogate_pair_is_a_replacement_character() {
+    let text = edited(&[("slime", r#"\ud83d\ude00 \ud83d \udc00\u0000\"\/\n"#), ("\"level\":", r#""\udfff":"#)]);
+    let level = Level::parse(&text).unwrap();
+    assert_eq!(level.points()[0].name, "😀 \u{fffd} \u{fffd}\0\"/\n");
+    assert_eq!(level.points()[0].properties.number("\u{fffd}"), Some(3.0));
+}
+
+#[test]
+fn a_number_too_large_to_hold_is_refused() {
+    assert_eq!(problems(&edited(&[("\"height\": 30", "\"height\": 1e999")])), ["20:66 value zones[0].height"]);
+}
+
+#[test]
 fn a_picture_of_another_size_leaves_the_world_as_it_was() {
     let mut draft = LevelDraft::new("a", LevelImage::new(None, 300, 100), 3, 1).unwrap();
     assert!(!draft.to_json().contains("world"));
