@@ -1,7 +1,7 @@
-import { Editor } from "ttang/editor";
 import { startBrowser } from "../../tests/support/browser.mjs";
 import { drag, drop, nextFrame, onPage, opened, picture } from "../../tests/support/editor.mjs";
 import { seeded } from "../../tests/support/random.mjs";
+import { rooms, timeTools } from "../support/level-tools.mjs";
 import { median, race } from "../support/race.mjs";
 
 export const title = "The editor";
@@ -17,7 +17,10 @@ are on. A stroke is 20 pointer moves.
   stroke crosses 23 times as many cells on the large grid. It is the main thread's busy time, with frames drawn and
   draft-keeping included, over a run of strokes.
 
-A stroke that seals off or opens up an area also pays for shading that area, in proportion to its cells.`;
+A stroke that seals off or opens up an area also pays for shading that area, in proportion to its cells.
+
+The other rows are one call from Node on the same rooms. Unless a size is given, a picture has 8 × 8 pixels a cell, up
+to 4096 × 4096, and copying it into WebAssembly is included.`;
 
 const MOVES = 20;
 
@@ -41,23 +44,8 @@ export async function run() {
     [256, 256],
     [1024, 1024],
   ])
-    rows.push(...(await others(columns, count)));
+    rows.push(...(await timeTools(columns, count)));
   return rows;
-}
-
-/** Rooms of 11 × 9 cells, with a door in each wall. */
-async function rooms(columns, rows, cell) {
-  const isWall = (x, y) => (x % 11 === 10 && y % 9 !== 4) || (y % 9 === 8 && x % 11 !== 5);
-  const cells = Array.from({ length: rows }, (_, y) =>
-    Array.from({ length: columns }, (_, x) => (isWall(x, y) ? "#" : ".")).join(""),
-  );
-  const [image, start] = [
-    { width: columns * cell, height: rows * cell },
-    { x: cell / 2, y: cell / 2 },
-  ];
-  return Editor.open(
-    JSON.stringify({ format: "ttang-level", version: 1, section: "rooms", image, columns, rows, cells, start }),
-  );
 }
 
 /** A wavering line across part of a unit square. */
@@ -125,29 +113,4 @@ async function inPage() {
   }
   await site.close();
   return times;
-}
-
-async function others(columns, rows) {
-  const editor = await rooms(columns, rows, 30);
-  const [width, height] = [Math.min(4096, columns * 8), Math.min(4096, rows * 8)];
-  const floor = { width, height, data: new Uint8Array(width * height * 4).fill(200) };
-  const undone = (edit) => ({ prepare: () => editor.undo(), run: edit });
-  const times = await race(
-    {
-      "Survey reach and gaps for a new radius": (round) => editor.problems(10 + round),
-      "Repaint the whole overlay": {
-        prepare: (round) => editor.problems(9) && round,
-        run: (x) =>
-          editor.repaintOverlay({ x, y: 0, scale: 1400 / (columns * 30), width: 1400, height: 900, radius: 9 }),
-      },
-      Fill: undone(() => editor.fill(1, 1)),
-      Wand: undone(() => editor.wand(floor, 1, 1)),
-      "Grid from a mask": undone(() => editor.traceMask(floor)),
-      "Resize by a third": undone(() => editor.resize(Math.round(columns * 1.33), Math.round(rows * 1.33))),
-      "Write the file": undone(() => editor.toText()),
-    },
-    3,
-  );
-  editor.free();
-  return Object.entries(times).map(([job, ours]) => ({ job, input: `${columns} × ${rows}`, ours }));
 }

@@ -21,6 +21,26 @@ impl RawEditor {
         Ok(self.editor.set_image(LevelImage { src, width, height, extra })?)
     }
 
+    pub fn point(&self, index: usize) -> Outcome<String> {
+        Ok(self.editor.point(index)?.to_json())
+    }
+
+    pub fn zone(&self, index: usize) -> Outcome<String> {
+        Ok(self.editor.zone(index)?.to_json())
+    }
+
+    pub fn rename_property(&mut self, of_zone: bool, index: usize, key: &str, new_key: &str) -> Outcome {
+        if of_zone {
+            let mut zone = self.editor.zone(index)?.clone();
+            zone.properties.rename(key, new_key);
+            Ok(self.editor.set_zone(index, zone)?)
+        } else {
+            let mut point = self.editor.point(index)?.clone();
+            point.properties.rename(key, new_key);
+            Ok(self.editor.set_point(index, point)?)
+        }
+    }
+
     pub fn put_point(
         &mut self,
         index: Option<usize>,

@@ -1,8 +1,9 @@
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::EditError;
 use super::history::Sheet;
 use super::quarters::Quarters;
+use crate::geometry::bits::{ones, run};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::Cell;
 
@@ -46,7 +47,8 @@ pub(super) struct Trail {
     pub brush: Brush,
     /// The tip's top left cell.
     last: Option<(i32, i32)>,
-    covered: FxHashSet<(i32, i32)>,
+    /// A bit for each cell, by the column divided by 64 and the row.
+    covered: FxHashMap<(i32, i32), u64>,
     /// What lay under each half cell beside the trail. A turn looks like a slant until the brush has gone on.
     beneath: FxHashMap<(i32, i32), Cell>,
 }
@@ -56,7 +58,7 @@ impl Trail {
         if !(1..=Brush::MAX_SIZE).contains(&brush.size) {
             return Err(EditError::BrushSize(brush.size));
         }
-        Ok(Self { brush, last: None, covered: FxHashSet::default(), beneath: FxHashMap::default() })
+        Ok(Self { brush, last: None, covered: FxHashMap::default(), beneath: FxHashMap::default() })
     }
 
     /// Sweeps the tip to a point, given in cells.
@@ -66,17 +68,30 @@ impl Trail {
         let from = self.last.replace(to).unwrap_or(to);
         let whole = !Quarters::open(self.brush.cell).is_half();
         // With no half cells to join them, diagonal steps would leave floor that no body can walk.
-        let rows = self.sweep(from, to, sheet.bounds().grown(2), whole && !self.brush.slants);
+        let rows = self.sweep(from, to, sheet.grid().region().grown(2), whole && !self.brush.slants);
         let mut fresh = Vec::new();
-        for (y, x0, x1) in rows {
-            fresh.extend((x0..x1).map(|x| (x, y)).filter(|&place| self.covered.insert(place)));
-            sheet.paint(CellRect::new(x0, y, x1, y + 1), |_, _, _| self.brush.cell);
+        for (y, x0, x1) in rows.into_iter().filter(|(_, x0, x1)| x0 < x1) {
+            for word in x0 >> 6..=(x1 - 1) >> 6 {
+                let (covered, swept) =
+                    (self.covered.entry((word, y)).or_default(), run(x0 - 64 * word, x1 - 64 * word));
+                fresh.push((word, y, swept & !*covered));
+                *covered |= swept;
+            }
+            sheet.set(CellRect::new(x0, y, x1, y + 1), self.brush.cell);
         }
         if whole && self.brush.slants {
-            for (x, y) in fresh {
-                CellRect::sized(x, y, 1, 1).grown(1).positions().for_each(|(x, y)| self.smooth(x, y, sheet));
+            for (word, y, bits) in fresh {
+                let column = self.word(word, y - 1) & self.word(word, y) & self.word(word, y + 1);
+                let surrounded = column & column << 1 & column >> 1;
+                for x in ones(bits & !surrounded).map(|bit| 64 * word + bit) {
+                    CellRect::sized(x, y, 1, 1).grown(1).positions().for_each(|(x, y)| self.smooth(x, y, sheet));
+                }
             }
         }
+    }
+
+    fn word(&self, word: i32, y: i32) -> u64 {
+        self.covered.get(&(word, y)).copied().unwrap_or(0)
     }
 
     /// The rows `(y, x0, x1)` that the tip covers on its way, within `bounds`.
@@ -105,16 +120,17 @@ impl Trail {
 
     /// Fills the nook between two covered cells with a half cell, unless it is the corner of two straight edges.
     fn smooth(&mut self, x: i32, y: i32, sheet: &mut Sheet) {
-        let covered = |dx: i32, dy: i32| self.covered.contains(&(x + dx, y + dy));
-        if covered(0, 0) || !sheet.bounds().contains(x, y) {
+        let covered = |dx: i32, dy: i32| self.word((x + dx) >> 6, y + dy) >> ((x + dx) & 63) & 1 != 0;
+        if covered(0, 0) || !sheet.grid().region().contains(x, y) {
             return;
         }
         let nook = Quarters::facing(covered);
         if nook.is_half() && nook.along_slant().iter().any(|&(dx, dy)| !covered(dx, dy)) {
-            self.beneath.entry((x, y)).or_insert_with(|| sheet.get(x, y));
-            sheet.paint(CellRect::sized(x, y, 1, 1), |_, _, below| nook.paint(below, self.brush.cell));
+            let below = sheet.grid().get(x, y);
+            self.beneath.entry((x, y)).or_insert(below);
+            sheet.set(CellRect::sized(x, y, 1, 1), nook.paint(below, self.brush.cell));
         } else if let Some(cell) = self.beneath.remove(&(x, y)) {
-            sheet.paint(CellRect::sized(x, y, 1, 1), |_, _, _| cell);
+            sheet.set(CellRect::sized(x, y, 1, 1), cell);
         }
     }
 }

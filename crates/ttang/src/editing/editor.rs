@@ -1,8 +1,7 @@
 use super::brush::Trail;
 use super::history::{Change, History, Sheet, Splice};
-use super::quarters::Quarters;
 use super::stencil::Stencil;
-use super::{Brush, EditError, MaskRule, Wand, fill, polygon, stretch, trace_mask};
+use super::{Brush, EditError, MaskRule, Wand, fill, mask, polygon, stretch};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Cell, Grid};
 use crate::level::{LevelDraft, LevelImage, LevelPoint, Zone};
@@ -15,6 +14,21 @@ const FARTHEST: f64 = 1e8;
 ///
 /// Each edit is one undo step, except that all edits between [`Editor::begin_stroke`] and [`Editor::end_stroke`] make
 /// one together. An edit that changes nothing makes no step.
+///
+/// ```
+/// use ttang::editing::{Brush, Editor};
+/// use ttang::geometry::Vec2;
+/// use ttang::level::{LevelDraft, LevelImage};
+///
+/// let mut editor = Editor::new(LevelDraft::new("hall", LevelImage::new(None, 40, 10), 4, 1)?);
+/// editor.begin_stroke();
+/// editor.brush(Vec2::new(5.0, 5.0), Brush::default())?;
+/// editor.brush(Vec2::new(25.0, 5.0), Brush::default())?;
+/// editor.end_stroke();
+/// assert_eq!(editor.draft().grid.row_text(0), "###.");
+/// assert!(editor.undo() && !editor.can_undo());
+/// # Ok::<(), ttang::editing::EditError>(())
+/// ```
 pub struct Editor {
     draft: LevelDraft,
     history: History,
@@ -60,7 +74,7 @@ impl Editor {
     pub fn rectangle(&mut self, corner: Vec2, opposite: Vec2, cell: Cell) -> Edited {
         let around = |at: Vec2| CellRect::sized(at.x.floor() as i32, at.y.floor() as i32, 1, 1);
         let region = around(self.in_cells(corner)?).union(around(self.in_cells(opposite)?));
-        self.paint(|sheet| sheet.paint(region, |_, _, _| cell));
+        self.paint(|sheet| sheet.set(region, cell));
         Ok(())
     }
 
@@ -90,9 +104,7 @@ impl Editor {
     /// Opening floor in a level with no walls would do nothing, so there it blocks everything else.
     pub fn wand(&mut self, picture: &Image, at: Vec2, wand: Wand) -> Edited {
         let (at, grid) = (self.in_cells(at)?, &self.draft.grid);
-        if picture.bounds().is_empty() {
-            return Err(EditError::EmptyPicture);
-        }
+        mask::check_picture(picture)?;
         if grid.region().contains(at.x.floor() as i32, at.y.floor() as i32) {
             let first = wand.cell == Cell::Open && grid.cells().iter().all(|&cell| cell == Cell::Open);
             let stencil = Wand { slants: wand.slants && is_whole(wand.cell), ..wand }.fit(picture, grid.region(), at);
@@ -101,11 +113,10 @@ impl Editor {
         Ok(())
     }
 
-    /// Takes every cell from a mask picture, or from a picture's alpha, as [`trace_mask`] does.
+    /// Takes every cell from a mask picture, or from a picture's alpha, as [`super::trace_mask`] does.
     pub fn trace_mask(&mut self, mask: &Image, rule: MaskRule) -> Edited {
-        let (region, columns) = (self.draft.grid.region(), self.draft.grid.columns());
-        let cells = trace_mask(mask, rule, columns, region.height())?;
-        self.paint(|sheet| sheet.paint(region, |x, y, _| cells[y as usize * columns as usize + x as usize]));
+        let walls = mask::walls(mask, rule, self.draft.grid.region())?;
+        self.stencil(&walls, Cell::Blocked, Some(Cell::Open));
         Ok(())
     }
 
@@ -272,8 +283,12 @@ impl Editor {
 
     /// Paints through a stencil, over the cells that are there or else over `ground`.
     fn stencil(&mut self, stencil: &Stencil, cell: Cell, ground: Option<Cell>) {
-        let paint = |x, y, below| Quarters::paint(stencil.get(x, y), ground.unwrap_or(below), cell);
-        self.paint(|sheet| sheet.paint(stencil.region(), paint));
+        self.paint(|sheet| {
+            sheet.paint(stencil.region(), |x, y, cells| {
+                ground.inspect(|&ground| cells.fill(ground));
+                stencil.paint(x, y, cells, cell);
+            });
+        });
     }
 
     fn paint(&mut self, job: impl FnOnce(&mut Sheet)) {

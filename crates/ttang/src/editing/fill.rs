@@ -1,41 +1,45 @@
-use std::collections::VecDeque;
-
+use super::bitmap::{Bitmap, Sides};
 use super::history::Sheet;
 use super::quarters::Quarters;
-use crate::geometry::{CellRect, Vec2};
+use crate::geometry::Vec2;
+use crate::geometry::bits::{below, runs};
 use crate::grid::Cell;
 
 /// Paints the stretch of floor, or of wall, that holds a point given in cells. It spreads across sides that match,
 /// so it takes in the near part of a half cell and stops at the slant.
 pub(super) fn fill(at: Vec2, paint: Cell, sheet: &mut Sheet) {
-    let (bounds, x, y) = (sheet.bounds(), at.x.floor() as i32, at.y.floor() as i32);
-    if !bounds.contains(x, y) {
-        return;
-    }
-    let open = Quarters::open(sheet.get(x, y));
+    let (grid, x, y) = (sheet.grid(), at.x.floor() as i32, at.y.floor() as i32);
+    let open = Quarters::open(grid.get(x, y));
     let floor = open.part_at(at.x.fract(), at.y.fract()) == open;
-    let part = |cell: Cell| if floor { Quarters::open(cell) } else { !Quarters::open(cell) };
-    if part(paint) == Quarters::ALL {
+    if !grid.region().contains(x, y) || paint == if floor { Cell::Open } else { Cell::Blocked } {
         return;
     }
-    let index = |x: i32, y: i32| y as usize * bounds.width() as usize + x as usize;
-    let mut taken = vec![false; bounds.area() as usize];
-    taken[index(x, y)] = true;
-    let (mut waiting, mut extent) = (VecDeque::from([(x, y)]), CellRect::EMPTY);
-    while let Some((x, y)) = waiting.pop_front() {
-        extent = extent.union(CellRect::sized(x, y, 1, 1));
-        let own = part(sheet.get(x, y));
-        for (side, dx, dy) in Quarters::SIDES {
-            let (x, y) = (x + dx, y + dy);
-            if own.has(side)
-                && bounds.contains(x, y)
-                && !taken[index(x, y)]
-                && part(sheet.get(x, y)).has(side.opposite())
-            {
-                taken[index(x, y)] = true;
-                waiting.push_back((x, y));
-            }
+    let (taken, extent) = Bitmap::flooded((grid.columns(), grid.rows()), (x as u32, y as u32), |word, y| {
+        let row = &grid.row(y)[64 * word..];
+        sides(&row[..row.len().min(64)], floor)
+    });
+    sheet.paint(extent, |left, y, row| {
+        for (cells, &word) in row.chunks_mut(64).zip(&taken.row(y as u32)[left as usize / 64..]) {
+            runs(word).for_each(|run| cells[run.start as usize..run.end as usize].fill(paint));
         }
+    });
+}
+
+/// Which sides of up to 64 cells are floor, or else which are wall.
+fn sides(cells: &[Cell], floor: bool) -> Sides {
+    let (all, open) = (below(cells.len() as i32), Cell::alike(cells, &[Cell::Open; 64]));
+    let (mut north, mut east) = (open, open);
+    let (mut south, mut west) = (open, open);
+    if open | Cell::alike(cells, &[Cell::Blocked; 64]) != all {
+        let north_west = Cell::alike(cells, &[Cell::OpenNorthWest; 64]);
+        let north_east = Cell::alike(cells, &[Cell::OpenNorthEast; 64]);
+        let south_east = Cell::alike(cells, &[Cell::OpenSouthEast; 64]);
+        let south_west = Cell::alike(cells, &[Cell::OpenSouthWest; 64]);
+        north |= north_west | north_east;
+        east |= north_east | south_east;
+        south |= south_east | south_west;
+        west |= south_west | north_west;
     }
-    sheet.paint(extent, |x, y, cell| if taken[index(x, y)] { paint } else { cell });
+    let flip = if floor { 0 } else { all };
+    [north ^ flip, east ^ flip, south ^ flip, west ^ flip]
 }

@@ -1,5 +1,7 @@
 use std::mem::{replace, swap, take};
+use std::ops::Range;
 
+use crate::geometry::bits::{ones, run};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Cell, Grid};
 use crate::level::{LevelDraft, LevelImage, LevelPoint, Zone};
@@ -52,6 +54,8 @@ pub(super) struct Run {
 pub(super) struct Sheet<'a> {
     grid: &'a mut Grid,
     runs: Vec<Run>,
+    /// The part of a row that is being painted, as it was.
+    before: Vec<Cell>,
 }
 
 impl History {
@@ -68,7 +72,7 @@ impl History {
 
     /// Paints, as part of the next step.
     pub fn paint(&mut self, grid: &mut Grid, job: impl FnOnce(&mut Sheet)) {
-        let mut sheet = Sheet { grid, runs: Vec::new() };
+        let mut sheet = Sheet { grid, runs: Vec::new(), before: Vec::new() };
         job(&mut sheet);
         match self.open.last_mut() {
             _ if sheet.runs.is_empty() => {}
@@ -82,6 +86,11 @@ impl History {
         if !self.open.is_empty() {
             self.steps_made += 1;
             self.open.shrink_to_fit();
+            for change in &mut self.open {
+                if let Change::Cells(runs) = change {
+                    runs.shrink_to_fit();
+                }
+            }
             self.done.push(Step { id: self.steps_made, changes: take(&mut self.open) });
             self.undone.clear();
         }
@@ -129,28 +138,35 @@ impl History {
 }
 
 impl Sheet<'_> {
-    pub fn bounds(&self) -> CellRect {
-        self.grid.region()
+    pub fn grid(&self) -> &Grid {
+        self.grid
     }
 
-    pub fn get(&self, x: i32, y: i32) -> Cell {
-        self.grid.get(x, y)
-    }
-
-    /// Replaces each cell of a region by what `paint` makes of its column, row and value.
-    pub fn paint(&mut self, region: CellRect, mut paint: impl FnMut(i32, i32, Cell) -> Cell) {
-        const { assert!(Grid::MAX_SIDE <= u16::MAX as u32) };
-        self.grid.paint(region, |x, y, before| {
-            let (after, x, y) = (paint(x, y, before), x as u16, y as u16);
-            match self.runs.last_mut() {
-                _ if before == after => {}
-                Some(run) if (run.x + run.length, run.y, run.before, run.after) == (x, y, before, after) => {
-                    run.length += 1
-                }
-                _ => self.runs.push(Run { x, y, length: 1, before, after }),
-            }
-            after
+    /// Hands `paint(x, y, cells)` the part of each row that is in a region, with the place of its first cell.
+    pub fn paint(&mut self, region: CellRect, mut paint: impl FnMut(i32, i32, &mut [Cell])) {
+        let CellRect { x0, y0, x1, y1, .. } = region.intersection(self.grid.region());
+        self.grid.edit_rows(y0..y1, &mut |y, row| {
+            let cells = &mut row[x0 as usize..x1 as usize];
+            self.before.clear();
+            self.before.extend_from_slice(cells);
+            paint(x0, y, cells);
+            let known = self.runs.len();
+            note_runs(&mut self.runs, (x0, y), &self.before, cells);
+            let noted = &self.runs[known..];
+            noted.first().zip(noted.last()).map_or(0..0, |(first, last)| first.columns().start..last.columns().end)
         });
+    }
+
+    /// Paints a region with one kind of cell.
+    pub fn set(&mut self, region: CellRect, cell: Cell) {
+        self.paint(region, |_, _, cells| cells.fill(cell));
+    }
+}
+
+impl Run {
+    #[inline(always)]
+    fn columns(&self) -> Range<usize> {
+        self.x.into()..usize::from(self.x + self.length)
     }
 }
 
@@ -159,10 +175,17 @@ impl Change {
         match self {
             Self::Cells(runs) => {
                 runs.reverse();
-                for run in runs {
-                    swap(&mut run.before, &mut run.after);
-                    let cells = CellRect::sized(run.x.into(), run.y.into(), run.length.into(), 1);
-                    draft.grid.paint(cells, |_, _, _| run.after);
+                for runs in runs.chunk_by_mut(|a, b| a.y == b.y) {
+                    let y = i32::from(runs[0].y);
+                    draft.grid.edit_rows(y..y + 1, &mut |_, row| {
+                        let (mut start, mut end) = (row.len(), 0);
+                        for run in &mut *runs {
+                            swap(&mut run.before, &mut run.after);
+                            row[run.columns()].fill(run.after);
+                            (start, end) = (start.min(run.columns().start), end.max(run.columns().end));
+                        }
+                        start..end
+                    });
                 }
             }
             Self::Start(start) => swap(start, &mut draft.start),
@@ -180,6 +203,24 @@ impl<Item> Splice<Item> {
         let removed = replace(&mut self.replaces, self.item.is_some()).then(|| list.remove(self.index));
         if let Some(item) = replace(&mut self.item, removed) {
             list.insert(self.index, item);
+        }
+    }
+}
+
+/// Notes how the cells of a row from (x, y) on have changed.
+fn note_runs(runs: &mut Vec<Run>, (x, y): (i32, i32), before: &[Cell], after: &[Cell]) {
+    const { assert!(Grid::MAX_SIDE <= u16::MAX as u32) };
+    let mut start = 0;
+    for first in (0..before.len()).step_by(64) {
+        let next = first + 1..before.len().min(first + 65);
+        let goes_on = Cell::alike(&before[next.clone()], &before[first..]) & Cell::alike(&after[next], &after[first..]);
+        for last in ones(!goes_on & run(0, (before.len() - first) as i32)) {
+            let end = first + last as usize + 1;
+            if before[start] != after[start] {
+                let (x, y, length) = (x as u16 + start as u16, y as u16, (end - start) as u16);
+                runs.push(Run { x, y, length, before: before[start], after: after[start] });
+            }
+            start = end;
         }
     }
 }

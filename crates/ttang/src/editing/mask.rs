@@ -1,6 +1,11 @@
+use bytemuck::cast;
+use wide::{i16x8, i32x4};
+
 use super::EditError;
-use super::stencil::{SAMPLES, Stencil};
+use super::bitmap::Bitmap;
+use super::stencil::{SAMPLES, Stencil, sampled_pixel};
 use crate::geometry::CellRect;
+use crate::geometry::lanes::integers;
 use crate::grid::{Cell, Grid};
 use crate::pixels::{Image, Rgba};
 
@@ -35,32 +40,62 @@ impl MaskRule {
 /// is exactly half wall along a level edge is wall.
 pub fn trace_mask(mask: &Image, rule: MaskRule, columns: u32, rows: u32) -> Result<Vec<Cell>, EditError> {
     Grid::check_size(columns as usize, rows as usize)?;
-    if mask.bounds().is_empty() {
-        return Err(EditError::EmptyPicture);
-    }
-    let is_wall = |x, y| !rule.is_floor(mask.row(y)[x as usize]);
-    let walls = fit_picture((mask.width(), mask.height()), is_wall, CellRect::sized(0, 0, columns, rows), true);
-    Ok(walls.as_walls())
+    Ok(walls(mask, rule, CellRect::sized(0, 0, columns, rows))?.as_walls())
 }
 
-/// Fits the pixels for which `inside(x, y)` holds, of a picture that is stretched over the cells.
-pub(super) fn fit_picture(
-    (width, height): (u32, u32),
-    inside: impl Fn(u32, u32) -> bool,
-    cells: CellRect,
-    slants: bool,
-) -> Stencil {
-    let pixel = |sample: u32, cells: u32, pixels: u32| {
-        ((2 * u64::from(sample) + 1) * u64::from(pixels) / u64::from(2 * cells * SAMPLES)) as u32
-    };
-    let columns: Vec<_> = (0..cells.width() * SAMPLES).map(|sample| pixel(sample, cells.width(), width)).collect();
-    let mut scanned = None;
-    Stencil::fit(cells, slants, &mut |line, bits| {
-        let y = pixel(line, cells.height(), height);
-        if scanned.replace(y) != Some(y) {
-            for (byte, columns) in bits.iter_mut().zip(columns.chunks_exact(SAMPLES as usize)) {
-                *byte = columns.iter().rev().fold(0, |byte, &x| byte << 1 | u8::from(inside(x, y)));
-            }
+/// Fits the walls of a mask picture that is stretched over the cells.
+pub(super) fn walls(mask: &Image, rule: MaskRule, cells: CellRect) -> Result<Stencil, EditError> {
+    check_picture(mask)?;
+    let (width, height) = (mask.width().min(cells.width() * SAMPLES), mask.height().min(cells.height() * SAMPLES));
+    let columns: Vec<_> = (0..width).map(|x| sampled_pixel(x, width, mask.width()) as usize).collect();
+    let (mut walls, mut picked) = (Bitmap::new(width, height), vec![Rgba([0; 4]); width as usize]);
+    for y in 0..height {
+        let mut row = mask.row(sampled_pixel(y, height, mask.height()));
+        if width < mask.width() {
+            picked.iter_mut().zip(&columns).for_each(|(pixel, &x)| *pixel = row[x]);
+            row = &picked;
         }
-    })
+        match rule {
+            MaskRule::Light => walls.mark(
+                y,
+                row,
+                #[inline(always)]
+                |four| is_faint(four, 0),
+            ),
+            MaskRule::Dark => walls.mark(
+                y,
+                row,
+                #[inline(always)]
+                |four| is_faint(four, 255),
+            ),
+            // Alpha's highest bit is the sign.
+            MaskRule::Opaque => walls.mark(
+                y,
+                row,
+                #[inline(always)]
+                |four| !four,
+            ),
+            MaskRule::Clear => walls.mark(
+                y,
+                row,
+                #[inline(always)]
+                |four| four,
+            ),
+        }
+    }
+    Ok(Stencil::fit_bitmap(&walls, cells, true))
+}
+
+pub(super) fn check_picture(picture: &Image) -> Result<(), EditError> {
+    if picture.bounds().is_empty() { Err(EditError::EmptyPicture) } else { Ok(()) }
+}
+
+/// Which of four pixels stand out by less than half against a backdrop whose brightness is 0 or 255.
+#[inline(always)]
+fn is_faint(four: i32x4, backdrop: i32) -> i32x4 {
+    let (red_and_blue, green_and_alpha) = (four & integers(0x00ff_00ff), four >> 8 & integers(0x00ff_00ff));
+    let weigh = |pair: i32x4, low: i32, high: i32| cast::<_, i16x8>(pair).dot(cast(integers(high << 16 | low)));
+    let brightness: i32x4 = (weigh(red_and_blue, 54, 19) + weigh(green_and_alpha, 183, 0)) >> 8;
+    let strength = cast::<_, i16x8>((brightness ^ integers(backdrop)) << 16).dot(cast(green_and_alpha));
+    strength.simd_lt(integers(128 * 255))
 }

@@ -17,6 +17,7 @@
 //!
 //! Every tool takes world positions, and skips what falls outside the grid.
 
+mod bitmap;
 mod brush;
 mod editor;
 mod error;

@@ -1,4 +1,4 @@
-use super::stencil::{SAMPLES, Stencil, fill_span};
+use super::stencil::{SAMPLES, Stencil};
 use crate::geometry::{CellRect, Vec2};
 
 /// Fits a polygon, given in cells, by the even-odd rule. `None` if it misses `bounds`.
@@ -14,19 +14,18 @@ pub(super) fn fit(corners: &[Vec2], bounds: CellRect, slants: bool) -> Option<St
     let mut waiting: Vec<_> =
         corners.iter().zip(next).map(|(&a, &b)| if a.y < b.y { (a, b) } else { (b, a) }).collect();
     waiting.sort_by(|a, b| b.0.y.total_cmp(&a.0.y));
-    let (mut active, mut crossings) = (Vec::new(), Vec::new());
-    Some(Stencil::fit(region, slants, &mut |line, bits| {
-        let y = f64::from(region.y0) + (f64::from(line) + 0.5) / f64::from(SAMPLES);
-        while let Some(edge) = waiting.pop_if(|(top, _)| top.y <= y) {
-            active.push(edge);
+    let mut active = Vec::new();
+    Some(Stencil::fit_outline(region, slants, &mut |row, crossings| {
+        for line in 0..SAMPLES {
+            let y = f64::from(region.y0) + (f64::from(row * SAMPLES + line) + 0.5) / f64::from(SAMPLES);
+            while let Some(edge) = waiting.pop_if(|(top, _)| top.y <= y) {
+                active.push(edge);
+            }
+            active.retain(|(_, bottom)| y < bottom.y);
+            for (top, bottom) in &active {
+                let x = top.x + (bottom.x - top.x) * ((y - top.y) / (bottom.y - top.y));
+                crossings.add(x - f64::from(region.x0), 1 << (8 * line));
+            }
         }
-        active.retain(|(_, bottom)| y < bottom.y);
-        crossings.clear();
-        crossings.extend(active.iter().map(|(top, bottom)| {
-            top.x + (bottom.x - top.x) * ((y - top.y) / (bottom.y - top.y)) - f64::from(region.x0)
-        }));
-        crossings.sort_by(f64::total_cmp);
-        bits.fill(0);
-        crossings.chunks_exact(2).for_each(|span| fill_span(bits, span[0], span[1]));
     }))
 }

@@ -23,7 +23,14 @@ impl Quarters {
     pub const SIDES: [(Self, i32, i32); 4] =
         [(Self::NORTH, 0, -1), (Self::EAST, 1, 0), (Self::SOUTH, 0, 1), (Self::WEST, -1, 0)];
 
+    /// All or none.
+    #[inline(always)]
+    pub fn whole(all: bool) -> Self {
+        Self(15 * u8::from(all))
+    }
+
     /// The open part of a cell.
+    #[inline]
     pub fn open(cell: Cell) -> Self {
         match cell {
             Cell::Open => Self::ALL,
@@ -62,6 +69,7 @@ impl Quarters {
         halves.into_iter().find(|&half| Self::open(half) == open).unwrap_or(paint)
     }
 
+    #[inline(always)]
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -71,6 +79,7 @@ impl Quarters {
     }
 
     /// Turned half way round.
+    #[inline(always)]
     pub fn opposite(self) -> Self {
         Self((self.0 << 2 | self.0 >> 2) & 15)
     }

@@ -1,9 +1,13 @@
+use super::bitmap::{Bitmap, window};
 use super::quarters::Quarters;
 use crate::geometry::CellRect;
 use crate::grid::Cell;
 
 /// Samples along each side of a cell. Eight make one row of samples a byte, and one cell a `u64`.
 pub(super) const SAMPLES: u32 = 8;
+
+/// The first sample of each line of a cell.
+const EACH_LINE: u64 = 0x0101_0101_0101_0101;
 
 /// A cell that differs from a half cell in no more samples than this is that half cell. A level edge through the
 /// middle differs in 12.
@@ -22,6 +26,9 @@ pub(super) struct Stencil {
     cells: Vec<Quarters>,
 }
 
+/// Where an outline crosses the lines of samples in one row of cells.
+pub(super) struct Crossings<'a>(&'a mut [u64]);
+
 /// A cell that could become `half`, at the price of `cost` more wrong samples.
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -32,38 +39,95 @@ struct Candidate {
 }
 
 impl Stencil {
-    /// `scan(line, bits)` is called for each row of samples from the region's top. It sets one bit for each sample in
-    /// the shape, and is handed what it wrote last time.
-    pub fn fit(region: CellRect, slants: bool, scan: &mut dyn FnMut(u32, &mut [u8])) -> Self {
+    /// `scan(row, samples)` is called for each row of cells from the region's top. It gives each cell a bit for each of
+    /// its samples that is in the shape, with a byte for each line of them.
+    pub fn fit(region: CellRect, slants: bool, scan: &mut dyn FnMut(u32, &mut [u64])) -> Self {
         let width = region.width() as usize;
-        let mut stencil = Self { region, cells: Vec::with_capacity(region.area() as usize) };
-        let (mut bits, mut samples) = (vec![0; width], vec![0_u64; width]);
+        let mut stencil = Self { region, cells: vec![Quarters::NONE; region.area() as usize] };
+        let (mut samples, mut candidates) = (vec![0_u64; width], Vec::new());
         let halves = Quarters::HALVES.map(|half| (half, samples_inside(half), samples_inside(!half)));
-        let mut candidates = Vec::new();
-        for (row, y) in (region.y0..region.y1).enumerate() {
-            for line in 0..SAMPLES {
-                scan(row as u32 * SAMPLES + line, &mut bits);
-                samples.iter_mut().zip(&bits).for_each(|(cell, &byte)| *cell = *cell >> 8 | u64::from(byte) << 56);
-            }
-            for (x, &cell) in (region.x0..).zip(&samples) {
-                let count = cell.count_ones() as i32;
-                let upright = if count % 64 == 0 { Some(count == 64) } else { upright_corner(cell) };
-                let mut cover = if upright.unwrap_or(count >= 32) { Quarters::ALL } else { Quarters::NONE };
+        for (row, covers) in (0..).zip(stencil.cells.chunks_exact_mut(width)) {
+            scan(row, &mut samples);
+            for (column, (cover, &cell)) in covers.iter_mut().zip(&samples).enumerate() {
+                if cell.wrapping_add(1) <= 1 {
+                    *cover = Quarters::whole(cell != 0);
+                    continue;
+                }
+                let (count, upright) = (cell.count_ones() as i32, upright_corner(cell));
+                *cover = Quarters::whole(upright.unwrap_or(count >= 32));
                 if slants && upright.is_none() {
-                    let errors = halves.map(|(_, within, beyond)| (within & !cell | beyond & cell).count_ones() as i32);
-                    let best = (1..4).fold(0, |best, next| if errors[next] < errors[best] { next } else { best });
-                    let (half, cost) = (halves[best].0, errors[best] - count.min(64 - count));
-                    if errors[best] <= EXACT {
-                        cover = half;
+                    let (mut half, mut errors) = (Quarters::NONE, i32::MAX);
+                    for &(next, within, beyond) in &halves {
+                        let wrong = (within & !cell | beyond & cell).count_ones() as i32;
+                        (half, errors) = if wrong < errors { (next, wrong) } else { (half, errors) };
+                    }
+                    let cost = errors - count.min(64 - count);
+                    if errors <= EXACT {
+                        *cover = half;
                     } else if cost <= TOLERATED {
-                        candidates.push(Candidate { x, y, half, cost });
+                        candidates.push(Candidate {
+                            x: region.x0 + column as i32,
+                            y: region.y0 + row as i32,
+                            half,
+                            cost,
+                        });
                     }
                 }
-                stencil.cells.push(cover);
             }
         }
         stencil.smooth(&candidates);
         stencil
+    }
+
+    /// Fits a shape by its outline, under the even-odd rule. `trace(row, crossings)` marks where that crosses each line
+    /// of samples in a row of cells.
+    pub fn fit_outline(region: CellRect, slants: bool, trace: &mut dyn FnMut(u32, &mut Crossings)) -> Self {
+        Self::fit(region, slants, &mut |row, samples| {
+            samples.fill(0);
+            trace(row, &mut Crossings(samples));
+            let mut inside = 0;
+            for cell in samples {
+                if *cell == 0 {
+                    *cell = inside;
+                    continue;
+                }
+                *cell ^= *cell << 1 & (0xfe * EACH_LINE);
+                *cell ^= *cell << 2 & (0xfc * EACH_LINE);
+                *cell ^= *cell << 4 & (0xf0 * EACH_LINE) ^ inside;
+                inside = (*cell >> 7 & EACH_LINE) * 0xff;
+            }
+        })
+    }
+
+    /// Fits the set bits of a picture that is stretched over the cells, and has at most [`SAMPLES`] pixels along each.
+    pub fn fit_bitmap(bitmap: &Bitmap, cells: CellRect, slants: bool) -> Self {
+        let (width, height) = bitmap.size();
+        let pixels = |cell: u32, cells: u32, pixels: u32| -> [u32; 8] {
+            std::array::from_fn(|index| sampled_pixel(cell * SAMPLES + index as u32, cells * SAMPLES, pixels))
+        };
+        let columns: Vec<_> = (0..cells.width()).map(|column| pixels(column, cells.width(), width)).collect();
+        let (mut any, mut all) = (bitmap.row(0).to_vec(), bitmap.row(0).to_vec());
+        Self::fit(cells, slants, &mut |row, samples| {
+            let lines = pixels(row, cells.height(), height).map(|y| bitmap.row(y));
+            any.fill(0);
+            all.fill(u64::MAX);
+            for line in lines {
+                for ((any, all), word) in any.iter_mut().zip(&mut all).zip(line) {
+                    (*any, *all) = (*any | word, *all & word);
+                }
+            }
+            for (cell, xs) in samples.iter_mut().zip(&columns) {
+                let (first, span) = (xs[0], (2 << (xs[7] - xs[0])) - 1);
+                *cell = if window(&any, first) & span == 0 {
+                    0
+                } else if !window(&all, first) & span == 0 {
+                    u64::MAX
+                } else {
+                    let near = lines.iter().rfold(0, |near, line| near << 8 | window(line, first) & 0xff);
+                    xs.iter().rfold(0, |cell, x| cell << 1 | near >> (x - first) & EACH_LINE)
+                };
+            }
+        })
     }
 
     /// The cells that it may cover.
@@ -71,16 +135,31 @@ impl Stencil {
         self.region
     }
 
-    /// What it covers of a cell. Past the region, the nearest cell repeats.
-    pub fn get(&self, x: i32, y: i32) -> Quarters {
-        self.cells[self.index(x, y)]
+    /// Paints through it on the cells of a row from (x, y) on, which are in its region.
+    pub fn paint(&self, x: i32, y: i32, cells: &mut [Cell], paint: Cell) {
+        for (cell, &cover) in cells.iter_mut().zip(&self.cells[self.index(x, y)..]) {
+            if cover == Quarters::ALL {
+                *cell = paint;
+            } else if cover != Quarters::NONE {
+                *cell = cover.paint(*cell, paint);
+            }
+        }
     }
 
     /// The cells, row by row, of a grid whose walls are the shape.
     pub fn as_walls(&self) -> Vec<Cell> {
-        self.cells.iter().map(|wall| wall.paint(Cell::Open, Cell::Blocked)).collect()
+        let mut cells = vec![Cell::Open; self.cells.len()];
+        self.paint(self.region.x0, self.region.y0, &mut cells, Cell::Blocked);
+        cells
     }
 
+    /// What it covers of a cell. Past the region, the nearest cell repeats.
+    #[inline(always)]
+    fn get(&self, x: i32, y: i32) -> Quarters {
+        self.cells[self.index(x, y)]
+    }
+
+    #[inline(always)]
     fn index(&self, x: i32, y: i32) -> usize {
         let CellRect { x0, y0, x1, y1, .. } = self.region;
         (y.clamp(y0, y1 - 1) - y0) as usize * (x1 - x0) as usize + (x.clamp(x0, x1 - 1) - x0) as usize
@@ -126,34 +205,36 @@ impl Stencil {
     }
 }
 
-/// Sets the samples whose centres lie in `from..to`, which is measured in cells from the start of the row.
-pub(super) fn fill_span(bits: &mut [u8], from: f64, to: f64) {
-    let sample = |edge: f64| (((edge * 8.0 - 0.5).ceil()).max(0.0) as usize).min(bits.len() * 8);
-    let (from, to) = (sample(from), sample(to));
-    if from >= to {
-        return;
+impl Crossings<'_> {
+    /// Marks a crossing `x` cells from the start of the row, on each line whose byte in `lines` is 1.
+    #[inline(always)]
+    pub fn add(&mut self, x: f64, lines: u64) {
+        let sample = (x * 8.0 - 0.5).ceil() as usize;
+        if let Some(cell) = self.0.get_mut(sample / 8) {
+            *cell ^= lines << (sample % 8);
+        }
     }
-    let (first, last) = (from / 8, (to - 1) / 8);
-    let (head, tail) = (0xff << (from % 8), 0xff >> (7 - (to - 1) % 8));
-    if first == last {
-        bits[first] |= head & tail;
-    } else {
-        bits[first] |= head;
-        bits[first + 1..last].fill(0xff);
-        bits[last] |= tail;
-    }
+}
+
+/// The pixel under the centre of a sample, where so many samples and so many pixels span the same length.
+pub(super) fn sampled_pixel(sample: u32, samples: u32, pixels: u32) -> u32 {
+    ((2 * u64::from(sample) + 1) * u64::from(pixels) / u64::from(2 * samples)) as u32
 }
 
 /// If the samples, or the rest, make an upright rectangle, whether the cell is in. By area alone, the corner of a room
 /// would lose to the two edges that meet in it, and leave a notch.
+#[inline(always)]
 fn upright_corner(samples: u64) -> Option<bool> {
-    let shorter_side = |samples: u64| {
-        let rows = samples.to_le_bytes();
-        let width = rows.iter().fold(0, |all, row| all | row).count_ones();
-        let height = rows.iter().filter(|&&row| row != 0).count() as u32;
-        (width * height == samples.count_ones()).then_some(width.min(height))
-    };
     shorter_side(samples).map(|side| side >= 4).or_else(|| shorter_side(!samples).map(|side| side <= 4))
+}
+
+/// `None` unless the samples are all that lie in some lines and some columns.
+#[inline(always)]
+fn shorter_side(samples: u64) -> Option<u32> {
+    let (columns, lines) = (samples | samples >> 32, samples | samples >> 4);
+    let (columns, lines) = (columns | columns >> 16, lines | lines >> 2);
+    let (columns, lines) = ((columns | columns >> 8) & 0xff, (lines | lines >> 1) & EACH_LINE);
+    (columns * lines == samples).then(|| columns.count_ones().min(lines.count_ones()))
 }
 
 /// The samples strictly inside a half cell: those on its slanted edge count for neither side.

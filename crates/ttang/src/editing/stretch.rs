@@ -1,6 +1,7 @@
 use super::quarters::Quarters;
 use super::seal::seal_thin_walls;
-use super::stencil::{SAMPLES, Stencil, fill_span};
+use super::stencil::{Crossings, SAMPLES, Stencil};
+use crate::geometry::bits::{below, ones, runs};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Cell, Grid};
 
@@ -10,17 +11,13 @@ pub(super) fn stretch(grid: &Grid, columns: u32, rows: u32) -> Vec<Cell> {
         return grid.cells().to_vec();
     }
     let (across, down) = (f64::from(columns) / f64::from(grid.columns()), f64::from(grid.rows()) / f64::from(rows));
-    let (mut runs, mut scanned) = (Vec::new(), None);
-    let walls = Stencil::fit(CellRect::sized(0, 0, columns, rows), true, &mut |line, bits| {
-        let y = (f64::from(line) + 0.5) / f64::from(SAMPLES) * down;
-        let row = (y as u32).min(grid.rows() - 1);
-        if scanned.replace(row) != Some(row) {
-            runs = wall_runs(grid.row(row));
-        }
-        bits.fill(0);
-        for &(first, last, wall) in &runs {
-            let (from, to) = wall.span(y.fract());
-            fill_span(bits, (first + from) * across, (last + to) * across);
+    let walls = Stencil::fit_outline(CellRect::sized(0, 0, columns, rows), true, &mut |row, crossings| {
+        let heights: [_; SAMPLES as usize] = std::array::from_fn(|line| {
+            let y = (f64::from(row * SAMPLES + line as u32) + 0.5) / f64::from(SAMPLES) * down;
+            Line { byte: 1 << (8 * line), row: (y as u32).min(grid.rows() - 1), depth: y.fract() }
+        });
+        for lines in heights.chunk_by(|a, b| a.row == b.row) {
+            cross_walls(grid.row(lines[0].row), lines, across, crossings);
         }
     });
     let mut cells = walls.as_walls();
@@ -34,29 +31,49 @@ pub(super) fn stretch(grid: &Grid, columns: u32, rows: u32) -> Vec<Cell> {
     cells
 }
 
-/// A wall or a passage one cell wide can fall between two larger cells and win neither. It gets the nearer one.
-fn keep_thin_parts(grid: &Grid, cells: &mut [Cell], columns: usize, scale: Vec2) {
-    let fitted = cells.to_vec();
-    for (x, y) in grid.region().positions() {
-        let index = |right: f64, down: f64| {
-            ((f64::from(y) + down) * scale.y) as usize * columns + ((f64::from(x) + right) * scale.x) as usize
-        };
-        let (cell, corners) = (grid.get(x, y), [(0.1, 0.1), (0.9, 0.1), (0.1, 0.9), (0.9, 0.9)]);
-        let opposite = if cell == Cell::Open { Cell::Blocked } else { Cell::Open };
-        if cell.open_corner().is_none() && corners.iter().all(|&(right, down)| fitted[index(right, down)] == opposite) {
-            cells[index(0.5, 0.5)] = cell;
+/// A line of samples, and the row of the old grid that it runs along.
+struct Line {
+    byte: u64,
+    row: u32,
+    /// How far down that row it is, from 0 to 1.
+    depth: f64,
+}
+
+/// Marks where lines that run along one row enter and leave its walls. An old cell is `across` new ones wide.
+fn cross_walls(cells: &[Cell], lines: &[Line], across: f64, crossings: &mut Crossings) {
+    let together = lines.iter().map(|line| line.byte).sum();
+    for (cells, first) in cells.chunks(64).zip((0..).step_by(64)) {
+        let blocked = Cell::alike(cells, &[Cell::Blocked; 64]);
+        for run in runs(blocked) {
+            crossings.add(f64::from(first + run.start) * across, together);
+            crossings.add(f64::from(first + run.end) * across, together);
+        }
+        for half in ones(below(cells.len() as i32) & !blocked & !Cell::alike(cells, &[Cell::Open; 64])) {
+            let wall = !Quarters::open(cells[half as usize]);
+            for line in lines {
+                let (from, to) = wall.span(line.depth);
+                crossings.add((f64::from(first + half) + from) * across, line.byte);
+                crossings.add((f64::from(first + half) + to) * across, line.byte);
+            }
         }
     }
 }
 
-/// The first and last column of each run of blocked cells, and of each half cell, with its part that is wall.
-fn wall_runs(row: &[Cell]) -> Vec<(f64, f64, Quarters)> {
-    let (mut runs, mut column) = (Vec::new(), 0.0);
-    for run in row.chunk_by(|a, b| a == b && a.open_corner().is_none()) {
-        if run[0] != Cell::Open {
-            runs.push((column, column + run.len() as f64 - 1.0, !Quarters::open(run[0])));
+/// A wall or a passage one cell wide can fall between two larger cells and win neither. It gets the nearer one.
+fn keep_thin_parts(grid: &Grid, cells: &mut [Cell], columns: usize, scale: Vec2) {
+    let fitted = cells.to_vec();
+    // The new cells under the near side, the middle and the far side of an old one.
+    let under = |at: u32, scale: f64| [0.1, 0.5, 0.9].map(|part| ((f64::from(at) + part) * scale) as usize);
+    let across: Vec<_> = (0..grid.columns()).map(|x| under(x, scale.x)).collect();
+    for y in 0..grid.rows() {
+        let [top, middle, bottom] = under(y, scale.y).map(|row| row * columns);
+        for (&cell, &[left, centre, right]) in grid.row(y).iter().zip(&across) {
+            let lost_to = fitted[top + left];
+            if matches!((cell, lost_to), (Cell::Open, Cell::Blocked) | (Cell::Blocked, Cell::Open))
+                && [top + right, bottom + left, bottom + right].iter().all(|&corner| fitted[corner] == lost_to)
+            {
+                cells[middle + centre] = cell;
+            }
         }
-        column += run.len() as f64;
     }
-    runs
 }

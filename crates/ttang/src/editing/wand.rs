@@ -1,10 +1,12 @@
-use wide::u8x16;
+use bytemuck::{cast, cast_slice};
+use wide::{i32x4, u8x16};
 
-use super::mask::fit_picture;
+use super::bitmap::Bitmap;
 use super::stencil::{SAMPLES, Stencil};
+use crate::geometry::lanes::integers;
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::Cell;
-use crate::pixels::{Image, Premultiplied, premultiply};
+use crate::pixels::{Image, Premultiplied, Rgba, premultiply};
 
 /// Settings of the wand, which paints the part of the picture that looks like a chosen spot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,115 +37,135 @@ impl Wand {
     pub(super) fn fit(&self, picture: &Image, cells: CellRect, spot: Vec2) -> Stencil {
         let width = picture.width().min(cells.width() * SAMPLES);
         let height = picture.height().min(cells.height() * SAMPLES);
-        let mut soft = reduce(picture, width, height);
-        if width >= cells.width() * DETAIL && height >= cells.height() * DETAIL {
-            drop_thin_lines(&mut soft);
-        }
+        let mut reduced = Reduced::new(picture, width, height);
+        let is_detailed = width >= cells.width() * DETAIL && height >= cells.height() * DETAIL;
         let pixel =
             |at: f64, cells: u32, pixels: u32| ((at / f64::from(cells) * f64::from(pixels)) as u32).min(pixels - 1);
         let (x, y) = (pixel(spot.x, cells.width(), width), pixel(spot.y, cells.height(), height));
-        let Premultiplied(colour) = soft.row(y)[x as usize];
-        let alike = |pixel: &Premultiplied| {
-            let near = |part: usize| pixel.0[part].abs_diff(colour[part]) <= self.tolerance;
-            near(0) && near(1) && near(2) && near(3)
+        let colour = if is_detailed { reduced.median_around(x, y) } else { reduced.row(y)[x as usize].0 };
+        let bound = |limit: fn(u8, u8) -> u8| -> u8x16 {
+            cast(integers(i32::from_ne_bytes(colour.map(|part| limit(part, self.tolerance)))))
         };
-        let mut taken: Vec<_> = soft.pixels().iter().map(alike).collect();
-        if self.contiguous {
-            taken = joined(taken, width as usize, (y * width + x) as usize);
+        let (least, most) = (bound(u8::saturating_sub), bound(u8::saturating_add));
+
+        // Smoothing these two apart does for grain what a median of the colours would, on a bit a pixel.
+        let (mut under, mut over) = (Bitmap::new(width, height), Bitmap::new(width, height));
+        for y in 0..height {
+            let row = reduced.row(y);
+            under.mark(
+                y,
+                row,
+                #[inline(always)]
+                |four| exceeds(least, cast(four)),
+            );
+            over.mark(
+                y,
+                row,
+                #[inline(always)]
+                |four| exceeds(cast(four), most),
+            );
         }
-        fit_picture((width, height), |x, y| taken[(y * width + x) as usize], cells, self.slants)
+        if is_detailed {
+            under.drop_thin_lines();
+            over.drop_thin_lines();
+        }
+        let mut taken = under.neither(&over);
+        if self.contiguous {
+            (taken, _) = Bitmap::flooded((width, height), (x, y), |word, line| {
+                let is_spot = (word, line) == (x as usize / 64, y);
+                let alike = taken.row(line)[word] | u64::from(is_spot) << (x % 64);
+                [alike, alike, alike, alike]
+            });
+        }
+        Stencil::fit_bitmap(&taken, cells, self.slants)
     }
 }
 
-/// Averages the picture down to a size no larger than its own.
-fn reduce(picture: &Image, width: u32, height: u32) -> Image<Premultiplied> {
-    let edge = |index: u32, fewer: u32, more: u32| (u64::from(index) * u64::from(more) / u64::from(fewer)) as usize;
-    let columns: Vec<_> = (0..=width).map(|x| edge(x, width, picture.width())).collect();
-    let mut reduced = Image::new(width, height);
-    let (mut line, mut sums) = (picture.row(0).to_vec(), vec![[0_u64; 4]; width as usize]);
-    for y in 0..height {
-        let rows = edge(y, height, picture.height())..edge(y + 1, height, picture.height());
-        if rows.len() == 1 && width == picture.width() {
-            line.copy_from_slice(picture.row(rows.start as u32));
-            reduced.row_mut(y).copy_from_slice(premultiply(&mut line));
-            continue;
+/// For four pixels, whether any part of the first is above that of the second.
+#[inline(always)]
+fn exceeds(first: u8x16, second: u8x16) -> i32x4 {
+    !cast::<_, i32x4>(first.saturating_sub(second)).simd_eq(integers(0))
+}
+
+/// A picture averaged down to a size no larger than its own, a row at a time.
+struct Reduced<'a> {
+    picture: &'a Image,
+    height: u32,
+    /// Where each column starts in the picture, and where the last ends.
+    columns: Vec<usize>,
+    /// One row of the picture, padded to a multiple of four.
+    line: Vec<Rgba>,
+    /// For each pixel of `line`, the sums down the rows of red and blue, and of green and alpha, in 16 bits each.
+    sums: [Vec<i32x4>; 2],
+    row: Vec<Premultiplied>,
+}
+
+impl<'a> Reduced<'a> {
+    /// The most rows whose sum fits 16 bits. Of more, every so many are taken.
+    const MOST_ROWS: usize = 256;
+
+    fn new(picture: &'a Image, width: u32, height: u32) -> Self {
+        let quads = picture.width().div_ceil(4) as usize;
+        Self {
+            picture,
+            height,
+            columns: (0..=width).map(|x| edge(x, width, picture.width())).collect(),
+            line: vec![Rgba([0; 4]); 4 * quads],
+            sums: [vec![integers(0); quads], vec![integers(0); quads]],
+            row: vec![Premultiplied([0; 4]); width as usize],
         }
-        sums.fill([0; 4]);
+    }
+
+    fn row(&mut self, y: u32) -> &[Premultiplied] {
+        let (picture, width) = (self.picture, self.picture.width() as usize);
+        let rows = edge(y, self.height, picture.height())..edge(y + 1, self.height, picture.height());
+        if rows.len() == 1 && self.row.len() == width {
+            self.line[..width].copy_from_slice(picture.row(rows.start as u32));
+            return premultiply(&mut self.line[..width]);
+        }
+        let rows = rows.clone().step_by(rows.len().div_ceil(Self::MOST_ROWS));
+        let [even, odd] = &mut self.sums;
+        even.fill(integers(0));
+        odd.fill(integers(0));
         for row in rows.clone() {
-            line.copy_from_slice(picture.row(row as u32));
-            let row = premultiply(&mut line);
-            for (sum, span) in sums.iter_mut().zip(columns.windows(2)) {
-                for &Premultiplied([red, green, blue, alpha]) in &row[span[0]..span[1]] {
-                    let [reds, greens, blues, alphas] = *sum;
-                    *sum = [
-                        reds + u64::from(red),
-                        greens + u64::from(green),
-                        blues + u64::from(blue),
-                        alphas + u64::from(alpha),
-                    ];
-                }
+            self.line[..width].copy_from_slice(picture.row(row as u32));
+            let (quads, _) = premultiply(&mut self.line).as_chunks::<4>();
+            for ((even, odd), &quad) in even.iter_mut().zip(&mut *odd).zip(quads) {
+                let four: i32x4 = cast(quad);
+                *even += four & integers(0x00ff_00ff);
+                *odd += four >> 8 & integers(0x00ff_00ff);
             }
         }
-        for ((pixel, sum), span) in reduced.row_mut(y).iter_mut().zip(&sums).zip(columns.windows(2)) {
-            let count = (rows.len() * (span[1] - span[0])) as u64;
-            let mean = |part: usize| ((sum[part] + count / 2) / count) as u8;
-            *pixel = Premultiplied([mean(0), mean(1), mean(2), mean(3)]);
+        let (even, odd): (&[[u16; 2]], &[[u16; 2]]) = (cast_slice(even), cast_slice(odd));
+        let depth = rows.len() as u64;
+        for (pixel, span) in self.row.iter_mut().zip(self.columns.windows(2)) {
+            let (mut red, mut green, mut blue, mut alpha) = (0, 0, 0, 0);
+            for (even, odd) in even[span[0]..span[1]].iter().zip(&odd[span[0]..span[1]]) {
+                (red, blue) = (red + u64::from(even[0]), blue + u64::from(even[1]));
+                (green, alpha) = (green + u64::from(odd[0]), alpha + u64::from(odd[1]));
+            }
+            // One division for the four parts, with 40 bits of fraction.
+            let share = (1 << 40) / (depth * (span[1] - span[0]) as u64) + 1;
+            let mean = |sum: u64| ((sum * share + (1 << 39)) >> 40) as u8;
+            *pixel = Premultiplied([mean(red), mean(green), mean(blue), mean(alpha)]);
         }
+        &self.row
     }
-    reduced
-}
 
-/// Gives each pixel the median of it and its two neighbours, across and then down. That drops thin lines, and leaves
-/// edges where they are.
-fn drop_thin_lines(picture: &mut Image<Premultiplied>) {
-    let stride = 4 * picture.width() as usize;
-    let bytes: &mut [u8] = bytemuck::cast_slice_mut(picture.pixels_mut());
-    let mut before = vec![0; stride];
-    for row in bytes.chunks_exact_mut(stride) {
-        before.copy_from_slice(row);
-        median(&mut row[4..], &before, &before[8..]);
-    }
-    before.copy_from_slice(&bytes[..stride]);
-    let mut own = before.clone();
-    for start in (stride..bytes.len() - stride).step_by(stride) {
-        let (row, below) = bytes[start..].split_at_mut(stride);
-        own.copy_from_slice(row);
-        median(row, &before, below);
-        std::mem::swap(&mut own, &mut before);
-    }
-}
-
-fn median(middle: &mut [u8], first: &[u8], last: &[u8]) {
-    let length = middle.len().min(first.len()).min(last.len());
-    let (blocks, rest) = middle[..length].as_chunks_mut::<16>();
-    let ((firsts, first), (lasts, last)) = (first[..length].as_chunks::<16>(), last[..length].as_chunks::<16>());
-    for ((middle, &first), &last) in blocks.iter_mut().zip(firsts).zip(lasts) {
-        let (first, last) = (u8x16::from_array(first), u8x16::from_array(last));
-        *middle = u8x16::from_array(*middle).max(first.min(last)).min(first.max(last)).to_array();
-    }
-    for ((middle, &first), &last) in rest.iter_mut().zip(first).zip(last) {
-        *middle = (*middle).max(first.min(last)).min(first.max(last));
+    /// The median across and then down of the nine pixels around one, so that a click on a joint picks the paving.
+    fn median_around(&mut self, x: u32, y: u32) -> [u8; 4] {
+        let around = |at: u32, count: u32| [at.saturating_sub(1), at, (at + 1).min(count - 1)];
+        let median = |[a, b, c]: [[u8; 4]; 3]| -> [u8; 4] {
+            std::array::from_fn(|part| b[part].clamp(a[part].min(c[part]), a[part].max(c[part])))
+        };
+        median(around(y, self.height).map(|y| {
+            let row = self.row(y);
+            median(around(x, row.len() as u32).map(|x| row[x as usize].0))
+        }))
     }
 }
 
-/// Those of the marked pixels that `seed` reaches across sides. It takes a whole run of a row at a time.
-fn joined(mut marked: Vec<bool>, width: usize, seed: usize) -> Vec<bool> {
-    let mut reached = vec![false; marked.len()];
-    let mut waiting = vec![seed];
-    while let Some(at) = waiting.pop() {
-        if !marked[at] {
-            continue;
-        }
-        let row = at - at % width;
-        let start = (row..at).rfind(|&index| !marked[index]).map_or(row, |index| index + 1);
-        let end = (at..row + width).find(|&index| !marked[index]).unwrap_or(row + width);
-        marked[start..end].fill(false);
-        reached[start..end].fill(true);
-        for first in [start.checked_sub(width), Some(start + width).filter(|&below| below < marked.len())] {
-            let Some(first) = first else { continue };
-            let starts_run = |&index: &usize| marked[index] && (index == first || !marked[index - 1]);
-            waiting.extend((first..first + end - start).filter(starts_run));
-        }
-    }
-    reached
+/// Where one of `fewer` parts starts among `more`.
+fn edge(index: u32, fewer: u32, more: u32) -> usize {
+    (u64::from(index) * u64::from(more) / u64::from(fewer)) as usize
 }

@@ -38,6 +38,22 @@ impl Cell {
         *BY_BYTE.get(symbol as usize)?
     }
 
+    /// A bit for each of up to 64 cells that equals the one at its place in `others`, which is at least as long.
+    #[inline(always)]
+    pub(crate) fn alike(cells: &[Self], others: &[Self]) -> u64 {
+        let (blocks, rest) = bytemuck::cast_slice::<_, u8>(cells).as_chunks::<16>();
+        let (other_blocks, other_rest) = bytemuck::cast_slice::<_, u8>(&others[..cells.len()]).as_chunks::<16>();
+        let mut bits = 0;
+        for index in (0..rest.len()).rev() {
+            bits = bits << 1 | u64::from(rest[index] == other_rest[index]);
+        }
+        for index in (0..blocks.len()).rev() {
+            let same = wide::u8x16::from_array(blocks[index]).simd_eq(wide::u8x16::from_array(other_blocks[index]));
+            bits = bits << 16 | u64::from(same.to_bitmask());
+        }
+        bits
+    }
+
     /// The character that stands for it in a level file.
     #[inline]
     pub const fn symbol(self) -> char {

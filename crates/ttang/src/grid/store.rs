@@ -1,5 +1,8 @@
+use std::ops::Range;
+
 use super::nearest::Misfits;
 use super::{Cell, GridError, GridLayout};
+use crate::geometry::bits::below;
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
 
 /// Open, blocked and half cells laid over the world. Every query reads the cells themselves, so it sees every edit.
@@ -215,6 +218,26 @@ impl Grid {
         }
         self.changes.stamp(changed);
         changed
+    }
+
+    /// Hands `edit` each of some rows of the grid, as one edit. It gives back the columns that it changed.
+    pub(crate) fn edit_rows(&mut self, rows: Range<i32>, edit: &mut dyn FnMut(i32, &mut [Cell]) -> Range<usize>) {
+        let mut changed = CellRect::EMPTY;
+        for row in rows {
+            let cells = &mut self.cells[row as usize * self.columns as usize..][..self.columns as usize];
+            let Range { start, end } = edit(row, cells);
+            let words = &mut self.bits[(row as usize + 1) * self.words_per_row..];
+            let mut first = start;
+            while first < end {
+                let (word, shift) = ((first + 1) / 64, (first + 1) % 64);
+                let count = (64 - shift).min(end - first);
+                let open = Cell::alike(&cells[first..][..count], &[Cell::Open; 64]);
+                words[word] = (words[word] | below(count as i32) << shift) & !(open << shift);
+                first += count;
+            }
+            changed = changed.union(CellRect::new(start as i32, row, end as i32, row + 1));
+        }
+        self.changes.stamp(changed);
     }
 
     /// Writes rows of text, as in a level file, with their first cell at `column` and `row`. After an error, nothing has

@@ -107,8 +107,8 @@ proptest! {
 
     /// The slow twin keeps the whole file after every step.
     #[test]
-    fn undo_and_redo_agree_with_a_list_of_copies(steps in prop::collection::vec((0..28_u8, Paint::any(12, 9)), 1..60)) {
-        let mut editor = blank(12, 9);
+    fn undo_and_redo_agree_with_a_list_of_copies(steps in prop::collection::vec((0..28_u8, Paint::any(140, 9)), 1..60)) {
+        let mut editor = blank(140, 9);
         let (mut copies, mut place) = (vec![editor.draft().to_json()], 0);
         for (kind, paint) in steps {
             let before = editor.state();
@@ -123,6 +123,8 @@ proptest! {
                 copies.splice(place.., [editor.draft().to_json()]);
             }
             prop_assert_eq!(&editor.draft().to_json(), &copies[place]);
+            let (grid, fresh) = (&editor.draft().grid, LevelDraft::parse(&copies[place]).unwrap().grid);
+            prop_assert!((-1..=grid.rows() as i32).all(|row| grid.wall_bits(row) == fresh.wall_bits(row)));
             prop_assert_eq!((editor.can_undo(), editor.can_redo()), (place > 0, place + 1 < copies.len()));
         }
     }

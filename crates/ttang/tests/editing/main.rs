@@ -5,6 +5,8 @@ mod pictures;
 mod survey;
 mod tools;
 
+use std::collections::HashSet;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use ttang::editing::{Brush, Editor};
@@ -50,6 +52,20 @@ fn stroke(editor: &mut Editor, points: &[Vec2], brush: Brush) {
     editor.begin_stroke();
     points.iter().for_each(|&point| editor.brush(point, brush).unwrap());
     editor.end_stroke();
+}
+
+/// The places that `seed` reaches by steps across sides, where `passes(from, to)` allows them.
+fn flood(seed: (i32, i32), passes: impl Fn((i32, i32), (i32, i32)) -> bool) -> HashSet<(i32, i32)> {
+    let (mut reached, mut waiting) = (HashSet::from([seed]), vec![seed]);
+    while let Some((x, y)) = waiting.pop() {
+        for next in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
+            if !reached.contains(&next) && passes((x, y), next) {
+                reached.insert(next);
+                waiting.push(next);
+            }
+        }
+    }
+    reached
 }
 
 fn seeded(cases: u32) -> ProptestConfig {

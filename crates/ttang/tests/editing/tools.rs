@@ -250,6 +250,37 @@ proptest! {
     }
 
     #[test]
+    fn fill_agrees_with_a_flood_from_cell_to_cell(
+        cells in prop::collection::vec(prop::sample::select(&b".........####7931"[..]), 140 * 5),
+        (column, row) in (0..140, 0..5),
+        invert: bool,
+    ) {
+        let swap = |cell| match cell { b'.' if invert => '#', b'#' if invert => '.', _ => char::from(cell) };
+        let lines: Vec<String> = cells.chunks(140).map(|line| line.iter().copied().map(swap).collect()).collect();
+        let mut editor = drawn(&lines.join(" "));
+        let (old, spot) = (editor.draft().grid.clone(), at(column, row) + Vec2::new(1.0, 2.0));
+        let (floor, paint) = (old.is_open(spot), if old.is_open(spot) { Cell::Blocked } else { Cell::Open });
+        let taken = flood((column, row), |from, to| {
+            let along = |share: f64| at(from.0, from.1) * (1.0 - share) + at(to.0, to.1) * share;
+            old.region().contains(to.0, to.1) && [0.4, 0.6].iter().all(|&share| old.is_open(along(share)) == floor)
+        });
+        editor.fill(spot, paint).unwrap();
+        for (x, y) in old.region().positions() {
+            prop_assert_eq!(editor.draft().grid.get(x, y), if taken.contains(&(x, y)) { paint } else { old.get(x, y) });
+        }
+    }
+
+    #[test]
+    fn a_stroke_paints_the_same_wherever_it_is(paint in Paint::any(12, 12), shift in 40..70) {
+        let paint_at = |shift: i32| {
+            let (mut editor, offset) = (blank(100, 30), Vec2::new(f64::from(shift) * 10.0, 80.0));
+            stroke(&mut editor, &paint.points.map(|point| point + offset), paint.brush);
+            rows(&editor).iter().map(|row| row[shift as usize - 8..][..28].to_owned()).collect::<Vec<_>>()
+        };
+        prop_assert_eq!(paint_at(shift), paint_at(8));
+    }
+
+    #[test]
     fn a_polygon_takes_the_cells_that_are_mostly_inside(
         places in prop::collection::vec((-3.0..15.0, -3.0..15.0), 3..7),
         slants: bool,
@@ -262,7 +293,7 @@ proptest! {
             let count = (0..64).filter(|&index| inside(&polygon, sample(index))).count();
             match grid.get(column, row) {
                 // The corner of an upright rectangle goes by its sides, from 4 x 4 samples of the 64.
-Cell::Open => prop_assert!(count <= 39),
+                Cell::Open => prop_assert!(count <= 39),
                 Cell::Blocked => prop_assert!(count >= 16),
                 _ => prop_assert!(slants && 0 < count && count < 64),
             }
