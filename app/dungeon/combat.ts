@@ -61,6 +61,9 @@ export interface Command extends Point {
   attack?: boolean;
 }
 
+/** The largest player. A brute is about twice as large, and paths take any radius up to 512 cells. */
+export const MOST_RADIUS_CELLS = 32;
+
 // Lengths are in units, and times in seconds.
 const PLAYER = { speed: 15, health: 6, safeTime: 1 };
 export const SWING = { reach: 4.2, time: 0.35, knockback: 3 };
@@ -76,7 +79,8 @@ export function createCombat(level: Level, options: CombatOptions = {}): Combat 
   if (!(level instanceof Level)) throw new TypeError("a combat needs a Level from loadLevel or parseLevel");
   const { grid } = level;
   const side = Math.min(grid.cellWidth, grid.cellHeight);
-  const { radius = 0.3 * side, start = level.start, health = PLAYER.health, walls = true } = options;
+  const radius = Math.min(options.radius ?? 0.3 * side, MOST_RADIUS_CELLS * side);
+  const { start = level.start, health = PLAYER.health, walls = true } = options;
   const unit = Math.max(radius, 0.15 * side);
   const actor = ({ x, y }: Point, radius: number, speed: number, fullHealth: number): Actor => ({
     ...(grid.nearestFree(x, y, radius, 8 * unit) ?? { x, y }),
@@ -221,12 +225,11 @@ function touchLevers(combat: Combat): void {
 }
 
 function touchExits(combat: Combat): void {
-  const zones = combat.level.zonesAt(combat.player.x, combat.player.y);
-  const { to, at } = zones.find((zone) => typeof zone.properties.to === "string")?.properties ?? {};
-  if (typeof to !== "string") {
+  const exit = combat.level.exitAt(combat.player.x, combat.player.y);
+  if (!exit) {
     combat.offExits = true;
   } else if (combat.offExits) {
-    combat.exit = { to, at: typeof at === "string" ? at : undefined };
+    combat.exit = { to: exit.to, at: exit.at };
     combat.status = "left";
   }
 }

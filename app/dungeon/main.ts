@@ -44,7 +44,7 @@ await init();
 const query = new URLSearchParams(location.search);
 const userLevel = query.get("level");
 const askedRadius = Number.parseFloat(query.get("radius") ?? "");
-const radius = askedRadius >= 0 && askedRadius < 1e12 ? askedRadius : undefined;
+const radius = askedRadius >= 0 ? askedRadius : undefined;
 const settings = { grid: false, paths: false, flow: false, walls: true, crowd: 0 };
 const clock = new Clock();
 const input = new Input({ stick: hud.stick, keys: ["Space"] });

@@ -29,7 +29,7 @@ export class Scene {
   }
 
   static async of(level: Level): Promise<Scene> {
-    const picture = await ownPicture(level).catch(() => undefined);
+    const picture = await level.loadPicture({ signal: AbortSignal.timeout(30_000) }).catch(() => null);
     return new Scene(picture ?? paintedPicture(level), picture ? undefined : level.image.src);
   }
 
@@ -57,17 +57,6 @@ export class Scene {
   free(): void {
     this.#renderer?.free();
     this.#picture?.free();
-  }
-}
-
-async function ownPicture({ image, world }: Level): Promise<Picture | undefined> {
-  if (!image.url) return undefined;
-  const response = await fetch(image.url, { cache: "no-cache", signal: AbortSignal.timeout(30_000) });
-  const bitmap = await createImageBitmap(await response.blob());
-  try {
-    return new Picture(bitmap, world);
-  } finally {
-    bitmap.close();
   }
 }
 

@@ -5,7 +5,9 @@ import { Trouble } from "./storage/folder.js";
 export const PICTURE_TYPES = ".png,.jpg,.jpeg,.webp,.gif";
 
 /** With more pixels than this, the wand would lag behind its slider. A grid with more cells gets one a cell. */
-const MAX_PIXELS = 2048 * 2048;
+const USUAL_PIXELS = 2048 * 2048;
+/** Past either of these, some browser gives a canvas that reads as empty. */
+const CANVAS = { side: 16_384, pixels: 4096 * 4096 };
 
 /** A level's background picture. */
 export interface Backdrop {
@@ -35,11 +37,17 @@ export async function decodeBackdrop(file: Blob, name: string, isNew: boolean): 
 
 /** A picture's pixels, reduced to what a grid of this size can make use of: 8 × 8 a cell. */
 export function samplePixels(bitmap: ImageBitmap, columns: number, rows: number): Pixels {
-  const wanted = [Math.min(bitmap.width, columns * 8), Math.min(bitmap.height, rows * 8)];
-  const shrink = Math.min(1, Math.sqrt(Math.max(MAX_PIXELS, columns * rows) / (wanted[0] * wanted[1])));
+  const wanted = [Math.min(bitmap.width, columns * 8, CANVAS.side), Math.min(bitmap.height, rows * 8, CANVAS.side)];
+  const most = Math.min(CANVAS.pixels, Math.max(USUAL_PIXELS, columns * rows));
+  const shrink = Math.min(1, Math.sqrt(most / (wanted[0] * wanted[1])));
   const [width, height] = wanted.map((side) => Math.max(1, Math.floor(side * shrink)));
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const ctx = canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
+  const ctx = canvas.getContext("2d", { willReadFrequently: true });
+  if (!ctx)
+    throw new Trouble({
+      ko: "그림을 읽을 메모리가 모자랍니다.",
+      en: "There is too little memory to read the picture.",
+    });
   ctx.imageSmoothingQuality = "high";
   ctx.drawImage(bitmap, 0, 0, width, height);
   return ctx.getImageData(0, 0, width, height);

@@ -1,5 +1,6 @@
 import type { Point } from "ttang";
 import type { CellSymbol, EditorProblem } from "ttang/editor";
+import { MOST_RADIUS_CELLS } from "../dungeon/combat.js";
 import type { Words } from "../shared/language.js";
 import { attempt } from "./ui/dialogs.js";
 import type { Work } from "./work.js";
@@ -134,7 +135,5 @@ export class Desk {
     this.#closing.abort();
   }
 }
-
-const MOST_RADIUS_CELLS = 32;
 
 const REFUSED = { ko: "바꿀 수 없습니다.", en: "That cannot be done." };

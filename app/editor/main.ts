@@ -163,6 +163,6 @@ async function takePicture(file: File): Promise<void> {
   const use = desk
     ? await ask("picture", { ko: "이 그림을 어떻게 쓸까요?", en: "Use this picture…" }, [file.name], uses)
     : "new";
-  if (use === "new") await open(() => fromPicture(file, folder));
+  if (use === "new") await open(() => fromPicture(file, folder), "wand");
   else if (use && desk) await (use === "mask" ? traceMask : replacePicture)(desk, file);
 }

@@ -37,7 +37,10 @@ export async function fromPicture(file: File, folder: Folder | null, size?: Grid
   const form = gridSizeForm({ width, height }, size ?? suggestedSize(width, height), backdrop.bitmap);
   const body = [field({ ko: "구역 이름", en: "Section name" }, name), form.element];
   const create = { value: "create", label: { ko: "만들기", en: "Create" }, primary: true };
-  if (!size && !(await ask("new", { ko: "새 레벨", en: "New level" }, body, [create]))) return null;
+  if (!size && !(await ask("new", { ko: "새 레벨", en: "New level" }, body, [create]))) {
+    backdrop.bitmap.close();
+    return null;
+  }
 
   const [section, src] = [name.value.trim(), safeName(file.name)];
   const editor = await Editor.create({ section, image: { src, width, height }, ...form.size() });
@@ -67,7 +70,7 @@ export async function fromFolder(
 /** A level from its bytes. Its picture may be among the `files` that came with it, or else in the folder. */
 export async function fromBlob(blob: Blob, path: string, folder: Folder | null, files: File[]): Promise<Work> {
   const copy = new Blob([await blob.arrayBuffer()]);
-  const editor = await Editor.open(await readText(copy)).catch((error: Error) => {
+  const editor = await Editor.open(await readText(copy, path)).catch((error: Error) => {
     throw new Error(`${path}: ${error.message}`);
   });
   const work = Object.assign(new Work(editor, path, folder), { saved: { blob: copy, state: editor.state } });

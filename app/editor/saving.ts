@@ -1,5 +1,14 @@
 import type { Words } from "../shared/language.js";
-import { baseName, beside, download, type Folder, numbered, type Stored, sameBytes } from "./storage/folder.js";
+import {
+  baseName,
+  beside,
+  download,
+  type Folder,
+  numbered,
+  type Stored,
+  sameBytes,
+  Trouble,
+} from "./storage/folder.js";
 import { localFolder, permit, pickSaveTarget } from "./storage/local.js";
 import { ask, tell, warn } from "./ui/dialogs.js";
 import { wideButton } from "./ui/widgets.js";
@@ -91,6 +100,13 @@ async function saveLevel(work: Work, folder: Folder): Promise<Outcome> {
       return "saved";
     }
     const theirs = copies > 0 ? null : await folder.read(path);
+    if (theirs && theirs.version === version) {
+      const ko = `${path} 파일은 바뀌지 않았는데 서버가 저장을 거부합니다. 프록시가 ETag를 바꾸고 있을 수 있습니다.`;
+      throw new Trouble({
+        ko,
+        en: `${path} has not changed, yet the server refuses it. A proxy may be rewriting ETags.`,
+      });
+    }
     const choice = copies > 0 ? "copy" : theirs && !(await isOurs(work, theirs)) ? await settle(work, folder) : "mine";
     if (choice === null) return "unsaved";
     if (choice === "theirs") return "theirs";

@@ -21,11 +21,11 @@ export class Scene {
   constructor(desk: Desk, viewport: Viewport) {
     this.#desk = desk;
     this.#viewport = viewport;
-    this.#overlay.addEventListener("contextrestored", () => {
-      // Any other view makes the next repaint a whole one.
-      desk.editor.repaintOverlay({ x: 0, y: 0, scale: 1, width: 0, height: 0, radius: desk.radius });
+    const restored = (): void => {
+      this.#forgetOverlay();
       desk.refresh();
-    });
+    };
+    this.#overlay.addEventListener("contextrestored", restored, { signal: desk.closed });
   }
 
   /** Returns false if it has to be drawn again, even with nothing changed. */
@@ -90,11 +90,18 @@ export class Scene {
     const { reach, gridLines, wallOpacity } = settings;
     const look = { reach, gridLines, wallOpacity, lineWidth: Math.round(1 + pixelRatio * 0.6) };
     const patch = editor.repaintOverlay({ x, y, scale: zoom * pixelRatio, width, height, radius, ...look });
-    if (patch) overlay.getContext("2d")?.putImageData(new ImageData(patch.data, patch.width), patch.x, patch.y);
+    const target = overlay.getContext("2d");
+    if (!target) this.#forgetOverlay();
+    else if (patch) target.putImageData(new ImageData(patch.data, patch.width), patch.x, patch.y);
     ctx.save();
     ctx.resetTransform();
     ctx.drawImage(overlay, 0, 0);
     ctx.restore();
+  }
+
+  /** Any other view makes the next repaint a whole one. */
+  #forgetOverlay(): void {
+    this.#desk.editor.repaintOverlay({ x: 0, y: 0, scale: 1, width: 0, height: 0, radius: this.#desk.radius });
   }
 
   #drawGaps({ ctx, at }: Screen): void {

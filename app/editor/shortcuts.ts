@@ -4,6 +4,7 @@ import type { Desk, ToolName } from "./desk.js";
 import { finishPolygon, removeMark, TOOLS } from "./tools.js";
 import { ask } from "./ui/dialogs.js";
 import { CELLS, chooseCell, MAX_BRUSH } from "./ui/toolbox.js";
+import { keyLabel } from "./ui/widgets.js";
 
 /** What the keys can do beyond changing the desk. */
 export interface Commands {
@@ -66,18 +67,21 @@ const GENERAL_KEYS: Shortcut[] = [
   { keys: ["?"], name: { ko: "이 표", en: "This sheet" }, run: (_, commands) => commands.help() },
 ];
 
-const PUNCTUATION: Record<string, string> = {
+/** The signs that are shortcuts, by what a key types. */
+const SIGNS: Record<string, string> = { "[": "[", "]": "]", "=": "=", "+": "=", "-": "-", "?": "?" };
+/** The same by a key's place, for one that types nothing Latin. */
+const PLACED_SIGNS: Record<string, string> = {
   BracketLeft: "[",
   BracketRight: "]",
   Equal: "=",
-  NumpadAdd: "=",
   Minus: "-",
-  NumpadSubtract: "-",
   Slash: "?",
 };
 
 export function listenForShortcuts(desk: Desk, commands: Commands): void {
-  const listener = (event: KeyboardEvent): void => {
+  const listener = (event: Event): void => {
+    // Chromium sends a bare `Event` of this name when a suggestion is picked in a field.
+    if (!(event instanceof KeyboardEvent)) return;
     const chord = chordOf(event);
     const shortcut = [...TOOL_KEYS, ...PAINT_KEYS, ...GENERAL_KEYS].find(({ keys }) => keys.includes(chord));
     if (chord === "Ctrl+S") event.preventDefault();
@@ -85,7 +89,7 @@ export function listenForShortcuts(desk: Desk, commands: Commands): void {
     if (chord !== "Ctrl+S" && isTyping(event)) return;
     if (chord === "Enter" && desk.corners.length === 0) return;
     event.preventDefault();
-    if (!(event.repeat && ["P", "Ctrl+S"].includes(chord))) shortcut.run(desk, commands);
+    if (!(event.repeat && ["P", "X", "Ctrl+S"].includes(chord))) shortcut.run(desk, commands);
   };
   addEventListener("keydown", listener, { signal: desk.closed });
 }
@@ -97,7 +101,7 @@ export function isTyping({ target }: Event): boolean {
 export async function showShortcuts(): Promise<void> {
   const table = (heading: Words, shortcuts: Shortcut[]): HTMLElement => {
     const lines = shortcuts.map(({ keys, name }) =>
-      el("li", {}, name, el("span", {}, ...keys.map((key) => el("kbd", {}, key)))),
+      el("li", {}, name, el("span", {}, ...keys.map((key) => el("kbd", {}, keyLabel(key))))),
     );
     return el("section", {}, el("h3", {}, heading), el("ul", {}, ...lines));
   };
@@ -115,15 +119,23 @@ export async function showShortcuts(): Promise<void> {
   await ask("keys", { ko: "단축키", en: "Shortcuts" }, [sheet, el("p", { className: "soft" }, pointer)], []);
 }
 
-/**
- * A key by the Latin letter that it types, so that AZERTY's Z is Z. Where it types none, as with the Hangul input
- * method on, by its place on the keyboard.
- */
-function chordOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
-  const placed = code.match(/^(?:Key|Digit|Numpad)(.)$/)?.[1] ?? PUNCTUATION[code] ?? key;
-  const name = /^[a-z?]$/i.test(key) ? key.toUpperCase() : placed;
+function chordOf(event: KeyboardEvent): string {
+  const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
+  // AltGr, which Windows also reports as Ctrl+Alt, and a Mac's Option only choose what the key types.
+  if (event.getModifierState("AltGraph") || (altKey && /^[[\]]$/.test(key))) return SIGNS[key] ?? "";
   const control = ctrlKey || metaKey;
-  return `${altKey ? "Alt+" : ""}${control ? "Ctrl+" : ""}${control && shiftKey ? "Shift+" : ""}${name}`;
+  return `${altKey ? "Alt+" : ""}${control ? "Ctrl+" : ""}${control && shiftKey ? "Shift+" : ""}${nameOf(event)}`;
+}
+
+/**
+ * A key by what it types, so that AZERTY's Z is Z and the German minus is minus. Digits go by their place, as does a
+ * key that types nothing Latin, such as with the Hangul input method on.
+ */
+function nameOf({ key, code }: KeyboardEvent): string {
+  if (/^[a-z]$/i.test(key)) return key.toUpperCase();
+  const named = SIGNS[key] ?? code.match(/^(?:Digit|Numpad)(\d)$/)?.[1];
+  if (named || /^[!-~]$/.test(key)) return named ?? key;
+  return code.match(/^Key(.)$/)?.[1] ?? PLACED_SIGNS[code] ?? (key === "Process" ? code : key);
 }
 
 function remove(desk: Desk): void {

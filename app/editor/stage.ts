@@ -2,6 +2,7 @@ import { type Point, Viewport, type ViewportPointer } from "ttang";
 import { el } from "../shared/controls.js";
 import { say } from "../shared/language.js";
 import type { Desk } from "./desk.js";
+import { ignorePalm } from "./palm.js";
 import { Play } from "./play.js";
 import { Scene } from "./scene.js";
 import { isTyping } from "./shortcuts.js";
@@ -12,8 +13,8 @@ import { hush, warn } from "./ui/dialogs.js";
 
 /** A finger that has moved less than this, in pixels, when a second one lands was only the start of a pinch. */
 const PINCH_SLOP = 30;
-/** For this long after a pen was seen, a touch is taken for the hand that holds it. */
-const PALM_MS = 500;
+/** The buttons that paint, by `button`, with their bit in `buttons`: the left, the right and a pen's eraser. */
+const BUTTON_BITS: Record<number, number> = { 0: 1, 2: 2, 5: 32 };
 const MARGIN = 16;
 /** A place is seen well enough once a cell, or the body's radius, is this many pixels. */
 const [LEAST_CELL, LEAST_BODY] = [22, 10];
@@ -25,6 +26,15 @@ const ARROWS: Record<string, Point> = {
   ArrowDown: { x: 0, y: 1 },
 };
 
+/** A press that is painting. */
+interface Stroke {
+  gesture: Gesture;
+  erase: boolean;
+  press: ViewportPointer;
+  /** The farthest that it has been from the press, in pixels. */
+  travel: number;
+}
+
 /** The canvas: turns pointers into strokes, moves the view, and hosts the game while it is played. */
 export class Stage {
   readonly element: HTMLElement;
@@ -32,7 +42,7 @@ export class Stage {
   readonly #canvas = el("canvas", { id: "stage", tabIndex: 0, role: "img" });
 
   readonly #viewport: Viewport;
-  #stroke: { gesture: Gesture; erase: boolean; byPen: boolean; from: Point; travel: number } | null = null;
+  #stroke: Stroke | null = null;
   #play: Play | null = null;
   #spaceIsDown = false;
 
@@ -99,9 +109,9 @@ export class Stage {
     this.#desk.refresh();
   }
 
-  /** Centres a place, near enough to tell its cells apart. */
-  jumpTo({ x, y }: Point): void {
-    this.#show({ x, y }, true);
+  /** Points out a place, near enough to tell its cells apart. One that is in view moves only if asked to `centre`. */
+  jumpTo({ x, y }: Point, centre = true): void {
+    this.#show({ x, y }, centre);
     this.#desk.beacon = { x, y, time: performance.now() };
     this.#desk.refresh();
   }
@@ -189,12 +199,12 @@ export class Stage {
     const { button } = pointer.event;
     // A field that is being typed in makes its own undo step on losing the focus, which must come first.
     this.focus();
-    if (this.#pans || ![0, 2, 5].includes(button)) return false;
+    if (this.#pans || !BUTTON_BITS[button]) return false;
     const erase = button !== 0;
     this.#desk.editor.beginStroke();
     void this.#desk.edit(() => {
       const gesture = TOOLS[this.#desk.settings.tool].press(this.#desk, this.#pointer(pointer.event, erase));
-      this.#stroke = { gesture, erase, byPen: pointer.event.pointerType === "pen", from: pointer.screen, travel: 0 };
+      this.#stroke = { gesture, erase, press: pointer, travel: 0 };
     });
     return true;
   }
@@ -204,7 +214,13 @@ export class Stage {
     this.#hover(pointer);
     if (!stroke) return;
     const { event, screen } = pointer;
-    stroke.travel = Math.max(stroke.travel, Math.hypot(screen.x - stroke.from.x, screen.y - stroke.from.y));
+    // While another button is held, letting go of the first is a move, and no `pointerup`.
+    if (event.buttons !== 0 && !(event.buttons & BUTTON_BITS[stroke.press.event.button])) {
+      this.#release(pointer, false);
+      return;
+    }
+    const from = stroke.press.screen;
+    stroke.travel = Math.max(stroke.travel, Math.hypot(screen.x - from.x, screen.y - from.y));
     // The browser sends one event a frame. The moves in between keep a fast curve round.
     const moves = stroke.gesture.freehand ? (event.getCoalescedEvents?.() ?? []) : [];
     void this.#desk.edit(() => {
@@ -240,6 +256,10 @@ export class Stage {
     const keyDown = (event: KeyboardEvent): void => {
       const onControl = event.target instanceof Element && event.target.matches("button, a, [type=checkbox], dialog *");
       const arrow = event.target === this.#canvas && !this.#play ? ARROWS[event.code] : undefined;
+      // With a modifier these are the system's: they switch the input method, or go back a page. And macOS reports no
+      // release for a key that is let go while Command is held.
+      if (event.metaKey) holdSpace(false);
+      if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (onControl || isTyping(event) || !(arrow || event.code === "Space")) return;
       event.preventDefault();
       const { camera } = this.#viewport;
@@ -256,14 +276,9 @@ export class Stage {
       passive: false,
     });
 
-    let penSeen = -PALM_MS;
-    const guardPen = (event: PointerEvent): void => {
-      if (event.pointerType === "pen") penSeen = event.timeStamp;
-      const penIsNear = this.#stroke?.byPen || event.timeStamp - penSeen < PALM_MS;
-      const isPalm = event.pointerType === "touch" && penIsNear;
-      if (isPalm && event.type === "pointerdown" && event.target === this.#canvas) event.stopPropagation();
+    const takeBack = (): void => {
+      if (this.#stroke?.press.event.pointerType === "touch") this.#desk.editor.rewindStroke();
     };
-    this.element.addEventListener("pointerdown", guardPen, true);
-    this.element.addEventListener("pointermove", guardPen, true);
+    ignorePalm(this.#canvas, takeBack, signal);
   }
 }

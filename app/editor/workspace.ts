@@ -10,7 +10,8 @@ import { fileUrl } from "./storage/server.js";
 import { checksSection } from "./ui/checks.js";
 import { warn } from "./ui/dialogs.js";
 import { icon } from "./ui/icons.js";
-import { levelSection, marksSection, selectionSection } from "./ui/inspector.js";
+import { levelSection, marksSection } from "./ui/inspector.js";
+import { selectionSection } from "./ui/selection.js";
 import { statusBar } from "./ui/status.js";
 import { toolOptions, toolRail } from "./ui/toolbox.js";
 import { iconButton, labelled, wideButton } from "./ui/widgets.js";
@@ -61,14 +62,13 @@ export function workspace(desk: Desk, exits: Exits): HTMLElement {
   listenForShortcuts(desk, commands);
   guardDraft(desk, stage);
 
-  const jump = stage.jumpTo.bind(stage);
   const panel = el(
     "aside",
     {},
     selectionSection(desk),
-    checksSection(desk, jump),
+    checksSection(desk, (place) => stage.jumpTo(place)),
     levelSection(desk),
-    marksSection(desk, jump),
+    marksSection(desk, (place) => stage.jumpTo(place, false)),
   );
   const close = (): void => void saves.then(exits.close);
   const top = topBar(desk, stage, commands, close, () => saving > 0);

@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { PC, PHONE, startBrowser } from "../support/browser.mjs";
+import { test } from "node:test";
+import { PC, PHONE } from "../support/browser.mjs";
 import {
+  at,
   createLevel,
   drag,
   drop,
@@ -13,46 +14,16 @@ import {
   picture,
   save,
   saveState,
-  servedFolder,
+  startEditor,
   swipe,
 } from "../support/editor.mjs";
+import { levelText } from "../support/levels.mjs";
 
-const site = await startBrowser();
-const served = await servedFolder();
-after(() => Promise.all([site.close(), served.remove()]));
+const { served, visit, open } = await startEditor();
+const { file } = served;
 
-const at = (column, row) => [column * 60 + 30, row * 60 + 30];
-const file = (name) => join(served.path, `${name}.level.json`);
-const levelText = (cells, more = {}) =>
-  JSON.stringify({
-    format: "ttang-level",
-    version: 1,
-    section: "s",
-    image: { width: 240, height: 60 },
-    columns: 4,
-    rows: 1,
-    cells: [cells],
-    start: { x: 210, y: 30 },
-    ...more,
-  });
-
-async function visit(t, url, device) {
-  const page = await site.open(url, device);
-  t.after(async () => {
-    await page.context().close();
-    assert.deepEqual(page.errors, []);
-  });
-  return page;
-}
-
-/** Writes a level, and opens it from the folder's list. */
-async function open(t, name, content, device) {
-  writeFileSync(file(name), content);
-  const page = await visit(t, `${served.url}/editor`, device);
-  await page.click(`#levels button:has-text("${name}.level.json")`);
-  await opened(page);
-  return page;
-}
+const oneRow = (cells, more = {}) =>
+  levelText([cells], { image: { width: 240, height: 60 }, start: { x: 210, y: 30 }, ...more });
 
 /** Waits until the newest draft has these cells. */
 function drafted(page, cells) {
@@ -63,7 +34,7 @@ function drafted(page, cells) {
 }
 
 test("a level that is opened and saved unchanged has the same bytes", async (t) => {
-  const text = `\ufeff${levelText("#...", { section: "지하", mine: [1] }).replaceAll(",", ",\r\n\t")}`;
+  const text = `\ufeff${oneRow("#...", { section: "지하", mine: [1] }).replaceAll(",", ",\r\n\t")}`;
   for (const encoding of ["utf8", "utf16le"]) {
     const page = await open(t, encoding, Buffer.from(text, encoding));
     await drag(page, [at(1, 0)]);
@@ -75,7 +46,7 @@ test("a level that is opened and saved unchanged has the same bytes", async (t) 
 });
 
 test("a level with its start in a wall is saved and opened again, and not played", async (t) => {
-  const page = await open(t, "unfinished", levelText("...."));
+  const page = await open(t, "unfinished", oneRow("...."));
   await drag(page, [at(3, 0)]);
   await save(page);
   await page.reload();
@@ -85,9 +56,12 @@ test("a level with its start in a wall is saved and opened again, and not played
 });
 
 test("a file that cannot be opened says where and why", async (t) => {
-  const page = await visit(t, `${served.url}/editor`);
-  await drop(page, { "bad.level.json": levelText("..x.") });
-  assert.match(await page.textContent("[role=alert]"), /bad\.level\.json: line 1.*"x"/);
+  const page = await visit(t);
+  await drop(page, { "bad.level.json": oneRow("..x.") });
+  assert.match(await page.textContent("[role=alert]"), /bad\.level\.json: line 12.*"x"/);
+  // 땅 in the Windows code page. Opened anyway, it would be saved as rubble.
+  await drop(page, { "old.level.json": Buffer.from(oneRow("....", { section: "\xb6\xa5" }), "latin1") });
+  await page.waitForSelector("[role=alert]:has-text('old.level.json is not UTF-8')");
   await drop(page, { "bad.png": "not a picture" });
   await page.waitForSelector("[role=alert]:has-text('bad.png cannot be decoded')");
 });
@@ -97,10 +71,10 @@ for (const [name, device, paint] of [
   ["touch", PHONE, swipe],
 ]) {
   test(`when the file changed on disk the user chooses, by ${name}`, async (t) => {
-    const page = await open(t, name, levelText("...."), device);
+    const page = await open(t, name, oneRow("...."), device);
     const conflict = async (level, column, theirs, choice) => {
       await paint(page, [at(column, 0)]);
-      writeFileSync(file(level), levelText(theirs));
+      writeFileSync(file(level), oneRow(theirs));
       await page.click("#save");
       await page.waitForSelector("#conflict");
       assert.equal(served.level(level).cells[0], theirs);
@@ -123,7 +97,7 @@ for (const [name, device, paint] of [
   });
 
   test(`unsaved edits are offered back after a reload, by ${name}`, async (t) => {
-    const page = await open(t, `reload-${name}`, levelText("...."), device);
+    const page = await open(t, `reload-${name}`, oneRow("...."), device);
     await paint(page, [at(0, 0), at(1, 0)]);
     await page.reload();
     await page.click("#recover-draft");
@@ -138,7 +112,7 @@ for (const [name, device, paint] of [
 }
 
 test("a level that was never saved survives a crash, with its picture", async (t) => {
-  const page = await visit(t, `${served.url}/editor`);
+  const page = await visit(t);
   const bytes = picture(240, 60);
   await createLevel(page, "crash.png", bytes, 4, 1);
   await drag(page, [at(0, 0)]);
@@ -156,7 +130,7 @@ test("a level that was never saved survives a crash, with its picture", async (t
 });
 
 test("when the server is killed during saves, the file is whole, the cause is given and the edits are kept", async (t) => {
-  const page = await open(t, "killed", levelText("...."));
+  const page = await open(t, "killed", oneRow("...."));
   const states = ["....", "#...", "##..", "###."];
   for (const [column, moment] of ["request", "response", "request"].entries()) {
     await drag(page, [at(column, 0)]);
@@ -180,6 +154,38 @@ test("when the server is killed during saves, the file is whole, the cause is gi
   }
   await save(page);
   assert.equal(served.level("killed").cells[0], "###.");
+});
+
+test("a save passes a proxy that weakens ETags, and is never reported done by a stranger", async (t) => {
+  const page = await open(t, "proxied", oneRow("...."));
+  let answer;
+  await page.route("**/files/proxied*", (route) => answer(route));
+  const retagged = (change) => async (route) => {
+    const response = await route.fetch();
+    const { etag, ...headers } = response.headers();
+    await route.fulfill({ response, headers: { ...headers, etag: change(etag) } });
+  };
+  answer = retagged((etag) => `W/${etag}`);
+  for (const column of [0, 1]) {
+    await drag(page, [at(column, 0)]);
+    await save(page);
+  }
+  answer = retagged(() => '"the-proxy"');
+  await drag(page, [at(2, 0)]);
+  await save(page);
+  await page.keyboard.press("Control+z");
+  for (const [next, cause] of [
+    [answer, "A proxy may be rewriting"],
+    [(route) => route.fulfill({ contentType: "text/html", body: "Sign in" }), "not from ttang serve"],
+    [(route) => route.fulfill({ status: 303, headers: { location: "/editor/" } }), "not from ttang serve"],
+  ]) {
+    answer = next;
+    await page.keyboard.press("Control+s");
+    await page.waitForSelector(`[role=alert]:has-text("${cause}")`);
+    await saveState(page, "unsaved");
+    await page.click("#dismiss");
+  }
+  assert.equal(served.level("proxied").cells[0], "###.");
 });
 
 test("on a static host with no File System Access, saving downloads the level", async (t) => {
@@ -215,7 +221,7 @@ test("on a static host, File System Access saves in place and notices a change o
     await save(page);
   }
   assert.match(await onDisk("local.level.json"), /"##\.\."/);
-  await onDisk("local.level.json", levelText("7..."));
+  await onDisk("local.level.json", oneRow("7..."));
   await drag(page, [at(2, 0)]);
   await page.keyboard.press("Control+s");
   await page.click("#conflict-mine");

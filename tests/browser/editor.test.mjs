@@ -2,45 +2,24 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { PC, PHONE, startBrowser } from "../support/browser.mjs";
+import { test } from "node:test";
+import { PC, PHONE } from "../support/browser.mjs";
 import {
+  at,
   camera,
-  createLevel,
   drag,
   drop,
-  nextFrame,
   onPage,
-  opened,
   picture,
   save,
   saveState,
-  servedFolder,
+  startEditor,
   swipe,
   touch,
 } from "../support/editor.mjs";
+import { levelText } from "../support/levels.mjs";
 
-const site = await startBrowser();
-const served = await servedFolder();
-after(() => Promise.all([site.close(), served.remove()]));
-
-/** The centre of a cell. Cells are 60 square. */
-const at = (column, row) => [column * 60 + 30, row * 60 + 30];
-
-/** A new level of 12 × 6 cells over a picture of that name. */
-async function edit(t, name, device, bytes = picture(720, 360)) {
-  const page = await site.open(`${served.url}/editor`, device);
-  t.after(async () => {
-    await page.context().close();
-    assert.deepEqual(page.errors, []);
-  });
-  await createLevel(page, `${name}.png`, bytes, 12, 6);
-  const saved = async () => {
-    await save(page);
-    return served.level(name);
-  };
-  return { page, saved };
-}
+const { served, visit, edit, open } = await startEditor();
 
 for (const [name, device, paint] of [
   ["mouse", PC, drag],
@@ -56,10 +35,9 @@ for (const [name, device, paint] of [
     await press("#tool-start");
     await paint(page, [at(1, 0)]);
     await saved();
-    const game = await site.open(await page.$eval("#in-game", (link) => link.href), {
+    const game = await visit(t, await page.$eval("#in-game", (link) => link.href), {
       viewport: { width: 500, height: 500 },
     });
-    t.after(() => game.context().close());
     const until = (condition, value) =>
       game.waitForFunction(`globalThis.dungeon && (${condition})(dungeon.combat, ${value})`);
     await until(({ player }) => player.x === 90);
@@ -115,22 +93,6 @@ test("one key plays the level in place, and painting goes on meanwhile", async (
   await page.keyboard.up("d");
   await page.keyboard.press("p");
   await page.waitForSelector("[data-playing=false]");
-});
-
-test("a pen paints, its side button erases, and the hand that holds it does neither", async (t) => {
-  const { page, saved } = await edit(t, "pen", { viewport: { width: 1100, height: 700 }, hasTouch: true });
-  const session = await page.context().newCDPSession(page);
-  const [first, last, door, palm] = await onPage(page, [at(0, 0), at(5, 0), at(2, 0), at(8, 4)]);
-  const pen = (type, place, button) =>
-    session.send("Input.dispatchMouseEvent", { type, ...place, button, clickCount: 1, pointerType: "pen" });
-  await pen("mousePressed", first, "left");
-  await touch(page, [[palm]]);
-  await pen("mouseMoved", last, "left");
-  await pen("mouseReleased", last, "left");
-  await pen("mousePressed", door, "right");
-  await pen("mouseReleased", door, "right");
-  const { cells } = await saved();
-  assert.deepEqual([cells[0], cells[4]], ["##.###......", "............"]);
 });
 
 test("the wand drafts a grid from a 5504 × 3072 picture, and its tolerance can be changed afterwards", async (t) => {
@@ -192,60 +154,6 @@ test("rectangle, polygon, fill, picker and the half cells", async (t) => {
   assert.deepEqual((await saved()).cells.slice(0, 3), ["##..........", "##..........", "............"]);
 });
 
-test("Space and the middle button pan and the wheel zooms, and none of them paints", async (t) => {
-  const { page } = await edit(t, "view");
-  const cameras = [await camera(page)];
-  await page.click("#tool-line");
-  await page.keyboard.down("Space");
-  await drag(page, [at(3, 3), at(4, 3), at(5, 3)]);
-  await page.keyboard.up("Space");
-  cameras.push(await camera(page));
-  await drag(page, [at(3, 3), at(3, 2), at(3, 1)], { button: "middle" });
-  cameras.push(await camera(page));
-  await page.mouse.wheel(0, -240);
-  await nextFrame(page);
-  cameras.push(await camera(page));
-  assert.ok(
-    cameras[1].x < cameras[0].x - 100 && cameras[2].y > cameras[1].y + 100 && cameras[3].zoom > cameras[2].zoom,
-  );
-  assert.ok(await page.isDisabled("#undo"));
-});
-
-test("losing the focus ends a stroke as one undo step", async (t) => {
-  const { page, saved } = await edit(t, "blur");
-  await drag(page, [at(0, 0), at(1, 0), at(3, 0)], { release: false });
-  await page.evaluate(() => dispatchEvent(new Event("blur")));
-  const [later] = await onPage(page, [at(9, 0)]);
-  await page.mouse.move(later.x, later.y);
-  await page.mouse.up();
-  assert.equal((await saved()).cells[0], "####........");
-  await page.keyboard.press("Control+z");
-  assert.equal((await saved()).cells[0], "............");
-  await page.keyboard.press("Control+Shift+z");
-  assert.equal((await saved()).cells[0], "####........");
-});
-
-test("shortcuts work with the Hangul input method on, and so do Hangul file names", async (t) => {
-  const { page } = await edit(t, "동굴 입구".normalize("NFD"));
-  const session = await page.context().newCDPSession(page);
-  const press = (key, code, modifiers = 0) =>
-    session.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key, code, modifiers, windowsVirtualKeyCode: 229 });
-  await press("ㄱ", "KeyR");
-  await drag(page, [at(0, 0), at(1, 1)]);
-  await drag(page, [at(5, 0)]);
-  await press("Process", "KeyZ", 2);
-  await press("ㄴ", "KeyS", 2);
-  await saveState(page, "saved");
-  const { cells, image, section } = served.level("동굴 입구");
-  assert.deepEqual(
-    [cells[0], cells[1], image.src, section],
-    ["##..........", "##..........", "동굴 입구.png", "동굴 입구"],
-  );
-  await page.reload();
-  await opened(page);
-  await page.waitForSelector("#problems .fine");
-});
-
 test("points and zones are placed, named, moved and given properties, and markup stays text", async (t) => {
   const { page, saved } = await edit(t, "marks");
   const markup = '<img src=x onerror="window.ran=1">';
@@ -257,7 +165,8 @@ test("points and zones are placed, named, moved and given properties, and markup
   await drag(page, [at(1, 1), at(2, 2)]);
   await page.click("#tool-zone");
   await drag(page, [at(9, 1), at(10, 2)]);
-  for (const [index, text] of ["to", "2", "damage", "2"].entries()) {
+  await page.fill("#mark-to", "2");
+  for (const [index, text] of ["damage", "2", "id", "9007199254740993"].entries()) {
     await page.locator("#properties input").nth(index).fill(text);
     await page.keyboard.press("Tab");
   }
@@ -267,12 +176,58 @@ test("points and zones are placed, named, moved and given properties, and markup
   assert.equal(level.section, markup);
   assert.deepEqual(level.points, [{ name: markup, kind: "monster", x: 150, y: 150 }]);
   assert.deepEqual(level.zones, [
-    { name: "zone-1", x: 540, y: 60, width: 120, height: 120, properties: { to: "2", damage: 2 } },
+    {
+      name: "zone-1",
+      x: 540,
+      y: 60,
+      width: 120,
+      height: 120,
+      properties: { to: "2", damage: 2, id: "9007199254740993" },
+    },
   ]);
   await page.reload();
   assert.ok((await page.textContent("[data-code=unreachable-point]")).includes(markup));
   assert.ok((await page.textContent("#marks")).includes(markup));
   assert.deepEqual(await page.evaluate(() => [document.images.length, window.ran]), [0, undefined]);
+});
+
+test("on a phone a zone is made an exit, and a renamed property keeps its digits", async (t) => {
+  const zones = [{ name: "door", x: 0, y: 0, width: 1, height: 1, properties: { id: 1, last: true } }];
+  const page = await open(
+    t,
+    "exit",
+    levelText(["...."], { start: { x: 3.5, y: 0.5 }, zones }).replace('"id": 1', '"id": 9007199254740993'),
+    PHONE,
+  );
+  await page.tap("#tool-select");
+  await swipe(page, [[0.5, 0.5]]);
+  await page.tap("#edit-mark");
+  await page.fill("#mark-to", "지하");
+  await page.locator("#properties input").first().fill("key");
+  await save(page);
+  assert.match(readFileSync(served.file("exit"), "utf8"), /{ "key": 9007199254740993, "last": true, "to": "지하" }/);
+});
+
+test("a new level's cells are square and whole where the picture allows it", async (t) => {
+  const page = await visit(t);
+  const sizes = await page.evaluate(async () => {
+    const { suggestedSize } = await import("/editor/ui/grid-size.js");
+    return [suggestedSize(1200, 800), suggestedSize(1920, 1080), suggestedSize(1536, 1024), suggestedSize(1531, 997)];
+  });
+  assert.deepEqual(
+    sizes.map(({ columns, rows }) => `${columns} ${rows}`),
+    ["48 32", "48 27", "48 32", "48 31"],
+  );
+});
+
+test("a picture wider than any canvas is still read", async (t) => {
+  const page = await visit(t);
+  const last = await page.evaluate(async () => {
+    const { samplePixels } = await import("/editor/backdrop.js");
+    const wide = new ImageData(new Uint8ClampedArray(4 * 70_000).fill(255), 70_000);
+    return samplePixels(await createImageBitmap(wide), 16_384, 1).data.at(-1);
+  });
+  assert.equal(last, 255);
 });
 
 test("what a body cannot reach is shaded while painting, and a problem jumps to its place", async (t) => {

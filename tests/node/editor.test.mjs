@@ -140,6 +140,14 @@ test("a file that is not well-formed is refused with its lines", async () => {
   await assert.rejects(blank(20_000, 1), /16384/);
 });
 
+test("a property that JSON cannot hold is refused, not saved as null", async () => {
+  const editor = await blank(4, 4);
+  for (const value of [Number.NaN, [Infinity], { run() {} }, 1n]) {
+    assert.throws(() => editor.addPoint({ name: "a", x: 0, y: 0, properties: { value } }), /properties.value must be/);
+  }
+  assert.deepEqual(editor.level.points, []);
+});
+
 test("no argument harms the editor", async () => {
   const editor = await blank(4, 4);
   const picture = pixels(2, 2, () => [9, 9, 9, 255]);

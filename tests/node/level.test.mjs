@@ -141,6 +141,47 @@ test("a version 1 file opens, with a byte-order mark and CRLF too", async () => 
   }
 });
 
+test("an exit gives its section and its point of arrival", () => {
+  const zone = (x, properties) => ({ name: "door", x, y: 0, width: 1, height: 1, properties });
+  const level = parseLevel(
+    levelText(["...."], { zones: [zone(0, { to: 5 }), zone(0, { to: "b", at: "c" }), zone(2)] }),
+  );
+  assert.deepEqual(
+    [level.exitAt(0.5, 0.5), level.exitAt(2.5, 0.5)],
+    [{ to: "b", at: "c", zone: level.zones[1] }, null],
+  );
+});
+
+test("a game and the editor read numbers and escapes alike", async () => {
+  for (const [from, to, sound] of [
+    ['"columns": 3', '"c\\u006flumns": 0.3e1', true],
+    ['"..#"', '"\\u002e.\\u0023"', true],
+    ['"hall"', '"\\ud83d", "\\udc00": 1e999', true],
+    // The wall begins at 2, which is the nearest number to the first and not to the second.
+    ["1.5", "2.0000000000000000001", true],
+    ["1.5", "2.000001", false],
+    ["1.5", "1e999", false],
+    ['"rows": 1', '"rows": 1, "r\\u006fws": 1', false],
+  ]) {
+    const text = hall.replace(from, to);
+    const inEditor = await Editor.open(text).then(
+      (editor) => !editor.problems().some(({ fatal }) => fatal),
+      () => false,
+    );
+    assert.deepEqual([text !== hall, checkLevel(text).length === 0, inEditor], [true, sound, sound], to);
+  }
+});
+
+test("a picture that cannot be had is an error that names it", async () => {
+  const level = parseLevel(fixture, { url: url("hall") });
+  answer = send("", 404);
+  await assert.rejects(level.loadPicture(), { kind: "http", status: 404, url: level.image.url });
+  answer = send("<!doctype html>");
+  await assert.rejects(level.loadPicture(), { kind: "invalid" });
+  await assert.rejects(level.loadPicture({ signal: AbortSignal.abort() }), { kind: "aborted" });
+  assert.equal(await parseLevel(hall).loadPicture(), null);
+});
+
 test("only a validated level can start a game", () => {
   const level = parseLevel(hall);
   for (const fake of [undefined, JSON.parse(hall), { ...level }])

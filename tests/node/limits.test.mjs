@@ -40,7 +40,6 @@ const NO_EDGE = {
     "Keeping apart",
     "One crowd step",
   ],
-  Editor: ["Undo", "Coarser grids"],
 };
 
 const capped = (...args) => ["sh", ["-c", `ulimit -d ${MEBIBYTES * 1024} && exec "$@"`, "sh", command, ...args]];

@@ -1,20 +1,60 @@
 // Drives the editor's page as a user would.
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { after } from "node:test";
 import { PNG } from "pngjs";
+import { startBrowser } from "./browser.mjs";
 import { command } from "./paths.mjs";
 import { serve, startServer } from "./serve.mjs";
 
+/** The centre of a cell. Cells are 60 square. */
+export const at = (column, row) => [column * 60 + 30, row * 60 + 30];
+
+/** A browser and a served folder for one file of tests, and the ways to a page, which must end with no error. */
+export async function startEditor() {
+  const [site, served] = [await startBrowser(), await servedFolder()];
+  after(() => Promise.all([site.close(), served.remove()]));
+  async function visit(t, url = `${served.url}/editor`, device = undefined) {
+    const page = await site.open(url, device);
+    t.after(async () => {
+      await page.context().close();
+      assert.deepEqual(page.errors, []);
+    });
+    return page;
+  }
+  return {
+    served,
+    visit,
+    /** A new level of 12 × 6 cells over a picture of that name. `saved()` saves it, and reads the file. */
+    async edit(t, name, device, bytes = picture(720, 360)) {
+      const page = await visit(t, undefined, device);
+      await createLevel(page, `${name}.png`, bytes, 12, 6);
+      return { page, saved: () => save(page).then(() => served.level(name)) };
+    },
+    /** Writes a level, and opens it from the folder's list. */
+    async open(t, name, content, device) {
+      writeFileSync(served.file(name), content);
+      const page = await visit(t, undefined, device);
+      await page.click(`#levels button:has-text("${name}.level.json")`);
+      await opened(page);
+      return page;
+    },
+  };
+}
+
 /** `ttang serve` on a new, empty folder. It can be killed, and started again at the same address. */
-export async function servedFolder() {
+async function servedFolder() {
   const path = mkdtempSync(join(tmpdir(), "ttang-editor-"));
   let server = await serve(path);
   const { url } = server;
+  const file = (name) => join(path, `${name}.level.json`);
   return {
     path,
     url,
-    level: (name) => JSON.parse(readFileSync(join(path, `${name}.level.json`), "utf8")),
+    file,
+    level: (name) => JSON.parse(readFileSync(file(name), "utf8")),
     kill: () => server.stop(),
     async restart() {
       server = await startServer(command, ["serve", path, "--port", new URL(url).port]);
@@ -49,12 +89,14 @@ export async function drop(page, files) {
   await page.dispatchEvent("main", "drop", { dataTransfer });
 }
 
-/** Drops a picture and makes a level of it. */
+/** Drops a picture and makes a level of it, with the brush in hand. */
 export async function createLevel(page, name, bytes, columns, rows) {
   await drop(page, { [name]: bytes });
   await page.fill("#columns", `${columns}`);
   await page.fill("#rows", `${rows}`);
   await page.click("#new-create");
+  await page.waitForSelector("#tool-wand[aria-pressed=true]");
+  await page.keyboard.press("b");
   await opened(page);
 }
 

@@ -310,6 +310,17 @@ export const EDGES = {
       const cells = await Editor.open(levelText([".#".repeat(32)]));
       assert.equal(cells.problems().filter(({ code }) => code === "cut-off").length, 30);
     },
+    async Undo() {
+      const cells = await editor(1024, 1024);
+      for (let step = 0; step < 400; step++) cells.rectangle(0, 0, 4, 4, { cell: step % 2 ? "." : "#" });
+      for (let step = 0; step < 400; step++) assert.ok(cells.undo());
+    },
+    async "Coarser grids"() {
+      const cells = await editor(4096, 2);
+      cells.line(2, 0, 2, 3);
+      cells.resize(2, 1);
+      assert.match(cells.cells()[0], /#/);
+    },
     Radius: refuses(/512/, async () => (await editor()).problems(512.1)),
     Overlay: refuses(/8,?192/, async () =>
       (await editor()).repaintOverlay({ x: 0, y: 0, scale: 1, width: 8193, height: 1, radius: 0 }),

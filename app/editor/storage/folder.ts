@@ -76,13 +76,23 @@ export async function sameBytes(first: Blob, second: Blob): Promise<boolean> {
 }
 
 /** Unlike `blob.text()`, a `FileReader` follows a byte-order mark. */
-export function readText(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
+export async function readText(blob: Blob, name: string): Promise<string> {
+  const text = await new Promise<string>((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result as string);
     reader.onerror = () => reject(reader.error);
     reader.readAsText(blob);
   });
+  // It puts this mark for each letter that it cannot read, and a save would then destroy those letters.
+  try {
+    if (text.includes("\ufffd")) new TextDecoder("utf-8", { fatal: true }).decode(await blob.arrayBuffer());
+  } catch {
+    throw new Trouble({
+      ko: `${name}: UTF-8 파일이 아닙니다. UTF-8로 다시 저장한 뒤 여세요.`,
+      en: `${name} is not UTF-8 text. Save it as UTF-8, and open it again.`,
+    });
+  }
+  return text;
 }
 
 export function download(name: string, blob: Blob): void {

@@ -3,6 +3,12 @@ import { type Folder, LEVEL_SUFFIX, Trouble } from "./folder.js";
 
 const PATIENCE_MS = 60_000;
 
+/** A sign-in page, or another program on the same port, may answer anything with 200. */
+const STRANGER = {
+  ko: "ttang serve가 아닌 곳에서 응답이 왔습니다. 프록시나 로그인 페이지가 끼어 있는지 확인하세요.",
+  en: "The answer is not from ttang serve. Check for a proxy or a sign-in page in between.",
+};
+
 /** The address of a file in the folder that `ttang serve` shares. */
 export function fileUrl(path: string): string {
   return siteUrl(`files/${path.split("/").map(encodeURIComponent).join("/")}`);
@@ -25,7 +31,7 @@ export const serverFolder: Folder = {
 
   async write(path, body, expected) {
     const headers: HeadersInit = expected === null ? { "If-None-Match": "*" } : { "If-Match": expected };
-    const response = await request(path, { method: "PUT", headers, body }, 412);
+    const response = await request(path, { method: "PUT", headers, body, redirect: "manual" }, 412);
     return response.ok ? versionOf(response) : null;
   },
 };
@@ -39,7 +45,10 @@ export function isFolderShared(): Promise<boolean> {
 }
 
 function versionOf(response: Response): string {
-  return response.headers.get("ETag") ?? "";
+  const tag = response.headers.get("ETag");
+  if (tag === null) throw new Trouble(STRANGER);
+  // A proxy that compresses marks the server's tag as weak, and `If-Match` never matches a weak one.
+  return tag.replace(/^W\//, "");
 }
 
 /** Throws for any failure but the `expected` status. */
@@ -51,6 +60,7 @@ async function request(path: string, init: RequestInit = {}, expected = 0): Prom
       en: "The server does not answer. Check that ttang serve is running.",
     });
   });
+  if (response.type === "opaqueredirect") throw new Trouble(STRANGER);
   if (response.ok || response.status === expected) return response;
   throw new Error(`${(await response.text()).trim().slice(0, 600)} (HTTP ${response.status})`);
 }

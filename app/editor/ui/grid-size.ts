@@ -15,9 +15,16 @@ interface Size {
 const MAX_SIDE = 4096;
 const PREVIEW = { width: 880, height: 440 };
 
-/** Square cells of a round size, about 48 along the longer side. */
+/** About 48 square cells along the longer side, of a size that divides the picture if there is one near that. */
 export function suggestedSize(width: number, height: number): GridSize {
-  return withCells({ width, height }, Math.max(1, 2 ** Math.round(Math.log2(Math.max(width, height) / 48))));
+  const ideal = Math.max(1, Math.max(width, height) / 48);
+  const error = (cell: number): number => Math.abs(Math.log2(cell / ideal));
+  const usual = 2 ** Math.round(Math.log2(ideal));
+  const near = Array.from({ length: Math.ceil(1.5 * ideal) }, (_, index) => index + 1)
+    .filter((cell) => error(cell) <= 0.5)
+    .sort((a, b) => error(a) - error(b));
+  const exact = [usual, ...near].find((cell) => width % cell === 0 && height % cell === 0);
+  return withCells({ width, height }, exact ?? usual);
 }
 
 /** Columns, rows and cell size, each of which follows the others, over a preview of the grid. */

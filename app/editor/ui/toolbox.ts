@@ -62,10 +62,19 @@ export function toolOptions(desk: Desk): HTMLElement {
     () => void desk.edit(() => finishPolygon(desk)),
     "Enter",
   );
+  // On a narrow screen the panel is shut, and nothing else says where a mark is named.
+  const details = wideButton("edit-mark", "panel", { ko: "이름과 속성 고치기", en: "Edit name and properties" }, () =>
+    desk.set({ panel: true }),
+  );
+  desk.watch(
+    () => [desk.selected === null],
+    () => details.toggleAttribute("disabled", desk.selected === null),
+  );
   const rewand = (): void => void desk.edit(() => desk.settings.tool === "wand" && desk.repeatWand?.());
   const options: [HTMLElement, ToolName[]][] = [
     [palette, PAINTING],
     [finish, ["polygon"]],
+    [details, ["select", "point", "zone"]],
     [numberSetting(desk, "size", { ko: "크기", en: "Size" }, { min: 1, max: MAX_BRUSH }), ["brush", "eraser", "line"]],
     [numberSetting(desk, "tolerance", { ko: "허용 오차", en: "Tolerance" }, { min: 0, max: 160 }, rewand), ["wand"]],
     [flagSetting(desk, "contiguous", { ko: "이어진 곳만", en: "Joined only" }, rewand), ["wand"]],

@@ -14,8 +14,13 @@ export function wideButton(id: string, name: IconName, label: Words, onPress: ()
 }
 
 export function labelled<E extends HTMLElement>(element: E, label: Words, key = ""): E {
-  const suffix = key && ` (${key})`;
+  const suffix = key && ` (${keyLabel(key)})`;
   return say(say(element, label, "aria-label"), { ko: label.ko + suffix, en: label.en + suffix }, "title");
+}
+
+/** A shortcut as this keyboard spells it. */
+export function keyLabel(keys: string): string {
+  return /^(Mac|iP)/.test(navigator.platform) ? keys.replace("Ctrl+", "⌘").replace("Shift+", "⇧") : keys;
 }
 
 /** An input under its label. */
@@ -57,4 +62,17 @@ export function chooseFiles(accept: string, multiple = false): Promise<File[]> {
     input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
     input.click();
   });
+}
+
+/** Sets an input, unless that would only throw away what is being typed into it. */
+export function show(input: HTMLInputElement, value: string): void {
+  if (input.dataset.shown === value) return;
+  const typing = document.activeElement === input && input.value !== (input.dataset.shown ?? "");
+  input.dataset.shown = value;
+  if (!typing) input.value = value;
+}
+
+/** Anything but an input under a label. */
+export function group(label: Words, content: HTMLElement): HTMLElement {
+  return el("div", { className: "field" }, label, content);
 }

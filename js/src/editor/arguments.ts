@@ -1,5 +1,5 @@
 // The editor's options and records, checked and laid out as its bindings take them.
-import { bytes, flag, number, text, whole, wrongType } from "../core/check.js";
+import { bytes, flag, number, optional, record, text, whole, wrongType } from "../core/check.js";
 import type { Pixels } from "../core/types.js";
 import type { BrushOptions, EditorImage, EditorPoint, EditorZone } from "./types.js";
 
@@ -16,11 +16,6 @@ export function cellSymbol(cell: string): string {
   return cell;
 }
 
-export function record<Value>(value: Value, name: string): Value {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) throw wrongType(value, name, "an object");
-  return value;
-}
-
 export function brushArguments(options: BrushOptions): [string, number, boolean, boolean] {
   const { cell = "#", size = 1, round = true, slants = true } = record(options, "options");
   return [cellSymbol(cell), whole(size, "size", 1, 256), flag(round, "round"), flag(slants, "slants")];
@@ -35,12 +30,12 @@ export function pixelArguments(picture: Pixels, name: string): [number, number, 
 
 export function imageArguments(image: EditorImage): [string | undefined, number, number] {
   const { src, width, height } = record(image, "image");
-  return [optionalText(src, "image.src"), whole(width, "image.width", 1, 1e9), whole(height, "image.height", 1, 1e9)];
+  return [optional(src, "image.src", text), whole(width, "image.width", 1, 1e9), whole(height, "image.height", 1, 1e9)];
 }
 
 export function pointArguments(point: EditorPoint): [string, string | undefined, number, number, string[]] {
   const { name, kind, x, y, properties } = record(point, "point");
-  return [text(name, "name"), optionalText(kind, "kind"), number(x, "x"), number(y, "y"), patch(properties)];
+  return [text(name, "name"), optional(kind, "kind", text), number(x, "x"), number(y, "y"), patch(properties)];
 }
 
 export function zoneArguments(zone: EditorZone): [string, number, number, number, number, string[]] {
@@ -55,13 +50,16 @@ export function zoneArguments(zone: EditorZone): [string, number, number, number
   ];
 }
 
-function optionalText(value: string | undefined, name: string): string | undefined {
-  return value === undefined ? undefined : text(value, name);
-}
-
+/** Each key, then its value as JSON, or nothing to remove it. */
 function patch(properties: Record<string, unknown> = {}): string[] {
+  if (Array.isArray(properties)) throw wrongType(properties, "properties", "an object");
   return Object.entries(record(properties, "properties")).flatMap(([key, value]) => {
-    if (typeof value === "bigint") throw wrongType(value, `properties.${key}`, "a value that JSON can hold");
-    return [key, JSON.stringify(value) ?? ""];
+    // `JSON.stringify` would write null for these, or leave them out.
+    const checked = (_: string, part: unknown): unknown => {
+      const isLost = typeof part === "number" ? !Number.isFinite(part) : /^(bigint|function|symbol)$/.test(typeof part);
+      if (isLost) throw wrongType(part, `properties.${key}`, "a value that JSON can hold");
+      return part;
+    };
+    return [key, JSON.stringify(value, checked) ?? ""];
   });
 }

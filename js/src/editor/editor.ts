@@ -1,6 +1,6 @@
 import { RawCursor, RawEditor, start } from "../../generated/editor.js";
 import packed from "../../generated/editor-bytes.js";
-import { finite, flag, madeBy, number, text, whole, wrongType } from "../core/check.js";
+import { count, finite, flag, madeBy, number, record, text, whole, wrongType } from "../core/check.js";
 import { Handle } from "../core/handle.js";
 import { WasmModule } from "../core/module.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -12,7 +12,6 @@ import {
   oneOf,
   pixelArguments,
   pointArguments,
-  record,
   zoneArguments,
 } from "./arguments.js";
 import type {
@@ -54,7 +53,7 @@ export class Editor extends Handle<RawEditor> {
   static async create(level: NewLevel): Promise<Editor> {
     const { section, image, columns, rows } = record(level, "level");
     await engine.load();
-    const size = [whole(columns, "columns", 0), whole(rows, "rows", 0)] as const;
+    const size = [count(columns, "columns"), count(rows, "rows")] as const;
     return new Editor(RawEditor.create(text(section, "section"), ...imageArguments(image), ...size));
   }
 
@@ -153,7 +152,7 @@ export class Editor extends Handle<RawEditor> {
 
   /** Changes the number of columns and rows, and keeps walls where they are in the world as nearly as it can. */
   resize(columns: number, rows: number): void {
-    this.#changing.resize(whole(columns, "columns", 0), whole(rows, "rows", 0));
+    this.#changing.resize(count(columns, "columns"), count(rows, "rows"));
   }
 
   setStart(x: number, y: number): void {
@@ -177,13 +176,13 @@ export class Editor extends Handle<RawEditor> {
 
   /** Changes the fields that are given. */
   updatePoint(index: number, changes: Partial<EditorPoint>): void {
-    const old = this.level.points[whole(index, "index", 0)] ?? { name: "", x: 0, y: 0 };
+    const old = JSON.parse(this.raw.point(count(index, "index")));
     const parts = pointArguments({ ...old, properties: undefined, ...record(changes, "changes") });
     this.#changing.put_point(index, ...parts);
   }
 
   removePoint(index: number): void {
-    this.#changing.remove_point(whole(index, "index", 0));
+    this.#changing.remove_point(count(index, "index"));
   }
 
   /** Returns its index in `level.zones`. */
@@ -194,13 +193,19 @@ export class Editor extends Handle<RawEditor> {
 
   /** Changes the fields that are given. */
   updateZone(index: number, changes: Partial<EditorZone>): void {
-    const old = this.level.zones[whole(index, "index", 0)] ?? { name: "", x: 0, y: 0, width: 0, height: 0 };
+    const old = JSON.parse(this.raw.zone(count(index, "index")));
     const parts = zoneArguments({ ...old, properties: undefined, ...record(changes, "changes") });
     this.#changing.put_zone(index, ...parts);
   }
 
   removeZone(index: number): void {
-    this.#changing.remove_zone(whole(index, "index", 0));
+    this.#changing.remove_zone(count(index, "index"));
+  }
+
+  /** Gives a property another name. Its value stays as it is in the file, even a number too long for JavaScript. */
+  renameProperty(of: "point" | "zone", index: number, key: string, newKey: string): void {
+    const isZone = oneOf(of, "of", ["point", "zone"]) === 1;
+    this.#changing.rename_property(isZone, count(index, "index"), text(key, "key"), text(newKey, "newKey"));
   }
 
   /** Starts gathering edits into one step. It ends any stroke that is under way. */
@@ -262,7 +267,7 @@ export class Editor extends Handle<RawEditor> {
     const { x, y, width, height } = record(area, "area");
     const [left, top] = [finite(x, "area.x"), finite(y, "area.y")];
     const [right, bottom] = [left + finite(width, "area.width"), top + finite(height, "area.height")];
-    return this.raw.gaps(number(radius, "radius"), left, top, right, bottom, whole(limit, "limit", 0));
+    return this.raw.gaps(number(radius, "radius"), left, top, right, bottom, count(limit, "limit"));
   }
 
   /** Paints walls and reach for one screen. Returns the part that differs from the last call, or null if none does. */
@@ -273,8 +278,8 @@ export class Editor extends Handle<RawEditor> {
       number(view.x, "x"),
       number(view.y, "y"),
       number(view.scale, "scale"),
-      whole(view.width, "width", 0),
-      whole(view.height, "height", 0),
+      count(view.width, "width"),
+      count(view.height, "height"),
       whole(lineWidth, "lineWidth", 0, 255),
       Math.round(255 * Math.min(1, Math.max(0, finite(wallOpacity, "wallOpacity")))),
       flag(gridLines, "gridLines"),

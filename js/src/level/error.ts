@@ -44,3 +44,10 @@ export class LevelError extends Error {
     this.problems = problems;
   }
 }
+
+/** @internal The response, unless its status is not 2xx. */
+export function successful(response: Response, url: string): Response {
+  const { ok, status, statusText } = response;
+  if (!ok) throw new LevelError("http", url, `the server answered ${status} ${statusText}`.trim(), { status });
+  return response;
+}

@@ -1,6 +1,7 @@
 export { LevelError, type LevelErrorKind, type LevelProblem } from "./error.js";
 export {
   checkLevel,
+  type Exit,
   Level,
   type LevelImage,
   type LevelPoint,

@@ -5,7 +5,8 @@ import { engine } from "../core/engine.js";
 import type { Point, Rect } from "../core/types.js";
 import { Grid } from "../grid/grid.js";
 import type { BoxSize } from "../grid/types.js";
-import { LevelError, type LevelProblem } from "./error.js";
+import { Picture } from "../render/picture.js";
+import { LevelError, type LevelErrorKind, type LevelProblem, successful } from "./error.js";
 
 /** A level's background, which is stretched over its world. */
 export interface LevelImage extends BoxSize {
@@ -26,6 +27,15 @@ export interface LevelPoint extends Point {
 export interface Zone extends Rect {
   name: string;
   properties: Record<string, unknown>;
+}
+
+/** Where an exit leads. */
+export interface Exit {
+  /** The section. */
+  to: string;
+  /** The name of the point to arrive at, if not the start. */
+  at: string | undefined;
+  zone: Zone;
 }
 
 export interface ParseOptions {
@@ -107,6 +117,40 @@ export class Level {
     return this.zones.filter(
       (zone) => x >= zone.x && x <= zone.x + zone.width && y >= zone.y && y <= zone.y + zone.height,
     );
+  }
+
+  /** The first exit that holds a point: a zone with the property `to`. */
+  exitAt(x: number, y: number): Exit | null {
+    for (const zone of this.zonesAt(x, y)) {
+      const { to, at } = zone.properties;
+      if (typeof to === "string") return { to, at: typeof at === "string" ? at : undefined, zone };
+    }
+    return null;
+  }
+
+  /**
+   * Fetches the background, stretched over the world and ready for a `Renderer`. It is then yours to free. Null if the
+   * level names none. For browsers.
+   */
+  async loadPicture(options: { signal?: AbortSignal } = {}): Promise<Picture | null> {
+    const { signal } = record(options, "options");
+    check.abortSignal(signal);
+    const url = this.image.url ?? this.image.src;
+    if (!url) return null;
+    let kind: LevelErrorKind = "network";
+    let bitmap: ImageBitmap | undefined;
+    try {
+      // The picture may have been saved again under its old name.
+      const blob = await successful(await fetch(url, { cache: "no-cache", signal }), url).blob();
+      kind = "invalid";
+      bitmap = await createImageBitmap(blob);
+      return new Picture(bitmap, this.world);
+    } catch (cause) {
+      if (cause instanceof LevelError) throw cause;
+      throw new LevelError(signal?.aborted ? "aborted" : kind, url, `there is no picture (${cause})`, { cause });
+    } finally {
+      bitmap?.close();
+    }
   }
 
   /** The address of `SECTION.level.json` beside this level, where an exit to that section usually leads. */

@@ -1,7 +1,7 @@
 import { RawVerdict } from "../../generated/core.js";
 import { abortSignal, callable, number, record, text } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { LevelError } from "./error.js";
+import { LevelError, successful } from "./error.js";
 import { Level, refusal, tooLarge } from "./level.js";
 
 export interface LoadLevelOptions {
@@ -63,8 +63,7 @@ export function settled(options: LoadLevelOptions) {
 }
 
 function body(response: Response, url: string): Promise<ArrayBuffer> {
-  const { ok, status, statusText } = record(response, "what fetch gave");
-  if (!ok) throw new LevelError("http", url, `the server answered ${status} ${statusText}`.trim(), { status });
+  successful(record(response, "what fetch gave"), url);
   let room = RawVerdict.most_bytes();
   const counted = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output) {
