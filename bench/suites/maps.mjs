@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { deflateSync } from "node:zlib";
 import { loadTileMap } from "ttang/formats";
 import { makePng, maps, readPng } from "../../tests/support/maps.mjs";
 import { seeded } from "../../tests/support/random.mjs";
@@ -17,7 +18,7 @@ PNG. Times are from start to exit, and memory is the peak resident size from GNU
 and tmxrasterizer on one, so processor time is given too, in steps of 10 ms. ttang's figure is the median of three runs. The file's target
 is at most 1.5 times the peer's size, a ratio of 0.67. The smallest map's two pictures are compared byte for byte here;
 the tests compare parts of the large ones. The rows without a peer run in Node on made-up maps of three layers, held in
-memory as CSV.
+memory, with the tileset in a file of its own. The LDtk level has an IntGrid and the tiles of its rules.
 `;
 
 const LARGEST = ["manaworld/maps/099-8.tmx", "flare/tiled/frontier/frontier_plains.tmx", "manaworld/maps/012-3.tmx"];
@@ -80,19 +81,22 @@ function measure(file, ...command) {
 
 async function loadRows(side) {
   const random = seeded(side);
-  const layer = (name, share) => {
-    const cells = Array.from({ length: side * side }, () => (random() < share ? 1 + Math.floor(random() * 256) : 0));
-    return `<layer name="${name}"><data encoding="csv">${cells}</data></layer>`;
-  };
-  const map = `<map orientation="orthogonal" width="${side}" height="${side}" tilewidth="16" tileheight="16">
-    <tileset firstgid="1" tilewidth="16" tileheight="16"><image source="sheet.png"/></tileset>
-    ${layer("ground", 1)}${layer("walls", 0.3)}${layer("roofs", 0.1)}</map>`;
-  const files = { "map.tmx": Buffer.from(map), "sheet.png": makePng(256, 256, (x, y) => [x, y, x ^ y]) };
-  const loaded = await loadTileMap("map.tmx", { files });
+  const layers = Object.entries({ ground: 1, walls: 0.3, roofs: 0.1 }).map(([name, share]) => {
+    const data = Array.from({ length: side * side }, () => (random() < share ? 1 + Math.floor(random() * 256) : 0));
+    return { type: "tilelayer", name, data };
+  });
+  const files = { "sheet.png": makePng(256, 256, (x, y) => [x, y, x ^ y]) };
+  for (const [name, text] of Object.entries(mapFiles(side, layers))) files[name] = Buffer.from(text);
+  const [loaded, level] = [await loadTileMap("map.tmx", { files }), await loadTileMap("map.ldtk", { files })];
   const grid = loaded.collisionGrid();
+  const load = (name) => async () => (await loadTileMap(name, { files })).free();
   const times = await race({
-    "`loadTileMap`": async () => (await loadTileMap("map.tmx", { files })).free(),
-    "`collisionGrid`": () => loaded.collisionGrid().free(),
+    "`loadTileMap`, TMX with CSV": load("map.tmx"),
+    "`loadTileMap`, TMX with zlib": load("zlib.tmx"),
+    "`loadTileMap`, Tiled JSON": load("map.tmj"),
+    "`loadTileMap`, LDtk": load("map.ldtk"),
+    "`collisionGrid` of a tile layer": () => loaded.collisionGrid().free(),
+    "`collisionGrid` of an IntGrid": () => level.collisionGrid().free(),
     "1,000 tile edits, each then seen by the grid": () => {
       for (let edit = 0; edit < 1000; edit++) {
         const [column, row] = [Math.floor(random() * side), Math.floor(random() * side)];
@@ -102,4 +106,37 @@ async function loadRows(side) {
     },
   });
   return Object.entries(times).map(([job, ours]) => ({ job, input: `${side}×${side}`, ours }));
+}
+
+/** The same layers in each format. LDtk gets the walls alone. */
+function mapFiles(side, layers) {
+  const head = { orientation: "orthogonal", width: side, height: side, tilewidth: 16, tileheight: 16 };
+  const tmx = (encode) => `<map ${Object.entries(head)
+    .map(([key, value]) => `${key}="${value}"`)
+    .join(" ")}>
+    <tileset firstgid="1" source="set.tsx"/>
+    ${layers.map(({ name, data }) => `<layer name="${name}"><data ${encode(data)}</data></layer>`).join("")}</map>`;
+  const packed = (data) => deflateSync(Uint32Array.from(data)).toString("base64");
+  const place = (index, columns) => [16 * (index % columns), 16 * Math.floor(index / columns)];
+  const { name, data } = layers[1];
+  const walls = {
+    ...{ __identifier: name, __type: "IntGrid", __cWid: side, __cHei: side, __gridSize: 16, __tilesetDefUid: 2 },
+    layerDefUid: 1,
+    intGridCsv: data.map(Math.sign),
+    autoLayerTiles: data.flatMap((id, at) =>
+      id ? [{ px: place(at, side), src: place(id - 1, 16), f: 0, t: id }] : [],
+    ),
+  };
+  const defs = {
+    layers: [{ uid: 1, intGridValues: [{ value: 1, color: "#000000" }] }],
+    tilesets: [{ uid: 2, identifier: "set", relPath: "sheet.png", tileGridSize: 16 }],
+  };
+  const levels = [{ identifier: "Level", pxWid: 16 * side, pxHei: 16 * side, layerInstances: [walls] }];
+  return {
+    "set.tsx": '<tileset tilewidth="16" tileheight="16"><image source="sheet.png"/></tileset>',
+    "map.tmx": tmx((data) => `encoding="csv">${data}`),
+    "zlib.tmx": tmx((data) => `encoding="base64" compression="zlib">${packed(data)}`),
+    "map.tmj": JSON.stringify({ ...head, layers, tilesets: [{ firstgid: 1, source: "set.tsx" }] }),
+    "map.ldtk": JSON.stringify({ jsonVersion: "1.5.3", defs, levels }),
+  };
 }

@@ -1,5 +1,6 @@
+import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
-import { createServer, type Server } from "node:http";
+import { createServer, type Server, STATUS_CODES } from "node:http";
 import { extname, join } from "node:path";
 
 const TYPES: Record<string, string> = {
@@ -14,14 +15,23 @@ const TYPES: Record<string, string> = {
 
 /** Serves folders, read-only, on loopback. Each key is a URL prefix that ends in "/"; the first that matches wins. */
 export function serveFolders(folders: Record<string, string>, port: number): Promise<Server> {
-  const server = createServer(async (request, response) => {
+  const server = createServer(async ({ method, url = "/", headers }, response) => {
+    const refuse = (status: number, fields = {}) =>
+      response.writeHead(status, { "content-type": "text/plain", ...fields }).end(`${STATUS_CODES[status]}\n`);
+    if (method !== "GET" && method !== "HEAD") return refuse(405, { allow: "GET, HEAD" });
     try {
-      const file = await locate(folders, decodeURIComponent(new URL(request.url ?? "/", "http://localhost").pathname));
+      const file = await locate(folders, decodeURIComponent(new URL(url, "http://localhost").pathname));
       const body = await readFile(file);
+      const etag = `"${createHash("sha1").update(body).digest("hex")}"`;
+      const names = (field: string | undefined, ...tags: string[]) =>
+        field?.split(",").some((tag) => ["*", ...tags].includes(tag.trim()));
+      if (names(headers["if-match"], etag) === false) return refuse(412);
+      const fields = { etag, "cache-control": "no-cache" };
+      if (names(headers["if-none-match"], etag, `W/${etag}`)) return response.writeHead(304, fields).end();
       const type = TYPES[extname(file)] ?? "application/octet-stream";
-      response.writeHead(200, { "content-type": type, "cache-control": "no-cache" }).end(body);
+      return response.writeHead(200, { ...fields, "content-type": type, "content-length": body.length }).end(body);
     } catch {
-      response.writeHead(404, { "content-type": "text/plain" }).end("Not found\n");
+      return refuse(404);
     }
   });
   return new Promise((resolve, reject) =>

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
-import { crc32 } from "node:zlib";
+import { crc32, inflateSync } from "node:zlib";
 import { makePng, readPng, TOWN, workshop } from "../support/maps.mjs";
 
 /** Two rooms, joined by a gap one cell of 10 wide, and a sealed one. */
@@ -137,6 +137,39 @@ test("import makes a level with slopes, the start, points, zones and a picture, 
   assert.deepEqual(readdirSync(shop.path("out")).sort(), ["keep", "마을.level.json"]);
 });
 
+test("import warns of tiles that limit movement and are left open, and names a rule that works", (t) => {
+  const set = TOWN["art/set.tsx"].replace('name="collides" type="bool" value="true"', 'name="enter_from" value=""');
+  const shop = workshop(t, { ...TOWN, "art/set.tsx": set });
+  const run = (...rule) => shop.run("import", "maps/town.tmx", "--force", "-o", "a.level.json", "--shapes", ...rule);
+  assert.match(run().output, /warning: .*"enter_from" are left open.*"enter_from="/);
+  assert.doesNotMatch(run("--property", "enter_from=").output, /warning/);
+  assert.equal(shop.json("a.level.json").cells[0], "#####");
+});
+
+test("an output is never a file that the map names, and one that is a link stays a link", (t) => {
+  const map = TOWN["maps/town.tmx"].replace("set.tsx", "set.json");
+  const shop = workshop(t, { ...TOWN, "maps/town.tmx": map, "art/set.json": TOWN["art/set.tsx"], "real.png": "" });
+  assert.match(shop.run("import", "maps/town.tmx", "--shapes", "--force", "-o", "art/set.json").output, /being read/);
+  symlinkSync("real.png", shop.path("link.png"));
+  shop.run("render", "maps/town.tmx", "-o", "link.png");
+  assert.equal(readPng(shop.path("real.png")).width, 40);
+});
+
+test("a picture of many bands is one sound PNG with the pixels that went in", (t) => {
+  const noise = makePng(700, 1200, (x, y) => [x * y, x ^ y, (x * 31) ^ (y * y)].map((value) => value & 255));
+  const image = { src: "hall.png", width: 700, height: 1200 };
+  const shop = workshop(t, { "hall.level.json": level({ image }), "hall.png": noise });
+  shop.run("render", "hall.level.json", "-o", "out.png");
+  assert.ok(readPng(shop.path("out.png")).data.equals(readPng(shop.path("hall.png")).data));
+  // The PNG reader stops before the stream's checksum, and zlib does not.
+  const [bytes, stream] = [readFileSync(shop.path("out.png")), []];
+  for (let at = 8; at < bytes.length; at += 12 + bytes.readUInt32BE(at)) {
+    if (bytes.toString("latin1", at + 4, at + 8) === "IDAT")
+      stream.push(bytes.subarray(at + 8, at + 8 + bytes.readUInt32BE(at)));
+  }
+  assert.equal(inflateSync(Buffer.concat(stream)).length, 1200 * (1 + 4 * 700));
+});
+
 test("an infinite map's tiles, objects and walls share one origin", (t) => {
   const map = TOWN["maps/town.tmx"].replace("<map ", '<map infinite="1" ').replace('x="12" y="12"', 'x="-12" y="-12"');
   const chunked = map.replace(/csv">(.*)<\/data>/, 'csv"><chunk x="-3" y="-3" width="5" height="4">$1</chunk></data>');
@@ -162,6 +195,11 @@ test("import traces a mask picture, with half cells", (t) => {
   );
   assert.deepEqual(shop.json("a.level.json").cells, ["..7", ".7#", "7##"]);
   assert.equal(shop.run("check", "a.level.json").status, 0);
+  shop.write(
+    "specks.png",
+    makePng(32, 16, (x, y) => Array(3).fill(x < 16 !== (y === 5 && x % 8 === 0) ? 255 : 0)),
+  );
+  assert.match(shop.run("import", "specks.png", "--cell", "16", "-o", "b.level.json").stdout, /rounded: 4 pixels/);
 });
 
 test("render takes a region, a scale and layers, and never writes over what it reads", (t) => {

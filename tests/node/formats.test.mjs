@@ -98,6 +98,21 @@ test("the very next move, ray and path see a tile edit", async () => {
   assert.throws(() => map.collisionGrid(), /freed/);
 });
 
+test("tiles listed for one layer follow it when layers move, and mean nothing on another", async () => {
+  const map = await load();
+  map.moveLayer(
+    map.addLayer({
+      name: "Rugs",
+      tiles: [
+        [0, 0],
+        [0, 3],
+      ],
+    }),
+    0,
+  );
+  assert.deepEqual(map.collisionGrid({ layer: "Walls=2:1" }).toRows(), [".....", ".....", "...1.", "....."]);
+});
+
 test("an unclear or wrong rule says what to give", async () => {
   const map = await load();
   assert.throws(() => map.collisionGrid(), /more than one way[\s\S]*"layer":\["Walls"\][\s\S]*"shapes":true/);

@@ -41,9 +41,35 @@ test("LDtk's exported backgrounds match", needsData, (t) => {
     assertAgrees(ours, `ldtk/tests/levelBgs/png/${level}_bg.png`, 0.999);
   }
   const simplified = "flame_ldtk/example/assets/world-simplified";
-  // This export has the background colour, and not the picture that the level now names.
+  // This export has the background colour, and not the level's picture.
   const composite = render(t, `${simplified}.ldtk`, "--hide-layer", "_background");
   assertAgrees(composite, `${simplified}/simplified/Level_0/_composite.png`, 0.999);
+});
+
+test("a background is scaled as its level says, where LDtk's export left it unscaled", needsData, (t) => {
+  const assets = "flame_ldtk/example/assets";
+  const source = readPng(join(maps, assets, "colored_forest.png"));
+  const scaled = (scale) => {
+    const data = Buffer.alloc(4 * 360 * 360);
+    const nearest = (place) => Math.min(Math.floor((place + 0.5) / scale), 1023);
+    for (let at = 0; at < 360 * 360; at++) {
+      const from = 4 * (nearest(Math.floor(at / 360)) * source.width + nearest(at % 360));
+      source.data.copy(data, 4 * at, from, from + 4);
+    }
+    return { width: 360, height: 360, data };
+  };
+  assertAgrees(scaled(1), `${assets}/world-simplified/simplified/Level_0/_bg.png`, 0.99);
+  const ours = render(t, `${assets}/world-simplified.ldtk`, "--layer", "_background");
+  assert.ok(agreement(ours, scaled(360 / 1025)) > 0.99);
+});
+
+test("Tuxemon's cliffs are not left open in silence", needsData, async (t) => {
+  const warn = t.mock.method(console, "warn", () => {});
+  const map = await loadTileMap(join(maps, "tuxemon/mods/tuxemon/maps/spyder_route3.tmx"));
+  assert.equal(map.collisionGrid().get(20, 7), ".");
+  assert.match(warn.mock.calls[0].arguments[0], /"enter_from" are left open.*"enter_from="/);
+  assert.equal(map.collisionGrid({ objects: "Collisions", property: "enter_from=" }).get(20, 7), "#");
+  assert.equal(warn.mock.callCount(), 1);
 });
 
 test("an IntGrid becomes the grid that LDtk exports", needsData, async () => {

@@ -8,6 +8,7 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PNG } from "pngjs";
+import { serveFolders } from "../../dist/bin/static.js";
 import { command } from "../support/paths.mjs";
 import { serve, startServer } from "../support/serve.mjs";
 
@@ -67,11 +68,45 @@ test("files are revalidated by their bytes, listed, and truly missing", async (c
   assert.deepEqual(files, [{ path: "a.level.json", size: level("b").length }]);
 });
 
+test("both servers answer conditional GET and HEAD as RFC 9110 says", async (context) => {
+  const { url, dir } = await share(context);
+  const node = await serveFolders({ "/": dir }, 0);
+  context.after(() => node.close().closeAllConnections());
+  const plain = `http://127.0.0.1:${node.address().port}/a.level.json`;
+  for (const file of [url + A, `${url}/files/`, `${url}/editor`, plain]) {
+    const whole = await fetch(file);
+    const [etag, { byteLength }] = [whole.headers.get("etag"), await whole.arrayBuffer()];
+    const cases = [
+      [{ "if-none-match": `"x", W/${etag}` }, 304],
+      [{ "if-none-match": "*" }, 304],
+      [{ "if-none-match": '"x"', "if-modified-since": "Fri, 01 Jan 2100 00:00:00 GMT" }, 200],
+      [{ "if-match": `"x", ${etag}` }, 200],
+      [{ "if-match": "*", "if-none-match": etag }, 304],
+      [{ "if-match": `W/${etag}` }, 412],
+      [{ "if-match": '"x"', "if-none-match": etag }, 412],
+    ];
+    for (const method of ["GET", "HEAD"]) {
+      for (const [headers, status] of cases) {
+        const answer = await fetch(file, { method, headers });
+        await answer.arrayBuffer();
+        assert.equal(answer.status, status, `${method} ${file} ${JSON.stringify(headers)}`);
+        if (status !== 412) assert.equal(answer.headers.get("etag"), etag);
+        if (status === 200) assert.equal(answer.headers.get("content-length"), `${byteLength}`);
+      }
+    }
+    assert.equal((await fetch(`${file}x`, { headers: { "if-match": "*" } })).status, 404);
+  }
+  assert.equal((await fetch(plain, { method: "PUT", body: level("b") })).status, 405);
+});
+
 test("replacing takes the current tag, and creating never overwrites", async (context) => {
   const { send, read } = await share(context);
   const { etag } = (await send("GET", A)).headers;
   const refused = [
     [{}, 428],
+    [{ "if-none-match": '"x"' }, 428],
+    [{ "if-match": etag, "if-none-match": `W/${etag}` }, 412],
+    [{ "if-match": etag, "content-range": "bytes 0-1/2" }, 400],
     [{ "if-none-match": "*" }, 412],
     [{ "if-match": '"old"' }, 412],
     [{ "if-match": `W/${etag}` }, 412],

@@ -249,6 +249,11 @@ export const EDGES = {
         ),
         ({ problems }) => problems.length === 100,
       ),
+    "Cells in a `TileGrid`'s rasters; corners in its outlines": refuses(
+      /33,?554,?432|4,?194,?304/,
+      () => new TileGrid(tileMap(), { rasters: [{ x: 0, y: 0, cellSize: 1, rows: [".".repeat(2 ** 25 + 1)] }] }),
+      () => new TileGrid(tileMap(), { outlines: [{ points: Array(2 ** 22 + 1).fill({ x: 0, y: 0 }) }] }),
+    ),
     "`divisions`": refuses(/256/, () => new TileGrid(tileMap(), { divisions: 257 })),
     "A tile's wall from its cell"() {
       const map = tileMap(1);

@@ -1,11 +1,8 @@
 //! Opens what the commands are given.
 
-use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
 use ttang::level::LevelDraft;
 use ttang::pixels::Image;
 use ttang_formats::{Document, FileKind, Files, PictureFile, ReadOptions, Resolver};
@@ -33,12 +30,17 @@ pub fn kind(path: &str) -> Option<FileKind> {
     }
 }
 
-/// Reads a map, and says what in it is left out or suspect.
-pub fn map(path: &str, options: &ReadOptions) -> Result<Document> {
-    let document = ttang_formats::read(path, &mut Files, options)?;
-    document.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    document.unsupported.iter().for_each(|feature| eprintln!("note: {feature}"));
-    Ok(document)
+/// A map, and the path of every file that was read for it. It says what in the map is left out or suspect.
+pub fn map(path: &str, options: &ReadOptions) -> Result<(Document, Vec<String>)> {
+    let mut paths = Vec::new();
+    let mut files = |path: &str| {
+        paths.push(path.to_owned());
+        Files.read(path)
+    };
+    let document = ttang_formats::read(path, &mut files, options)?;
+    document.warnings.iter().for_each(|warning| text::complain(format!("warning: {warning}")));
+    document.unsupported.iter().for_each(|feature| text::complain(format!("note: {feature}")));
+    Ok((document, paths))
 }
 
 /// A level that is well-formed, finished or not.
@@ -50,16 +52,7 @@ pub fn draft(path: &str) -> Result<LevelDraft> {
 
 /// A level's picture or a mask, turned as browsers turn a photo that says which way is up.
 pub fn picture(path: &str) -> Result<Image> {
-    let bytes = bytes(path)?;
-    let image = PictureFile::open(path, bytes.clone(), None)?.decode()?;
-    let orientation = ImageReader::new(Cursor::new(bytes))
-        .with_guessed_format()?
-        .into_decoder()
-        .and_then(|mut decoder| decoder.orientation());
-    let pixels = RgbaImage::from_raw(image.width(), image.height(), image.into_bytes());
-    let mut upright = DynamicImage::from(pixels.expect("an image has four bytes a pixel"));
-    upright.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
-    Ok(Image::from_bytes(upright.width(), upright.height(), upright.into_bytes())?)
+    Ok(PictureFile::open(path, bytes(path)?, None)?.decode_upright()?)
 }
 
 /// The file that a level's `image.src` means.

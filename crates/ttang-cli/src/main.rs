@@ -40,7 +40,7 @@ fn main() -> ExitCode {
         Command::Render(arguments) => render::run(arguments),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("ttang: {error:#}");
+        text::complain(format!("ttang: {error:#}"));
         ExitCode::FAILURE
     })
 }

@@ -1,7 +1,7 @@
 //! Writes a file whole or not at all.
 
 use std::fs::File;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -16,9 +16,10 @@ pub struct Output {
 
 impl Output {
     /// Refuses at once if the target exists and may not be replaced, or is one of the `inputs`.
-    pub fn create<'a>(target: &Path, replaces: bool, inputs: impl IntoIterator<Item = &'a str>) -> Result<Self> {
-        if let Ok(existing) = target.canonicalize() {
-            if inputs.into_iter().any(|input| Path::new(input).canonicalize().is_ok_and(|input| input == existing)) {
+    pub fn create(target: &Path, replaces: bool, inputs: &[String]) -> Result<Self> {
+        let existing = target.canonicalize().ok();
+        if let Some(existing) = &existing {
+            if inputs.iter().any(|input| Path::new(input).canonicalize().is_ok_and(|input| input == *existing)) {
                 bail!("{} is one of the files being read; choose another name", target.display());
             }
             if !existing.is_file() {
@@ -28,9 +29,10 @@ impl Output {
                 return Err(exists(target));
             }
         }
-        let staged = tempfile::Builder::new().prefix(".ttang-").make_in(folder(target), |path| File::create_new(path));
-        let staged = staged.map_err(|error| anyhow!("cannot write {}: {}", target.display(), error.kind()))?;
-        Ok(Self { staged, target: target.to_owned(), replaces })
+        // A link stays a link: the file behind it is replaced.
+        let real = existing.unwrap_or_else(|| target.to_owned());
+        let staged = stage(&real).map_err(|error| anyhow!("cannot write {}: {error}", target.display()))?;
+        Ok(Self { staged, target: real, replaces })
     }
 
     pub fn file(&mut self) -> &mut File {
@@ -44,6 +46,20 @@ impl Output {
             outcome => outcome.map(drop).with_context(|| format!("cannot write {}", target.display())),
         }
     }
+}
+
+/// An empty, hidden file beside the target, with the permissions that the target has or would get.
+pub fn stage(target: &Path) -> io::Result<NamedTempFile> {
+    let staged = tempfile::Builder::new().prefix(".ttang-").make_in(folder(target), |path| File::create_new(path));
+    // Its message would name the hidden file.
+    let staged = staged.map_err(|error| error.kind())?;
+    if let Ok(existing) = target.metadata() {
+        if existing.permissions().readonly() {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        staged.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(staged)
 }
 
 /// The folder that holds a file.

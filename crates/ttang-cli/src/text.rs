@@ -1,4 +1,8 @@
+//! Text that comes from files, and goes to the terminal.
+
 use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::Write;
 
 use anyhow::{Result, ensure};
 
@@ -7,4 +11,32 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!malformed, "the file is not UTF-8 text; save it as UTF-8");
     Ok(text)
+}
+
+/// Prints lines of a result. A reader that stops early, as `head` does, must not change the exit code.
+pub fn say(lines: impl Display) {
+    writeln!(std::io::stdout(), "{}", harmless(lines)).ok();
+}
+
+/// Prints lines of a warning or an error.
+pub fn complain(lines: impl Display) {
+    writeln!(std::io::stderr(), "{}", harmless(lines)).ok();
+}
+
+/// A name in a file must not be able to drive the terminal, or pass for another line.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::new();
+    for letter in text.chars() {
+        if letter.is_control() { line.extend(letter.escape_default()) } else { line.push(letter) }
+    }
+    line
+}
+
+/// Such as "1 file" or "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn harmless(lines: impl Display) -> String {
+    lines.to_string().split('\n').map(one_line).collect::<Vec<_>>().join("\n")
 }

@@ -21,6 +21,7 @@
 mod build;
 mod collision;
 mod document;
+mod kind;
 mod ldtk;
 mod limits;
 mod picture;
@@ -36,7 +37,8 @@ pub use document::{
     Chunk, Document, Frame, Group, IntGrid, IntGridValue, Layer, LayerKind, LevelEntry, Object, Properties, Shape,
     Sheet, Tile, TileImage, Tileset,
 };
+pub use kind::FileKind;
 pub use picture::PictureFile;
 pub use problem::{Problem, ReadError};
-pub use read::{FileKind, ReadOptions, read, read_each};
+pub use read::{ReadOptions, read, read_each};
 pub use resolver::{Files, Resolver, resolve};

@@ -1,6 +1,7 @@
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 use serde::Serialize;
 use ttang::pixels::{Image, Rgba};
 
@@ -38,15 +39,22 @@ enum Content {
 impl PictureFile {
     /// Reads the header. Opaque pixels of the colour `color_key` will be transparent.
     pub fn open(path: &str, bytes: Vec<u8>, color_key: Option<[u8; 3]>) -> std::result::Result<Self, Problem> {
-        let (width, height) = decoder(path, &bytes)?.dimensions();
+        let ((width, height), size) =
+            decoder(path, &bytes).map(|header| (header.dimensions(), header.total_bytes()))?;
         if !(1..=limits::PIXELS).contains(&(u64::from(width) * u64::from(height))) {
             let message = format!("the picture is {width} x {height}, and the limit is {} pixels", limits::PIXELS);
+            return Err(Problem::new(path, message));
+        }
+        if size > 4 * limits::PIXELS {
+            let message =
+                format!("at 16 bits a channel, {width} x {height} pixels pass the limit of 1 GiB; export it at 8");
             return Err(Problem::new(path, message));
         }
         Ok(Self { path: path.to_owned(), width, height, content: Content::Encoded { bytes, color_key } })
     }
 
-    /// The pixels; of an animated picture, the first frame.
+    /// The pixels as they are stored, which is how Tiled takes them: no colour profile, gamma or EXIF turn is applied.
+    /// Of an animated picture, the first in the file.
     pub fn decode(&self) -> std::result::Result<Image, Problem> {
         match &self.content {
             Content::Encoded { bytes, color_key } => self.decode_bytes(bytes, *color_key),
@@ -62,6 +70,18 @@ impl PictureFile {
                 }))
             }
         }
+    }
+
+    /// The pixels, turned as browsers turn a photo that says which way is up.
+    pub fn decode_upright(&self) -> std::result::Result<Image, Problem> {
+        let image = self.decode()?;
+        let Content::Encoded { bytes, .. } = &self.content else { return Ok(image) };
+        let turn = decoder(&self.path, bytes)?.orientation().unwrap_or(Orientation::NoTransforms);
+        let pixels = RgbaImage::from_raw(self.width, self.height, image.into_bytes());
+        let mut upright = DynamicImage::from(pixels.expect("an image has four bytes a pixel"));
+        upright.apply_orientation(turn);
+        Image::from_bytes(upright.width(), upright.height(), upright.into_bytes())
+            .map_err(|error| Problem::new(&self.path, error))
     }
 
     /// A row of squares, one for each pixel of `strip`.
@@ -102,8 +122,13 @@ impl PictureFile {
     }
 }
 
+/// The format that the bytes open as, if it is one that can be read.
+pub(crate) fn format(bytes: &[u8]) -> Option<ImageFormat> {
+    image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
+}
+
 fn decoder<'a>(path: &str, bytes: &'a [u8]) -> Result<impl ImageDecoder + use<'a>> {
-    let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled()).ok_or_else(|| {
+    let format = format(bytes).ok_or_else(|| {
         let kind = path.rsplit_once('.').map_or("", |(_, ending)| ending);
         let hint = match bytes.trim_ascii_start().first() {
             Some(b'<') if kind != "svg" => "HTML came back: a server may answer with its index page for a missing file",

@@ -7,6 +7,9 @@ use std::io;
 /// [`Files`], a `HashMap` from paths to bytes, and any closure of the same shape as [`read`](Self::read) are resolvers.
 pub trait Resolver {
     /// The whole file.
+    ///
+    /// A resolver that fetches can fail with [`WouldBlock`](io::ErrorKind::WouldBlock) for a file that has not come.
+    /// The reading then asks for all else that it can know of, skips the costly work and fails, to be tried again.
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>>;
 }
 

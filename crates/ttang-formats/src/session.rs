@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::io::ErrorKind;
 
 use base64::Engine;
 
@@ -15,6 +16,8 @@ pub struct Session<'a> {
     pub pictures: Vec<PictureFile>,
     pub unsupported: Vec<Problem>,
     pub warnings: Vec<Problem>,
+    /// Whether the resolver has yet to fetch a file. The attempt will be repeated, so cells need not be decoded.
+    pub is_waiting: bool,
     resolver: &'a mut dyn Resolver,
     problems: Vec<Problem>,
     picture_indices: HashMap<(String, Option<[u8; 3]>), usize>,
@@ -34,6 +37,7 @@ impl<'a> Session<'a> {
             pictures,
             unsupported,
             warnings,
+            is_waiting: false,
             resolver,
             problems,
             picture_indices,
@@ -116,8 +120,10 @@ impl<'a> Session<'a> {
     }
 
     fn bytes(&mut self, path: &str, role: &str, blame: Blame) -> Result<Vec<u8>> {
-        let read = self.resolver.read(path).map_err(|error| error.to_string());
-        read.and_then(|bytes| limits::check_file(bytes.len() as u64).map(|()| bytes))
+        let read = self.resolver.read(path);
+        self.is_waiting |= read.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
+        read.map_err(|error| error.to_string())
+            .and_then(|bytes| limits::check_file(bytes.len() as u64).map(|()| bytes))
             .map_err(|cause| blame(format!("cannot read the {role} {path}: {cause}")))
     }
 }

@@ -1,6 +1,7 @@
-use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fmt::Display;
+
+use serde_json::error::Category;
 
 use crate::problem::{Problem, Result};
 
@@ -8,6 +9,8 @@ use crate::problem::{Problem, Result};
 pub struct Text {
     pub path: String,
     pub content: String,
+    /// Its path from the map's folder. Empty for the map itself.
+    pub from_map: String,
     line_starts: OnceCell<Vec<usize>>,
 }
 
@@ -15,7 +18,8 @@ impl Text {
     /// Takes UTF-8, or UTF-16 with a byte-order mark.
     pub fn decode(path: &str, bytes: &[u8]) -> Result<Self> {
         let (content, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let text = Self { path: path.to_owned(), content: Cow::into_owned(content), line_starts: OnceCell::new() };
+        let (from_map, line_starts) = Default::default();
+        let text = Self { path: path.to_owned(), content: content.into_owned(), from_map, line_starts };
         let start = text.content.trim_start();
         let opens_with = |mark: &str| start.get(..mark.len()).is_some_and(|head| head.eq_ignore_ascii_case(mark));
         if malformed || start.contains('\0') {
@@ -50,18 +54,19 @@ impl Text {
 
     /// A slice of the content, read as JSON.
     pub fn json<'a, T: serde::Deserialize<'a>>(&self, part: &'a str) -> Result<T> {
-        serde_json::from_str(part).map_err(|error| {
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            let mut problem = match error.classify() {
-                serde_json::error::Category::Eof => self.problem(self.offset_of(part), "the file ends too early"),
-                serde_json::error::Category::Data => {
-                    self.problem(self.offset_of(part), cause.replace("f64", "a number"))
-                }
-                _ => self.problem(self.offset_of(part), format!("bad JSON at column {}: {cause}", error.column())),
-            };
-            problem.line = problem.line.map(|first| first + error.line().saturating_sub(1));
-            problem
-        })
+        serde_json::from_str(part).map_err(|error| self.json_problem(part, &error))
+    }
+
+    /// What went wrong in reading a slice of the content as JSON.
+    pub fn json_problem(&self, part: &str, error: &serde_json::Error) -> Problem {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let message = match error.classify() {
+            Category::Eof => "the file ends too early".into(),
+            Category::Data => cause.replace("f64", "a number"),
+            _ => format!("bad JSON at column {}: {cause}", error.column()),
+        };
+        let problem = self.problem(self.offset_of(part), message);
+        Problem { line: problem.line.map(|first| first + error.line().saturating_sub(1)), ..problem }
     }
 }

@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use ttang::collision::{Outline, TileWall};
+use ttang::collision::{Outline, Raster, TileWall};
 use ttang_formats::{CollisionRule, Document, UnclearRule};
 use ttang_wasm_support::Outcome;
 use wasm_bindgen::prelude::*;
@@ -37,14 +37,20 @@ impl RawDocument {
             TileWall::Shapes(shapes) => outlines(shapes),
         };
         let tiles: serde_json::Map<_, _> = walls.tiles.iter().map(|(id, own)| (id.to_string(), wall(own))).collect();
+        let listed = walls
+            .layer_tiles
+            .iter()
+            .map(|(layer, tile, cell)| json!({ "layer": layer, "tile": tile, "cell": cell.symbol() }));
         let rules = json!({
             "solidLayers": walls.solid_layers,
             "layers": walls.layers,
             "tiles": tiles,
+            "layerTiles": listed.collect::<Value>(),
             "outlines": outlines(&walls.outlines),
+            "rasters": walls.rasters.iter().map(raster).collect::<Value>(),
             "divisions": walls.divisions,
         });
-        Ok(json!({ "rule": rule, "walls": rules }).to_string())
+        Ok(json!({ "rule": rule, "walls": rules, "warnings": self.0.overlooked_walls(&rule) }).to_string())
     }
 }
 
@@ -53,6 +59,11 @@ impl RawDocument {
         let lines = error.candidates.iter().map(|rule| format!("\n  {}  {rule}", json!(rule)));
         format!("{}: {error}; give one or more of these rules:{}", self.0.path, lines.collect::<String>())
     }
+}
+
+fn raster(raster: &Raster) -> Value {
+    let rows: Vec<String> = raster.rows.iter().map(|row| row.iter().map(|cell| cell.symbol()).collect()).collect();
+    json!({ "x": raster.corner.x, "y": raster.corner.y, "cellSize": raster.cell_size, "rows": rows })
 }
 
 fn outlines(outlines: &[Outline]) -> Value {

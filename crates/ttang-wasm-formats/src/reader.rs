@@ -33,12 +33,12 @@ impl RawReader {
     }
 
     pub fn attempt(&mut self, path: &str, options: &str) -> Outcome<Option<RawDocument>> {
-        let mut resolver = |path: &str| {
-            let known = self.files.get(path).cloned().unwrap_or_else(|| {
+        let mut resolver = |path: &str| match self.files.get(path) {
+            Some(known) => known.clone().map_err(io::Error::other),
+            None => {
                 self.missing.insert(path.to_owned());
-                Err(String::new())
-            });
-            known.map_err(io::Error::other)
+                Err(io::ErrorKind::WouldBlock.into())
+            }
         };
         let outcome = ttang_formats::read(path, &mut resolver, &serde_json::from_str(options)?);
         Ok(outcome.map(RawDocument).map_err(|error| self.problems = error.problems).ok())

@@ -21,8 +21,12 @@ export interface WallRules {
   tiles?: Readonly<Record<number, CellSymbol | readonly Outline[]>>;
   /** The other layers on which `tiles` count. By default, all. */
   layers?: readonly LayerRef[];
+  /** The cell that a tile makes on one layer alone, whatever the rules above say. */
+  layerTiles?: readonly { layer: LayerRef; tile: number; cell: CellSymbol }[];
   /** Walls that belong to no tile, in the map's world. */
   outlines?: readonly Outline[];
+  /** Walls that belong to no tile, as rows of square cells like a level's, from (x, y) in the map's world. */
+  rasters?: readonly { x: number; y: number; cellSize: number; rows: readonly string[] }[];
   /** The map's cells that the grid covers. By default, those of its frame. */
   area?: { column: number; row: number; columns: number; rows: number };
   /** Grid cells along each side of a map cell. Raise it if thin or curved walls come out too coarse. */
@@ -30,6 +34,7 @@ export interface WallRules {
 }
 
 const MOST_CORNERS = 2 ** 22;
+const MOST_CELLS = 2 ** 25;
 
 /**
  * The collision grid of an orthogonal or isometric `TileMap`. The very next move, ray or path sees any edit of the map.
@@ -97,13 +102,24 @@ export class TileGrid extends Grid {
   }
 }
 
+const isSymbol = (value: unknown): value is CellSymbol => typeof value === "string" && /^[.#7931]$/.test(value);
+const tileId = (id: number): number => whole(id, "a tile id", 1, Flip.idMask);
+
 function start(map: TileMap, rules: WallRules): [RawTileGrid, RawGrid] {
   ready();
   if (!(map instanceof TileMap)) throw wrongType(map, "map", "a TileMap");
-  const { solidLayers = [], tiles, outlines = [], area, divisions = 1 } = record(rules, "rules");
+  const {
+    solidLayers = [],
+    tiles,
+    layerTiles = [],
+    outlines = [],
+    rasters = [],
+    area,
+    divisions = 1,
+  } = record(rules, "rules");
   const { layers = tiles ? map.layers.map((_, index) => index) : [] } = rules;
   const raw = new RawTileGrid();
-  let corners = 0;
+  let [corners, cells] = [0, 0];
   const addOutlines = (shapes: readonly Outline[], name: string): void => {
     for (const outline of list(shapes, name)) {
       const { points, shape } = record(outline, "an outline");
@@ -117,11 +133,25 @@ function start(map: TileMap, rules: WallRules): [RawTileGrid, RawGrid] {
     for (const layer of list(layers, "layers")) raw.add_layer(map.layerIndex(layer), false);
     addOutlines(outlines, "outlines");
     for (const [id, wall] of Object.entries(record(tiles ?? {}, "tiles"))) {
-      const isCell = typeof wall === "string" && /^[.#7931]$/.test(wall);
+      const isCell = isSymbol(wall);
       if (!isCell && !Array.isArray(wall))
         throw wrongType(wall, `tiles[${id}]`, 'one of ".#7931" or an array of outlines');
-      raw.add_tile(whole(Number(id), "a tile id", 1, Flip.idMask), isCell ? wall.charCodeAt(0) : 0);
+      raw.add_tile(tileId(Number(id)), isCell ? wall.charCodeAt(0) : 0);
       if (!isCell) addOutlines(wall as Outline[], id);
+    }
+    for (const entry of list(layerTiles, "layerTiles")) {
+      const { layer, tile, cell } = record(entry, "each of layerTiles");
+      if (!isSymbol(cell)) throw wrongType(cell, "cell", 'one of ".#7931"');
+      raw.add_layer_tile(map.layerIndex(layer), tileId(tile), cell.charCodeAt(0));
+    }
+    for (const raster of list(rasters, "rasters")) {
+      const { x, y, cellSize, rows } = record(raster, "each of rasters");
+      for (const row of list(rows, "rows")) {
+        if (typeof row !== "string" || /[^.#7931]/.test(row)) throw wrongType(row, "a row", 'a string of ".#7931"');
+        cells = whole(cells + row.length, "the number of cells in rasters", 0, MOST_CELLS);
+      }
+      const text = new TextEncoder().encode(rows.join("\n"));
+      raw.add_raster(finite(x, "x"), finite(y, "y"), whole(cellSize, "cellSize", 1, 65_536), text);
     }
     if (area !== undefined) {
       const { column, row, columns, rows } = record(area, "area");

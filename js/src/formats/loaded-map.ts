@@ -85,11 +85,12 @@ export class LoadedTileMap extends TileMap {
 
   /**
    * The map's collision grid, which follows edits of its tiles. With no rule it takes the one that the map clearly
-   * means, or else throws an error that lists the candidates. `rule` on the result is the one that was used.
+   * means, or else throws an error that lists the candidates. `rule` on the result is the one that was used, and
+   * `warnings` names tile properties that look as if they limit movement and were left open.
    */
   collisionGrid(
     options: Formats.CollisionRule & Pick<WallRules, "area" | "divisions"> = {},
-  ): TileGrid & { rule: Formats.CollisionRule } {
+  ): TileGrid & { rule: Formats.CollisionRule; warnings: readonly Formats.MapProblem[] } {
     const { area, divisions = 1, shapes = false, ...named } = record(options, "options");
     const lists = Object.entries(named).map(([key, names]) => [
       key,
@@ -97,13 +98,21 @@ export class LoadedTileMap extends TileMap {
     ]);
     const [present, read] = [this.layers.map(({ id }) => id), [...this.#layers.keys()]];
     const wanted = JSON.stringify({ ...Object.fromEntries(lists), shapes: flag(shapes, "shapes") });
-    const { rule, walls } = JSON.parse(this.#document.walls(wanted));
+    const { rule, walls, warnings } = JSON.parse(this.#document.walls(wanted));
     // The game may have moved or removed layers since.
-    const current = (indexes: number[]): number[] =>
-      indexes.map((index) => present.indexOf(read[index])).filter((index) => index >= 0);
-    const [solidLayers, layers] = [current(walls.solidLayers), current(walls.layers)];
+    const now = (index: number): number => present.indexOf(read[index]);
+    const [solidLayers, layers] = [walls.solidLayers, walls.layers].map((indexes: number[]) =>
+      indexes.map(now).filter((index) => index >= 0),
+    );
+    const layerTiles = (walls.layerTiles as { layer: number }[])
+      .map((entry) => ({ ...entry, layer: now(entry.layer) }))
+      .filter(({ layer }) => layer >= 0);
     const cuts = walls.divisions * whole(divisions, "divisions", 1, 256);
-    return Object.assign(new TileGrid(this, { ...walls, solidLayers, layers, area, divisions: cuts }), { rule });
+    const grid = new TileGrid(this, { ...walls, solidLayers, layers, layerTiles, area, divisions: cuts });
+    // Whoever gave no rule has not looked at how the map marks its walls.
+    const isGuess = !shapes && lists.every(([key, names]) => key === "on" || names.length === 0);
+    if (isGuess) for (const { file, message } of warnings) console.warn(`${file}: ${message}`);
+    return Object.assign(grid, { rule, warnings });
   }
 
   override free(): void {

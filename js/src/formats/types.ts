@@ -1,7 +1,7 @@
 import type { Point, Rect } from "../core/types.js";
 import type { PlacedTile, TileMapOptions } from "../tiles/index.js";
 
-/** Custom properties by name. Classes are objects, and colours, files and enums are strings. */
+/** Custom properties by name. Classes are objects, and colours, enums and files (from the map's folder) are strings. */
 // biome-ignore lint/suspicious/noExplicitAny: only the game knows its properties' types
 export type Properties = Record<string, any>;
 
@@ -36,6 +36,8 @@ export interface MapObject {
   /** Degrees clockwise about (x, y). */
   rotation: number;
   visible: boolean;
+  /** From 0 to 1, before its layer's. */
+  opacity: number;
   /** Its outline, turned and in place. */
   points: Point[];
   /** The upright rectangle round the outline. */

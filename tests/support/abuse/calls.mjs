@@ -246,6 +246,10 @@ export const CLASSES = {
     new: several(
       (s) => [s.TileMap, { solidLayers: [0], outlines: [{ points: triangle, shape: "polyline" }], area: cells }],
       (s) => [s.TileMap, { tiles: { 1: "7", 2: [{ points: triangle }] }, layers: [0], divisions: 2 }],
+      (s) => [
+        s.TileMap,
+        { layerTiles: [{ layer: 0, tile: 1, cell: "9" }], rasters: [{ x: 0, y: 0, cellSize: 8, rows: ["#7"] }] },
+      ],
     ),
     fromMap: [3, 4],
     toMap: [3, 4],

@@ -55,11 +55,6 @@ impl fmt::Display for Finding {
             Severity::Warning => "warning",
             Severity::Note => "note",
         };
-        // A name in a file must not be able to drive the terminal, or pass for another line of the report.
-        let line = format!("{}{place}: {severity}: {}", self.file, self.message);
-        line.chars().try_for_each(|letter| match letter.is_control() {
-            true => write!(out, "{}", letter.escape_default()),
-            false => write!(out, "{letter}"),
-        })
+        out.write_str(&crate::text::one_line(&format!("{}{place}: {severity}: {}", self.file, self.message)))
     }
 }

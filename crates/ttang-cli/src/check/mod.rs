@@ -16,6 +16,7 @@ use walkdir::WalkDir;
 
 use self::finding::{Finding, Severity};
 use crate::input;
+use crate::text::counted;
 
 const EXAMPLES: &str = "Examples:
   ttang check town.tmx
@@ -47,6 +48,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     for (file, kind) in &files {
         match kind {
             FileKind::Map => findings.extend(map::check(file)),
+            FileKind::Picture => {
+                findings.extend(input::picture(file).err().map(|error| Finding::error(file, "picture", error)))
+            }
             FileKind::Level => {
                 let (found, links) = level::check(file, arguments.radius);
                 findings.extend(found);
@@ -99,9 +103,4 @@ fn files_at(path: &Path, findings: &mut Vec<Finding>) -> Result<Vec<(String, Fil
         findings.push(Finding::error(name, "file", "the folder holds no levels or maps"));
     }
     Ok(files)
-}
-
-/// Such as "1 file" or "2 files".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

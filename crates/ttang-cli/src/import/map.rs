@@ -10,8 +10,8 @@ use ttang::tiles::Orientation;
 use ttang_formats::{CollisionRule, Document, ReadOptions};
 
 use super::{Arguments, Imported, objects};
-use crate::check::counted;
 use crate::output::Output;
+use crate::text::{complain, counted};
 use crate::{input, render};
 
 #[derive(Default, PartialEq, clap::Args)]
@@ -49,11 +49,13 @@ pub struct Options {
 
 pub fn import(path: &str, arguments: &Arguments) -> Result<Imported> {
     let options = &arguments.map;
-    let document = input::map(path, &ReadOptions { level: options.level.clone(), tiles_only: options.draw.is_none() })?;
+    let (document, inputs) =
+        input::map(path, &ReadOptions { level: options.level.clone(), tiles_only: options.draw.is_none() })?;
     let map = render::tile_map(&document)?;
     let space = GridSpace::of(&map).context(path.to_owned())?;
     let (rule, source) = rule(&document, options)?;
     let walls = document.wall_rules(&rule)?;
+    document.overlooked_walls(&rule).iter().for_each(|warning| complain(format!("warning: {warning}")));
     let divisions = walls.divisions.saturating_mul(options.divisions.unwrap_or(1));
     let (tiles, grid) = TileGrid::new(&map, WallRules { divisions, ..walls }).context(path.to_owned())?;
 
@@ -87,13 +89,12 @@ pub fn import(path: &str, arguments: &Arguments) -> Result<Imported> {
             "{} must end in .png",
             target.display()
         );
-        let mut output =
-            Output::create(target, arguments.force, document.pictures.iter().map(|picture| &*picture.path))?;
+        let mut output = Output::create(target, arguments.force, &inputs)?;
         render::draw_area(output.file(), &document, &map, area)?;
         draft.image.src = Some(super::link(&arguments.output, target)?);
         picture = Some(output);
     }
-    Ok(Imported { draft, start, picture, report })
+    Ok(Imported { draft, start, picture, inputs, report })
 }
 
 /// The rule that was given or that the map clearly means, and how to ask for it.

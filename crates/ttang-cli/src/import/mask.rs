@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use ttang::editing::{MaskRule, trace_mask};
 use ttang::geometry::Vec2;
+use ttang::grid::Cell;
 use ttang::level::{LevelDraft, LevelImage};
 use ttang::pixels::Image;
 
@@ -62,7 +63,7 @@ pub fn import(path: &str, arguments: &Arguments) -> Result<Imported> {
         }
     };
     let report = vec![format!("walls: the {walls} pixels (--floor {floor}; --floor {walls} swaps them)"), rounded];
-    Ok(Imported { draft, start: None, picture: None, report })
+    Ok(Imported { draft, start: None, picture: None, inputs: vec![path.to_owned()], report })
 }
 
 impl Options {
@@ -78,8 +79,23 @@ impl Options {
     }
 }
 
+/// How many pixels are floor in the mask and wall in the level, or the other way round.
 fn wrong_pixels(mask: &Image, rule: MaskRule, draft: &LevelDraft) -> usize {
-    let pixels = mask.bounds().positions().zip(mask.pixels());
-    let is_open = |(x, y): (i32, i32)| draft.grid.is_open(Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5));
-    pixels.filter(|&(place, &pixel)| is_open(place) != rule.is_floor(pixel)).count()
+    let (grid, mut wrong) = (&draft.grid, 0);
+    let center = |x: usize, y: u32| Vec2::new(x as f64 + 0.5, f64::from(y) + 0.5);
+    let columns: Vec<_> = (0..mask.width() as usize).map(|x| grid.cell_at(center(x, 0)).0).collect();
+    let spans: Vec<_> = columns.chunk_by(|a, b| a == b).map(|span| (span[0], span.len())).collect();
+    for y in 0..mask.height() {
+        let (row, mut left) = (grid.cell_at(center(0, y)).1, 0);
+        for &(column, length) in &spans {
+            let floors = mask.row(y)[left..left + length].iter().map(|&pixel| rule.is_floor(pixel));
+            wrong += match grid.get(column, row) {
+                Cell::Open => floors.filter(|is_floor| !is_floor).count(),
+                Cell::Blocked => floors.filter(|&is_floor| is_floor).count(),
+                _ => floors.zip(left..).filter(|&(is_floor, x)| is_floor != grid.is_open(center(x, y))).count(),
+            };
+            left += length;
+        }
+    }
+    wrong
 }

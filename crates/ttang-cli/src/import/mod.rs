@@ -15,9 +15,9 @@ use ttang::grid::Cell;
 use ttang::level::{LevelDraft, LevelImage};
 use ttang_formats::FileKind;
 
-use crate::check::counted;
 use crate::input;
 use crate::output::{self, Output};
+use crate::text::{self, counted};
 
 const EXAMPLES: &str = "Examples:
   ttang import town.tmx -o town.level.json
@@ -61,6 +61,8 @@ struct Imported {
     start: Option<start::Hint>,
     /// A background that has been drawn, and awaits its name.
     picture: Option<Output>,
+    /// Every file that was read.
+    inputs: Vec<String>,
     /// Lines for the user.
     report: Vec<String>,
 }
@@ -70,10 +72,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let image = arguments.image.as_deref().map(input::name).transpose()?;
     let is_json = arguments.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
     ensure!(is_json, "{} must end in .level.json", arguments.output.display());
-    let mut output = Output::create(&arguments.output, arguments.force, [path])?;
-    let Imported { mut draft, start, picture, mut report } = match input::kind(path) {
+    let kind = input::kind(path);
+    let Imported { mut draft, start, picture, inputs, mut report } = match kind {
         Some(FileKind::Level) => bail!("{path} is a level already"),
-        None if !is_text(path)? => {
+        _ if kind == Some(FileKind::Picture) || (kind.is_none() && !is_text(path)?) => {
             ensure!(arguments.map == map::Options::default(), "{path} is a picture, which has no layers or tiles");
             mask::import(path, &arguments)?
         }
@@ -85,6 +87,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             map::import(path, &arguments)?
         }
     };
+    let mut output = Output::create(&arguments.output, arguments.force, &inputs)?;
     if let Some(image) = image {
         let file = input::picture(image)?;
         draft.image = LevelImage::new(Some(link(&arguments.output, Path::new(image))?), file.width(), file.height());
@@ -113,13 +116,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     picture.map(Output::finish).transpose()?;
     output.finish()?;
     report.push(format!("start: ({}, {}), {reason}", place.x, place.y));
-    println!("{}\nwrote {}: {}", report.join("\n"), arguments.output.display(), summary(&draft));
+    text::say(format!("{}\nwrote {}: {}", report.join("\n"), arguments.output.display(), summary(&draft)));
     Ok(ExitCode::SUCCESS)
 }
 
 /// Whether it opens as XML or JSON does, so that the map reader should say what is wrong with it.
 fn is_text(path: &str) -> Result<bool> {
-    Ok(crate::text::decode(&input::bytes(path)?).is_ok_and(|text| text.trim_start().starts_with(['<', '{'])))
+    Ok(text::decode(&input::bytes(path)?).is_ok_and(|text| text.trim_start().starts_with(['<', '{'])))
 }
 
 /// How the level at `from` names the picture at `to`. Both folders exist.

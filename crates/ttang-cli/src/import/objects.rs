@@ -1,13 +1,13 @@
 //! A map's objects as a level's points and zones.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ttang::geometry::{Rect, Vec2};
 use ttang::level::{LevelDraft, LevelPoint, Properties, Zone};
 use ttang::tiles::Orientation;
 use ttang_formats::{CollisionRule, Document, Object, Shape};
 
 use super::start::Hint;
-use crate::check::counted;
+use crate::text::counted;
 
 /// Names for where the player begins, the surest first. Case, spaces and signs do not count.
 const START_NAMES: [&str; 10] =
@@ -39,7 +39,8 @@ pub fn copy(
         };
         let name = [&object.name, &object.class].into_iter().find(|name| !name.is_empty());
         let name = name.cloned().unwrap_or_else(|| format!("object {}", object.id));
-        let properties = Properties::from_json(&serde_json::to_string(&object.properties)?).unwrap_or_default();
+        let properties = Properties::from_json(&serde_json::to_string(&object.properties)?)
+            .with_context(|| format!("the properties of \"{name}\" cannot be saved in a level"))?;
         let is_small_entity =
             !object.iid.is_empty() && object.width.max(object.height) <= 2.0 * f64::from(document.config.tile_width);
         if is_upright || is_small_entity || object.shape == Shape::Point {

@@ -8,8 +8,8 @@ use ttang::render::{Filter, Pass, Picture};
 use super::Arguments;
 use super::overlay::Overlay;
 use super::png;
-use crate::input;
 use crate::output::Output;
+use crate::{input, text};
 
 /// Under a level that has no picture.
 const PAPER: Premultiplied = Premultiplied([236, 232, 222, 255]);
@@ -36,14 +36,17 @@ pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
     let frame = image.as_ref().map_or(declared, |image| image.bounds());
     if frame != declared {
         let [width, height, old_width, old_height] = [frame.x1, frame.y1, declared.x1, declared.y1];
-        eprintln!("warning: {path}: the picture is {width} x {height}, but the level says {old_width} x {old_height}");
+        text::complain(format!(
+            "warning: {path}: the picture is {width} x {height}, but the level says {old_width} x {old_height}"
+        ));
     }
-    draft.problems().iter().for_each(|problem| eprintln!("warning: {path}: {problem}"));
+    draft.problems().iter().for_each(|problem| text::complain(format!("warning: {path}: {problem}")));
 
     let area = arguments.area(frame)?;
     let size = Vec2::new(frame.width().into(), frame.height().into()) * arguments.scale;
     let overlay = arguments.level.overlay.then(|| Overlay::new(&draft, size, arguments.level.radius)).transpose()?;
-    let mut output = Output::create(&arguments.output, true, source.as_deref().into_iter().chain([path]))?;
+    let inputs: Vec<_> = source.into_iter().chain([path.to_owned()]).collect();
+    let mut output = Output::create(&arguments.output, true, &inputs)?;
     let (picture, mut compositor) = (image.map(Picture::new), arguments.compositor(Filter::Smooth));
     png::write(output.file(), area, |band, pixels| {
         match &picture {

@@ -37,10 +37,10 @@ pub struct Options {
 
 pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
     let options = &arguments.map;
-    let mut document = input::map(path, &ReadOptions { level: options.level.clone(), tiles_only: options.tiles_only })?;
+    let (mut document, inputs) =
+        input::map(path, &ReadOptions { level: options.level.clone(), tiles_only: options.tiles_only })?;
     choose_layers(&mut document, options)?;
-    let pictures = document.pictures.iter().map(|picture| picture.path.as_str());
-    let mut output = Output::create(&arguments.output, true, pictures.chain([path]))?;
+    let mut output = Output::create(&arguments.output, true, &inputs)?;
     let map = tile_map(&document)?;
     let mut frame = document.frame(&map);
     // Tiled's frame for these is off centre, and may cut tiles.

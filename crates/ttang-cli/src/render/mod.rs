@@ -15,7 +15,7 @@ use ttang::render::{Compositor, Filter};
 use ttang_formats::FileKind;
 
 pub use self::map::{draw_area, tile_map};
-use crate::input;
+use crate::{input, text};
 
 const EXAMPLES: &str = "Examples:
   ttang render town.tmx -o town.png
@@ -65,7 +65,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         ensure!(!arguments.level.overlay, "--overlay is for levels; `ttang import` makes one of {path}");
         map::render(path, &arguments)?
     };
-    println!("wrote {}: {} x {}", arguments.output.display(), area.width(), area.height());
+    text::say(format!("wrote {}: {} x {}", arguments.output.display(), area.width(), area.height()));
     Ok(ExitCode::SUCCESS)
 }
 

@@ -6,7 +6,7 @@ use ttang::geometry::{PixelRect, Vec2};
 use ttang::grid::Cell;
 use ttang::level::LevelDraft;
 use ttang::nav::Reach;
-use ttang::pixels::{Premultiplied, Rgba};
+use ttang::pixels::{Premultiplied, Rgba, draw_over};
 
 use super::over;
 
@@ -18,6 +18,9 @@ const ZONE_EDGE: Rgba = Rgba([32, 208, 232, 255]);
 const POINT: Rgba = Rgba([255, 212, 40, 255]);
 const START: Rgba = Rgba([48, 220, 96, 255]);
 const RIM: Rgba = Rgba([16, 16, 24, 255]);
+
+/// Along one axis: a cell, and how far from its middle, in cells.
+type Sample = (i32, f64);
 
 pub struct Overlay<'a> {
     level: &'a LevelDraft,
@@ -61,34 +64,42 @@ impl<'a> Overlay<'a> {
     fn paint_cells(&self, band: PixelRect, pixels: &mut [Premultiplied]) {
         let grid = &self.level.grid;
         let cell = self.to_pixels(grid.cell_size());
-        let (columns, rows) = (f64::from(grid.columns()), f64::from(grid.rows()));
         // A line would hide cells as small as itself.
         let pen = if cell.x.min(cell.y) >= 4.0 * self.pen { self.pen } else { 0.0 };
-        let look = |x: f64, y: f64| {
-            let (x, y) = ((x / cell.x).clamp(0.0, columns - 1e-6), (y / cell.y).clamp(0.0, rows - 1e-6));
-            let (column, row) = (x as i32, y as i32);
-            let is_wall = match (grid.get(column, row), grid.get(column, row).open_corner()) {
-                (_, Some((right, down))) => {
-                    (x.fract() - 0.5) * f64::from(right) + (y.fract() - 0.5) * f64::from(down) < 0.0
-                }
-                (cell, None) => cell == Cell::Blocked,
-            };
-            (is_wall, (column, row))
+        let world = self.to_pixels(self.level.world());
+        let area = PixelRect::new(0, 0, world.x.ceil() as i32, world.y.ceil() as i32).intersection(band);
+        let columns: Vec<_> = (area.x0..area.x1).map(|x| samples(x, pen, cell.x, grid.columns())).collect();
+        let is_wall = |(column, x): Sample, (row, y): Sample| match grid.get(column, row) {
+            Cell::Open => false,
+            cell => cell.open_corner().is_none_or(|(right, down)| x * f64::from(right) + y * f64::from(down) < 0.0),
         };
-        shade(band, pixels, Vec2::ZERO, self.to_pixels(self.level.world()), |Vec2 { x, y }| match look(x, y) {
-            (true, _)
-                if [(pen, 0.0), (-pen, 0.0), (0.0, pen), (0.0, -pen)].iter().all(|(dx, dy)| look(x + dx, y + dy).0) =>
-            {
-                Some(WALL)
-            }
-            (true, _) => Some(WALL_EDGE),
-            (false, (column, row)) => (self.survey.reach(column, row) != Reach::Reached).then_some(UNREACHABLE),
-        });
+        let [wall, edge, unreachable] = [WALL, WALL_EDGE, UNREACHABLE].map(Premultiplied::from);
+        let mut colors = Vec::new();
+        for y in area.y0..area.y1 {
+            let [above, here, below] = samples(y, pen, cell.y, grid.rows());
+            colors.clear();
+            colors.extend(columns.iter().map(|&[left, x, right]| match is_wall(x, here) {
+                true if is_wall(left, here) && is_wall(right, here) && is_wall(x, above) && is_wall(x, below) => wall,
+                true => edge,
+                false if self.survey.reach(x.0, here.0) == Reach::Reached => Premultiplied::default(),
+                false => unreachable,
+            }));
+            let start = (y - band.y0) as usize * band.width() as usize + (area.x0 - band.x0) as usize;
+            draw_over(&mut pixels[start..][..colors.len()], &colors);
+        }
     }
 
     fn to_pixels(&self, point: Vec2) -> Vec2 {
         Vec2::new(point.x * self.scale.x, point.y * self.scale.y)
     }
+}
+
+/// The places a pen before a pixel's centre, at it, and a pen after, among `count` cells of `side` pixels.
+fn samples(pixel: i32, pen: f64, side: f64, count: u32) -> [Sample; 3] {
+    [-pen, 0.0, pen].map(|step| {
+        let place = ((f64::from(pixel) + 0.5 + step) / side).clamp(0.0, f64::from(count) - 1e-6);
+        (place as i32, place.fract() - 0.5)
+    })
 }
 
 /// Draws the colour that `color_at` gives the centre of each pixel between two corners.

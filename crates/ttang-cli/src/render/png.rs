@@ -7,13 +7,12 @@ use std::io::{BufWriter, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use adler32furious::Adler32;
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use sirocco::Format;
-use sirocco::deflate::{Encoder, Flush, Level, compress_bound};
 use ttang::geometry::PixelRect;
 use ttang::pixels::{Premultiplied, unpremultiply};
+use zlib_rs::adler32::{adler32, adler32_combine};
+use zlib_rs::{Deflate, DeflateFlush, compress_bound};
 
 const LONGEST_SIDE: u32 = 1 << 20;
 const MOST_PIXELS: u64 = 1 << 33;
@@ -24,20 +23,20 @@ const BAND_PIXELS: u32 = 1 << 18;
 /// One painter cannot keep more busy.
 const MOST_WORKERS: usize = 6;
 
-/// Lower levels make tile maps up to half as large again, and higher ones gain little.
-const LEVEL: Level = Level::new(4);
+/// Lower levels make tile maps up to a fifth larger, and higher ones take up to half as long again to gain little.
+const LEVEL: i32 = 4;
 
-/// The PNG filters that take from each byte the one a pixel to its left, and the one above it.
-const FILTER_LEFT: u8 = 1;
+/// The PNG filter that takes from each byte the one above it. It packs tile maps best.
 const FILTER_ABOVE: u8 = 2;
 
 /// Some rows on their way to a worker and back. The buffers are used again.
 #[derive(Default)]
 struct Band {
+    /// The row above it, and then its own.
     pixels: Vec<Premultiplied>,
     is_last: bool,
     packed: Vec<u8>,
-    checksum: Adler32,
+    checksum: u32,
 }
 
 /// `paint` fills rows of `area`, from the top.
@@ -57,7 +56,8 @@ pub fn write(file: impl Write, area: PixelRect, mut paint: impl FnMut(PixelRect,
 
     let rows = (BAND_PIXELS / width).clamp(1, height);
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let (mut progress, mut checksum) = (Progress::new(height), Adler32::new());
+    let (mut progress, mut checksum) = (Progress::new(height), 1);
+    let mut above = vec![Premultiplied::default(); width as usize];
     std::thread::scope(|scope| -> Result<()> {
         let start = |_| {
             let ((send, bands), (done, receive)) = (channel(), channel());
@@ -68,8 +68,8 @@ pub fn write(file: impl Write, area: PixelRect, mut paint: impl FnMut(PixelRect,
         let mut pending = VecDeque::<&Receiver<Band>>::new();
         let mut collect = |worker: &Receiver<Band>| -> Result<Band> {
             let band = worker.recv()?;
-            let rows = (band.pixels.len() / width as usize) as u64;
-            checksum.combine(band.checksum, rows * (4 * u64::from(width) + 1));
+            let rows = (band.pixels.len() / width as usize - 1) as u64;
+            checksum = adler32_combine(checksum, band.checksum, rows * (4 * u64::from(width) + 1));
             writer.write_chunk(png::chunk::IDAT, &band.packed)?;
             progress.advance(rows);
             Ok(band)
@@ -78,40 +78,42 @@ pub fn write(file: impl Write, area: PixelRect, mut paint: impl FnMut(PixelRect,
             let oldest = if pending.len() == 2 * workers.len() { pending.pop_front() } else { None };
             let mut band = oldest.map(&mut collect).transpose()?.unwrap_or_default();
             let part = PixelRect::sized(area.x0, top, width, rows).intersection(area);
-            band.pixels.resize(part.area() as usize, Premultiplied::default());
+            band.pixels.resize(above.len() + part.area() as usize, Premultiplied::default());
             band.is_last = part.y1 == area.y1;
-            paint(part, &mut band.pixels);
+            let (first, own) = band.pixels.split_at_mut(above.len());
+            paint(part, own);
+            first.copy_from_slice(&above);
+            above.copy_from_slice(&own[own.len() - first.len()..]);
             send.send(band)?;
             pending.push_back(receive);
         }
         pending.into_iter().try_for_each(|worker| collect(worker).map(drop))
     })?;
-    writer.write_chunk(png::chunk::IDAT, &checksum.checksum().to_be_bytes())?;
+    writer.write_chunk(png::chunk::IDAT, &checksum.to_be_bytes())?;
     writer.finish()?;
     Ok(buffered.flush()?)
 }
 
 fn compress(width: usize, bands: Receiver<Band>, done: Sender<Band>) {
-    let (mut deflate, mut filtered, mut packed) = (Encoder::new(Format::Deflate, LEVEL), Vec::new(), Vec::new());
-    let difference = |(byte, other): (&u8, &u8)| byte.wrapping_sub(*other);
+    let (mut deflate, mut filtered, mut packed) = (Deflate::new(LEVEL, false, 15), Vec::new(), Vec::new());
     for mut band in bands {
         let bytes: &[u8] = bytemuck::cast_slice(unpremultiply(&mut band.pixels));
         filtered.clear();
-        // The row above the first is in another band.
-        filtered.push(FILTER_LEFT);
-        filtered.extend_from_slice(&bytes[..4]);
-        filtered.extend(bytes[4..4 * width].iter().zip(bytes).map(difference));
         for (row, above) in bytes.chunks(4 * width).skip(1).zip(bytes.chunks(4 * width)) {
             filtered.push(FILTER_ABOVE);
-            filtered.extend(row.iter().zip(above).map(difference));
+            filtered.extend(row.iter().zip(above).map(|(byte, above)| byte.wrapping_sub(*above)));
         }
-        band.checksum = Adler32::new();
-        band.checksum.update(&filtered);
-        packed.resize(compress_bound(Format::Deflate, filtered.len()) + 16, 0);
+        band.checksum = adler32(1, &filtered);
+        // Zeroed pages cost nothing until they are written, and few will be.
+        let room = compress_bound(filtered.len()) + 16;
+        if packed.len() < room {
+            packed = vec![0; room];
+        }
         deflate.reset();
-        let progress = deflate.compress(&filtered, &mut packed, if band.is_last { Flush::Finish } else { Flush::Sync });
-        assert!(!progress.full, "the buffer is large enough for any band");
-        progress.output.clone_into(&mut band.packed);
+        let flush = if band.is_last { DeflateFlush::Finish } else { DeflateFlush::SyncFlush };
+        deflate.compress(&filtered, &mut packed, flush).expect("the stream is fresh");
+        assert!(deflate.total_out() < room as u64, "the buffer is large enough for any band");
+        packed[..deflate.total_out() as usize].clone_into(&mut band.packed);
         if done.send(band).is_err() {
             return;
         }

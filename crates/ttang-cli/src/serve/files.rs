@@ -1,4 +1,4 @@
-//! The folder over HTTP, with the preconditions of RFC 9110.
+//! The folder over HTTP.
 
 use std::sync::Arc;
 
@@ -8,12 +8,13 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
-use headers::{ContentLength, ETag, HeaderMapExt, IfMatch, IfNoneMatch};
+use headers::{ContentLength, HeaderMapExt};
 
-use super::folder::{self, Contents, Folder, Saved};
+use super::conditions::{answer, may_write, tag_of};
+use super::folder::{Folder, Saved};
 use super::refusal::Refusal;
 use super::upload::{Kind, MAX_BYTES};
-use super::{site, watch};
+use super::watch;
 
 type Answer = Result<Response, Refusal>;
 
@@ -21,9 +22,9 @@ pub fn routes(folder: Folder) -> Router {
     Router::new().route("/files/", get(list)).route("/files/{*path}", get(read).put(save)).with_state(Arc::new(folder))
 }
 
-async fn list(State(folder): State<Arc<Folder>>) -> Response {
+async fn list(State(folder): State<Arc<Folder>>, headers: HeaderMap) -> Answer {
     let listing = serde_json::json!({ "files": tokio::task::block_in_place(|| folder.list()) });
-    ([(header::CONTENT_TYPE, "application/json")], listing.to_string()).into_response()
+    answer(&headers, "files.json", listing.to_string().into())
 }
 
 async fn read(State(folder): State<Arc<Folder>>, Path(mut path): Path<String>, uri: Uri, headers: HeaderMap) -> Answer {
@@ -37,15 +38,8 @@ async fn read(State(folder): State<Arc<Folder>>, Path(mut path): Path<String>, u
         }
         path += "index.html";
     }
-    let contents = tokio::task::block_in_place(|| folder.read(&path));
-    let Contents { bytes, tag } = contents.map_err(|refusal| refusal.about(&path))?;
-    Ok(match failed_condition(&headers, Some(&tag)) {
-        Some(Condition::Match) => stale(true).about(&path).into_response(),
-        Some(Condition::NoneMatch) => (StatusCode::NOT_MODIFIED, [(header::ETAG, tag)]).into_response(),
-        None => {
-            ([(header::CONTENT_TYPE, site::content_type(path.as_ref()))], [(header::ETAG, tag)], bytes).into_response()
-        }
-    })
+    let bytes = tokio::task::block_in_place(|| folder.read(&path)).map_err(|refusal| refusal.about(&path))?;
+    answer(&headers, &path, bytes.into())
 }
 
 async fn save(State(folder): State<Arc<Folder>>, Path(path): Path<String>, headers: HeaderMap, body: Body) -> Answer {
@@ -58,6 +52,9 @@ async fn receive(folder: &Folder, path: &str, headers: &HeaderMap, body: Body) -
         return Err(too_large());
     }
     let bytes = to_bytes(body, MAX_BYTES).await.map_err(|_| too_large())?;
+    if headers.contains_key(header::CONTENT_RANGE) {
+        return Err(Refusal::new(StatusCode::BAD_REQUEST, "a file is saved whole, not by Content-Range"));
+    }
     folder.locate(path)?;
     let kind = Kind::of(path).ok_or_else(|| {
         Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "only NAME.level.json, PNG, JPEG, WebP and GIF can be saved")
@@ -67,39 +64,5 @@ async fn receive(folder: &Folder, path: &str, headers: &HeaderMap, body: Body) -
         folder.save(path, &bytes, |current| may_write(headers, current))
     })?;
     let status = if saved == Saved::Created { StatusCode::CREATED } else { StatusCode::NO_CONTENT };
-    Ok((status, [(header::ETAG, folder::tag_of(&bytes))]).into_response())
-}
-
-fn may_write(headers: &HeaderMap, current: Option<&str>) -> Result<(), Refusal> {
-    match failed_condition(headers, current) {
-        Some(Condition::Match) => Err(stale(current.is_some())),
-        Some(Condition::NoneMatch) => Err(Refusal::new(StatusCode::PRECONDITION_FAILED, "the file exists already")),
-        None if current.is_some() && !headers.contains_key(header::IF_MATCH) => Err(Refusal::new(
-            StatusCode::PRECONDITION_REQUIRED,
-            "the file exists; send If-Match with its ETag to replace it",
-        )),
-        None => Ok(()),
-    }
-}
-
-enum Condition {
-    Match,
-    NoneMatch,
-}
-
-/// The first of the request's conditions that the file's current tag does not meet.
-fn failed_condition(headers: &HeaderMap, current: Option<&str>) -> Option<Condition> {
-    let tag = current.and_then(|tag| tag.parse::<ETag>().ok());
-    let matches =
-        headers.typed_get::<IfMatch>().zip(tag.as_ref()).is_some_and(|(wanted, tag)| wanted.precondition_passes(tag));
-    if headers.contains_key(header::IF_MATCH) && !matches {
-        return Some(Condition::Match);
-    }
-    let (unwanted, tag) = headers.typed_get::<IfNoneMatch>().zip(tag)?;
-    (!unwanted.precondition_passes(&tag)).then_some(Condition::NoneMatch)
-}
-
-fn stale(exists: bool) -> Refusal {
-    let cause = if exists { "the file has changed since it was read" } else { "the file is gone" };
-    Refusal::new(StatusCode::PRECONDITION_FAILED, cause)
+    Ok((status, [(header::ETAG, tag_of(&bytes))]).into_response())
 }

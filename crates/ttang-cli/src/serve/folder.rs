@@ -1,7 +1,7 @@
 //! The shared folder. Nothing outside it, and nothing hidden in it, is ever read or written.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -9,8 +9,10 @@ use anyhow::{Context, ensure};
 use axum::http::StatusCode;
 use walkdir::WalkDir;
 
+use super::conditions::tag_of;
 use super::refusal::Refusal;
 use super::upload;
+use crate::output;
 
 /// The largest file that is served. Each is hashed for its ETag, so each is read whole.
 const MAX_SERVED_BYTES: u64 = 512 << 20;
@@ -19,12 +21,6 @@ pub struct Folder {
     root: PathBuf,
     /// Held from checking a file's version until it is replaced.
     saving: Mutex<()>,
-}
-
-/// A file's bytes, and their strong ETag.
-pub struct Contents {
-    pub bytes: Vec<u8>,
-    pub tag: String,
 }
 
 #[derive(serde::Serialize)]
@@ -37,11 +33,6 @@ pub struct Entry {
 pub enum Saved {
     Created,
     Replaced,
-}
-
-/// Tags follow the bytes, since two saves can share a size and a timestamp.
-pub fn tag_of(bytes: &[u8]) -> String {
-    format!("\"{:032x}\"", xxhash_rust::xxh3::xxh3_128(bytes))
 }
 
 impl Folder {
@@ -70,7 +61,7 @@ impl Folder {
         Ok(real)
     }
 
-    pub fn read(&self, path: &str) -> Result<Contents, Refusal> {
+    pub fn read(&self, path: &str) -> Result<Vec<u8>, Refusal> {
         read_file(&self.locate(path)?)
     }
 
@@ -105,14 +96,16 @@ impl Folder {
             return Err(Refusal::new(StatusCode::FORBIDDEN, "it is a link to another kind of file"));
         }
         let check = || {
-            let tag = target.exists().then(|| read_file(&target)).transpose()?.map(|contents| contents.tag);
+            let tag = target.exists().then(|| read_file(&target)).transpose()?.map(|bytes| tag_of(&bytes));
             allow(tag.as_deref()).map(|()| if tag.is_some() { Saved::Replaced } else { Saved::Created })
         };
         let _turn = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
         check()?;
         let parent = target.parent().unwrap_or(&self.root);
         fs::create_dir_all(parent)?;
-        let staged = stage(bytes, parent, &target)?;
+        let mut staged = output::stage(&target)?;
+        staged.as_file_mut().write_all(bytes)?;
+        staged.as_file().sync_all()?;
 
         // Flushing takes a while, in which another program may have saved.
         let saved = check()?;
@@ -132,7 +125,7 @@ fn is_plain(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b".")))
 }
 
-fn read_file(file: &Path) -> Result<Contents, Refusal> {
+fn read_file(file: &Path) -> Result<Vec<u8>, Refusal> {
     let metadata = file.metadata()?;
     // Opening a pipe or a device could block for ever.
     if !metadata.is_file() {
@@ -144,19 +137,5 @@ fn read_file(file: &Path) -> Result<Contents, Refusal> {
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     File::open(file)?.take(MAX_SERVED_BYTES).read_to_end(&mut bytes)?;
-    Ok(Contents { tag: tag_of(&bytes), bytes })
-}
-
-/// The bytes, flushed to a hidden file beside the target, with the permissions that the target has or would get.
-fn stage(bytes: &[u8], parent: &Path, target: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let mut staged = tempfile::Builder::new().prefix(".ttang-").make_in(parent, |path| File::create_new(path))?;
-    if let Ok(existing) = target.metadata() {
-        if existing.permissions().readonly() {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        staged.as_file().set_permissions(existing.permissions())?;
-    }
-    staged.as_file_mut().write_all(bytes)?;
-    staged.as_file().sync_all()?;
-    Ok(staged)
+    Ok(bytes)
 }

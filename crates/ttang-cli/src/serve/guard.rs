@@ -42,6 +42,7 @@ pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next
     for (name, value) in [
         // A saved level must never come back stale, so every use is revalidated.
         ("cache-control", "no-cache"),
+        ("access-control-expose-headers", "etag"),
         ("vary", "origin"),
         ("x-content-type-options", "nosniff"),
         ("cross-origin-resource-policy", "same-origin"),

@@ -1,5 +1,6 @@
 //! `ttang serve`: the embedded app, and a folder of the user's under /files/.
 
+mod conditions;
 mod files;
 mod folder;
 mod guard;

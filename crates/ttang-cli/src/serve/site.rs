@@ -2,20 +2,17 @@
 
 use std::path::Path;
 
-use axum::http::{HeaderValue, Uri, header};
-use axum::response::IntoResponse;
+use axum::http::{HeaderMap, Uri};
+use axum::response::Response;
 use include_dir::{Dir, include_dir};
 
+use super::conditions::answer;
 use super::refusal::Refusal;
 
 static SITE: Dir = include_dir!("$TTANG_EMBEDDED_SITE");
 
-pub async fn page(uri: Uri) -> Result<impl IntoResponse, Refusal> {
+pub async fn page(uri: Uri, headers: HeaderMap) -> Result<Response, Refusal> {
     let path = Path::new(uri.path().trim_matches('/'));
     let file = SITE.get_file(path).or_else(|| SITE.get_file(path.join("index.html"))).ok_or_else(Refusal::not_found)?;
-    Ok(([(header::CONTENT_TYPE, content_type(file.path()))], file.contents()))
-}
-
-pub fn content_type(path: &Path) -> HeaderValue {
-    HeaderValue::from_static(mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream"))
+    answer(&headers, &file.path().to_string_lossy(), file.contents().into())
 }

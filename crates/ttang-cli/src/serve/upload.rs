@@ -1,18 +1,15 @@
 //! What may be saved: well-formed levels and pictures.
 
-use std::io::Cursor;
-
-use anyhow::{Context, Result};
-use image::{ImageFormat, ImageReader, Limits};
+use anyhow::{Result, anyhow};
 use ttang::level::LevelDraft;
+use ttang_formats::PictureFile;
 
 use crate::text;
 
 /// The largest body that a save may have.
 pub const MAX_BYTES: usize = 128 << 20;
 
-/// Room to decode 16,384 × 16,384 pixels.
-const MAX_DECODED_BYTES: u64 = 1 << 30;
+const PICTURE_ENDINGS: [&str; 7] = [".png", ".apng", ".jpg", ".jpeg", ".jfif", ".webp", ".gif"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -23,10 +20,11 @@ pub enum Kind {
 impl Kind {
     /// What a file of this name holds.
     pub fn of(path: &str) -> Option<Self> {
-        if path.to_ascii_lowercase().ends_with(".level.json") {
+        let name = path.to_ascii_lowercase();
+        if name.ends_with(".level.json") {
             Some(Self::Level)
         } else {
-            ImageFormat::from_path(path).ok().filter(ImageFormat::reading_enabled).map(|_| Self::Picture)
+            PICTURE_ENDINGS.iter().any(|ending| name.ends_with(ending)).then_some(Self::Picture)
         }
     }
 
@@ -36,11 +34,8 @@ impl Kind {
             Self::Level => drop(LevelDraft::parse(&text::decode(bytes)?)?),
             Self::Picture => {
                 // Pictures saved from the web often have the wrong ending, and browsers go by the bytes.
-                let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-                let mut limits = Limits::default();
-                limits.max_alloc = Some(MAX_DECODED_BYTES);
-                reader.limits(limits);
-                reader.decode().context("it is not a whole PNG, JPEG, WebP or GIF picture")?;
+                let decoded = PictureFile::open("", bytes.to_vec(), None).and_then(|picture| picture.decode());
+                decoded.map_err(|problem| anyhow!(problem.message))?;
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 
+use super::conditions::tag_of;
 use super::folder::Folder;
 
 /// Looking at one file works on every file system, and with editors that save by renaming; notifications do not.
@@ -45,11 +46,12 @@ impl Watcher {
         if steady && self.settled {
             return false;
         }
-        self.settled = steady && look.is_some_and(|(_, time)| time.elapsed().is_ok_and(|age| age > TIMESTAMP_STEP));
+        self.settled = steady
+            && look.is_some_and(|(_, time)| time.elapsed().unwrap_or_else(|ahead| ahead.duration()) > TIMESTAMP_STEP);
         // A program that writes in place may be half way through, so a change must hold still for one interval.
         if !steady && !self.tag.is_empty() {
             return false;
         }
-        self.folder.read(&self.path).is_ok_and(|now| std::mem::replace(&mut self.tag, now.tag) != self.tag)
+        self.folder.read(&self.path).is_ok_and(|bytes| std::mem::replace(&mut self.tag, tag_of(&bytes)) != self.tag)
     }
 }

@@ -1,14 +1,24 @@
 //! Finds how a map marks collision, when nobody says.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
 
 use super::rule::is_on;
+use super::walls::tile_wall;
 use super::{CollisionRule, UnclearRule};
-use crate::{Document, Layer, LayerKind, Tile};
+use crate::document::quoted;
+use crate::{Document, Layer, LayerKind, Problem, Tile};
 
 /// Words that a name for walls holds.
 const WALL_WORDS: [&str; 11] =
     ["collision", "collide", "colision", "block", "solid", "wall", "obstacle", "impassable", "충돌", "벽", "장애물"];
+
+/// Words that a name for the opposite holds.
+const FLOOR_WORDS: [&str; 4] = ["walkable", "passable", "traversable", "통과가능"];
+
+/// Words of properties that let a body cross some of a tile's sides, which a grid's cell cannot say.
+const SIDE_WORDS: [&str; 4] = ["enter", "passage", "ledge", "oneway"];
 
 impl Document {
     /// The rule that the map clearly means: it has exactly one layer or tile property named like collision, or tiles
@@ -28,6 +38,30 @@ impl Document {
         }
     }
 
+    /// A warning for each property that tiles in use have, that looks as if it limits movement, and that `rule` makes
+    /// no wall of.
+    pub fn overlooked_walls(&self, rule: &CollisionRule) -> Vec<Problem> {
+        let open = self
+            .tiles_in_use()
+            .into_iter()
+            .filter_map(|id| self.tile(id))
+            .filter(|tile| tile_wall(tile, rule).is_none());
+        let mut found = BTreeMap::<&str, BTreeSet<String>>::new();
+        for (name, value) in open.flat_map(|tile| &tile.properties) {
+            if has_word(name, &SIDE_WORDS) && (value.is_string() || is_on(value)) {
+                found.entry(name).or_default().insert(with_value(name, value));
+            }
+        }
+        let warn = |(name, rules): (&str, BTreeSet<String>)| {
+            let rules = quoted(rules.iter().map(String::as_str));
+            let message = format!(
+                "tiles with the property \"{name}\" are left open, though it looks as if it limits movement; to block their whole cells, add property rules from: {rules}"
+            );
+            Problem::new(&self.path, message)
+        };
+        found.into_iter().take(40).map(warn).collect()
+    }
+
     /// Each with whether it looks meant for collision.
     fn possible_rules(&self) -> Vec<(bool, CollisionRule)> {
         let mut rules = Vec::new();
@@ -44,15 +78,18 @@ impl Document {
                 rules.push(rule(format!("{}={value}", layer.name)));
             }
         }
+        // Beside such an IntGrid, a layer like "Wall_shadows" is only the picture of it.
+        let has_wall_grid = grids.iter().any(|(layer, _)| is_named_wall(&layer.name));
         for layer in &self.layers {
             let group = layer.groups.iter().map(|group| &group.name).find(|name| is_named_wall(name));
             let is_marked = marks_walls(layer);
             let (is_likely, name) =
                 (is_marked || group.is_some(), group.filter(|_| !is_marked).unwrap_or(&layer.name).clone());
             match layer.kind {
-                LayerKind::Tiles => {
-                    rules.push((is_likely, CollisionRule { layer: vec![name], ..CollisionRule::default() }))
-                }
+                LayerKind::Tiles => rules.push((
+                    is_likely && !has_wall_grid,
+                    CollisionRule { layer: vec![name], ..CollisionRule::default() },
+                )),
                 LayerKind::Objects if !layer.objects.is_empty() => {
                     rules.push((is_likely, CollisionRule { objects: vec![name], ..CollisionRule::default() }));
                 }
@@ -64,8 +101,8 @@ impl Document {
         if tiles.iter().any(|tile| !tile.shapes.is_empty()) {
             rules.push((true, CollisionRule { shapes: true, ..CollisionRule::default() }));
         }
-        for name in tiles.into_iter().flat_map(switched_on).collect::<BTreeSet<_>>() {
-            rules.push((is_named_wall(&name), CollisionRule { property: vec![name], ..CollisionRule::default() }));
+        for (name, is_likely) in tiles.into_iter().flat_map(property_rules).collect::<BTreeSet<_>>() {
+            rules.push((is_likely, CollisionRule { property: vec![name], ..CollisionRule::default() }));
         }
         rules
     }
@@ -76,28 +113,43 @@ fn marks_walls(layer: &Layer) -> bool {
     has_switch || is_named_wall(&layer.name) || is_named_wall(&layer.class)
 }
 
-/// Whole words only, so that "Wallpaper" is none. Camel case and plurals count.
+/// Whole words only, so that "Wallpaper" is none. Plurals count.
 fn is_named_wall(name: &str) -> bool {
-    let mut spaced = String::new();
-    for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {
-        spaced.extend(
-            (letter.is_uppercase() && before.is_lowercase()).then_some(' ').into_iter().chain(letter.to_lowercase()),
-        );
-    }
-    let words: Vec<_> = spaced.split(|letter: char| !letter.is_alphabetic()).collect();
-    let is_wall = |word: &&str| {
+    let is_wall = |word: &String| {
         let mut endings = WALL_WORDS.iter().filter_map(|stem| word.strip_prefix(stem));
         word.starts_with("collid")
             || endings.any(|ending| !ending.is_ascii() || ["", "s", "ed", "ing", "er", "ers"].contains(&ending))
     };
-    words.iter().any(is_wall) && !words.iter().any(|word| matches!(*word, "no" | "non" | "not"))
+    words(name).iter().any(is_wall) && !has_word(name, &["no", "non", "not"])
 }
 
-fn switched_on(tile: &Tile) -> impl Iterator<Item = String> {
-    let properties =
-        tile.properties.iter().filter(|(_, value)| is_on(value)).map(|(name, value)| match value.as_str() {
-            Some(text) if is_named_wall(text) && !is_named_wall(name) => format!("{name}={text}"),
-            _ => name.clone(),
-        });
-    properties.chain((!tile.class.is_empty()).then(|| format!("class={}", tile.class)))
+fn has_word(name: &str, wanted: &[&str]) -> bool {
+    words(name).iter().any(|word| wanted.contains(&word.as_str()))
+}
+
+/// In lower case. Camel case parts words too.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {
+        spaced.extend((letter.is_uppercase() && before.is_lowercase()).then_some(' '));
+        spaced.extend(letter.to_lowercase());
+    }
+    spaced.split(|letter: char| !letter.is_alphabetic()).map(str::to_owned).collect()
+}
+
+/// The `property` rules that would take this tile, each with whether it looks meant for collision.
+fn property_rules(tile: &Tile) -> impl Iterator<Item = (String, bool)> {
+    let properties = tile.properties.iter().filter_map(|(name, value)| match (is_on(value), value.as_str()) {
+        (true, Some(text)) if is_named_wall(text) && !is_named_wall(name) => Some((with_value(name, value), true)),
+        (true, _) => Some((name.clone(), is_named_wall(name))),
+        (false, _) => {
+            let is_floor = has_word(name, &FLOOR_WORDS) && !has_word(name, &["no", "non", "not"]);
+            is_floor.then(|| (with_value(name, value), true))
+        }
+    });
+    properties.chain((!tile.class.is_empty()).then(|| (format!("class={}", tile.class), is_named_wall(&tile.class))))
+}
+
+fn with_value(name: &str, value: &Value) -> String {
+    value.as_str().map_or_else(|| format!("{name}={value}"), |text| format!("{name}={text}"))
 }

@@ -1,107 +1,122 @@
 //! Applies a rule to a document.
 
-use ttang::collision::{Outline, TileWall, WallRules};
+use std::collections::{BTreeMap, BTreeSet};
+
+use ttang::collision::{Outline, Raster, TileWall, WallRules};
 use ttang::geometry::Vec2;
 use ttang::grid::Cell;
 use ttang::tiles;
 
 use super::CollisionRule;
 use super::rule::has_property;
-use crate::document::quoted;
+use crate::document::{ID_BITS, quoted};
 use crate::problem::{Problem, Result};
 use crate::{Document, IntGrid, Layer, LayerKind, Object, Shape, Tile};
+
+/// What a rule asks of one layer.
+#[derive(Clone, Default)]
+struct Demand {
+    /// Every tile, or every IntGrid value, is a wall.
+    is_solid: bool,
+    /// Its tiles' properties and shapes count.
+    is_scanned: bool,
+    /// Its objects are walls.
+    has_wall_objects: bool,
+    /// The wall of each tile id that was listed for it.
+    tiles: BTreeMap<u32, Cell>,
+    /// The wall of each IntGrid value that was listed for it.
+    values: BTreeMap<u32, Cell>,
+}
 
 impl Document {
     /// The walls that a rule means, for `ttang::collision::TileGrid` with this document's map.
     pub fn wall_rules(&self, rule: &CollisionRule) -> std::result::Result<WallRules, Problem> {
-        let (whole, listed): (Vec<_>, Vec<_>) =
-            rule.layer.iter().cloned().partition(|name| !name.contains('=') || self.find_layers(name).is_ok());
-        let solid_layers = self.named(&whole, &[LayerKind::Tiles, LayerKind::IntGrid], "a tile layer")?;
-        let mut walls = WallRules { tiles: self.tile_walls(rule)?, ..WallRules::default() };
-        let scanned = match (rule.on.is_empty(), walls.tiles.is_empty()) {
-            (false, _) => {
-                self.named(&rule.on, &[LayerKind::Tiles, LayerKind::IntGrid, LayerKind::Objects], "a layer with tiles")?
+        let (demands, marked) = (self.demands(rule)?, self.marked_tiles(rule)?);
+        let (mut walls, mut finest) = (WallRules::default(), self.config.tile_width);
+        for (index, (layer, mut demand)) in self.layers.iter().zip(demands).enumerate() {
+            let has_values = !demand.values.is_empty() || (demand.is_solid && layer.int_grid.is_some());
+            if let Some(grid) = layer.int_grid.as_ref().filter(|_| has_values) {
+                add_int_grid(&mut walls.rasters, layer, grid, &mut demand);
             }
-            (true, false) => (0..self.layers.len()).collect(),
-            (true, true) => Vec::new(),
-        };
-        let mut sizes = Vec::new();
-        for (index, layer) in self.layers.iter().enumerate() {
-            let is_solid = solid_layers.contains(&index);
-            if is_solid && let Some(grid) = &layer.int_grid {
-                add_int_grid(&mut walls, index, layer, grid, None);
-            } else if is_solid || scanned.contains(&index) {
-                self.add_loose_tiles(&mut walls.outlines, layer, rule, is_solid);
-                let has_walls = is_solid || walls.tiles.iter().any(|(id, _)| layer.tiles_in_use.contains(id));
-                if layer.kind == LayerKind::Objects || !(has_walls || layer.cell_size.is_none()) {
-                    continue;
-                }
-                if is_solid { &mut walls.solid_layers } else { &mut walls.layers }.push(index);
-            } else {
+            if demand.is_solid && !demand.is_scanned {
+                marked.keys().for_each(|&id| _ = demand.tiles.entry(id).or_insert(Cell::Blocked));
+            }
+            self.add_loose_walls(&mut walls.outlines, layer, &demand, &marked);
+
+            // A layer with cells of its own would make the grid finer, so it counts only if it has walls now.
+            let is_scanned = demand.is_scanned
+                && !marked.is_empty()
+                && (layer.cell_size.is_none() || layer.tiles_in_use.iter().any(|id| marked.contains_key(id)));
+            if demand.is_solid {
+                walls.solid_layers.push(index);
+            } else if is_scanned && layer.kind != LayerKind::Objects {
+                walls.layers.push(index);
+            } else if demand.tiles.is_empty() && !has_values {
                 continue;
             }
-            sizes.extend(layer.cell_size);
+            walls.layer_tiles.extend(demand.tiles.iter().map(|(&id, &cell)| (index, id, cell)));
+            finest = common_divisor(finest, layer.cell_size.unwrap_or(finest));
         }
-        for (name, numbers) in listed.iter().filter_map(|choice| choice.rsplit_once('=')) {
-            for index in self.named(&[name.to_owned()], &[LayerKind::Tiles], "a tile layer")? {
-                for choice in numbers.split(',') {
-                    walls.tiles.extend(self.listed_tiles(&self.layers[index], choice.trim())?);
-                }
-                walls.layers.push(index);
-                sizes.extend(self.layers[index].cell_size);
-            }
-        }
-        for index in self.named(&rule.objects, &[LayerKind::Objects], "an object layer")? {
-            for object in &self.layers[index].objects {
-                match object.tile.and_then(|cell| self.tile(cell)).filter(|tile| !tile.shapes.is_empty()) {
-                    Some(tile) => {
-                        walls.outlines.extend(self.placed_shapes(tile, object.tile.unwrap_or(0), &object.points))
-                    }
-                    None => walls.outlines.extend(outline(object)),
-                }
-            }
-        }
-        for choice in &rule.int_grid {
-            let (name, values) =
-                choice.split_once('=').map_or((&**choice, None), |(name, values)| (name, Some(values)));
-            for index in self.named(&[name.to_owned()], &[LayerKind::IntGrid], "an IntGrid layer")? {
-                let layer = &self.layers[index];
-                let Some(grid) = &layer.int_grid else { continue };
-                let cells = values
-                    .map(|values| values.split(',').map(|value| self.int_grid_cell(grid, value.trim())).collect());
-                add_int_grid(&mut walls, index, layer, grid, cells.transpose()?);
-                sizes.extend(layer.cell_size);
-            }
-        }
-        // The grid's cells must fit every LDtk layer that has walls.
-        walls.divisions = self.config.tile_width / sizes.into_iter().fold(self.config.tile_width, common_divisor);
-        Ok(walls)
+        Ok(WallRules { tiles: marked.into_iter().collect(), divisions: self.config.tile_width / finest, ..walls })
     }
 
-    /// The layers of these kinds that the names select.
-    fn named(&self, names: &[String], kinds: &[LayerKind], expected: &str) -> Result<Vec<usize>> {
-        let mut found = Vec::new();
-        for name in names {
-            let before = found.len();
-            found.extend(self.find_layers(name)?.into_iter().filter(|&index| kinds.contains(&self.layers[index].kind)));
-            if found.len() == before {
-                let fitting =
-                    quoted(self.layers.iter().filter(|layer| kinds.contains(&layer.kind)).map(|layer| &*layer.name));
-                return Err(Problem::new(
-                    &self.path,
-                    format!("\"{name}\" is not {expected}; those that are: {fitting}"),
-                ));
+    /// One for each layer.
+    fn demands(&self, rule: &CollisionRule) -> Result<Vec<Demand>> {
+        use LayerKind::{IntGrid, Objects, Tiles};
+        let mut demands = vec![Demand { is_scanned: rule.on.is_empty(), ..Demand::default() }; self.layers.len()];
+        for choice in &rule.layer {
+            let Some((name, numbers)) = choice.rsplit_once('=').filter(|_| self.find_layers(choice).is_err()) else {
+                let whole = self.named(choice, &[Tiles, IntGrid], "a tile layer")?;
+                whole.into_iter().for_each(|index| demands[index].is_solid = true);
+                continue;
+            };
+            let layers = self.named(name, &[Tiles], "a tile layer")?;
+            for number in numbers.split(',') {
+                let tiles = self.listed_tiles(&layers, name, number.trim())?;
+                layers.iter().for_each(|&index| demands[index].tiles.extend(tiles.iter().copied()));
             }
+        }
+        for name in &rule.on {
+            let layers = self.named(name, &[Tiles, IntGrid, Objects], "a layer with tiles")?;
+            layers.into_iter().for_each(|index| demands[index].is_scanned = true);
+        }
+        for name in &rule.objects {
+            let layers = self.named(name, &[Objects], "an object layer")?;
+            layers.into_iter().for_each(|index| demands[index].has_wall_objects = true);
+        }
+        for choice in &rule.int_grid {
+            let (name, values) = choice.split_once('=').map_or((&**choice, None), |(name, list)| (name, Some(list)));
+            for index in self.named(name, &[IntGrid], "an IntGrid layer")? {
+                demands[index].is_solid |= values.is_none();
+                for (grid, value) in
+                    self.layers[index].int_grid.iter().cycle().zip(values.iter().flat_map(|list| list.split(',')))
+                {
+                    demands[index].values.extend([self.int_grid_cell(grid, value.trim())?]);
+                }
+            }
+        }
+        Ok(demands)
+    }
+
+    /// The layers of these kinds that a name selects.
+    fn named(&self, name: &str, kinds: &[LayerKind], expected: &str) -> Result<Vec<usize>> {
+        let mut found = self.find_layers(name)?;
+        found.retain(|&index| kinds.contains(&self.layers[index].kind));
+        if found.is_empty() {
+            let fitting =
+                quoted(self.layers.iter().filter(|layer| kinds.contains(&layer.kind)).map(|layer| &*layer.name));
+            return Err(Problem::new(&self.path, format!("\"{name}\" is not {expected}; those that are: {fitting}")));
         }
         Ok(found)
     }
 
-    fn tile_walls(&self, rule: &CollisionRule) -> Result<Vec<(u32, TileWall)>> {
+    /// The wall of each tile that has one of the rule's properties, or shapes.
+    fn marked_tiles(&self, rule: &CollisionRule) -> Result<BTreeMap<u32, TileWall>> {
         let tiles = || {
             self.tilesets.iter().flat_map(|set| set.tiles.iter().map(|(number, tile)| (set.first_id + number, tile)))
         };
         if let Some(unknown) = rule.property.iter().find(|name| !tiles().any(|(_, tile)| has_property(tile, name))) {
-            let known: std::collections::BTreeSet<_> = tiles().flat_map(|(_, tile)| tile.properties.keys()).collect();
+            let known: BTreeSet<_> = tiles().flat_map(|(_, tile)| tile.properties.keys()).collect();
             let known = quoted(known.into_iter().map(String::as_str));
             return Err(Problem::new(
                 &self.path,
@@ -114,52 +129,75 @@ impl Document {
         Ok(tiles().filter_map(|(id, tile)| Some((id, tile_wall(tile, rule)?))).collect())
     }
 
-    /// Tiles that are in no cell cannot be edited, so their walls are fixed outlines.
-    fn add_loose_tiles(&self, outlines: &mut Vec<Outline>, layer: &Layer, rule: &CollisionRule, is_solid: bool) {
-        let objects = layer.objects.iter().filter_map(|object| Some((object.tile?, object.points.clone())));
-        let placed = layer.placed.iter().filter(|_| matches!(layer.kind, LayerKind::Tiles | LayerKind::IntGrid));
-        let placed = placed.filter_map(|placed| {
-            let size = self.locate(placed.tile.0).and_then(|(tileset, number)| tileset.image(number))?.size();
-            Some((placed.tile.0, Outline::of_cell(Cell::Blocked, placed.position + layer.offset, size).points))
-        });
-        for (cell, corners) in objects.chain(placed) {
-            let tile = self.tile(cell);
-            match tile.and_then(|tile| Some((tile, tile_wall(tile, rule)?))) {
-                Some((tile, TileWall::Shapes(_))) => outlines.extend(self.placed_shapes(tile, cell, &corners)),
-                None if !is_solid => {}
-                _ => outlines.push(Outline { points: corners, closed: true }),
+    /// Objects, and tiles that are in no cell, cannot be edited, so their walls are fixed outlines.
+    fn add_loose_walls(
+        &self,
+        outlines: &mut Vec<Outline>,
+        layer: &Layer,
+        demand: &Demand,
+        marked: &BTreeMap<u32, TileWall>,
+    ) {
+        let wall_of = |cell: u32| {
+            let listed = demand.tiles.get(&(cell & ID_BITS)).map(|&cell| TileWall::Cell(cell));
+            let marked = marked.get(&(cell & ID_BITS)).filter(|_| demand.is_scanned);
+            listed.or_else(|| marked.cloned()).or(demand.is_solid.then_some(TileWall::Cell(Cell::Blocked)))
+        };
+        for object in &layer.objects {
+            let Some(cell) = object.tile else {
+                outlines.extend(demand.has_wall_objects.then(|| outline(object)).flatten());
+                continue;
+            };
+            let own = demand
+                .has_wall_objects
+                .then(|| self.tile(cell).and_then(shapes).unwrap_or(TileWall::Cell(Cell::Blocked)));
+            outlines.extend(
+                own.into_iter().chain(wall_of(cell)).flat_map(|wall| self.in_place(wall, cell, &object.points)),
+            );
+        }
+        for placed in layer.placed.iter().filter(|_| matches!(layer.kind, LayerKind::Tiles | LayerKind::IntGrid)) {
+            if let Some((wall, size)) = wall_of(placed.tile.0).zip(self.tile_size(placed.tile.0)) {
+                let corners = Outline::of_cell(Cell::Blocked, placed.position + layer.offset, size).points;
+                outlines.extend(self.in_place(wall, placed.tile.0, &corners));
             }
         }
     }
 
-    /// A tile's shapes, where its picture is drawn with these four corners.
-    fn placed_shapes(&self, tile: &Tile, cell: u32, corners: &[Vec2]) -> Vec<Outline> {
-        let image = self.locate(cell).and_then(|(tileset, number)| tileset.image(number));
-        let (Some(image), &[origin, right, _, down]) = (image, corners) else { return Vec::new() };
-        let (size, flips) = (image.size(), tiles::Tile(cell));
-        let share = |place: f64, length: f64, flag| if flips.has(flag) { 1.0 - place / length } else { place / length };
+    /// A tile's wall, where its picture is drawn with these four corners.
+    fn in_place(&self, wall: TileWall, cell: u32, corners: &[Vec2]) -> Vec<Outline> {
+        let (Some(size), &[origin, right, _, down]) = (self.tile_size(cell), corners) else { return Vec::new() };
+        let share = |place: f64, length: f64, flip| {
+            if tiles::Tile(cell).has(flip) { 1.0 - place / length } else { place / length }
+        };
         let place = |point: Vec2| {
             let (across, along) =
                 (share(point.x, size.x, tiles::Tile::FLIP_X), share(point.y, size.y, tiles::Tile::FLIP_Y));
             origin + (right - origin) * across + (down - origin) * along
         };
-        tile.shapes.iter().filter_map(outline).map(|shape| shape.map(&place)).collect()
+        match wall {
+            TileWall::Cell(wall) => vec![Outline::of_cell(wall, Vec2::ZERO, size).map(&place)],
+            TileWall::Shapes(shapes) => shapes.iter().map(|shape| shape.map(&place)).collect(),
+        }
     }
 
-    /// Reads `5` or `5:7` as that tile of each tileset that the layer uses.
-    fn listed_tiles(&self, layer: &Layer, choice: &str) -> Result<Vec<(u32, TileWall)>> {
-        let (name, cell) = self.with_cell(choice)?;
-        let in_use =
-            self.tilesets.iter().filter(|set| layer.tiles_in_use.range(set.first_id..set.end_id()).next().is_some());
-        let ids = in_use.filter_map(|set| {
-            name.parse().ok().filter(|&number| set.image(number).is_some()).map(|number| set.first_id + number)
+    fn tile_size(&self, cell: u32) -> Option<Vec2> {
+        self.locate(cell).and_then(|(tileset, number)| Some(tileset.image(number)?.size()))
+    }
+
+    /// Reads `5` or `5:7` as that tile of each tileset that the layers use.
+    fn listed_tiles(&self, layers: &[usize], name: &str, choice: &str) -> Result<Vec<(u32, Cell)>> {
+        let (number, cell) = self.with_cell(choice)?;
+        let in_use = self.tilesets.iter().filter(|set| {
+            layers
+                .iter()
+                .any(|&index| self.layers[index].tiles_in_use.range(set.first_id..set.end_id()).next().is_some())
         });
-        let tiles: Vec<_> = ids.map(|id| (id, TileWall::Cell(cell))).collect();
+        let ids = in_use.filter_map(|set| {
+            number.parse().ok().filter(|&number| set.image(number).is_some()).map(|number| set.first_id + number)
+        });
+        let tiles: Vec<_> = ids.map(|id| (id, cell)).collect();
         if tiles.is_empty() {
-            return Err(Problem::new(
-                &self.path,
-                format!("no tileset of the layer \"{}\" has a tile with the ID \"{name}\"", layer.name),
-            ));
+            let cause = format!("no tileset of the layer \"{name}\" has a tile with the ID \"{number}\"");
+            return Err(Problem::new(&self.path, cause));
         }
         Ok(tiles)
     }
@@ -185,11 +223,13 @@ impl Document {
     }
 }
 
-fn tile_wall(tile: &Tile, rule: &CollisionRule) -> Option<TileWall> {
-    if rule.shapes && !tile.shapes.is_empty() {
-        return Some(TileWall::Shapes(tile.shapes.iter().filter_map(outline).collect()));
-    }
-    rule.property.iter().any(|name| has_property(tile, name)).then_some(TileWall::Cell(Cell::Blocked))
+pub(super) fn tile_wall(tile: &Tile, rule: &CollisionRule) -> Option<TileWall> {
+    let has_mark = || rule.property.iter().any(|name| has_property(tile, name));
+    rule.shapes.then(|| shapes(tile)).flatten().or_else(|| has_mark().then_some(TileWall::Cell(Cell::Blocked)))
+}
+
+fn shapes(tile: &Tile) -> Option<TileWall> {
+    (!tile.shapes.is_empty()).then(|| TileWall::Shapes(tile.shapes.iter().filter_map(outline).collect()))
 }
 
 /// Points and text are no walls. A line that ends where it began is a polygon.
@@ -202,28 +242,21 @@ fn outline(object: &Object) -> Option<Outline> {
     Some(Outline { points: object.points.clone(), closed })
 }
 
-/// `cells` gives the wall of each value. Without it, every value is blocked.
-fn add_int_grid(walls: &mut WallRules, index: usize, layer: &Layer, grid: &IntGrid, cells: Option<Vec<(u32, Cell)>>) {
-    let cell_of = |value: u32| match &cells {
-        Some(cells) => cells.iter().find(|&&(listed, _)| listed == value).map(|&(_, cell)| cell),
-        None => (value != 0).then_some(Cell::Blocked),
-    };
+/// Where the layer's cells show its values they can be edited, and become its tiles. Otherwise they are fixed.
+fn add_int_grid(rasters: &mut Vec<Raster>, layer: &Layer, grid: &IntGrid, demand: &mut Demand) {
+    // The tiles that an IntGrid's rules paint are no walls.
+    let takes_all = std::mem::take(&mut demand.is_solid);
+    let cell_of =
+        |value: u32| demand.values.get(&value).copied().or((takes_all && value != 0).then_some(Cell::Blocked));
     if let Some(first) = grid.first_tile {
-        walls.layers.push(index);
-        walls.tiles.extend(
-            grid.legend.iter().zip(first..).filter_map(|(entry, id)| Some((id, TileWall::Cell(cell_of(entry.value)?)))),
-        );
+        demand
+            .tiles
+            .extend(grid.legend.iter().zip(first..).filter_map(|(entry, id)| Some((id, cell_of(entry.value)?))));
         return;
     }
-    let side = f64::from(grid.cell_size);
-    for (values, row) in grid.values.chunks(grid.columns.max(1) as usize).zip(0..) {
-        let mut corner = layer.offset + Vec2::new(0.0, f64::from(row) * side);
-        for run in values.chunk_by(|&a, &b| a == b && cell_of(a) == Some(Cell::Blocked)) {
-            let size = Vec2::new(run.len() as f64 * side, side);
-            walls.outlines.extend(cell_of(run[0]).map(|cell| Outline::of_cell(cell, corner, size)));
-            corner.x += size.x;
-        }
-    }
+    let rows = grid.values.chunks(grid.columns.max(1) as usize);
+    let rows = rows.map(|row| row.iter().map(|&value| cell_of(value).unwrap_or(Cell::Open)).collect()).collect();
+    rasters.push(Raster { corner: layer.offset, cell_size: grid.cell_size, rows });
 }
 
 fn common_divisor(a: u32, b: u32) -> u32 {

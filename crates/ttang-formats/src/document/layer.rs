@@ -146,15 +146,19 @@ impl Layer {
     }
 
     pub(crate) fn note_tiles_in_use(&mut self) {
-        let cells = self.chunks.iter().flat_map(|chunk| chunk.cells.iter().copied());
-        let (mut used, mut recent) = (BTreeSet::new(), [0; 1024]);
-        let loose =
-            self.placed.iter().map(|placed| placed.tile.0).chain(self.objects.iter().filter_map(|object| object.tile));
-        for id in cells.chain(loose).map(|cell| cell & ID_BITS) {
-            if id != 0 && std::mem::replace(&mut recent[id as usize % 1024], id) != id {
+        // Most cells repeat a tile that was seen a moment ago, and never reach the set.
+        let (mut used, mut recent) = (BTreeSet::new(), [0; 4096]);
+        let mut note = |cell: u32| {
+            let id = cell & ID_BITS;
+            if recent[id as usize % 4096] != id {
+                recent[id as usize % 4096] = id;
                 used.insert(id);
             }
-        }
+        };
+        self.chunks.iter().for_each(|chunk| chunk.cells.iter().for_each(|&cell| note(cell)));
+        self.placed.iter().for_each(|placed| note(placed.tile.0));
+        self.objects.iter().filter_map(|object| object.tile).for_each(note);
+        used.remove(&0);
         self.tiles_in_use = used;
     }
 

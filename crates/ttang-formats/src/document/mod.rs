@@ -17,7 +17,7 @@ pub(crate) use self::tileset::locate;
 pub use self::tileset::{Frame, Sheet, Tile, TileImage, Tileset};
 use crate::{PictureFile, Problem};
 
-/// Custom properties by name. Classes are objects, and colours, files and enums are strings.
+/// Custom properties by name. Classes are objects, and colours, enums and files (from the map's folder) are strings.
 pub type Properties = serde_json::Map<String, serde_json::Value>;
 
 /// The bits of a cell that name its tile. The four above them flip and turn it.

@@ -34,6 +34,8 @@ pub struct Object {
     pub rotation: f64,
     /// Whether the editor shows it.
     pub visible: bool,
+    /// From 0 to 1, before its layer's.
+    pub opacity: f64,
     /// Its outline, turned and in place. A curve has 32 corners or more.
     #[serde(serialize_with = "plain::points")]
     pub points: Vec<Vec2>,

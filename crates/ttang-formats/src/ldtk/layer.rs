@@ -76,6 +76,7 @@ impl LevelReader<'_, '_> {
             (None, _) => Vec::new(),
         };
         self.lay(stamps, source, &mut layer)?;
+        layer.note_tiles_in_use();
         Ok(Some(layer))
     }
 
@@ -177,6 +178,7 @@ impl LevelReader<'_, '_> {
             width: size.x,
             height: size.y,
             visible: true,
+            opacity: 1.0,
             sprite,
             tags: entity.tags.clone(),
             properties: fields(&entity.field_instances),

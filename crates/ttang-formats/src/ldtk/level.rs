@@ -13,15 +13,15 @@ use crate::text::Text;
 use crate::{Document, Layer, LayerKind, LevelEntry, TileImage, Tileset, resolve};
 
 /// A parsed project, from which any level can be read.
-pub struct Levels {
-    path: String,
+pub struct Levels<'a> {
+    file: &'a Text,
     definitions: Definitions,
-    levels: Vec<Level>,
+    levels: Vec<Level<'a>>,
     pub entries: Vec<LevelEntry>,
 }
 
-impl Levels {
-    pub fn parse(file: &Text, version: &str) -> Result<Self> {
+impl<'a> Levels<'a> {
+    pub fn parse(file: &'a Text, version: &str) -> Result<Self> {
         if !version.starts_with("1.") {
             let advice = if version.starts_with("0.") { "; open it in LDtk and save it" } else { "" };
             return Err(Problem::new(
@@ -38,42 +38,47 @@ impl Levels {
             return Err(Problem::new(&file.path, "the project has no levels"));
         }
         let levels = worlds.into_iter().flat_map(|world| world.levels).collect();
-        Ok(Self { path: file.path.clone(), definitions: defs, levels, entries })
+        Ok(Self { file, definitions: defs, levels, entries })
     }
 
     /// The index of the level that is wanted.
     pub fn choose(&self, wanted: Option<&str>) -> Result<usize> {
-        wanted.map_or(Ok(0), |wanted| choose(&self.entries, wanted)).map_err(|cause| Problem::new(&self.path, cause))
+        wanted
+            .map_or(Ok(0), |wanted| choose(&self.entries, wanted))
+            .map_err(|cause| Problem::new(&self.file.path, cause))
     }
 
     pub fn read(&self, session: &mut Session, index: usize) -> Result<Document> {
         let level = &self.levels[index];
         let Some(external) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) else {
-            return read(session, self, &self.entries[index].name, level, &self.path);
+            return read(session, self, &self.entries[index].name, level, self.file);
         };
-        let text =
-            session.text(&resolve(&self.path, external), "level", &|message| Problem::new(&self.path, message))?;
-        read(session, self, &self.entries[index].name, &text.json(&text.content)?, &text.path)
+        let project = &self.file.path;
+        let text = session.text(&resolve(project, external), "level", &|message| Problem::new(project, message))?;
+        read(session, self, &self.entries[index].name, &text.json(&text.content)?, &text)
     }
 }
 
 /// `holder` is the file that the level is in.
-fn read(session: &mut Session, project: &Levels, name: &str, level: &Level, holder: &str) -> Result<Document> {
+fn read(session: &mut Session, project: &Levels, name: &str, level: &Level, holder: &Text) -> Result<Document> {
     let defs = &project.definitions;
-    let blame = |message: &str| Problem::new(holder, message).within("level", name);
-    let instances = level.layer_instances.as_ref().ok_or_else(|| blame("layerInstances is missing"))?;
-    let (width, height, cell_size) = (level.px_wid.0, level.px_hei.0, cell_size(instances));
+    let blame = |message: &str| Problem::new(&holder.path, message).within("level", name);
+    let instances = level.layer_instances.ok_or_else(|| blame("layerInstances is missing"))?;
+    let instances: Vec<LayerInstance> =
+        holder.json(instances.get()).map_err(|problem| problem.within("level", name))?;
+    let (width, height, cell_size) = (level.px_wid.0, level.px_hei.0, cell_size(&instances));
     if width == 0 || height == 0 {
         return Err(blame("it has no size"));
     }
     let (columns, rows) = (width.div_ceil(cell_size), height.div_ceil(cell_size));
     let tilesets = Tilesets {
-        project: &project.path,
+        project: &project.file.path,
         definitions: &defs.tilesets,
         loaded: Vec::new(),
         by_uid: Default::default(),
     };
-    let mut reader = LevelReader { session, file: holder, level: name, definitions: &defs.layers, tilesets, cell_size };
+    let mut reader =
+        LevelReader { session, file: &holder.path, level: name, definitions: &defs.layers, tilesets, cell_size };
 
     let mut layers = Vec::new();
     for instance in instances.iter().rev() {
@@ -193,5 +198,6 @@ fn background(reader: &mut LevelReader, level: &Level) -> Result<Option<Layer>> 
     let id = reader.tilesets.next_id();
     reader.tilesets.loaded.push(Tileset::single(&layer.name, id, TileImage { picture, area }));
     layer.placed.push(Placed { size: Some(size), ..Placed::new(Tile(id), corner) });
+    layer.note_tiles_in_use();
     Ok(Some(layer))
 }

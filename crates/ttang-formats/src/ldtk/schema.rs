@@ -3,25 +3,27 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::limits;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Project {
+pub struct Project<'a> {
     pub defs: Definitions,
-    #[serde(default)]
-    pub levels: Vec<Level>,
-    #[serde(default)]
-    pub worlds: Vec<World>,
+    #[serde(default, borrow)]
+    pub levels: Vec<Level<'a>>,
+    #[serde(default, borrow)]
+    pub worlds: Vec<World<'a>>,
     pub world_layout: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct World {
+pub struct World<'a> {
     pub identifier: String,
-    pub levels: Vec<Level>,
+    #[serde(borrow)]
+    pub levels: Vec<Level<'a>>,
     pub world_layout: Option<String>,
 }
 
@@ -85,7 +87,7 @@ pub struct CustomData {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Level {
+pub struct Level<'a> {
     pub identifier: String,
     #[serde(default)]
     pub iid: String,
@@ -110,7 +112,9 @@ pub struct Level {
     pub external_rel_path: Option<String>,
     #[serde(default)]
     pub field_instances: Vec<Field>,
-    pub layer_instances: Option<Vec<LayerInstance>>,
+    /// Read only for the level that is wanted.
+    #[serde(borrow)]
+    pub layer_instances: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ttang::pixels::{Image, Rgba};
 
 use super::schema::{TilesetDefinition, Whole};
-use crate::document::parse_color;
+use crate::document::{ID_BITS, parse_color};
 use crate::problem::{Problem, Result};
 use crate::session::Session;
 use crate::{IntGrid, PictureFile, Sheet, Tileset, limits, resolve};
@@ -47,6 +47,9 @@ impl<'a> Tilesets<'a> {
                 "its picture holds {columns} x {rows} tiles, and must hold 1 to {}",
                 limits::TILES
             )));
+        }
+        if self.next_id() + columns * rows > ID_BITS {
+            return Err(blame(format!("the level's tilesets pass the limit of {ID_BITS} tiles in all")));
         }
         let needed = |count: u32| (margin + count * (side + spacing)).saturating_sub(spacing);
         let (width, height) = (needed(columns).max(file.width), needed(rows).max(file.height));

@@ -1,7 +1,9 @@
-//! JSON as a [`Node`] tree. An array of numbers stays text, which the cell reader takes as CSV.
+//! JSON as a [`Node`] tree, in one pass. Only the map's structure becomes nodes: any other array or object stays text,
+//! so cells are read as CSV, and an LDtk project costs little before it is known to be one.
 
-use std::collections::BTreeMap;
+use std::fmt;
 
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::node::Node;
@@ -9,36 +11,105 @@ use crate::limits;
 use crate::problem::{Result, excerpt};
 use crate::text::Text;
 
+/// The keys whose values become nodes with children.
+const STRUCTURE: [&str; 14] = [
+    "layers",
+    "chunks",
+    "objects",
+    "object",
+    "polygon",
+    "polyline",
+    "text",
+    "tilesets",
+    "tileset",
+    "tileoffset",
+    "grid",
+    "tiles",
+    "objectgroup",
+    "animation",
+];
+
 pub fn parse(file: &Text) -> Result<Node<'_>> {
     let content = file.content.trim_start();
+    let offset = file.offset_of(content);
     if !content.starts_with('{') {
         let start = excerpt(content.lines().next().unwrap_or(""));
-        return Err(file.problem(
-            file.offset_of(content),
-            format!("this is neither XML nor a JSON object: it starts with {start}"),
-        ));
+        return Err(file.problem(offset, format!("this is neither XML nor a JSON object: it starts with {start}")));
     }
-    node(file, String::new(), content, 0)
+    let mut input = serde_json::Deserializer::from_str(content);
+    let mut root = Node::new(file, offset, String::new(), false);
+    let outcome = Filler { node: &mut root, depth: 0 }.deserialize(&mut input).and_then(|_| input.end());
+    outcome.map_err(|error| file.json_problem(content, &error))?;
+    Ok(root)
 }
 
-fn node<'a>(file: &'a Text, name: String, json: &'a str, depth: usize) -> Result<Node<'a>> {
-    let mut parent = Node { body: json.into(), ..Node::new(file, file.offset_of(json), name, false) };
-    if depth == limits::DEPTH {
-        return Err(parent.problem(format!("values nest past the limit of {}", limits::DEPTH)));
+/// Fills a node from an object or an array, and says whether the value was one rather than null.
+struct Filler<'a, 'b> {
+    node: &'b mut Node<'a>,
+    depth: usize,
+}
+
+impl<'a> DeserializeSeed<'a> for Filler<'a, '_> {
+    type Value = bool;
+
+    fn deserialize<D: Deserializer<'a>>(self, input: D) -> std::result::Result<bool, D::Error> {
+        if self.depth == limits::DEPTH {
+            return Err(D::Error::custom(format!("values nest past the limit of {}", limits::DEPTH)));
+        }
+        input.deserialize_any(self)
     }
-    let members: Vec<(String, &RawValue)> = match json.strip_prefix('[') {
-        None => file.json::<BTreeMap<_, _>>(json)?.into_iter().collect(),
-        Some(items) if !items.trim_start().starts_with('{') => Vec::new(),
-        Some(_) => file.json::<Vec<_>>(json)?.into_iter().map(|item| (String::new(), item)).collect(),
-    };
-    for (key, value) in members {
-        let value = value.get();
-        match value.as_bytes()[0] {
-            b'{' | b'[' => parent.children.push(node(file, key, value, depth + 1)?),
-            b'"' => parent.fields.push((key, file.json::<String>(value)?.into())),
-            b'n' => {}
-            _ => parent.fields.push((key, value.into())),
+}
+
+impl<'a> Visitor<'a> for Filler<'a, '_> {
+    type Value = bool;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "an object or a list")
+    }
+
+    fn visit_unit<E>(self) -> std::result::Result<bool, E> {
+        Ok(false)
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> std::result::Result<bool, A::Error> {
+        loop {
+            let mut item = Node::new(self.node.file, self.node.offset, String::new(), false);
+            match items.next_element_seed(Filler { node: &mut item, depth: self.depth + 1 })? {
+                Some(is_there) => self.node.children.extend(is_there.then_some(item)),
+                None => return Ok(true),
+            }
         }
     }
-    Ok(parent)
+
+    fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> std::result::Result<bool, A::Error> {
+        let (Self { node, depth }, mut is_first) = (self, true);
+        while let Some(key) = members.next_key::<&RawValue>()? {
+            let (file, offset) = (node.file, node.file.offset_of(key.get()));
+            if std::mem::take(&mut is_first) {
+                node.offset = file.content[..offset].rfind('{').unwrap_or(offset);
+            }
+            let name: String = serde_json::from_str(key.get()).map_err(A::Error::custom)?;
+            // Before Tiled 1.2, "tiles" was an object with a tile under each number.
+            if node.name == "tiles" || (node.name != "text" && STRUCTURE.contains(&&*name)) {
+                let mut child = Node::new(file, offset, name, false);
+                let is_there = members.next_value_seed(Filler { node: &mut child, depth: depth + 1 })?;
+                node.children.extend(is_there.then_some(child));
+                continue;
+            }
+            let value = members.next_value::<&RawValue>()?.get();
+            match value.as_bytes()[0] {
+                b'{' | b'[' => {
+                    node.children
+                        .push(Node { body: value.into(), ..Node::new(file, file.offset_of(value), name, false) });
+                }
+                b'"' if value.contains('\\') => {
+                    node.fields.push((name, serde_json::from_str::<String>(value).map_err(A::Error::custom)?.into()));
+                }
+                b'"' => node.fields.push((name, value[1..value.len() - 1].into())),
+                b'n' => {}
+                _ => node.fields.push((name, value.into())),
+            }
+        }
+        Ok(true)
+    }
 }

@@ -46,7 +46,11 @@ fn read(map: &mut MapReader, node: &Node, parent: &Layer) -> Result<()> {
     match kind {
         LayerKind::Objects => objects(map, node, &mut layer)?,
         LayerKind::Image => image(map, node, &mut layer)?,
+        _ if map.session.is_waiting => {}
         _ => tiles(map, node, &mut layer)?,
+    }
+    if kind != LayerKind::Tiles {
+        layer.note_tiles_in_use();
     }
     map.layers.push(layer);
     Ok(())
@@ -97,29 +101,27 @@ fn tiles(map: &mut MapReader, node: &Node, layer: &mut Layer) -> Result<()> {
         pieces
             .push((data, CellRect::sized(x, y, side("width", map.config.columns)?, side("height", map.config.rows)?)));
     }
-    for (holder, area) in pieces {
+    for &(holder, area) in &pieces {
         map.session.claim_cells(area.width(), area.height(), &|message| holder.problem(message))?;
-        let mut chunk = Chunk { area, cells: cells::read(data, holder, area.width(), area.height())? };
-        check(map, holder, &mut chunk)?;
-        layer.chunks.push(chunk);
+        let mut cells = cells::read(data, holder, area.width(), area.height())?;
+        // An empty cell may have kept its flip bits.
+        cells.iter_mut().for_each(|cell| *cell = if *cell & ID_BITS == 0 { 0 } else { *cell });
+        layer.chunks.push(Chunk { area, cells });
     }
-    Ok(())
+    layer.note_tiles_in_use();
+    if layer.tiles_in_use.iter().all(|&id| map.check_cell(id).is_ok()) {
+        return Ok(());
+    }
+    pieces.iter().zip(&layer.chunks).try_for_each(|(&(holder, _), chunk)| check(map, holder, chunk))
 }
 
-/// Refuses a tile that no tileset has, and clears the flip bits of empty cells.
-fn check(map: &mut MapReader, holder: &Node, chunk: &mut Chunk) -> Result<()> {
-    let (area, mut checked) = (chunk.area, 0);
-    for (index, cell) in chunk.cells.iter_mut().enumerate() {
-        if *cell & ID_BITS == 0 {
-            *cell = 0;
-        } else if *cell != checked {
-            checked = *cell;
-            map.check_cell(checked).map_err(|cause| {
-                let (column, row) = (index as u32 % area.width(), index as u32 / area.width());
-                let [column, row] = [area.x0 + column as i32, area.y0 + row as i32];
-                Problem { cell: Some([column, row]), ..holder.problem(format!("cell ({column}, {row}): {cause}")) }
-            })?;
-        }
+/// Refuses the first cell whose tile cannot be drawn.
+fn check(map: &MapReader, holder: &Node, chunk: &Chunk) -> Result<()> {
+    for ((column, row), &cell) in chunk.area.positions().zip(&chunk.cells).filter(|&(_, &cell)| cell != 0) {
+        map.check_cell(cell).map_err(|cause| Problem {
+            cell: Some([column, row]),
+            ..holder.problem(format!("cell ({column}, {row}): {cause}"))
+        })?;
     }
     Ok(())
 }

@@ -12,7 +12,6 @@ use super::{layer, properties, tileset};
 use crate::document::{ID_BITS, locate};
 use crate::problem::Result;
 use crate::session::Session;
-use crate::text::Text;
 use crate::{Document, Layer, LayerKind, Tileset, limits, resolve};
 
 /// A map while its layers are read.
@@ -34,10 +33,9 @@ pub struct MapReader<'a, 'b> {
     broken_animations: HashMap<u32, u32>,
 }
 
-pub fn read(session: &mut Session, file: &Text) -> Result<Document> {
-    let root = Node::parse(file)?;
-    refuse_other_kinds(&root)?;
-    let config = config(&root)?;
+pub fn read(session: &mut Session, root: &Node) -> Result<Document> {
+    refuse_other_kinds(root)?;
+    let config = config(root)?;
     let origin = TileMap::new(config).map_err(|error| root.problem(error))?.layout().project(Vec2::ZERO);
     let mut map = MapReader {
         session,
@@ -51,15 +49,15 @@ pub fn read(session: &mut Session, file: &Text) -> Result<Document> {
         has_all_tilesets: true,
         broken_animations: HashMap::new(),
     };
-    map.read_tilesets(&root)?;
-    layer::read_all(&mut map, &root, &Layer::new(String::new(), LayerKind::Tiles));
+    map.read_tilesets(root)?;
+    layer::read_all(&mut map, root, &Layer::new(String::new(), LayerKind::Tiles));
 
     let MapReader { tilesets, layers, .. } = map;
-    let name = file.path.rsplit(['/', '\\']).next().unwrap_or("");
+    let name = root.file.path.rsplit(['/', '\\']).next().unwrap_or("");
     Ok(Document {
         name: name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned(),
         class: root.text("class"),
-        properties: properties::of(&root)?,
+        properties: properties::of(root)?,
         background: root.color("backgroundcolor")?,
         tilesets,
         layers,

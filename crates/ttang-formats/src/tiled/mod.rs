@@ -11,3 +11,4 @@ mod tileset;
 mod xml;
 
 pub use map::read;
+pub use node::Node;

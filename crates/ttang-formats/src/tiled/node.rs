@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use crate::limits;
 use crate::problem::{Problem, Result, excerpt};
+use crate::session::Session;
 use crate::text::Text;
+use crate::{limits, resolve};
 
 /// An XML element, or a JSON object or array under the name of its key.
 pub struct Node<'a> {
@@ -15,7 +16,7 @@ pub struct Node<'a> {
     pub name: String,
     /// Attributes, or members that are neither objects nor arrays.
     pub fields: Vec<(String, Cow<'a, str>)>,
-    /// An element's text, or all the JSON of the value.
+    /// An element's text, or the JSON of a value that was not taken apart.
     pub body: Cow<'a, str>,
     pub children: Vec<Node<'a>>,
     pub is_xml: bool,
@@ -32,6 +33,18 @@ impl<'a> Node<'a> {
 
     pub fn problem(&self, message: impl Display) -> Problem {
         self.file.problem(self.offset, message)
+    }
+
+    /// The file that it names. `role` says what that should be, such as "tileset".
+    pub fn open(&self, session: &mut Session, name: &str, role: &str) -> Result<Text> {
+        let mut file = session.text(&resolve(&self.file.path, name), role, &|message| self.problem(message))?;
+        file.from_map = resolve(&self.file.from_map, name);
+        Ok(file)
+    }
+
+    /// A JSON value that was not taken apart.
+    pub fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
+        self.file.json(&self.file.content[self.offset..][..self.body.len()])
     }
 
     /// What kind of file this is the root of, or what kind of layer it is, if it says.

@@ -28,14 +28,13 @@ pub struct Space {
 pub struct Draft {
     object: Object,
     corners: Vec<Vec2>,
-    opacity: f64,
 }
 
 /// An object of a map, and how to draw it if it is a tile.
 pub fn read(map: &mut MapReader, node: &Node, space: Space) -> Result<(Object, Option<Placed>)> {
     let mut draft = inherited(map, node, &mut Vec::new())?;
     draft.apply(map.session, node)?;
-    let Some(cell) = draft.object.tile else { return Ok((draft.place(space), None)) };
+    let Some(mut cell) = draft.object.tile else { return Ok((draft.place(space), None)) };
     map.check_cell(cell).map_err(|cause| node.problem(format!("object {}: {cause}", draft.object.id)))?;
     let Some((tileset, number)) = locate(&map.tilesets, cell) else { return Ok((draft.place(space), None)) };
 
@@ -48,19 +47,27 @@ pub fn read(map: &mut MapReader, node: &Node, space: Space) -> Result<(Object, O
         }
     }
     let natural = tileset.image(number).map_or(Vec2::ZERO, |image| image.size());
-    let or_natural = |given: f64, natural: f64| if given == 0.0 { natural } else { given };
+    let or_natural = |given: f64, natural: f64| if given == 0.0 { natural } else { given.abs() };
     let full = Vec2::new(or_natural(object.width, natural.x), or_natural(object.height, natural.y));
     let mut scale = Vec2::new(full.x / natural.x, full.y / natural.y);
     if tileset.keeps_aspect {
         scale = Vec2::new(1.0, 1.0) * scale.x.min(scale.y);
     }
     let size = times(natural, scale);
-    let anchor = tileset.anchor.unwrap_or(Vec2::new(if space.diamond.is_some() { 0.5 } else { 0.0 }, 1.0));
+    let mut anchor = tileset.anchor.unwrap_or(Vec2::new(if space.diamond.is_some() { 0.5 } else { 0.0 }, 1.0));
+    // A negative size mirrors the tile about its anchor.
+    for (length, share, flip) in
+        [(object.width, &mut anchor.x, Tile::FLIP_X), (object.height, &mut anchor.y, Tile::FLIP_Y)]
+    {
+        if length < 0.0 {
+            (*share, cell) = (1.0 - *share, cell ^ flip);
+        }
+    }
     let corner = times(tileset.offset, scale) - times(anchor, full) + (full - size) * 0.5;
     Vec2 { x: object.x, y: object.y } = space.origin + space.project(Vec2::new(object.x, object.y));
-    (object.shape, object.width, object.height) = (Shape::Tile, full.x, full.y);
+    (object.shape, object.tile, object.width, object.height) = (Shape::Tile, Some(cell), full.x, full.y);
     object.set_outline(Shape::Tile.outline(size).into_iter().map(|point| point + corner));
-    let (position, rotation, opacity) = (Vec2::new(object.x, object.y), object.rotation, draft.opacity);
+    let (position, rotation, opacity) = (Vec2::new(object.x, object.y), object.rotation, object.opacity);
     let placed = Placed { tile: Tile(cell), position, size: Some(full), pivot: anchor, rotation, opacity };
     Ok((object, (full.x.min(full.y) >= 0.01).then_some(placed)))
 }
@@ -69,7 +76,7 @@ pub fn read(map: &mut MapReader, node: &Node, space: Space) -> Result<(Object, O
 pub fn collision_shape(session: &mut Session, node: &Node, space: Space) -> Result<Object> {
     let mut draft = Draft::default();
     if let Some(name) = node.filled("template") {
-        let file = session.text(&resolve(&node.file.path, name), "template", &|message| node.problem(message))?;
+        let file = node.open(session, name, "template")?;
         draft.apply(session, template_object(&Node::parse(&file)?)?)?;
     }
     draft.apply(session, node)?;
@@ -102,7 +109,7 @@ fn inherited(map: &mut MapReader, node: &Node, trail: &mut Vec<String>) -> Resul
     let known = match map.templates.get(&path) {
         Some(known) => known.clone(),
         None => {
-            let read = template(map, node, &path, trail).map(Rc::new);
+            let read = extend_trail(trail, &path, node).and_then(|()| template(map, node, name, trail)).map(Rc::new);
             map.templates.insert(path, read.clone());
             read
         }
@@ -110,9 +117,8 @@ fn inherited(map: &mut MapReader, node: &Node, trail: &mut Vec<String>) -> Resul
     known.map(Rc::unwrap_or_clone)
 }
 
-fn template(map: &mut MapReader, namer: &Node, path: &str, trail: &mut Vec<String>) -> Result<Draft> {
-    extend_trail(trail, path, namer)?;
-    let file = map.session.text(path, "template", &|message| namer.problem(message))?;
+fn template(map: &mut MapReader, namer: &Node, name: &str, trail: &mut Vec<String>) -> Result<Draft> {
+    let file = namer.open(map.session, name, "template")?;
     let root = Node::parse(&file)?;
     let node = template_object(&root)?;
     let mut draft = inherited(map, node, trail)?;
@@ -133,7 +139,7 @@ fn template_object<'a, 'b>(root: &'a Node<'b>) -> Result<&'a Node<'b>> {
 
 impl Default for Draft {
     fn default() -> Self {
-        Self { object: Object { visible: true, ..Object::default() }, corners: Vec::new(), opacity: 1.0 }
+        Self { object: Object { visible: true, opacity: 1.0, ..Object::default() }, corners: Vec::new() }
     }
 }
 
@@ -153,7 +159,7 @@ impl Draft {
         for (field, key) in numbers.into_iter().zip(["x", "y", "width", "height", "rotation"]) {
             *field = node.real(key)?.unwrap_or(*field);
         }
-        self.opacity = node.real("opacity")?.unwrap_or(self.opacity).clamp(0.0, 1.0);
+        object.opacity = node.real("opacity")?.unwrap_or(object.opacity).clamp(0.0, 1.0);
         object.visible = node.flag("visible")?.unwrap_or(object.visible);
         let cell = node.whole::<i64>("gid", i32::MIN.into(), u32::MAX.into())?.map(|cell| cell as u32);
         object.tile = cell.filter(|cell| cell & ID_BITS != 0).or(object.tile);

@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::node::{Node, flag, whole};
-use crate::Properties;
 use crate::problem::{Result, excerpt};
+use crate::text::Text;
+use crate::{Properties, resolve};
 
 /// The properties of a map, layer, tileset, tile or object.
 pub fn of(owner: &Node) -> Result<Properties> {
@@ -15,24 +16,33 @@ pub fn of(owner: &Node) -> Result<Properties> {
     Ok(properties)
 }
 
-pub fn read(list: &Node) -> Result<Properties> {
+fn read(list: &Node) -> Result<Properties> {
     if list.is_xml {
         return list.each("property", "").map(|property| Ok((property.text("name"), typed(property)?))).collect();
     }
-    // Before Tiled 1.2 they were one object.
-    Ok(match list.file.json(&list.file.content[list.offset..][..list.body.len()])? {
-        Value::Array(entries) => entries.into_iter().map(entry).collect(),
+    let named = |entry: Value| (entry["name"].as_str().unwrap_or("").to_owned(), value_of(entry, list.file));
+    Ok(match list.json()? {
+        Value::Array(entries) => entries.into_iter().map(named).collect(),
+        // Before Tiled 1.2 they were one object.
         Value::Object(members) => members,
         _ => Properties::new(),
     })
 }
 
-fn entry(mut property: Value) -> (String, Value) {
-    let mut value = property.get_mut("value").map_or(Value::Null, Value::take);
-    if let (Some("list"), Value::Array(items)) = (property["type"].as_str(), &mut value) {
-        items.iter_mut().filter(|item| item.get("value").is_some()).for_each(|item| *item = entry(item.take()).1);
+/// The value of a JSON property, or of an item of a list.
+fn value_of(mut entry: Value, holder: &Text) -> Value {
+    let value = entry.get_mut("value").map_or(Value::Null, Value::take);
+    let item = |item: Value| if item.get("value").is_some() { value_of(item, holder) } else { item };
+    match (entry["type"].as_str(), value) {
+        (Some("list"), Value::Array(items)) => items.into_iter().map(item).collect(),
+        (Some("file"), Value::String(name)) => file(&name, holder),
+        (_, value) => value,
     }
-    (property["name"].as_str().unwrap_or("").to_owned(), value)
+}
+
+/// A tileset or a template names files from its own folder, and a game knows only the map's.
+fn file(name: &str, holder: &Text) -> Value {
+    if name.is_empty() || holder.from_map.is_empty() { name.into() } else { resolve(&holder.from_map, name).into() }
 }
 
 fn typed(property: &Node) -> Result<Value> {
@@ -43,6 +53,7 @@ fn typed(property: &Node) -> Result<Value> {
         "int" | "object" => whole(number).map(Value::from),
         "float" => number.parse().ok().and_then(serde_json::Number::from_f64).map(Value::from),
         "bool" => flag(number).map(Value::from),
+        "file" => Some(file(text, property.file)),
         "class" => Some(of(property)?.into()),
         "list" => Some(property.each("item", "").map(typed).collect::<Result<Vec<_>>>()?.into()),
         _ => Some(text.into()),

@@ -1,5 +1,7 @@
 //! Tilesets, in a map or in files of their own.
 
+use std::collections::BTreeMap;
+
 use ttang::geometry::{PixelRect, Vec2};
 
 use super::node::{Node, whole};
@@ -7,9 +9,21 @@ use super::object::{self, Space};
 use super::properties;
 use crate::problem::Result;
 use crate::session::Session;
-use crate::{Frame, Sheet, Tile, TileImage, Tileset, limits, resolve};
+use crate::{Frame, Properties, Sheet, Tile, TileImage, Tileset, limits, resolve};
 
 const LAST_NUMBER: i64 = limits::TILES as i64 - 1;
+
+const ELEMENTS: [&str; 9] = [
+    "image",
+    "tile",
+    "tileoffset",
+    "grid",
+    "properties",
+    "wangsets",
+    "terraintypes",
+    "transformations",
+    "editorsettings",
+];
 
 /// Reads the tileset that `node` is or refers to.
 pub fn read(session: &mut Session, node: &Node, first_id: u32) -> Result<Tileset> {
@@ -49,7 +63,7 @@ fn follow(session: &mut Session, node: &Node, trail: &mut Vec<String>) -> Result
     };
     let path = resolve(&node.file.path, source);
     object::extend_trail(trail, &path, node)?;
-    let file = session.text(&path, "tileset", &|message| node.problem(message))?;
+    let file = node.open(session, source, "tileset")?;
     let root = Node::parse(&file)?;
     match root.kind() {
         Some("tileset") | None => follow(session, &root, trail),
@@ -59,11 +73,12 @@ fn follow(session: &mut Session, node: &Node, trail: &mut Vec<String>) -> Result
 
 fn parse(session: &mut Session, node: &Node) -> Result<Tileset> {
     let editor_only = ["wangsets", "terraintypes", "terrains"].map(|name| node.child(name));
-    if let Some(sets) = editor_only.into_iter().flatten().find(|sets| !sets.children.is_empty()) {
+    if let Some(sets) =
+        editor_only.into_iter().flatten().find(|sets| !sets.children.is_empty() || sets.body.contains('{'))
+    {
         session.leave_out(sets.problem("terrain and Wang sets are not read; the tiles painted with them are"));
     }
-    let known = ["image", "tile", "tileoffset", "grid", "properties", "wangsets", "terraintypes", "transformations"];
-    name_unknown(session, node, &[&known[..], &["editorsettings"]].concat());
+    name_unknown(session, node, &ELEMENTS);
 
     let mut tileset = Tileset {
         name: node.text("name"),
@@ -83,8 +98,10 @@ fn parse(session: &mut Session, node: &Node) -> Result<Tileset> {
         session.keep(outcome);
     }
     // Before Tiled 1.2, JSON kept the tiles' properties apart.
-    for list in node.child("tileproperties").into_iter().flat_map(|lists| &lists.children) {
-        tileset.tiles.entry(keyed_number(list)?).or_default().properties = properties::read(list)?;
+    if let Some(lists) = node.child("tileproperties").filter(|lists| !lists.is_xml && lists.body.starts_with('{')) {
+        for (key, properties) in lists.json::<BTreeMap<String, Properties>>()? {
+            tileset.tiles.entry(keyed_number(&key, lists)?).or_default().properties = properties;
+        }
     }
     Ok(tileset)
 }
@@ -128,8 +145,11 @@ fn sheet(session: &mut Session, node: &Node, image: TileImage) -> Result<Option<
 }
 
 fn tile(session: &mut Session, owner: &Node, node: &Node, tileset: &mut Tileset) -> Result<()> {
-    let number =
-        if node.is_xml || node.name.is_empty() { node.required("id", 0, LAST_NUMBER)? } else { keyed_number(node)? };
+    let number = if node.is_xml || node.name.is_empty() {
+        node.required("id", 0, LAST_NUMBER)?
+    } else {
+        keyed_number(&node.name, node)?
+    };
     name_unknown(session, node, &["image", "properties", "objectgroup", "animation"]);
     let frames = node.child("animation").into_iter().flat_map(|animation| &animation.children).map(|frame| {
         Ok(Frame { tile: frame.required("tileid", 0, LAST_NUMBER)?, duration: frame.count("duration")?.unwrap_or(0) })
@@ -177,7 +197,7 @@ fn part(node: &Node, whole: TileImage) -> Result<TileImage> {
 }
 
 /// Before Tiled 1.2, a tile's number in JSON was its key.
-fn keyed_number(node: &Node) -> Result<u32> {
-    let number = whole(&node.name).filter(|number| (0..=LAST_NUMBER).contains(number));
-    number.map(|number| number as u32).ok_or_else(|| node.problem(format!("\"{}\" is not a tile's number", node.name)))
+fn keyed_number(key: &str, node: &Node) -> Result<u32> {
+    let number = whole(key).filter(|number| (0..=LAST_NUMBER).contains(number));
+    number.map(|number| number as u32).ok_or_else(|| node.problem(format!("\"{key}\" is not a tile's number")))
 }

@@ -46,6 +46,9 @@ fn an_int_grid_keeps_its_own_cell_size_and_values_can_be_slopes() {
     let document = open(&ldtk::simple());
     check(&document, json!({ "intGrid": ["Ground"] }), "##.. .#.. .... ...#");
     check(&document, json!({ "intGrid": ["Ground=rock, 2:1"] }), "##.. .1.. .... ...#");
+    let painted = open(&ldtk::simple().replace(r#""intGridCsv""#, r#""__tilesetDefUid":2,"intGridCsv""#));
+    check(&painted, json!({ "intGrid": ["Ground=rock, 2:1"] }), "##.. .1.. .... ...#");
+    check(&painted, json!({ "layer": ["Ground"] }), "##.. .#.. .... ...#");
     check(&document, json!({ "property": ["Spiky"] }), ".. #.");
 }
 
@@ -68,4 +71,37 @@ fn a_rule_that_matches_nothing_says_what_there_is() {
     assert!(refusal(json!({ "layer": ["Walls"] })).contains(r#""Ground", "Fences""#));
     assert!(refusal(json!({ "layer": ["Fences"] })).contains("not a tile layer"));
     assert!(refusal(json!({ "property": ["solid"] })).contains(r#""collides""#));
+}
+
+#[test]
+fn listed_tiles_and_on_keep_to_their_own_layers() {
+    let document = open(&tmx(&format!(r#"{MARKED}<layer name="Top"><data encoding="csv">2,0,0,1</data></layer>"#)));
+    check(&document, json!({ "layer": ["Ground=2", "Top=1"] }), "#. #.");
+    check(&document, json!({ "layer": ["Top=0"], "shapes": true }), ".. 9#");
+    check(&document, json!({ "layer": ["Top", "Ground=1:7"] }), "#7 .#");
+    check(&document, json!({ "layer": ["Ground"], "shapes": true, "on": ["Top"] }), "## #.");
+}
+
+#[test]
+fn a_listed_tile_blocks_where_ldtk_stacks_it() {
+    check(&open(&ldtk::simple()), json!({ "layer": ["Art=1:7"] }), ".. 7.");
+}
+
+#[test]
+fn floor_that_is_switched_off_is_wall_and_a_picture_of_an_int_grid_is_no_rival() {
+    let marked = |property: &str| {
+        let tile = format!(r#"<tile id="1"><properties><property {property}/></properties></tile></tileset>"#);
+        open(&tmx(&layer("1,2,1,1").replace("</tileset>", &tile)))
+    };
+    let document = marked(r#"name="isWalkable" type="bool" value="false""#);
+    check(&document, json!(document.guess_collision_rule().unwrap()), ".# ..");
+    let project = ldtk::simple().replace("Ground", "Walls").replace(r#"r":"Art""#, r#"r":"Wall_shadows""#);
+    assert!(open(&project).guess_collision_rule().unwrap_err().candidates.iter().all(|rule| rule.layer.is_empty()));
+
+    let cliffs = marked(r#"name="enter_from" value="""#);
+    let warnings = cliffs.overlooked_walls(&CollisionRule::default());
+    assert!(warnings.len() == 1 && warnings[0].message.ends_with(r#""enter_from=""#), "{warnings:?}");
+    let rule = CollisionRule { property: vec!["enter_from=".into()], ..CollisionRule::default() };
+    assert_eq!(cliffs.overlooked_walls(&rule), []);
+    check(&cliffs, json!(rule), ".# ..");
 }

@@ -37,7 +37,9 @@ fn each_fault_names_its_file_place_and_cause() {
     }
     check(&[("m", &tmx("").replace("orthogonal", "oblique"))], r#"m:1: the orientation "oblique" is not supported"#);
     check(&[("m", &tmx("<layer>").replace("</map>", ""))], "m:3: the file ends too early");
-    check(&[("m", "{\n\"layers\": [1,")], "m:2: the file ends too early");
+    check(&[("m", "{\n\"layers\": [{},")], "m:2: the file ends too early");
+    check(&[("m", &"{\"layers\":[".repeat(60))], "m:1: values nest past the limit");
+    check(&[("m", "{\n\"layers\": 5}")], "m:2: invalid type: integer `5`, expected an object or a list");
     check(&[("m", "<!DOCTYPE html><p>Welcome")], "m: HTML came back");
     check(
         &[("m", &ldtk::simple().replace("[1,1,0,", "[1,0,"))],

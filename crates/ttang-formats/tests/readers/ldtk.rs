@@ -74,3 +74,14 @@ fn a_tile_that_the_pictures_edge_cuts_short_is_still_drawn() {
     let map = load_with(&files, &ReadOptions::default()).unwrap().to_tile_map().unwrap();
     assert_eq!(map.to_image(PixelRect::sized(0, 8, 1, 1), 0..9, 0).unwrap().pixels()[0].0, [8, 0, 0, 255]);
 }
+
+#[test]
+fn a_fault_in_one_levels_layers_leaves_the_others_readable() {
+    let mut broken = level("Broken");
+    broken["layerInstances"][0]["__gridSize"] = 0.into();
+    let text = project(json!([{ "identifier": "World", "levels": [level("Cave"), broken] }]));
+    assert_eq!(open(&text).name, "Cave");
+    let options = ReadOptions { level: Some("Broken".into()), ..ReadOptions::default() };
+    let message = load_with(&[("m", text.as_bytes())], &options).unwrap_err().to_string();
+    assert!(message.starts_with(r#"m:1: level "Broken": expected a whole number"#), "{message}");
+}

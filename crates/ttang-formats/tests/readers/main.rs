@@ -3,6 +3,7 @@
 mod collision;
 mod faults;
 mod ldtk;
+mod png;
 mod tiled;
 
 use std::collections::HashMap;

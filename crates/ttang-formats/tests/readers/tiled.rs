@@ -3,7 +3,7 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::ImageFormat;
 use serde_json::json;
-use ttang::geometry::{Rect, Vec2};
+use ttang::geometry::{PixelRect, Rect, Vec2};
 use ttang_formats::{Shape, resolve};
 
 use super::*;
@@ -180,4 +180,61 @@ fn what_is_not_supported_is_named() {
         "{named:?}"
     );
     assert_eq!(document.objects().next().unwrap().text.as_ref().unwrap()["text"], "Hi");
+}
+
+#[test]
+fn a_file_property_is_named_from_the_maps_folder_whichever_file_holds_it() {
+    let set = r#"<tileset tilewidth="8" tileheight="8"><image source="a.png"/>
+        <tile id="0"><properties><property name="sound" type="file" value="step.ogg"/></properties></tile></tileset>"#;
+    let template = r#"{ "tileset": { "firstgid": 1, "source": "../sets/a.tsx" }, "object": { "gid": 1, "properties": [
+        { "name": "to", "type": "list", "value": [{ "type": "file", "value": "../maps/b.tmx" }, { "type": "file", "value": "" }] }] } }"#;
+    let map = tmx(
+        r#"<objectgroup><object template="../kit/door.tj"><properties><property name="own" type="file" value="./c.tmx"/></properties></object></objectgroup>"#,
+    );
+    let document = load(&[("maps/a.tmx", &map), ("kit/door.tj", template), ("sets/a.tsx", set)]).unwrap();
+    assert_eq!(
+        json!(document.objects().next().unwrap().properties),
+        json!({ "own": "./c.tmx", "sound": "../sets/step.ogg", "to": ["../maps/b.tmx", ""] })
+    );
+}
+
+#[test]
+fn a_tile_object_is_aligned_fitted_and_mirrored_as_tiled_draws_it() {
+    // The tile is the 4 x 8 part of its picture from (2, 3).
+    let object = |tileset: &str, size: &str| {
+        let document = open(&tmx(&format!(
+            r#"<tileset firstgid="1" {tileset}><tile id="0" x="2" y="3" width="4" height="8"><image source="a.png"/></tile></tileset>
+            <objectgroup><object gid="1" x="16" y="16" {size}/></objectgroup>"#
+        )));
+        let bounds = document.objects().next().unwrap().bounds;
+        let drawn = document.to_tile_map().unwrap().to_image(PixelRect::sized(0, 0, 32, 32), 0..1, 0).unwrap();
+        for ((x, y), pixel) in drawn.bounds().positions().zip(drawn.pixels()) {
+            assert_eq!(pixel.0[3] != 0, bounds.contains(Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5)));
+        }
+        ([bounds.x, bounds.y, bounds.width, bounds.height], drawn.row(bounds.y as u32)[bounds.x as usize].0)
+    };
+    assert_eq!(object("", ""), ([16.0, 8.0, 4.0, 8.0], [2, 3, 0, 255]));
+    assert_eq!(object("objectalignment='center'", "width='8' height='16'"), ([12.0, 8.0, 8.0, 16.0], [2, 3, 0, 255]));
+    assert_eq!(object("fillmode='preserve-aspect-fit'", "width='12' height='8'").0, [20.0, 8.0, 4.0, 8.0]);
+    assert_eq!(object("", "width='-4' height='8'"), ([12.0, 8.0, 4.0, 8.0], [5, 3, 0, 255]));
+    assert_eq!(object("", "width='4' height='-8'"), ([16.0, 16.0, 4.0, 8.0], [2, 10, 0, 255]));
+    assert!(object("", "opacity='0.2'").1[3].abs_diff(51) <= 1);
+}
+
+#[test]
+fn a_tileset_drawn_at_the_grids_size_fills_its_cell() {
+    let set = r#"<tileset firstgid="1" tilerendersize="grid"><tile id="0"><image source="a.png"/></tile></tileset>"#;
+    let map = open(&tmx(&layer("0,0,1,0").replace(TILESET, set))).to_tile_map().unwrap();
+    assert_eq!(map.layers()[0].bounds(), PixelRect::sized(0, 8, 8, 8));
+}
+
+#[test]
+fn old_json_keeps_tiles_by_number_and_text_may_hold_any_letters() {
+    let tiles = r#""tiles": { "1": { "animation": [{ "tileid": 2, "duration": 5 }] } }, "tileproperties": { "1": { "wet": true } }, "image""#;
+    let sign =
+        json!({ "text": { "text": "\"안녕\"\n", "wrap": true }, "polygon": null, "custom": [1, { "layers": 2 }] });
+    let document = open(&tmj(json!({ "type": "objectgroup", "objects": [sign] })).replace("\"image\"", tiles));
+    let tile = document.tile(2).unwrap();
+    assert_eq!((tile.animation[0].tile, &tile.properties["wet"]), (2, &json!(true)));
+    assert_eq!(json!(document.objects().next().unwrap().text), json!({ "text": "\"안녕\"\n", "wrap": true }));
 }

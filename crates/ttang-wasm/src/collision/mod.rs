@@ -1,6 +1,6 @@
 //! Bindings for collision grids made from tile maps.
 
-use ttang::collision::{Outline, TileGrid, TileWall, WallRules};
+use ttang::collision::{Outline, Raster, TileGrid, TileWall, WallRules};
 use ttang::geometry::{CellRect, Vec2};
 use ttang::grid::Cell;
 use ttang_wasm_support::{Outcome, give};
@@ -35,6 +35,10 @@ impl RawTileGrid {
             .push((id, Cell::from_symbol(symbol.into()).map_or(TileWall::Shapes(Vec::new()), TileWall::Cell)));
     }
 
+    pub fn add_layer_tile(&mut self, layer: usize, id: u32, symbol: u8) {
+        self.rules.layer_tiles.extend(Cell::from_symbol(symbol.into()).map(|cell| (layer, id, cell)));
+    }
+
     // It belongs to the last tile, if there has been one.
     pub fn add_outline(&mut self, corners: &[f64], closed: bool) {
         let outline = Outline { points: corners.as_chunks().0.iter().map(|&[x, y]| Vec2::new(x, y)).collect(), closed };
@@ -42,6 +46,13 @@ impl RawTileGrid {
             Some((_, TileWall::Shapes(shapes))) => shapes.push(outline),
             _ => self.rules.outlines.push(outline),
         }
+    }
+
+    // A line for each row.
+    pub fn add_raster(&mut self, x: f64, y: f64, cell_size: u32, text: &[u8]) {
+        let cell = |&symbol: &u8| Cell::from_symbol(symbol.into()).unwrap_or(Cell::Open);
+        let rows = text.split(|&byte| byte == b'\n').map(|row| row.iter().map(cell).collect()).collect();
+        self.rules.rasters.push(Raster { corner: Vec2::new(x, y), cell_size, rows });
     }
 
     pub fn set_cells(&mut self, column: i32, row: i32, columns: u32, rows: u32) {

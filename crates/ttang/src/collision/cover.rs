@@ -33,17 +33,27 @@ pub struct Run {
 }
 
 impl Cover {
-    #[inline]
+    pub const FULL: Self = Self { samples: u64::MAX, claimed: false };
+
+    #[inline(always)]
     pub fn add(&mut self, other: Self) {
         self.samples |= other.samples;
         self.claimed |= other.claimed;
     }
 
     /// The nearest cell, and how many of the 64 samples it has wrong. Exactly half covered is blocked.
-    #[inline]
+    #[inline(always)]
     pub fn round(self) -> (Cell, u32) {
+        // Whole cells come in no order that a processor can predict, so one test takes both kinds.
+        if self.samples.wrapping_add(1) <= 1 && !self.claimed {
+            return ([Cell::Open, Cell::Blocked][self.samples as usize & 1], 0);
+        }
+        self.round_part()
+    }
+
+    fn round_part(self) -> (Cell, u32) {
         let count = self.samples.count_ones();
-        if self.claimed || count == 64 {
+        if self.claimed {
             return (Cell::Blocked, 64 - count);
         }
         if count >= 32 - SLOPE_ERROR {
@@ -109,7 +119,6 @@ fn fill(outlines: &[Outline], area: CellRect, runs: &mut Vec<Run>) {
     for row in area.y0..area.y1 {
         for outline in outlines.iter().filter(|outline| outline.closed) {
             // Each crossing flips the samples to its right: some of its own cell's now, and later cells' in the sweep.
-
             for (from, to) in edges(outline) {
                 for line in 0..8u32 {
                     let y = f64::from(row) + (f64::from(line) + 0.5) / 8.0;

@@ -17,10 +17,12 @@
 //! ```
 
 mod cover;
+mod fixed;
+mod followed;
 mod rules;
 mod space;
 mod tile_grid;
 
-pub use rules::{CollisionError, Outline, TileWall, WallRules};
+pub use rules::{CollisionError, Outline, Raster, TileWall, WallRules};
 pub use space::GridSpace;
 pub use tile_grid::{Rounding, TileGrid};

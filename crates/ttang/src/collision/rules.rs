@@ -11,8 +11,12 @@ pub struct WallRules {
     pub layers: Vec<usize>,
     /// The wall of each tile id. It flips and turns with the tile.
     pub tiles: Vec<(u32, TileWall)>,
+    /// A layer, a tile id, and the cell that it makes on that layer alone, whatever the fields above say.
+    pub layer_tiles: Vec<(usize, u32, Cell)>,
     /// Walls that belong to no tile, in the map's world.
     pub outlines: Vec<Outline>,
+    /// Walls that belong to no tile, as rows of cells. Far quicker than an outline for each.
+    pub rasters: Vec<Raster>,
     /// The map's cells that the grid covers. By default, those of its frame.
     pub cells: Option<CellRect>,
     /// Grid cells along each side of a map cell, from 1 to 256. Raise it if thin or curved walls come out too coarse.
@@ -37,6 +41,17 @@ pub struct Outline {
     pub closed: bool,
 }
 
+/// Square cells in the map's world, such as those of an LDtk IntGrid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Raster {
+    /// The top left corner of the first cell.
+    pub corner: Vec2,
+    /// A cell's side in pixels.
+    pub cell_size: u32,
+    /// From the top. They need not be equally long.
+    pub rows: Vec<Vec<Cell>>,
+}
+
 /// Why a map cannot have a grid.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum CollisionError {
@@ -46,6 +61,9 @@ pub enum CollisionError {
     /// [`WallRules::divisions`] is out of range.
     #[error("a map cell can be divided into 1 to 256 a side, not {0}")]
     Divisions(u32),
+    /// The grid would lie too far from the origin.
+    #[error("a grid at the cell ({0}, {1}) is past the limit of 2^29 of its own cells from the origin")]
+    Far(i32, i32),
     /// A layer's own cells are not whole grid cells.
     #[error("the cells of layer {0} are not a whole number of the grid's cells; choose other divisions")]
     LayerCells(usize),
@@ -62,8 +80,8 @@ pub enum CollisionError {
 
 impl Default for WallRules {
     fn default() -> Self {
-        let (solid_layers, layers, tiles, outlines) = Default::default();
-        Self { solid_layers, layers, tiles, outlines, cells: None, divisions: 1 }
+        let (solid_layers, layers, tiles, layer_tiles, outlines, rasters) = Default::default();
+        Self { solid_layers, layers, tiles, layer_tiles, outlines, rasters, cells: None, divisions: 1 }
     }
 }
 
@@ -72,15 +90,12 @@ impl WallRules {
         if !(1..=256).contains(&self.divisions) {
             return Err(CollisionError::Divisions(self.divisions));
         }
-        let check = |outlines: &[Outline]| {
-            let mut corners = outlines.iter().flat_map(|outline| &outline.points);
-            let far = corners.find(|corner| !(corner.x.abs() <= 1e10 && corner.y.abs() <= 1e10));
-            far.map_or(Ok(()), |corner| Err(CollisionError::Corner(corner.x, corner.y)))
-        };
-        check(&self.outlines)?;
-        self.tiles
-            .iter()
-            .try_for_each(|(_, wall)| if let TileWall::Shapes(shapes) = wall { check(shapes) } else { Ok(()) })
+        let shapes =
+            self.tiles.iter().flat_map(|(_, wall)| if let TileWall::Shapes(all) = wall { &all[..] } else { &[] });
+        let corners = self.outlines.iter().chain(shapes).flat_map(|outline| &outline.points);
+        let mut corners = corners.chain(self.rasters.iter().map(|raster| &raster.corner));
+        let far = corners.find(|corner| !(corner.x.abs() <= 1e10 && corner.y.abs() <= 1e10));
+        far.map_or(Ok(()), |corner| Err(CollisionError::Corner(corner.x, corner.y)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Grids made from tile maps.
 
 use proptest::prelude::*;
-use ttang::collision::{Outline, TileGrid, TileWall, WallRules};
+use ttang::collision::{Outline, Raster, TileGrid, TileWall, WallRules};
 use ttang::geometry::{CellRect, Vec2};
 use ttang::grid::{Cell, Grid};
 use ttang::pixels::{Image, Rgba};
@@ -143,6 +143,15 @@ fn it_follows_a_layer_that_is_moved_shifted_or_removed() {
     assert_eq!(drawing(&grid), "...");
 }
 
+#[test]
+fn walls_lie_where_a_layer_is_drawn_when_its_offset_is_no_whole_pixel() {
+    let mut map = map(Orientation::Orthogonal, 2, 1);
+    map.set(0, 0, 0, Tile(1)).unwrap();
+    map.set_style(0, LayerStyle { offset: Vec2::new(0.4, 0.0), ..LayerStyle::default() }).unwrap();
+    let rules = WallRules { solid_layers: vec![0], divisions: 16, ..WallRules::default() };
+    assert_eq!(TileGrid::new(&map, rules).unwrap().0.rounding().cells, 0);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
@@ -155,7 +164,7 @@ proptest! {
         let mut map = map(if isometric { Orientation::Isometric } else { Orientation::Orthogonal }, 7, 7);
         let spire = TileWall::Shapes(vec![outline(&[(0.0, 48.0), (16.0, 0.0), (16.0, 48.0)], true)]);
         let tiles = vec![(2, TileWall::Cell(Cell::OpenSouthWest)), (3, TileWall::Cell(Cell::Open)), (4, spire)];
-        let rules = WallRules { solid_layers: vec![0], layers: vec![1], tiles, divisions, ..WallRules::default() };
+        let rules = WallRules { solid_layers: vec![0], layers: vec![1], tiles, layer_tiles: vec![(1, 1, Cell::OpenNorthEast)], divisions, ..WallRules::default() };
         let (mut tiles, mut grid) = TileGrid::new(&map, rules.clone()).unwrap();
         for (layer, column, row, side, id, flips, looks) in edits {
             let tile = if id == 0 { Tile::EMPTY } else { Tile(id | flips << 29) };
@@ -165,6 +174,27 @@ proptest! {
                 prop_assert_eq!(drawing(&grid), drawing(&TileGrid::new(&map, rules.clone()).unwrap().1));
             }
         }
+    }
+
+    #[test]
+    fn a_raster_equals_an_outline_for_each_of_its_cells(
+        rows in prop::collection::vec("[.#][.#7931]{0,6}", 1..6),
+        (x, y) in (-2..3, -2..3),
+        (cell_size, divisions) in prop::sample::select(&[(16, 1), (8, 2), (32, 1), (16, 3)][..]),
+        shift in prop::sample::select(&[0.0, 4.0][..]),
+    ) {
+        let (corner, side) = (Vec2::new(f64::from(x) * 16.0 + shift, f64::from(y) * 16.0), f64::from(cell_size));
+        let rows: Vec<Vec<_>> = rows.iter().map(|row| row.chars().filter_map(Cell::from_symbol).collect()).collect();
+        let mut outlines = Vec::new();
+        for (cells, row) in rows.iter().zip(0..) {
+            for (&cell, column) in cells.iter().zip(0..) {
+                let own = corner + Vec2::new(f64::from(column), f64::from(row)) * side;
+                outlines.push(Outline::of_cell(cell, own, Vec2::new(side, side)));
+            }
+        }
+        let grid = |rules| drawing(&TileGrid::new(&map(Orientation::Orthogonal, 6, 6), WallRules { divisions, ..rules }).unwrap().1);
+        let rasters = vec![Raster { corner, cell_size, rows }];
+        prop_assert_eq!(grid(WallRules { rasters, ..WallRules::default() }), grid(WallRules { outlines, ..WallRules::default() }));
     }
 
     #[test]
