@@ -1,4 +1,5 @@
 use super::GridError;
+use super::scan::{both, lanes};
 use crate::geometry::Vec2;
 
 /// The shape of something that moves on a grid. Its position is its centre.
@@ -45,6 +46,13 @@ impl Shape {
             }
             _ => Self::Point,
         }
+    }
+
+    /// The way to its centre from where it touches a surface with this normal.
+    #[inline(always)]
+    pub fn toward(self, normal: Vec2) -> Vec2 {
+        let Self::Box(half) = self else { return normal * self.reach().x };
+        bytemuck::cast((lanes(normal) & both(-0.0) | lanes(half)) & lanes(normal).simd_ne(both(0.0)))
     }
 
     /// How far it extends from its centre along each axis.

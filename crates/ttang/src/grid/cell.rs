@@ -74,15 +74,27 @@ impl Cell {
 
     /// The corners that the wall in it reaches, as bits: 1 north-west, 2 north-east, 4 south-west, 8 south-east. A
     /// side of the cell is wall when both of its corners are.
-    #[inline]
+    #[inline(always)]
     pub const fn wall_corners(self) -> u8 {
-        match self {
-            Self::Open => 0,
-            Self::Blocked => 0b1111,
-            Self::OpenNorthWest => 0b1110,
-            Self::OpenNorthEast => 0b1101,
-            Self::OpenSouthWest => 0b1011,
-            Self::OpenSouthEast => 0b0111,
-        }
+        // A table, since which cell comes next is a coin toss and a `match` is a jump.
+        const CORNERS: u64 = 0b1111 << (4 * Cell::Blocked.key())
+            | 0b1110 << (4 * Cell::OpenNorthWest.key())
+            | 0b1101 << (4 * Cell::OpenNorthEast.key())
+            | 0b1011 << (4 * Cell::OpenSouthWest.key())
+            | 0b0111 << (4 * Cell::OpenSouthEast.key());
+        (CORNERS >> (4 * self.key()) & 15) as u8
     }
+
+    /// A number below 16 that differs for each kind.
+    #[inline(always)]
+    const fn key(self) -> usize {
+        self as usize / 2 % 16
+    }
+}
+
+/// The signs of the way that leads from these corners of a cell toward the others.
+pub(super) const fn away_from(corners: u8) -> (i32, i32) {
+    let [west, east] = [(corners & 0b0101).count_ones() as i32, (corners & 0b1010).count_ones() as i32];
+    let [north, south] = [(corners & 0b0011).count_ones() as i32, (corners & 0b1100).count_ones() as i32];
+    ((west - east).signum(), (north - south).signum())
 }

@@ -1,8 +1,7 @@
 use super::body::Shape;
 use super::error::finite;
-use super::glide::Glide;
 use super::query::slack_from;
-use super::scan::greater;
+use super::scan::{Window, both, greater, lanes};
 use super::wall::Hit;
 use super::{Body, Grid, GridError};
 use crate::geometry::Vec2;
@@ -77,25 +76,22 @@ impl Movement {
 
 impl Grid {
     /// Moves a circle, sliding it along the walls that it meets.
-    #[inline]
+    #[inline(always)]
     pub fn move_circle(&self, from: Vec2, delta: Vec2, radius: f64) -> Result<Movement, GridError> {
         self.move_body(from, delta, Body::Circle(radius))
     }
 
     /// Moves an upright box of this full size, given by its centre, sliding it along the walls that it meets.
-    #[inline]
+    #[inline(always)]
     pub fn move_box(&self, from: Vec2, delta: Vec2, size: Vec2) -> Result<Movement, GridError> {
         self.move_body(from, delta, Body::Box(size))
     }
 
     /// Moves a body by `delta`, of any finite length, sliding it along the walls that it meets.
-    #[inline]
+    #[inline(always)]
     pub fn move_body(&self, from: Vec2, delta: Vec2, body: Body) -> Result<Movement, GridError> {
         check(from, delta, body)?;
-        let (mut movement, shape) = (Movement::default(), Shape::of(body, self.tolerance()));
-        movement.position = self.advance(from, delta, shape, &mut movement);
-        movement.moved = movement.position - from;
-        Ok(movement)
+        Ok(self.advance(from, delta, Shape::of(body, self.tolerance())))
     }
 
     /// Moves many bodies in place, each exactly as [`Grid::move_body`] would. `body` gives the shape for an index, and
@@ -114,10 +110,9 @@ impl Grid {
             }
         }
         (0..count).try_for_each(|index| check(positions[index], deltas[index], body(index)))?;
-        let mut movement = Movement::default();
         for (index, (position, &delta)) in positions.iter_mut().zip(deltas).enumerate() {
-            (movement.contact_count, movement.displaced, movement.stuck) = (0, false, false);
-            *position = self.advance(*position, delta, Shape::of(body(index), self.tolerance()), &mut movement);
+            let movement = self.advance(*position, delta, Shape::of(body(index), self.tolerance()));
+            *position = movement.position;
             if let Some(flags) = flags.get_mut(index) {
                 *flags = movement.flags();
             }
@@ -125,38 +120,56 @@ impl Grid {
         Ok(())
     }
 
-    #[inline]
-    fn advance(&self, from: Vec2, delta: Vec2, shape: Shape, report: &mut Movement) -> Vec2 {
-        if self.is_plainly_open(self.spans(from, from + delta, shape.reach())) {
-            return from + delta;
-        }
-        if let Shape::Circle(radius) = shape
-            && let Some(glide) = self.glide(from, delta, radius)
-        {
-            let Glide::Touches(Hit { position, normal, share, column, row, .. }) = glide else { return from + delta };
-            report.contacts[0] = Contact { point: position - normal * radius, normal, column, row };
-            report.contact_count = 1;
-            let end = position + along(delta * (1.0 - share), normal);
-            return if self.is_negligible(end - from, shape) { from } else { end };
-        }
-        self.sweep_and_slide(from, delta, shape, report)
-    }
-
-    fn sweep_and_slide(&self, from: Vec2, delta: Vec2, shape: Shape, report: &mut Movement) -> Vec2 {
-        if let Some(depth) = self.overlap(from, shape, OVERLAPPING) {
-            return self.slide(from, delta, shape, slack_from(depth), report);
-        }
-        self.escape_and_slide(from, delta, shape, report)
-    }
-
-    #[cold]
-    fn escape_and_slide(&self, from: Vec2, delta: Vec2, shape: Shape, report: &mut Movement) -> Vec2 {
-        let Some(free) = self.nearest_fit(from, shape, f64::INFINITY) else {
-            report.stuck = true;
-            return from;
+    #[inline(always)]
+    fn advance(&self, from: Vec2, delta: Vec2, shape: Shape) -> Movement {
+        // However it slides, the centre stays in the circle that has the straight way for a diameter.
+        let stray = 0.5 * (delta.x.abs() + delta.y.abs());
+        let step = match self.window(from + delta * 0.5, shape.reach() + Vec2::new(stray, stray)) {
+            Some(window) if window.walls == 0 => Some((from + delta, None)),
+            Some(window) => self.glide(window, from, delta, shape),
+            None => None,
         };
-        report.displaced = !self.is_negligible(free - from, shape);
-        self.slide(free, delta, shape, slack_from(1.0), report)
+        let Some((position, contact)) = step else { return self.sweep_and_slide(from, delta, shape) };
+        let none = Contact::default();
+        Movement {
+            position,
+            moved: position - from,
+            displaced: false,
+            stuck: false,
+            contacts: [contact.unwrap_or(none), none, none, none],
+            contact_count: contact.is_some().into(),
+        }
+    }
+
+    /// A short move that meets one surface or none needs no sweep.
+    #[inline(never)]
+    fn glide(&self, window: Window, from: Vec2, delta: Vec2, shape: Shape) -> Option<(Vec2, Option<Contact>)> {
+        if matches!(shape, Shape::Point) {
+            return None;
+        }
+        let (hit, is_flat) = match self.cast_flat(window, from, delta, shape) {
+            Some(hit) => (hit, true),
+            None => (self.cast_short(window, from, delta, shape)?, false),
+        };
+        let Some(hit) = hit else { return Some((from + delta, None)) };
+        let end = hit.position + hit.slide(delta * (1.0 - hit.share));
+        Some((if self.is_negligible(end - from, shape) { from } else { end }, Some(self.contact(&hit, shape, is_flat))))
+    }
+
+    #[inline(never)]
+    fn sweep_and_slide(&self, from: Vec2, delta: Vec2, shape: Shape) -> Movement {
+        let mut report = Movement::default();
+        let (start, depth) = if let Some(depth) = self.overlap(from, shape, OVERLAPPING) {
+            (from, depth)
+        } else if let Some(free) = self.nearest_fit(from, shape, f64::INFINITY) {
+            report.displaced = !self.is_negligible(free - from, shape);
+            (free, 1.0)
+        } else {
+            return Movement { position: from, stuck: true, ..report };
+        };
+        report.position = self.slide(start, delta, shape, slack_from(depth), &mut report);
+        report.moved = report.position - from;
+        report
     }
 
     /// Each leg is what is left of `delta` itself, less its part into the last wall. So every leg gains ground in the
@@ -178,7 +191,7 @@ impl Grid {
             let Some(hit) = hit else { break };
             self.record(&hit, shape, report);
             left = left * (1.0 - hit.share * kept);
-            leg = along(left, hit.normal);
+            leg = hit.slide(left);
             if stalls > MAX_STALLS || leg == Vec2::ZERO {
                 break;
             }
@@ -187,46 +200,39 @@ impl Grid {
         if report.blocked() && self.is_negligible(position - from, shape) { from } else { position }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_negligible(&self, shift: Vec2, shape: Shape) -> bool {
         let least = self.margin(shape) * NEGLIGIBLE;
-        shift.x.abs() < least.x && shift.y.abs() < least.y
+        lanes(shift).abs().simd_lt(lanes(least)).all()
     }
 
-    #[inline]
-    fn record(&self, &Hit { position, normal, column, row, .. }: &Hit, shape: Shape, report: &mut Movement) {
-        let is_known = |known: &Contact| known.normal.dot(normal) > 1.0 - 1e-9;
-        if !report.contacts().iter().any(is_known) {
-            let side = |normal: f64, half: f64| if normal == 0.0 { 0.0 } else { half.copysign(normal) };
-            let inward = match shape {
-                Shape::Box(half) => Vec2::new(side(normal.x, half.x), side(normal.y, half.y)),
-                _ => Vec2::ZERO,
-            };
-            let point = self.wall(column, row).closest_point(position - inward);
+    fn record(&self, hit: &Hit, shape: Shape, report: &mut Movement) {
+        if !report.contacts().iter().any(|known| known.normal.dot(hit.normal) > 1.0 - 1e-9) {
             report.contact_count = (report.contact_count + 1).min(Movement::MAX_CONTACTS as u8);
-            report.contacts[usize::from(report.contact_count) - 1] = Contact { point, normal, column, row };
+            report.contacts[usize::from(report.contact_count) - 1] = self.contact(hit, shape, false);
         }
+    }
+
+    #[inline(always)]
+    fn contact(&self, &Hit { position, normal, column, row, .. }: &Hit, shape: Shape, is_flat: bool) -> Contact {
+        let mut point = position - shape.toward(normal);
+        if !is_flat {
+            let wall = self.wall(column, row);
+            // The side of a box meets the tip of a triangle anywhere along its length.
+            let is_tip = matches!(shape, Shape::Box(_)) && normal.x * normal.y == 0.0 && normal.dot(wall.slant) > 0.0;
+            point = if is_tip { wall.beside(normal - wall.slant * 0.5, Vec2::ZERO) } else { wall.closest_point(point) };
+        }
+        Contact { point, normal, column, row }
     }
 }
 
 #[inline]
 fn check(from: Vec2, delta: Vec2, body: Body) -> Result<(), GridError> {
-    finite("the position", from)?;
-    finite("the move", delta)?;
-    body.checked().map(drop)
-}
-
-/// A way less its part into a wall. What rounding leaves of a head-on push is nothing.
-#[inline]
-fn along(way: Vec2, normal: Vec2) -> Vec2 {
-    let (into, aside) = (-normal.dot(way), normal.cross(way));
-    if into <= 0.0 {
-        way
-    } else if aside.abs() <= into * 1e-14 {
-        Vec2::ZERO
-    } else {
-        normal.perp() * aside
+    if !(lanes(from) * both(0.0)).simd_eq(lanes(delta) * both(0.0)).all() {
+        finite("the position", from)?;
+        finite("the move", delta)?;
     }
+    body.checked().map(drop)
 }
 
 #[cfg(test)]
@@ -240,29 +246,40 @@ mod tests {
     fn a_glide_ends_where_the_sweep_does() {
         let mut source = TestRng::deterministic_rng(RngAlgorithm::XorShift);
         let mut random = || f64::from(proptest::prelude::Rng::next_u32(&mut source)) / 2f64.powi(32);
-        let mut touches = 0;
+        let mut touches = [0; 2];
         for _ in 0..300 {
             let size = Vec2::new(1.0 + 2.0 * random(), 1.0 + 2.0 * random());
             let layout = GridLayout { origin: Vec2::new(-3.3, 70.0), cell_size: size };
             let symbols = (0..36).map(|_| b"......##79137"[(13.0 * random()) as usize] as char);
             let grid = Grid::from_cells(6, 6, symbols.filter_map(Cell::from_symbol).collect(), layout).unwrap();
-            let radius = 0.01 + 0.5 * random();
+            let (radius, size) = (0.01 + 1.5 * random() * random(), Vec2::new(0.1 + random(), 0.1 + random()) * 2.0);
+            let body = if random() < 0.6 { Body::Circle(radius) } else { Body::Box(size) };
+            let shape = Shape::of(body, grid.tolerance());
             let mut from = layout.cell_to_world(Vec2::new(12.0 * random() - 3.0, 12.0 * random() - 3.0));
             let mut delta = Vec2::ZERO;
             for step in 0..300 {
                 if step % 15 == 0 {
-                    delta = Vec2::new(random() - 0.5, random() - 0.5) * (0.6 * random());
+                    delta = Vec2::new(random() - 0.5, random() - 0.5) * (3.0 * random() * random());
                 }
-                let (quick, mut slow) = (grid.move_circle(from, delta, radius).unwrap(), Movement::default());
-                let end = grid.sweep_and_slide(from, delta, Shape::Circle(radius), &mut slow);
+                let (quick, slow) =
+                    (grid.move_body(from, delta, body).unwrap(), grid.sweep_and_slide(from, delta, shape));
                 assert!(
-                    quick.position.distance(end) < 1e-9 && quick.flags() == slow.flags(),
-                    "{quick:?} {slow:?} {end:?}"
+                    quick.position.distance(slow.position) < 1e-9 && quick.flags() == slow.flags(),
+                    "{body:?} by {delta:?}: {quick:?} {slow:?}"
                 );
-                touches += u32::from(matches!(grid.glide(from, delta, radius), Some(Glide::Touches(_))));
+                for (quick, slow) in quick.contacts().iter().zip(slow.contacts()) {
+                    assert!(quick.normal.distance(slow.normal) < 1e-6, "{quick:?} {slow:?}");
+                    let wall = grid.wall(quick.column, quick.row);
+                    assert!(wall.corners != 0 && wall.closest_point(quick.point).distance(quick.point) < 1e-9);
+                }
+                let reach = shape.reach() + Vec2::new(1.0, 1.0) * delta.length();
+                if let Some(window) = grid.window(from, reach).filter(|window| window.walls != 0) {
+                    touches[0] += u32::from(matches!(grid.cast_flat(window, from, delta, shape), Some(Some(_))));
+                    touches[1] += u32::from(matches!(grid.cast_short(window, from, delta, shape), Some(Some(_))));
+                }
                 from = quick.position;
             }
         }
-        assert!(touches > 5000, "{touches}");
+        assert!(touches[0] > 5000 && touches[1] > 10_000, "{touches:?}");
     }
 }

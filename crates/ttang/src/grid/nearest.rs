@@ -157,13 +157,13 @@ impl Search<'_> {
         let Self { grid, shape, target, .. } = *self;
         let own = grid.wall(column, row);
         if matches!(shape, Shape::Point) {
-            let open = Wall { slant: own.slant.map(|normal| -normal), ..own };
+            let open = Wall { slant: -own.slant, ..own };
             return self.offer(open.closest_point(target));
         }
         if self.is_covered(min, max, QUARTERINGS) {
             return;
         }
-        let area = Wall { slant: None, ..own };
+        let area = Wall { slant: Vec2::ZERO, corners: 0b1111, ..own };
         let mut cell = std::mem::take(&mut self.cell);
         cell.curves.clear();
         cell.walls.clear();
@@ -223,7 +223,7 @@ impl Search<'_> {
         let grown = if is_round { radius } else { 0.0 };
         let lines = faces.map(|face| Curve::Line(Face { offset: face.offset + grown, ..face }));
         let corners = (0..4).filter(|&index| is_round && wall.has_corner(index)).map(|index| wall.corner(index));
-        for curve in lines.into_iter().skip(usize::from(wall.slant.is_none())).chain(corners.map(Curve::Circle)) {
+        for curve in lines.into_iter().skip(usize::from(wall.long_side().is_none())).chain(corners.map(Curve::Circle)) {
             if !curve.crosses(area, radius, tolerance) {
                 continue;
             }

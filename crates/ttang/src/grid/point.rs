@@ -1,6 +1,7 @@
 //! The rules for a body of no size, which would otherwise slip along seams and between corners.
 
 use super::body::Shape;
+use super::scan::lanes;
 use super::wall::{Hit, Wall};
 use super::{Cell, Grid};
 use crate::geometry::Vec2;
@@ -56,17 +57,20 @@ impl Grid {
     /// A point, or a box's corner, that lands right on a vertex may have hit a side that the next wall hides. This is
     /// the normal of the surface that is really there.
     pub(super) fn normal_at_seam(&self, hit: &Hit, way: Vec2, shape: Shape) -> Option<Vec2> {
-        let (wall, reach, near) = (self.wall(hit.column, hit.row), shape.reach(), self.margin(shape) * 12.0);
-        let index = (0..4).find(|&index| {
-            let offset = wall.corner(index) - hit.position;
-            wall.has_corner(index)
-                && (offset.x.abs() - reach.x).abs() < near.x
-                && (offset.y.abs() - reach.y).abs() < near.y
-        })?;
+        let index = self.corner_met(&self.wall(hit.column, hit.row), hit.position, shape)?;
         let octants = self.octants(hit.column + (index & 1) as i32, hit.row + (index >> 1) as i32);
         // A corner that sticks out can meet a box's own side.
         let is_surface = !is_pinch(octants) && (octants.count_ones() >= 4 || matches!(shape, Shape::Point));
         is_surface.then(|| self.normal_at_vertex(octants, way)).filter(|normal| normal.dot(way) < 0.0)
+    }
+
+    /// The corner of a wall that a point, or a box's corner, is right on.
+    pub(super) fn corner_met(&self, wall: &Wall, center: Vec2, shape: Shape) -> Option<u32> {
+        let (reach, near) = (lanes(shape.reach()), lanes(self.margin(shape) * 12.0));
+        let is_near = |corner: Vec2| (lanes(corner - center).abs() - reach).abs().simd_lt(near).to_bitmask();
+        let (low, high) = (is_near(wall.min), is_near(wall.max));
+        let corners = ((low & 1 | (high & 1) << 1) * (low >> 1 | (high >> 1) << 2)) & u32::from(wall.corners);
+        (corners != 0).then(|| corners.trailing_zeros())
     }
 
     /// `to`, or a place just short of it if walls touch there.

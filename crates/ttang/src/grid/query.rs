@@ -1,6 +1,6 @@
 use super::body::Shape;
 use super::scan::greater;
-use super::wall::Hit;
+use super::wall::{Hit, Wall};
 use super::{Body, Grid};
 use crate::geometry::Vec2;
 
@@ -39,7 +39,9 @@ impl Grid {
         if body.checked().is_err() || !self.holds(from, shape) || !self.holds(to, shape) {
             return false;
         }
-        self.is_plainly_open(self.spans(from, to, shape.reach()))
+        let half = (to - from) * 0.5;
+        let window = self.window(from + half, shape.reach() + Vec2::new(half.x.abs(), half.y.abs()));
+        window.is_some_and(|window| window.walls == 0)
             || self
                 .overlap(from, shape, 1.0)
                 .is_some_and(|depth| self.cast(from, to - from, shape, slack_from(depth), true).is_none())
@@ -95,20 +97,26 @@ impl Grid {
 
     /// The first wall that the body would enter by more than `slack` tolerances, or with `any`, the first one found.
     pub(super) fn cast(&self, from: Vec2, way: Vec2, shape: Shape, slack: f64, any: bool) -> Option<Hit> {
-        let (mut first, margin) = (Hit::NONE, self.tolerance() * slack);
-        self.each_wall_along(from, way, shape.reach(), |column, row| {
-            let wall = self.wall(column, row);
-            match shape {
-                Shape::Circle(radius) => wall.cast_circle(from, way, radius, margin, &mut first),
-                Shape::Box(half) => wall.cast_box(from, way, half, Vec2::new(margin, margin), &mut first),
-                Shape::Point => self.cast_point(&wall, from, way, slack, &mut first),
-            }
+        let mut first = Hit::NONE;
+        self.each_wall_along(from, way, shape, |column, row| {
+            self.cast_at(&self.wall(column, row), from, way, shape, slack, &mut first);
             if any && first.order < 1.0 { -1.0 } else { first.order }
         });
         if first.order < 1.0 && !any && !matches!(shape, Shape::Circle(_)) {
             first.normal = self.normal_at_seam(&first, way, shape).unwrap_or(first.normal);
         }
         (first.order < 1.0).then_some(first)
+    }
+
+    /// Improves on `first` if the body would enter this wall sooner.
+    #[inline]
+    pub(super) fn cast_at(&self, wall: &Wall, from: Vec2, way: Vec2, shape: Shape, slack: f64, first: &mut Hit) {
+        let margin = self.tolerance() * slack;
+        match shape {
+            Shape::Circle(radius) => wall.cast_circle(from, way, radius, margin, first),
+            Shape::Box(half) => wall.cast_box(from, way, half, Vec2::new(margin, margin), first),
+            Shape::Point => self.cast_point(wall, from, way, slack, first),
+        }
     }
 
     /// The way, cut to a length that still leaves the grid if it is longer, and the share of it that was kept.

@@ -1,6 +1,10 @@
 //! Finds the walls near a place or along a way, skipping open ground 64 cells at a time.
 
+use bytemuck::cast;
+use wide::f64x2;
+
 use super::Grid;
+use super::body::Shape;
 use crate::geometry::Vec2;
 
 /// Columns or rows from the first to the last, both included, within the grid and the ring around it.
@@ -9,26 +13,75 @@ pub(crate) type Span = (i32, i32);
 /// More than any slack, so that no wall that a body touches is missed. In tolerances.
 const MARGIN: f64 = 32.0;
 
+/// Adding this to a small number leaves the nearest whole one in its low bits.
+pub(crate) const ROUNDER: f64 = 6_755_399_441_055_744.0;
+
+/// Up to 8 × 8 cells.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub left: i32,
+    pub top: i32,
+    /// The columns and rows after the first.
+    pub wide: i32,
+    pub tall: i32,
+    /// A byte a row, with a bit for each cell that is not wholly open.
+    pub walls: u64,
+}
+
+impl Window {
+    /// The column and row of a bit.
+    #[inline(always)]
+    pub fn cell(self, bit: u32) -> (i32, i32) {
+        (self.left + (bit % 8) as i32, self.top + (bit / 8) as i32)
+    }
+}
+
 impl Grid {
     /// The columns and rows that a body of this reach touches anywhere between two points.
     #[inline]
     pub(crate) fn spans(&self, from: Vec2, to: Vec2, reach: Vec2) -> (Span, Span) {
-        (self.column_span(from.x, to.x, reach.x), self.row_span(from.y, to.y, reach.y))
+        let [low, high] = self.extent(lanes(from).fast_min(lanes(to)), lanes(from).fast_max(lanes(to)), reach);
+        let (first, last) = (both(0.0), lanes(self.metrics.limit) - both(0.5));
+        let whole = |place: f64x2| (place.simd_gt(first) & place).fast_min(last) + both(ROUNDER - 1.0);
+        let [left, top, right, bottom] = cast::<_, [i64; 4]>([whole(low), whole(high)]);
+        ((left as i32, right as i32), (top as i32, bottom as i32))
     }
 
-    /// Whether the cells are few and all open. It is the quick way out for a body far from any wall.
-    #[inline]
-    pub(super) fn is_plainly_open(&self, (columns, rows): (Span, Span)) -> bool {
-        let ((first, last), mut walls) = (((columns.0 + 1) as usize, (columns.1 + 1) as usize), 0);
-        if last - first >= 64 || rows.1 - rows.0 >= 16 {
-            return false;
+    /// The cells around two corners, counted from the ring, as numbers to round.
+    #[inline(always)]
+    fn extent(&self, low: f64x2, high: f64x2, reach: Vec2) -> [f64x2; 2] {
+        let (origin, density) = (lanes(self.origin()), lanes(self.metrics.density));
+        let margin = both(MARGIN * self.metrics.cell_tolerance);
+        [
+            (low - (origin + lanes(reach))) * density + (both(0.5) - margin),
+            (high - (origin - lanes(reach))) * density + (both(0.5) + margin),
+        ]
+    }
+
+    /// The cells that a body of this reach touches, unless they are too many or lie beyond the ring.
+    #[inline(always)]
+    pub(super) fn window(&self, center: Vec2, reach: Vec2) -> Option<Window> {
+        let [low, high] = self.extent(lanes(center), lanes(center), reach);
+        if !(low.simd_gt(both(-0.5)) & high.simd_lt(lanes(self.metrics.limit)) & (high - low).simd_lt(both(6.99))).all()
+        {
+            return None;
         }
-        // A small body is in one row or two. Reading two either way saves a branch that cannot be foreseen.
-        for row in rows.0..rows.1.max(rows.0 + 1) + 1 {
-            let words = self.wall_bits(row.min(rows.1));
-            walls |= words[first / 64] >> (first % 64) | (words[last / 64] << 1) << (63 - first % 64);
+        let [left, top, right, bottom] = cast::<_, [u64; 4]>([low + both(ROUNDER), high + both(ROUNDER)]);
+        let (wide, tall) = ((right - left) as u32, (bottom - top) as u32);
+        let (left, top) = (left as u32 as usize, top as u32 as usize);
+        let (first, stride) = (top * self.words_per_row + left / 64, self.words_per_row);
+        let mut walls = 0;
+        if (tall < 2) & (left % 64 + (wide as usize) < 64) {
+            // A small body is in one row or two. Reading two either way saves a branch that cannot be foreseen.
+            walls = self.bits[first] >> (left % 64) & 0xff | self.bits[first + stride] >> (left % 64) << 8;
+        } else {
+            for row in 0..(tall as usize | 1) + 1 {
+                let words = &self.bits[first + row * stride..][..2];
+                walls |= ((words[0] >> (left % 64) | words[1] << 1 << (63 - left % 64)) & 0xff) << (8 * row);
+            }
         }
-        walls << (63 - (last - first)) == 0
+        walls &= (((2 << wide) - 1) * 0x0101_0101_0101_0101) >> (56 - 8 * tall);
+        Some(Window { left: left as i32 - 1, top: top as i32 - 1, wide: wide as i32, tall: tall as i32, walls })
     }
 
     /// Visits the column and row of each wall in the spans, until `visit` returns false. Returns whether it never did.
@@ -37,64 +90,58 @@ impl Grid {
         (rows.0..rows.1 + 1).all(|row| each_bit(self.wall_bits(row), columns, false, |column| visit(column, row)))
     }
 
-    /// Visits each wall that a body of this reach may touch on its way, near ones first on the whole. `visit` returns
-    /// the share of the way beyond which walls no longer matter; a negative share ends the scan.
+    /// Visits each wall that a body may touch on its way, near ones first on the whole. `visit` returns the share of the
+    /// way beyond which walls no longer matter; a negative share ends the scan.
     #[inline]
-    pub(super) fn each_wall_along(&self, from: Vec2, way: Vec2, reach: Vec2, mut visit: impl FnMut(i32, i32) -> f64) {
-        let (mut columns, rows) = self.spans(from, from + way, reach);
-        let long = columns.1 - columns.0 > 3 || rows.1 - rows.0 > 3;
-        let (origin, size) = (self.origin(), self.cell_size());
-        let reach_y = reach.y + MARGIN * self.metrics.cell_tolerance * size.y;
-        // A way that is almost level stays in its rows from end to end.
-        let pace = (long && way.y.abs() > self.tolerance()).then(|| 1.0 / way.y);
-        let (leftwards, mut limit) = (way.x < 0.0, 1.0);
-        for step in 0..rows.1 - rows.0 + 1 {
-            let row = if way.y < 0.0 { rows.1 - step } else { rows.0 + step };
-            if let Some(pace) = pace {
-                let top = origin.y + f64::from(row) * size.y - from.y;
-                let (enter, leave) = ordered((top - reach_y) * pace, (top + size.y + reach_y) * pace);
-                if enter > limit {
-                    return;
-                }
-                let (enter, leave) = (greater(enter, 0.0), lesser(leave, limit));
-                columns = self.column_span(from.x + way.x * enter, from.x + way.x * leave, reach.x);
-            }
-            let words = self.wall_bits(row);
-            each_bit(words, columns, leftwards, |column| {
+    pub(super) fn each_wall_along(&self, from: Vec2, way: Vec2, shape: Shape, mut visit: impl FnMut(i32, i32) -> f64) {
+        let (mut columns, mut rows) = self.spans(from, from + way, shape.reach());
+        let (leftwards, down, mut limit) = (way.x < 0.0, if way.y < 0.0 { -1 } else { 1 }, 1.0);
+        let mut row = if down < 0 { rows.1 } else { rows.0 };
+        let (mut band, slope) = self.band(from, way, shape, row);
+        while rows.0 <= row && row <= rows.1 {
+            let [first, last] = band.fast_max(both(columns.0.into())).fast_min(both(columns.1.into())).to_array();
+            let span = ((first + ROUNDER).to_bits() as i32, (last + ROUNDER).to_bits() as i32);
+            each_bit(self.wall_bits(row), span, leftwards, |column| {
                 let before = std::mem::replace(&mut limit, visit(column, row));
-                if limit < before && limit >= 0.0 {
-                    columns = self.column_span(from.x, from.x + way.x * limit, reach.x);
+                if limit < before {
+                    (columns, rows) = self.spans(from, from + way * greater(limit, 0.0), shape.reach());
                 }
                 limit >= 0.0 && if leftwards { column > columns.0 } else { column < columns.1 }
             });
             if limit < 0.0 {
                 return;
             }
+            (band, row) = (band + both(slope), row + down);
         }
     }
 
+    /// The least and greatest column, as numbers to round, that a body on an endless line touches in a row, and what
+    /// each next row on its way adds to them.
     #[inline(always)]
-    fn column_span(&self, a: f64, b: f64, reach: f64) -> Span {
-        self.span(a - self.origin().x, b - self.origin().x, reach, self.metrics.density.x, self.columns())
-    }
-
-    #[inline(always)]
-    fn row_span(&self, a: f64, b: f64, reach: f64) -> Span {
-        self.span(a - self.origin().y, b - self.origin().y, reach, self.metrics.density.y, self.rows())
-    }
-
-    #[inline(always)]
-    fn span(&self, a: f64, b: f64, reach: f64, density: f64, count: u32) -> Span {
-        let ((low, high), margin) = (ordered(a, b), MARGIN * self.metrics.cell_tolerance);
-        // Counted from the ring, so that truncating is flooring.
-        let index = |place: f64| lesser(greater(place + 1.0, 0.0), f64::from(count + 1)) as i32 - 1;
-        (index((low - reach) * density - margin), index((high + reach) * density + margin))
+    fn band(&self, from: Vec2, way: Vec2, shape: Shape, row: i32) -> (f64x2, f64) {
+        let (density, margin) = (self.metrics.density, MARGIN * self.metrics.cell_tolerance);
+        if way.y.abs() * density.y < 1.0 {
+            return (f64x2::from_array([f64::NEG_INFINITY, f64::INFINITY]), 0.0);
+        }
+        let (lean, middle) = (way.x / way.y, self.cell_center(0, row) - from);
+        let reach = match shape {
+            Shape::Box(half) => half.x + half.y * lean.abs(),
+            _ => shape.reach().x * (1.0 + lean * lean).sqrt(),
+        };
+        let slope = lean * self.cell_size().y * density.x;
+        // Adding up the slope gathers rounding, though far less than this.
+        let half = reach * density.x + slope.abs() * (0.5 + margin) + margin + 1e-4;
+        let center = (lean * middle.y - middle.x) * density.x;
+        (f64x2::from_array([center - half, center + half]), slope * way.y.signum())
     }
 }
 
 #[inline]
 fn each_bit(words: &[u64], (first, last): Span, backwards: bool, mut visit: impl FnMut(i32) -> bool) -> bool {
     let (first, last) = ((first + 1) as usize, (last + 1) as usize);
+    if first / 64 == last / 64 && words[first / 64] >> (first % 64) << (63 - (last - first)) == 0 {
+        return true;
+    }
     for step in 0..last / 64 + 1 - first / 64 {
         let index = if backwards { last / 64 - step } else { first / 64 + step };
         let mut word = words[index];
@@ -115,6 +162,17 @@ fn each_bit(words: &[u64], (first, last): Span, backwards: bool, mut visit: impl
     true
 }
 
+/// `wide`'s own `splat` becomes a loop when the build is optimised for size.
+#[inline(always)]
+pub(super) const fn both(value: f64) -> f64x2 {
+    f64x2::from_array([value, value])
+}
+
+#[inline(always)]
+pub(super) const fn lanes(vector: Vec2) -> f64x2 {
+    f64x2::from_array([vector.x, vector.y])
+}
+
 // `f64::min` and `max` treat NaN specially, which makes them calls in WebAssembly. These are one instruction.
 
 #[inline(always)]
@@ -125,9 +183,4 @@ pub(crate) fn lesser(a: f64, b: f64) -> f64 {
 #[inline(always)]
 pub(crate) fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
-}
-
-#[inline(always)]
-fn ordered(a: f64, b: f64) -> (f64, f64) {
-    (lesser(a, b), greater(a, b))
 }

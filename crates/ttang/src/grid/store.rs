@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use super::cell::away_from;
 use super::nearest::Misfits;
 use super::{Cell, GridError, GridLayout};
 use crate::geometry::bits::below;
@@ -13,9 +14,10 @@ pub struct Grid {
     layout: GridLayout,
     /// Row by row.
     cells: Vec<Cell>,
-    /// A bit for each cell that is not wholly open, with a ring of set bits for the outside.
-    bits: Vec<u64>,
-    words_per_row: usize,
+    /// A bit for each cell that is not wholly open, with a ring of set bits for the outside. A spare row and word follow,
+    /// so that two rows of two words can be read from anywhere.
+    pub(super) bits: Vec<u64>,
+    pub(super) words_per_row: usize,
     changes: ChangeLog<Cells>,
     pub(super) metrics: Metrics,
     pub(super) misfits: Misfits,
@@ -28,8 +30,10 @@ pub(super) struct Metrics {
     pub end: Vec2,
     /// Cells a world unit.
     pub density: Vec2,
-    /// The unit normal of a diagonal whose open corner is south-east.
-    pub slant: Vec2,
+    /// For [`Grid::normal_of`].
+    normals: [Vec2; 16],
+    /// The ring's far edge, for [`Grid::window`].
+    pub limit: Vec2,
     pub tolerance: f64,
     /// The tolerance as a share of a cell's shorter side.
     pub cell_tolerance: f64,
@@ -73,7 +77,7 @@ impl Grid {
         }
         let metrics = Metrics::new(columns, rows, layout)?;
         let words_per_row = (columns as usize + 2).div_ceil(64);
-        let mut bits = vec![u64::MAX; words_per_row * (rows as usize + 2)];
+        let mut bits = vec![u64::MAX; words_per_row * (rows as usize + 3) + 1];
         for (row, words) in cells.chunks(columns as usize).zip(bits.chunks_mut(words_per_row).skip(1)) {
             for (index, run) in row.chunks(64).enumerate() {
                 let open = run.iter().rfold(0, |open, &cell| open << 1 | u64::from(cell == Cell::Open));
@@ -257,6 +261,18 @@ impl Grid {
         &self.changes
     }
 
+    /// The outward normal of a wall that has these corners of a cell, which is zero for all four.
+    #[inline(always)]
+    pub(crate) fn normal_of(&self, corners: u8) -> Vec2 {
+        self.metrics.normals[usize::from(corners % 16)]
+    }
+
+    /// The top left corner of a cell.
+    #[inline(always)]
+    pub(crate) fn vertex(&self, column: i32, row: i32) -> Vec2 {
+        self.layout.cell_to_world(Vec2::new(column.into(), row.into()))
+    }
+
     #[inline]
     fn check_inside(&self, column: i32, row: i32) -> Result<usize, GridError> {
         self.index(column, row).ok_or(GridError::Outside { column, row, columns: self.columns, rows: self.rows })
@@ -299,10 +315,19 @@ impl Metrics {
             return Err(GridError::TooFar(origin));
         }
         let tolerance = largest / (1u64 << 44) as f64;
+        let mut normals = [Vec2::ZERO; 16];
+        for (corners, normal) in (0..).zip(&mut normals) {
+            let (x, y) = away_from(corners);
+            *normal = Vec2::new(x.into(), y.into());
+            if x * y != 0 {
+                *normal = Vec2::new(size.y * normal.x, size.x * normal.y) / size.length();
+            }
+        }
         Ok(Self {
             end,
             density: Vec2::new(1.0 / size.x, 1.0 / size.y),
-            slant: Vec2::new(size.y, size.x) / size.length(),
+            normals,
+            limit: Vec2::new(f64::from(columns) + 1.5, f64::from(rows) + 1.5),
             tolerance,
             cell_tolerance: tolerance / shorter,
         })

@@ -3,9 +3,11 @@
 //! A body is stopped only by a wall that it would enter by more than a margin, and is then put back to where it just
 //! touched. So it slides over the seams between walls, and passes a gap of exactly its own width.
 
+use bytemuck::cast;
+
 use super::Grid;
 use super::body::Shape;
-use super::scan::{greater, lesser};
+use super::scan::{both, greater, lanes, lesser};
 use crate::geometry::Vec2;
 
 /// The rectangle or right triangle that is blocked in one cell.
@@ -17,8 +19,8 @@ pub(crate) struct Wall {
     pub max: Vec2,
     /// As [`super::Cell::wall_corners`].
     pub corners: u8,
-    /// The outward normal of a triangle's long side.
-    pub slant: Option<Vec2>,
+    /// The outward normal of a triangle's long side, and zero for a rectangle.
+    pub slant: Vec2,
 }
 
 /// Where a way first meets a wall.
@@ -43,18 +45,11 @@ pub(super) struct Face {
 }
 
 impl Grid {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wall(&self, column: i32, row: i32) -> Wall {
-        let (cell, slant) = (self.get(column, row), self.metrics.slant);
-        let corner = |column: i32, row: i32| self.layout().cell_to_world(Vec2::new(column.into(), row.into()));
-        Wall {
-            column,
-            row,
-            min: corner(column, row),
-            max: corner(column + 1, row + 1),
-            corners: cell.wall_corners(),
-            slant: cell.open_corner().map(|(x, y)| Vec2::new(slant.x * f64::from(x), slant.y * f64::from(y))),
-        }
+        let (corners, min, max) =
+            (self.get(column, row).wall_corners(), self.vertex(column, row), self.vertex(column + 1, row + 1));
+        Wall { column, row, min, max, corners, slant: self.normal_of(corners) }
     }
 
     /// One tolerance along each axis. A point's is a share of the cell, so that sharp tips stay sharp.
@@ -64,6 +59,19 @@ impl Grid {
             Shape::Point => self.cell_size() * self.metrics.cell_tolerance,
             _ => Vec2::new(self.tolerance(), self.tolerance()),
         }
+    }
+
+    /// Whether a body that has crossed the line of a side is in the wall itself, by two tolerances.
+    #[inline(always)]
+    pub(super) fn is_in(&self, wall: &Wall, center: Vec2, shape: Shape) -> bool {
+        let (reach, margin) = (shape.reach(), 2.0 * self.tolerance());
+        if let Shape::Circle(radius) = shape {
+            return (center - wall.closest_point(center)).length_squared() < (radius - margin) * (radius - margin);
+        }
+        let (place, core) = (lanes(center), lanes(reach) - both(margin));
+        let slanted = wall.slant.x.abs() * (reach.x - margin) + wall.slant.y.abs() * (reach.y - margin);
+        (place.simd_gt(lanes(wall.min) - core) & place.simd_lt(lanes(wall.max) + core)).all()
+            & (wall.slant.dot(center - wall.center()) <= slanted)
     }
 
     /// How far the body is in the wall, in tolerances. Zero or less if it is not.
@@ -92,6 +100,11 @@ impl Wall {
     }
 
     #[inline(always)]
+    pub fn long_side(&self) -> Option<Vec2> {
+        (self.corners != 0b1111).then_some(self.slant)
+    }
+
+    #[inline(always)]
     pub fn center(&self) -> Vec2 {
         (self.min + self.max) * 0.5
     }
@@ -99,8 +112,8 @@ impl Wall {
     #[inline(always)]
     pub fn closest_point(&self, point: Vec2) -> Vec2 {
         // Beyond a triangle's long side, drop onto its line. Clamping then finds the tip if the foot is past one.
-        let point = self.slant.map_or(point, |normal| point - normal * greater(normal.dot(point - self.center()), 0.0));
-        Vec2::new(lesser(greater(point.x, self.min.x), self.max.x), lesser(greater(point.y, self.min.y), self.max.y))
+        let foot = point - self.slant * greater(self.slant.dot(point - self.center()), 0.0);
+        cast::<_, Vec2>(lanes(foot).fast_max(lanes(self.min)).fast_min(lanes(self.max)) + both(0.0))
     }
 
     /// The sides of the area in which a box's centre overlaps the wall. A rectangle has one of them twice.
@@ -108,7 +121,7 @@ impl Wall {
     pub(super) fn faces(&self, half: Vec2) -> [Face; 5] {
         let face = |x, y, offset| Face { normal: Vec2::new(x, y), offset };
         let left = face(-1.0, 0.0, half.x - self.min.x);
-        let slanted = self.slant.map_or(left, |normal| Face {
+        let slanted = self.long_side().map_or(left, |normal| Face {
             normal,
             offset: normal.dot(self.center()) + normal.x.abs() * half.x + normal.y.abs() * half.y,
         });
@@ -172,7 +185,7 @@ impl Wall {
             side(Vec2::new(0.0, -1.0), -self.min.y, half.x, has(0b0011))
         } else {
             side(Vec2::new(0.0, 1.0), self.max.y, half.x, has(0b1100))
-        } && self.slant.is_none_or(|normal| side(normal, normal.dot(center), half.length(), true));
+        } && self.long_side().is_none_or(|normal| side(normal, normal.dot(center), half.length(), true));
         if near {
             self.cast_circle_at_corners(from, way, radius, core, first);
         }
@@ -197,16 +210,16 @@ impl Wall {
         }
     }
 
+    /// Where the centre of a body is, along each axis, when it touches the sides that this normal leads out of.
+    #[inline(always)]
+    pub(super) fn beside(&self, normal: Vec2, reach: Vec2) -> Vec2 {
+        cast(lanes(normal).simd_gt(both(0.0)).select(lanes(self.max + reach), lanes(self.min - reach)))
+    }
+
     #[inline]
-    pub(super) fn hit_face(&self, Face { normal, offset }: Face, from: Vec2, way: Vec2, order: f64) -> Hit {
+    fn hit_face(&self, Face { normal, offset }: Face, from: Vec2, way: Vec2, order: f64) -> Hit {
         let share = greater((offset - normal.dot(from)) / normal.dot(way), 0.0);
-        let mut position = from + way * share;
-        // Against an upright or level wall, the answer has no rounding in it.
-        if share > 0.0 && normal.y == 0.0 {
-            position.x = offset * normal.x + 0.0;
-        } else if share > 0.0 && normal.x == 0.0 {
-            position.y = offset * normal.y + 0.0;
-        }
+        let position = exactly(from + way * share, normal, normal * offset + Vec2::ZERO, share > 0.0);
         Hit { order, share, position, normal, column: self.column, row: self.row }
     }
 }
@@ -221,4 +234,25 @@ impl Face {
 impl Hit {
     /// What any hit improves on.
     pub const NONE: Self = Self { order: 1.0, share: 1.0, position: Vec2::ZERO, normal: Vec2::ZERO, column: 0, row: 0 };
+
+    /// A way less its part into the wall. What rounding leaves of a head-on push is nothing.
+    #[inline(always)]
+    pub fn slide(&self, way: Vec2) -> Vec2 {
+        let (into, aside) = (-self.normal.dot(way), self.normal.cross(way));
+        if into <= 0.0 {
+            way
+        } else if aside.abs() <= into * 1e-14 {
+            Vec2::ZERO
+        } else {
+            self.normal.perp() * aside
+        }
+    }
+}
+
+/// A place where a body touches a wall. If it `moved` up to an upright or level side, it takes the coordinate of
+/// `exact`, which has no rounding in it.
+#[inline(always)]
+pub(super) fn exactly(place: Vec2, normal: Vec2, exact: Vec2, moved: bool) -> Vec2 {
+    let is_exact = lanes(normal.perp()).simd_eq(both(0.0)) & both(f64::from_bits(u64::from(moved).wrapping_neg()));
+    cast(is_exact.select(lanes(exact), lanes(place)))
 }

@@ -4,11 +4,11 @@ use super::jostle::Jostle;
 use super::lattice::Lattice;
 use super::layer::Layer;
 use super::neighbours::{BIN_BITS, Neighbours, Spot};
-use super::signs::{ROUNDER, Signs};
+use super::signs::Signs;
 use super::tiers::Tiers;
 use super::{FlowField, NavError, Navigator};
 use crate::geometry::Vec2;
-use crate::grid::{Body, Grid, GridError, greater, lesser};
+use crate::grid::{Body, Grid, GridError, ROUNDER, greater, lesser};
 
 /// The most parts that one step is cut into. A step longer than that many radii, or half cells, falls short.
 const MOST_PARTS: f64 = 64.0;

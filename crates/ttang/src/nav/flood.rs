@@ -1,14 +1,17 @@
 use super::bits::set_bits;
-use super::lattice::Lattice;
+use super::lattice::{Lattice, Plane};
 use super::node::{Costs, Node, STEPS};
 use super::queue::Queue;
+use super::scan::{can_step, ways_on};
+use super::stops::Stops;
 use crate::geometry::CellRect;
 use crate::grid::Grid;
 
 /// The longer straight step costs `1 << COST_BITS`, which leaves 32 bits room for 16 million steps.
 const COST_BITS: u32 = 8;
 pub(super) const STEP_COST: u32 = 1 << COST_BITS;
-const DONE: u16 = 1 << 15;
+/// In [`Mark::way`]: it waits in the queue.
+const QUEUED: u16 = 1 << 15;
 /// In [`Mark::way`], what comes after the eight [`STEPS`]: the end of the flood, then the links of the node's chunk.
 const SOURCE: u16 = 8;
 const FIRST_LINK: u16 = 9;
@@ -21,6 +24,9 @@ struct Page {
 }
 
 /// Dijkstra's search outwards from some nodes, which goes only as far as it is asked to.
+///
+/// As in jump point search, a route takes its diagonal steps first, and otherwise turns only where a wall ends. So only
+/// those places and the edges of chunks are queued, and the lines between them are simply filled in.
 #[derive(Debug, Default)]
 pub(super) struct Flood {
     pub costs: Costs,
@@ -28,7 +34,9 @@ pub(super) struct Flood {
     unit: f64,
     queue: Queue,
     /// Every node that costs less than this is done.
-    covered: i64,
+    covered: u32,
+    /// The steps that lead out of the chunk being filled: each one's start, and the mark at its end.
+    exits: Vec<(i32, i32, Mark)>,
     /// By chunk.
     pages: Vec<Option<Box<Page>>>,
     used: Vec<usize>,
@@ -55,15 +63,9 @@ pub(super) enum Onward {
 impl Mark {
     pub const UNSEEN: Self = Self { cost: u32::MAX, source: 0, way: SOURCE };
 
-    /// Whether it is final.
-    #[inline]
-    pub fn is_done(self) -> bool {
-        self.way & DONE != 0
-    }
-
     #[inline]
     pub fn onward(self, node: Node) -> Onward {
-        match self.way & !DONE {
+        match self.way & !QUEUED {
             SOURCE => Onward::Arrived,
             way @ FIRST_LINK.. => Onward::Link(usize::from(way - FIRST_LINK)),
             way => {
@@ -81,7 +83,6 @@ impl Flood {
         self.pages.resize_with(lattice.chunk_count(), || None);
         self.costs = Costs::new(lattice.step, COST_BITS);
         (self.unit, self.covered) = (1.0 / self.costs.scale, 0);
-        // No step is shorter than a bucket, so nothing in a bucket can improve on anything else in it.
         self.queue.reset(self.costs.octile(1, 0).min(self.costs.octile(0, 1)).ilog2(), 0);
     }
 
@@ -97,7 +98,7 @@ impl Flood {
     #[inline]
     pub fn mark(&self, lattice: &Lattice, node: Node) -> Mark {
         match &self.pages[lattice.index(node.chunk())] {
-            Some(page) if !node.is_pocket() => page.points[slot(node)],
+            Some(page) if !node.is_pocket() => page.points[slot(node.xy().0, node.xy().1)],
             Some(page) => page.pockets.iter().find(|pocket| pocket.0 == node).map_or(Mark::UNSEEN, |pocket| pocket.1),
             None => Mark::UNSEEN,
         }
@@ -106,7 +107,7 @@ impl Flood {
     /// The marks of [`Node::corners`] of a lattice point, if they are on one page. Most are.
     #[inline(always)]
     pub fn square(&self, lattice: &Lattice, node: Node) -> Option<[Mark; 4]> {
-        let (page, first) = (self.pages[lattice.index(node.chunk())].as_ref()?, slot(node));
+        let (page, first) = (self.pages[lattice.index(node.chunk())].as_ref()?, slot(node.xy().0, node.xy().1));
         let mark = |offset: usize| page.points[(first + offset) % (64 * 64)];
         (first % 64 < 63 && first / 64 < 63).then_some([mark(0), mark(1), mark(64), mark(65)])
     }
@@ -115,7 +116,7 @@ impl Flood {
     #[inline(always)]
     pub fn touch(&self, lattice: &Lattice, x: i32, y: i32) -> u32 {
         let Some(page) = &self.pages[lattice.index((x >> 6, y >> 6))] else { return 0 };
-        let cost = |row: usize| page.points[(slot(Node::at(x, y)) + 64 * row) % (64 * 64)].cost;
+        let cost = |row: usize| page.points[(slot(x, y) + 64 * row) % (64 * 64)].cost;
         cost(0) ^ cost(1) ^ cost(2) ^ cost(3)
     }
 
@@ -128,7 +129,7 @@ impl Flood {
             if std::mem::replace(&mut chunk, (x >> 6, y >> 6)) != chunk {
                 page = self.pages[lattice.index(chunk)].as_ref()?;
             }
-            let (dx, dy) = STEPS.get(usize::from(page.points[slot(Node::at(x, y))].way & !DONE))?;
+            let (dx, dy) = STEPS.get(usize::from(page.points[slot(x, y)].way & !QUEUED))?;
             (x, y) = (x - dx, y - dy);
         }
         Some(Node::at(x, y))
@@ -140,77 +141,61 @@ impl Flood {
         f64::from(mark.cost) * self.unit
     }
 
+    /// Whether a mark is final.
+    #[inline(always)]
+    pub fn is_done(&self, mark: Mark) -> bool {
+        mark.cost < self.covered
+    }
+
     /// Whether every node that costs no more than this is done.
     #[inline]
     pub fn has_covered(&self, cost: u32) -> bool {
-        self.covered > cost.into()
+        self.covered > cost || self.covered == u32::MAX
     }
 
-    /// Spreads until this node is done at no more than `limit`, or all such nodes are.
+    /// Spreads until this node is done, or all that cost no more than `limit` are.
     pub fn spread_to(&mut self, lattice: &mut Lattice, grid: &Grid, wanted: Option<Node>, limit: u32) {
-        let lengths = STEPS.map(|(dx, dy)| self.costs.octile(dx, dy) as u32);
         while !self.has_covered(limit) {
-            let Some(node) = self.queue.pop().map(Node::from_bits) else { return self.covered = i64::MAX };
-            self.covered = self.queue.floor();
-            let is_new = self
-                .leave_inner(lattice, grid, node, &lengths)
-                .unwrap_or_else(|| self.leave(lattice, grid, node, &lengths));
-            if is_new && Some(node) == wanted && self.mark(lattice, node).cost <= limit {
+            let Some(node) = self.queue.pop().map(Node::from_bits) else { return self.covered = u32::MAX };
+            let before = std::mem::replace(&mut self.covered, self.queue.floor() as u32);
+            self.leave(lattice, grid, node);
+            if before != self.covered && wanted.is_some_and(|node| self.is_done(self.mark(lattice, node))) {
                 return;
             }
         }
     }
 
-    /// [`Flood::leave`] for a lattice point whose neighbours are all on its page, and which has no links.
+    /// Follows every route that may go on from a node, unless that has been done.
     #[inline(always)]
-    fn leave_inner(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node, lengths: &[u32; 8]) -> Option<bool> {
-        let ((x, y), own) = (node.xy(), slot(node));
-        if node.is_pocket() | ((x - 1) & 63 >= 62) | ((y - 1) & 63 >= 62) {
-            return None;
-        }
-        let points = &mut self.pages[lattice.index(node.chunk())].as_mut()?.points;
-        let (before, (free, links)) = (points[own], lattice.linked(grid, node.chunk()));
-        if links.starts_at(x, y) {
-            return None;
-        } else if before.is_done() {
-            return Some(false);
-        }
-        points[own].way |= DONE;
-        let row = |y: i32| free[0][(y & 63) as usize] >> ((x - 1) & 63);
-        for way in set_bits(ways_on([row(y - 1), row(y), row(y + 1)], before.way).into()) {
-            let ((dx, dy), cost) = (STEPS[way as usize % 8], before.cost.saturating_add(lengths[way as usize % 8]));
-            let known = &mut points[own.wrapping_add_signed((64 * dy + dx) as isize) % (64 * 64)];
-            if cost < known.cost {
-                *known = Mark { cost, source: before.source, way: way as u16 };
-                self.queue.push(cost.into(), Node::at(x + dx, y + dy).to_bits());
-            }
-        }
-        Some(true)
-    }
-
-    /// Makes a node's mark final and offers the ways on from it, unless that has been done.
-    #[inline(never)]
-    fn leave(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node, lengths: &[u32; 8]) -> bool {
+    fn leave(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node) {
         let mark = self.mark_mut(lattice, node);
-        if mark.is_done() {
-            return false;
+        if mark.way & QUEUED == 0 {
+            return;
         }
-        let (before, (x, y)) = (*mark, node.xy());
-        mark.way |= DONE;
-        if !node.is_pocket() {
-            let mut row = |y: i32| match (x - 1) & 63 {
-                shift @ ..62 => lattice.free(grid, (x >> 6, y >> 6))[0][(y & 63) as usize] >> shift,
-                _ => lattice.window(grid, x - 1, y),
-            };
-            for way in set_bits(ways_on([row(y - 1), row(y), row(y + 1)], before.way).into()) {
-                let ((dx, dy), cost) = (STEPS[way as usize % 8], before.cost.saturating_add(lengths[way as usize % 8]));
-                self.offer(lattice, Node::at(x + dx, y + dy), Mark { cost, source: before.source, way: way as u16 });
+        mark.way ^= QUEUED;
+        let (mark, (x, y), index) = (*mark, node.xy(), lattice.index(node.chunk()));
+        if node.is_pocket() {
+            return self.link_from(lattice, grid, node, mark);
+        }
+        let ways = ways_on(lattice.around(grid, x, y), mark.way);
+        let (free, stops) = lattice.stops(grid, node.chunk());
+        let Self { pages, queue, exits, costs, .. } = self;
+        let points = &mut pages[index].as_mut().expect("it has a mark").points;
+        let mut fill = Fill { points, free, stops, queue, exits, costs };
+        for way in set_bits(ways.into()) {
+            if way % 2 == 0 { fill.straight(x, y, way as usize, mark) } else { fill.diagonal(x, y, way as usize, mark) }
+        }
+        let has_links = stops.links[(y & 63) as usize] >> (x & 63) & 1 != 0;
+        while let Some((x, y, mark)) = self.exits.pop() {
+            let (dx, dy) = STEPS[usize::from(mark.way) % 8];
+            if if dx * dy == 0 { lattice.is_free(grid, x + dx, y + dy) } else { can_step(lattice, grid, x, y, dx, dy) }
+            {
+                self.offer(lattice, Node::at(x + dx, y + dy), mark);
             }
         }
-        if node.is_pocket() || lattice.linked(grid, node.chunk()).1.starts_at(x, y) {
-            self.link_from(lattice, grid, node, before);
+        if has_links {
+            self.link_from(lattice, grid, node, mark);
         }
-        true
     }
 
     #[cold]
@@ -229,7 +214,7 @@ impl Flood {
     fn offer(&mut self, lattice: &Lattice, node: Node, mark: Mark) {
         let known = self.mark_mut(lattice, node);
         if mark.cost < known.cost {
-            *known = mark;
+            *known = Mark { way: mark.way | QUEUED, ..mark };
             self.queue.push(mark.cost.into(), node.to_bits());
         }
     }
@@ -241,7 +226,80 @@ impl Flood {
             self.used.push(index);
             Page::blank(self.spare.pop())
         });
-        if node.is_pocket() { page.pocket(node) } else { &mut page.points[slot(node)] }
+        if node.is_pocket() { page.pocket(node) } else { &mut page.points[slot(node.xy().0, node.xy().1)] }
+    }
+}
+
+/// Fills lines of one chunk with marks, for as far as they improve on those there.
+struct Fill<'a> {
+    points: &'a mut [Mark; 64 * 64],
+    free: &'a Plane,
+    stops: &'a Stops,
+    queue: &'a mut Queue,
+    exits: &'a mut Vec<(i32, i32, Mark)>,
+    costs: &'a Costs,
+}
+
+impl Fill<'_> {
+    fn diagonal(&mut self, mut x: i32, mut y: i32, way: usize, mut mark: Mark) {
+        let (dx, dy) = STEPS[way % 8];
+        let length = self.costs.octile(dx, dy) as u32;
+        loop {
+            mark = Mark { cost: mark.cost.saturating_add(length), way: way as u16, ..mark };
+            let (left, top) = (x.min(x + dx) & 63, (y.min(y + dy) & 63) as usize);
+            if left == 63 || top == 63 {
+                return self.exits.push((x, y, mark));
+            }
+            (x, y) = (x + dx, y + dy);
+            let known = &mut self.points[slot(x, y)];
+            if (self.free[0][top] & self.free[0][top + 1]) >> left & 3 != 3 || mark.cost >= known.cost {
+                return;
+            }
+            *known = mark;
+            if self.stops.links[(y & 63) as usize] >> (x & 63) & 1 != 0 {
+                return self.enqueue(x, y);
+            }
+            self.straight(x, y, way - 1, mark);
+            self.straight(x, y, (way + 1) % 8, mark);
+        }
+    }
+
+    #[inline(always)]
+    fn straight(&mut self, x: i32, y: i32, way: usize, from: Mark) {
+        let ((dx, dy), axis) = (STEPS[way % 8], way / 2 % 2);
+        let (line, along) = if axis == 0 { (y as usize % 64, x as u32 % 64) } else { (x as usize % 64, y as u32 % 64) };
+        let (stops, free) = (self.stops.straight[way / 2 % 4][line], self.free[axis][line]);
+        let (ahead, room) = if way < 4 {
+            ((stops >> along >> 1).trailing_zeros(), 63 - along)
+        } else {
+            ((stops << (63 - along) << 1).leading_zeros(), along)
+        };
+        let is_turn = (ahead < room) & (free >> (along as i32 + (dx + dy) * (ahead as i32 + 1) & 63) & 1 != 0);
+        let (count, length) = ((ahead + u32::from(is_turn)).min(room), self.costs.octile(dx, dy) as u32);
+        if from.cost > u32::MAX - 128 * STEP_COST {
+            return;
+        }
+        let (mut mark, mut index) = (Mark { way: way as u16, ..from }, slot(x, y));
+        for _ in 0..count {
+            (mark.cost, index) = (mark.cost + length, index.wrapping_add_signed((64 * dy + dx) as isize) % (64 * 64));
+            if mark.cost >= self.points[index].cost {
+                return;
+            }
+            self.points[index] = mark;
+        }
+        let (x, y) = (x + dx * count as i32, y + dy * count as i32);
+        if is_turn {
+            self.enqueue(x, y);
+        } else if ahead >= room {
+            self.exits.push((x, y, Mark { cost: mark.cost + length, ..mark }));
+        }
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, x: i32, y: i32) {
+        let mark = &mut self.points[slot(x, y)];
+        mark.way |= QUEUED;
+        self.queue.push(mark.cost.into(), Node::at(x, y).to_bits());
     }
 }
 
@@ -262,40 +320,7 @@ impl Page {
     }
 }
 
-/// A bit for each of the [`STEPS`] worth taking from a node that was reached this way, given the three rows around it.
-/// As in jump point search, a route takes its diagonal steps first, and otherwise turns only where a wall ends.
 #[inline(always)]
-fn ways_on([above, level, below]: [u64; 3], way: u16) -> u8 {
-    static TABLE: [[u8; 512]; 9] = {
-        let (mut table, mut nth) = ([[0; 512]; 9], 0);
-        while nth < 9 * 512 {
-            table[nth / 512][nth % 512] = worth_taking(nth % 512, (nth / 512) as u32);
-            nth += 1;
-        }
-        table
-    };
-    TABLE[usize::from(way.min(SOURCE))][(above & 7 | (level & 7) << 3 | (below & 7) << 6) as usize]
-}
-
-const fn worth_taking(around: usize, way: u32) -> u8 {
-    const fn turns(seen: u8, side: u8, behind: u8, ways: u8) -> u8 {
-        if seen & (side | behind) == side { ways } else { 0 }
-    }
-    let (above, level, below) = (around, around >> 3, around >> 6);
-    let free =
-        (level >> 2 & 1 | below >> 1 & 2 | below << 1 & 4 | below << 3 & 8 | level << 4 & 16 | (above & 7) << 5) as u8;
-    let open = free & (free.rotate_left(1) & free.rotate_right(1) | 0x55);
-    let seen = free.rotate_right(way);
-    let wanted = match way {
-        8.. => u8::MAX,
-        _ if way % 2 == 1 => 0b1000_0011,
-        _ => 1 | turns(seen, 1 << 2, 1 << 3, 0b0000_0110) | turns(seen, 1 << 6, 1 << 5, 0b1100_0000),
-    };
-    open & wanted.rotate_left(way)
-}
-
-#[inline]
-fn slot(node: Node) -> usize {
-    let (x, y) = node.xy();
+fn slot(x: i32, y: i32) -> usize {
     ((y & 63) * 64 + (x & 63)) as usize
 }

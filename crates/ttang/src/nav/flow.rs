@@ -211,13 +211,13 @@ impl FlowField {
         let marks = self
             .flood
             .square(&layer.lattice, corners[0])
-            .filter(|[a, b, c, d]| a.is_done() & b.is_done() & c.is_done() & d.is_done())
+            .filter(|marks| marks.iter().all(|&mark| self.flood.is_done(mark)))
             .unwrap_or_else(|| self.settle_all(layer, grid, corners));
         let (near, step) = (point - layer.lattice.place(corners[0]), layer.lattice.step);
         let offsets = [near, Vec2::new(near.x - step.x, near.y), Vec2::new(near.x, near.y - step.y), near - step];
         let (mut ways, mut all_free) = ([f64::INFINITY; 4], true);
         for nth in 0..4 {
-            if marks[nth].is_done() {
+            if self.flood.is_done(marks[nth]) {
                 ways[nth] = self.flood.length(marks[nth]) + offsets[nth].length();
             } else {
                 all_free = false;
@@ -242,14 +242,14 @@ impl FlowField {
     #[inline(never)]
     pub(super) fn settled(&mut self, layer: &mut Layer, grid: &Grid, node: Node, limit: u32) -> Option<Mark> {
         let ((x, y), mark) = (node.xy(), self.flood.mark(&layer.lattice, node));
-        if mark.is_done() && mark.cost <= limit {
+        if self.flood.is_done(mark) && mark.cost <= limit {
             return Some(mark);
         } else if self.flood.has_covered(limit) || !(node.is_pocket() || layer.lattice.is_free(grid, x, y)) {
             return None;
         }
         self.homes.iter().find(|&&home| matches!(layer.joins(grid, node, home, u64::MAX), Ok(true)))?;
         self.flood.spread_to(&mut layer.lattice, grid, Some(node), limit);
-        Some(self.flood.mark(&layer.lattice, node)).filter(|mark| mark.is_done() && mark.cost <= limit)
+        Some(self.flood.mark(&layer.lattice, node)).filter(|&mark| self.flood.is_done(mark) && mark.cost <= limit)
     }
 
     /// The furthest point in sight on the way that begins with `lead` and goes on from `node`, other than one `tried`.
@@ -282,7 +282,8 @@ impl FlowField {
         let (costs, goal, (goal_x, goal_y)) = (&self.flood.costs, source.points[0], source.node.xy());
         let is_unhindered = |node: Node, mark: Mark| {
             let (x, y) = node.xy();
-            mark.is_done() && i64::from(mark.cost) <= costs.octile(goal_x - x, goal_y - y) + costs.octile(1, 1)
+            self.flood.is_done(mark)
+                && i64::from(mark.cost) <= costs.octile(goal_x - x, goal_y - y) + costs.octile(1, 1)
         };
         if !is_unhindered(node, mark) {
             return None;

@@ -96,8 +96,8 @@ impl Footprint {
 
 #[inline(never)]
 fn stencil(cell: Cell, size: Vec2, core: f64, reach: (i32, i32)) -> Vec<(i32, i32)> {
-    let slant =
-        cell.open_corner().and_then(|(x, y)| Vec2::new(size.y * f64::from(x), size.x * f64::from(y)).normalized());
+    let (x, y) = cell.open_corner().unwrap_or_default();
+    let slant = Vec2::new(size.y * f64::from(x), size.x * f64::from(y)) / size.length();
     let wall = Wall { column: 0, row: 0, min: Vec2::ZERO, max: size, corners: cell.wall_corners(), slant };
     // Every wall has a whole upright side, so every row in reach is blocked there.
     let upright = if wall.has_corner(0) && wall.has_corner(2) { 0 } else { 2 };

@@ -155,6 +155,29 @@ impl Lattice {
         self.free(grid, (x >> 6, y >> 6))[0][(y & 63) as usize] >> (x & 63) & 1 != 0
     }
 
+    /// A bit for each of the [`STEPS`](super::node::STEPS) from a lattice point that ends on a free one.
+    #[inline(always)]
+    pub fn around(&mut self, grid: &Grid, x: i32, y: i32) -> u8 {
+        let [above, level, below, _] = self.rows(grid, x - 1, y - 1);
+        (level >> 2 & 1 | below >> 1 & 2 | below << 1 & 4 | below << 3 & 8 | level << 4 & 16 | (above & 7) << 5) as u8
+    }
+
+    /// The 4 × 4 nodes from (x, y), in the low bits of a word for each row.
+    #[inline(always)]
+    pub fn rows(&mut self, grid: &Grid, x: i32, y: i32) -> [u64; 4] {
+        let (left, top) = (x as usize % 64, y as usize % 64);
+        if left > 60 || top > 60 {
+            return [
+                self.window(grid, x, y),
+                self.window(grid, x, y + 1),
+                self.window(grid, x, y + 2),
+                self.window(grid, x, y + 3),
+            ];
+        }
+        let rows = &self.free(grid, (x >> 6, y >> 6))[0];
+        [rows[top] >> left, rows[top + 1] >> left, rows[top + 2] >> left, rows[top + 3] >> left]
+    }
+
     /// The 64 nodes from (x, y) rightwards, the first in the lowest bit.
     #[inline(never)]
     pub fn window(&mut self, grid: &Grid, x: i32, y: i32) -> u64 {

@@ -1,4 +1,4 @@
-use super::bits::span;
+use super::bits::{set_bits, span};
 use super::lattice::Lattice;
 use super::node::{Node, STEPS};
 use crate::geometry::CellRect;
@@ -27,21 +27,9 @@ pub(super) struct Scan<'a> {
 impl Scan<'_> {
     /// Follows every route that may go on from a lattice point reached this way.
     pub fn around(&mut self, x: i32, y: i32, way: u8) {
-        if way == ANY_WAY {
-            for (dx, dy) in STEPS {
-                if dx == 0 || dy == 0 { self.straight(x, y, dx, dy) } else { self.diagonal(x, y, dx, dy) }
-            }
-            return;
-        }
-        let (dx, dy) = STEPS[usize::from(way) * 2];
-        self.straight(x, y, dx, dy);
-        for (sx, sy) in [(dy, dx), (-dy, -dx)] {
-            if self.lattice.is_free(self.grid, x + sx, y + sy)
-                && !self.lattice.is_free(self.grid, x + sx - dx, y + sy - dy)
-            {
-                self.straight(x, y, sx, sy);
-                self.diagonal(x, y, dx + sx, dy + sy);
-            }
+        for step in set_bits(ways_on(self.lattice.around(self.grid, x, y), 2 * u16::from(way)).into()) {
+            let (dx, dy) = STEPS[step as usize % 8];
+            if step % 2 == 0 { self.straight(x, y, dx, dy) } else { self.diagonal(x, y, dx, dy) }
         }
     }
 
@@ -134,9 +122,24 @@ pub(super) fn bend(from: Node, to: Node) -> Node {
     Node::at(x + steps * (to_x - x).signum(), y + steps * (to_y - y).signum())
 }
 
+/// A bit for each of the [`STEPS`] worth taking from a node, given [`Lattice::around`] it and the step that reached it.
+/// From 8 up, that is any.
+#[inline(always)]
+pub(super) fn ways_on(around: u8, step: u16) -> u8 {
+    let open = around & (around.rotate_left(1) & around.rotate_right(1) | 0x55);
+    let seen = around.rotate_right(step.into());
+    let turns = |side: u8, behind: u8, ways: u8| ways * u8::from(seen & (side | behind) == side);
+    let wanted = match step {
+        8.. => u8::MAX,
+        _ if step % 2 == 1 => 0b1000_0011,
+        _ => 1 | turns(1 << 2, 1 << 3, 0b0000_0110) | turns(1 << 6, 1 << 5, 0b1100_0000),
+    };
+    open & wanted.rotate_left(step.into())
+}
+
 /// A diagonal step cuts no corner.
 #[inline]
-fn can_step(lattice: &mut Lattice, grid: &Grid, x: i32, y: i32, dx: i32, dy: i32) -> bool {
+pub(super) fn can_step(lattice: &mut Lattice, grid: &Grid, x: i32, y: i32, dx: i32, dy: i32) -> bool {
     let (left, top) = (x.min(x + dx), y.min(y + dy));
     if left & 63 == 63 || top & 63 == 63 {
         return [(dx, 0), (0, dy), (dx, dy)].into_iter().all(|(dx, dy)| lattice.is_free(grid, x + dx, y + dy));

@@ -5,12 +5,10 @@ use super::layer::Layer;
 use super::node::Node;
 use super::tiers::{Lead, TIERS, Tiers};
 use crate::geometry::{Cursor, Vec2};
-use crate::grid::{Cell, Grid, greater, lesser};
+use crate::grid::{Cell, Grid, ROUNDER, greater, lesser};
 
 /// In the open, a body aims this many lattice steps past the best corner of its square.
 const LOOK_AHEAD: u32 = 3;
-/// Adding this to a small number leaves the nearest whole one in its low bits.
-pub(super) const ROUNDER: f64 = 6_755_399_441_055_744.0;
 /// Further out than any grid goes, in lattice steps.
 const FURTHEST: u64 = 65_000;
 /// In [`Sign::free`], the corners of the square itself.
@@ -126,7 +124,8 @@ impl Signs {
 #[inline(always)]
 fn read(tiers: &mut Tiers, layer: &mut Layer, grid: &Grid, square: Square) -> Sign {
     let (x, y) = square.xy();
-    let free = free_around(layer, grid, x, y);
+    let [a, b, c, d] = layer.lattice.rows(grid, x - 1, y - 1);
+    let free = (a & 15 | (b & 15) << 4 | (c & 15) << 8 | (d & 15) << 12) as u16;
     let is_simple = free & CORNERS == CORNERS || free & CORNERS != 0 && is_plain(grid, tiers.field(0).radius(), x, y);
     let sign = Sign { square, free, rest: f32::INFINITY, is_enough: is_simple, ..Sign::default() };
     let Some(lead) = tiers.lead(layer, grid, (x, y), u32::from(free >> 5 & 3 | free >> 7 & 12)) else { return sign };
@@ -145,19 +144,6 @@ fn read(tiers: &mut Tiers, layer: &mut Layer, grid: &Grid, square: Square) -> Si
     let way = Vec2::new(f64::from(aim_x - x) * lattice.step.x, f64::from(aim_y - y) * lattice.step.y) * costs.scale;
     let rest = f64::from(mark.cost) + Tiers::handicap(tier) - way.length_squared().sqrt();
     Sign { aim: [aim_x as f32, aim_y as f32], rest: greater(rest, 0.0) as f32, ..sign }
-}
-
-#[inline(always)]
-fn free_around(layer: &mut Layer, grid: &Grid, x: i32, y: i32) -> u16 {
-    let (left, top) = ((x - 1) as usize % 64, (y - 1) as usize % 64);
-    let [a, b, c, d] = if left <= 60 && top <= 60 {
-        let rows = &layer.lattice.free(grid, (x >> 6, y >> 6))[0];
-        [rows[top] >> left, rows[top + 1] >> left, rows[top + 2] >> left, rows[top + 3] >> left]
-    } else {
-        let mut row = |y| layer.lattice.window(grid, x - 1, y);
-        [row(y - 1), row(y), row(y + 1), row(y + 2)]
-    };
-    (a & 15 | (b & 15) << 4 | (c & 15) << 8 | (d & 15) << 12) as u16
 }
 
 /// Whether a square's cell lies among whole ones and the body fits in it. Then it slides from anywhere to any free

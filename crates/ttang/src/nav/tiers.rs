@@ -84,7 +84,7 @@ impl Tiers {
             if is_last || bounds.contains(x, y) {
                 let Some(marks) = field.flood.square(&layer.lattice, Node::at(x, y)) else { break };
                 let key = |nth: usize| u64::from(marks[nth].cost) << 2 | nth as u64;
-                let done = |nth: usize| u32::from(marks[nth].is_done()) << nth;
+                let done = |nth: usize| u32::from(field.flood.is_done(marks[nth])) << nth;
                 let best = (key(0).min(key(1)).min(key(2).min(key(3))) & 3) as usize;
                 if marks[best].cost <= *limit && done(0) | done(1) | done(2) | done(3) == free && free != 0 {
                     let node = Node::at(x + (best & 1) as i32, y + (best >> 1) as i32);

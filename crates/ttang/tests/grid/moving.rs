@@ -188,3 +188,9 @@ fn a_stuck_body_holds_back_no_smaller_one_and_is_freed_by_an_edit() {
     grid.set(2, 2, Cell::Open).unwrap();
     assert!(!is_stuck(&grid, wide) && grid.nearest_free(Vec2::ZERO, Body::Circle(0.71), f64::INFINITY).is_some());
 }
+
+#[test]
+fn the_side_of_a_box_touches_a_triangle_at_its_tip() {
+    let moved = step(&grid("... ... .1. ..."), (0.3, 2.2), (1.0, 0.0), Body::Box(Vec2::new(0.5, 1.0)));
+    assert_eq!((moved.position, moved.contacts()[0].point), (Vec2::new(0.75, 2.2), Vec2::new(1.0, 2.0)));
+}
