@@ -9,9 +9,25 @@ use crate::nav::{Gap, Navigator, Reach, narrow_gaps};
 #[derive(Clone, Copy)]
 struct Blocks;
 
+/// Blocks by their index, which runs row by row.
+type BlockSet = BTreeSet<usize>;
+
 /// Where a body of one radius can go from the start, and the gaps that are too narrow for it.
 ///
 /// After an edit it looks again only around that edit, and onward from there as far as ground changed hands.
+///
+/// ```
+/// use ttang::editing::Survey;
+/// use ttang::geometry::Vec2;
+/// use ttang::grid::{Grid, GridLayout};
+/// use ttang::nav::Reach;
+///
+/// let grid = Grid::from_rows(&["..#.."], GridLayout::new(10.0, 10.0))?;
+/// let mut survey = Survey::default();
+/// survey.update(&grid, Vec2::new(5.0, 5.0), 4.0)?;
+/// assert_eq!([survey.reach(1, 0), survey.reach(3, 0)], [Reach::Reached, Reach::CutOff]);
+/// # Ok::<(), ttang::editing::EditError>(())
+/// ```
 #[derive(Default)]
 pub struct Survey {
     pub(super) navigator: Navigator,
@@ -23,8 +39,8 @@ pub struct Survey {
     radius: f64,
     reach: Vec<Reach>,
     blocks: Vec<Block>,
-    with_gaps: BTreeSet<usize>,
-    with_corners: BTreeSet<usize>,
+    with_gaps: BlockSet,
+    with_corners: BlockSet,
     changes: ChangeLog<Cells>,
 }
 
@@ -44,19 +60,19 @@ impl Survey {
         let beside = grid.is_open(start).then(|| grid.nearest_free(start, Body::Circle(radius), 2.0 * radius));
         let start = beside.flatten().unwrap_or(start);
         let mut cursor = std::mem::take(&mut self.cursor);
-        let (mut stale, mut everything) = (BTreeSet::new(), radius != self.radius);
+        let (mut stale, mut everything) = (BlockSet::new(), radius != self.radius);
         // A gap is up to a body's width across, and beyond that lie cells whose room the edit cannot have changed.
         let margin = (2.0 * radius / grid.cell_size().x.min(grid.cell_size().y)) as i32 + 3;
         match grid.changes().since(&mut cursor) {
             News::Everything => everything = true,
             News::Regions(regions) => {
-                let mut previous = CellRect::EMPTY;
+                let mut previous = Region::EMPTY;
                 for region in regions {
                     self.changes.stamp(region);
-                    let near =
-                        region.grown(margin).intersection(self.bounds).blocks::<Blocks>(self.side, self.side).scaled(1);
+                    let near = self.blocks_near(region, margin);
                     let seen = std::mem::replace(&mut previous, near);
-                    stale.extend(near.positions().filter(|&(x, y)| !seen.contains(x, y)));
+                    let fresh = near.positions().filter(|&(x, y)| !seen.contains(x, y));
+                    stale.extend(fresh.map(|(x, y)| self.block_index(x, y)));
                 }
             }
         }
@@ -64,18 +80,15 @@ impl Survey {
         self.radius = radius;
         if everything {
             self.reset(grid.region(), margin.max(8));
-            stale.clear();
-            for (x, y) in self.block_bounds().positions() {
-                self.find_gaps(grid, x, y)?;
-                self.find_reach(grid, x, y)?;
-            }
+            stale = (0..self.blocks.len()).collect();
         }
-        for &(x, y) in &stale {
-            self.find_gaps(grid, x, y)?;
+        for strip in self.strips(&stale) {
+            self.find_gaps(grid, strip)?;
         }
-        if start != old_start && !everything {
-            for place in [old_start, start] {
-                stale.extend(self.blocks_around(grid, place, margin).positions());
+        if start != old_start {
+            for (column, row) in [old_start, start].map(|place| grid.cell_at(place)) {
+                let near = self.blocks_near(CellRect::sized(column, row, 1, 1), margin);
+                stale.extend(near.positions().map(|(x, y)| self.block_index(x, y)));
             }
         }
         self.spread(grid, stale)?;
@@ -144,60 +157,92 @@ impl Survey {
     }
 
     /// Ground changes hands in whole connected pieces, each of which touches an edit or a start.
-    fn spread(&mut self, grid: &Grid, mut seen: BTreeSet<(i32, i32)>) -> Result<(), EditError> {
-        let mut waiting: Vec<_> = seen.iter().copied().collect();
-        while let Some((x, y)) = waiting.pop() {
-            if self.find_reach(grid, x, y)? {
-                let around = Region::sized(x, y, 1, 1).grown(1).intersection(self.block_bounds());
-                waiting.extend(around.positions().filter(|&block| seen.insert(block)));
+    fn spread(&mut self, grid: &Grid, mut seen: BlockSet) -> Result<(), EditError> {
+        let mut waiting = self.strips(&seen);
+        while !waiting.is_empty() {
+            let mut next = BlockSet::new();
+            for strip in waiting {
+                for flipped in self.find_reach(grid, strip)? {
+                    let around = flipped.grown(1).intersection(self.block_bounds()).positions();
+                    next.extend(around.map(|(x, y)| self.block_index(x, y)).filter(|&block| seen.insert(block)));
+                }
             }
+            waiting = self.strips(&next);
         }
         Ok(())
     }
 
-    /// Returns whether any cell went from reached to cut off, or back.
-    fn find_reach(&mut self, grid: &Grid, x: i32, y: i32) -> Result<bool, EditError> {
-        let (block, cells) = self.block(x, y);
-        let found = self.navigator.reach(grid, self.start, self.radius, cells)?;
-        let (mut changed, mut flipped) = (CellRect::EMPTY, false);
-        self.blocks[block].corners.clear();
-        for ((x, y), new) in cells.positions().zip(found) {
-            let index = self.index(x, y);
-            let old = std::mem::replace(&mut self.reach[index], new);
-            if old != new {
-                changed = changed.union(CellRect::sized(x, y, 1, 1));
-                flipped |= old != Reach::NoRoom && new != Reach::NoRoom;
-            }
-            let cut_off = |x, y| cells.contains(x, y) && self.reach(x, y) == Reach::CutOff;
-            if new == Reach::CutOff && !cut_off(x - 1, y) && !cut_off(x, y - 1) {
-                self.blocks[block].corners.push((x, y));
+    /// Joins neighbours in a row. Each question to the navigator has a fixed cost, which they then share.
+    fn strips(&self, blocks: &BlockSet) -> Vec<Region<Blocks>> {
+        let (width, mut strips) = (self.block_bounds().width() as usize, Vec::<Region<Blocks>>::new());
+        for block in blocks {
+            let (x, y) = ((block % width) as i32, (block / width) as i32);
+            match strips.last_mut() {
+                Some(strip) if (strip.x1, strip.y0) == (x, y) => strip.x1 += 1,
+                _ => strips.push(Region::sized(x, y, 1, 1)),
             }
         }
-        keep_if(&mut self.with_corners, block, !self.blocks[block].corners.is_empty());
-        self.changes.stamp(changed);
-        Ok(flipped)
+        strips
     }
 
-    fn find_gaps(&mut self, grid: &Grid, x: i32, y: i32) -> Result<(), EditError> {
-        let (block, cells) = self.block(x, y);
-        self.blocks[block].gaps = narrow_gaps(grid, self.radius, cells)?;
-        keep_if(&mut self.with_gaps, block, !self.blocks[block].gaps.is_empty());
+    /// Returns the blocks where a cell went from reached to cut off, or back.
+    fn find_reach(&mut self, grid: &Grid, strip: Region<Blocks>) -> Result<Vec<Region<Blocks>>, EditError> {
+        let all = self.cells_in(strip);
+        let (found, mut flips) = (self.navigator.reach(grid, self.start, self.radius, all)?, Vec::new());
+        for (x, y) in strip.positions() {
+            let (place, block) = (Region::sized(x, y, 1, 1), self.block_index(x, y));
+            let (cells, mut changed, mut flipped) = (self.cells_in(place), CellRect::EMPTY, false);
+            let (width, mut corners) = (cells.width() as usize, Vec::new());
+            let mut above: &[Reach] = &[];
+            for (row, line) in (cells.y0..).zip(found.chunks_exact(all.width() as usize)) {
+                let (new, first) = (&line[(cells.x0 - all.x0) as usize..][..width], self.index(cells.x0, row));
+                let (mut from, mut to, mut left) = (width, 0, Reach::NoRoom);
+                for (offset, (old, &new)) in self.reach[first..].iter_mut().zip(new).enumerate() {
+                    if *old != new {
+                        flipped |= *old != Reach::NoRoom && new != Reach::NoRoom;
+                        (*old, from, to) = (new, from.min(offset), offset + 1);
+                    }
+                    if new == Reach::CutOff && left != new && above.get(offset) != Some(&new) {
+                        corners.push((cells.x0 + offset as i32, row));
+                    }
+                    left = new;
+                }
+                changed = changed.union(CellRect::new(cells.x0 + from as i32, row, cells.x0 + to as i32, row + 1));
+                above = new;
+            }
+            keep_if(&mut self.with_corners, block, !corners.is_empty());
+            self.blocks[block].corners = corners;
+            self.changes.stamp(changed);
+            flips.extend(flipped.then_some(place));
+        }
+        Ok(flips)
+    }
+
+    fn find_gaps(&mut self, grid: &Grid, strip: Region<Blocks>) -> Result<(), EditError> {
+        let blocks = self.block_index(strip.x0, strip.y0)..self.block_index(strip.x1, strip.y0);
+        self.blocks[blocks.clone()].iter_mut().for_each(|block| block.gaps.clear());
+        for gap in narrow_gaps(grid, self.radius, self.cells_in(strip))? {
+            let block = self.block_index(grid.cell_at(gap.middle()).0 / self.side, strip.y0);
+            self.blocks[block].gaps.push(gap);
+        }
+        blocks.for_each(|block| keep_if(&mut self.with_gaps, block, !self.blocks[block].gaps.is_empty()));
         Ok(())
     }
 
-    fn blocks_around(&self, grid: &Grid, place: Vec2, margin: i32) -> Region<Blocks> {
-        let (column, row) = grid.cell_at(place);
-        CellRect::sized(column, row, 1, 1).grown(margin).intersection(self.bounds).blocks(self.side, self.side)
+    fn blocks_near(&self, cells: CellRect, margin: i32) -> Region<Blocks> {
+        cells.grown(margin).intersection(self.bounds).blocks(self.side, self.side)
     }
 
     fn block_bounds(&self) -> Region<Blocks> {
         self.bounds.blocks(self.side, self.side)
     }
 
-    /// A block's index and its cells.
-    fn block(&self, x: i32, y: i32) -> (usize, CellRect) {
-        let cells = Region::<Blocks>::sized(x, y, 1, 1).scaled(self.side).intersection(self.bounds);
-        ((y * self.block_bounds().x1 + x) as usize, cells)
+    fn cells_in(&self, blocks: Region<Blocks>) -> CellRect {
+        blocks.scaled(self.side).intersection(self.bounds)
+    }
+
+    fn block_index(&self, x: i32, y: i32) -> usize {
+        y as usize * self.bounds.width().div_ceil(self.side as u32) as usize + x as usize
     }
 
     fn index(&self, x: i32, y: i32) -> usize {
@@ -205,7 +250,7 @@ impl Survey {
     }
 }
 
-fn keep_if(set: &mut BTreeSet<usize>, member: usize, wanted: bool) {
+fn keep_if(set: &mut BlockSet, member: usize, wanted: bool) {
     if wanted {
         set.insert(member);
     } else {

@@ -93,9 +93,9 @@ struct Reduced<'a> {
     height: u32,
     /// Where each column starts in the picture, and where the last ends.
     columns: Vec<usize>,
-    /// One row of the picture, padded to a multiple of four.
+    /// Room for one row of the picture.
     line: Vec<Rgba>,
-    /// For each pixel of `line`, the sums down the rows of red and blue, and of green and alpha, in 16 bits each.
+    /// For each pixel of a row, the sums down the rows of red and blue, and of green and alpha, in 16 bits each.
     sums: [Vec<i32x4>; 2],
     row: Vec<Premultiplied>,
 }
@@ -110,7 +110,7 @@ impl<'a> Reduced<'a> {
             picture,
             height,
             columns: (0..=width).map(|x| edge(x, width, picture.width())).collect(),
-            line: vec![Rgba([0; 4]); 4 * quads],
+            line: picture.row(0).to_vec(),
             sums: [vec![integers(0); quads], vec![integers(0); quads]],
             row: vec![Premultiplied([0; 4]); width as usize],
         }
@@ -120,32 +120,34 @@ impl<'a> Reduced<'a> {
         let (picture, width) = (self.picture, self.picture.width() as usize);
         let rows = edge(y, self.height, picture.height())..edge(y + 1, self.height, picture.height());
         if rows.len() == 1 && self.row.len() == width {
-            self.line[..width].copy_from_slice(picture.row(rows.start as u32));
-            return premultiply(&mut self.line[..width]);
+            return premultiplied(picture.row(rows.start as u32), &mut self.line);
         }
         let rows = rows.clone().step_by(rows.len().div_ceil(Self::MOST_ROWS));
         let [even, odd] = &mut self.sums;
         even.fill(integers(0));
         odd.fill(integers(0));
         for row in rows.clone() {
-            self.line[..width].copy_from_slice(picture.row(row as u32));
-            let (quads, _) = premultiply(&mut self.line).as_chunks::<4>();
-            for ((even, odd), &quad) in even.iter_mut().zip(&mut *odd).zip(quads) {
-                let four: i32x4 = cast(quad);
+            let (quads, rest) = premultiplied(picture.row(row as u32), &mut self.line).as_chunks::<4>();
+            let mut last = [Premultiplied([0; 4]); 4];
+            last[..rest.len()].copy_from_slice(rest);
+            for (index, (even, odd)) in even.iter_mut().zip(&mut *odd).enumerate() {
+                let four: i32x4 = cast(*quads.get(index).unwrap_or(&last));
                 *even += four & integers(0x00ff_00ff);
                 *odd += four >> 8 & integers(0x00ff_00ff);
             }
         }
         let (even, odd): (&[[u16; 2]], &[[u16; 2]]) = (cast_slice(even), cast_slice(odd));
-        let depth = rows.len() as u64;
+        // A column is one of two widths. These are one over its pixels, with 40 bits of fraction.
+        let narrow = width / self.row.len();
+        let shares = [narrow, narrow + 1].map(|span| (1 << 40) / (rows.len() * span) as u64 + 1);
         for (pixel, span) in self.row.iter_mut().zip(self.columns.windows(2)) {
             let (mut red, mut green, mut blue, mut alpha) = (0, 0, 0, 0);
-            for (even, odd) in even[span[0]..span[1]].iter().zip(&odd[span[0]..span[1]]) {
+            for index in span[0]..span[1] {
+                let (even, odd) = (even[index], odd[index]);
                 (red, blue) = (red + u64::from(even[0]), blue + u64::from(even[1]));
                 (green, alpha) = (green + u64::from(odd[0]), alpha + u64::from(odd[1]));
             }
-            // One division for the four parts, with 40 bits of fraction.
-            let share = (1 << 40) / (depth * (span[1] - span[0]) as u64) + 1;
+            let share = shares[span[1] - span[0] - narrow];
             let mean = |sum: u64| ((sum * share + (1 << 39)) >> 40) as u8;
             *pixel = Premultiplied([mean(red), mean(green), mean(blue), mean(alpha)]);
         }
@@ -163,6 +165,21 @@ impl<'a> Reduced<'a> {
             median(around(x, row.len() as u32).map(|x| row[x as usize].0))
         }))
     }
+}
+
+/// A row that is all opaque is premultiplied as it stands. Any other is converted in `room`, which is as long.
+fn premultiplied<'a>(row: &'a [Rgba], room: &'a mut [Rgba]) -> &'a [Premultiplied] {
+    let (blocks, rest) = row.as_chunks::<16>();
+    let mut common = integers(-1);
+    for &block in blocks {
+        let [a, b, c, d]: [i32x4; 4] = cast(block);
+        common &= a & b & c & d;
+    }
+    if common >> 24 == integers(-1) && rest.iter().all(|pixel| pixel.0[3] == 255) {
+        return cast_slice(row);
+    }
+    room.copy_from_slice(row);
+    premultiply(room)
 }
 
 /// Where one of `fewer` parts starts among `more`.

@@ -1,3 +1,4 @@
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use super::{LevelImage, LevelPoint, Problem, ProblemKind, Problems, Properties, Scalars, Zone, read};
@@ -25,8 +26,15 @@ pub struct LevelDraft {
     /// The unknown keys of `world`, if the file has that key at all.
     pub(super) world_extra: Option<Properties>,
     pub(super) start_extra: Properties,
-    /// The text that it was read from.
-    pub(super) source: Option<Arc<str>>,
+    pub(super) source: Option<Source>,
+}
+
+/// What a draft was read from.
+#[derive(Clone, Debug)]
+pub(super) struct Source {
+    pub text: Arc<str>,
+    /// Tells most edits at a glance, without reading the text again.
+    pub cells_hash: u64,
 }
 
 impl LevelDraft {
@@ -39,7 +47,8 @@ impl LevelDraft {
 
     /// Reads a level file. A file that is not well-formed gives all of its problems.
     pub fn parse(text: &str) -> Result<Self, Problems> {
-        read::read(text, false, Scalars::default()).map(|draft| Self { source: Some(text.into()), ..draft })
+        let draft = read::read(text, false, Scalars::default())?;
+        Ok(Self { source: Some(Source { text: text.into(), cells_hash: draft.cells_hash() }), ..draft })
     }
 
     /// The width and height of the world.
@@ -92,6 +101,10 @@ impl LevelDraft {
             start_extra: Properties::default(),
             source: None,
         }
+    }
+
+    pub(super) fn cells_hash(&self) -> u64 {
+        rustc_hash::FxBuildHasher.hash_one(bytemuck::cast_slice::<_, u8>(self.grid.cells()))
     }
 
     pub(super) fn each_problem(&self, report: &mut dyn FnMut(Problem)) {

@@ -170,11 +170,13 @@ impl<'a> Reader<'a> {
     fn row(&mut self, line: &Field<'a>, row: i32, cells: &mut Vec<Cell>) -> Option<()> {
         let symbols = self.expect(line, line.json.text(self.scalars), "a string")?;
         let (before, mut is_sound) = (cells.len(), true);
-        cells.extend(symbols.bytes().map(|byte| {
-            let cell = Cell::from_symbol(byte.into());
-            is_sound &= cell.is_some();
-            cell.unwrap_or_default()
-        }));
+        cells.resize(before + symbols.len(), Cell::Open);
+        for (cell, &byte) in cells[before..].iter_mut().zip(symbols.as_bytes()) {
+            match Cell::from_symbol(byte.into()) {
+                Some(known) => *cell = known,
+                None => is_sound = false,
+            }
+        }
         if is_sound {
             return Some(());
         }

@@ -1,5 +1,6 @@
 //! Saving. The same level always gives the same text, with one line for each row, point and zone.
 
+use super::draft::Source;
 use super::json::{Json, Scalars, quoted};
 use super::{FORMAT, LevelDraft, LevelImage, LevelPoint, Properties, VERSION, Zone, read};
 
@@ -13,9 +14,11 @@ impl LevelDraft {
     /// its unknown keys and the order of its top-level keys are kept.
     pub fn to_json(&self) -> String {
         let members = self.members();
-        let Some(source) = &self.source else { return file(&members) };
+        let Some(Source { text: source, cells_hash }) = &self.source else { return file(&members) };
         let scalars = Scalars::default();
-        if read::read(source, false, scalars).is_ok_and(|original| original.members() == members) {
+        if *cells_hash == self.cells_hash()
+            && read::read(source, false, scalars).is_ok_and(|original| original.members() == members)
+        {
             return source.to_string();
         }
         let root = Json::parse(source.trim_start_matches('\u{feff}')).ok();
@@ -31,7 +34,7 @@ impl LevelDraft {
         let members: Vec<_> = placed.into_iter().map(|(_, member)| member).collect();
         let text = file(&members);
         // Unknown values were kept as written, with their own line endings.
-        if source.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
+        if source.contains('\r') { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
     }
 
     fn members(&self) -> Vec<Member<'_>> {
