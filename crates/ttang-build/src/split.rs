@@ -3,9 +3,11 @@
 //! All of a module's state is in its memory, tables and globals. A part imports those from the base and has its own
 //! copy of every function that it needs, so objects pass between the two as they are, and no call crosses.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, bail};
-use walrus::ir::Value;
-use walrus::{ConstExpr, ElementItems, ElementKind, Function, FunctionKind, GlobalKind, Module};
+use walrus::ir::{Call, Value, Visitor, dfs_in_order};
+use walrus::{ConstExpr, ElementItems, ElementKind, FunctionId, GlobalKind, LocalFunction, Module};
 
 /// Bindings that only one entry of the package calls.
 pub struct Part {
@@ -24,16 +26,27 @@ impl Part {
         self.exports.iter().any(|piece| name.contains(piece))
     }
 
-    fn has_method(&self, function: &Function) -> bool {
-        let named = function.name.as_ref().is_some_and(|name| self.modules.iter().any(|module| name.contains(module)));
-        named && matches!(&function.kind, FunctionKind::Local(body) if body.size() >= SMALLEST_MOVED)
+    /// The large functions of its modules, and the small ones there that call those and would otherwise keep them.
+    fn methods(&self, module: &Module) -> HashSet<FunctionId> {
+        let is_named = |name: &String| self.modules.iter().any(|module| name.contains(module));
+        let named = || module.funcs.iter_local().filter(|&(id, _)| module.funcs.get(id).name.iter().any(is_named));
+        let mut methods = HashSet::new();
+        loop {
+            let moves = |body: &LocalFunction| body.size() >= SMALLEST_MOVED || !callees(body).is_disjoint(&methods);
+            let found: HashSet<_> = named().filter(|(_, body)| moves(body)).map(|(id, _)| id).collect();
+            if found == methods {
+                return methods;
+            }
+            methods = found;
+        }
     }
 }
 
 /// Leaves what no part takes, and exports the state that parts import.
 pub fn keep_base(module: &mut Module, parts: &[Part]) -> Result<()> {
     keep_exports(module, |name| !parts.iter().any(|part| part.has_export(name)));
-    keep_table_slots(module, |function| !parts.iter().any(|part| part.has_method(function)))?;
+    let moved: HashSet<_> = parts.iter().flat_map(|part| part.methods(module)).collect();
+    keep_table_slots(module, |function| !moved.contains(function))?;
     for table in module.tables.iter() {
         module.exports.add(&format!("table{}", table.id().index()), table.id());
     }
@@ -46,7 +59,8 @@ pub fn keep_base(module: &mut Module, parts: &[Part]) -> Result<()> {
 /// Leaves one part, which imports its state from "base".
 pub fn keep_part(module: &mut Module, part: &Part) -> Result<()> {
     keep_exports(module, |name| part.has_export(name));
-    keep_table_slots(module, |function| part.has_method(function))?;
+    let moved = part.methods(module);
+    keep_table_slots(module, |function| moved.contains(function))?;
     for table in module.tables.iter_mut() {
         table.import = Some(module.imports.add("base", &format!("table{}", table.id().index()), table.id()));
     }
@@ -61,13 +75,25 @@ pub fn keep_part(module: &mut Module, part: &Part) -> Result<()> {
     Ok(())
 }
 
+fn callees(body: &LocalFunction) -> HashSet<FunctionId> {
+    struct Calls(HashSet<FunctionId>);
+    impl Visitor<'_> for Calls {
+        fn visit_call(&mut self, call: &Call) {
+            self.0.insert(call.func);
+        }
+    }
+    let mut calls = Calls(HashSet::new());
+    dfs_in_order(&mut calls, body, body.entry_block());
+    calls.0
+}
+
 fn keep_exports(module: &mut Module, keep: impl Fn(&str) -> bool) {
     let dropped: Vec<_> = module.exports.iter().filter(|export| !keep(&export.name)).map(walrus::Export::id).collect();
     dropped.into_iter().for_each(|export| module.exports.delete(export));
 }
 
 /// The slots of the function table keep their numbers, and those not kept are left for another module to fill.
-fn keep_table_slots(module: &mut Module, keep: impl Fn(&Function) -> bool) -> Result<()> {
+fn keep_table_slots(module: &mut Module, kept: impl Fn(&FunctionId) -> bool) -> Result<()> {
     let table = module.tables.main_function_table()?.context("there is no function table")?;
     for segment in std::mem::take(&mut module.tables.get_mut(table).elem_segments) {
         let element = module.elements.get(segment);
@@ -77,7 +103,6 @@ fn keep_table_slots(module: &mut Module, keep: impl Fn(&Function) -> bool) -> Re
             bail!("the function table is filled in an unknown way");
         };
         module.elements.delete(segment);
-        let kept = |id: &walrus::FunctionId| keep(module.funcs.get(*id));
         for run in all.chunk_by(|one, next| kept(one) == kept(next)) {
             if kept(&run[0]) {
                 let kind = ElementKind::Active { table, offset: ConstExpr::Value(Value::I32(slot)) };
