@@ -37,7 +37,7 @@ fn use_document(document: &Document) {
     let corner = Vec2::new(frame.x0.into(), frame.y0.into());
     let _ = map.to_image(PixelRect::sized(0, 0, 48, 48), 0..u32::MAX, 150);
     let _ = Renderer::default().draw(&map, &View::new(corner, 0.3, 32, 32), &mut Image::new(32, 32));
-    map.pick(Vec2::new(9.0, 9.0), 0);
+    map.pick(Vec2::new(9.0, 9.0), 0..u32::MAX, 0);
 
     let rules = document.guess_collision_rule().map_or_else(|unclear| unclear.candidates, |rule| vec![rule]);
     for rule in rules.iter().take(2).chain([&CollisionRule { shapes: true, ..CollisionRule::default() }]) {

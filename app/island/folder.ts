@@ -104,8 +104,6 @@ function erase(map: TileMap, start: Point): Stroke {
   const first = map.pick(start.x, start.y);
   return ({ x, y }) => {
     const hit = map.pick(x, y);
-    if (!hit || hit.layer !== first?.layer) return;
-    if (hit.placed !== undefined) map.removePlaced(hit.layer, hit.placed);
-    else map.set(hit.layer, hit.column ?? 0, hit.row ?? 0, 0);
+    if (hit && hit.layer === first?.layer) map.remove(hit);
   };
 }

@@ -29,6 +29,7 @@ export async function run() {
       map.free();
     }
   }
+  for (const count of [1000, 100_000, 1_000_000]) rows.push(...(await scattered(count)));
   for (const name of existsSync(data) ? REAL : []) {
     const [input, load] = [name.split("/").at(-1), () => loadTileMap(join(data, "maps", name), { tilesOnly: true })];
     const first = { prepare: load, run: (map) => [paint(map, seeded(1)), map.free()] };
@@ -45,12 +46,41 @@ async function usage(map, input) {
   const jobs = {
     "Paint a chunk": [100, (random) => paint(map, random)],
     "Set a tile": [20_000, (random) => map.set(0, ...cell(map, random), 1 + Math.floor(random() * 4))],
+    "Fill 64 × 64 cells": [200, (random) => map.fill(0, ...cell(map, random), 64, 64, 1 + Math.floor(random() * 4))],
     "Pick a tile": [2000, (random) => map.pick(...Object.values(map.tileToWorld(...cell(map, random))))],
     "List a screen of tall tiles": [
       50,
       (random) => map.sprites(top, { ...map.tileToWorld(...cell(map, random)), width: 1920, height: 1080 }),
     ],
   };
+  return timed(jobs, input);
+}
+
+/** Trees placed in no order, one for each ten cells. */
+async function scattered(count) {
+  const side = Math.round(Math.sqrt(10 * count));
+  const map = new TileMap({ tileWidth: 32, columns: side, rows: side });
+  const atlas = sheet(32, 96, (x, y) => (0.9 - Math.hypot(x, y)) * 12);
+  map.addTileset(atlas, { tileHeight: 96 });
+  map.addLayer();
+  const place = (random) =>
+    map.place(0, { tile: 1 + Math.floor(random() * 64), x: random() * 32 * side, y: random() * 32 * side });
+  for (let index = 0, random = seeded(count); index < count; index++) place(random);
+  const rows = await timed(
+    {
+      "Paint a chunk": [100, (random) => paint(map, random)],
+      "Place a tile and remove it": [20_000, (random) => map.removePlaced(0, place(random))],
+      "Pick a tile": [2000, (random) => map.pick(random() * 32 * side, random() * 32 * side)],
+      "Add a tile from an atlas": [200, () => map.addTile(atlas, { source: { x: 32, y: 96, width: 32, height: 96 } })],
+    },
+    `${count.toLocaleString("en")} placed tiles`,
+  );
+  map.free();
+  return rows;
+}
+
+/** Each job is how many times to do it, and a function that does it once. */
+async function timed(jobs, input) {
   const rows = [];
   for (const [job, [count, once]] of Object.entries(jobs)) {
     const ours = (round) => {

@@ -132,6 +132,101 @@ test("a draw honours the context's transform, leaves its state, and returns the 
   assert.deepEqual(result, { camera: { x: 50, y: 20.5, zoom: 1 }, isKept: true, shaken: 0, mirrored: 0 });
 });
 
+test("a turn, a filter or a way of compositing acts on the ground as on one image", async () => {
+  const wrong = await page.evaluate(() => {
+    const veil = image(200, 120, (x) => 0x80ff0000 + x);
+    const [renderer, whole] = [new ttang.Renderer(veil, { chunkWidth: 37, chunkHeight: 29 }), blank(600, 600)];
+    whole.translate(200, 200);
+    renderer.draw(whole, HOME);
+    const operations = ["copy", "source-in", "source-out", "destination-in", "destination-atop", "multiply", "xor"];
+    const states = [{ filter: "blur(2px)" }, { globalAlpha: 0.5 }, { turn: 0.3 }];
+    return [...states, ...operations.map((name) => ({ globalCompositeOperation: name }))].filter((state) => {
+      let camera;
+      const drawGround = (to) => {
+        camera = renderer.draw(to, HOME);
+      };
+      const drawWhole = (to) => to.drawImage(whole.canvas, -200 - camera.x, -200 - camera.y);
+      const [ours, theirs] = [drawGround, drawWhole].map((draw) => {
+        const context = blank();
+        context.fillStyle = "#0c8c";
+        context.fillRect(0, 0, 150, 200);
+        Object.assign(context, state).translate(50, 10);
+        context.rotate(state.turn ?? 0);
+        draw(context);
+        return context.getImageData(0, 0, 300, 200).data;
+      });
+      return ours.some((byte, at) => Math.abs(byte - theirs[at]) > 3);
+    });
+  });
+  assert.deepEqual(wrong, []);
+});
+
+test("pixel art at a whole scale is kept at its own size, and is exact in any viewport", async () => {
+  const results = await page.evaluate(() => {
+    const renderer = new ttang.Renderer(noise, { filter: "nearest", chunkWidth: 100, chunkHeight: 64 });
+    const all = new Uint32Array(noise.data.buffer);
+    return [3, 1, 2, 7, 3].map((ratio) => {
+      const viewport = { x: 7 / ratio, y: 5 / ratio, width: 250 / ratio, height: 150 / ratio };
+      const wrong = [{}, { viewport }].map((options) => {
+        const seen = shot(renderer, { x: 41 / ratio, y: 22 / ratio, zoom: 1 }, options, ratio);
+        const expected = image(300, 200, (x, y) => {
+          const isOut = options.viewport && (x < 7 || y < 5 || x >= 257 || y >= 155);
+          return isOut ? 0 : all[Math.floor((y + 22) / ratio) * 700 + Math.floor((x + 41) / ratio)];
+        });
+        return differences(seen, new Uint32Array(expected.data.buffer));
+      });
+      return { wrong, bytes: renderer.stats.bytes / renderer.stats.cached };
+    });
+  });
+  assert.deepEqual(
+    results.flatMap(({ wrong }) => wrong),
+    Array(10).fill(0),
+  );
+  assert.equal(results[0].bytes, 33 * 21 * 4);
+});
+
+test("scrolling into new chunks uses canvases that were made in quieter frames", async () => {
+  const frames = await page.evaluate(() => {
+    const [renderer, context] = [new ttang.Renderer(noise, { chunkWidth: 100, chunkHeight: 100 }), blank(150, 200)];
+    return Array.from({ length: 12 }, (_, frame) => {
+      const [canvases, { baked }] = [made.canvases.size, renderer.stats];
+      renderer.draw(context, { x: 5 * frame, y: 0, zoom: 1 });
+      return [made.canvases.size - canvases, renderer.stats.baked - baked];
+    });
+  });
+  assert.deepEqual(
+    [frames[0], frames[1], frames[11]],
+    [
+      [4, 4],
+      [1, 0],
+      [0, 2],
+    ],
+  );
+});
+
+test("an image is read as it looks, whatever its colour space or density, and a foreign one is named", async () => {
+  const result = await page.evaluate(async () => {
+    const wide = new ImageData(Uint8ClampedArray.of(234, 51, 35, 255), 1, 1, { colorSpace: "display-p3" });
+    const quarters = blank(8, 8);
+    quarters.fillRect(4, 4, 4, 4);
+    const dense = Object.assign(new Image(), {
+      srcset: `${URL.createObjectURL(await quarters.canvas.convertToBlob())} 2x`,
+    });
+    const foreign = Object.assign(new Image(), {
+      src: `http://localhost:${location.port}/repo/docs/images/artillery.png`,
+    });
+    await Promise.all([dense.decode(), foreign.decode()]);
+    const [red, green, blue] = ttang.toPixels(wide).data;
+    const { data } = ttang.toPixels(dense, { x: 0, y: 3, width: 4, height: 1 });
+    const message = await Promise.resolve(foreign)
+      .then(ttang.toPixels)
+      .catch((error) => error.message);
+    return { isRed: red > 252 && green + blue < 6, alphas: [data[3], data[15]], message };
+  });
+  const message = 'the image is from another origin: load it with `crossOrigin = "anonymous"` and CORS';
+  assert.deepEqual(result, { isRed: true, alphas: [0, 255], message });
+});
+
 test("two viewports of one frame are clipped and keep their chunks, over budget too", async () => {
   const result = await page.evaluate(() => {
     const [renderer, context] = [new ttang.Renderer(noise, { chunkWidth: 50, chunkHeight: 50, maxBytes: 0 }), blank()];
@@ -223,6 +318,26 @@ test("a paint callback that throws leaves no hole behind", async () => {
     }
   });
   assert.deepEqual(result, ["a paint callback cannot draw with, configure or free its own Renderer", 60_000]);
+});
+
+test("a paint callback that throws with a state saved leaves no clip behind", async () => {
+  const painted = await page.evaluate(() => {
+    let calls = 0;
+    const renderer = new ttang.Renderer((context) => {
+      if (++calls > 1) return context.fillRect(0, 0, 999, 999);
+      context.rect(0, 0, 9, 9);
+      context.clip();
+      context.save();
+      throw new Error("once");
+    });
+    const draw = () => shot(renderer, { x: 0, y: 0, zoom: 0.9 });
+    try {
+      draw();
+    } catch {
+      return draw().filter(Boolean).length;
+    }
+  });
+  assert.equal(painted, 60_000);
 });
 
 test("the picture returns by itself after a lost context or a refused one", async () => {

@@ -18,7 +18,7 @@ test("a character walks behind a tree, and then in front of it", async () => {
     const ctx = new OffscreenCanvas(8, 32).getContext("2d");
     const colorWithFeetAt = (y) => {
       ctx.reset();
-      map.drawSorted(ctx, 0, { x: 0, y: 0, width: 8, height: 32 }, [{ y, draw: () => ctx.fillRect(0, y - 12, 8, 12) }]);
+      map.drawSorted(ctx, 0, [{ y, draw: () => ctx.fillRect(0, y - 12, 8, 12) }]);
       return [...ctx.getImageData(4, 18, 1, 1).data];
     };
     const colors = [colorWithFeetAt(23), colorWithFeetAt(25)];
@@ -76,4 +76,47 @@ test("the canvas example draws its map, and a tap changes a tree", async () => {
   await page.mouse.click(120, 120);
   await page.waitForFunction(`(${patch})() !== "${before}"`);
   assert.deepEqual(page.errors, []);
+});
+
+test("pixel art stays sharp during a pinch", async () => {
+  const page = await site.open();
+  const colors = await page.evaluate(async () => {
+    const [{ init, Renderer }, { TileMap }] = await Promise.all([import("ttang"), import("ttang/tiles")]);
+    await init();
+    const map = new TileMap({ tileWidth: 2, tileHeight: 1 });
+    const tile = map.addTile({ width: 2, height: 1, data: Uint8Array.of(0, 0, 0, 255, 255, 255, 255, 255) });
+    map.fill(map.addLayer(), 0, 0, 99, 99, tile);
+    const [renderer, ctx] = [new Renderer(map), new OffscreenCanvas(50, 50).getContext("2d")];
+    for (const zoom of [1.5, 1.9]) renderer.draw(ctx, { x: 0, y: 0, zoom, zooming: true });
+    return [renderer.settled, new Set(new Uint32Array(ctx.getImageData(0, 0, 50, 50).data.buffer)).size];
+  });
+  assert.deepEqual(colors, [false, 2]);
+});
+
+test("in a worker, the renderer and sorted tiles draw, and both follow the clock", async () => {
+  const page = await site.open();
+  const seen = await page.evaluate(async () => {
+    const work = async ({ data: origin }) => {
+      const [{ init, Renderer }, { TileMap }] = await Promise.all(
+        ["index", "tiles"].map((name) => import(`${origin}/ttang/${name}.js`)),
+      );
+      await init();
+      const [map, ctx] = [new TileMap({ tileWidth: 1 }), new OffscreenCanvas(1, 1).getContext("2d")];
+      map.addTileset({ width: 2, height: 1, data: Uint8Array.of(1, 0, 0, 255, 2, 0, 0, 255) });
+      map.animate(1, [1, 2], [1, 1e9]);
+      map.addLayer({ tiles: [[1]] });
+      const draws = [() => new Renderer(map).draw(ctx, { x: 0, y: 0, zoom: 1 }), () => map.drawSorted(ctx, 0, [])];
+      postMessage(
+        draws.map((draw) => {
+          ctx.reset();
+          draw();
+          return ctx.getImageData(0, 0, 1, 1).data[0];
+        }),
+      );
+    };
+    const worker = new Worker(URL.createObjectURL(new Blob([`onmessage = ${work}`], { type: "text/javascript" })));
+    worker.postMessage(location.origin);
+    return (await new Promise((done) => worker.addEventListener("message", done))).data;
+  });
+  assert.deepEqual(seen, [2, 2]);
 });

@@ -128,3 +128,63 @@ test("a second finger cancels a stroke and pinches, with the world staying under
     JSON.stringify(camera),
   );
 });
+
+test("a tap gives the world point on a canvas that CSS turns, mirrors or zooms", async () => {
+  const style =
+    "position: fixed; left: 100px; top: 100px; width: 200px; height: 100px; padding: 5px; transform-origin: 0 0";
+  for (const [more, x, y] of [
+    ["rotate: 90deg", 100 - 25, 100 + 45],
+    ["scale: -1 1", 100 - 45, 100 + 25],
+    ["zoom: 2", 200 + 90, 200 + 50],
+  ]) {
+    const page = await open(PC, `${style}; ${more}`);
+    await page.mouse.click(x, y);
+    assert.deepEqual((await state(page)).log, [["tap", 40, 20]], more);
+  }
+});
+
+test("a stroke ends when its own button goes up, though another is held", async () => {
+  const page = await open(PC, FULL, {}, true);
+  await page.mouse.move(10, 10);
+  await page.mouse.down();
+  await page.mouse.down({ button: "right" });
+  await page.mouse.up();
+  await page.mouse.move(90, 90);
+  await page.mouse.up({ button: "right" });
+  const { camera, log } = await state(page);
+  assert.deepEqual([camera.x, log.at(-1)], [0, ["release", 10, 10]]);
+});
+
+test("a hand that rests on the screen, before or after the pen, neither pinches nor ends the stroke", async () => {
+  const page = await open(PC, FULL, {}, true);
+  const { camera, log } = await page.evaluate(() => {
+    const send = (type, pointerType, pointerId, clientX) =>
+      viewport.canvas.dispatchEvent(new PointerEvent(`pointer${type}`, { pointerType, pointerId, clientX }));
+    send("down", "touch", 1, 500);
+    send("down", "pen", 2, 10);
+    send("down", "touch", 3, 600);
+    send("move", "touch", 3, 700);
+    send("move", "pen", 2, 20);
+    send("up", "pen", 2, 20);
+    return { camera: viewport.camera, log: log.join(" ") };
+  });
+  assert.deepEqual([camera, log], [{ x: 0, y: 0, zoom: 1 }, "cancel,500,0 drag,20,0 release,20,0"]);
+});
+
+test("a press that removes the canvas throws nothing", async () => {
+  const page = await open(PC, FULL);
+  await page.evaluate(() => viewport.configure({ onPress: () => viewport.canvas.remove() }));
+  await page.mouse.click(10, 10);
+  assert.deepEqual(page.errors, []);
+});
+
+test("a phone fits a map that needs less than the usual least zoom", async () => {
+  const page = await open(PHONE, FULL);
+  await page.evaluate(() => viewport.fit({ x: 0, y: 0, width: 390 * 128, height: 390 * 128 }));
+  assert.equal(await page.evaluate(() => viewport.begin() && viewport.camera.zoom), 1 / 128);
+});
+
+test("a canvas never has more pixels than iOS allows", async () => {
+  const [width, height] = await pixels(await open(PHONE, "width: 2000px; height: 2000px"));
+  assert.ok(width === height && width > 4090 && width <= 4096, `${width} x ${height}`);
+});

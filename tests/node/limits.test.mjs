@@ -21,14 +21,7 @@ const ROOMY = { "`contours()` in JavaScript": 1024 };
 /** Rows that refuse nothing: they describe accuracy, cost or a cache. */
 const NO_EDGE = {
   "Bodies and outlines": ["Falling pieces"],
-  Drawing: [
-    "Source",
-    "Frames kept of one chunk",
-    "Draws of one frame that keep their chunks",
-    "`Viewport` canvas",
-    "A turned context",
-    "A paint callback under scale 0.5",
-  ],
+  Drawing: ["`Viewport` canvas", "A paint callback under scale 0.5"],
   Grids: ["`drawGrid`"],
   Paths: [
     "Gaps that are always found",

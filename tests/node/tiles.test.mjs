@@ -64,6 +64,25 @@ test("layers are restyled, reordered and removed by name or index", () => {
   assert.deepEqual(extent, { column: 0, row: 0, columns: 2, rows: 2 });
 });
 
+test("a tile taken from an atlas keeps only its own part of it", () => {
+  const map = new TileMap({ tileWidth: 1 });
+  const atlas = { width: 2048, height: 2048, data: new Uint8Array(4 * 2048 ** 2).fill(255) };
+  atlas.data[4 * (2048 * 7 + 299)] = "z".charCodeAt(0);
+  // Three hundred copies would be more than the engine can address.
+  for (let x = 0; x < 300; x++) map.addTile(atlas, { source: { x, y: 7, width: 1, height: 1 } });
+  map.addLayer({ tiles: [[300]] });
+  assert.equal(letters(map), "z");
+});
+
+test("what is picked, on all layers or some, can be removed", () => {
+  const map = smallMap();
+  map.place(map.addLayer(), { tile: 4, x: 0, y: 0 });
+  map.remove(map.pick(0.5, 0.5, { layers: [0, 1] }));
+  assert.equal(letters(map), "ghcd ef..");
+  map.remove(map.pick(0.5, 0.5));
+  assert.equal(letters(map), "..cd ef..");
+});
+
 test("atlas tiles are animated and placed", () => {
   const map = smallMap();
   const sources = [0, 1].map((x) => ({ source: { x, y: 0, width: 1, height: 1 } }));

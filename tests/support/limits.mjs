@@ -29,11 +29,16 @@ const points = (length) => Array.from({ length }, (_, index) => ({ x: index % 7,
 const editor = (columns = 4, rows = 4) =>
   Editor.create({ section: "a", image: { width: 4, height: 4 }, columns, rows });
 const walker = (fields) => new Walker({ x: 9, y: 0, ...fields });
-const show = (zoom, width, height, options, source = terrain()) =>
-  new ChunkSprites(source, { create() {}, upload() {}, show() {}, hide() {}, destroy() {} }, options).update(
-    { x: 0, y: 0, zoom },
-    { width, height },
-  );
+const show = (zoom, width, height, options) =>
+  chunks(terrain(), options).update({ x: 0, y: 0, zoom }, { width, height });
+
+/** A cache with no canvases, which still plans and counts. */
+function chunks(source, options) {
+  globalThis.OffscreenCanvas ??= class {
+    getContext = () => null;
+  };
+  return new ChunkSprites(source, { create() {}, upload() {}, show() {}, hide() {}, destroy() {} }, options);
+}
 
 function tileMap(tileWidth = 32) {
   const map = new TileMap({ tileWidth, columns: 2, rows: 2 });
@@ -179,6 +184,29 @@ export const EDGES = {
       () => show(1_000_001, 9, 9),
       () => show(0.000_000_99, 9, 9),
     ),
+    Source() {
+      const pieces = (x) => {
+        const sprites = chunks(() => {});
+        sprites.update({ x, y: 0, zoom: 1 }, { width: 1, height: 1 });
+        return sprites.renderer.stats.cached;
+      };
+      assert.deepEqual([2 ** 30 - 1, 2 ** 30].map(pieces), [1, 0]);
+    },
+    "Frames kept of one chunk"() {
+      const kept = (frames) => {
+        const sprites = chunks({ paint() {}, frames, frameDuration: 1 });
+        for (let time = 0; time < frames; time++)
+          sprites.update({ x: 0, y: 0, zoom: 1 }, { width: 1, height: 1, time });
+        return sprites.renderer.chunks()[0].frames;
+      };
+      assert.deepEqual([32, 33].map(kept), [32, 1]);
+    },
+    "Draws of one frame that keep their chunks"() {
+      const sprites = chunks(() => {}, { maxChunks: 0 });
+      for (let view = 0; view < 65; view++)
+        sprites.update({ x: 512 * view, y: 0, zoom: 1 }, { width: 1, height: 1, view });
+      assert.equal(sprites.renderer.stats.cached, 64);
+    },
     Picture: all(
       refuses(/32,?768/, () => new Picture(pixels(32_769, 1))),
       refuses(/268,?435,?456/, () => new Picture(pixels(16_385, 16_384))),
@@ -212,9 +240,9 @@ export const EDGES = {
       for (let count = 1; count < 4096; count++) map.addLayer({});
       assert.throws(() => map.addLayer({}), /4,?096/);
     },
-    "Tiles ever placed on a layer; different tiles on a layer"() {
+    "Placed tiles on a layer; different tiles on a layer"() {
       const map = tileMap();
-      for (let count = 0; count < 2 ** 22; count++) map.removePlaced(0, map.place(0, { tile: 1, x: 0, y: 0 }));
+      for (let count = 0; count < 2 ** 22; count++) map.place(0, { tile: 1, x: 0, y: 0 });
       assert.throws(() => map.place(0, { tile: 1, x: 0, y: 0 }), /4,?194,?304/);
     },
     "Tiles from one `sprites` call": refuses(/1,?048,?576/, () => {

@@ -1,9 +1,9 @@
 import { type RawGrid, RawTileGrid, type RawTileMap } from "../../generated/core.js";
-import { finite, record, whole, wrongType } from "../core/check.js";
+import { count, finite, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Point } from "../core/types.js";
 import { type CellSymbol, Grid } from "../grid/index.js";
-import { count, list, point } from "../tiles/arguments.js";
+import { list, point } from "../tiles/arguments.js";
 import { Flip, type LayerRef, TileMap } from "../tiles/index.js";
 import { ready } from "../tiles/part.js";
 

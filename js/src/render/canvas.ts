@@ -29,3 +29,24 @@ export function createContext(
 export function releaseContext(context: Context2D | null | undefined): void {
   if (context) context.canvas.width = context.canvas.height = 0;
 }
+
+/** A canvas to work on, which is made when first needed and grows to fit. */
+export class Draft {
+  #context: Context2D | null = null;
+
+  /** Its context, at least this large and holding anything. Null if the browser has none. */
+  open(width: number, height: number): Context2D | null {
+    const old = this.#context?.canvas ?? { width: 0, height: 0 };
+    if (old.width < width || old.height < height || this.#context?.isContextLost?.()) {
+      const size = [Math.max(width + 2, old.width), Math.max(height + 2, old.height)] as const;
+      this.free();
+      this.#context = createContext(...size);
+    }
+    return this.#context;
+  }
+
+  free(): void {
+    releaseContext(this.#context);
+    this.#context = null;
+  }
+}

@@ -1,13 +1,15 @@
 import type { Point } from "../core/types.js";
+import { locate } from "./box.js";
 
 /** A press moves this many CSS pixels before it is a drag and no longer a tap. */
 const TAP_SLOP = { mouse: 4, other: 10 };
 /** A wheel has come to rest after this many milliseconds. */
 const WHEEL_REST = 150;
+/** Each `button`'s bit in `buttons`: left or contact, middle, right or barrel, back, forward, eraser. */
+const BUTTON_BITS = [1, 4, 2, 8, 16, 32];
 
 /** What gestures act on. Places are in CSS pixels on the canvas. */
 export interface GestureTarget {
-  locate(event: MouseEvent): Point;
   /** Whether dragging with this button pans. A lone finger is button 0, and two fingers are button 1. */
   pans(button: number): boolean;
   zooms(): boolean;
@@ -46,31 +48,39 @@ export function listenForGestures(canvas: HTMLCanvasElement, target: GestureTarg
   }
 
   on("pointerdown", (event) => {
-    // A primary pointer starts a new gesture, so any press of its kind that is left has lost its release.
     for (const old of presses.values()) {
-      if (event.isPrimary && old.event.pointerType === event.pointerType) end(old, true);
+      const isAlike = old.event.pointerType === event.pointerType;
+      // A touch beside a pen or a mouse is a resting hand, and gives way to them.
+      if (!isAlike && event.pointerType === "touch") return;
+      // A primary pointer starts a new gesture, so any press of its kind that is left has lost its release.
+      if (!isAlike || event.isPrimary) end(old, true);
     }
     const isPinch = presses.size > 0;
     if (presses.size >= 2 || (isPinch && !target.pans(1) && !target.zooms())) return;
     for (const first of presses.values()) {
       const wasClaimed = first.state === "claimed";
       first.state = "drag";
-      first.place = target.locate(first.event);
+      first.place = locate(canvas, first.event);
       if (wasClaimed) target.release(first.event, true);
     }
     const state = isPinch ? "drag" : target.press(event) ? "claimed" : "tap";
-    presses.set(event.pointerId, { event, place: target.locate(event), button: event.button, state });
-    // An event made by a script has no pointer to capture.
-    if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
+    presses.set(event.pointerId, { event, place: locate(canvas, event), button: event.button, state });
+    // An event made by a script has no pointer to capture, and a locked pointer or a removed canvas refuses.
+    if (event.isTrusted && canvas.isConnected && !document.pointerLockElement)
+      canvas.setPointerCapture(event.pointerId);
     if (event.button === 1 && target.pans(1)) event.preventDefault();
   });
 
   on("pointermove", (event) => {
     const press = presses.get(event.pointerId);
     if (!press) return presses.size === 0 ? target.hover(event) : undefined;
+    // While another button is held, a release comes as a move. One that names no button happened out of sight.
+    const isUp = event.isTrusted && !(event.buttons & BUTTON_BITS[press.button]);
+    if (isUp && event.button !== press.button) return end(press, true);
     press.event = event;
+    if (isUp) return end(press, false);
     if (press.state === "claimed") return target.drag(event);
-    const [from, to] = [press.place, target.locate(event)];
+    const [from, to] = [press.place, locate(canvas, event)];
     if (press.state === "tap" && distance(from, to) < TAP_SLOP[event.pointerType === "mouse" ? "mouse" : "other"])
       return;
     press.state = "drag";
@@ -105,7 +115,7 @@ export function listenForGestures(canvas: HTMLCanvasElement, target: GestureTarg
     const steps = Math.max(-300, Math.min(300, event.ctrlKey && Math.abs(pixels) < 50 ? pixels * 6 : pixels));
     clearTimeout(wheelTimer);
     wheelTimer = setTimeout(() => signal.aborted || target.endZoom(), WHEEL_REST);
-    target.zoom(2 ** (-steps / 400), target.locate(event));
+    target.zoom(2 ** (-steps / 400), locate(canvas, event));
   });
 }
 

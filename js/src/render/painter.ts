@@ -3,7 +3,7 @@ import { finite, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
-import { createContext, releaseContext } from "./canvas.js";
+import { Draft } from "./canvas.js";
 import { type ImageLike, isImageLike, Picture } from "./picture.js";
 import type { Patch } from "./plan.js";
 import type { Surfaces } from "./surfaces.js";
@@ -29,6 +29,8 @@ export type RenderSource = Handle<{ free(): void }> | ImageLike | Painting | Pai
 
 /** A source as the renderer uses it. */
 export interface Painter {
+  /** Whether it has pixels of its own, which may be baked as they are and drawn enlarged. */
+  readonly hasPixels: boolean;
   /** Has the cache plan a draw, and gives the plan's address. */
   plan(cache: RawCache): number;
   /** Paints the plan's patch with this index. False if it has to be tried again. */
@@ -62,10 +64,12 @@ function enginePainter(source: Handle<RawSource>, isOwned: boolean): Painter {
   // The first blast would cost an opaque chunk a new canvas.
   const staysOpaque = !("explode" in source);
   return {
+    hasPixels: true,
     plan: (cache) => source.raw.plan_draw(cache),
-    paint(surfaces, { surface, area }, index, cache) {
+    paint(surfaces, patch, index, cache) {
+      const { area } = patch;
       const address = source.raw.paint_patch(cache, index);
-      const context = surfaces.open(surface, area, staysOpaque && engine.scratch[0] === 1);
+      const context = surfaces.open(patch, staysOpaque && engine.scratch[0] === 1);
       const data = new Uint8ClampedArray(engine.buffer, address, area.width * area.height * 4);
       context?.putImageData(new ImageData(data, area.width, area.height), area.x, area.y);
       return context !== null;
@@ -82,7 +86,7 @@ function callbackPainter(painting: Painting): Painter {
   const duration = whole(Math.round(finite(frameDuration, "frameDuration")), "frameDuration", 1);
   const durations = new Uint32Array(whole(frames, "frames", 1, 65536)).fill(duration);
   const raw = RawPainting.bounded(...edgesOf(painting), durations);
-  let draft: Context2D | null = null;
+  const draft = new Draft();
 
   /** Calls the game for `pixels` of a context that shows the world scaled, with its pixel (x, y) in the corner. */
   function call(context: Context2D, pixels: Rect, [scaleX, scaleY, x, y]: number[], frame: number, smooth: boolean) {
@@ -94,15 +98,20 @@ function callbackPainter(painting: Painting): Painter {
       const [width, height] = [pixels.width / scaleX, pixels.height / scaleY];
       const area = { x: (pixels.x + x) / scaleX, y: (pixels.y + y) / scaleY, width, height };
       painting.paint(context as CanvasRenderingContext2D, area, frame);
+    } catch (error) {
+      // The callback may have left states saved, and with them the clip.
+      draft.free();
+      throw error;
     } finally {
       context.restore();
     }
   }
 
   return {
+    hasPixels: false,
     plan: (cache) => raw.plan_draw(cache),
-    paint(surfaces, { surface, area, origin, scale, frame }, _index, _cache, smooth) {
-      const context = surfaces.open(surface, area, false);
+    paint(surfaces, patch, _index, _cache, smooth) {
+      const [{ area, origin, scale, frame }, context] = [patch, surfaces.open(patch, false)];
       if (!context) return false;
       const across = draftSpan(origin.x, area.x, area.width, scale.x);
       const down = draftSpan(origin.y, area.y, area.height, scale.y);
@@ -111,25 +120,20 @@ function callbackPainter(painting: Painting): Painter {
         return true;
       }
       const [width, height] = [across.length, down.length];
-      if (!draft || draft.canvas.width < width || draft.canvas.height < height || draft.isContextLost?.()) {
-        const before = draft?.canvas ?? { width, height };
-        const size = [Math.max(width + 2, before.width), Math.max(height + 2, before.height)] as const;
-        releaseContext(draft);
-        draft = createContext(...size);
-        if (!draft) return false;
-      }
-      call(draft, { x: 0, y: 0, width, height }, [across.scale, down.scale, across.start, down.start], frame, smooth);
+      const sheet = draft.open(width, height);
+      if (!sheet) return false;
+      call(sheet, { x: 0, y: 0, width, height }, [across.scale, down.scale, across.start, down.start], frame, smooth);
       context.save();
       clearAndClip(context, area);
       context.imageSmoothingEnabled = smooth;
-      context.drawImage(draft.canvas, 0, 0, width, height, across.place, down.place, across.extent, down.extent);
+      context.drawImage(sheet.canvas, 0, 0, width, height, across.place, down.place, across.extent, down.extent);
       context.restore();
       return true;
     },
     changed: (area = {} as Rect) => raw.changed(...edgesOf(area)),
     free() {
       raw.free();
-      releaseContext(draft);
+      draft.free();
     },
   };
 }

@@ -2,7 +2,7 @@ import { RawPicture } from "../../generated/core.js";
 import { bytes, finite, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
-import type { Pixels } from "../core/types.js";
+import type { Pixels, Rect } from "../core/types.js";
 import { createContext, releaseContext } from "./canvas.js";
 
 /** A loaded image, a canvas, a bitmap, or pixels as in `ImageData`. */
@@ -43,21 +43,26 @@ export class Picture extends Handle<RawPicture> {
     const { raw } = this;
     whole(x, "x", -MOST_SIDE, MOST_SIDE);
     whole(y, "y", -MOST_SIDE, MOST_SIDE);
-    readParts(image, ({ width, height, data }, left, top) =>
+    readParts(image, { x: 0, y: 0, ...sizeOf(image) }, ({ width, height, data }, left, top) =>
       raw.put(width, height, bytes(data, "data"), x + left, y + top),
     );
   }
 }
 
-/** The pixels of any image. A large one never needs a canvas of its own size. */
-export function toPixels(image: ImageLike): Pixels {
-  const { width, height } = sizeOf(image);
-  if ("data" in image) return image;
+/** The sRGB pixels of any image, or of an `area` of it. A large one never needs a canvas of its own size. */
+export function toPixels(image: ImageLike, area?: Rect): Pixels {
+  const size = sizeOf(image);
+  if (area === undefined && isPlain(image)) return image;
+  const x = whole(area === undefined ? 0 : area?.x, "area.x", 0, size.width - 1);
+  const y = whole(area ? area.y : 0, "area.y", 0, size.height - 1);
+  const width = whole((area ?? size).width, "area.width", 1, size.width - x);
+  const height = whole((area ?? size).height, "area.height", 1, size.height - y);
   const data = new Uint8ClampedArray(width * height * 4);
-  readParts(image, (part, left, top) => {
-    const stride = part.width * 4;
-    for (let y = 0; y < part.height; y++) {
-      data.set(part.data.subarray(y * stride, (y + 1) * stride), ((top + y) * width + left) * 4);
+  readParts(image, { x, y, width, height }, (part, left, top) => {
+    const [from, to] = [Math.max(left, x), Math.min(left + part.width, x + width)];
+    for (let row = 0; row < part.height; row++) {
+      const start = row * part.width - left;
+      data.set(part.data.subarray((start + from) * 4, (start + to) * 4), ((top - y + row) * width + from - x) * 4);
     }
   });
   return { width, height, data };
@@ -69,7 +74,8 @@ export function isImageLike(value: unknown): value is ImageLike {
   return "data" in value || "naturalWidth" in value || "getContext" in value || ("close" in value && "width" in value);
 }
 
-function sizeOf(image: ImageLike): { width: number; height: number } {
+/** The size of a sound image. */
+export function sizeOf(image: ImageLike): { width: number; height: number } {
   if (!isImageLike(image)) throw wrongType(image, "the image", "an image, a canvas, a bitmap or an ImageData");
   const isElement = "naturalWidth" in image;
   if (isElement && !(image.complete && image.naturalWidth > 0)) {
@@ -80,34 +86,43 @@ function sizeOf(image: ImageLike): { width: number; height: number } {
   if (width * height > MOST_PIXELS) {
     throw new RangeError(`a ${width} x ${height} image is past the limit of ${MOST_PIXELS} pixels`);
   }
-  if ("data" in image && bytes(image.data, "the image's data").length !== width * height * 4) {
+  if (isPlain(image) && bytes(image.data, "the image's data").length !== width * height * 4) {
     throw new RangeError(`a ${width} x ${height} image takes ${width * height * 4} bytes, not ${image.data.length}`);
   }
   return { width, height };
 }
 
-function readParts(image: ImageLike, take: (part: Pixels, left: number, top: number) => void): void {
-  const { width, height } = sizeOf(image);
-  const context =
-    "data" in image
-      ? null
-      : createContext(Math.min(width, PART.width), Math.min(height, PART.height), { willReadFrequently: true });
+/** Whether it is bytes of sRGB already. An `ImageData` may have another colour space, or floats. */
+function isPlain(image: ImageLike): image is Pixels {
+  const { colorSpace = "srgb", pixelFormat = "rgba-unorm8" } = image as { colorSpace?: string; pixelFormat?: string };
+  return "data" in image && colorSpace === "srgb" && pixelFormat === "rgba-unorm8";
+}
+
+/** Hands over parts that cover `area`, each with its place in the image. Those of plain pixels are whole rows. */
+function readParts(image: ImageLike, area: Rect, take: (part: Pixels, left: number, top: number) => void): void {
+  const [{ width, height }, right, bottom] = [sizeOf(image), area.x + area.width, area.y + area.height];
+  const size = [Math.min(area.width, PART.width), Math.min(area.height, PART.height)] as const;
+  const context = isPlain(image) ? null : createContext(...size, { willReadFrequently: true });
   try {
-    for (let top = 0; top < height; top += PART.height) {
-      const rows = Math.min(PART.height, height - top);
-      if ("data" in image) {
+    for (let top = area.y; top < bottom; top += PART.height) {
+      const rows = Math.min(PART.height, bottom - top);
+      if (isPlain(image)) {
         const data = bytes(image.data, "data").subarray(top * width * 4, (top + rows) * width * 4);
         take({ width, height: rows, data }, 0, top);
         continue;
       }
       if (!context) throw new Error("the browser has no canvas memory left to read the image with");
-      for (let left = 0; left < width; left += PART.width) {
-        const columns = Math.min(PART.width, width - left);
-        context.clearRect(0, 0, columns, rows);
-        context.drawImage(image, left, top, columns, rows, 0, 0, columns, rows);
-        take(context.getImageData(0, 0, columns, rows), left, top);
+      for (let left = area.x; left < right; left += PART.width) {
+        context.clearRect(0, 0, ...size);
+        if (image instanceof ImageData) context.putImageData(image, -left, -top);
+        // A source rectangle would be in other units for an SVG, or for an image from a `srcset`.
+        else context.drawImage(image, -left, -top, width, height);
+        take(context.getImageData(0, 0, Math.min(PART.width, right - left), rows), left, top);
       }
     }
+  } catch (cause) {
+    if ((cause as Error).name !== "SecurityError") throw cause;
+    throw new Error('the image is from another origin: load it with `crossOrigin = "anonymous"` and CORS', { cause });
   } finally {
     releaseContext(context);
   }

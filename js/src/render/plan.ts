@@ -6,6 +6,10 @@ import type { Chunk } from "./types.js";
 export interface Plan {
   camera: Point;
   stretched: boolean;
+  /** Whether the filter in use blends pixels. */
+  smooth: boolean;
+  /** How many new canvases the moving camera may soon need at once. */
+  reserve: number;
   released: number[];
   patches: Patch[];
   pieces: Piece[];
@@ -21,6 +25,8 @@ export interface Patch {
   scale: Point;
   /** The frame of a paint callback. */
   frame: number;
+  /** All of the surface. */
+  extent: Rect;
   area: Rect;
 }
 
@@ -34,18 +40,17 @@ export interface Piece {
 /** Reads the plan that the engine has just left at `address`. */
 export function readPlan(address: number): Plan {
   const read = new Reader(address);
-  const camera = read.point();
-  const stretched = read.flag();
+  const head = { camera: read.point(), stretched: read.flag(), smooth: read.flag(), reserve: read.number() };
   const [released, patches, pieces, events] = read.list(4, () => read.number());
   return {
-    camera,
-    stretched,
+    ...head,
     released: read.list(released, () => read.number()),
     patches: read.list(patches, () => ({
       surface: read.number(),
       origin: read.point(),
       scale: read.point(),
       frame: read.number(),
+      extent: read.rect(),
       area: read.rect(),
     })),
     pieces: read.list(pieces, () => ({ surface: read.number(), from: read.rect(), to: read.rect() })),

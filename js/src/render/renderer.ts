@@ -1,9 +1,9 @@
 import { RawCache } from "../../generated/core.js";
-import { callable, finite, number, record, whole, wrongType } from "../core/check.js";
+import { callable, finite, flag, number, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
-import { watchForLoss } from "./canvas.js";
+import { Draft, watchForLoss } from "./canvas.js";
 import { type Painter, painterOf, type RenderSource } from "./painter.js";
 import { type Piece, type Plan, readChunks, readPlan } from "./plan.js";
 import { type Screen, screenOf } from "./screen.js";
@@ -13,11 +13,14 @@ import type { Camera, Chunk, Context2D, DrawOptions, RendererOptions, RenderStat
 
 const FILTERS = ["nearest", "smooth"];
 const LAST_LAYER = 0x7fffffff;
+/** The ways of compositing that also erase whatever lies outside the image. */
+const ERASES_AROUND = /copy|-in|source-out|destination-atop/;
 
 /** Draws a terrain, a tile map, a picture or a paint callback on a Canvas 2D context, from a cache of baked chunks. */
 export class Renderer extends Handle<RawCache> {
   readonly #painter: Painter;
   readonly #surfaces = new Surfaces();
+  readonly #draft = new Draft();
   /** Numbers the canvases drawn on, so that the cache can tell their views apart. */
   readonly #targets = new WeakMap<object, number>();
   readonly #turn = countTurns();
@@ -49,20 +52,27 @@ export class Renderer extends Handle<RawCache> {
     if (typeof context?.drawImage !== "function") throw wrongType(context, "the context", "a Canvas 2D context");
     const { canvas } = context;
     const screen = screenOf(context.getTransform(), canvas.width, canvas.height, options?.viewport);
-    const plan = this.bake(screen, this.#numberOf(canvas), camera, options);
+    const plan = this.bake(screen, this.#numberOf(canvas), camera, options, this.#painter.hasPixels);
+    const [left, top, right, bottom] = screen.edges;
+    const [width, height] = [right - left, bottom - top];
+    // Drawn one by one, chunks would show their edges or erase each other.
+    const isOnePicture =
+      screen.turn.some((part) => part % 1) ||
+      (context.filter ?? "none") !== "none" ||
+      ERASES_AROUND.test(context.globalCompositeOperation);
+    const draft = isOnePicture && this.#draft.open(width, height);
     context.save();
     context.setTransform(...screen.turn, 0, 0);
-    context.imageSmoothingEnabled = plan.stretched && this.#options.filter !== "nearest";
-    context.imageSmoothingQuality = "low";
     // Each chunk would cast a shadow of its own.
     context.shadowColor = "transparent";
-    const isPlain = !plan.stretched && screen.turn[0] === 1 && screen.turn[3] === 1;
-    for (const piece of plan.pieces) {
-      const [{ from, to }, image] = [piece, this.canvasOf(piece.surface)];
-      if (!image) continue;
-      // A whole canvas is copied faster than a part of one, and the target clips it anyway.
-      if (isPlain && isCutOnlyByEdges(piece, image, canvas)) context.drawImage(image, to.x - from.x, to.y - from.y);
-      else context.drawImage(image, from.x, from.y, from.width, from.height, to.x, to.y, to.width, to.height);
+    if (draft) {
+      draft.setTransform(1, 0, 0, 1, -left, -top);
+      draft.clearRect(left, top, width + 2, height + 2);
+      this.#copy(plan, draft, false);
+      context.imageSmoothingEnabled = plan.smooth;
+      context.drawImage(draft.canvas, 0, 0, width, height, left, top, width, height);
+    } else {
+      this.#copy(plan, context, screen.turn[0] === 1 && screen.turn[3] === 1);
     }
     context.restore();
     this.report(plan);
@@ -93,7 +103,6 @@ export class Renderer extends Handle<RawCache> {
     const options = { ...this.#options, ...changes };
     const { chunkWidth = 512, chunkHeight = 256, filter, cache = true } = options;
     if (filter !== undefined && !FILTERS.includes(filter)) throw wrongType(filter, "filter", '"nearest" or "smooth"');
-    if (typeof cache !== "boolean") throw wrongType(cache, "cache", "true or false");
     for (const name of ["onBake", "onEvict"] as const) {
       if (options[name] != null) callable(options[name], name);
     }
@@ -103,10 +112,10 @@ export class Renderer extends Handle<RawCache> {
       limit(options.maxBytes, "maxBytes"),
       limit(options.maxChunks, "maxChunks"),
       FILTERS.indexOf(filter ?? ""),
-      cache,
+      flag(cache, "cache"),
     );
     this.#options = options;
-    this.#surfaces.size = { width: chunkWidth, height: chunkHeight };
+    this.#surfaces.releaseSpares();
   }
 
   /** Says that a paint callback would now paint this part of the world differently, or all of it. */
@@ -124,13 +133,14 @@ export class Renderer extends Handle<RawCache> {
     super.free();
     this.#painter.free();
     this.#surfaces.free();
+    this.#draft.free();
   }
 
   /** @internal Brings the chunks of a view up to date. */
-  bake(screen: Screen, target: number, camera: Camera, options: DrawOptions): Plan {
+  bake(screen: Screen, target: number, camera: Camera, options: DrawOptions, enlarges = false): Plan {
     const { raw } = this;
     this.#checkIdle();
-    aim(raw, screen, target, this.#turn(), camera, options);
+    aim(raw, screen, target, this.#turn(), camera, options, enlarges);
     for (const surface of this.#surfaces.lost()) this.#lose(surface);
     const plan = readPlan(this.#painter.plan(raw));
     for (const surface of plan.released) this.#surfaces.release(surface);
@@ -141,8 +151,7 @@ export class Renderer extends Handle<RawCache> {
     try {
       for (; index < plan.patches.length; index++) {
         const patch = plan.patches[index];
-        const smooth = this.#options.filter !== "nearest";
-        if (!this.#painter.paint(this.#surfaces, patch, index, raw, smooth)) unpainted.add(patch.surface);
+        if (!this.#painter.paint(this.#surfaces, patch, index, raw, plan.smooth)) unpainted.add(patch.surface);
       }
     } finally {
       this.#isPainting = false;
@@ -150,6 +159,7 @@ export class Renderer extends Handle<RawCache> {
       for (const { surface } of plan.patches.slice(index)) unpainted.add(surface);
       for (const surface of unpainted) this.#lose(surface);
     }
+    if (index === 0) this.#surfaces.reserve(plan.reserve);
     this.#settled = !plan.stretched && unpainted.size === 0;
     return plan;
   }
@@ -164,6 +174,24 @@ export class Renderer extends Handle<RawCache> {
     for (const { evicted, chunk, pixels } of events) {
       if (evicted) this.#options.onEvict?.(chunk);
       else this.#options.onBake?.(chunk, pixels);
+    }
+  }
+
+  /** Draws the plan's pieces. `isUpright` says that the context measures in the pixels of its canvas. */
+  #copy({ pieces, stretched, smooth }: Plan, context: Context2D, isUpright: boolean): void {
+    context.imageSmoothingEnabled = stretched && smooth;
+    context.imageSmoothingQuality = "low";
+    for (const piece of pieces) {
+      const [{ from, to }, image] = [piece, this.canvasOf(piece.surface)];
+      if (!image) continue;
+      // A whole canvas is copied faster than a part of one, and the target clips it anyway.
+      if (isUpright && !stretched && isCutOnlyByEdges(piece, image, context.canvas)) {
+        const times = Math.round(to.width / from.width);
+        const [x, y] = [to.x - Math.round(from.x * times), to.y - Math.round(from.y * times)];
+        context.drawImage(image, x, y, image.width * times, image.height * times);
+      } else {
+        context.drawImage(image, from.x, from.y, from.width, from.height, to.x, to.y, to.width, to.height);
+      }
     }
   }
 
@@ -189,8 +217,8 @@ function isCutOnlyByEdges({ from, to }: Piece, image: Context2D["canvas"], targe
   return (
     (from.x === 0 || to.x === 0) &&
     (from.y === 0 || to.y === 0) &&
-    (from.x + from.width === image.width || to.x + to.width === target.width) &&
-    (from.y + from.height === image.height || to.y + to.height === target.height)
+    (from.x + from.width > image.width - 1e-6 || to.x + to.width === target.width) &&
+    (from.y + from.height > image.height - 1e-6 || to.y + to.height === target.height)
   );
 }
 
@@ -202,6 +230,7 @@ function aim(
   turn: number,
   camera: Camera,
   options: DrawOptions,
+  enlarges: boolean,
 ) {
   if (typeof camera !== "object" || camera === null) throw wrongType(camera, "the camera", "{ x, y, zoom }");
   record(options, "the options");
@@ -211,7 +240,7 @@ function aim(
   if (!Array.isArray(layers)) throw wrongType(layers, "layers", "[from, to]");
   const [from, to = LAST_LAYER] = layers;
   raw.set_camera(finite(x, "camera.x"), finite(y, "camera.y"), zoom * scale.x, zoom * scale.y, origin.x, origin.y);
-  raw.set_viewport(...edges, target * 256 + whole(view, "view", 0, 255));
+  raw.set_viewport(...edges, target * 256 + whole(view, "view", 0, 255), enlarges);
   const end = whole(to === Infinity ? LAST_LAYER : to, "layers[1]", whole(from, "layers[0]", 0));
   raw.set_moment(from, end, finite(time, "time"), performance.now(), zooming);
 }

@@ -1,10 +1,12 @@
 import { callable, finite, record, wrongType } from "../core/check.js";
 import type { Point, Rect } from "../core/types.js";
+import { contentSize, locate } from "./box.js";
 import { listenForGestures } from "./gestures.js";
 import type { Camera } from "./types.js";
 
 /** iOS refuses a canvas with more pixels. */
 const MOST_PIXELS = 4096 * 4096;
+const LEAST_ZOOM = 1 / 64;
 
 /** A pointer, with `x` and `y` in world units. */
 export interface ViewportPointer extends Point {
@@ -17,7 +19,7 @@ export interface ViewportPointer extends Point {
 export interface ViewportOptions {
   /** The part of the world that the view stays in. Where the view is larger, it is centred. */
   bounds?: Rect;
-  /** The least zoom, in CSS pixels a world unit. Default 1/64. */
+  /** The least zoom, in CSS pixels a world unit. Default 1/64, or less if `fit` needs it. */
   minZoom?: number;
   /** The greatest zoom. Default 64. */
   maxZoom?: number;
@@ -54,6 +56,7 @@ export class Viewport {
   #deviceRatio = 0;
   /** What `fit` showed and the camera that it chose. While the camera is still that, a resize fits again. */
   #fitted: { area: Rect; margin: number; camera: Camera } | undefined;
+  #leastZoom = LEAST_ZOOM;
   readonly #stop = new AbortController();
   readonly #observer: ResizeObserver;
 
@@ -114,7 +117,7 @@ export class Viewport {
   /** The world point under a pointer event, or under a place in CSS pixels on the canvas. */
   toWorld(place: { clientX: number; clientY: number } | Point): Point {
     if (typeof place !== "object" || place === null) throw wrongType(place, "the place", "an event or { x, y }");
-    const { x, y } = "clientX" in place ? this.#locate(place) : place;
+    const { x, y } = "clientX" in place ? locate(this.canvas, place) : place;
     const { camera } = this;
     return { x: camera.x + finite(x, "x") / camera.zoom, y: camera.y + finite(y, "y") / camera.zoom };
   }
@@ -130,7 +133,11 @@ export class Viewport {
   fit(area: Rect, margin = 0): void {
     const { x, y, width, height } = checkArea(area, "area");
     const [across, down] = [this.width - 2 * finite(margin, "margin"), this.height - 2 * margin];
-    if (across > 0 && down > 0) this.camera.zoom = this.#allowed(Math.min(across / width, down / height));
+    if (across > 0 && down > 0) {
+      const zoom = Math.min(across / width, down / height);
+      this.#leastZoom = Math.min(this.#leastZoom, zoom);
+      this.camera.zoom = this.#allowed(zoom);
+    }
     this.centerOn(x + width / 2, y + height / 2);
     this.#fitted = { area: { x, y, width, height }, margin, camera: { ...this.camera } };
   }
@@ -171,6 +178,7 @@ export class Viewport {
   free(): void {
     this.#stop.abort();
     this.#observer.disconnect();
+    delete this.camera.zooming;
     this.canvas.style.touchAction = "";
   }
 
@@ -186,7 +194,7 @@ export class Viewport {
 
   #allowed(zoom: number): number {
     const { minZoom, maxZoom = Math.max(64, minZoom ?? 0) } = this.#options;
-    return Math.min(maxZoom, Math.max(minZoom ?? 1 / 64, zoom));
+    return Math.min(maxZoom, Math.max(minZoom ?? this.#leastZoom, zoom));
   }
 
   #confine(): void {
@@ -200,29 +208,9 @@ export class Viewport {
     camera.y = within(camera.y, bounds.y, bounds.height - this.height / camera.zoom);
   }
 
-  /** The canvas's content box in its own CSS pixels, and where that starts in its border box. */
-  #box(): Rect & { outer: Point } {
-    const style = getComputedStyle(this.canvas);
-    const edge = (side: string): number =>
-      pixelsOf(style.getPropertyValue(`padding-${side}`)) + pixelsOf(style.getPropertyValue(`border-${side}-width`));
-    const [x, y] = [edge("left"), edge("top")];
-    const [across, down] = [x + edge("right"), y + edge("bottom")];
-    const inner = (size: string, edges: number): number =>
-      this.canvas.offsetWidth > 0 ? pixelsOf(size) - (style.boxSizing === "border-box" ? edges : 0) : 0;
-    const [width, height] = [inner(style.width, across), inner(style.height, down)];
-    return { x, y, width, height, outer: { x: width + across, y: height + down } };
-  }
-
-  #locate({ clientX, clientY }: { clientX: number; clientY: number }): Point {
-    const [box, shown] = [this.#box(), this.canvas.getBoundingClientRect()];
-    // A CSS transform may have scaled the canvas.
-    const x = (finite(clientX, "clientX") - shown.left) * (box.outer.x / shown.width || 1) - box.x;
-    return { x, y: (finite(clientY, "clientY") - shown.top) * (box.outer.y / shown.height || 1) - box.y };
-  }
-
   /** Takes the size from CSS, and keeps the middle of the view where it was. A hidden canvas keeps its last size. */
   #measure(exact?: ResizeObserverSize): boolean {
-    const { width, height } = this.#box();
+    const { width, height } = contentSize(this.canvas);
     this.#deviceRatio = devicePixelRatio;
     if (width <= 0 || height <= 0) return false;
     const most = Math.sqrt(MOST_PIXELS / ((width + 1) * (height + 1)));
@@ -278,14 +266,13 @@ export class Viewport {
   #listen(): void {
     const { camera } = this;
     const pointer = (event: PointerEvent): ViewportPointer => {
-      const screen = this.#locate(event);
+      const screen = locate(this.canvas, event);
       return { ...this.toWorld(screen), screen, event };
     };
     const moved = (): void => this.#options.onMove?.(camera);
     listenForGestures(
       this.canvas,
       {
-        locate: (event) => this.#locate(event),
         pans: (button) => (this.#options.pan === "secondary" ? button !== 0 : this.#options.pan !== false),
         zooms: () => this.#options.zoom ?? this.#options.pan !== false,
         pan: (dx, dy) => {
@@ -313,10 +300,6 @@ export class Viewport {
       this.#stop.signal,
     );
   }
-}
-
-function pixelsOf(length: string): number {
-  return Number.parseFloat(length) || 0;
 }
 
 function positive(value: number, name: string): number {

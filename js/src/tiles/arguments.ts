@@ -1,14 +1,10 @@
-import { bytes, finite, flag, record, whole, wrongType } from "../core/check.js";
+import { bytes, count, finite, flag, record, whole, wrongType } from "../core/check.js";
 import type { Point, Rect } from "../core/types.js";
-import { toPixels } from "../render/index.js";
-import type { LayerStyle, TileArray, TileImage, TileStyle } from "./types.js";
+import { type Context2D, toPixels } from "../render/index.js";
+import type { LayerRange, LayerStyle, TileArray, TileImage, TileStyle } from "./types.js";
 
 /** The engine's limit on the cells of one call. More must not be copied in, as that could exhaust its memory. */
 const MOST_CELLS = 2 ** 26;
-
-export function count(value: number, name: string): number {
-  return whole(value, name, 0);
-}
 
 /** An id with its flips. JavaScript's `|` makes those with the top bit negative. */
 export function tile(value: number, name = "tile"): number {
@@ -33,6 +29,15 @@ export function rect(value: Rect, name: string, check = finite): [number, number
   return [...point(value, name, check), side("width"), side("height")];
 }
 
+/** A rectangle of whole pixels that lies in a picture of this size. */
+export function source(value: Rect, { width, height }: Omit<Rect, "x" | "y">): [number, number, number, number] {
+  const x = whole(record(value, "source").x, "source.x", 0, width - 1);
+  const y = whole(value.y, "source.y", 0, height - 1);
+  const side = (key: "width" | "height", most: number): number =>
+    whole(value[key], `source.${key}, to fit the picture,`, 1, most);
+  return [x, y, side("width", width - x), side("height", height - y)];
+}
+
 /** The index of a choice, where leaving it out is the first. */
 export function choice(value: string | undefined, name: string, choices: readonly string[]): number {
   const index = value === undefined ? 0 : choices.indexOf(value);
@@ -40,9 +45,25 @@ export function choice(value: string | undefined, name: string, choices: readonl
   return index;
 }
 
-export function image(value: TileImage): [number, number, Uint8Array] {
-  const { width, height, data } = toPixels(value);
+export function image(value: TileImage, area?: Rect): [number, number, Uint8Array] {
+  const { width, height, data } = toPixels(value, area);
   return [width, height, bytes(data, "data")];
+}
+
+/** The first layer and one past the last. Both may be left out. */
+export function layers(value: LayerRange | undefined): [number, number] {
+  const [from, to = Infinity] = list(value ?? [0], "layers") as LayerRange;
+  return [count(from, "layers[0]"), to === Infinity ? 0x7fffffff : whole(to, "layers[1]", from)];
+}
+
+/** The part of the world that a context's canvas shows. */
+export function visible(ctx: Context2D): Rect {
+  const [back, { width, height }] = [ctx.getTransform().inverse(), ctx.canvas];
+  const corners = [0, width].flatMap((x) => [0, height].map((y) => back.transformPoint({ x, y })));
+  // A context scaled to nothing has no way back, and shows nothing.
+  const [xs, ys] = [corners.map(({ x }) => x || 0), corners.map(({ y }) => y || 0)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
 }
 
 export function tileStyle({ offset = { x: 0, y: 0 }, fitCell = false, keepAspect = false }: TileStyle): number[] {

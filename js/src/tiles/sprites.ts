@@ -21,7 +21,7 @@ export function readDrawn(numbers: Float64Array, at: number): DrawnTile {
     width: numbers[at + 6],
     height: numbers[at + 7],
     depth: numbers[at + 8],
-  };
+  } as DrawnTile;
 }
 
 /** Keeps a canvas for each picture of a map that has been listed. */
@@ -55,7 +55,10 @@ export class SpriteCanvases {
     if (!canvas) {
       const pixels = new ImageData(new Uint8ClampedArray(raw.picture(layer, picture)), width, height);
       canvas = new OffscreenCanvas(width, height);
-      canvas.getContext("2d")?.putImageData(pixels, 0, 0);
+      const context = canvas.getContext("2d");
+      // Short of canvas memory, the next call tries again.
+      if (!context) return canvas;
+      context.putImageData(pixels, 0, 0);
       canvas.addEventListener("contextlost", () => this.clear());
       this.#canvases.set(key, canvas);
       this.#pixels += width * height;

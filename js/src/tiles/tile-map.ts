@@ -1,8 +1,11 @@
 import { RawTileMap } from "../../generated/core.js";
-import { callable, finite, flag, number, record, text, whole, wrongType } from "../core/check.js";
+import { callable, count, finite, flag, number, record, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
+import { sizeOf } from "../render/picture.js";
+import { frameTime } from "../render/turns.js";
+import type { Context2D } from "../render/types.js";
 import * as read from "./arguments.js";
 import { ready } from "./part.js";
 import { readDrawn, SpriteCanvases } from "./sprites.js";
@@ -40,13 +43,13 @@ export class TileMap extends Handle<RawTileMap> {
     const axis = read.choice(options.staggerAxis, "staggerAxis", ["y", "x"]);
     const smooth = read.choice(options.filter, "filter", ["nearest", "smooth"]) === 1;
     const raw = new RawTileMap(
-      read.count(tileWidth, "tileWidth"),
-      read.count(tileHeight, "tileHeight"),
+      count(tileWidth, "tileWidth"),
+      count(tileHeight, "tileHeight"),
       orientation,
       2 * axis + read.choice(options.staggerIndex, "staggerIndex", ["odd", "even"]),
-      read.count(options.hexSide ?? ((axis ? tileWidth : tileHeight) >> 2) * 2, "hexSide"),
-      read.count(columns, "columns"),
-      read.count(rows, "rows"),
+      count(options.hexSide ?? ((axis ? tileWidth : tileHeight) >> 2) * 2, "hexSide"),
+      count(columns, "columns"),
+      count(rows, "rows"),
       flag(infinite, "infinite"),
       read.choice(options.renderOrder, "renderOrder", ["right-down", "right-up", "left-down", "left-up"]),
       smooth,
@@ -75,13 +78,18 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Cuts a picture into tiles. An id that is already taken gets the new picture, wherever it is used. */
   addTileset(image: Tiles.TileImage, options: Tiles.TilesetOptions = {}): { firstId: number; count: number } {
-    const { firstId = this.raw.next_id(), margin = 0, spacing = 0, count = 0x7fffffff } = record(options, "options");
+    const {
+      firstId = this.raw.next_id(),
+      margin = 0,
+      spacing = 0,
+      count: most = 0x7fffffff,
+    } = record(options, "options");
     const numbers = Int32Array.of(
-      read.count(firstId, "firstId"),
+      count(firstId, "firstId"),
       ...this.#tileSize(options),
-      read.count(margin, "margin"),
-      read.count(spacing, "spacing"),
-      read.count(count, "count"),
+      count(margin, "margin"),
+      count(spacing, "spacing"),
+      count(most, "count"),
       ...read.tileStyle(options),
     );
     return { firstId, count: this.raw.add_tileset(...read.image(image), numbers) };
@@ -94,27 +102,35 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Makes tiles of any parts of one picture, as in an atlas, and returns their ids. */
   addTiles(image: Tiles.TileImage, tiles: readonly Tiles.TileOptions[]): number[] {
-    const [width, height, data] = read.image(image);
+    const size = sizeOf(image);
     let next = this.raw.next_id();
+    let [left, top, right, bottom] = [size.width, size.height, 0, 0];
     const cuts = Array.from(read.list(tiles, "tiles"), (tile) => {
-      const { id = next, source = { ...ORIGIN, width, height } } = record(tile, "a tile");
-      next = Math.max(next, read.count(id, "id") + 1);
-      return [id, ...read.rect(source, "source", whole), ...read.tileStyle(tile)];
+      const { id = next, source = { ...ORIGIN, ...size } } = record(tile, "a tile");
+      const [x, y, width, height] = read.source(source, size);
+      next = Math.max(next, count(id, "id") + 1);
+      [left, top] = [Math.min(left, x), Math.min(top, y)];
+      [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
+      return [id, x, y, width, height, ...read.tileStyle(tile)];
     });
-    this.raw.add_tiles(width, height, data, Int32Array.from(cuts.flat()));
+    if (cuts.length === 0) return [];
+    // Only the part in use is copied, or taking an atlas apart tile by tile would keep a copy of it for each.
+    const used = read.image(image, { x: left, y: top, width: right - left, height: bottom - top });
+    this.raw.add_tiles(
+      ...used,
+      Int32Array.from(cuts.flatMap(([id, x, y, ...rest]) => [id, x - left, y - top, ...rest])),
+    );
     return cuts.map(([id]) => id);
   }
 
   /** Makes a tile loop through the pictures of `frames`, each for so many milliseconds. No frames make it still again. */
   animate(id: number, frames: readonly number[], duration: number | readonly number[]): void {
-    const ids = Uint32Array.from(read.list(frames, "frames"), (frame) => read.count(frame, "a frame"));
+    const ids = Uint32Array.from(read.list(frames, "frames"), (frame) => count(frame, "a frame"));
     const durations = Array.isArray(duration) ? duration : frames.map(() => duration as number);
     if (durations.length !== ids.length)
       throw new RangeError(`${ids.length} frames have ${durations.length} durations`);
-    const milliseconds = Uint32Array.from(durations, (each) =>
-      read.count(Math.round(number(each, "duration")), "duration"),
-    );
-    this.raw.animate(read.count(id, "id"), ids, milliseconds);
+    const milliseconds = Uint32Array.from(durations, (each) => count(Math.round(number(each, "duration")), "duration"));
+    this.raw.animate(count(id, "id"), ids, milliseconds);
   }
 
   /** The layers, back to front. */
@@ -124,7 +140,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** The index of the rearmost layer with this name. Throws if there is none. */
   layerIndex(layer: Tiles.LayerRef): number {
-    if (typeof layer !== "string") return read.count(layer, "layer");
+    if (typeof layer !== "string") return count(layer, "layer");
     const index = this.raw.find_layer(layer);
     if (index !== undefined) return index;
     throw new RangeError(
@@ -163,7 +179,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Gives a layer another index. Those between move along by one. */
   moveLayer(layer: Tiles.LayerRef, index: number): void {
-    this.raw.move_layer(this.layerIndex(layer), read.count(index, "index"));
+    this.raw.move_layer(this.layerIndex(layer), count(index, "index"));
   }
 
   /** Removes a layer. The indexes of those in front of it fall by one. */
@@ -194,7 +210,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Puts one tile in every cell of a rectangle. */
   fill(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number, tile: number): void {
-    const size = [read.count(columns, "columns"), read.count(rows, "rows")] as const;
+    const size = [count(columns, "columns"), count(rows, "rows")] as const;
     this.raw.fill(this.layerIndex(layer), whole(column, "column"), whole(row, "row"), ...size, read.tile(tile));
   }
 
@@ -215,7 +231,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Takes away a placed tile, and returns whether it was there. The others keep their numbers. */
   removePlaced(layer: Tiles.LayerRef, placed: number): boolean {
-    return this.raw.remove_placed(this.layerIndex(layer), read.count(placed, "placed"));
+    return this.raw.remove_placed(this.layerIndex(layer), count(placed, "placed"));
   }
 
   /**
@@ -244,9 +260,17 @@ export class TileMap extends Handle<RawTileMap> {
     return Array.from({ length: flat.length / 2 }, (_, index) => ({ x: flat[2 * index], y: flat[2 * index + 1] }));
   }
 
-  /** The frontmost tile that paints the pixel at a point, so that a tree is found by its crown. `time` is in milliseconds. */
-  pick(x: number, y: number, options: { time?: number } = {}): Tiles.DrawnTile | null {
-    return this.raw.pick(finite(x, "x"), finite(y, "y"), timeOf(options)) ? readDrawn(engine.scratch, 0) : null;
+  /** The frontmost tile that paints the pixel at a point, so that a tree is found by its crown. */
+  pick(x: number, y: number, options: Tiles.LookOptions = {}): Tiles.DrawnTile | null {
+    const [time, layers] = [timeOf(options), read.layers(options.layers)];
+    return this.raw.pick(finite(x, "x"), finite(y, "y"), ...layers, time) ? readDrawn(engine.scratch, 0) : null;
+  }
+
+  /** Takes away a tile that `pick` or `sprites` gave, whether it is in a cell or placed. */
+  remove(tile: Tiles.DrawnTile): void {
+    record(tile, "the tile");
+    if (tile.placed === undefined) this.set(tile.layer, tile.column, tile.row, 0);
+    else this.removePlaced(tile.layer, tile.placed);
   }
 
   /** The tiles of a layer that paint in `view`, back to front by `depth`, even if the layer is hidden. */
@@ -256,14 +280,13 @@ export class TileMap extends Handle<RawTileMap> {
   }
 
   /**
-   * Draws a layer's tiles in `view` and your actors together, back to front, so that a character can walk behind a
+   * Draws a layer's tiles and your actors together, back to front, so that a character can walk behind a
    * tree. The context must be in world units. Leave the layer out of what the `Renderer` draws.
    */
-  drawSorted(
-    ctx: CanvasRenderingContext2D,
+  drawSorted<Context extends Context2D>(
+    ctx: Context,
     layer: Tiles.LayerRef,
-    view: Rect,
-    actors: readonly Tiles.Actor[],
+    actors: readonly Tiles.Actor<Context>[],
     options: { time?: number } = {},
   ): void {
     if (typeof ctx?.drawImage !== "function") throw wrongType(ctx, "ctx", "a 2D context");
@@ -279,7 +302,7 @@ export class TileMap extends Handle<RawTileMap> {
         waiting[next].draw(ctx);
       }
     };
-    for (const { image, x, y, depth } of this.sprites(layer, view, options)) {
+    for (const { image, x, y, depth } of this.sprites(layer, read.visible(ctx), options)) {
       drawActors(depth);
       ctx.imageSmoothingEnabled = this.#smooth;
       ctx.drawImage(image, x, y);
@@ -288,10 +311,9 @@ export class TileMap extends Handle<RawTileMap> {
     drawActors(Number.POSITIVE_INFINITY);
   }
 
-  /** A picture of a rectangle of whole pixels, by default the `frame`. `layers` is the first, and one past the last. */
-  toPixels(area: Rect = this.frame, options: { time?: number; layers?: readonly [number, number] } = {}): Pixels {
-    const [time, [from, to]] = [timeOf(options, 0), read.list(options.layers ?? [0, 0x7fffffff], "layers")];
-    const layers = [read.count(from, "layers[0]"), read.count(to === Infinity ? 0x7fffffff : to, "layers[1]")] as const;
+  /** A picture of a rectangle of whole pixels, by default the `frame` at time 0. */
+  toPixels(area: Rect = this.frame, options: Tiles.LookOptions = {}): Pixels {
+    const [time, layers] = [timeOf(options, 0), read.layers(options.layers)];
     const data = this.raw.to_pixels(...read.rect(area, "area", whole), ...layers, time);
     return { width: area.width, height: area.height, data: new Uint8ClampedArray(data.buffer) };
   }
@@ -302,7 +324,7 @@ export class TileMap extends Handle<RawTileMap> {
   }
 
   #tileSize({ tileWidth = this.tileWidth, tileHeight = this.tileHeight }): [number, number] {
-    return [read.count(tileWidth, "tileWidth"), read.count(tileHeight, "tileHeight")];
+    return [count(tileWidth, "tileWidth"), count(tileHeight, "tileHeight")];
   }
 
   #optional(layer: Tiles.LayerRef | undefined): number | undefined {
@@ -330,10 +352,7 @@ function scratchRect(): Rect {
   return { x, y, width, height };
 }
 
-/** By default it is the time of the current animation frame, as for a `Renderer`. */
-function timeOf(
-  options: { time?: number },
-  otherwise = Number(globalThis.document?.timeline.currentTime ?? 0),
-): number {
-  return finite(record(options, "options").time ?? otherwise, "time");
+/** By default it is the clock that a `Renderer` uses, and 0 where none can draw. */
+function timeOf(options: { time?: number }, otherwise?: number): number {
+  return finite(record(options, "options").time ?? otherwise ?? (globalThis.OffscreenCanvas ? frameTime() : 0), "time");
 }

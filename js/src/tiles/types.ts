@@ -144,31 +144,36 @@ export interface PlacedTile extends Point {
   opacity?: number;
 }
 
-/** One tile as it is drawn, with the rectangle that it paints. */
-export interface DrawnTile extends Rect {
+/** The first layer, and one past the last, which may be left out. */
+export type LayerRange = readonly [from: number, to?: number];
+
+/** What of a map is looked at. */
+export interface LookOptions {
+  /** The clock of its animations, in milliseconds. */
+  time?: number;
+  /** By default, all. */
+  layers?: LayerRange;
+}
+
+/** One tile as it is drawn, with the rectangle that it paints. It has a cell, or else the number that `place` gave it. */
+export type DrawnTile = Rect & {
   /** The index of its layer. */
   layer: number;
   /** Its id and flips. */
   tile: number;
-  /** Its column, unless it is a placed tile. */
-  column: number | undefined;
-  /** Its row, unless it is a placed tile. */
-  row: number | undefined;
-  /** The number that `place` gave it, if it is a placed tile. */
-  placed: number | undefined;
   /** The y that it stands at: the bottom of a rectangular cell or a placed tile, and the middle of any other cell. */
   depth: number;
-}
+} & ({ column: number; row: number; placed: undefined } | { column: undefined; row: undefined; placed: number });
 
 /** A tile to draw yourself, with `ctx.drawImage(image, x, y)`. */
-export interface TileSprite extends DrawnTile {
+export type TileSprite = DrawnTile & {
   /** Its picture: flipped, tinted and at the right frame. Tiles that look alike share one. */
   readonly image: OffscreenCanvas;
-}
+};
 
 /** Something of yours that stands among the tiles. */
-export interface Actor {
+export interface Actor<Context = CanvasRenderingContext2D> {
   /** The world y of its feet. */
   y: number;
-  draw(ctx: CanvasRenderingContext2D): void;
+  draw(ctx: Context): void;
 }

@@ -46,7 +46,7 @@ export const FUNCTIONS = {
   parseLevel: [LEVEL, { section: "test", url: "a.level.json" }],
   loadLevel: ["/none", { section: "test", timeout: 60_000, signal: new AbortController().signal, fetch: fetchLevel }],
   watchLevel: (s) => ["/none", nothing, { section: "test", since: s.Level, timeout: 9000, onError: nothing }],
-  toPixels: several([pixels(4)], (s) => [s.canvas]),
+  toPixels: several([pixels(4), { x: 1, y: 1, width: 2, height: 2 }], (s) => [s.canvas]),
   phaserGround: (s) => [REFUSED, s.Terrain, {}],
   pixiGround: (s) => [REFUSED, {}, s.Terrain, {}],
   aim: several(
@@ -237,9 +237,10 @@ export const CLASSES = {
     tileToWorld: [1, 1, 0],
     worldToTile: [1, 1, 0],
     cellOutline: [1, 1, 0],
-    pick: [1, 1, { time: 5 }],
+    pick: [1, 1, { time: 5, layers: [0, 2] }],
+    remove: several([{ layer: 0, column: 1, row: 1 }], [{ layer: 1, placed: 0 }]),
     sprites: [0, area, { time: 5 }],
-    drawSorted: (s) => [s.context, 0, area, [{ y: 3, draw: nothing }], { time: 5 }],
+    drawSorted: (s) => [s.context, 0, [{ y: 3, draw: nothing }], { time: 5 }],
     toPixels: [area, { time: 5, layers: [0, 2] }],
   },
   TileGrid: {

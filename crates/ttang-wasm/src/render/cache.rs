@@ -36,8 +36,8 @@ impl RawCache {
         self.view.origin = Vec2::new(origin_x, origin_y);
     }
 
-    pub fn set_viewport(&mut self, x0: i32, y0: i32, x1: i32, y1: i32, id: u32) {
-        (self.view.viewport, self.view.id) = (PixelRect::new(x0, y0, x1, y1), id);
+    pub fn set_viewport(&mut self, x0: i32, y0: i32, x1: i32, y1: i32, id: u32, enlarges: bool) {
+        (self.view.viewport, self.view.id, self.view.enlarges) = (PixelRect::new(x0, y0, x1, y1), id, enlarges);
     }
 
     pub fn set_moment(&mut self, from_layer: u32, to_layer: u32, time: f64, now: f64, zooming: Option<bool>) {
@@ -57,10 +57,6 @@ impl RawCache {
         give(counts.map(|count| count as f64));
     }
 
-    pub fn clear(&mut self) {
-        self.cache.clear();
-    }
-
     pub fn lose(&mut self, surface: u32) {
         self.cache.lose(SurfaceId(surface));
     }
@@ -72,13 +68,15 @@ impl RawCache {
         let numbers = &mut self.numbers;
         numbers.clear();
         let counts = [plan.released.len(), plan.patches.len(), plan.pieces.len(), plan.events.len()];
-        numbers.extend_from_slice(&[plan.camera.x, plan.camera.y, f64::from(plan.stretched)]);
+        let (stretched, smooth) = (plan.stretched.into(), (plan.filter == Filter::Smooth).into());
+        numbers.extend_from_slice(&[plan.camera.x, plan.camera.y, stretched, smooth, plan.reserve.into()]);
         numbers.extend_from_slice(&counts.map(|count| count as f64));
         plan.released.iter().for_each(|surface| numbers.push(surface.0.into()));
         for patch in &plan.patches {
             let frame = source.timelines().first().map_or(0, |timeline| timeline.frame_at(patch.time));
             let (origin, scale) = (patch.origin, patch.scale);
             numbers.extend_from_slice(&[patch.surface.0.into(), origin.x, origin.y, scale.x, scale.y, frame as f64]);
+            push_pixels(numbers, patch.extent);
             push_pixels(numbers, patch.area);
         }
         for piece in &plan.pieces {

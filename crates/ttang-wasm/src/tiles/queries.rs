@@ -36,8 +36,8 @@ impl RawTileMap {
         Ok(())
     }
 
-    pub fn pick(&self, x: f64, y: f64, time: f64) -> bool {
-        self.inner.pick(Vec2::new(x, y), time as u64).inspect(|drawn| give(record(drawn))).is_some()
+    pub fn pick(&self, x: f64, y: f64, from: u32, to: u32, time: f64) -> bool {
+        self.inner.pick(Vec2::new(x, y), from..to, time as u64).inspect(|drawn| give(record(drawn))).is_some()
     }
 
     pub fn depth_sorted(&self, layer: usize, x: f64, y: f64, width: f64, height: f64, time: f64) -> Outcome<Vec<f64>> {

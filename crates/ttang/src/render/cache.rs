@@ -1,5 +1,3 @@
-use std::ops::Range;
-
 use super::chunk::{Chunk, Key, Sheet};
 use super::fetch::blank;
 use super::pane::Pane;
@@ -18,6 +16,8 @@ const PREFETCH_INTERVAL: f64 = 199.9;
 const MOST_PANES: usize = 64;
 /// Milliseconds on the real clock after which a view that has not been drawn again no longer counts as visible.
 const PANE_LIFE: f64 = 5000.0;
+/// An enlarged surface keeps at least this many pixels a side, so that it falls little short of a chunk.
+const LEAST_SIDE: u32 = 8;
 
 /// Decides which chunks of one [`Source`] to bake, show and drop, and paints them. The host keeps their pixels, in
 /// whatever its graphics library draws fastest; [`Renderer`](super::Renderer) is such a host for plain buffers.
@@ -70,7 +70,7 @@ impl ChunkCache {
         if ![config.chunk_width, config.chunk_height].iter().all(|side| (8..=4096).contains(side)) {
             return Err(RenderError::ChunkSize(config.chunk_width, config.chunk_height));
         }
-        if config.chunk() != self.config().chunk() || config.enabled != self.config().enabled {
+        if config.surface(1) != self.config().surface(1) || config.enabled != self.config().enabled {
             self.clear();
         }
         self.store.config = config;
@@ -84,7 +84,7 @@ impl ChunkCache {
         let scaling = Scaling { scale, filter: self.config().filter.unwrap_or(source.filter()) };
         self.draws += 1;
         self.store.begin();
-        self.store.plan.camera = view.snapped_camera();
+        (self.store.plan.camera, self.store.plan.filter) = (view.snapped_camera(), scaling.filter);
         self.read_clock(view);
         self.read_changes(source);
 
@@ -93,7 +93,7 @@ impl ChunkCache {
             let factor = source.parallax(layer);
             let next = (layer + 1..end).find(|&other| source.parallax(other) != factor).unwrap_or(end);
             let scroll = view.scroll(view.parallax_camera(factor, source.parallax_origin()));
-            self.open_pane(view, layer..next, scroll, scaling);
+            self.open_pane(View { layers: layer..next, ..view.clone() }, scroll, scaling);
             layer = next;
         }
         let panes: Vec<Pane> = self.store.panes.iter().filter(|pane| pane.drawn == self.draws).cloned().collect();
@@ -109,7 +109,7 @@ impl ChunkCache {
         }
         let mut room = if source.timelines().is_empty() { 0 } else { self.store.room_for_frames() };
         for pane in &panes {
-            self.store.plan.stretched |= pane.view.scale != pane.sheet.scale;
+            self.store.plan.stretched |= pane.view.scale != pane.sheet.view_scale;
             for (column, row) in pane.visible.positions() {
                 self.show(source, pane, pane.sheet.key(column, row), time, &mut room);
             }
@@ -160,7 +160,7 @@ impl ChunkCache {
     pub fn lose(&mut self, surface: SurfaceId) {
         for chunk in self.store.chunks.values_mut() {
             if let Some(frame) = chunk.frames.iter_mut().find(|frame| frame.surface == surface) {
-                frame.spoil(chunk.extent);
+                frame.spoil(chunk.sheet.extent);
                 chunk.is_changed = true;
             }
         }
@@ -193,8 +193,7 @@ impl ChunkCache {
     }
 
     /// Notes what a run of layers shows now, in place of what it showed in the frame before.
-    fn open_pane(&mut self, view: &View, layers: Range<u32>, scroll: Vec2, scaling: Scaling) {
-        let view = View { layers, ..view.clone() };
+    fn open_pane(&mut self, view: View, scroll: Vec2, scaling: Scaling) {
         let panes = &mut self.store.panes;
         let before = panes.iter().position(|pane| pane.is_continued_by(&view)).map(|index| panes.remove(index));
         // What has not been drawn since this pane's last frame has left the screen.
@@ -212,6 +211,7 @@ impl ChunkCache {
         let is_resting = |pane: &&Pane| pane.scroll == scroll && pane.view.scale == view.scale;
         let mut pane = Pane {
             moved_at: before.as_ref().filter(is_resting).map_or(self.clock.0, |pane| pane.moved_at),
+            is_moving: before.as_ref().is_some_and(|pane| pane.scroll != scroll && pane.view.scale == view.scale),
             zoom_frames: before.map_or(0, |pane| pane.zoom_frames_at(&view)),
             sheet,
             view,
@@ -221,25 +221,37 @@ impl ChunkCache {
             capacity: 0,
             drawn: self.draws,
         };
-        pane.frame(self.bounds, self.config().chunk());
+        pane.frame(self.bounds);
         self.store.panes.push(pane);
     }
 
     /// The sheet that a view shows: one that is in use if possible.
     fn sheet(&mut self, view: &View, scaling: Scaling) -> Sheet {
+        let (config, times) = (self.config(), scaling.scale.x as u32);
+        let (layers, scale) = (view.layers.clone(), view.scale);
+        let mut sheet = Sheet { id: 0, layers, scale, view_scale: scale, scaling, extent: config.surface(1) };
+        if view.enlarges
+            && scaling == (Scaling { scale: Vec2::new(times.into(), times.into()), filter: Filter::Nearest })
+            && times <= config.chunk_width.min(config.chunk_height) / LEAST_SIDE
+        {
+            sheet.scale = scale / f64::from(times);
+            (sheet.scaling.scale, sheet.extent) = (Vec2::new(1.0, 1.0), config.surface(times));
+        }
         let of_chunks = self.store.chunks.values().map(|chunk| &chunk.sheet);
-        let mut known = self.store.panes.iter().map(|pane| &pane.sheet).chain(of_chunks);
-        let same = known.find(|old| old.layers == view.layers && old.scale == view.scale && old.scaling == scaling);
-        same.cloned().unwrap_or_else(|| {
-            self.sheets_made += 1;
-            Sheet { id: self.sheets_made, layers: view.layers.clone(), scale: view.scale, scaling }
-        })
+        for known in self.store.panes.iter().map(|pane| &pane.sheet).chain(of_chunks) {
+            sheet.id = known.id;
+            if sheet == *known {
+                return sheet;
+            }
+        }
+        self.sheets_made += 1;
+        Sheet { id: self.sheets_made, ..sheet }
     }
 
     /// Makes sure that the store has the chunk and knows what is in it.
     fn look_at(&mut self, source: &dyn Source, sheet: &Sheet, column: i32, row: i32) -> Key {
-        let (key, extent) = (sheet.key(column, row), self.config().chunk());
-        let chunk = self.store.chunks.entry(key).or_insert_with(|| Chunk::new(sheet, column, row, extent, self.draws));
+        let key = sheet.key(column, row);
+        let chunk = self.store.chunks.entry(key).or_insert_with(|| Chunk::new(sheet, column, row, self.draws));
         let useful = chunk.resurvey(source);
         if useful < chunk.frames.len() {
             self.store.keep_frames(key, useful);
@@ -264,8 +276,8 @@ impl ChunkCache {
         let phase = chunk.phase(source.timelines(), time);
         match chunk.frames.iter().position(|frame| frame.phase == phase) {
             Some(index) => chunk.frames.swap(0, index),
-            None if chunk.keeps_frames() && *room > 0 => {
-                *room -= 1;
+            None if chunk.keeps_frames() && *room >= chunk.sheet.frame_bytes() => {
+                *room -= chunk.sheet.frame_bytes();
                 self.store.add_frame(key, phase);
             }
             None => {}
@@ -293,14 +305,23 @@ impl ChunkCache {
         if chunk.frames[0].stale.is_empty() {
             return;
         }
-        let Sheet { layers, scale, scaling, .. } = chunk.sheet.clone();
+        let Sheet { layers, scale, scaling, extent, .. } = chunk.sheet.clone();
         // A stretched piece reads a little past its edge, where an earlier chunk's pixels must not be left.
         let useful = scaling.covered(self.bounds, chunk.origin).grown(2);
         let (surface, origin, mut pixels) = (chunk.frames[0].surface, chunk.origin, 0);
         for area in chunk.frames[0].stale.drain(..).map(|area| area.intersection(useful)) {
             if !area.is_empty() {
                 pixels += area.area();
-                plan.patches.push(Patch { surface, area, origin, scale, layers: layers.clone(), time, scaling });
+                plan.patches.push(Patch {
+                    surface,
+                    extent,
+                    area,
+                    origin,
+                    scale,
+                    layers: layers.clone(),
+                    time,
+                    scaling,
+                });
             }
         }
         if is_changed {
@@ -312,25 +333,32 @@ impl ChunkCache {
         }
     }
 
-    /// If the camera has rested long enough, bakes the nearest chunk of the ring that is missing or changed.
+    /// If the camera has rested long enough, bakes the nearest chunk of the ring that is missing or changed. If it has
+    /// just moved, reserves surfaces for a row and a column of them.
     fn prefetch(&mut self, source: &dyn Source, panes: &[Pane], time: u64) {
         let now = self.clock.0;
         for pane in panes {
-            if now - pane.moved_at.max(self.prefetched_at) < PREFETCH_INTERVAL {
+            if !pane.is_moving && now - pane.moved_at.max(self.prefetched_at) < PREFETCH_INTERVAL {
                 continue;
             }
-            let mut nearest = (f64::INFINITY, None);
+            let (mut nearest, mut missing) = ((f64::INFINITY, None), 0);
             for (column, row) in pane.ring.positions().filter(|&(column, row)| !pane.visible.contains(column, row)) {
                 let key = self.look_at(source, &pane.sheet, column, row);
                 let chunk = &self.store.chunks[&key];
-                let is_due = !chunk.survey.empty && (chunk.is_changed || chunk.frames.is_empty());
-                let distance = pane.distance(column, row, chunk.extent);
+                let is_missing = !chunk.survey.empty && chunk.frames.is_empty();
+                let is_due = is_missing || !chunk.survey.empty && chunk.is_changed;
+                let distance = pane.distance(column, row);
+                missing += u32::from(is_missing);
                 if is_due && distance < nearest.0 && !self.store.is_visible(chunk) {
                     nearest = (distance, Some(key));
                 }
             }
-            let Some(key) = nearest.1 else { continue };
-            if !self.store.chunk(key).frames.is_empty() || self.store.make_room_in_ring() {
+            let bytes = pane.sheet.frame_bytes();
+            if pane.is_moving {
+                self.store.reserve(missing.min(pane.visible.width() + pane.visible.height() + 1), bytes);
+            } else if let Some(key) = nearest.1
+                && (!self.store.chunk(key).frames.is_empty() || self.store.make_room_in_ring(bytes))
+            {
                 self.give_first_frame(source, key, time);
                 let phase = self.store.chunk(key).phase(source.timelines(), time);
                 self.bake(key, phase, time, EventKind::Prefetched);

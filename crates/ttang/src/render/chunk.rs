@@ -10,6 +10,9 @@ const MOST_FRAMES: u32 = 32;
 const MOST_RECTANGLES: usize = 24;
 /// Painting a rectangle apart costs about as much as this many more pixels.
 const RECTANGLE_COST: u64 = 1024;
+/// A chunk of more art pixels than this, as on a minimap, looks only at what was edited. It may then stay animated or
+/// baked when it no longer needs to be.
+const WIDEST_SURVEY: u64 = 1 << 24;
 
 /// A chunk's sheet, column and row in one number.
 pub(super) type Key = u128;
@@ -21,7 +24,11 @@ pub(super) struct Sheet {
     pub layers: Range<u32>,
     /// Scaled pixels in one world unit.
     pub scale: Vec2,
+    /// The scale of the view that it was made for: its own, or a whole multiple.
+    pub view_scale: Vec2,
     pub scaling: Scaling,
+    /// All of one chunk, from its own corner.
+    pub extent: PixelRect,
 }
 
 /// One rectangle of a sheet. It has no frames while it is empty.
@@ -32,13 +39,11 @@ pub(super) struct Chunk {
     pub row: i32,
     /// Scaled pixels from the world's origin to its corner.
     pub origin: Vec2,
-    /// All of it, from its own corner.
-    pub extent: PixelRect,
     /// The art pixels that it depends on.
     pub art: PixelRect,
     pub survey: Survey,
-    /// Whether `survey` is still true.
-    pub surveyed: bool,
+    /// Covers the art pixels that have changed since `survey` was made.
+    pub unsurveyed: PixelRect,
     /// How many looks its animations have between them, at most.
     pub looks: u32,
     /// It is new or has been edited, so painting it counts as a bake. Painting its other frames does not.
@@ -65,10 +70,16 @@ impl Sheet {
     pub fn key(&self, column: i32, row: i32) -> Key {
         Key::from(self.id) << 64 | Key::from(row as u32) << 32 | Key::from(column as u32)
     }
+
+    /// The memory of one frame of one chunk.
+    pub fn frame_bytes(&self) -> u64 {
+        4 * self.extent.area()
+    }
 }
 
 impl Chunk {
-    pub fn new(sheet: &Sheet, column: i32, row: i32, extent: PixelRect, born: u64) -> Self {
+    pub fn new(sheet: &Sheet, column: i32, row: i32, born: u64) -> Self {
+        let extent = sheet.extent;
         let origin = Vec2::new(f64::from(column) * f64::from(extent.x1), f64::from(row) * f64::from(extent.y1));
         let art = sheet.scaling.needed(extent, origin);
         let (survey, frames) = (Survey::EMPTY, Vec::new());
@@ -77,10 +88,9 @@ impl Chunk {
             column,
             row,
             origin,
-            extent,
             art,
             survey,
-            surveyed: false,
+            unsurveyed: art,
             looks: 1,
             is_changed: true,
             frames,
@@ -92,7 +102,7 @@ impl Chunk {
     /// Takes note that these art pixels have changed.
     pub fn touch(&mut self, art: PixelRect) {
         if self.art.intersects(art) {
-            self.surveyed = false;
+            self.unsurveyed = self.unsurveyed.union(art.intersection(self.art));
             let area = self.affected(art);
             self.is_changed |= !area.is_empty();
             self.frames.iter_mut().for_each(|frame| frame.spoil(area));
@@ -101,12 +111,19 @@ impl Chunk {
 
     /// Looks at the source again after an edit, and returns how many frames are still of use.
     pub fn resurvey(&mut self, source: &dyn Source) -> usize {
-        if std::mem::replace(&mut self.surveyed, true) {
+        let (edited, before) = (std::mem::take(&mut self.unsurveyed), self.survey);
+        if edited.is_empty() {
             return self.frames.len();
         }
-        let art = self.art.intersection(source.bounds());
-        let survey = if art.is_empty() { Survey::EMPTY } else { source.survey(art, self.sheet.layers.clone()) };
-        let before = std::mem::replace(&mut self.survey, survey);
+        let is_partial = edited != self.art && self.art.area() > WIDEST_SURVEY;
+        let art = if is_partial { edited } else { self.art }.intersection(source.bounds());
+        let mut survey = if art.is_empty() { Survey::EMPTY } else { source.survey(art, self.sheet.layers.clone()) };
+        if is_partial {
+            survey.empty &= before.empty;
+            survey.moving = survey.moving.union(before.moving);
+            survey.timelines |= before.timelines;
+        }
+        self.survey = survey;
         let counts = self.timelines(source.timelines()).map(|timeline| timeline.frame_count() as u32);
         self.looks = counts.fold(1, u32::saturating_mul);
         if survey.empty {
@@ -123,7 +140,7 @@ impl Chunk {
 
     /// The chunk's pixels that depend on these art pixels.
     pub fn affected(&self, art: PixelRect) -> PixelRect {
-        self.sheet.scaling.affected(art, self.origin).intersection(self.extent)
+        self.sheet.scaling.affected(art, self.origin).intersection(self.sheet.extent)
     }
 
     /// A number that is the same whenever the chunk looks the same.
@@ -147,7 +164,7 @@ impl Chunk {
 
     pub fn info(&self, visible: bool) -> ChunkInfo {
         let Vec2 { x, y } = self.sheet.scale;
-        let (width, height) = (f64::from(self.extent.x1), f64::from(self.extent.y1));
+        let (width, height) = (f64::from(self.sheet.extent.x1), f64::from(self.sheet.extent.y1));
         ChunkInfo {
             column: self.column,
             row: self.row,

@@ -55,27 +55,17 @@ impl Compositor {
         if inside.is_empty() {
             return;
         }
-        if inside == area {
-            return self.paint_inside(source, origin, area, pass, target);
+        if inside != area {
+            let mut packed = self.buffers.pop().unwrap_or_default();
+            blank(&mut packed, inside);
+            self.paint_from(source, origin, inside, pass, &mut packed);
+            let (left, top) = (inside.x0.abs_diff(area.x0) as usize, inside.y0.abs_diff(area.y0) as usize);
+            for (y, row) in packed.chunks_exact(inside.width() as usize).enumerate() {
+                target[(top + y) * area.width() as usize + left..][..row.len()].copy_from_slice(row);
+            }
+            return self.buffers.push(packed);
         }
-        let mut packed = self.buffers.pop().unwrap_or_default();
-        blank(&mut packed, inside);
-        self.paint_inside(source, origin, inside, pass, &mut packed);
-        let (left, top) = (inside.x0.abs_diff(area.x0) as usize, inside.y0.abs_diff(area.y0) as usize);
-        for (y, row) in packed.chunks_exact(inside.width() as usize).enumerate() {
-            target[(top + y) * area.width() as usize + left..][..row.len()].copy_from_slice(row);
-        }
-        self.buffers.push(packed);
-    }
 
-    fn paint_inside(
-        &mut self,
-        source: &dyn Source,
-        origin: Vec2,
-        area: PixelRect,
-        pass: &Pass,
-        target: &mut [Premultiplied],
-    ) {
         let Scaling { scale, filter } = self.scaling;
         let mut pass = Pass { reduction: 0, ..pass.clone() };
         let is_sharp = filter == Filter::Nearest && scale.x == scale.y && !self.scaling.is_identity();
@@ -93,8 +83,9 @@ impl Compositor {
         if let Some(area) = whole {
             return fetcher.halve(area, reduction, target);
         }
-        // Neither a block nor the art under it may be large.
-        let size = ((1024.0 * rest.x).clamp(1.0, 1024.0) as usize, (512.0 * rest.y).clamp(1.0, 512.0) as usize);
+        // Neither a block nor the art under it may be large. Far out, going row by row skips the art between rows.
+        let rows = if rest.y < 0.125 { 1.0 } else { (512.0 * rest.y).min(512.0) };
+        let size = ((1024.0 * rest.x).clamp(1.0, 1024.0) as usize, rows as usize);
         for (block, start) in blocks(area, size) {
             let art = self.resampler.aim(block, origin, rest, filter);
             fetcher.fetch(art, reduction, &mut self.art);

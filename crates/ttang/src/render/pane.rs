@@ -26,6 +26,8 @@ pub(super) struct Pane {
     pub drawn: u64,
     /// The cache's clock when the camera last moved.
     pub moved_at: f64,
+    /// Whether it has scrolled since the frame before, at the same scale.
+    pub is_moving: bool,
     /// How many frames running the scale has changed a little.
     pub zoom_frames: u32,
 }
@@ -52,13 +54,13 @@ impl Pane {
     /// Whether `view` should stretch this pane's chunks.
     pub fn stretches_to(&self, view: &View) -> bool {
         view.zooming.unwrap_or(self.zoom_frames_at(view) >= 3)
-            && STRETCH.contains(&(view.scale.x / self.sheet.scale.x))
-            && STRETCH.contains(&(view.scale.y / self.sheet.scale.y))
+            && STRETCH.contains(&(view.scale.x / self.sheet.view_scale.x))
+            && STRETCH.contains(&(view.scale.y / self.sheet.view_scale.y))
     }
 
     /// Works out which chunks the viewport shows of a source with these bounds.
-    pub fn frame(&mut self, bounds: PixelRect, chunk: PixelRect) {
-        let (step, viewport) = (self.step(chunk), self.view.viewport);
+    pub fn frame(&mut self, bounds: PixelRect) {
+        let (step, viewport, chunk) = (self.step(), self.view.viewport, self.sheet.extent);
         let across = |edge: i32| (self.scroll.x + f64::from(edge)) / step.x;
         let down = |edge: i32| (self.scroll.y + f64::from(edge)) / step.y;
         let seen = chunks(across(viewport.x0), down(viewport.y0), across(viewport.x1), down(viewport.y1));
@@ -83,7 +85,7 @@ impl Pane {
     /// The part of a chunk that is both in the viewport and in the source's bounds.
     pub fn piece(&self, chunk: &Chunk, surface: SurfaceId, bounds: PixelRect) -> Option<Piece> {
         let stretch = self.stretch();
-        let inside = self.sheet.scaling.covered(bounds, chunk.origin).intersection(chunk.extent);
+        let inside = self.sheet.scaling.covered(bounds, chunk.origin).intersection(self.sheet.extent);
         // Neighbours round their common edge alike, so that even stretched chunks meet.
         let x = |edge: i32| (((chunk.origin.x + f64::from(edge)) * stretch.x + 0.5).floor() - self.scroll.x) as i32;
         let y = |edge: i32| (((chunk.origin.y + f64::from(edge)) * stretch.y + 0.5).floor() - self.scroll.y) as i32;
@@ -101,21 +103,24 @@ impl Pane {
     }
 
     /// How far a chunk's middle is outside the viewport, in screen pixels.
-    pub fn distance(&self, column: i32, row: i32, chunk: PixelRect) -> f64 {
-        let (step, viewport) = (self.step(chunk), self.view.viewport);
+    pub fn distance(&self, column: i32, row: i32) -> f64 {
+        let (step, viewport) = (self.step(), self.view.viewport);
         let outside = |place: f64, low: i32, high: i32| (f64::from(low) - place).max(place - f64::from(high)).max(0.0);
         outside((f64::from(column) + 0.5) * step.x - self.scroll.x, viewport.x0, viewport.x1)
             + outside((f64::from(row) + 0.5) * step.y - self.scroll.y, viewport.y0, viewport.y1)
     }
 
     /// Screen pixels for one of the sheet's.
-    pub fn stretch(&self) -> Vec2 {
-        Vec2::new(self.view.scale.x / self.sheet.scale.x, self.view.scale.y / self.sheet.scale.y)
+    fn stretch(&self) -> Vec2 {
+        // A whole enlargement has to come out whole, which dividing by the sheet's own scale might not.
+        let (scale, made_for) = (self.view.scale, self.sheet.view_scale);
+        Vec2::new(scale.x / made_for.x, scale.y / made_for.y) * (made_for.x / self.sheet.scale.x + 0.5).floor()
     }
 
     /// A chunk's size on the screen.
-    fn step(&self, chunk: PixelRect) -> Vec2 {
-        Vec2::new(f64::from(chunk.x1) * self.stretch().x, f64::from(chunk.y1) * self.stretch().y)
+    fn step(&self) -> Vec2 {
+        let (chunk, stretch) = (self.sheet.extent, self.stretch());
+        Vec2::new(f64::from(chunk.x1) * stretch.x, f64::from(chunk.y1) * stretch.y)
     }
 }
 

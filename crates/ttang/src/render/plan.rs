@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use super::Filter;
 use super::scaling::Scaling;
 use crate::geometry::{PixelRect, Rect, Vec2};
 
@@ -10,7 +11,7 @@ pub struct Plan {
     pub camera: Vec2,
     /// Surfaces that will not be used again.
     pub released: Vec<SurfaceId>,
-    /// The changed rectangles. A surface is made, a chunk in size, when it is first named here.
+    /// The changed rectangles. A surface is made when it is first named here, or named with another size.
     pub patches: Vec<Patch>,
     /// The picture, back to front.
     pub pieces: Vec<Piece>,
@@ -18,6 +19,10 @@ pub struct Plan {
     pub events: Vec<Event>,
     /// The pieces are stretched for a pinch, so a later draw will look sharper.
     pub stretched: bool,
+    /// How to scale a piece that is not the size of its place.
+    pub filter: Filter,
+    /// How many new surfaces the moving camera may soon need in one draw. Where making one is slow, make them ahead.
+    pub reserve: u32,
 }
 
 /// Names a chunk-sized picture that the host keeps: a canvas, a texture or a buffer.
@@ -29,6 +34,8 @@ pub struct SurfaceId(pub u32);
 pub struct Patch {
     /// The surface to change.
     pub surface: SurfaceId,
+    /// All of that surface: a chunk, or less if the view [`enlarges`](super::View::enlarges).
+    pub extent: PixelRect,
     /// Which of its pixels.
     pub area: PixelRect,
     /// Scaled pixels from the world's origin to the surface's corner.
@@ -47,7 +54,7 @@ pub struct Patch {
 pub struct Piece {
     /// The surface to draw from.
     pub surface: SurfaceId,
-    /// Its pixels to draw: whole ones, as many as `to` has, unless the plan is stretched.
+    /// Its pixels to draw: whole ones, as many as `to` has, unless it is stretched or enlarged.
     pub from: Rect,
     /// The screen pixels to draw over.
     pub to: PixelRect,

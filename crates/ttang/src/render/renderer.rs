@@ -38,9 +38,11 @@ impl Renderer {
             self.surfaces.remove(surface);
         }
         let patches = plan.patches.clone();
-        let CacheConfig { chunk_width, chunk_height, .. } = *self.cache.config();
         for patch in patches {
-            let surface = self.surfaces.entry(patch.surface).or_insert_with(|| Image::new(chunk_width, chunk_height));
+            let surface = self.surfaces.entry(patch.surface).or_default();
+            if surface.bounds() != patch.extent {
+                *surface = Image::new(patch.extent.width(), patch.extent.height());
+            }
             let rows = self.cache.paint(source, &patch).chunks_exact(patch.area.width() as usize);
             for (y, row) in (patch.area.y0 as u32..).zip(rows) {
                 surface.row_mut(y)[patch.area.x0 as usize..][..row.len()].copy_from_slice(row);

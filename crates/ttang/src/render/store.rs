@@ -35,7 +35,7 @@ impl Store {
         self.plan.patches.clear();
         self.plan.pieces.clear();
         self.plan.events.clear();
-        self.plan.stretched = false;
+        (self.plan.stretched, self.plan.reserve) = (false, 0);
     }
 
     /// Brings the cache within its limits, as far as visible chunks allow.
@@ -72,7 +72,8 @@ impl Store {
     /// Gives a chunk one more frame, at the front and wholly stale. Others are evicted first, to reuse their surfaces.
     pub fn add_frame(&mut self, key: Key, phase: u64) {
         let is_first = self.chunk(key).frames.is_empty();
-        self.make_room(u32::from(is_first), 1);
+        let bytes = self.chunk(key).sheet.frame_bytes();
+        self.make_room(u32::from(is_first), bytes);
         if self.spares.is_empty() {
             self.recycle();
         }
@@ -81,46 +82,53 @@ impl Store {
             SurfaceId(self.surfaces_made)
         });
         self.stats.cached += u32::from(is_first);
-        self.stats.bytes += self.config.chunk_bytes();
+        self.stats.bytes += bytes;
         let chunk = self.chunk(key);
         chunk.is_changed |= is_first;
-        chunk.frames.insert(0, Frame { surface, phase, stale: vec![chunk.extent] });
+        chunk.frames.insert(0, Frame { surface, phase, stale: vec![chunk.sheet.extent] });
     }
 
     /// Leaves a chunk its `count` most recently shown frames.
     pub fn keep_frames(&mut self, key: Key, count: usize) {
-        while self.chunk(key).frames.len() > count {
-            let frames = &mut self.chunk(key).frames;
-            let (frame, was_last) = (frames.pop(), frames.is_empty());
-            self.spares.extend(frame.map(|frame| frame.surface));
-            self.stats.cached -= u32::from(was_last);
-            self.stats.bytes -= self.config.chunk_bytes();
+        let Some(Chunk { frames, sheet, .. }) = self.chunks.get_mut(&key) else { return };
+        while frames.len() > count {
+            self.spares.extend(frames.pop().map(|frame| frame.surface));
+            self.stats.cached -= u32::from(frames.is_empty());
+            self.stats.bytes -= sheet.frame_bytes();
         }
     }
 
-    /// How many more animation frames the visible chunks may have, if every other chunk makes way.
+    /// How many more bytes of animation frames the visible chunks may have, if every other chunk makes way.
     pub fn room_for_frames(&self) -> u64 {
-        let (mut chunks, mut frames) = (0, 0);
+        let (mut firsts, mut all) = (0, 0);
         for chunk in self.chunks.values().filter(|chunk| !chunk.frames.is_empty() && self.is_visible(chunk)) {
-            chunks += 1;
-            frames += chunk.frames.len() as u64;
+            firsts += chunk.sheet.frame_bytes();
+            all += chunk.sheet.frame_bytes() * chunk.frames.len() as u64;
         }
         match self.config {
-            CacheConfig { max_bytes: Some(bytes), .. } => (bytes / self.config.chunk_bytes()).saturating_sub(frames),
+            CacheConfig { max_bytes: Some(bytes), .. } => bytes.saturating_sub(all),
             CacheConfig { max_chunks: Some(_), .. } => u64::MAX,
-            _ => (FRAME_ALLOWANCE / self.config.chunk_bytes()).saturating_sub(frames - chunks),
+            _ => FRAME_ALLOWANCE.saturating_sub(all - firsts),
         }
+    }
+
+    /// Asks the host to have surfaces ready for so many more chunks, as far as they would be new ones.
+    pub fn reserve(&mut self, chunks: u32, frame_bytes: u64) {
+        let (most_chunks, most_bytes) = self.limits();
+        let by_bytes = most_bytes.saturating_sub(self.stats.bytes) / frame_bytes;
+        let room = most_chunks.saturating_sub(self.stats.cached.into()).min(by_bytes);
+        self.plan.reserve += (room.min(chunks.into()) as u32).saturating_sub(self.spares.len() as u32);
     }
 
     /// Makes room for a chunk of the ring by evicting outside it, and tells whether there is room.
-    pub fn make_room_in_ring(&mut self) -> bool {
+    pub fn make_room_in_ring(&mut self, bytes: u64) -> bool {
         for key in self.oldest_first(&|chunk| !self.panes.iter().any(|pane| pane.is_near(chunk))) {
-            if self.is_over(1, 1) {
+            if self.is_over(1, bytes) {
                 self.evict(key);
             }
         }
         self.victims = None;
-        !self.is_over(1, 1)
+        !self.is_over(1, bytes)
     }
 
     pub fn is_visible(&self, chunk: &Chunk) -> bool {
@@ -136,11 +144,10 @@ impl Store {
         heap.into_sorted_vec().iter().map(|&(_, _, key)| key).collect()
     }
 
-    /// Whether so many more chunks and frames would break a limit.
-    fn is_over(&self, chunks: u32, frames: u64) -> bool {
+    /// Whether so many more chunks and bytes would break a limit.
+    fn is_over(&self, chunks: u32, bytes: u64) -> bool {
         let (most_chunks, most_bytes) = self.limits();
-        u64::from(self.stats.cached + chunks) > most_chunks
-            || self.stats.bytes + frames * self.config.chunk_bytes() > most_bytes
+        u64::from(self.stats.cached + chunks) > most_chunks || self.stats.bytes + bytes > most_bytes
     }
 
     /// The most chunks and the most bytes to hold.
@@ -148,14 +155,14 @@ impl Store {
         match (self.config.max_chunks, self.config.max_bytes) {
             (None, None) => {
                 let capacity = self.panes.iter().map(|pane| pane.capacity).sum();
-                (capacity, capacity * self.config.chunk_bytes() + FRAME_ALLOWANCE)
+                (capacity, capacity * 4 * self.config.surface(1).area() + FRAME_ALLOWANCE)
             }
             (chunks, bytes) => (chunks.map_or(u64::MAX, u64::from), bytes.unwrap_or(u64::MAX)),
         }
     }
 
-    fn make_room(&mut self, chunks: u32, frames: u64) {
-        while self.is_over(chunks, frames) {
+    fn make_room(&mut self, chunks: u32, bytes: u64) {
+        while self.is_over(chunks, bytes) {
             let Some(key) = self.victims().pop() else { return };
             self.evict(key);
         }
@@ -169,7 +176,7 @@ impl Store {
         }
         let Some(&key) = self.victims().last() else { return };
         let sheet = &self.chunks[&key].sheet;
-        if self.panes.iter().all(|pane| pane.sheet.scale != sheet.scale) {
+        if self.panes.iter().all(|pane| pane.sheet.view_scale != sheet.view_scale) {
             self.victims().pop();
             self.evict(key);
         }

@@ -25,6 +25,9 @@ pub struct View {
     pub zooming: Option<bool>,
     /// Tells apart draws of one frame that have the same layers and about the same place on their screens.
     pub id: u32,
+    /// Whether the host can draw a piece enlarged, with hard edges. Where [`Filter::Nearest`] makes an art pixel a whole
+    /// number of screen pixels, surfaces then hold the art's own pixels: a ninth of the memory and baking at 3 times.
+    pub enlarges: bool,
 }
 
 /// How a [`ChunkCache`](super::ChunkCache) cuts the picture up, and how much of it is kept.
@@ -75,6 +78,7 @@ impl View {
             now: 0.0,
             zooming: None,
             id: 0,
+            enlarges: false,
         }
     }
 
@@ -128,12 +132,8 @@ impl Default for CacheConfig {
 }
 
 impl CacheConfig {
-    /// A whole chunk, from its own corner.
-    pub(super) fn chunk(&self) -> PixelRect {
-        PixelRect::sized(0, 0, self.chunk_width, self.chunk_height)
-    }
-
-    pub(super) fn chunk_bytes(&self) -> u64 {
-        4 * self.chunk().area()
+    /// A whole surface, from its own corner, if each of its pixels is drawn `enlargement` screen pixels wide.
+    pub(super) fn surface(&self, enlargement: u32) -> PixelRect {
+        PixelRect::sized(0, 0, self.chunk_width / enlargement, self.chunk_height / enlargement)
     }
 }

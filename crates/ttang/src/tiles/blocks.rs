@@ -1,18 +1,17 @@
 use bytemuck::cast;
-use wide::{i32x4, u32x4};
+use wide::{i16x8, i32x4, u8x16, u32x4};
 
 use super::config::RenderOrder;
 use super::layout::Slots;
 use crate::geometry::Region;
-use crate::pixels::unzip;
 
 /// The slots along each side of a block.
 pub(super) const SIDE: usize = 32;
 
 const SHIFT: u32 = SIDE.ilog2();
 
-/// A sparse, endless grid of numbers, of which 0 takes no memory. A slot takes two bytes, or four once a number in its
-/// block needs them.
+/// A sparse, endless grid of numbers below 2²⁴, of which 0 takes no memory. A slot takes as many bytes as the largest number that
+/// its block has held.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Blocks {
     /// Sorted by `y`, and none is empty.
@@ -32,11 +31,11 @@ struct Block {
     x: i32,
     /// For each line, a bit for each slot that is not 0.
     filled: [u32; SIDE],
-    low: Box<Halves>,
-    high: Option<Box<Halves>>,
+    /// The lowest byte of each number, then the next, as far as any needs. There are one to three.
+    planes: Vec<Plane>,
 }
 
-type Halves = [[u16; SIDE]; SIDE];
+type Plane = [[u8; SIDE]; SIDE];
 
 /// New numbers for some of the slots of one block.
 pub(super) struct Square {
@@ -100,14 +99,15 @@ impl Blocks {
             Ok(index) => index,
             Err(_) if bits == 0 => return,
             Err(index) => {
-                band.blocks.insert(index, Block { x, filled: [0; SIDE], low: bytemuck::zeroed_box(), high: None });
+                band.blocks.insert(index, Block { x, filled: [0; SIDE], planes: bytemuck::zeroed_vec(1) });
                 self.count += 1;
                 index
             }
         };
         let block = &mut band.blocks[index];
-        if bits > u16::MAX.into() {
-            block.high.get_or_insert_with(bytemuck::zeroed_box);
+        while bits >> (8 * block.planes.len()) != 0 {
+            block.planes.reserve_exact(1);
+            block.planes.push([[0; SIDE]; SIDE]);
         }
         change(block);
         if bits == 0 && block.filled == [0; SIDE] {
@@ -178,35 +178,40 @@ impl Band {
 impl Block {
     #[inline(always)]
     fn get(&self, x: usize, y: usize) -> u32 {
-        u32::from(self.low[y][x]) | self.high.as_ref().map_or(0, |high| u32::from(high[y][x]) << 16)
+        let byte = |index: usize| self.planes.get(index).map_or(0, |plane| u32::from(plane[y][x]) << (8 * index));
+        if self.planes.len() == 1 { byte(0) } else { byte(0) | byte(1) | byte(2) }
     }
 
     fn set(&mut self, x: usize, y: usize, value: u32) {
-        self.low[y][x] = value as u16;
-        if let Some(high) = &mut self.high {
-            high[y][x] = (value >> 16) as u16;
+        for (index, plane) in self.planes.iter_mut().enumerate() {
+            plane[y][x] = (value >> (8 * index)) as u8;
         }
         self.filled[y] = self.filled[y] & !(1 << x) | u32::from(value != 0) << x;
     }
 
     fn write(&mut self, square: &Square) {
         for (y, (values, &(first, end))) in square.values.iter().zip(&square.given).enumerate() {
-            if end - first < SIDE || self.high.is_some() {
+            if end - first < SIDE {
                 (first..end).for_each(|x| self.set(x, y, values[x]));
                 continue;
             }
-            let (eights, lows) = (values.as_chunks::<8>().0, self.low[y].as_chunks_mut::<8>().0);
-            let mut empty = 0;
-            for index in 0..SIDE / 8 {
-                let [left, right]: [i32x4; 2] = cast(eights[index]);
-                empty |= (left.simd_eq(i32x4::ZERO).to_bitmask() | right.simd_eq(i32x4::ZERO).to_bitmask() << 4)
-                    << (8 * index);
-                let (even, odd) = unzip(cast(left), cast(right));
-                lows[index] = cast(even | odd << 16);
+            let ([left, right], mut empty): (&[[i32x4; 4]; 2], u32) = (&cast(*values), u32::MAX);
+            for (index, plane) in self.planes.iter_mut().enumerate() {
+                let bytes = [bytes_at(left, 8 * index as u32), bytes_at(right, 8 * index as u32)];
+                empty &= bytes[0].simd_eq(u8x16::ZERO).to_bitmask() | bytes[1].simd_eq(u8x16::ZERO).to_bitmask() << 16;
+                plane[y] = cast(bytes);
             }
             self.filled[y] = !empty;
         }
     }
+}
+
+/// The byte that starts at this bit of each of sixteen numbers.
+#[inline(always)]
+fn bytes_at(&[a, b, c, d]: &[i32x4; 4], shift: u32) -> u8x16 {
+    let byte = |quad: i32x4| quad >> shift & const { i32x4::splat(255) };
+    let halves = |first, second| i16x8::from_i32x8_saturate(cast([byte(first), byte(second)]));
+    u8x16::narrow_i16x8(halves(a, b), halves(c, d))
 }
 
 /// Bits `first..end`.

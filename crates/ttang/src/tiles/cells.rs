@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::blocks::{SIDE, Square};
+use super::blocks::{Blocks, SIDE, Square};
 use super::error::{TileError, at_most};
 use super::map::TileMap;
 use super::tile::Tile;
@@ -9,7 +9,7 @@ use crate::geometry::CellRect;
 /// The most cells that one call writes.
 const MOST_CELLS: usize = 1 << 26;
 
-/// The most blocks in a map, which take about 550 MiB.
+/// The most blocks in a map, which take 300 to 800 MiB.
 const MOST_BLOCKS: usize = 1 << 18;
 
 /// How many recently seen tiles a bulk write remembers the forms of.
@@ -60,18 +60,16 @@ impl TileMap {
         }
         at_most(cells.area(), MOST_CELLS, "cells in one call")?;
         layout.check(cells)?;
-        let mut recent = Recent([(0, 0); REMEMBERED]);
-
-        // Nothing is written until every tile is known to be good.
+        let mut given = Given { cells, tiles, pitch, recent: Recent([(0, 0); REMEMBERED]) };
+        // Nothing may be written unless every tile is good. But an empty layer, as of a map that is being loaded, is
+        // easily emptied again, so its tiles are read only once.
+        if self.layers[layer].cells.count() > 0 {
+            self.check(layer, &mut given)?;
+        }
         let mut filled = CellRect::EMPTY;
         for (y, row) in (0..).zip(tiles.chunks(cells.width() as usize)) {
             let Some(first) = row.iter().position(|tile| !tile.is_empty()) else { continue };
             let last = row.iter().rposition(|tile| !tile.is_empty()).unwrap_or(first);
-            let mut x = first;
-            while let Some(known) = recent.first_unknown(&row[x..=last]) {
-                x += known;
-                recent.learn(row[x], self.form(layer, row[x], cells.x0 + x as i32, cells.y0 + y)?);
-            }
             let rows = if pitch == 0 { cells.height() } else { 1 };
             filled = filled.union(CellRect::sized(first as i32, y, (last + 1 - first) as u32, rows));
         }
@@ -84,17 +82,31 @@ impl TileMap {
             return Ok(());
         }
 
-        let (lines, mut given) = (layout.lines(changed), Given { cells, tiles, pitch, recent });
+        let lines = layout.lines(changed);
         let mut top = lines.start;
         while top < lines.end {
             let bottom = lines.end.min(next_block(top));
-            self.write_band(layer, changed, top..bottom, &mut given)?;
+            if let Err(error) = self.write_band(layer, changed, top..bottom, &mut given) {
+                self.layers[layer].cells = Blocks::default();
+                return self.check(layer, &mut given).and(Err(error));
+            }
             top = bottom;
         }
         let target = &mut self.layers[layer];
         target.extent = target.extent.union(filled);
         target.changes.stamp(changed);
         self.stamp(layer, self.layers[layer].painted_by(changed));
+        Ok(())
+    }
+
+    /// Gives every tile a form, or names the first cell whose tile can have none.
+    fn check(&mut self, layer: usize, Given { cells, tiles, recent, .. }: &mut Given) -> Result<(), TileError> {
+        let mut index = 0;
+        while let Some(known) = recent.first_unknown(&tiles[index..]) {
+            index += known;
+            let (x, y) = (index % cells.width() as usize, index / cells.width() as usize);
+            recent.learn(tiles[index], self.form(layer, tiles[index], cells.x0 + x as i32, cells.y0 + y as i32)?);
+        }
         Ok(())
     }
 

@@ -15,10 +15,12 @@ pub(super) const MOST_FORMS: usize = 1 << 21;
 const REACH: i32 = 120_000;
 
 /// The different ways in which tiles appear on one layer. Cells hold indexes into it, and index 0 is no tile.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Forms {
     pub list: Vec<Form>,
     indexes: FxHashMap<u64, u32>,
+    /// The indexes of forms that were only used by placed tiles that are gone.
+    unused: Vec<u32>,
     /// Covers the areas of the forms that cells use.
     pub reach: PixelRect,
     /// Whether any form has ever had a timeline.
@@ -51,7 +53,7 @@ pub(super) struct Pose {
 
 impl Forms {
     pub fn new() -> Self {
-        Self { list: vec![Form::default()], indexes: FxHashMap::default(), reach: PixelRect::EMPTY, animated: false }
+        Self { list: vec![Form::default()], ..Self::default() }
     }
 
     /// The index of a form, which is added if it is new.
@@ -73,12 +75,25 @@ impl Forms {
         {
             return Ok(index);
         }
-        at_most(self.list.len() as u64 + 1, MOST_FORMS, "different tiles on a layer")?;
-        let index = self.list.len();
-        self.list.push(Form { tile, art: tileset.index(tile.id())?, pose: pose.map(Box::new), ..Form::default() });
+        let form = Form { tile, art: tileset.index(tile.id())?, pose: pose.map(Box::new), ..Form::default() };
+        let index = self.unused.pop().map_or(self.list.len(), |index| index as usize);
+        at_most(index as u64 + 1, MOST_FORMS, "different tiles on a layer")?;
+        match self.list.get_mut(index) {
+            Some(old) => *old = form,
+            None => self.list.push(form),
+        }
         self.indexes.insert(key, index as u32);
         self.measure(index, tileset, layout);
         Ok(index as u32)
+    }
+
+    /// Frees the forms of placed tiles, other than these, for reuse. Returns whether there are any such.
+    pub fn keep_placed(&mut self, kept: impl Iterator<Item = u32>) -> bool {
+        let mut is_used: Vec<bool> = self.list.iter().map(|form| form.pose.is_none()).collect();
+        kept.for_each(|form| is_used[form as usize] = true);
+        self.indexes.retain(|_, &mut index| is_used[index as usize]);
+        self.unused = (0..is_used.len() as u32).rev().filter(|&index| !is_used[index as usize]).collect();
+        !self.unused.is_empty()
     }
 
     /// Works out a form's area and timeline from its art.

@@ -2,7 +2,7 @@ use super::blocks::Blocks;
 use super::config::{LayerConfig, LayerStyle, RenderOrder, nearest_pixel};
 use super::form::{Form, Forms};
 use super::layout::Layout;
-use super::placed::Placements;
+use super::placements::Placements;
 use super::tile::Tile;
 use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect, Vec2};
 
@@ -82,6 +82,22 @@ impl Layer {
     /// The tile in a cell, which may be any cell at all.
     pub fn get(&self, column: i32, row: i32) -> Tile {
         self.forms.list[self.form_at(column, row) as usize].tile
+    }
+
+    /// Hands over the column, row and tile of each of these cells that is not empty. Empty regions cost nothing.
+    pub fn each_tile(&self, cells: CellRect, each: &mut dyn FnMut(i32, i32, Tile)) {
+        let cells = cells.intersection(self.extent);
+        if cells.is_empty() {
+            return;
+        }
+        let slots = self.layout.slots_in(self.layout.anchors(cells));
+        self.cells.visit(slots, RenderOrder::RightDown, |slot, line, form| {
+            let (column, row) = self.layout.cell(slot.into(), line.into());
+            if cells.contains(column, row) {
+                each(column, row, self.forms.list[form as usize].tile);
+            }
+            true
+        });
     }
 
     /// Covers every cell that has ever held a tile.

@@ -229,7 +229,7 @@ impl TileMap {
                 }
             }
             if changed {
-                layer.placed.cover_all(&layer.forms);
+                layer.placed.refile(&layer.forms);
                 layer.changes.stamp(layer.extent);
                 self.stamp_layer(index);
                 self.renew_look(index);

@@ -29,6 +29,7 @@ mod lens;
 mod map;
 mod paint;
 mod placed;
+mod placements;
 mod query;
 mod sample;
 mod shelf;

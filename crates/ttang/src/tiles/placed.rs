@@ -1,15 +1,16 @@
 use super::config::{FARTHEST, LONGEST, check_point, nearest_pixel};
 use super::error::{TileError, at_most, within};
-use super::form::{Forms, Pose};
+use super::form::Pose;
 use super::layer::{Holder, Layer, Spot};
 use super::map::TileMap;
+use super::placements::Item;
 use super::tile::Tile;
 use crate::geometry::{PixelRect, Vec2};
 
 const MOST_PLACED: usize = 1 << 22;
 
-/// How many consecutive tiles share one bounding box.
-const GROUP: usize = 64;
+/// Numbers are never used again, and fit 31 bits.
+const MOST_NUMBERS: usize = 1 << 31;
 
 /// What repeats is drawn this far from the origin, in pixels.
 const ENDLESS: i32 = 1 << 30;
@@ -38,18 +39,8 @@ impl Placed {
     }
 }
 
-/// A layer's placed tiles, back to front.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Placements {
-    /// Each one's form and anchor.
-    items: Vec<(u32, i32, i32)>,
-    /// Covers each [`GROUP`] of items. Files list tiles in reading order, so most groups are far from any one chunk.
-    groups: Vec<PixelRect>,
-    bounds: PixelRect,
-}
-
 impl TileMap {
-    /// Puts a tile in front of all else on a layer. Returns its number among that layer's placed tiles.
+    /// Puts a tile in front of all else on a layer. Returns its number, which that layer never gives again.
     pub fn place(&mut self, layer: usize, placed: &Placed) -> Result<usize, TileError> {
         self.layer(layer)?;
         let source = self.tileset.art(self.tileset.index(placed.tile.id())?).source;
@@ -71,58 +62,35 @@ impl TileMap {
         let (x, y) = nearest_pixel(position);
         let nudge = if plain { Vec2::ZERO } else { position - Vec2::new(x.into(), y.into()) };
         let target = &mut self.layers[layer];
-        let number = target.placed.items.len();
-        at_most(number as u64 + 1, MOST_PLACED, "placed tiles on a layer")?;
+        let number = target.placed.next;
+        at_most(target.placed.count() as u64 + 1, MOST_PLACED, "placed tiles on a layer")?;
+        at_most(u64::from(number) + 1, MOST_NUMBERS, "tiles ever placed on a layer")?;
         let pose = Pose { size, pivot, nudge, rotation, opacity };
-        let form = target.forms.index(tile, Some(pose), &self.tileset, &target.layout)?;
-        target.placed.items.push((form, x, y));
-        target.placed.cover(number, &target.forms);
-        self.stamp_placed(layer, number);
-        Ok(number)
+        let item = Item { number, form: target.forms.index(tile, Some(pose), &self.tileset, &target.layout)?, x, y };
+        target.placed.add(item, &target.forms);
+        target.placed.next += 1;
+        self.stamp_placed(layer, item);
+        Ok(number as usize)
     }
 
     /// Takes away a placed tile. The others keep their numbers. Returns whether it was there.
     pub fn remove_placed(&mut self, layer: usize, number: usize) -> Result<bool, TileError> {
-        let there = self.layer(layer)?.placed.items.get(number).is_some_and(|item| item.0 != 0);
-        if there {
-            self.stamp_placed(layer, number);
-            self.layers[layer].placed.items[number].0 = 0;
+        self.layer(layer)?;
+        let placed = &mut self.layers[layer].placed;
+        let Some(item) = u32::try_from(number).ok().and_then(|number| placed.remove(number)) else { return Ok(false) };
+        self.stamp_placed(layer, item);
+        let Layer { forms, placed, .. } = &mut self.layers[layer];
+        if placed.tidy(forms) {
+            self.renew_look(layer);
         }
-        Ok(there)
+        Ok(true)
     }
 
     #[inline(never)]
-    fn stamp_placed(&mut self, layer: usize, number: usize) {
+    fn stamp_placed(&mut self, layer: usize, item: Item) {
         let target = &self.layers[layer];
         let (x, y) = target.shift();
-        self.stamp(layer, target.repeated(target.placed.area(number, &target.forms).translated(x, y)));
-    }
-}
-
-impl Placements {
-    pub fn bounds(&self) -> PixelRect {
-        self.bounds
-    }
-
-    /// Catches up with forms whose areas have changed.
-    pub fn cover_all(&mut self, forms: &Forms) {
-        (0..self.items.len()).for_each(|number| self.cover(number, forms));
-    }
-
-    #[inline(never)]
-    fn cover(&mut self, number: usize, forms: &Forms) {
-        let area = self.area(number, forms);
-        match self.groups.get_mut(number / GROUP) {
-            Some(group) => *group = group.union(area),
-            None => self.groups.push(area),
-        }
-        self.bounds = self.bounds.union(area);
-    }
-
-    #[inline(never)]
-    fn area(&self, number: usize, forms: &Forms) -> PixelRect {
-        let (form, x, y) = self.items[number];
-        forms.list[form as usize].area.translated(x, y)
+        self.stamp(layer, target.repeated(item.area(&target.forms).translated(x, y)));
     }
 }
 
@@ -143,22 +111,19 @@ impl Layer {
     /// repeats is handed over for each copy, or else once, where it was placed.
     pub(super) fn visit_placed(&self, area: PixelRect, copies: bool, each: &mut dyn FnMut(Spot) -> bool) -> bool {
         let (dx, dy) = self.shift();
-        for (group, bounds) in self.placed.groups.iter().enumerate() {
-            if !self.repeated(bounds.translated(dx, dy)).intersects(area) {
-                continue;
-            }
-            for (number, &(index, x, y)) in self.placed.items.iter().enumerate().skip(group * GROUP).take(GROUP) {
-                let form = &self.forms.list[index as usize];
-                let spot = Spot { form, index, x: x + dx, y: y + dy, holder: Holder::Placed(number) };
-                let (own, seen) = (spot.area(), self.repeated(spot.area()).intersection(area));
-                let Some(pose) = form.pose.as_ref().filter(|_| !seen.is_empty()) else { continue };
-                let (width, height) = nearest_pixel(pose.size);
-                let across = shifts(copies && self.config.repeat_x, width, (own.x0, own.x1), (seen.x0, seen.x1));
-                let down = shifts(copies && self.config.repeat_y, height, (own.y0, own.y1), (seen.y0, seen.y1));
-                for y in down.map(|shift| (i64::from(spot.y) + shift) as i32) {
-                    if !across.clone().all(|shift| each(Spot { x: (i64::from(spot.x) + shift) as i32, y, ..spot })) {
-                        return false;
-                    }
+        // Wherever along its axis a repeating tile was placed, a copy comes by.
+        let reach = self.repeated(area.translated(-dx, -dy));
+        for Item { number, form: index, x, y } in self.placed.within(reach, &self.forms) {
+            let form = &self.forms.list[index as usize];
+            let spot = Spot { form, index, x: x + dx, y: y + dy, holder: Holder::Placed(number as usize) };
+            let (own, seen) = (spot.area(), self.repeated(spot.area()).intersection(area));
+            let Some(pose) = form.pose.as_ref().filter(|_| !seen.is_empty()) else { continue };
+            let (width, height) = nearest_pixel(pose.size);
+            let across = shifts(copies && self.config.repeat_x, width, (own.x0, own.x1), (seen.x0, seen.x1));
+            let down = shifts(copies && self.config.repeat_y, height, (own.y0, own.y1), (seen.y0, seen.y1));
+            for y in down.map(|shift| (i64::from(spot.y) + shift) as i32) {
+                if !across.clone().all(|shift| each(Spot { x: (i64::from(spot.x) + shift) as i32, y, ..spot })) {
+                    return false;
                 }
             }
         }

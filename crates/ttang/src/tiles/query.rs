@@ -1,4 +1,3 @@
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::config::RenderOrder;
@@ -44,13 +43,14 @@ pub struct Drawn {
 }
 
 impl TileMap {
-    /// The frontmost tile that paints the pixel at a point, at `time` in milliseconds. A tall tile is found by its top,
-    /// where [`Layout::cell_at`](super::Layout::cell_at) gives the cell behind it. Parallax is not taken into account.
-    pub fn pick(&self, point: Vec2, time: u64) -> Option<Drawn> {
+    /// The frontmost tile of these layers that paints the pixel at a point, at `time` in milliseconds. A tall tile is
+    /// found by its top, where [`Layout::cell_at`](super::Layout::cell_at) gives the cell behind it. Parallax is not
+    /// taken into account.
+    pub fn pick(&self, point: Vec2, layers: Range<u32>, time: u64) -> Option<Drawn> {
         let pixel = PixelRect::sized(point.x.floor() as i32, point.y.floor() as i32, 1, 1);
-        let mut found = None;
-        for (index, layer) in self.layers.iter().enumerate().filter(|(_, layer)| layer.is_shown() && point.is_finite())
-        {
+        let asked = self.layers.iter().enumerate().take(layers.end as usize).skip(layers.start as usize);
+        asked.rev().filter(|(_, layer)| layer.is_shown() && point.is_finite()).find_map(|(index, layer)| {
+            let mut found = None;
             layer.visit(pixel, self.config.render_order, true, &mut |spot| {
                 let sampler = Sampler::new(layer, spot.form, self.frame_of(spot.form, time), &self.tileset);
                 if sampler.sample(pixel.translated(-spot.x, -spot.y), Lens::reduced(0), (0, 0))[0].0[3] > 0 {
@@ -58,8 +58,8 @@ impl TileMap {
                 }
                 true
             });
-        }
-        found
+            found
+        })
     }
 
     /// The tiles of a layer that paint in `area`, back to front by [`Drawn::depth`], whether or not the layer is
@@ -76,17 +76,8 @@ impl TileMap {
             tiles.len() <= MOST_LISTED
         });
         at_most(tiles.len() as u64, MOST_LISTED, "tiles in a depth-sorted list")?;
-        if tiles.is_sorted_by_key(|tile| tile.depth) {
-            return Ok(tiles);
-        }
-        // Depths are whole or half pixels. The index in the low bits keeps equals in order.
-        let keys = tiles.iter().enumerate().map(|(index, tile)| ((tile.depth * 2.0) as i64) << 20 | index as i64);
-        Ok(keys
-            .collect::<BinaryHeap<_>>()
-            .into_sorted_vec()
-            .into_iter()
-            .map(|key| tiles[key as usize % MOST_LISTED])
-            .collect())
+        tiles.sort_by(|one, other| one.depth.total_cmp(&other.depth));
+        Ok(tiles)
     }
 
     /// The pixels of a [`Drawn::picture`] of this layer: flipped, turned, tinted and faded.

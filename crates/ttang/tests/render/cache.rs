@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use ttang::geometry::{PixelRect, Vec2};
 use ttang::pixels::draw_over;
-use ttang::render::{CacheConfig, EventKind, Filter, Plan, RenderError, Renderer, View};
+use ttang::render::{CacheConfig, ChunkInfo, EventKind, Filter, Plan, RenderError, Renderer, View};
 
 use crate::compositor::{areas, scales, seeded};
 use crate::scene::{CHUNK_BYTES, Scene, draw, fresh, renderer, rest, small, view};
@@ -35,7 +35,7 @@ proptest! {
     fn any_history_gives_the_picture_of_a_fresh_render(smooth: bool, zoom in scales(), history in prop::collection::vec(steps(), 40)) {
         let (mut scene, mut renderer) = (Scene::empty(PixelRect::EMPTY), renderer(None, None));
         scene.filter = if smooth { Filter::Smooth } else { Filter::Nearest };
-        let mut view = View { zooming: Some(false), scale: Vec2::new(zoom, zoom), ..view(-40.0, -20.0) };
+        let mut view = View { zooming: Some(false), enlarges: true, scale: Vec2::new(zoom, zoom), ..view(-40.0, -20.0) };
         for step in history {
             match step {
                 Step::Add(area, layer, timeline) => scene.add(area, layer, timeline),
@@ -47,13 +47,17 @@ proptest! {
                     renderer.configure(CacheConfig { max_chunks, max_bytes, enabled, ..small() }).unwrap();
                 }
             }
-            prop_assert!(draw(&mut renderer, &scene, &view).0 == fresh(&scene, &view));
+            let expected = fresh(&scene, &View { enlarges: false, ..view.clone() });
+            prop_assert!(draw(&mut renderer, &scene, &view).0 == expected);
             let (stats, config) = (renderer.stats(), renderer.cache().config());
             let chunks: Vec<_> = renderer.cache().chunks().collect();
             let visible = chunks.iter().filter(|chunk| chunk.visible).count() as u32;
             if config.enabled {
                 prop_assert_eq!(stats.cached as usize, chunks.len());
-                prop_assert_eq!(stats.bytes, chunks.iter().map(|chunk| u64::from(chunk.frames) * CHUNK_BYTES).sum::<u64>());
+                // At zoom 2 a surface of pixel art is a quarter of a chunk.
+                let is_enlarged = |chunk: &ChunkInfo| !smooth && chunk.world.width == 16.0;
+                let bytes = |chunk| if is_enlarged(chunk) { CHUNK_BYTES / 4 } else { CHUNK_BYTES } * u64::from(chunk.frames);
+                prop_assert_eq!(stats.bytes, chunks.iter().map(bytes).sum::<u64>());
                 prop_assert!(stats.cached <= config.max_chunks.unwrap_or(u32::MAX).max(visible));
                 prop_assert!(stats.bytes <= config.max_bytes.unwrap_or(u64::MAX).max(u64::from(visible) * CHUNK_BYTES));
             }
@@ -260,5 +264,45 @@ fn bad_views_are_refused_and_far_ones_are_blank() {
     assert_eq!(Renderer::new(CacheConfig { chunk_width: 0, ..small() }).err(), Some(RenderError::ChunkSize(0, 16)));
     for far in [1e12, -1e300, f64::MAX] {
         assert!(renderer.update(&scene, &View::new((far, far), 3.0, 96, 48)).unwrap().pieces.is_empty());
+    }
+}
+
+#[test]
+fn a_host_that_enlarges_keeps_only_the_pixels_of_the_art() {
+    let mut scene = Scene::wide();
+    let config = CacheConfig { chunk_width: 64, chunk_height: 32, ..small() };
+    for (filter, zoom, bytes) in
+        [(Filter::Nearest, 3.0, 21 * 10 * 4), (Filter::Nearest, 2.5, 8192), (Filter::Smooth, 3.0, 8192)]
+    {
+        scene.filter = filter;
+        let (mut renderer, view) = (Renderer::new(config.clone()).unwrap(), View::new((7.4, -3.3), zoom, 96, 48));
+        let (screen, plan) = draw(&mut renderer, &scene, &View { enlarges: true, ..view.clone() });
+        assert!(screen == fresh(&scene, &view) && !plan.stretched);
+        assert_eq!(renderer.stats().bytes, u64::from(renderer.stats().cached) * bytes);
+    }
+}
+
+#[test]
+fn a_moving_camera_reserves_surfaces_only_while_the_cache_may_grow() {
+    for (limit, expected) in [(None, [0, 8, 0]), (Some(14), [0, 2, 0]), (Some(12), [0; 3])] {
+        let (scene, mut renderer) = (Scene::wide(), renderer(limit, None));
+        assert_eq!([1.0, 2.0, 2.0].map(|x| renderer.update(&scene, &view(x, 0.0)).unwrap().reserve), expected);
+    }
+}
+
+#[test]
+fn an_edit_under_a_minimap_surveys_only_its_own_rectangle() {
+    let mut scene = Scene::empty(PixelRect::new(0, 0, 9000, 9000));
+    scene.filter = Filter::Nearest;
+    scene.add(PixelRect::new(0, 0, 900, 900), 0, Some(0));
+    let (mut renderer, view) = (renderer(None, None), View::new((0.0, 0.0), 1.0 / 256.0, 32, 16));
+    renderer.update(&scene, &view).unwrap();
+    scene.surveyed.take();
+    scene.add(PixelRect::sized(2000, 2000, 300, 300), 1, Some(1));
+    renderer.update(&scene, &view).unwrap();
+    assert_eq!(scene.surveyed.take(), 300 * 300);
+    for time in [100.0, 260.0, 420.0] {
+        let view = view.clone().at(time);
+        assert!(draw(&mut renderer, &scene, &view).0 == fresh(&scene, &view));
     }
 }

@@ -11,7 +11,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 pub fn scales() -> impl Strategy<Value = f64> {
-    prop_oneof![0.1..4.0, prop::sample::select(vec![0.125, 0.25, 0.5, 0.73, 0.9125, 1.0, 1.91625, 2.0, 3.0])]
+    prop_oneof![0.1..4.0, prop::sample::select(vec![0.1, 0.125, 0.25, 0.5, 0.73, 0.9125, 1.0, 1.91625, 2.0, 3.0])]
 }
 
 pub fn areas() -> impl Strategy<Value = PixelRect> {

@@ -1,5 +1,6 @@
 //! A source made of coloured rectangles, and the ways to look at it.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use ttang::geometry::{ChangeLog, PixelRect, Pixels, Vec2};
@@ -10,6 +11,8 @@ pub struct Scene {
     pub bounds: PixelRect,
     pub filter: Filter,
     pub parallax: Vec<Vec2>,
+    /// How many pixels have been surveyed.
+    pub surveyed: Cell<u64>,
     /// Each one's area, layer, and the timeline that it follows. Later ones hide earlier ones.
     blocks: Vec<(PixelRect, u32, Option<usize>)>,
     timelines: Vec<Timeline>,
@@ -20,7 +23,8 @@ impl Scene {
     pub fn empty(bounds: PixelRect) -> Self {
         let timelines = [&[250; 4][..], &[100, 300, 50]].map(|durations| Timeline::new(durations).unwrap()).to_vec();
         let parallax = vec![Vec2::new(1.0, 1.0); 2];
-        Self { bounds, filter: Filter::Smooth, parallax, blocks: Vec::new(), timelines, changes: ChangeLog::default() }
+        let (surveyed, blocks, changes) = Default::default();
+        Self { bounds, filter: Filter::Smooth, parallax, surveyed, blocks, timelines, changes }
     }
 
     /// Still ground on both layers, far in every direction.
@@ -76,6 +80,7 @@ impl Source for Scene {
 
     fn survey(&self, area: PixelRect, layers: Range<u32>) -> Survey {
         let mut survey = Survey::EMPTY;
+        self.surveyed.set(self.surveyed.get().saturating_add(area.area()));
         for &(block, layer, timeline) in &self.blocks {
             if block.intersects(area) && layers.contains(&layer) {
                 survey.empty = false;

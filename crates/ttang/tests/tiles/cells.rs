@@ -86,3 +86,30 @@ fn a_refused_edit_names_its_cause_and_changes_nothing() {
     });
     assert_eq!((regions, map.layers()[0].get(-5, 7), map.next_id()), (vec![], Tile::EMPTY, 2));
 }
+
+#[test]
+fn each_tile_gives_the_cells_that_hold_one() {
+    for seed in 0..40 {
+        let (mut map, dice) = (Scene::random(seed, !0).build(), &mut Dice::new(seed));
+        map.round_like_tiled();
+        let (layer, mut found) = (&map.layers()[0], Vec::new());
+        let cells = CellRect::sized(dice.roll(-40, 9), dice.roll(-40, 9), 45, 45);
+        layer.each_tile(cells, &mut |column, row, tile| found.push((row, column, tile.0)));
+        found.sort_unstable();
+        let all = cells.positions().map(|(column, row)| (row, column, layer.get(column, row).0));
+        assert!(found.into_iter().eq(all.filter(|cell| cell.2 != 0)), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_bad_tile_late_in_an_array_leaves_an_empty_or_a_filled_layer_as_it_was() {
+    let (cells, mut tiles) = (CellRect::sized(0, 0, 80, 80), vec![Tile(1); 6400]);
+    tiles[6399] = Tile(7);
+    for first in [Tile::EMPTY, Tile(2)] {
+        let mut map = map_of(MapConfig::new(1, 1), ["a", "b"].map(drawing));
+        map.set(0, 0, 0, first).unwrap();
+        assert_eq!(map.set_tiles(0, cells, &tiles), Err(TileError::UnknownTileAt { id: 7, column: 79, row: 79 }));
+        map.set(0, 79, 79, Tile(2)).unwrap();
+        assert_eq!([(0, 0), (1, 0)].map(|(column, row)| map.layers()[0].get(column, row)), [first, Tile::EMPTY]);
+    }
+}

@@ -36,7 +36,10 @@ fn points_beyond_any_cell_do_no_harm() {
         let map = map_of(MapConfig { orientation, ..MapConfig::new(16, 16) }, [drawing("a")]);
         for value in [f64::NAN, f64::INFINITY, -1e300, 1e18] {
             let (column, row) = map.layout().cell_at(Vec2::new(value, value));
-            assert_eq!((map.layers()[0].get(column, row), map.pick(Vec2::new(value, value), 0)), (Tile::EMPTY, None));
+            assert_eq!(
+                (map.layers()[0].get(column, row), map.pick(Vec2::new(value, value), 0..9, 0)),
+                (Tile::EMPTY, None)
+            );
         }
     }
 }
@@ -47,8 +50,9 @@ fn a_tree_is_picked_by_its_crown() {
     let trees = map.add_layer(LayerConfig::default()).unwrap();
     map.fill(0, CellRect::new(-1, -3, 0, 0), Tile(1)).unwrap();
     map.set(trees, -1, -1, Tile(2)).unwrap();
-    let picked = |x, y| map.pick(Vec2::new(x, y), 0).map(|drawn| (drawn.layer, drawn.place));
+    let picked = |x, y| map.pick(Vec2::new(x, y), 0..9, 0).map(|drawn| (drawn.layer, drawn.place));
     assert_eq!(picked(-2.5, -2.5), Some((trees, Place::Cell(-1, -1))));
+    assert_eq!(map.pick(Vec2::new(-2.5, -2.5), 0..1, 0).map(|drawn| drawn.layer), Some(0));
     assert_eq!(picked(-2.5, -1.5), Some((0, Place::Cell(-1, -2))));
     assert_eq!(picked(0.5, -1.5), None);
 }

@@ -56,3 +56,43 @@ fn a_picture_larger_than_a_sprite_is_drawn_whole() {
         assert!(painted.into_iter().eq(photo.pixels().iter().map(|&pixel| pixel.into())));
     }
 }
+
+#[test]
+fn scattered_tiles_of_all_sizes_are_found_in_order_through_removals_and_new_pictures() {
+    let (dice, white) = (&mut Dice::new(8), |side| picture(side, side, |_, _| [255; 4]));
+    let mut map = map_of(MapConfig::new(8, 8), [white(8)]);
+    // At first the picture is a dot in its corner, so every tile grows when it is replaced.
+    let dot = picture(8, 8, |x, y| [255 * u8::from(x + y == 14); 4]);
+    map.add_tileset(1, dot, &Sheet::new(8, 8)).unwrap();
+    let mut kept = Vec::new();
+    for _ in 0..3000 {
+        let longest = dice.among(&[20, 20, 300, 3000]);
+        let area = dice.area(PixelRect::new(-9000, -9000, 9000, 9000), longest);
+        let size = Some(Vec2::new(area.width().into(), area.height().into()));
+        let placed = Placed { size, ..Placed::new(Tile(1), (area.x0.into(), area.y0.into())) };
+        kept.push((map.place(0, &placed).unwrap(), area));
+        if dice.one_in(2) {
+            let (number, _) = kept.remove(dice.roll(0, kept.len() as i32 - 1) as usize);
+            assert_eq!(map.remove_placed(0, number), Ok(true));
+        }
+    }
+    map.add_tileset(1, white(8), &Sheet::new(8, 8)).unwrap();
+    for _ in 0..300 {
+        let (x, y) = (dice.roll(-9000, 9000), dice.roll(-9000, 9000));
+        let expected = kept.iter().rfind(|(_, area)| area.contains(x, y)).map(|&(number, _)| Place::Placed(number));
+        assert_eq!(map.pick(Vec2::new(x.into(), y.into()), 0..1, 0).map(|drawn| drawn.place), expected);
+    }
+}
+
+#[test]
+fn a_tile_that_is_moved_for_ever_reuses_its_memory_and_never_shows_an_old_picture() {
+    let mut map = map_of(MapConfig::new(9, 9), ["aa", "bb", "cc"].map(drawing));
+    map.place(0, &Placed::new(Tile(3), (2.0, 0.0))).unwrap();
+    for turn in 0..20_000 {
+        let placed = Placed { rotation: f64::from(turn + 1) * 1e-9, ..Placed::new(Tile(1 + turn % 2), (0.0, 0.0)) };
+        let number = map.place(0, &placed).unwrap();
+        assert_eq!(letters(&map, PixelRect::new(0, 0, 4, 1), 0), ["aacc", "bbcc"][turn as usize % 2]);
+        assert!(map.pick(Vec2::ZERO, 0..1, 0).is_some_and(|drawn| drawn.picture < 2100));
+        map.remove_placed(0, number).unwrap();
+    }
+}
