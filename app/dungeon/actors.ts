@@ -11,8 +11,9 @@ const TURN = 2 * Math.PI;
 /** How far a figure reaches from its middle, in radii. */
 const FIGURE_REACH = 2;
 
-/** Parsing an outline costs more than filling it, and a level has only so many. */
+/** Parsing an outline costs more than filling it. Each size of door or exit adds some, so it is emptied when full. */
 const paths = new Map<string, Path2D>();
+const MOST_PATHS = 2000;
 
 /** The context's transform must map world units. Its state is kept. Figures outside `view` are left out. */
 export function drawActors(ctx: Context, combat: Combat, view?: Rect): void {
@@ -162,6 +163,7 @@ function oval(ctx: Context, x: number, y: number, across: number, down: number, 
 }
 
 function shape(ctx: Context, outline: string, color: string, outlined = true): void {
+  if (paths.size > MOST_PATHS) paths.clear();
   const path = paths.get(outline) ?? new Path2D(outline);
   paths.set(outline, path);
   ctx.fillStyle = color;

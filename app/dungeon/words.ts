@@ -7,7 +7,7 @@ export const DEMO: Demo = {
   title: { ko: "던전: 칠한 벽이 곧 부딪히는 벽", en: "Dungeon: the wall that was painted is the wall you hit" },
   lead: {
     ko: "방향키·WASD·스틱으로 걷고 Space로 공격합니다. 바닥을 누르면 그곳까지 걸어갑니다.",
-    en: "Walk with the arrows, WASD or a stick, and attack with Space. Click or tap the floor to walk there.",
+    en: "Walk with the arrows, WASD or a stick, or tap the floor. Space attacks.",
   },
   checks: [
     {

@@ -74,7 +74,8 @@ function open(make: () => Promise<Work | null>, tool: ToolName = "brush"): Promi
     };
     desk = new Desk(work, tool);
     show(workspace(desk, exits));
-    if (tool === "wand") tell(TOOLS.wand.hint);
+    // On a touch screen the hint is already next to the tools.
+    if (tool === "wand" && matchMedia("(hover: hover)").matches) tell(TOOLS.wand.hint);
   });
 }
 

@@ -9,6 +9,14 @@ export const COLOURS = { start: "#59e07a", point: "#ffd75e", zone: "#6fd8ff", ga
 /** Past this many on screen, names would hide the level. */
 const MOST_LABELS = 150;
 
+const LABEL_PITCH = 20;
+
+/** A name, centred on a place on the screen. */
+interface Label extends Point {
+  name: string;
+  colour: string;
+}
+
 /** Clockwise from the top left. */
 export function cornersOf({ x, y, width, height }: Rect): Point[] {
   return [
@@ -45,7 +53,7 @@ export function drawMarks(screen: Screen, level: LevelOutline, selected: Mark | 
   const is = (type: Mark["type"], index: number): boolean => selected?.type === type && selected.index === index;
   const shows = ({ x, y }: Point, width = 0, height = 0): boolean =>
     x + width > -80 && y + height > -40 && x < screen.width + 80 && y < screen.height + 40;
-  const labels: [string, number, number, string][] = [];
+  const labels: Label[] = [];
 
   for (const [index, zone] of level.zones.entries()) {
     const [corner, width, height] = [screen.at(zone), zone.width * zoom, zone.height * zoom];
@@ -56,20 +64,21 @@ export function drawMarks(screen: Screen, level: LevelOutline, selected: Mark | 
     ctx.fill();
     outline(ctx, is("zone", index) ? "#fff" : COLOURS.zone);
     if (is("zone", index)) for (const handle of cornersOf(zone)) dot(ctx, screen.at(handle), 5, "#fff");
-    labels.push([zone.name, corner.x + width / 2, corner.y + (width < 90 ? -14 : height / 2), COLOURS.zone]);
+    const y = corner.y + (width < 90 ? -16 : height / 2);
+    labels.push({ name: zone.name, x: corner.x + width / 2, y, colour: COLOURS.zone });
   }
   for (const [index, point] of level.points.entries()) {
     const at = screen.at(point);
     if (!shows(at)) continue;
     if (is("point", index)) ring(ctx, at, 11, "#fff");
     dot(ctx, at, 6, COLOURS.point);
-    labels.push([point.name, at.x, at.y - 22, COLOURS.point]);
+    labels.push({ name: point.name, x: at.x, y: at.y - 22, colour: COLOURS.point });
   }
   const start = screen.at(level.start);
   ring(ctx, start, Math.max(radius * zoom, 1), is("start", 0) ? "#fff" : COLOURS.start);
   dot(ctx, start, 6, COLOURS.start);
-  if (labels.length <= MOST_LABELS) for (const parts of labels) label(ctx, ...parts);
-  label(ctx, pick({ ko: "시작", en: "Start" }), start.x, start.y - 22, COLOURS.start);
+  const first = { name: pick({ ko: "시작", en: "Start" }), x: start.x, y: start.y - 22, colour: COLOURS.start };
+  drawLabels(ctx, labels.length <= MOST_LABELS ? [first, ...labels] : [first]);
 }
 
 /** Strokes the current path so that it shows on any picture. */
@@ -89,12 +98,23 @@ export function dot(ctx: CanvasRenderingContext2D, at: Point, radius: number, co
   Object.assign(ctx, { fillStyle: colour }).fill();
 }
 
-function label(ctx: CanvasRenderingContext2D, name: string, x: number, y: number, colour: string): void {
-  const text = name.length > 24 ? `${name.slice(0, 23)}…` : name;
+/** A label that would cover an earlier one goes a line up, or else is left out. */
+function drawLabels(ctx: CanvasRenderingContext2D, labels: Label[]): void {
   Object.assign(ctx, { font: "600 11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-  const width = ctx.measureText(text).width + 12;
-  ctx.beginPath();
-  ctx.roundRect(x - width / 2, y - 9, width, 18, 9);
-  Object.assign(ctx, { fillStyle: `${COLOURS.ink}dd` }).fill();
-  Object.assign(ctx, { fillStyle: colour }).fillText(text, x, y + 0.5);
+  const drawn: (Point & { width: number })[] = [];
+  for (const { name, x, y: wanted, colour } of labels) {
+    const letters = [...name.slice(0, 50)];
+    const text = letters.length > 24 ? `${letters.slice(0, 23).join("")}…` : name;
+    const width = ctx.measureText(text).width + 12;
+    const beside = drawn.filter((other) => Math.abs(other.x - x) < (other.width + width) / 2);
+    const y = [wanted, ...beside.map((other) => other.y - LABEL_PITCH)].find(
+      (y) => Math.abs(y - wanted) < 2 * LABEL_PITCH && beside.every((other) => Math.abs(other.y - y) > LABEL_PITCH - 1),
+    );
+    if (y === undefined) continue;
+    drawn.push({ x, y, width });
+    ctx.beginPath();
+    ctx.roundRect(x - width / 2, y - 9, width, 18, 9);
+    Object.assign(ctx, { fillStyle: `${COLOURS.ink}dd` }).fill();
+    Object.assign(ctx, { fillStyle: colour }).fillText(text, x, y + 0.5);
+  }
 }

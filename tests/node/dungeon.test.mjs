@@ -121,3 +121,7 @@ test("a fight plays alike on a world of any scale", () => {
     assert.ok(health === ends[0][1] && health < 6);
   }
 });
+
+test("a radius that no path could be planned for is cut down, and the fight starts", () => {
+  assert.equal(createCombat(section("crypt-1"), { radius: 1e11 }).player.radius, 32 * 52);
+});

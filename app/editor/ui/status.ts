@@ -55,6 +55,8 @@ export function statusBar(desk: Desk, stage: Stage, commands: Commands): HTMLEle
 function hintFor({ name, hint, more }: Tool): Words {
   const touch = matchMedia("(hover: none)").matches;
   const text = (language: keyof Words): string =>
-    touch ? `${name[language]}: ${hint[language]}` : `${hint[language]} ${more?.[language] ?? ""}`;
+    touch
+      ? `${name[language]}: ${hint[language].replace("Click", "Tap")}`
+      : `${hint[language]} ${more?.[language] ?? ""}`;
   return { ko: text("ko"), en: text("en") };
 }

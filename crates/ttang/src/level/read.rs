@@ -348,6 +348,9 @@ fn syntax_message(error: &serde_json::Error, text: &str) -> String {
         _ if error.is_eof() => "the text ends too soon",
         ([.., b','], [b']' | b'}', ..]) => "a comma comes before this bracket",
         (_, [b'/', ..]) => "JSON has no comments",
+        (_, [b'N', b'a', b'N', ..] | [b'I', b'n', b'f', ..]) => "JSON has no NaN or Infinity",
+        (_, [b'`', ..]) => "remove the Markdown fence around it",
+        (_, [b'\'', ..] | [0xe2, 0x80, 0x98..=0x9d, ..]) => "JSON's quotes are straight and double",
         _ => cause,
     };
     format!("this is not JSON: {cause}")
