@@ -27,6 +27,24 @@ pub(crate) fn run(start: i32, end: i32) -> u64 {
     below(end.clamp(0, 64)) & !below(start.clamp(0, 64))
 }
 
+/// The 8 × 8 cells of a tile from (x, y), which are multiples of 8: a byte a row.
+#[inline(always)]
+pub(crate) fn square(rows: &[u64; 64], x: i32, y: i32) -> u64 {
+    let bytes = &bytemuck::cast_ref::<_, [[u8; 64]; 8]>(rows)[(y >> 3) as usize & 7];
+    let row = |row: usize| bytes[8 * row + ((x >> 3) as usize & 7)];
+    u64::from_le_bytes([row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)])
+}
+
+/// The smallest region around the set bits of a [`square`] whose first cell is (x, y).
+#[inline]
+pub(crate) fn square_bounds(square: u64, x: i32, y: i32) -> CellRect {
+    let halves = square | square >> 32;
+    let quarters = halves | halves >> 16;
+    let columns = (quarters | quarters >> 8) as u8;
+    let (top, bottom) = (square.trailing_zeros() as i32 / 8, 8 - square.leading_zeros() as i32 / 8);
+    CellRect::new(x + columns.trailing_zeros() as i32, y + top, x + 8 - columns.leading_zeros() as i32, y + bottom)
+}
+
 /// The places of the bits that are set, lowest first.
 #[inline]
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = i32> {

@@ -1,7 +1,7 @@
 //! Vectors of equal values. `wide`'s own `splat`, which its operators also use for a plain number, becomes a loop
 //! through memory when the build is optimised for size.
 
-use wide::{f32x4, i16x8, i32x4};
+use wide::{f32x4, i8x16, i16x8, i32x4};
 
 /// Adding this to a small number leaves the nearest whole one in its low bits.
 pub(crate) const ROUNDER: f32x4 = floats(12_582_912.0);
@@ -16,9 +16,14 @@ pub(crate) const fn integers(value: i32) -> i32x4 {
     i32x4::from_array([value, value, value, value])
 }
 
-/// The low 16 bits in every lane.
+/// The low 16 bits in every lane. An array of more than four equal values would be filled by a loop too.
 #[inline(always)]
-pub(crate) const fn shorts(value: i32) -> i16x8 {
-    let value = value as i16;
-    i16x8::from_array([value, value, value, value, value, value, value, value])
+pub(crate) fn shorts(value: i32) -> i16x8 {
+    bytemuck::cast(integers((value & 0xffff).wrapping_mul(0x1_0001)))
+}
+
+/// The low 8 bits in every lane.
+#[inline(always)]
+pub(crate) fn bytes(value: i32) -> i8x16 {
+    bytemuck::cast(integers((value & 0xff).wrapping_mul(0x0101_0101)))
 }

@@ -30,7 +30,13 @@ impl Materials {
         self.planes.first()
     }
 
+    #[inline(always)]
     pub(super) fn id(&self, x: i32, y: i32) -> u8 {
+        if self.planes.len() < 2 { 0 } else { self.read_id(x, y) }
+    }
+
+    #[inline(never)]
+    fn read_id(&self, x: i32, y: i32) -> u8 {
         self.planes.iter().skip(1).rev().fold(0, |id, plane| id << 1 | u8::from(plane.get(x, y)))
     }
 

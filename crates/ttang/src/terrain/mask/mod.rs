@@ -104,13 +104,13 @@ impl Mask {
     /// Whether the cell is set. None outside is.
     #[inline]
     pub fn get(&self, x: i32, y: i32) -> bool {
-        self.tile(x >> 6, y >> 6).rows()[y as usize & 63] >> (x & 63) & 1 != 0
+        self.rows(x >> 6, y >> 6)[y as usize & 63] >> (x & 63) & 1 != 0
     }
 
     /// The 64 cells from (x, y) rightwards, the first in bit 0.
     #[inline]
     pub fn word(&self, x: i32, y: i32) -> u64 {
-        let row = |tx| self.tile(tx, y >> 6).rows()[y as usize & 63];
+        let row = |tx| self.rows(tx, y >> 6)[y as usize & 63];
         row(x >> 6) >> (x & 63) | row((x >> 6) + 1) << 1 << (63 - (x & 63))
     }
 
@@ -119,7 +119,7 @@ impl Mask {
         let (mut ty, mut first) = (y >> 6, y as usize & 63);
         while !words.is_empty() {
             let (now, later) = words.split_at_mut(words.len().min(64 - first));
-            let (left, right) = (&self.tile(x >> 6, ty).rows()[first..], &self.tile((x >> 6) + 1, ty).rows()[first..]);
+            let (left, right) = (&self.rows(x >> 6, ty)[first..], &self.rows((x >> 6) + 1, ty)[first..]);
             for ((word, left), right) in now.iter_mut().zip(left).zip(right) {
                 *word = left >> (x & 63) | right << 1 << (63 - (x & 63));
             }
@@ -133,10 +133,22 @@ impl Mask {
         self.page(tx >> 3, ty >> 3).map_or(Tile::Empty, |page| page.tile(slot(tx, ty)))
     }
 
+    /// That tile's rows, whatever its kind.
+    #[inline(always)]
+    pub(super) fn rows(&self, tx: i32, ty: i32) -> &[u64; 64] {
+        self.page(tx >> 3, ty >> 3).unwrap_or(&page::EMPTY).rows(slot(tx, ty))
+    }
+
+    /// Which of its squares of 8 × 8 cells are not empty, as bit `8 * row + column`, and its rows.
+    #[inline(always)]
+    pub(super) fn squares(&self, tx: i32, ty: i32) -> (u64, &[u64; 64]) {
+        self.page(tx >> 3, ty >> 3).unwrap_or(&page::EMPTY).squares(slot(tx, ty))
+    }
+
     /// Which of the 8 × 8 tiles from (8 px, 8 py) are not empty, as bit `8 * row + column`.
-    #[inline]
-    pub fn occupied_tiles(&self, px: i32, py: i32) -> u64 {
-        self.page(px, py).map_or(0, |page| page.occupied)
+    #[inline(always)]
+    pub(super) fn occupied_tiles(&self, px: i32, py: i32) -> u64 {
+        self.page(px, py).unwrap_or(&page::EMPTY).occupied
     }
 
     /// The value of the mask's cells in `area`, if they all have the same. With no such cells it is `Some(false)`.

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use wide::u64x2;
+use wide::{u8x16, u64x2};
 
 use super::{Tile, is_shared};
 use crate::geometry::bits;
@@ -17,18 +17,27 @@ pub(super) struct Page {
 }
 
 #[derive(Clone, Debug)]
+#[repr(C)]
 struct Block {
     count: u32,
     hash: Memo,
+    /// A bit for each square of 8 × 8 cells that is not empty.
+    squares: Memo,
     rows: [u64; 64],
 }
 
-/// A hash that is worked out when it is first wanted. 0 stands for not yet.
-#[derive(Debug, Default)]
+/// A word that is worked out when it is first wanted.
+#[derive(Debug)]
 struct Memo(AtomicU64);
 
+/// Stands for not yet. A word that happens to be this one is only worked out again.
+const UNKNOWN: u64 = 0x2d00_005a;
+
 /// No tile is occupied.
-pub(super) static EMPTY: Page = Page { occupied: 0, hash: Memo(AtomicU64::new(0)), blocks: [const { None }; 64] };
+pub(super) static EMPTY: Page = Page { occupied: 0, hash: Memo::new(), blocks: [const { None }; 64] };
+
+/// Stand in for empty and full tiles.
+static UNIFORM: [Block; 2] = [Block::uniform(0), Block::uniform(u64::MAX)];
 
 impl Page {
     #[inline(always)]
@@ -40,21 +49,40 @@ impl Page {
         }
     }
 
+    /// A tile's rows, with no branch on its kind.
+    #[inline(always)]
+    pub(super) fn rows(&self, slot: usize) -> &[u64; 64] {
+        &self.block(slot).rows
+    }
+
+    /// Which of a tile's squares are not empty, and its rows.
+    #[inline(always)]
+    pub(super) fn squares(&self, slot: usize) -> (u64, &[u64; 64]) {
+        let block = self.block(slot);
+        (block.squares.get_or(|| squares_of(&block.rows)), &block.rows)
+    }
+
+    #[inline(always)]
+    fn block(&self, slot: usize) -> &Block {
+        self.blocks[slot].as_deref().unwrap_or(&UNIFORM[(self.occupied >> slot & 1) as usize])
+    }
+
     /// Inverts the cells in `flips`, which start at row `first` and change the count of set cells by `gain`.
     #[inline]
     pub(super) fn flip(&mut self, slot: usize, first: usize, flips: &[u64], gain: i32) {
         let was_occupied = self.occupied >> slot & 1;
         let stored = &mut self.blocks[slot];
         let count = stored.as_ref().map_or(4096 * was_occupied as u32, |block| block.count).wrapping_add_signed(gain);
-        self.hash = Memo::default();
+        self.hash = Memo::new();
         self.occupied = self.occupied & !(1 << slot) | u64::from(count > 0) << slot;
         if count == 0 || count == 4096 {
             *stored = None;
             return;
         }
-        let uniform = || Arc::new(Block { count, hash: Memo::default(), rows: [was_occupied.wrapping_neg(); 64] });
+        let rows = || [was_occupied.wrapping_neg(); 64];
+        let uniform = || Arc::new(Block { count, hash: Memo::new(), squares: Memo::new(), rows: rows() });
         let block = Arc::make_mut(stored.get_or_insert_with(uniform));
-        (block.count, block.hash) = (count, Memo::default());
+        (block.count, block.hash, block.squares) = (count, Memo::new(), Memo::new());
         let ((pairs, last), (flips, last_flip)) =
             (block.rows[first..][..flips.len()].as_chunks_mut(), flips.as_chunks());
         for (pair, flips) in pairs.iter_mut().zip(flips) {
@@ -99,21 +127,38 @@ impl Page {
     }
 }
 
+impl Block {
+    const fn uniform(row: u64) -> Self {
+        Self { count: 0, hash: Memo::new(), squares: Memo(AtomicU64::new(row)), rows: [row; 64] }
+    }
+}
+
+#[cold]
+fn squares_of(rows: &[u64; 64]) -> u64 {
+    let stacked = |eight: &[u64]| bytemuck::cast::<_, u8x16>([bits::columns(eight), 0]);
+    let clear = |eight| u64::from(stacked(eight).simd_eq(u8x16::ZERO).to_bitmask() as u8);
+    !rows.chunks(8).rev().fold(0, |word, eight| word << 8 | clear(eight))
+}
+
 impl Memo {
-    #[inline]
+    const fn new() -> Self {
+        Self(AtomicU64::new(UNKNOWN))
+    }
+
+    #[inline(always)]
     fn get_or(&self, compute: impl FnOnce() -> u64) -> u64 {
-        let mut hash = self.0.load(Relaxed);
-        if hash == 0 {
-            hash = compute();
-            self.0.store(hash, Relaxed);
+        let mut word = self.0.load(Relaxed);
+        if word == UNKNOWN {
+            word = compute();
+            self.0.store(word, Relaxed);
         }
-        hash
+        word
     }
 }
 
 /// Only what is about to change is ever copied, so the copy forgets.
 impl Clone for Memo {
     fn clone(&self) -> Self {
-        Self::default()
+        Self::new()
     }
 }

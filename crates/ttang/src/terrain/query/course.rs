@@ -1,6 +1,8 @@
 //! Segments and boxes that stay exact near the map, however far away their ends are.
 
-use crate::geometry::scalar::{limit, ordered};
+use wide::f64x2;
+
+use crate::geometry::scalar::limit;
 use crate::geometry::{CellRect, Rect, Vec2};
 
 /// 2⁻⁶⁰⁰, which makes any finite number safe to square.
@@ -61,10 +63,12 @@ impl From<Rect> for Area {
 }
 
 impl Course {
-    #[inline]
+    #[inline(always)]
     pub fn new(from: Vec2, to: Vec2) -> Self {
         let heading = to * 0.5 - from * 0.5;
-        let ratio = |rise: f64, run: f64| if rise == 0.0 { 0.0 } else { limit(rise / (run + 0.0), -1e300, 1e300) };
+        let (rise, run) = (f64x2::from_array([heading.x, heading.y]), f64x2::from_array([heading.y, heading.x]));
+        let steepest = f64x2::from_array([1e300, 1e300]);
+        let slope = (rise / (run + f64x2::ZERO)).fast_max(-steepest).fast_min(steepest) & !rise.simd_eq(f64x2::ZERO);
         let size = |point: Vec2| point.x.abs() + point.y.abs();
         let mut anchor = from;
         if size(from) > 1e6 {
@@ -72,7 +76,7 @@ impl Course {
                 anchor = if size(other) < size(anchor) { other } else { anchor };
             }
         }
-        Self { from, to, heading, anchor, slope: Vec2::new(ratio(heading.x, heading.y), ratio(heading.y, heading.x)) }
+        Self { from, to, heading, anchor, slope: bytemuck::cast(slope) }
     }
 
     /// The unit direction; downwards for a move of no length.
@@ -81,25 +85,25 @@ impl Course {
     }
 
     /// The smallest box round the course.
-    #[inline]
+    #[inline(always)]
     pub fn area(&self) -> Area {
-        let ((x0, x1), (y0, y1)) = (ordered(self.from.x, self.to.x), ordered(self.from.y, self.to.y));
-        Area::new(x0, y0, x1, y1)
+        let (from, to): (f64x2, f64x2) = (bytemuck::cast(self.from), bytemuck::cast(self.to));
+        Area { min: bytemuck::cast(from.fast_min(to)), max: bytemuck::cast(from.fast_max(to)) }
     }
 
     /// Where the course is at height `y`, or its nearer end. It never steps back as `y` advances, so neighbouring
     /// rows share their crossing and nothing slips between them.
-    #[inline]
+    #[inline(always)]
     pub fn x_at(&self, y: f64) -> f64 {
-        let (least, most) = ordered(self.from.x, self.to.x);
-        limit(self.anchor.x + (y - self.anchor.y) * self.slope.x, least, most)
+        let Area { min, max } = self.area();
+        limit(self.anchor.x + (y - self.anchor.y) * self.slope.x, min.x, max.x)
     }
 
     /// As [`x_at`](Self::x_at), for the other axis.
-    #[inline]
+    #[inline(always)]
     pub fn y_at(&self, x: f64) -> f64 {
-        let (least, most) = ordered(self.from.y, self.to.y);
-        limit(self.anchor.y + (x - self.anchor.x) * self.slope.y, least, most)
+        let Area { min, max } = self.area();
+        limit(self.anchor.y + (x - self.anchor.x) * self.slope.y, min.y, max.y)
     }
 
     pub fn through(&self, area: Area) -> Option<Passage> {

@@ -1,5 +1,6 @@
 //! Questions about a terrain's cells. All of them follow its [`Edges`](super::Edges), and touching is not overlapping.
 
+mod beam;
 mod course;
 mod normal;
 mod overlap;
@@ -7,7 +8,7 @@ mod places;
 mod raycast;
 mod solids;
 mod sweep;
-mod traversal;
+mod window;
 
 pub(super) use course::{Area, Course, length};
 pub use places::{BodySize, SpawnConfig};

@@ -1,5 +1,5 @@
 use super::solids::Solids;
-use crate::geometry::Vec2;
+use crate::geometry::{Vec2, bits};
 
 /// The round window that a normal is read from: 7 × 7 cells, a byte a row.
 const WINDOW: u64 = u64::from_le_bytes([0x1c, 0x3e, 0x7f, 0x7f, 0x7f, 0x3e, 0x1c, 0]);
@@ -9,14 +9,17 @@ impl Solids<'_> {
     ///
     /// Cells only have upright faces, which would bounce a shell off a slope as if it were a floor. So this points
     /// to the middle of the nearby air, leaving out air behind a thin wall. It always opposes `heading`.
-    pub fn surface_normal(self, (x, y): (i32, i32), face: Vec2, heading: Vec2) -> Vec2 {
+    #[inline(always)]
+    pub fn surface_normal(self, (x, y): (i32, i32), face: (i32, i32), heading: Vec2) -> Vec2 {
         let empty = !self.window(x.saturating_sub(3), y.saturating_sub(3)) & WINDOW;
-        let seed = 1 << (27 + face.x as i32 + 8 * face.y as i32);
-        let (mut air, mut before) = (seed & empty, 0);
-        while air != before {
-            before = air;
-            air = (air | air << 1 | air >> 1) & empty;
-            air = (air | air << 8 | air >> 8) & empty;
+        let grown = |air: u64| {
+            let air = bits::spread(air) & empty;
+            (air | air << 8 | air >> 8) & empty
+        };
+        // Four steps fill the air over any plain slope, so the loop's end is seldom a surprise.
+        let mut air = grown(grown(grown(grown(1 << (27 + face.0 + 8 * face.1) & empty))));
+        while grown(air) != air {
+            air = grown(air);
         }
         let moment = |[ones, twos, fours]: [u64; 3]| {
             let count = |plane: u64| (air & plane).count_ones() as i32;
@@ -26,18 +29,23 @@ impl Solids<'_> {
             moment([0xaaaa_aaaa_aaaa_aaaa, 0xcccc_cccc_cccc_cccc, 0xf0f0_f0f0_f0f0_f0f0]),
             moment([0xff00_ff00_ff00_ff00, 0xffff_0000_ffff_0000, 0xffff_ffff_0000_0000]),
         );
-        if outwards.dot(heading) < 0.0 { outwards / outwards.length() } else { face }
+        if outwards.dot(heading) < 0.0 { outwards / outwards.length() } else { Vec2::new(face.0.into(), face.1.into()) }
     }
 
     /// The 7 × 7 cells from (x, y), a byte a row.
+    #[inline(always)]
     fn window(self, x: i32, y: i32) -> u64 {
         let bounds = self.mask.bounds();
         let (x, y) = (x.clamp(-7, bounds.x1), y.clamp(-7, bounds.y1));
         let pack = |window: u64, row: u64| window << 8 | row & 0x7f;
-        if x & 63 <= 57 && y & 63 <= 57 && bounds.contains(x, y) && bounds.contains(x + 6, y + 6) {
-            let rows = &self.mask.tile(x >> 6, y >> 6).rows()[y as usize & 63..][..7];
-            return rows.iter().rev().map(|row| row >> (x & 63)).fold(0, pack);
+        if (x | y | (bounds.x1 - 7 - x) | (bounds.y1 - 7 - y)) < 0 {
+            return (y..y + 7).rev().map(|y| self.word(x, y)).fold(0, pack);
         }
-        (y..y + 7).rev().map(|y| self.word(x, y)).fold(0, pack)
+        if (x & 63).max(y & 63) > 57 {
+            return (y..y + 7).rev().map(|y| self.mask.word(x, y)).fold(0, pack);
+        }
+        let rows = &self.mask.rows(x >> 6, y >> 6)[y as usize & 63..][..7];
+        let row = |row: usize| (rows[row] >> (x & 63) & 0x7f) << (8 * row);
+        row(0) | row(1) | row(2) | row(3) | row(4) | row(5) | row(6)
     }
 }

@@ -1,9 +1,9 @@
 use super::course::{Area, SHRINK};
+use super::window::Window;
 use super::solids::SLOP;
-use super::traversal::{span, stack};
 use crate::geometry::scalar::{floor, limit};
 use crate::geometry::{Bounds, CellRect, NumberError, Rect, Vec2, bits, check_point};
-use crate::terrain::{Terrain, Tile};
+use crate::terrain::Terrain;
 
 impl Terrain {
     /// Whether the box overlaps any solid cell. Touching does not count.
@@ -38,16 +38,16 @@ impl Terrain {
         {
             return Some(area.cell_near(center));
         }
-        let within = |value: f64, size: f64| limit(value, 0.0, size - 1.0) as i32;
-        let (x0, x1) = (within(around.min.x, size.x), within(around.max.x, size.x));
-        let (y0, y1) = (within(around.min.y, size.y), within(around.max.y, size.y));
+        let (mask, near) = (self.mask(), Window::of(around, self.mask()));
+let [x0, y0, x1, y1] = near.edges();
         for ty in y0 >> 6..(y1 >> 6) + 1 {
             for tx in x0 >> 6..(x1 >> 6) + 1 {
-                let tile = self.mask().tile(tx, ty);
-                if matches!(tile, Tile::Empty) {
+                let (occupied, rows) = mask.squares(tx, ty);
+                let mut squares = occupied & near.parts(64 * tx, 64 * ty, 3);
+                if squares == 0 {
                     continue;
                 }
-                let wanted = span((x0 - 64 * tx).max(0), (x1 - 64 * tx).min(63));
+                let wanted = bits::run(x0 - 64 * tx, x1 + 1 - 64 * tx);
                 let leftwards = bits::run(0, middle.0.saturating_sub(64 * tx));
                 // The cell of a row that is nearest to the centre is one of the two on either side of it.
                 let nearest = |row: u64| {
@@ -56,13 +56,15 @@ impl Terrain {
                     let is_left = center.x - f64::from(left + 1) < f64::from(right) - center.x;
                     if row & !leftwards == 0 || (is_left && left > i32::MIN) { left } else { right }
                 };
-                for group in y0.max(64 * ty) >> 3..(y1.min(64 * ty + 63) >> 3) + 1 {
-                    let eight = &tile.rows().as_chunks::<8>().0[group as usize & 7];
-                    let stacked = stack(eight) & wanted;
-                    if stacked == 0 || !reached(CellRect::sized(nearest(stacked), 8 * group, 1, 8).into()) {
+                while squares != 0 {
+                    let first = squares.trailing_zeros() as usize & 56;
+                    squares &= !(0xff << first);
+                    let (top, eight) = (64 * ty + first as i32, &rows.as_chunks::<8>().0[first / 8]);
+                    let stacked = bits::columns(eight) & wanted;
+                    if stacked == 0 || !reached(CellRect::sized(nearest(stacked), top, 1, 8).into()) {
                         continue;
                     }
-                    let filled = (8 * group..).zip(eight).filter(|&(_, row)| row & wanted != 0);
+                    let filled = (top..).zip(eight).filter(|&(_, row)| row & wanted != 0);
                     let mut cells = filled.map(|(y, row)| (nearest(row & wanted), y));
                     if let Some(cell) = cells.find(|&(x, y)| reached(CellRect::new(x, y, x + 1, y + 1).into())) {
                         return Some(cell);

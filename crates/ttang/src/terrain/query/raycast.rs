@@ -1,9 +1,11 @@
+use std::hint::select_unpredictable;
+
+use super::beam::Beam;
 use super::course::{Area, Course, Passage, length};
-use super::solids::Solids;
-use super::traversal::first_solid;
+use super::window::Window;
 use crate::geometry::scalar::{floor, limit};
-use crate::geometry::{NumberError, Vec2, check_point};
-use crate::terrain::Terrain;
+use crate::geometry::{NumberError, Vec2, bits, check_point};
+use crate::terrain::{Mask, Terrain};
 
 /// The first contact of a ray or a moving circle with the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +27,8 @@ struct Entry {
     position: Vec2,
     cell: (i32, i32),
     vertically: bool,
+    /// Whether the ray starts in that cell, and so enters by no side.
+    is_start: bool,
 }
 
 impl Terrain {
@@ -50,20 +54,23 @@ impl Terrain {
     }
 
     pub(super) fn trace(&self, from: Vec2, to: Vec2) -> Option<Hit> {
-        let (course, start) = (Course::new(from, to), (floor(from.x), floor(from.y)));
-        if self.is_solid(start.0, start.1) {
-            return Some(self.hit(from, from, -course.direction(), start));
-        }
-        let entry = first_entry(self.solids(), &course)?;
-        let back = |heading: f64| if heading < 0.0 { 1.0 } else { -1.0 };
-        let face = match entry.vertically {
-            true => Vec2::new(0.0, back(course.heading.y)),
-            false => Vec2::new(back(course.heading.x), 0.0),
+        let course = Course::new(from, to);
+        let (size, reach) = (Area::from(self.mask().bounds()).max, course.area());
+        let entry = if (reach.min.x >= 0.0) & (reach.min.y >= 0.0) & (reach.max.x < size.x) & (reach.max.y < size.y) {
+            first_in_map(self.mask(), &course, false)?
+        } else {
+            first_anywhere(self, &course)?
         };
+        if entry.is_start {
+            return Some(self.hit(from, from, -course.direction(), entry.cell));
+        }
+        let back = |heading: f64| 2 * i32::from(heading < 0.0) - 1;
+        let face = select_unpredictable(entry.vertically, (0, back(course.heading.y)), (back(course.heading.x), 0));
         let normal = self.solids().surface_normal(entry.cell, face, course.heading);
         Some(self.hit(from, entry.position, normal, entry.cell))
     }
 
+    #[inline(always)]
     pub(super) fn hit(&self, from: Vec2, position: Vec2, normal: Vec2, cell: (i32, i32)) -> Hit {
         let material = self.material(cell.0, cell.1);
         // Adding zero turns -0 into 0, which some comparisons tell apart.
@@ -71,19 +78,22 @@ impl Terrain {
     }
 }
 
-fn first_entry(solids: Solids, course: &Course) -> Option<Entry> {
-    let (map, reach) = (Area::from(solids.mask.bounds()), course.area());
-    if reach.min.x >= 0.0 && reach.min.y >= 0.0 && reach.max.x < map.max.x && reach.max.y < map.max.y {
-        return first_in_map(solids, &Passage { course: *course, vertically: false });
+/// For a course that leaves the map, or never enters it.
+#[inline(never)]
+fn first_anywhere(terrain: &Terrain, course: &Course) -> Option<Entry> {
+    let (solids, cell) = (terrain.solids(), (floor(course.from.x), floor(course.from.y)));
+    if terrain.is_solid(cell.0, cell.1) {
+        return Some(Entry { position: course.from, cell, vertically: false, is_start: true });
     }
-    let mut first = course.through(map).and_then(|passage| first_in_map(solids, &passage));
+    let passage = course.through(solids.mask.bounds().into());
+    let mut first = passage.and_then(|passage| first_in_map(solids.mask, &passage.course, passage.vertically));
     for area in solids.outside() {
         let Some(Passage { course: inside, vertically }) = course.through(area) else { continue };
         if first.as_ref().is_none_or(|first| course.precedes(inside.from, first.position)) {
-            first = Some(Entry { position: inside.from, cell: area.cell_near(inside.from), vertically });
+            first = Some(Entry { position: inside.from, cell: area.cell_near(inside.from), vertically, is_start: false });
         }
     }
-    first
+    first.map(|entry| Entry { is_start: false, ..entry })
 }
 
 impl Area {
@@ -94,18 +104,37 @@ impl Area {
     }
 }
 
-fn first_in_map(solids: Solids, passage: &Passage) -> Option<Entry> {
-    let course = &passage.course;
-    let cell = first_solid(solids.mask, course)?;
-    let in_first_row = cell.1 == course.from.y as i32;
-    let near_side = |cell: i32, heading: f64| f64::from(cell + i32::from(heading < 0.0));
-    let side = Vec2::new(near_side(cell.0, course.heading.x), near_side(cell.1, course.heading.y));
+/// For a course inside the map, which may have come in `vertically`.
+#[inline(never)]
+fn first_in_map(mask: &Mask, course: &Course, vertically: bool) -> Option<Entry> {
+    let cell = Beam::new(course, 0.0, Window::of(course.area(), mask)).search(mask, |beam, x, y| {
+        let (occupied, rows) = mask.squares(x >> 6, y >> 6);
+        let mut squares = occupied & beam.crossed(x, y, 3);
+        while let Some((x, y)) = beam.next(&mut squares, x, y, 3) {
+            let mut cells = bits::square(rows, x, y) & beam.crossed(x, y, 0);
+            while let Some(cell) = beam.next(&mut cells, x, y, 0) {
+                if touches(course, cell) {
+                    return Some(cell);
+                }
+            }
+        }
+        None
+    })?;
+    let (leftwards, upwards) = (course.heading.x < 0.0, course.heading.y < 0.0);
+    let side = Vec2::new((cell.0 + i32::from(leftwards)).into(), (cell.1 + i32::from(upwards)).into());
     let arrival = course.x_at(side.y);
-    let short = if course.heading.x < 0.0 { arrival > side.x } else { arrival < side.x };
-    let vertically = !short && (passage.vertically || !in_first_row);
-    let position = match vertically {
-        true => Vec2::new(arrival, side.y),
-        false => Vec2::new(side.x, limit(course.y_at(side.x), cell.1.into(), f64::from(cell.1 + 1))),
-    };
-    Some(Entry { position, cell, vertically })
+    let short = leftwards & (arrival > side.x) | !leftwards & (arrival < side.x);
+    let within = |start: f64, cell: i32| (f64::from(cell) <= start) & (start < f64::from(cell + 1));
+    let in_first_row = within(course.from.y, cell.1);
+    let vertically = !short & (vertically | !in_first_row);
+    let height = limit(course.y_at(side.x), cell.1.into(), f64::from(cell.1 + 1));
+    let position = [Vec2::new(side.x, height), Vec2::new(arrival, side.y)][usize::from(vertically)];
+    Some(Entry { position, cell, vertically, is_start: in_first_row & within(course.from.x, cell.0) })
+}
+
+/// Whether the course touches a cell of its own box. Passing exactly through a corner touches all the cells there.
+#[inline(always)]
+fn touches(course: &Course, (x, y): (i32, i32)) -> bool {
+    let (upper, lower, left) = (course.x_at(y.into()), course.x_at(f64::from(y + 1)), f64::from(x));
+    ((upper >= left) | (lower >= left)) & ((upper <= left + 1.0) | (lower <= left + 1.0))
 }

@@ -1,9 +1,8 @@
+use super::beam::Beam;
 use super::course::{Area, Course, length};
 use super::raycast::Hit;
+use super::window::Window;
 use super::solids::SLOP;
-use super::traversal::between;
-use crate::geometry::bits::runs;
-use crate::geometry::scalar::{limit, ordered};
 use crate::geometry::{Bounds, CellRect, NumberError, Vec2, bits, check_point};
 use crate::terrain::{Mask, Terrain, Tile};
 
@@ -39,7 +38,9 @@ impl Terrain {
             return Some(self.hit(from, from, -course.direction(), cell));
         }
         let mut sweep = Sweep { course, radius, first: None };
-        self.solids().outside().for_each(|area| sweep.meet(area));
+        for area in self.solids().outside() {
+            sweep.meet(area);
+        }
         sweep.cross(self.mask());
         let (position, area) = sweep.first?;
         let normal = (position - area.nearest(position)).normalized().unwrap_or(-course.direction());
@@ -74,48 +75,45 @@ impl Sweep {
         self.first.is_none_or(|(first, _)| self.course.precedes(touching, first)).then_some(touching)
     }
 
-    fn meet(&mut self, area: Area) {
-        if let Some(position) = self.contact(area) {
-            self.first = Some((position, area));
-        }
+    /// Whether that is now the earliest contact.
+    fn meet(&mut self, area: Area) -> bool {
+        self.contact(area).map(|position| self.first = Some((position, area))).is_some()
     }
 
     fn cross(&mut self, mask: &Mask) {
         let Some(passage) = self.course.through(Area::from(mask.bounds()).grown(self.radius)) else { return };
         let (mut path, radius) = (passage.course, self.radius);
-        let size = Area::from(mask.bounds()).max;
-        let cover = |(least, most): (f64, f64), size: f64| {
-            (limit(least - radius, 0.0, size - 1.0) as i32, limit(most + radius, 0.0, size - 1.0) as i32)
-        };
-        let columns_near = |path: &Course, y0: i32, y1: i32| {
-            cover(ordered(path.x_at(f64::from(y0 - 1) - radius), path.x_at(f64::from(y1 + 1) + radius)), size.x)
-        };
-        let rows_near = |path: &Course| cover(ordered(path.from.y, path.to.y), size.y);
-        let tiles = |(low, high): (i32, i32), heading: f64| between(low >> 6, high >> 6, heading < 0.0);
-        for ty in tiles(rows_near(&path), path.heading.y) {
-            for tx in tiles(columns_near(&path, 64 * ty, 64 * ty + 64), path.heading.x) {
-                let (tile, whole) = (mask.tile(tx, ty), CellRect::sized(64 * tx, 64 * ty, 64, 64).into());
-                match tile {
-                    Tile::Full => self.meet(whole),
-                    Tile::Mixed(rows) if self.contact(whole).is_some() => {
-                        let (top, bottom) = rows_near(&path);
-                        for y in top.max(64 * ty)..=bottom.min(64 * ty + 63) {
-                            let (first, last) = columns_near(&path, y, y + 1);
-                            for run in runs(rows[y as usize & 63] & bits::run(first - 64 * tx, last + 1 - 64 * tx)) {
-                                self.meet(CellRect::new(64 * tx + run.start, y, 64 * tx + run.end, y + 1).into());
-                            }
-                        }
+        let block = |x, y, side| Area::from(CellRect::sized(x, y, side, side));
+        Beam::new(&path, radius, Window::of(path.area().grown(radius), mask)).search(mask, |beam, x, y| {
+            let mut meet = |sweep: &mut Self, beam: &mut Beam, area: Area| {
+                if sweep.meet(area) {
+                    path.to = sweep.first.map_or(path.to, |(position, _)| position);
+                    beam.window = Window::of(path.area().grown(radius), mask);
+                }
+            };
+            if matches!(mask.tile(x >> 6, y >> 6), Tile::Full) {
+                meet(self, beam, block(x, y, 64));
+                return None::<()>;
+            }
+            let (occupied, rows) = mask.squares(x >> 6, y >> 6);
+            let mut squares = occupied & beam.crossed(x, y, 3);
+            // Only a large circle has whole tiles in the corners of its box.
+            if radius > 32.0 && self.contact(block(x, y, 64)).is_none() {
+                return None;
+            }
+            while let Some((x, y)) = beam.next(&mut squares, x, y, 3) {
+                let mut cells = bits::square(rows, x, y) & beam.crossed(x, y, 0);
+                if cells == 0 || self.contact(bits::square_bounds(cells, x, y).into()).is_none() {
+                    continue;
+                }
+                while let Some((_, row)) = beam.next(&mut { cells }, x, y, 0) {
+                    for run in bits::runs(cells >> (8 * (row - y)) & 0xff) {
+                        meet(self, beam, CellRect::new(x + run.start, row, x + run.end, row + 1).into());
                     }
-                    _ => {}
-                }
-                if let Some((first, _)) = self.first {
-                    path.to = first;
+                    cells &= !(0xff << (8 * (row - y))) & beam.window.parts(x, y, 0);
                 }
             }
-            let (top, bottom) = rows_near(&path);
-            if ty == if path.heading.y < 0.0 { top >> 6 } else { bottom >> 6 } {
-                break;
-            }
-        }
+            None
+        });
     }
 }
