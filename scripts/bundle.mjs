@@ -1,7 +1,9 @@
 // The JavaScript half of the build: checks the types, bundles the package, and lays the app out as static files.
 import { execFileSync } from "node:child_process";
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+
+const ENTRIES = ["index", "tiles", "physics", "nav", "engines", "formats", "editor"];
 
 const tsc = (project) =>
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", project], { stdio: "inherit" });
@@ -13,9 +15,7 @@ rmSync("dist", { recursive: true, force: true });
 // import. So they share one chunk, which is 2 KB smaller gzipped than the eight that it would be cut into.
 await build({
   ...shared,
-  entryPoints: ["index", "tiles", "physics", "nav", "engines", "formats", "editor"].map(
-    (entry) => `js/src/${entry}.ts`,
-  ),
+  entryPoints: ENTRIES.map((entry) => `js/src/${entry}.ts`),
   outdir: "dist/site/ttang",
   splitting: true,
   minify: true,
@@ -24,6 +24,12 @@ await build({ ...shared, entryPoints: ["js/bin/ttang.ts", "js/bin/static.ts"], o
 
 cpSync("js/generated", "dist/types/generated", { recursive: true, filter: (path) => !/\.(js|wasm|stamp)$/.test(path) });
 cpSync("app", "dist/site", { recursive: true, filter: (path) => !/(\.ts|tsconfig\.json)$/.test(path) });
+for (const page of readdirSync("app", { recursive: true }).filter((path) => path.endsWith(".html"))) {
+  const folder = page === "index.html" ? "./ttang" : "../ttang";
+  const imports = ENTRIES.map((entry) => [entry === "index" ? "ttang" : `ttang/${entry}`, `${folder}/${entry}.js`]);
+  const map = `<script type="importmap">${JSON.stringify({ imports: Object.fromEntries(imports) })}</script>`;
+  writeFileSync(`dist/site/${page}`, readFileSync(`app/${page}`, "utf8").replace("<!-- import map -->", map));
+}
 tsc("js");
 tsc("js/bin");
 tsc("app");
