@@ -1,14 +1,5 @@
 import type { Point, Snapshot, Terrain } from "ttang";
-import {
-  aim,
-  type FallingPiece,
-  liftPiece,
-  loosePieces,
-  Projectile,
-  removePiece,
-  type Shot,
-  Walker,
-} from "ttang/physics";
+import { aim, Debris, Projectile, type Shot, Walker } from "ttang/physics";
 import { seeded } from "../shared/random.js";
 import { BARREL } from "./sprites.js";
 
@@ -17,8 +8,6 @@ const CHARACTER = { width: 4, height: 8, speed: 18, gravity: 400, stepHeight: 4 
 export const TANK = { width: 10, height: 8, gravity: 400, direction: 0 };
 const RELOAD_SECONDS = 1.1;
 const HURT = { reach: 10, upwards: 140, seconds: 0.8 };
-/** Loose pieces of fewer cells crumble rather than fall. */
-const CRUMBS = 12;
 const REWIND_DEPTH = 64;
 
 /** What the battle tells whoever shows it. */
@@ -31,8 +20,8 @@ export interface Spectator {
 export class Battle {
   readonly tank: Walker;
   readonly character: Walker;
+  readonly debris: Debris;
   shells: Projectile[] = [];
-  pieces: FallingPiece[] = [];
   automatic = true;
   /** The shots that the tank has fired by itself. */
   shots = 0;
@@ -56,6 +45,7 @@ export class Battle {
   ) {
     this.tank = new Walker({ ...TANK, ...starts.tank });
     this.character = new Walker({ ...CHARACTER, ...starts.character });
+    this.debris = new Debris(terrain);
     this.#random = seeded(seed);
     this.#spectator = spectator;
   }
@@ -65,7 +55,9 @@ export class Battle {
   }
 
   step(seconds: number, blastRadius: number): void {
-    this.pieces = this.pieces.filter((piece) => this.#fall(piece, seconds));
+    for (const { x, y, width, height } of this.debris.step(seconds)) {
+      this.#spectator.dust({ x: x + width / 2, y: y + height }, 10, 40);
+    }
     this.tank.step(this.terrain, seconds);
     this.character.step(this.terrain, seconds);
     this.shells = this.shells.filter((shell) => this.#fly(shell, seconds, blastRadius));
@@ -94,7 +86,6 @@ export class Battle {
   explode({ x, y }: Point, radius: number): void {
     this.remember();
     this.#spectator.blast({ x, y }, radius, this.terrain.explode(x, y, radius).cells > 0);
-    this.dropLoosePieces();
     const away = { x: this.character.x - x, y: this.character.y - CHARACTER.height / 2 - y };
     if (Math.hypot(away.x, away.y) <= radius + HURT.reach) {
       this.character.knock(Math.sign(away.x) * 24, -HURT.upwards);
@@ -102,16 +93,9 @@ export class Battle {
     }
   }
 
-  dropLoosePieces(): void {
-    for (const piece of loosePieces(this.terrain)) {
-      if (piece.cells < CRUMBS) removePiece(this.terrain, piece);
-      else this.pieces.push(liftPiece(this.terrain, piece));
-    }
-  }
-
   /** Marks a moment to rewind to. While pieces are in the air, the moment before they came loose stands for it. */
   remember(): void {
-    if (this.pieces.length > 0) return;
+    if (this.debris.pieces().length > 0) return;
     this.#history.push({ ground: this.terrain.snapshot(), bodies: [{ ...this.tank }, { ...this.character }] });
     if (this.#history.length > REWIND_DEPTH) this.#history.shift()?.ground.free();
   }
@@ -123,7 +107,7 @@ export class Battle {
   rewind(): void {
     const moment = this.#history.pop();
     if (!moment) return;
-    for (const piece of this.pieces.splice(0)) piece.free();
+    this.debris.clear();
     this.terrain.restore(moment.ground);
     moment.ground.free();
     Object.assign(this.tank, moment.bodies[0]);
@@ -133,15 +117,8 @@ export class Battle {
   }
 
   free(): void {
-    for (const piece of this.pieces) piece.free();
+    this.debris.free();
     for (const { ground } of this.#history) ground.free();
-  }
-
-  #fall(piece: FallingPiece, seconds: number): boolean {
-    if (piece.step(this.terrain, seconds) === "falling") return true;
-    this.#spectator.dust({ x: piece.x + piece.ground.width / 2, y: piece.y + piece.ground.height }, 10, 40);
-    piece.free();
-    return false;
   }
 
   #fly(shell: Projectile, seconds: number, blastRadius: number): boolean {
@@ -153,7 +130,6 @@ export class Battle {
   /** Swings the barrel toward the next shot while reloading, and then fires it. */
   #takeAim(seconds: number): void {
     this.#next ??= this.#chooseShot();
-    if (!this.#next) return;
     const { vx, vy } = this.#next;
     const wanted = Math.atan2(vy, vx);
     this.barrel += (wanted - this.barrel) * Math.min(1, 7 * seconds);
@@ -164,7 +140,7 @@ export class Battle {
   }
 
   /** A lob at somewhere near the character, as flat as the ground before the tank allows. */
-  #chooseShot(): Shot | null {
+  #chooseShot(): Shot {
     const from = this.pivot();
     let x = this.character.x + (this.#random() - 0.5) * 120;
     if (Math.abs(x - from.x) < 50) x = from.x + (from.x < this.terrain.width / 2 ? 1 : -1) * (50 + 90 * this.#random());
@@ -172,8 +148,8 @@ export class Battle {
     const target = { x, y: this.terrain.groundHeight(x, this.character.y - 30) ?? this.character.y };
     const least = Math.max(1, Math.sqrt(Math.hypot(x - from.x, target.y - from.y) / SHELL.gravity) * 1.4);
     const shots = [1, 1.25, 1.5].map((slower) => aim(from, target, { gravity: SHELL.gravity, time: least * slower }));
-    const isClear = (shot: Shot | null): boolean =>
-      shot !== null && !this.terrain.raycast(from.x, from.y, from.x + shot.vx * 0.2, from.y + shot.vy * 0.2);
+    const isClear = (shot: Shot): boolean =>
+      !this.terrain.raycast(from.x, from.y, from.x + shot.vx * 0.2, from.y + shot.vy * 0.2);
     return shots.find(isClear) ?? shots[2];
   }
 }

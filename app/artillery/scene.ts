@@ -1,5 +1,5 @@
-import { type Camera, type Point, Renderer, type Terrain, type Viewport } from "ttang";
-import type { FallingPiece, Walker } from "ttang/physics";
+import { type Point, Renderer, type Terrain, type Viewport } from "ttang";
+import type { Walker } from "ttang/physics";
 import { drawBackdrop } from "./backdrop.js";
 import { Battle } from "./battle.js";
 import { Effects } from "./effects.js";
@@ -24,7 +24,6 @@ export class Scene {
   readonly renderer: Renderer;
   readonly #untouched: Terrain;
   readonly #cells = new CellView();
-  readonly #pieces = new Map<FallingPiece, Renderer>();
   #before: Renderer | undefined;
   #outlines: OutlineView | undefined;
   #tilt = 0;
@@ -49,7 +48,7 @@ export class Scene {
     const shake = this.effects.shake();
     ctx.translate(shake.x, shake.y);
     const camera = this.renderer.draw(ctx, viewport.camera);
-    this.#drawPieces(ctx, camera);
+    this.battle.debris.draw(ctx, camera);
     viewport.applyCamera(camera);
     if (display.cells) this.#cells.draw(ctx, this.land.terrain, viewport.visible, camera.zoom);
     if (display.outlines) {
@@ -63,7 +62,7 @@ export class Scene {
   }
 
   free(): void {
-    const renderers = [this.renderer, this.#before, ...this.#pieces.values()];
+    const renderers = [this.renderer, this.#before];
     for (const owned of [...renderers, this.#outlines, this.battle, this.#untouched, this.land.terrain]) owned?.free();
   }
 
@@ -77,19 +76,6 @@ export class Scene {
     ctx.beginPath();
     ctx.rect(edge + 1, 0, width, height);
     ctx.clip();
-  }
-
-  #drawPieces(ctx: CanvasRenderingContext2D, camera: Camera): void {
-    for (const [piece, renderer] of this.#pieces) {
-      if (this.battle.pieces.includes(piece)) continue;
-      renderer.free();
-      this.#pieces.delete(piece);
-    }
-    for (const piece of this.battle.pieces) {
-      const renderer = this.#pieces.get(piece) ?? new Renderer(piece.ground);
-      this.#pieces.set(piece, renderer);
-      renderer.draw(ctx, { x: camera.x - piece.x, y: camera.y - piece.y, zoom: camera.zoom });
-    }
   }
 
   #drawPreview(ctx: CanvasRenderingContext2D, speed: number): void {

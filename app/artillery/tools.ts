@@ -32,7 +32,6 @@ export function pointerTools(game: Game): ViewportOptions {
       battle.terrain.addCapsule(last.x, last.y, x, y, blastRadius / 3, { texture: game.scene.land.earth });
     } else if (tool === "dig" && battle.terrain.carveCapsule(last.x, last.y, x, y, blastRadius / 3).cells > 0) {
       effects.dust({ x, y }, 2, 35);
-      battle.dropLoosePieces();
     }
     last = { x, y };
   };

@@ -65,11 +65,9 @@ function drawThing({ body, isBall }) {
   ctx.restore();
 }
 
-let last = performance.now();
 requestAnimationFrame(function frame(now) {
   followTerrain();
-  for (let steps = clock.advance((now - last) / 1000); steps > 0; steps--) world.step();
-  last = now;
+  for (let steps = clock.tick(now); steps > 0; steps--) world.step();
   ctx.clearRect(0, 0, canvas.width, canvas.height);
   renderer.draw(ctx, { x: 0, y: 0, zoom: ZOOM });
   things.forEach(drawThing);

@@ -1,6 +1,7 @@
 import "./index.js";
 
 export { type AimOptions, aim, type Shot } from "./physics/aim.js";
+export { Debris, type DebrisOptions } from "./physics/debris.js";
 export { liftPiece, loosePieces, removePiece, sweepSpecks } from "./physics/islands.js";
 export { type Chain, type OutlineOptions, type OutlineRegion, Outlines } from "./physics/outlines.js";
 export { type Fall, FallingPiece, Piece } from "./physics/pieces.js";

@@ -192,7 +192,7 @@ test("dragging digs and builds, loose ground falls, bedrock stays, and rewinding
   assert.ok(await solid(90, 32));
   await page.click("#tool-dig");
   await drag([78, 60], [102, 60]);
-  assert.ok(await page.evaluate(() => game.scene.battle.pieces.length > 0));
+  assert.ok(await page.evaluate(() => game.scene.battle.debris.pieces().length > 0));
   await page.evaluate(() => play(1.5));
   assert.deepEqual([await solid(90, 28), await solid(90, 58)], [false, true]);
 

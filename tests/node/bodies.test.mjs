@@ -1,7 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Clock, Grid, init, Terrain } from "ttang";
-import { aim, liftPiece, loosePieces, Outlines, Projectile, removePiece, sweepSpecks, Walker } from "ttang/physics";
+import {
+  aim,
+  Debris,
+  liftPiece,
+  loosePieces,
+  Outlines,
+  Projectile,
+  removePiece,
+  sweepSpecks,
+  Walker,
+} from "ttang/physics";
 
 test("nothing is made before init", () => {
   const point = { x: 0, y: 0 };
@@ -105,6 +115,28 @@ test("a loose piece falls with its art and settles", async () => {
   assert.deepEqual([falling.step(terrain, 0.1), pixel(120, 21)[3]], ["falling", 0]);
   assert.deepEqual([falling.step(terrain, 1), falling.step(terrain, 1)], ["settled", "settled"]);
   assert.deepEqual([terrain.groundHeight(120), pixel(120, 57)], [56, [120, 90, 30, 255]]);
+});
+
+test("debris drops what is cut loose, and loses no ground when it is landed at once", async () => {
+  for (const land of [(debris) => debris.step(5), (debris) => debris.settle()]) {
+    const terrain = await yard();
+    const debris = new Debris(terrain);
+    terrain.carveRect(112, 0, 2, 40);
+    terrain.carveRect(140, 0, 10, 40);
+    const withoutCrumb = terrain.countSolid() - 8;
+    assert.deepEqual([debris.step(0.1), debris.pieces().length], [[], 1]);
+    assert.deepEqual(land(debris), [{ x: 113, y: 55, width: 28, height: 6 }]);
+    assert.deepEqual([terrain.countSolid(), terrain.groundHeight(120), debris.pieces()], [withoutCrumb, 56, []]);
+  }
+});
+
+test("a clock counts from its first tick", async () => {
+  await init();
+  const clock = new Clock();
+  assert.deepEqual(
+    [5000, 5050, 5050, 5100].map((now) => clock.tick(now)),
+    [0, 6, 0, 6],
+  );
 });
 
 test("pieces can be removed, and specks swept", async () => {

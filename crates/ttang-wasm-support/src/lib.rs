@@ -24,6 +24,13 @@ pub fn give_at<const N: usize>(first: usize, values: [f64; N]) {
     SCRATCH.with(|scratch| scratch[first..][..N].iter().zip(values).for_each(|(slot, value)| slot.set(value)));
 }
 
+/// The numbers that JavaScript has just sent, which is quicker than passing an array.
+#[inline]
+pub fn take<const N: usize>() -> [f64; N] {
+    const { assert!(N <= SCRATCH_LENGTH) };
+    SCRATCH.with(|scratch| std::array::from_fn(|index| scratch[index].get()))
+}
+
 /// Where [`give`] leaves its numbers.
 #[wasm_bindgen]
 pub fn scratch_address() -> usize {

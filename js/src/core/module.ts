@@ -38,6 +38,12 @@ export class WasmModule {
     return this.ready().memory.buffer;
   }
 
+  /** Leaves numbers for the next call to take. */
+  send(...numbers: number[]): void {
+    const { scratch } = this;
+    for (let index = 0; index < numbers.length; index++) scratch[index] = numbers[index];
+  }
+
   /** The numbers that the last call left. Read them before the next call. */
   get scratch(): Float64Array {
     if (this.#scratch.length === 0) {

@@ -29,7 +29,10 @@ export interface Shot extends Point {
   time: number;
 }
 
-/** The launch from `from` that passes through `target` if no ground is in the way, or null if it is out of range. */
+/** The launch from `from` that passes through `target` if no ground is in the way. */
+export function aim(from: Point, target: Point, options: AimOptions & { time: number }): Shot;
+/** The same, or null if the target is out of range. */
+export function aim(from: Point, target: Point, options?: AimOptions): Shot | null;
 export function aim(from: Point, target: Point, options: AimOptions = {}): Shot | null {
   ready();
   projectile_defaults();
@@ -37,11 +40,15 @@ export function aim(from: Point, target: Point, options: AimOptions = {}): Shot 
   const { gravity = usualGravity, wind = usualWind, time, speed, arc = "low" } = record(options, "options");
   if (time !== undefined && speed !== undefined) throw new TypeError("aim takes a time or a speed, not both");
   const [x, y] = place(from, "from");
-  const numbers = Float64Array.of(x, y, ...place(target, "target"), number(gravity, "gravity"), number(wind, "wind"));
+  const numbers = [x, y, ...place(target, "target"), number(gravity, "gravity"), number(wind, "wind")];
   const atSpeed = 2 + choice(arc, "arc", ["low", "high"]);
   const [kind, value] =
     speed !== undefined ? [atSpeed, number(speed, "speed")] : time !== undefined ? [1, number(time, "time")] : [0, 0];
-  if (!projectile_aim(numbers, kind, value)) return null;
+  engine.send(...numbers);
+  if (!projectile_aim(kind, value)) {
+    if (time === undefined) return null;
+    throw new RangeError(`no finite speed gets there in a time of ${time}`);
+  }
   const { scratch } = engine;
   return { x, y, vx: scratch[0], vy: scratch[1], gravity, wind, time: scratch[2] };
 }

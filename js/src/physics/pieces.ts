@@ -1,7 +1,7 @@
 import { RawPiece } from "../../generated/core.js";
 import { finite, madeBy, number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { choice, type Layout, numbers, unpack } from "../core/fields.js";
+import { choice } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
 import type { Terrain } from "../terrain/terrain.js";
@@ -9,8 +9,7 @@ import type { Terrain } from "../terrain/terrain.js";
 /** How far a falling piece has got: still in the air, part of the terrain again, or out through an open bottom. */
 export type Fall = "falling" | "settled" | "gone";
 
-const FALLS = ["falling", "settled", "gone"];
-const FIELDS: Layout = /* @__PURE__ */ (() => [...numbers("x", "y", "vy", "gravity"), ["state", FALLS]])();
+const FALLS: readonly Fall[] = ["falling", "settled", "gone"];
 
 /** Cells that an edit has cut loose, as they were when they were found. Removing or lifting it also frees it. */
 export class Piece extends Handle<RawPiece> {
@@ -54,7 +53,7 @@ export class FallingPiece {
   /** @internal Reads the rest from the engine's last call. */
   constructor(wrap: () => Terrain) {
     madeBy(typeof wrap === "function", "liftPiece");
-    unpack(this, FIELDS);
+    this.#receive();
     this.ground = wrap();
   }
 
@@ -67,7 +66,8 @@ export class FallingPiece {
     number(seconds, "seconds");
     if (choice(this.state, "state", FALLS) > 0) return this.state;
     terrain.raw.step_piece(this.ground.raw, whole(this.x, "x"), ...motion, seconds);
-    return unpack(this, FIELDS).state;
+    this.#receive();
+    return this.state;
   }
 
   /** Frees its `ground`. */
@@ -77,5 +77,10 @@ export class FallingPiece {
 
   [Symbol.dispose](): void {
     this.free();
+  }
+
+  #receive(): void {
+    [this.x, this.y, this.vy, this.gravity] = engine.scratch;
+    this.state = FALLS[engine.scratch[4]];
   }
 }

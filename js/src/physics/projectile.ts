@@ -1,6 +1,7 @@
 import { projectile_check, projectile_defaults } from "../../generated/core.js";
 import { number, record, wrongType } from "../core/check.js";
-import { type Layout, numbers, override, pack, unpack } from "../core/fields.js";
+import { engine } from "../core/engine.js";
+import { choice, override } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { rawTerrain, type TerrainQueries } from "../terrain/queries.js";
 import { ready } from "./part.js";
@@ -22,13 +23,8 @@ export type ProjectileEvent<Body = Target> = Point &
     | { kind: "left" }
   );
 
-const layouts = /* @__PURE__ */ (() => {
-  const state: Layout = [...numbers("x", "y", "vx", "vy", "age"), ["flight", ["flying", "resting", "hit", "gone"]]];
-  const settings = numbers("gravity", "wind", "radius", "bounce", "friction", "restSpeed", "proximity", "armTime");
-  const all = [...state, ...settings];
-  const contact = numbers("x", "y", "normalX", "normalY", "material");
-  return { state, settings, all, contact, buffer: new Float64Array(all.length) };
-})();
+const NO_TARGETS = /* @__PURE__ */ new Float64Array(0);
+const FLIGHTS: readonly Flight[] = ["flying", "resting", "hit", "gone"];
 
 /**
  * A shell, bullet or grenade. Its whole path is swept, so it cannot tunnel at any speed. It is plain data, with nothing
@@ -36,36 +32,39 @@ const layouts = /* @__PURE__ */ (() => {
  */
 export class Projectile {
   /** With `y`, its centre. */
-  declare x: number;
-  declare y: number;
+  x!: number;
+  y!: number;
   /** With `vy`, in cells a second. */
   vx = 0;
   vy = 0;
-  /** The seconds that it has flown or lain. */
+  /** The seconds that it has flown or lain, such as for a fuse. */
   age = 0;
   flight: Flight = "flying";
   /** Downward acceleration, in cells/s². Default 280. */
-  declare gravity: number;
+  gravity: number;
   /** Rightward acceleration, in cells/s². Default 0. */
-  declare wind: number;
+  wind: number;
   /** In cells. Default 0, a point. */
-  declare radius: number;
+  radius: number;
   /** The share of its speed into the ground that it leaves with. At 0, the default, it ends at its first contact. */
-  declare bounce: number;
+  bounce: number;
   /** How much a bounce slows it along the ground, from 0 to 1. Default 0.4. */
-  declare friction: number;
+  friction: number;
   /** A bounce that leaves it slower than this lays it to rest. Default 8. */
-  declare restSpeed: number;
+  restSpeed: number;
   /** It hits a target on coming within this many cells of it. Default 0. */
-  declare proximity: number;
+  proximity: number;
   /** Targets are ignored until it is this many seconds old, so that it can leave whoever fired it. Default 0. */
-  declare armTime: number;
+  armTime: number;
 
   constructor(options: ProjectileOptions) {
     ready();
     projectile_defaults();
-    override(unpack(this, layouts.settings), layouts.all, options);
-    projectile_check(pack(this, layouts.all, layouts.buffer));
+    [this.gravity, this.wind, this.radius, this.bounce, this.friction, this.restSpeed, this.proximity, this.armTime] =
+      engine.scratch;
+    override<ProjectileOptions>(this, options);
+    send(this);
+    projectile_check();
   }
 
   /** Moves it on by `seconds`, and gives what ended or bounced it, or null. */
@@ -75,20 +74,46 @@ export class Projectile {
     targets: readonly Body[] = [],
   ): ProjectileEvent<Body> | null {
     const boxes = packTargets(targets);
-    const fields = pack(this, layouts.all, layouts.buffer);
-    const event = rawTerrain(terrain).step_projectile(fields, number(seconds, "seconds"), boxes);
-    const { x, y } = unpack(this, layouts.state);
+    send(this);
+    const event = rawTerrain(terrain).step_projectile(number(seconds, "seconds"), boxes);
+    const told = engine.scratch;
+    const [x, y] = [told[0], told[1]];
+    this.x = x;
+    this.y = y;
+    this.vx = told[2];
+    this.vy = told[3];
+    this.age = told[4];
+    this.flight = FLIGHTS[told[5]];
     if (event === 0) return null;
     if (event === 3) return { kind: "left", x, y };
     if (event > 3) return { kind: "target", x, y, target: targets[event - 4] };
-    const contact = { kind: event === 1 ? "bounce" : "ground" } as ProjectileEvent<Body>;
-    return unpack(contact, layouts.contact, layouts.state.length);
+    const kind = event === 1 ? "bounce" : "ground";
+    return { kind, x: told[6], y: told[7], normalX: told[8], normalY: told[9], material: told[10] };
   }
+}
+
+function send(shell: Projectile): void {
+  engine.send(
+    number(shell.x, "x"),
+    number(shell.y, "y"),
+    number(shell.vx, "vx"),
+    number(shell.vy, "vy"),
+    number(shell.age, "age"),
+    choice(shell.flight, "flight", FLIGHTS),
+    number(shell.gravity, "gravity"),
+    number(shell.wind, "wind"),
+    number(shell.radius, "radius"),
+    number(shell.bounce, "bounce"),
+    number(shell.friction, "friction"),
+    number(shell.restSpeed, "restSpeed"),
+    number(shell.proximity, "proximity"),
+    number(shell.armTime, "armTime"),
+  );
 }
 
 function packTargets(targets: readonly Target[]): Float64Array {
   if (!Array.isArray(targets)) throw wrongType(targets, "targets", "an array");
-  const boxes = new Float64Array(5 * targets.length);
+  const boxes = targets.length === 0 ? NO_TARGETS : new Float64Array(5 * targets.length);
   for (const [index, target] of targets.entries()) {
     const shape = record(target, "a target").bounds ?? target;
     const isBox = shape.width !== undefined;

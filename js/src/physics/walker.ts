@@ -1,6 +1,7 @@
 import { walker_check, walker_defaults, walker_jump, walker_knock } from "../../generated/core.js";
-import { number } from "../core/check.js";
-import { flags, type Layout, numbers, override, pack, unpack } from "../core/fields.js";
+import { flag, number } from "../core/check.js";
+import { engine } from "../core/engine.js";
+import { choice, override } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { rawTerrain, type TerrainQueries } from "../terrain/queries.js";
 import { ready } from "./part.js";
@@ -29,20 +30,7 @@ export interface WalkerEvents {
   landingSpeed: number;
 }
 
-const layouts = /* @__PURE__ */ (() => {
-  const state: Layout = [
-    ...numbers("x", "y", "vx", "vy", "direction"),
-    ["footing", ["grounded", "airborne", "buried", "gone"]],
-  ];
-  const settings = [
-    ...numbers("width", "height", "speed", "gravity", "stepHeight", "jumpSpeed", "friction", "airControl"),
-    ...numbers("rescueDistance"),
-    ...flags("turnAtWalls", "turnAtLedges", "stayInMap"),
-  ];
-  const events = [...flags("landed", "fell", "turned", "bumped", "rescued", "left"), ...numbers("landingSpeed")];
-  const all = [...state, ...settings];
-  return { state, settings, events, all, buffer: new Float64Array(all.length) };
-})();
+const FOOTINGS: readonly Footing[] = ["grounded", "airborne", "buried", "gone"];
 
 /**
  * An upright box that walks, climbs steps, jumps and falls, and never overlaps the ground. It is plain data, with
@@ -50,8 +38,8 @@ const layouts = /* @__PURE__ */ (() => {
  */
 export class Walker {
   /** With `y`, its feet: the middle of its box's bottom side. */
-  declare x: number;
-  declare y: number;
+  x!: number;
+  y!: number;
   /** With `vy`, in cells a second. */
   vx = 0;
   vy = 0;
@@ -59,35 +47,40 @@ export class Walker {
   direction = 1;
   footing: Footing = "airborne";
   /** In cells. Default 4. */
-  declare width: number;
+  width: number;
   /** In cells. Default 8. */
-  declare height: number;
+  height: number;
   /** Walking speed, in cells a second. Default 18. */
-  declare speed: number;
+  speed: number;
   /** In cells/s². Default 400. */
-  declare gravity: number;
+  gravity: number;
   /** The tallest ledge climbed or stepped down. Below 2, it stalls on crater rims. Default 4. */
-  declare stepHeight: number;
+  stepHeight: number;
   /** Upward speed at the start of a jump. Default 120. */
-  declare jumpSpeed: number;
+  jumpSpeed: number;
   /** How fast a skid after a knock dies away, in cells/s². Default 600. */
-  declare friction: number;
+  friction: number;
   /** How fast it steers in the air, in cells/s². Default 0. */
-  declare airControl: number;
+  airControl: number;
   /** How far it may be moved when ground is added over it. By default there is no limit. */
-  declare rescueDistance: number;
+  rescueDistance: number;
   /** Whether a wall turns it round. Turn this off for a character that a player steers. Default true. */
-  declare turnAtWalls: boolean;
+  turnAtWalls: boolean;
   /** Whether it turns round rather than walk off a drop. Default false. */
-  declare turnAtLedges: boolean;
+  turnAtLedges: boolean;
   /** Whether the map's sides are walls to it. Default true. */
-  declare stayInMap: boolean;
+  stayInMap: boolean;
 
   constructor(options: WalkerOptions) {
     ready();
     walker_defaults();
-    override(unpack(this, layouts.settings), layouts.all, options);
-    walker_check(packed(this));
+    const usual = engine.scratch;
+    [this.width, this.height, this.speed, this.gravity, this.stepHeight, this.jumpSpeed] = usual;
+    [this.friction, this.airControl, this.rescueDistance] = usual.subarray(6);
+    [this.turnAtWalls, this.turnAtLedges, this.stayInMap] = Array.from(usual.subarray(9, 12), Boolean);
+    override<WalkerOptions>(this, options);
+    send(this);
+    walker_check();
   }
 
   /** Its box. */
@@ -97,25 +90,67 @@ export class Walker {
 
   /** Moves it on by `seconds`, and says what happened. */
   step(terrain: TerrainQueries, seconds: number): WalkerEvents {
-    rawTerrain(terrain).step_walker(packed(this), number(seconds, "seconds"));
-    unpack(this, layouts.state);
-    return unpack({} as WalkerEvents, layouts.events, layouts.state.length);
+    send(this);
+    rawTerrain(terrain).step_walker(number(seconds, "seconds"));
+    const told = receive(this);
+    return {
+      landed: told[6] === 1,
+      fell: told[7] === 1,
+      turned: told[8] === 1,
+      bumped: told[9] === 1,
+      rescued: told[10] === 1,
+      left: told[11] === 1,
+      landingSpeed: told[12],
+    };
   }
 
   /** Jumps if it is on the ground, and says whether it did. */
   jump(): boolean {
-    const jumped = walker_jump(packed(this));
-    unpack(this, layouts.state);
+    send(this);
+    const jumped = walker_jump();
+    receive(this);
     return jumped;
   }
 
   /** Throws it with this velocity; a negative `vy` is up. It skids off what is left after landing, and walks on. */
   knock(vx: number, vy: number): void {
-    walker_knock(packed(this), number(vx, "vx"), number(vy, "vy"));
-    unpack(this, layouts.state);
+    send(this);
+    walker_knock(number(vx, "vx"), number(vy, "vy"));
+    receive(this);
   }
 }
 
-function packed(walker: Walker): Float64Array {
-  return pack(walker, layouts.all, layouts.buffer);
+function send(walker: Walker): void {
+  engine.send(
+    number(walker.x, "x"),
+    number(walker.y, "y"),
+    number(walker.vx, "vx"),
+    number(walker.vy, "vy"),
+    number(walker.direction, "direction"),
+    choice(walker.footing, "footing", FOOTINGS),
+    number(walker.width, "width"),
+    number(walker.height, "height"),
+    number(walker.speed, "speed"),
+    number(walker.gravity, "gravity"),
+    number(walker.stepHeight, "stepHeight"),
+    number(walker.jumpSpeed, "jumpSpeed"),
+    number(walker.friction, "friction"),
+    number(walker.airControl, "airControl"),
+    number(walker.rescueDistance, "rescueDistance"),
+    +flag(walker.turnAtWalls, "turnAtWalls"),
+    +flag(walker.turnAtLedges, "turnAtLedges"),
+    +flag(walker.stayInMap, "stayInMap"),
+  );
+}
+
+/** Takes its state from the numbers that the last call left, and gives those. */
+function receive(walker: Walker): Float64Array {
+  const told = engine.scratch;
+  walker.x = told[0];
+  walker.y = told[1];
+  walker.vx = told[2];
+  walker.vy = told[3];
+  walker.direction = told[4];
+  walker.footing = FOOTINGS[told[5]];
+  return told;
 }

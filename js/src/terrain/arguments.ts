@@ -12,23 +12,28 @@ export const MOST_PIXELS: number = 2 ** 28;
 export type Shape = [kind: number, numbers: Float64Array];
 
 export function circle(x: number, y: number, radius: number): Shape {
-  return shape(0, { x, y, radius });
+  return shape(0, [number(x, "x"), number(y, "y"), number(radius, "radius")]);
 }
 
 export function rectangle(x: number, y: number, width: number, height: number): Shape {
-  return shape(1, { x, y, width, height });
+  return shape(1, [number(x, "x"), number(y, "y"), number(width, "width"), number(height, "height")]);
 }
 
 export function capsule(x0: number, y0: number, x1: number, y1: number, radius: number): Shape {
-  return shape(2, { x0, y0, x1, y1, radius });
+  return shape(2, [number(x0, "x0"), number(y0, "y0"), number(x1, "x1"), number(y1, "y1"), number(radius, "radius")]);
 }
 
 export function polygon(corners: readonly Point[] | ArrayLike<number>): Shape {
-  if (!(Array.isArray(corners) || ArrayBuffer.isView(corners))) throw wrongType(corners, "corners", "an array");
-  const parts = Array.from(corners as ArrayLike<Point | number>);
-  const flat = parts.flatMap((part) => (typeof part === "object" ? [part?.x, part?.y] : part));
+  const parts = corners as Iterable<Point | number>;
+  if (!(Array.isArray(corners) || (ArrayBuffer.isView(corners) && Symbol.iterator in corners)))
+    throw wrongType(corners, "corners", "an array");
+  const [flat, name]: [number[], string] = [[], "a corner's x or y"];
+  for (const part of parts) {
+    if (typeof part === "object") flat.push(number(part?.x, name), number(part.y, name));
+    else flat.push(number(part, name));
+  }
   if (flat.length % 2 !== 0) throw new RangeError(`corners must be x, y pairs, not ${flat.length} numbers`);
-  return [3, Float64Array.from(flat, (part) => number(part, "a corner's x or y"))];
+  return shape(3, flat);
 }
 
 export function region(area: Rect): [x: number, y: number, width: number, height: number] {
@@ -78,6 +83,7 @@ export function paint(options: PaintOptions): RawPaint | undefined {
   return options.color === undefined ? undefined : RawPaint.color(color(options.color, "color"));
 }
 
-function shape(kind: number, named: Record<string, number>): Shape {
-  return [kind, new Float64Array(Object.keys(named).map((name) => number(named[name], name)))];
+/** The glue copies a plain array just as it does a typed one, which is slow to make. */
+function shape(kind: number, numbers: number[]): Shape {
+  return [kind, numbers as unknown as Float64Array];
 }

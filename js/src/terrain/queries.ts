@@ -1,5 +1,5 @@
 import type { RawTerrain } from "../../generated/core.js";
-import { finite, number, record, whole, wrongType } from "../core/check.js";
+import { finite, flag, number, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Point } from "../core/types.js";
@@ -29,6 +29,8 @@ export interface SpawnOptions {
   spacing?: number;
   /** The same seed gives the same places on the same ground. Default 0. */
   seed?: number;
+  /** There must be no ground above the body, which rules out caves. Default false. */
+  openSky?: boolean;
 }
 
 /** What can be asked of a `Terrain`. Everything here follows its edges, and touching is not overlapping. */
@@ -73,13 +75,14 @@ export abstract class TerrainQueries extends Handle<RawTerrain> {
 
   /** Scattered places where a body is free, in the map and on the ground. Fewer than `count` when no more fit. */
   spawnPlaces(body: BodySize, options: SpawnOptions = {}): Point[] {
-    const { count = 1, spacing = 0, seed = 0 } = record(options, "options");
+    const { count = 1, spacing = 0, seed = 0, openSky = false } = record(options, "options");
     whole(count, "count", 0);
     const flat = this.raw.spawn_places(
       ...sides(body),
       count,
       number(spacing, "spacing"),
       whole(seed, "seed", -(2 ** 31), 2 ** 53),
+      flag(openSky, "openSky"),
     );
     return Array.from({ length: flat.length / 2 }, (_, index) => ({ x: flat[2 * index], y: flat[2 * index + 1] }));
   }

@@ -256,8 +256,8 @@ export class Terrain extends TerrainQueries {
   }
 
   /** What has changed since a snapshot, for `applyChanges`. `art: false` sends the cells alone, which is far less. */
-  changesSince(snapshot: Snapshot, options: { art?: boolean } = {}): Uint8Array {
-    return borrow(this.#copy(options), (raw) => raw.changes_since(rawSnapshot(snapshot)));
+  changesSince(snapshot: Snapshot, options: { art?: boolean } = {}): Uint8Array<ArrayBuffer> {
+    return borrow(this.#copy(options), (raw) => raw.changes_since(rawSnapshot(snapshot)) as Uint8Array<ArrayBuffer>);
   }
 
   /** Applies what `changesSince` wrote. Damaged bytes, and changes that start from other cells, are refused. */
@@ -267,8 +267,8 @@ export class Terrain extends TerrainQueries {
   }
 
   /** The cells, materials, edges and art, for `Terrain.load`. */
-  save(options: { art?: boolean } = {}): Uint8Array {
-    return borrow(this.#copy(options), (raw) => raw.save());
+  save(options: { art?: boolean } = {}): Uint8Array<ArrayBuffer> {
+    return borrow(this.#copy(options), (raw) => raw.save() as Uint8Array<ArrayBuffer>);
   }
 
   /** A cheap copy that shares all that neither changes. */

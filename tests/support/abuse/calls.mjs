@@ -106,7 +106,7 @@ export const CLASSES = {
     overlapsBox: [5, 19, 2, 2],
     groundHeight: [5, 1],
     nearestFree: several([5, 30, body, 20], [5, 30, body]),
-    spawnPlaces: [body, { count: 3, spacing: 4, seed: 1 }],
+    spawnPlaces: [body, { count: 3, spacing: 4, seed: 1, openSky: true }],
   },
   Snapshot: { new: [REFUSED] },
   Watcher: { new: [REFUSED] },
@@ -121,7 +121,8 @@ export const CLASSES = {
       (s) => [s.Terrain, 0.5, [{ x: 20, y: 15, radius: 2 }, s.Walker]],
     ),
   },
-  Clock: { new: [{ rate: 60, maxFrame: 0.1, alpha: 0.5 }], advance: [0.05] },
+  Clock: { new: [{ rate: 60, maxFrame: 0.1, alpha: 0.5 }], advance: [0.05], tick: [50] },
+  Debris: { new: (s) => [s.Terrain, { minCells: 2 }], step: [0.5], draw: (s) => [s.context, camera, {}] },
   Outlines: {
     new: several(
       (s) => [s.Terrain, { tolerance: 1, scale: 2 }],
@@ -305,6 +306,7 @@ export const NEXT_USE = {
   Viewport: (viewport) => [viewport.begin(), viewport.applyCamera(), viewport.toWorld(point), viewport.visible],
   Walker: (walker, s) => [walker.step(s.Terrain, 0.1), { ...walker }],
   Projectile: (shell, s) => [shell.step(s.Terrain, 0.1), { ...shell }],
+  Debris: (debris) => debris.step(0.1),
   Clock: (clock) => [clock.advance(0.05), clock.alpha],
   Outlines: (outlines) => outlines.update(),
   FlowField: (field) => field.direction(0.5, 0.5),

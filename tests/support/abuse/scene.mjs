@@ -44,6 +44,12 @@ const MAKERS = {
   Snapshot: (_, { Terrain }) => Terrain.snapshot(),
   Watcher: (_, { Terrain }) => Terrain.watch(),
   FallingPiece: (api, { Terrain, Piece }) => api.liftPiece(Terrain, Piece),
+  Debris(api, { Terrain }) {
+    const debris = new api.Debris(Terrain, { minCells: 2 });
+    Terrain.carveRect(28, 16, 6, 2);
+    debris.step(0);
+    return debris;
+  },
   Walker: (api) => new api.Walker({ x: 10, y: 20, footing: "grounded" }),
   Projectile: (api) => new api.Projectile({ x: 5, y: 15, vx: 30, vy: 40, radius: 1, bounce: 0.5 }),
   Outlines: (api, { Terrain }) => new api.Outlines(Terrain),

@@ -1,10 +1,10 @@
-//! Bodies are plain objects in JavaScript. Each call takes their numbers, in the order that js/src/bodies lists them.
+//! Bodies are plain objects in JavaScript. Their numbers are sent before each call, in the order that js/src/physics lists them.
 
 use ttang::geometry::{Rect, Vec2};
 use ttang::terrain::{
     Aim, BodySize, Clock, Flight, Footing, Impact, Projectile, ProjectileConfig, Target, Walker, WalkerConfig,
 };
-use ttang_wasm_support::{Outcome, give};
+use ttang_wasm_support::{Outcome, give, take};
 use wasm_bindgen::prelude::*;
 
 use super::queries::hit_numbers;
@@ -30,13 +30,13 @@ pub fn walker_defaults() {
 }
 
 #[wasm_bindgen]
-pub fn walker_check(numbers: &[f64]) -> Outcome {
-    Ok(read_walker(numbers).check()?)
+pub fn walker_check() -> Outcome {
+    Ok(read_walker().check()?)
 }
 
 #[wasm_bindgen]
-pub fn walker_jump(numbers: &[f64]) -> Outcome<bool> {
-    let mut walker = read_walker(numbers);
+pub fn walker_jump() -> Outcome<bool> {
+    let mut walker = read_walker();
     walker.check()?;
     let jumped = walker.jump();
     give_walker(&walker, [0.0; 7]);
@@ -44,8 +44,8 @@ pub fn walker_jump(numbers: &[f64]) -> Outcome<bool> {
 }
 
 #[wasm_bindgen]
-pub fn walker_knock(numbers: &[f64], vx: f64, vy: f64) -> Outcome {
-    let mut walker = read_walker(numbers);
+pub fn walker_knock(vx: f64, vy: f64) -> Outcome {
+    let mut walker = read_walker();
     walker.knock((vx, vy));
     walker.check()?;
     give_walker(&walker, [0.0; 7]);
@@ -60,17 +60,16 @@ pub fn projectile_defaults() {
 }
 
 #[wasm_bindgen]
-pub fn projectile_check(numbers: &[f64]) -> Outcome {
-    Ok(read_projectile(numbers).check()?)
+pub fn projectile_check() -> Outcome {
+    Ok(read_projectile().check()?)
 }
 
 #[wasm_bindgen]
-pub fn projectile_aim(numbers: &[f64], kind: u8, value: f64) -> Outcome<bool> {
-    let mut next = reader(numbers);
-    let (from, target) = ((next(), next()), (next(), next()));
-    let config = ProjectileConfig { gravity: next(), wind: next(), ..Default::default() };
+pub fn projectile_aim(kind: u8, value: f64) -> Outcome<bool> {
+    let [x0, y0, x1, y1, gravity, wind] = take();
+    let config = ProjectileConfig { gravity, wind, ..Default::default() };
     let aim = [Aim::Gentlest, Aim::Time(value), Aim::Low(value), Aim::High(value)][usize::from(kind & 3)];
-    Ok(config.aim(from, target, aim)?.map(|shot| give([shot.velocity.x, shot.velocity.y, shot.time])).is_some())
+    Ok(config.aim((x0, y0), (x1, y1), aim)?.map(|shot| give([shot.velocity.x, shot.velocity.y, shot.time])).is_some())
 }
 
 #[wasm_bindgen]
@@ -88,8 +87,8 @@ pub fn clock_advance(rate: f64, max_frame: f64, alpha: f64, seconds: f64) -> Out
 
 #[wasm_bindgen]
 impl RawTerrain {
-    pub fn step_walker(&self, numbers: &[f64], seconds: f64) -> Outcome {
-        let mut walker = read_walker(numbers);
+    pub fn step_walker(&self, seconds: f64) -> Outcome {
+        let mut walker = read_walker();
         let step = walker.step(&self.0, seconds)?;
         let [a, b, c, d, e, f] =
             [step.landed, step.fell, step.turned, step.bumped, step.rescued, step.left].map(f64::from);
@@ -98,8 +97,8 @@ impl RawTerrain {
     }
 
     // Returns 0 for no event, 1 for a bounce, 2 for the ground, 3 for leaving, and 4 or more for a target.
-    pub fn step_projectile(&self, numbers: &[f64], seconds: f64, targets: &[f64]) -> Outcome<usize> {
-        let mut shell = read_projectile(numbers);
+    pub fn step_projectile(&self, seconds: f64, targets: &[f64]) -> Outcome<usize> {
+        let mut shell = read_projectile();
         let target =
             |&[x, y, width, height, radius]: &[f64; 5]| Target { rect: Rect::new(x, y, width, height), radius };
         let targets: Vec<_> = targets.as_chunks().0.iter().map(target).collect();
@@ -117,13 +116,13 @@ impl RawTerrain {
     }
 }
 
-fn reader(numbers: &[f64]) -> impl FnMut() -> f64 {
-    let mut numbers = numbers.iter();
-    move || numbers.next().copied().unwrap_or(f64::NAN)
+fn reader() -> impl FnMut() -> f64 {
+    let mut numbers = take::<18>().into_iter();
+    move || numbers.next().unwrap_or(f64::NAN)
 }
 
-fn read_walker(numbers: &[f64]) -> Walker {
-    let mut next = reader(numbers);
+fn read_walker() -> Walker {
+    let mut next = reader();
     Walker {
         position: Vec2::new(next(), next()),
         velocity: Vec2::new(next(), next()),
@@ -150,8 +149,8 @@ fn give_walker(walker: &Walker, [a, b, c, d, e, f, g]: [f64; 7]) {
     give([position.x, position.y, velocity.x, velocity.y, direction, (footing as u8).into(), a, b, c, d, e, f, g]);
 }
 
-fn read_projectile(numbers: &[f64]) -> Projectile {
-    let mut next = reader(numbers);
+fn read_projectile() -> Projectile {
+    let mut next = reader();
     Projectile {
         position: Vec2::new(next(), next()),
         velocity: Vec2::new(next(), next()),

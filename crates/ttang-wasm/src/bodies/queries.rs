@@ -33,8 +33,17 @@ impl RawTerrain {
         Ok(place.map(|place| give([place.x, place.y])).is_some())
     }
 
-    pub fn spawn_places(&self, width: f64, height: f64, count: u32, spacing: f64, seed: u32) -> Outcome<Vec<f64>> {
-        let places = self.0.spawn_places(&SpawnConfig { size: BodySize { width, height }, count, spacing, seed })?;
+    pub fn spawn_places(
+        &self,
+        width: f64,
+        height: f64,
+        count: u32,
+        spacing: f64,
+        seed: u32,
+        open_sky: bool,
+    ) -> Outcome<Vec<f64>> {
+        let places =
+            self.0.spawn_places(&SpawnConfig { size: BodySize { width, height }, count, spacing, seed, open_sky })?;
         Ok(bytemuck::cast_slice(&places).to_vec())
     }
 }

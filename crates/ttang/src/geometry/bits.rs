@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 use super::CellRect;
 
 /// `BELOW[n]` has the lowest `n` bits set. Its length is a power of two so that no index needs checking.
@@ -74,22 +76,22 @@ pub(crate) fn spread(bits: u64) -> u64 {
     bits | bits << 1 | bits >> 1
 }
 
-/// The columns where any row has a bit set.
-#[inline]
-pub(crate) fn columns(rows: &[u64]) -> u64 {
-    rows.iter().fold(0, |columns, row| columns | row)
+/// The columns that have a cell in any of eight rows.
+#[inline(always)]
+pub(crate) fn stacked(&[a, b, c, d, e, f, g, h]: &[u64; 8]) -> u64 {
+    a | b | c | d | e | f | g | h
 }
 
-/// The smallest region around the set bits of rows whose first cell is (x, y).
+/// A bit for each byte that is not 0.
 #[inline]
-pub(crate) fn bounds(x: i32, y: i32, rows: &[u64]) -> CellRect {
-    bounds_given(x, y, rows, columns(rows))
+pub(crate) fn pack(bytes: &[u8; 64]) -> u64 {
+    let clear = |&bytes| u64::from(u8x16::from_array(bytes).simd_eq(u8x16::ZERO).to_bitmask());
+    !bytes.as_chunks().0.iter().rev().fold(0, |word, bytes| word << 16 | clear(bytes))
 }
 
-/// The same, where their [`columns`] are known.
-#[inline]
-pub(crate) fn bounds_given(x: i32, y: i32, rows: &[u64], columns: u64) -> CellRect {
-    let top = rows.iter().position(|&row| row != 0).unwrap_or(0) as i32;
-    let bottom = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1) as i32;
-    CellRect::new(x + columns.trailing_zeros() as i32, y + top, x + 64 - columns.leading_zeros() as i32, y + bottom)
+/// A byte of 0 or 1 for each of the lowest eight bits.
+#[inline(always)]
+pub(crate) fn unpack(bits: u64) -> [u8; 8] {
+    let apart = ((bits & 0xff) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+    ((apart + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101).to_le_bytes()
 }

@@ -1,7 +1,7 @@
-//! Vectors of equal values. `wide`'s own `splat`, which its operators also use for a plain number, becomes a loop
+//! Vectors of equal values, and rounding. `wide`'s own `splat`, which its operators also use for a plain number, becomes a loop
 //! through memory when the build is optimised for size.
 
-use wide::{f32x4, i8x16, i16x8, i32x4};
+use wide::{f32x4, f64x2, i8x16, i16x8, i32x4};
 
 /// Adding this to a small number leaves the nearest whole one in its low bits.
 pub(crate) const ROUNDER: f32x4 = floats(12_582_912.0);
@@ -14,6 +14,20 @@ pub(crate) const fn floats(value: f32) -> f32x4 {
 #[inline(always)]
 pub(crate) const fn integers(value: i32) -> i32x4 {
     i32x4::from_array([value, value, value, value])
+}
+
+#[inline(always)]
+pub(crate) const fn doubles(value: f64) -> f64x2 {
+    f64x2::from_array([value, value])
+}
+
+/// Rounds down two numbers that fit, without the range checks of a cast.
+#[inline(always)]
+pub(crate) fn floors(values: f64x2) -> [i32; 2] {
+    const ROUNDER: f64x2 = doubles((3u64 << 51) as f64);
+    let nearest = values + ROUNDER;
+    let [x, y]: [u64; 2] = bytemuck::cast(nearest - ((nearest - ROUNDER).simd_gt(values) & f64x2::ONE));
+    [x as i32, y as i32]
 }
 
 /// The low 16 bits in every lane. An array of more than four equal values would be filled by a loop too.

@@ -1,4 +1,18 @@
 //! Points, rectangles, shapes and the record of what changed.
+//!
+//! ```
+//! use ttang::geometry::{CellRect, Cursor, News, Shape};
+//! use ttang::terrain::Terrain;
+//!
+//! let mut terrain = Terrain::from_mask(100, 100, &[1; 100 * 100])?;
+//! let mut cursor = Cursor::default();
+//! terrain.changes().since(&mut cursor);
+//!
+//! terrain.carve(&Shape::capsule((10.0, 50.0), (30.0, 50.0), 2.0))?;
+//! let News::Regions(regions) = terrain.changes().since(&mut cursor) else { unreachable!("it has looked before") };
+//! assert_eq!(regions.collect::<Vec<_>>(), [CellRect::new(8, 48, 32, 52)]);
+//! # Ok::<(), ttang::terrain::TerrainError>(())
+//! ```
 
 pub(crate) mod bits;
 mod changes;
@@ -20,4 +34,5 @@ pub use region::{CellRect, Cells, PixelRect, Pixels, Region};
 pub(crate) use scan::{Scan, circle_run, circle_takes};
 pub(crate) use sets::Sets;
 pub use shape::Shape;
+pub(crate) use shape::{checked_circle, crossing, edges_downwards};
 pub use vec2::Vec2;

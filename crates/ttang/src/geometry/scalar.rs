@@ -24,6 +24,9 @@ pub(crate) fn limit(value: f64, least: f64, most: f64) -> f64 {
 /// The cell that holds a coordinate. `f64::floor` is a library call on baseline x86-64.
 #[inline]
 pub(crate) fn floor(value: f64) -> i32 {
+    if !cfg!(target_arch = "x86_64") {
+        return value.floor() as i32;
+    }
     let whole = value as i32;
     whole.saturating_sub(i32::from(f64::from(whole) > value))
 }

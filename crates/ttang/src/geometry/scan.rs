@@ -1,18 +1,23 @@
+use super::scalar::{floor, greater, lesser, limit, ordered};
 use super::shape::{crossing, edges_downwards};
 use super::{Shape, Vec2};
 
-/// Cuts a checked [`Shape`] into level spans.
+/// The left and right ends, both included, of what a shape covers at one height.
+type Span = [f64; 2];
+
+const NOTHING: Span = [f64::INFINITY, f64::NEG_INFINITY];
+
+/// Cuts a checked [`Shape`] into runs of cells.
 pub(crate) struct Scan<'a> {
     shape: Shape<'a>,
     /// A polygon's edges in the current band.
     edges: Vec<[Vec2; 2]>,
     crossings: Vec<f64>,
-    spans: Vec<[f64; 2]>,
 }
 
 impl<'a> Scan<'a> {
     pub(crate) fn new(shape: Shape<'a>) -> Self {
-        Self { shape, edges: Vec::new(), crossings: Vec::new(), spans: Vec::new() }
+        Self { shape, edges: Vec::new(), crossings: Vec::new() }
     }
 
     pub(crate) fn shape(&self) -> &Shape<'a> {
@@ -28,50 +33,41 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// The left and right ends, both included, of what the shape covers at the height `y`.
-    pub(crate) fn spans(&mut self, y: f64) -> &[[f64; 2]] {
-        self.spans.clear();
-        let single = match self.shape {
-            Shape::Circle { center, radius } => chord(center, radius, y),
-            Shape::Rect(rect) => (rect.y..=rect.max().y).contains(&y).then(|| [rect.x, rect.max().x]),
-            Shape::Capsule { from, to, radius } => {
-                let parts = [chord(from, radius, y), chord(to, radius, y), shaft(from, to, radius, y)];
-                parts.into_iter().flatten().reduce(|one, other| [one[0].min(other[0]), one[1].max(other[1])])
-            }
-            Shape::Polygon(_) => {
-                self.cross_polygon(y);
-                None
-            }
-        };
-        self.spans.extend(single);
-        &self.spans
-    }
-
     /// Reports each run of cells that the shape takes in a row, as its first column and the one past its last.
     pub(crate) fn runs(&mut self, row: i32, report: &mut dyn FnMut(i32, i32)) {
-        if let Shape::Circle { center, radius } = self.shape {
-            let [start, end] = circle_run(center, radius, row);
-            return report(start, end);
-        }
-        for &span in self.spans(f64::from(row) + 0.5) {
-            let [start, end] = run_of(span);
+        let y = f64::from(row) + 0.5;
+        let [start, end] = match self.shape {
+            Shape::Circle { center, radius } => circle_run(center, radius, row),
+            Shape::Rect(rect) if (rect.y..=rect.max().y).contains(&y) => run_of([rect.x, rect.max().x]),
+            Shape::Rect(_) => return,
+            Shape::Capsule { from, to, radius } => {
+                let ends = [chord(from, radius, y), chord(to, radius, y)];
+                run_of(hull(hull(ends[0], ends[1]), shaft(from, to, radius, y)))
+            }
+            Shape::Polygon(_) => return self.cross_polygon(y, report),
+        };
+        if start < end {
             report(start, end);
         }
     }
 
-    fn cross_polygon(&mut self, y: f64) {
-        self.crossings.clear();
+    fn cross_polygon(&mut self, y: f64, report: &mut dyn FnMut(i32, i32)) {
+        let mut report = |span: Span| {
+            let [start, end] = run_of(span);
+            report(start, end);
+        };
+        let crossings = &mut self.crossings;
+        crossings.clear();
         for &[top, bottom] in &self.edges {
             if (top.y..bottom.y).contains(&y) {
                 let x = crossing(top, bottom, y);
-                self.crossings.insert(self.crossings.partition_point(|&other| other <= x), x);
+                crossings.insert(crossings.partition_point(|&other| other <= x), x);
             } else if y == bottom.y {
                 // Level edges and lowest corners cross nothing, but belong to the polygon.
-                let other = if y == top.y { top.x } else { bottom.x };
-                self.spans.push([bottom.x.min(other), bottom.x.max(other)]);
+                report(ordered(bottom.x, if y == top.y { top.x } else { bottom.x }).into());
             }
         }
-        self.spans.extend_from_slice(self.crossings.as_chunks().0);
+        crossings.as_chunks().0.iter().copied().for_each(report);
     }
 }
 
@@ -83,7 +79,10 @@ pub(crate) fn circle_takes(center: Vec2, radius: f64, x: i32, y: i32) -> bool {
 
 /// The first column that a circle takes in a row, and the one past its last.
 pub(crate) fn circle_run(center: Vec2, radius: f64, row: i32) -> [i32; 2] {
-    let Some(span) = chord(center, radius, f64::from(row) + 0.5) else { return [0, 0] };
+    let span = chord(center, radius, f64::from(row) + 0.5);
+    if span == NOTHING {
+        return [0, 0];
+    }
     let [start, end] = run_of(span);
     let takes = |column| i32::from(circle_takes(center, radius, column, row));
     // The square root may round a centre that is on the edge to the wrong side of it.
@@ -93,30 +92,39 @@ pub(crate) fn circle_run(center: Vec2, radius: f64, row: i32) -> [i32; 2] {
     ]
 }
 
-fn run_of([left, right]: [f64; 2]) -> [i32; 2] {
-    [(left - 0.5).ceil(), (right - 0.5).floor() + 1.0].map(|column| column.clamp(-1e9, 1e9) as i32)
+#[inline(always)]
+fn run_of([left, right]: Span) -> [i32; 2] {
+    [-floor(limit(0.5 - left, -1e9, 1e9)), floor(limit(right - 0.5, -1e9, 1e9)) + 1]
 }
 
-fn chord(center: Vec2, radius: f64, y: f64) -> Option<[f64; 2]> {
+#[inline(always)]
+fn hull(one: Span, other: Span) -> Span {
+    [lesser(one[0], other[0]), greater(one[1], other[1])]
+}
+
+#[inline(always)]
+fn chord(center: Vec2, radius: f64, y: f64) -> Span {
     let square = radius * radius - (y - center.y) * (y - center.y);
-    (square >= 0.0).then(|| [center.x - square.sqrt(), center.x + square.sqrt()])
+    if square >= 0.0 { [center.x - square.sqrt(), center.x + square.sqrt()] } else { NOTHING }
 }
 
 /// The span of a capsule without its round ends: a point there is beside the line, and not too far from it.
-fn shaft(from: Vec2, to: Vec2, radius: f64, y: f64) -> Option<[f64; 2]> {
+#[inline(always)]
+fn shaft(from: Vec2, to: Vec2, radius: f64, y: f64) -> Span {
     let (line, down) = (to - from, y - from.y);
     let reach = radius * line.length();
-    let beside = solve(line.x, -down * line.y, line.length_squared() - down * line.y)?;
-    let near = solve(line.y, down * line.x - reach, down * line.x + reach)?;
-    let (left, right) = (beside[0].max(near[0]), beside[1].min(near[1]));
-    (left <= right && line.length_squared() > 0.0).then_some([from.x + left, from.x + right])
+    let beside = solve(line.x, -down * line.y, line.length_squared() - down * line.y);
+    let near = solve(line.y, down * line.x - reach, down * line.x + reach);
+    let (left, right) = (greater(beside[0], near[0]), lesser(beside[1], near[1]));
+    if left <= right && line.length_squared() > 0.0 { [from.x + left, from.x + right] } else { NOTHING }
 }
 
 /// The range of x for which `factor * x` lies from `least` to `most`.
-fn solve(factor: f64, least: f64, most: f64) -> Option<[f64; 2]> {
-    if factor == 0.0 {
-        return (least..=most).contains(&0.0).then_some([f64::NEG_INFINITY, f64::INFINITY]);
+#[inline(always)]
+fn solve(factor: f64, least: f64, most: f64) -> Span {
+    match factor {
+        0.0 if (least..=most).contains(&0.0) => [f64::NEG_INFINITY, f64::INFINITY],
+        0.0 => NOTHING,
+        _ => ordered(least / factor, most / factor).into(),
     }
-    let (one, other) = (least / factor, most / factor);
-    Some([one.min(other), one.max(other)])
 }

@@ -1,5 +1,7 @@
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
+use super::scalar::greater;
+
 /// A point or a displacement in world units. x runs right and y down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -59,7 +61,7 @@ impl Vec2 {
     /// The same direction with length 1, for any finite vector but zero.
     #[inline]
     pub fn normalized(self) -> Option<Self> {
-        let largest = self.x.abs().max(self.y.abs());
+        let largest = greater(self.x.abs(), self.y.abs());
         (largest > 0.0 && self.is_finite()).then(|| {
             let scaled = self / largest;
             scaled / scaled.length()

@@ -1,7 +1,8 @@
 use super::art::{Blast, Brush, Outline, Paint, Scorch};
+use super::mask::Tally;
 use super::raster::{self, Sink};
 use super::{Mask, Material, Terrain, TerrainError, Tile};
-use crate::geometry::{CellRect, Shape, Vec2, bits};
+use crate::geometry::{CellRect, Shape, Vec2, checked_circle};
 
 /// What an edit did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,23 +42,22 @@ impl Edit {
 
 impl Terrain {
     /// Removes the cells whose centres lie in the circle or on its edge.
-    #[inline]
+    #[inline(always)]
     pub fn carve_circle(&mut self, center: impl Into<Vec2>, radius: f64) -> Result<Edit, TerrainError> {
-        self.carve(&Shape::circle(center, radius))
+        let (center, radius) = checked_circle(center.into(), radius)?;
+        if self.art.is_some() {
+            return self.blast(Blast { center, radius, scorch: None });
+        }
+        let mut pen = Pen::new(self, Stroke::Remove);
+        pen.fill_circle(center, radius);
+        Ok(pen.finish(CellRect::EMPTY))
     }
 
     /// Removes the cells that the shape takes, unless they are indestructible, and erases their art with a smooth edge.
     pub fn carve(&mut self, shape: &Shape) -> Result<Edit, TerrainError> {
-        let shape = shape.checked()?;
-        let cells = &|pen: &mut Pen| pen.fill(&shape);
-        match shape {
-            _ if self.art.is_none() => {
-                let mut pen = Pen::new(self, Stroke::Remove);
-                pen.fill(&shape);
-                Ok(pen.finish(CellRect::EMPTY))
-            }
-            Shape::Circle { center, radius } => self.remove_with(&mut Blast { center, radius, scorch: None }, cells),
-            _ => self.remove_with(&mut Outline::new(shape), cells),
+        match shape.checked()? {
+            Shape::Circle { center, radius } => self.blast(Blast { center, radius, scorch: None }),
+            shape => self.remove_with(&mut Outline::new(shape), &|pen| pen.fill(&shape)),
         }
     }
 
@@ -69,8 +69,7 @@ impl Terrain {
 
     /// Carves a circle and scorches its rim in a way of your own.
     pub fn explode_with(&mut self, center: Vec2, radius: f64, scorch: &Scorch) -> Result<Edit, TerrainError> {
-        let blast = Blast::checked(center, radius, scorch)?;
-        self.remove_with(&mut blast.clone(), &|pen| pen.fill(&blast.circle()))
+        self.blast(Blast::checked(center, radius, scorch)?)
     }
 
     /// Fills the empty cells that the shape takes. Ground that is there already keeps its art and its material.
@@ -84,6 +83,10 @@ impl Terrain {
         let mut pen = Pen::new(self, Stroke::Retag(material));
         pen.fill(&shape.checked()?);
         Ok(pen.finish(CellRect::EMPTY))
+    }
+
+    fn blast(&mut self, blast: Blast) -> Result<Edit, TerrainError> {
+        self.remove_with(&mut { blast }, &|pen| pen.fill_circle(blast.center, blast.radius))
     }
 
     /// Removes what `cells` writes, and erases what the brush covers. Only planning can fail, and it comes first.
@@ -111,8 +114,7 @@ impl Terrain {
         let plan = self.art.as_ref().map(|art| art.plan_adding(brush, &self.mask)).transpose()?;
         let mut pen = Pen::new(self, Stroke::Add(fill.material));
         cells(&mut pen);
-        let Self { art, mask, baseline, .. } = &mut *pen.terrain;
-        baseline.absorb(mask, pen.edit.region);
+        let Self { art, mask, .. } = &mut *pen.terrain;
         let painted = art.as_mut().zip(plan).map(|(art, plan)| art.add(&plan, brush, fill.paint.as_ref(), mask));
         Ok(pen.finish(painted.unwrap_or_default()))
     }
@@ -138,21 +140,22 @@ impl<'a> Pen<'a> {
         Self { terrain, stroke, edit: Edit::default() }
     }
 
-    #[inline(never)]
+    /// Writes the cells that a checked shape takes.
     fn fill(&mut self, shape: &Shape) {
-        raster::fill(shape, self);
+        match *shape {
+            Shape::Circle { center, radius } => self.fill_circle(center, radius),
+            _ => raster::fill_runs(shape, self),
+        }
+    }
+
+    #[inline(never)]
+    fn fill_circle(&mut self, center: Vec2, radius: f64) {
+        raster::fill_circle(center, radius, self);
     }
 
     /// Counts the materials that these cells have now.
     pub(super) fn tally(&mut self, tx: i32, y: i32, words: &[u64]) {
         self.terrain.materials.tally(tx, y, words, &mut self.edit.tagged);
-    }
-
-    /// Notes that `count` cells in `region` have changed.
-    #[inline(always)]
-    pub(super) fn note(&mut self, count: u32, region: CellRect) {
-        self.edit.cells += count;
-        self.edit.region = self.edit.region.union(region);
     }
 
     /// Tells the readers, given where the art changed.
@@ -167,29 +170,27 @@ impl<'a> Pen<'a> {
 
     /// [`Sink::write`] where materials come into it.
     #[inline(never)]
-    fn write_materials(&mut self, tx: i32, y: i32, words: &mut [u64]) -> u32 {
-        let Terrain { mask, materials, .. } = &mut *self.terrain;
-        let mut keep = |plane: &Mask, value: bool| {
-            let rows = &plane.tile(tx, y >> 6).rows()[y as usize & 63..];
-            words.iter_mut().zip(rows).for_each(|(word, row)| *word &= if value { *row } else { !row });
-        };
-        let (material, count) = match self.stroke {
+    fn write_materials(&mut self, tx: i32, y: i32, words: &mut [u64]) -> Tally {
+        let Terrain { mask, materials, baseline, .. } = &mut *self.terrain;
+        let mut keep = |plane: &Mask, value| Tally::keep(words, &plane.rows(tx, y >> 6)[y as usize & 63..], value);
+        let (material, changed) = match self.stroke {
             Stroke::Remove => {
                 keep(&materials.planes[0], false);
-                let (count, _) = mask.change(tx, y, words, false);
+                let changed = mask.change(tx, y, words, false);
                 materials.tally(tx, y, words, &mut self.edit.tagged);
                 materials.assign(tx, y, words, Material::default(), mask);
-                return count;
+                return changed;
             }
-            Stroke::Add(material) => (material, mask.change(tx, y, words, true).0),
-            Stroke::Retag(material) => {
-                keep(mask, true);
-                (material, words.iter().map(|word| word.count_ones()).sum())
+            Stroke::Add(material) => {
+                let changed = mask.change(tx, y, words, true);
+                baseline.absorb(tx, y, words);
+                (material, changed)
             }
+            Stroke::Retag(material) => (material, keep(mask, true)),
         };
         materials.assign(tx, y, words, material, mask);
         self.tally(tx, y, words);
-        count
+        changed
     }
 }
 
@@ -206,12 +207,13 @@ impl Sink for Pen<'_> {
 
     /// Leaves in `words` only the cells that changed.
     fn write(&mut self, tx: i32, y: i32, words: &mut [u64]) {
-        let (count, columns) = match self.stroke {
+        let changed = match self.stroke {
             Stroke::Remove if self.terrain.materials.planes.is_empty() => self.terrain.mask.change(tx, y, words, false),
-            _ => (self.write_materials(tx, y, words), bits::columns(words)),
+            _ => self.write_materials(tx, y, words),
         };
-        if count > 0 {
-            self.note(count, bits::bounds_given(64 * tx, y, words, columns));
+        if changed.count > 0 {
+            self.edit.cells += changed.count;
+            self.edit.region = self.edit.region.union(changed.bounds(64 * tx, y));
         }
     }
 }

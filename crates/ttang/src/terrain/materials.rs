@@ -52,9 +52,7 @@ impl Materials {
     pub(super) fn assign(&mut self, tx: i32, y: i32, words: &[u64], material: Material, cells: &Mask) {
         let code = material.code();
         for bit in 0..self.planes.len().max(16 - code.leading_zeros() as usize) {
-            let copy = &mut [0; 64][..words.len()];
-            copy.copy_from_slice(words);
-            self.plane_mut(bit, cells).change(tx, y, copy, code >> bit & 1 != 0);
+            self.plane_mut(bit, cells).assign(tx, y, words, code >> bit & 1 != 0);
         }
     }
 

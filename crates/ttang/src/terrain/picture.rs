@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::art::{Art, Base, Target, check_scale};
+use wide::i32x4;
+
+use super::art::{Art, Base, Target, alpha, check_scale};
 use super::materials::Materials;
 use super::{Mask, Material, Paint, Terrain, TerrainError, Texturing};
 use crate::geometry::{Bounds, CellRect, ChangeLog, PixelRect, Pixels, bits};
@@ -181,18 +183,25 @@ fn blank_cells(picture: &Image, scale: u32) -> Result<Mask, TerrainError> {
 
 fn solid_cells(picture: &Image, scale: u32) -> Result<Mask, TerrainError> {
     let mut mask = blank_cells(picture, scale)?;
-    let (mut columns, half) = (vec![0; picture.width() as usize], (255 * scale * scale).div_ceil(2));
+    let (mut sums, half) = (vec![i32x4::ZERO; picture.width().div_ceil(4) as usize], (255 * scale * scale).div_ceil(2));
     mask.fill_rows(&mut |y, cells| {
-        columns.fill(0);
-        for line in y * scale..(y + 1) * scale {
-            columns
-                .iter_mut()
-                .zip(picture.row(line))
-                .for_each(|(sum, pixel)| *sum += u32::from_le_bytes(pixel.0) >> 24);
-        }
         if scale == 1 {
-            return cells.iter_mut().zip(&columns).for_each(|(cell, &alpha)| *cell = (alpha >= half).into());
+            let ((fours, rest), (pixels, last)) = (cells.as_chunks_mut::<4>(), picture.row(y).as_chunks::<4>());
+            for (cells, &pixels) in fours.iter_mut().zip(pixels) {
+                // The top bit of an alpha is set from half opaque up.
+                let solid = bytemuck::cast::<_, i32x4>(pixels).to_bitmask();
+                *cells = ((solid * 0x20_4081) & 0x0101_0101).to_le_bytes();
+            }
+            return rest.iter_mut().zip(last).for_each(|(cell, pixel)| *cell = pixel.0[3] >> 7);
         }
+        sums.fill(i32x4::ZERO);
+        for line in y * scale..(y + 1) * scale {
+            let (pixels, last) = picture.row(line).as_chunks();
+            sums.iter_mut().zip(pixels).for_each(|(sums, &pixels)| *sums += alpha(pixels));
+            let columns = &mut bytemuck::cast_slice_mut::<_, u32>(&mut sums)[4 * pixels.len()..];
+            columns.iter_mut().zip(last).for_each(|(sum, pixel)| *sum += u32::from(pixel.0[3]));
+        }
+        let columns = bytemuck::cast_slice::<_, u32>(&sums);
         for (cell, columns) in cells.iter_mut().zip(columns.chunks_exact(scale as usize)) {
             *cell = (columns.iter().sum::<u32>() >= half).into();
         }

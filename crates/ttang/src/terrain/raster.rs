@@ -1,10 +1,10 @@
 //! Turns shapes into words of cells, a tile at a time.
 
-use wide::{f32x4, i32x4};
+use wide::{f32x4, f64x2, i16x8, i32x4};
 
 use super::mask::tiles_of;
 use super::{Mask, Tile};
-use crate::geometry::lanes::{ROUNDER, floats, integers};
+use crate::geometry::lanes::{ROUNDER, doubles, floats, floors, integers, shorts};
 use crate::geometry::{Scan, Shape, Vec2, bits, circle_run};
 
 /// Takes the cells of a shape.
@@ -19,26 +19,18 @@ pub(super) trait Sink {
     fn write(&mut self, tx: i32, y: i32, words: &mut [u64]);
 }
 
-/// Gives the sink the cells that a checked shape takes.
+/// Gives the sink the cells that a checked circle takes.
 #[inline]
-pub(super) fn fill(shape: &Shape, sink: &mut impl Sink) {
-    match *shape {
-        Shape::Circle { center, radius } => fill_circle(center, radius, sink),
-        _ => fill_runs(shape, sink),
-    }
-}
-
-#[inline]
-fn fill_circle(center: Vec2, radius: f64, sink: &mut impl Sink) {
+pub(super) fn fill_circle(center: Vec2, radius: f64, sink: &mut impl Sink) {
     let (width, height) = (sink.mask().width() as i32, sink.mask().height() as i32);
-    // Slightly generous, and a cast rounds down wherever the result is in the map.
-    let reach = radius + 1e-3;
-    let within = |middle: f64, end: i32| {
-        let cell = |edge: f64| ((edge + 0.5) as i32).max(0).min(end);
-        [cell(middle - reach), cell(middle + reach)]
+    let size = f64x2::from_array([width.into(), height.into()]);
+    let corner = |offset: f64| {
+        floors((bytemuck::cast::<_, f64x2>(center) + doubles(offset)).fast_max(f64x2::ZERO).fast_min(size))
     };
-    let ([left, right], [mut y, bottom]) = (within(center.x, width), within(center.y, height));
-    let (mut runs, mut words) = (Runs { starts: [i32x4::ZERO; 16], ends: [i32x4::ZERO; 16] }, [0; 64]);
+    // Slightly generous.
+    let ([left, mut y], [right, bottom]) = (corner(0.499 - radius), corner(0.501 + radius));
+    // From the middle, every column of a map fits in 16 bits with room to spare.
+    let mut runs = Runs { middle: width / 2, edges: [i16x8::ZERO; 16], words: [0; 64] };
     while y < bottom && left < right {
         let count = (bottom.min((y | 63) + 1) - y) as usize;
         let mut measured = false;
@@ -49,14 +41,14 @@ fn fill_circle(center: Vec2, radius: f64, sink: &mut impl Sink) {
             if !std::mem::replace(&mut measured, true) {
                 runs.measure(center, radius, y, count);
             }
-            runs.cut(64 * tx, (width - 64 * tx).min(64), count, &mut words);
-            sink.write(tx, y, &mut words[..count]);
+            sink.write(tx, y, runs.cut(64 * tx, (width - 64 * tx).min(64), count));
         }
         y += count as i32;
     }
 }
 
-fn fill_runs(shape: &Shape, sink: &mut dyn Sink) {
+/// The same for any checked shape.
+pub(super) fn fill_runs(shape: &Shape, sink: &mut dyn Sink) {
     let area = shape.cell_bounds(0.0).intersection(sink.mask().bounds());
     let (tiles, mut scan) = (tiles_of(area), Scan::new(*shape));
     let mut band = vec![[0; 64]; tiles.width() as usize];
@@ -85,8 +77,11 @@ fn fill_runs(shape: &Shape, sink: &mut dyn Sink) {
 
 /// For up to 64 rows of a circle, the first column that it takes and the one past its last.
 struct Runs {
-    starts: [i32x4; 16],
-    ends: [i32x4; 16],
+    /// The column that they are counted from.
+    middle: i32,
+    /// Four rows' starts, and then their ends.
+    edges: [i16x8; 16],
+    words: [u64; 64],
 }
 
 impl Runs {
@@ -99,7 +94,7 @@ impl Runs {
         let reach = floats(radius as f32);
         // The error in `half`, times `half`, stays under half of this.
         let doubt = (reach + f32x4::ONE) * (reach + f32x4::ONE) * floats(2e-6);
-        let offset = integers(column) - bytemuck::cast::<_, i32x4>(ROUNDER);
+        let offset = integers(column - self.middle) - bytemuck::cast::<_, i32x4>(ROUNDER);
         // With no call in this loop, a browser's compiler keeps the constants out of it.
         let mut sure = 0;
         for group in 0..count.min(64).div_ceil(4) {
@@ -107,28 +102,29 @@ impl Runs {
             let (left, right) = (across - half, across + half);
             let (start, end) = (left + ROUNDER, right + ROUNDER);
             let rounding = (start - ROUNDER - left).abs().fast_max((end - ROUNDER - right).abs());
-            self.starts[group] = bytemuck::cast::<_, i32x4>(start) + offset;
-            self.ends[group] = bytemuck::cast::<_, i32x4>(end) + offset;
+            let edges = [bytemuck::cast::<_, i32x4>(start) + offset, bytemuck::cast::<_, i32x4>(end) + offset];
+            self.edges[group] = i16x8::from_i32x8_saturate(bytemuck::cast(edges));
             sure |= u64::from(((floats(0.5) - rounding) * half).simd_gt(doubt).to_bitmask()) << (4 * group);
             down += floats(4.0);
         }
         for row in bits::ones(bits::below(count as i32) & !sure) {
-            let ([start, end], group, lane) =
-                (circle_run(center, radius, y + row), row as usize / 4 % 16, row as usize % 4);
-            self.starts[group].as_mut_array()[lane] = start;
-            self.ends[group].as_mut_array()[lane] = end;
+            let edges = self.edges[row as usize / 4 % 16].as_mut_array();
+            for (lane, edge) in (row as usize % 4..).step_by(4).zip(circle_run(center, radius, y + row)) {
+                edges[lane % 8] = (edge - self.middle).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+            }
         }
     }
 
     /// The first `count` runs as words, for the `columns` cells from `x` on.
     #[inline(always)]
-    fn cut(&self, x: i32, columns: i32, count: usize, words: &mut [u64; 64]) {
-        let local = |edge: i32x4| (edge - integers(x)).max(i32x4::ZERO).min(integers(columns)).to_array();
-        let groups = words.as_chunks_mut::<4>().0.iter_mut().zip(&self.starts).zip(&self.ends);
-        for ((words, &start), &end) in groups.take(count.div_ceil(4)) {
-            let (start, end) = (local(start), local(end));
-            let word = |lane: usize| bits::below(end[lane]) & !bits::below(start[lane]);
+    fn cut(&mut self, x: i32, columns: i32, count: usize) -> &mut [u64] {
+        let (first, columns) = (shorts(x - self.middle), shorts(columns));
+        for (words, edges) in self.words.as_chunks_mut::<4>().0.iter_mut().zip(&self.edges).take(count.div_ceil(4)) {
+            let [starts, ends]: [u64; 2] = bytemuck::cast(edges.saturating_sub(first).max(i16x8::ZERO).min(columns));
+            let word =
+                |lane: u32| bits::below((ends >> (16 * lane)) as i32) & !bits::below((starts >> (16 * lane)) as i32);
             *words = [word(0), word(1), word(2), word(3)];
         }
+        &mut self.words[..count]
     }
 }

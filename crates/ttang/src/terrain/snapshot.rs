@@ -1,5 +1,5 @@
 use super::art::Art;
-use super::mask::tiles_of;
+use super::mask::{Tally, tiles_of};
 use super::materials::Materials;
 use super::{Edit, Mask, Terrain, TerrainError, digest};
 use crate::geometry::{CellRect, bits};
@@ -28,7 +28,13 @@ impl Terrain {
 
     /// Goes back, or forward, to a snapshot of this or another terrain of the same size and scale. It costs what
     /// differs, and only that is drawn again. The edit counts the cells that turned solid or empty, all as material 0.
+    ///
+    /// If the snapshot has no art, this terrain's art follows the cells: it is erased where they went, and painted where
+    /// they came.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Edit, TerrainError> {
+        if self.art.is_some() && snapshot.art.is_none() && snapshot.mask.bounds() == self.mask.bounds() {
+            return self.restore(&Snapshot { art: self.redrawn(&snapshot.mask)?.art, ..snapshot.clone() });
+        }
         let scale = self.scale() as i32;
         if snapshot.mask.bounds() != self.mask.bounds() || snapshot.art.as_ref().map_or(1, |art| art.scale) != scale {
             return Err(TerrainError::OtherTerrain);
@@ -36,12 +42,12 @@ impl Terrain {
         let (mut edit, shows_cells) = (Edit::default(), self.art.is_none());
         let Self { mask, materials, art, changes, art_changes, .. } = self;
         compare_planes((mask, materials), (&snapshot.mask, &snapshot.materials), &mut |plane, tx, ty, flips| {
-            let region = bits::bounds(64 * tx, 64 * ty, flips);
+            let flipped = Tally::of(flips);
+            let region = flipped.bounds(64 * tx, 64 * ty);
             changes.stamp(region);
             edit.region = edit.region.union(region);
             if plane == 0 {
-                let rows = &flips[region.y0 as usize & 63..][..region.height() as usize];
-                edit.cells += rows.iter().map(|row| row.count_ones()).sum::<u32>();
+                edit.cells += flipped.count;
                 if shows_cells {
                     art_changes.stamp(region.scaled(1));
                 }
@@ -91,6 +97,21 @@ impl Terrain {
             }
         }
         total
+    }
+
+    /// A copy whose cells and art are edited to match `wanted`.
+    fn redrawn(&self, wanted: &Mask) -> Result<Self, TerrainError> {
+        let (mut went, mut came) = (wanted.blank(), wanted.blank());
+        wanted.differences(&self.mask, &mut |tx, ty, flips| {
+            for (cells, solid) in [(&mut went, &self.mask), (&mut came, wanted)] {
+                let rows = solid.tile(tx, ty).rows();
+                cells.set_tile(tx, ty, &std::array::from_fn(|row| flips[row] & rows[row]));
+            }
+        });
+        let mut copy = Self::assemble(self.mask.clone(), Materials::default(), self.art.clone());
+        copy.erase(&went, 0, 0)?;
+        copy.add_stamp(&came.into(), 0, 0)?;
+        Ok(copy)
     }
 }
 

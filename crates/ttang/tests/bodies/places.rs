@@ -46,7 +46,7 @@ fn spawn_places_are_free_supported_apart_and_in_the_map() {
     let grounds = (0..60).map(|_| random(&mut dice)).chain(real("warmux/goodandevil/goodandevil.png"));
     for (seed, ground) in (0..).zip(grounds) {
         let size = BodySize { width: 1.0 + f64::from(seed % 9) / 2.0, height: 7.5 };
-        let config = SpawnConfig { size, count: 12, spacing: 15.0, seed };
+        let config = SpawnConfig { size, count: 12, spacing: 15.0, seed, open_sky: false };
         let places = ground.spawn_places(&config).unwrap();
         assert_eq!(ground.spawn_places(&config).unwrap(), places);
         let map = Rect::new(0.0, 0.0, ground.width().into(), f64::from(ground.height() - 1));
@@ -67,4 +67,14 @@ fn spawning_finds_the_only_place_and_invents_none() {
     assert_eq!(drawn("###### #.#..# #.#..# ######").spawn_places(&config), Ok(vec![Vec2::new(4.0, 3.0)]));
     assert_eq!(terrain(50, 50, |_, _| true).spawn_places(&config), Ok(vec![]));
     assert_eq!(terrain(50, 50, |_, _| false).spawn_places(&config), Ok(vec![]));
+}
+
+#[test]
+fn spawning_under_open_sky_leaves_out_caves() {
+    let (ground, size) = (drawn("... ### #.# ###"), BodySize { width: 1.0, height: 1.0 });
+    let heights = |open_sky| {
+        let places = ground.spawn_places(&SpawnConfig { size, count: 9, open_sky, ..Default::default() }).unwrap();
+        (places.len(), places.iter().map(|place| place.y).fold(0.0, f64::max))
+    };
+    assert_eq!([heights(false), heights(true)], [(4, 3.0), (3, 1.0)]);
 }

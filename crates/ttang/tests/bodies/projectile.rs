@@ -143,3 +143,17 @@ fn the_clock_does_not_catch_up_after_a_long_pause() {
     assert_eq!([600.0, STEP, -1.0].map(|seconds| clock.advance(seconds).unwrap()), [24, 1, 0]);
     assert!(clock.advance(f64::NAN).is_err());
 }
+
+#[test]
+fn a_shell_thrown_from_against_the_ground_flies_off() {
+    let ground = terrain(200, 200, |_, y| y >= 150);
+    for bounce in [0.0, 0.5] {
+        let config = ProjectileConfig { radius: 3.0, bounce, ..Default::default() };
+        let [mut pressed, mut free] = [149.0, 49.0].map(|y| Projectile::new((50.0, y), (30.0, -100.0), config));
+        assert_eq!(pressed.step(&ground, 0.3, &[]), free.step(&ground, 0.3, &[]));
+        assert_eq!(pressed.velocity, free.velocity);
+        let mut downwards = Projectile::new((50.0, 149.0), (0.0, 1e4), config);
+        downwards.step(&ground, STEP, &[]).unwrap();
+        assert!(downwards.position.y < 150.0);
+    }
+}

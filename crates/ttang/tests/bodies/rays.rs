@@ -1,7 +1,7 @@
 use ttang::geometry::Vec2;
-use ttang::terrain::{Edges, Terrain};
+use ttang::terrain::{Edges, Hit, Mask, Terrain};
 
-use crate::scenes::{Dice, OPEN, drawn, gap, random, solid_near, terrain};
+use crate::scenes::{Dice, OPEN, build, dig, drawn, gap, random, solid_near, terrain};
 
 /// The distance to the first cell, by trying every one.
 fn slow_ray(ground: &Terrain, from: Vec2, to: Vec2) -> Option<f64> {
@@ -122,4 +122,34 @@ fn a_ray_that_starts_in_the_ground_hits_at_once() {
 fn numbers_that_are_not_finite_are_refused_by_name() {
     let error = drawn("#").raycast((0.0, 0.0), (1.0, f64::NAN)).unwrap_err();
     assert_eq!(error.to_string(), "the ray's end must be finite, not NaN");
+}
+
+#[test]
+fn long_rays_and_sweeps_see_every_edit_on_the_largest_map() {
+    let mut dice = Dice::new(21);
+    let mut ground = Terrain::from(Mask::new(Mask::MAX_SIDE, Mask::MAX_SIDE).unwrap());
+    ground.set_edges(OPEN);
+    for round in 0..400 {
+        let (from, mut to) = (dice.point(&ground, 0.0), dice.point(&ground, 0.0));
+        match round % 8 {
+            0 => to.x = from.x,
+            1 => to.y = from.y + 0.7,
+            _ => {}
+        }
+        // Dust beside the line, in tiles that the casts before it have read.
+        let (at, mut cells) = (from + (to - from) * dice.between(0.1, 0.9), Vec::new());
+        for _ in 0..6 {
+            let cell = Vec2::new((at.x + dice.between(-9.0, 9.0)).floor(), (at.y + dice.between(-9.0, 9.0)).floor());
+            build(&mut ground, cell.x as i32, cell.y as i32, 1, 1);
+            cells.push(cell);
+            let way = (to - from).normalized().unwrap();
+            let (near, far) = (at - way * 20.0, at + way * 20.0);
+            let distance = |hit: Option<Hit>| hit.map_or(-1.0, |hit| (hit.position - near).dot(way));
+            let expected = slow_ray(&ground, near, far).unwrap_or(-1.0);
+            assert!((distance(ground.raycast(from, to).unwrap()) - expected).abs() < 1e-6, "{from:?} to {to:?}");
+            let [long, short] = [(from, to), (near, far)].map(|(from, to)| ground.sweep_circle(from, to, 3.0).unwrap());
+            assert!((distance(long) - distance(short)).abs() < 1e-6, "{from:?} to {to:?}");
+        }
+        cells.iter().for_each(|cell| dig(&mut ground, cell.x as i32, cell.y as i32, 1, 1));
+    }
 }

@@ -3,7 +3,7 @@ use ttang::pixels::{Image, Premultiplied};
 use ttang::render::{Pass, Source};
 use ttang::terrain::{Fill, Mask, Material, Paint, Terrain, TerrainError, Texturing};
 
-use crate::scene::{Random, assert_art_matches_cells, blobs, hills, picture, pixel, scenes};
+use crate::scene::{Random, assert_art_matches_cells, blobs, hills, picture, pixel, scenes, takes};
 
 fn slab(scale: u32) -> Terrain {
     Terrain::from_pixels(picture(80 * scale, 80 * scale, |_, _| [200, 180, 160, 255]), scale).unwrap()
@@ -55,6 +55,42 @@ fn a_crater_has_a_smooth_edge_and_the_stated_gradient() {
         let [red, _, _, shown] = pixel(&art, x, y).map(f64::from);
         assert!((shown - alpha).abs() <= 1.0, "({x}, {y})");
         assert!(shown == 0.0 || (red - (200.0 + (soot - 200.0) * strength)).abs() <= 1.0, "({x}, {y})");
+    }
+}
+
+#[test]
+fn every_shape_erases_and_paints_the_share_of_each_pixel_that_it_covers() {
+    let (mut random, mut corners) = (Random(3), Vec::new());
+    for scale in [1, 2, 3].repeat(12) {
+        let (mut carved, mut added) = (slab(scale), slab(scale));
+        let shape = random.shape(&carved, 18.0, &mut corners);
+        added.carve_circle((0.0, 0.0), 999.0).unwrap();
+        carved.carve(&shape).unwrap();
+        added.add(&shape, &Fill::default()).unwrap();
+        let (carved, added) = (carved.to_pixels().unwrap(), added.to_pixels().unwrap());
+        let (mut covered, mut error) = (0.0, [0.0; 2]);
+        for (x, y) in carved.bounds().positions() {
+            let place =
+                |pixel: i32, sample: i32| (f64::from(pixel) + (f64::from(sample) + 0.5) / 5.0) / f64::from(scale);
+            let samples = CellRect::new(0, 0, 5, 5).positions().map(|(i, j)| Vec2::new(place(x, i), place(y, j)));
+            let share = samples.filter(|&sample| takes(&shape, sample) == Some(true)).count() as f64 / 25.0;
+            let shown = [255 - pixel(&carved, x, y)[3], pixel(&added, x, y)[3]].map(|alpha| f64::from(alpha) / 255.0);
+            covered += f64::from(share > 0.0 && share < 1.0);
+            error = [error[0] + (shown[0] - share).abs(), error[1] + (shown[1] - share).abs()];
+        }
+        // With no smoothing, a pixel on the edge would be off by a quarter on average.
+        assert!(error[0].max(error[1]) <= 2.0 + 0.12 * covered, "{shape:?} at {scale}: {error:?} over {covered}");
+    }
+}
+
+#[test]
+fn restoring_cells_alone_keeps_the_art_in_step() {
+    for (mut terrain, mut random) in scenes() {
+        let (mut server, scale) = (terrain.without_art(), terrain.scale());
+        (0..5).for_each(|_| drop(random.edit(&mut server)));
+        terrain.restore(&server.snapshot()).unwrap();
+        assert_eq!((terrain.hash(), terrain.scale(), terrain.memory().art > 0), (server.hash(), scale, true));
+        assert_art_matches_cells(&terrain);
     }
 }
 

@@ -1,29 +1,7 @@
 use ttang::geometry::{CellRect, Rect, Shape, Vec2};
 use ttang::terrain::{Edges, Fill, Mask, Material, Scorch, Terrain};
 
-use crate::scene::{Random, assert_art_matches_cells, full, hills};
-
-/// Whether a shape takes a point, or `None` where rounding could go either way.
-fn takes(shape: &Shape, point: Vec2) -> Option<bool> {
-    let to_segment = |from: Vec2, to: Vec2| {
-        let share = (point - from).dot(to - from) / (to - from).length_squared();
-        point.distance(from + (to - from) * if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) })
-    };
-    match *shape {
-        Shape::Circle { center, radius } => Some((point - center).length_squared() <= radius * radius),
-        Shape::Rect(rect) => Some(rect.contains(point)),
-        Shape::Capsule { from, to, radius } => {
-            Some(to_segment(from, to) - radius).filter(|gap| gap.abs() > 1e-9).map(|gap| gap < 0.0)
-        }
-        Shape::Polygon(corners) => {
-            let edges = || corners.iter().copied().zip(corners.iter().copied().cycle().skip(1));
-            let crosses = |&(a, b): &(Vec2, Vec2)| {
-                (a.y > point.y) != (b.y > point.y) && ((b - a).cross(point - a) > 0.0) == (b.y > a.y)
-            };
-            edges().all(|(a, b)| to_segment(a, b) > 1e-9).then(|| edges().filter(crosses).count() % 2 == 1)
-        }
-    }
-}
+use crate::scene::{Random, assert_art_matches_cells, full, hills, takes};
 
 fn center(x: i32, y: i32) -> Vec2 {
     Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5)

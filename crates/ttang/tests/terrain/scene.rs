@@ -64,6 +64,28 @@ impl Random {
     }
 }
 
+/// Whether a shape takes a point, or `None` where rounding could go either way.
+pub fn takes(shape: &Shape, point: Vec2) -> Option<bool> {
+    let to_segment = |from: Vec2, to: Vec2| {
+        let share = (point - from).dot(to - from) / (to - from).length_squared();
+        point.distance(from + (to - from) * if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) })
+    };
+    match *shape {
+        Shape::Circle { center, radius } => Some((point - center).length_squared() <= radius * radius),
+        Shape::Rect(rect) => Some(rect.contains(point)),
+        Shape::Capsule { from, to, radius } => {
+            Some(to_segment(from, to) - radius).filter(|gap| gap.abs() > 1e-9).map(|gap| gap < 0.0)
+        }
+        Shape::Polygon(corners) => {
+            let edges = || corners.iter().copied().zip(corners.iter().copied().cycle().skip(1));
+            let crosses = |&(a, b): &(Vec2, Vec2)| {
+                (a.y > point.y) != (b.y > point.y) && ((b - a).cross(point - a) > 0.0) == (b.y > a.y)
+            };
+            edges().all(|(a, b)| to_segment(a, b) > 1e-9).then(|| edges().filter(crosses).count() % 2 == 1)
+        }
+    }
+}
+
 pub fn picture(width: u32, height: u32, color: impl Fn(i32, i32) -> [u8; 4]) -> Image {
     let bytes = CellRect::sized(0, 0, width, height).positions().flat_map(|(x, y)| color(x, y)).collect();
     Image::from_bytes(width, height, bytes).unwrap()

@@ -2,16 +2,13 @@
 
 use wide::{f32x4, i32x4};
 
-use super::block::{Block, Cell};
+use super::block::{Block, Cell, Marks, rounded};
+use super::outline::brought_near;
 use super::{Brush, Cover, Outline, Relation};
-use crate::geometry::lanes::{ROUNDER, floats, integers};
-use crate::geometry::{Bounds, CellRect, NumberError, Shape, Vec2, bits, circle_takes};
+use crate::geometry::lanes::{floats, integers};
+use crate::geometry::{Bounds, CellRect, NumberError, Shape, Vec2, bits, checked_circle, circle_takes};
 use crate::pixels::Rgba;
 use crate::terrain::Mask;
-
-/// A centre farther than this many pixels is moved nearer, since `f32` would blur the rim. The rim's curve differs by
-/// a hundredth of a pixel at most.
-const FARTHEST_CENTER: f64 = 16_384.0;
 
 /// The soot around a crater: a radial gradient that colours the ground and never the air.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +38,7 @@ impl Default for Scorch {
 }
 
 /// Erases a checked circle.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(in crate::terrain) struct Blast<'a> {
     pub(in crate::terrain) center: Vec2,
     pub(in crate::terrain) radius: f64,
@@ -53,11 +50,11 @@ impl<'a> Blast<'a> {
         Bounds::SHARE.check("the scorch's start", scorch.start)?;
         Bounds::SHARE.check("the scorch's middle", scorch.middle)?;
         Bounds(0.0, 4096.0, "from 0 to 4096").check("the scorch's reach", scorch.reach)?;
-        let Shape::Circle { center, radius } = Shape::circle(center, radius).checked()? else { unreachable!() };
+        let (center, radius) = checked_circle(center, radius)?;
         Ok(Self { center, radius, scorch: Some(scorch) })
     }
 
-    pub(in crate::terrain) fn circle(&self) -> Shape<'static> {
+    fn circle(&self) -> Shape<'static> {
         Shape::circle(self.center, self.radius)
     }
 
@@ -65,12 +62,10 @@ impl<'a> Blast<'a> {
         self.scorch.map_or(0.0, |scorch| scorch.reach)
     }
 
-    /// Erases and scorches a tile. Returns, for each row, the pixels that the circle's edge passes near.
-    fn burn(&self, cells: CellRect, scale: i32, block: &mut Block) -> [u16; 16] {
+    /// Erases and scorches a tile. Returns the pixels that the circle's edge passes near.
+    fn burn(&self, cells: CellRect, scale: i32, block: &mut Block) -> Marks {
         let fine = f64::from(scale);
-        let offset = (self.center - Vec2::new(cells.x0.into(), cells.y0.into())) * fine;
-        let nearer = (offset.length() - FARTHEST_CENTER).max(0.0);
-        let center = offset * (FARTHEST_CENTER / (FARTHEST_CENTER + nearer));
+        let (center, nearer) = brought_near(self.center, cells, scale);
         let in_pixels = |radius: f64| (radius * fine - nearer) as f32;
         let radius = in_pixels(self.radius);
         let soot = self.scorch.map(|scorch| {
@@ -89,9 +84,9 @@ impl<'a> Blast<'a> {
             gap * gap
         });
 
-        let mut rim = [0; 16];
+        let mut rim = Marks::default();
         let rows = block.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0;
-        for (y, (row, rim)) in rows.iter_mut().zip(&mut rim).enumerate() {
+        for (y, row) in rows.iter_mut().enumerate() {
             let down = y as f32 + 0.5 - center.y as f32;
             for (group, pixels) in row.iter_mut().enumerate() {
                 let squared = across[group] + floats(down * down);
@@ -102,7 +97,7 @@ impl<'a> Blast<'a> {
                     *pixels = bytemuck::cast(i32x4::ZERO);
                     continue;
                 }
-                *rim |= ((squared.simd_ge(rim_start) & squared.simd_le(rim_end)).to_bitmask() as u16) << (4 * group);
+                rim.note(4 * y + group, bytemuck::cast(squared.simd_ge(rim_start) & squared.simd_le(rim_end)));
                 let (packed, distance): (i32x4, _) = (bytemuck::cast(*pixels), squared.sqrt());
                 let kept = (distance + floats(0.5 - radius)).fast_max(least_kept).fast_min(f32x4::ONE);
                 let alpha = byte(packed, 3).min(rounded(kept * floats(255.0)));
@@ -132,22 +127,13 @@ impl Brush for Blast<'_> {
 
     fn erase(&mut self, cells: CellRect, scale: i32, solid: &Mask, before: &Block, after: &mut Block) {
         let rim = self.burn(cells, scale, after);
-        let mut still_solid = [0; 16];
-        if rim != [0; 16] {
-            solid.window(cells.x0, cells.y0, &mut still_solid[..cells.height() as usize]);
-        }
-        for (y, rows) in (0..cells.height() as i32).zip(rim.chunks(scale as usize)) {
-            let mut pixels = u64::from(rows.iter().fold(0, |any, row| any | row));
-            for x in 0..cells.width() as i32 {
-                if pixels == 0 {
-                    break;
-                }
-                if pixels & bits::below(scale) != 0 {
-                    let taken = still_solid[y as usize] >> x & 1 == 0
-                        && circle_takes(self.center, self.radius, cells.x0 + x, cells.y0 + y);
-                    Cell { x, y, scale }.settle_erasure(before, after, taken);
-                }
-                pixels >>= scale;
+        for y in 0..cells.height() as i32 {
+            let marked = rim.cells(y, scale) & bits::below(cells.width() as i32);
+            let still_solid = if marked == 0 { 0 } else { solid.word(cells.x0, cells.y0 + y) };
+            for x in bits::ones(marked) {
+                let taken =
+                    (still_solid >> x & 1 == 0) & circle_takes(self.center, self.radius, cells.x0 + x, cells.y0 + y);
+                Cell { x, y, scale }.settle_erasure(before, after, taken);
             }
         }
     }
@@ -200,10 +186,4 @@ fn byte(pixels: i32x4, index: i32) -> i32x4 {
 #[inline(always)]
 fn blend(ground: i32x4, soot: f32x4, strength: f32x4) -> i32x4 {
     rounded(ground.round_float() + (soot - ground.round_float()) * strength)
-}
-
-/// The nearest whole numbers to values from 0 to 255.
-#[inline(always)]
-fn rounded(values: f32x4) -> i32x4 {
-    bytemuck::cast::<_, i32x4>(values + ROUNDER) & integers(255)
 }

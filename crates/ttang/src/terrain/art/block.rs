@@ -1,8 +1,9 @@
 //! One tile of art, and the rule that keeps it true to the cells.
 
-use wide::u32x4;
+use wide::{f32x4, i32x4, u32x4};
 
-use crate::geometry::{CellRect, PixelRect};
+use crate::geometry::lanes::{ROUNDER, integers};
+use crate::geometry::{CellRect, PixelRect, bits};
 use crate::pixels::Rgba;
 
 /// Pixels along the side of a [`Block`]. Small tiles let memory follow a crater's thin rim.
@@ -26,6 +27,50 @@ pub(in crate::terrain) fn index(x: i32, y: i32) -> usize {
     (y * SIDE + x) as usize & 255
 }
 
+/// A block's pixels by fours, which is four groups a row.
+#[inline(always)]
+pub(super) fn pixel_groups(block: &mut Block) -> &mut [[Rgba; 4]; 64] {
+    bytemuck::cast_mut(block)
+}
+
+#[inline(always)]
+pub(in crate::terrain) fn alpha(pixels: [Rgba; 4]) -> i32x4 {
+    bytemuck::cast(bytemuck::cast::<_, u32x4>(pixels) >> 24u32)
+}
+
+#[inline(always)]
+pub(super) fn with_alpha(pixels: [Rgba; 4], alpha: i32x4) -> [Rgba; 4] {
+    bytemuck::cast(bytemuck::cast::<_, i32x4>(pixels) & integers(0xff_ffff) | alpha << 24)
+}
+
+/// The nearest whole numbers to values from 0 to 255.
+#[inline(always)]
+pub(super) fn rounded(values: f32x4) -> i32x4 {
+    bytemuck::cast::<_, i32x4>(values + ROUNDER) & integers(255)
+}
+
+/// Some of a block's pixels, a word a row. A vector pass notes those whose cells need a closer look.
+#[derive(Default)]
+pub(super) struct Marks([u16; 16]);
+
+impl Marks {
+    #[inline(always)]
+    pub(super) fn note(&mut self, group: usize, chosen: i32x4) {
+        self.0[group / 4 % 16] |= (chosen.to_bitmask() as u16) << (4 * (group % 4));
+    }
+
+    /// The cells of a row that have a marked pixel.
+    pub(super) fn cells(&self, y: i32, scale: i32) -> u64 {
+        let mut pixels = (y * scale..(y + 1) * scale).fold(0, |any, row| any | u64::from(self.0[row as usize % 16]));
+        let (mut cells, mut cell) = (0, 1);
+        while scale > 1 && pixels != 0 {
+            cells |= if pixels & bits::below(scale) == 0 { 0 } else { cell };
+            (pixels, cell) = (pixels >> scale, cell << 1);
+        }
+        cells | pixels
+    }
+}
+
 /// Makes the cells in `rows` opaque and the others clear, keeping the colours.
 pub(in crate::terrain) fn flat_rows(rows: &[u64], cells: CellRect, scale: i32, block: &mut Block) {
     for (y, row) in (0..cells.height() as i32).zip(rows) {
@@ -47,6 +92,13 @@ pub(super) fn same(one: &Block, other: &Block) -> bool {
         row += 1;
     }
     row == 16
+}
+
+/// Whether any pixel has some alpha.
+pub(super) fn shows(pixels: &[Rgba]) -> bool {
+    let (groups, rest) = pixels.as_chunks();
+    groups.iter().fold(i32x4::ZERO, |seen, &group| seen | alpha(group)) != i32x4::ZERO
+        || rest.iter().any(|pixel| pixel.0[3] > 0)
 }
 
 /// Takes the colour out of pixels that have no alpha, and says whether any has some.

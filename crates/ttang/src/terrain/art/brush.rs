@@ -1,14 +1,9 @@
 //! What an edit covers, pixel by pixel.
 
-use wide::f32x4;
-
-use super::block::{Block, CLEAR, Cell, flat_rows, index};
-use crate::geometry::lanes::floats;
-use crate::geometry::{CellRect, Scan, Shape, Vec2, bits};
+use super::block::{Block, CEILING, CLEAR, Cell, Marks, alpha, flat_rows, pixel_groups, with_alpha};
+use crate::geometry::lanes::integers;
+use crate::geometry::{CellRect, Shape, Vec2, bits};
 use crate::terrain::Mask;
-
-/// Heights at which each row of pixels is measured.
-const SAMPLES: i32 = 8;
 
 /// How far, in cells, the soft edge of a piece of ground may spill into the air.
 const FRINGE: i32 = 2;
@@ -27,11 +22,19 @@ pub(in crate::terrain) trait Brush {
     fn erase(&mut self, cells: CellRect, scale: i32, solid: &Mask, before: &Block, after: &mut Block) {
         let mut cover = Cover::default();
         self.cover(cells, scale, solid, &mut cover);
-        for (pixel, covering) in after.iter_mut().zip(&cover.pixels) {
-            pixel.0[3] = pixel.0[3].min(255 - covering.0[3]);
+        let (mut lowered, mut opaque) = (Marks::default(), Marks::default());
+        for (group, (pixels, covering)) in
+            pixel_groups(after).iter_mut().zip(pixel_groups(&mut cover.pixels)).enumerate()
+        {
+            let (had, left) = (alpha(*pixels), integers(255) - alpha(*covering));
+            lowered.note(group, left.simd_lt(had));
+            opaque.note(group, left.min(had).simd_gt(integers(CEILING as i32)));
+            *pixels = with_alpha(*pixels, left.min(had));
         }
-        for (x, y) in cells.translated(-cells.x0, -cells.y0).positions() {
-            Cell { x, y, scale }.settle_erasure(before, after, cover.taken[y as usize] >> x & 1 != 0);
+        for (y, taken) in (0..cells.height() as i32).zip(cover.taken) {
+            for x in bits::ones(opaque.cells(y, scale) & taken | lowered.cells(y, scale) & !taken) {
+                Cell { x, y, scale }.settle_erasure(before, after, taken >> x & 1 != 0);
+            }
         }
     }
 }
@@ -73,58 +76,6 @@ impl Relation {
         } else {
             Self::Crossing
         }
-    }
-}
-
-/// Covers a checked shape.
-pub(in crate::terrain) struct Outline<'a>(Scan<'a>);
-
-impl<'a> Outline<'a> {
-    pub(in crate::terrain) fn new(shape: Shape<'a>) -> Self {
-        Self(Scan::new(shape))
-    }
-}
-
-impl Brush for Outline<'_> {
-    fn area(&self) -> CellRect {
-        self.0.shape().cell_bounds(0.0)
-    }
-
-    fn relation(&self, cells: CellRect) -> Relation {
-        Relation::of(self.0.shape(), 0.0, cells)
-    }
-
-    fn cover(&mut self, cells: CellRect, scale: i32, _solid: &Mask, cover: &mut Cover) {
-        self.0.enter_band(cells.y0, cells.y1);
-        for (y, taken) in (cells.y0..cells.y1).zip(&mut cover.taken) {
-            self.0.runs(y, &mut |start, end| *taken |= bits::run(start - cells.x0, end - cells.x0));
-        }
-        let (fine, width) = (f64::from(scale), f64::from(cells.width() as i32 * scale));
-        for y in 0..cells.height() as i32 * scale {
-            let mut shares = [0.0f32; 16];
-            for sample in 0..SAMPLES {
-                let down = (f64::from(y * SAMPLES + sample) + 0.5) / f64::from(SAMPLES * scale);
-                for span in self.0.spans(f64::from(cells.y0) + down) {
-                    let [left, right] = span.map(|x| ((x - f64::from(cells.x0)) * fine).clamp(0.0, width) as f32);
-                    if left < right {
-                        add_span(&mut shares, left, right);
-                    }
-                }
-            }
-            for (x, share) in (0..).zip(shares) {
-                cover.pixels[index(x, y)].0[3] = (share * (255.0 / SAMPLES as f32) + 0.5) as u8;
-            }
-        }
-    }
-}
-
-/// Adds to each of a row's pixels how much of it lies from `left` to `right`.
-fn add_span(shares: &mut [f32; 16], left: f32, right: f32) {
-    let mut edge = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
-    for shares in shares.as_chunks_mut().0 {
-        let overlap = (edge + f32x4::ONE).fast_min(floats(right)) - edge.fast_max(floats(left));
-        *shares = (f32x4::from_array(*shares) + overlap.fast_max(f32x4::ZERO)).to_array();
-        edge += floats(4.0);
     }
 }
 

@@ -3,6 +3,7 @@
 mod blast;
 mod block;
 mod brush;
+mod outline;
 mod paint;
 mod painting;
 mod texturing;
@@ -12,13 +13,14 @@ use std::sync::Arc;
 
 pub(super) use blast::Blast;
 pub use blast::Scorch;
-pub(super) use block::{Block, CLEAR, Target, flat_rows, index};
-pub(super) use brush::{Brush, Cover, Cutout, Outline, Relation};
+pub(super) use block::{Block, CLEAR, Target, alpha, flat_rows, index};
+pub(super) use brush::{Brush, Cover, Cutout, Relation};
+pub(super) use outline::Outline;
 pub use paint::{Paint, Texture};
 pub use texturing::Texturing;
 pub(super) use tree::{Node, Place, Tree};
 
-use self::block::{SIDE, tidy};
+use self::block::{SIDE, shows, tidy};
 use super::{Mask, TerrainError, digest};
 use crate::geometry::{Bounds, CellRect, NumberError};
 use crate::pixels::Image;
@@ -92,8 +94,7 @@ impl Art {
             let cells = self.cells_of(place);
             let (Base::Picture(image), Some(false)) = (&*self.base, solid.uniform(cells)) else { continue };
             let area = cells.scaled::<()>(self.scale);
-            let row = |y| bytemuck::cast_slice::<_, u8>(&image.row(y as u32)[area.x0 as usize..area.x1 as usize]);
-            if (area.y0..area.y1).all(|y| row(y).iter().fold(0, |seen, byte| seen | byte) == 0) {
+            if !(area.y0..area.y1).any(|y| shows(&image.row(y as u32)[area.x0 as usize..area.x1 as usize])) {
                 self.tree.set(place, Node::Clear);
             }
         }

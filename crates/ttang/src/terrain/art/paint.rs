@@ -60,18 +60,20 @@ impl Paint {
     }
 
     pub(in crate::terrain) fn read(&self, part: PixelRect, target: &mut Target) {
-        for y in part.y0..part.y1 {
-            let row = target.row(part, y);
-            match *self {
-                Self::Color([red, green, blue]) => row.fill(Rgba([red, green, blue, 255])),
-                Self::Texture(Texture(ref image)) => {
-                    let source = image.row(y as u32 % image.height());
-                    let start = &source[part.x0 as usize % source.len()..];
-                    let (first, rest) = row.split_at_mut(row.len().min(start.len()));
-                    copy_row(first, start);
-                    rest.chunks_mut(source.len()).for_each(|repeat| copy_row(repeat, source));
-                }
+        let plain;
+        let (pixels, width, height) = match *self {
+            Self::Color([red, green, blue]) => {
+                plain = [Rgba([red, green, blue, 255]); 16];
+                (&plain[..], 16, 1)
             }
+            Self::Texture(Texture(ref image)) => (image.pixels(), image.width() as usize, image.height() as usize),
+        };
+        for y in part.y0..part.y1 {
+            let (row, source) = (target.row(part, y), &pixels[y as usize % height * width..][..width]);
+            let start = &source[part.x0 as usize % width..];
+            let (first, rest) = row.split_at_mut(row.len().min(start.len()));
+            copy_row(first, start);
+            rest.chunks_mut(width).for_each(|repeat| copy_row(repeat, source));
         }
     }
 }

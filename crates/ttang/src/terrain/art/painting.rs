@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
-use super::block::{Block, CEILING, CLEAR, Cell, NONE, Target, same, tidy};
+use wide::i32x4;
+
+use super::block::{
+    Block, CEILING, CLEAR, Cell, FLOOR, Marks, NONE, Target, alpha, pixel_groups, same, tidy, with_alpha,
+};
 use super::{Art, Base, Brush, Cover, Cutout, MOST_BYTES, Node, Paint, Place, Relation};
+use crate::geometry::lanes::integers;
 use crate::geometry::{CellRect, bits};
 use crate::pixels::Rgba;
 use crate::terrain::{Mask, TerrainError};
@@ -80,23 +85,9 @@ impl Art {
         let changed = self.carry_out(plan, &Node::Paint(paint.clone()), &mut |cells, before, after| {
             let (mut cover, pixels) = (Cover::default(), cells.scaled(scale));
             paint.read(pixels, &mut Target::block(pixels, &mut cover.pixels));
-            cover.pixels.iter_mut().for_each(|pixel| pixel.0[3] = 0);
+            pixel_groups(&mut cover.pixels).iter_mut().for_each(|pixels| *pixels = with_alpha(*pixels, i32x4::ZERO));
             brush.cover(cells, scale, solid, &mut cover);
-            let mut rows = [0; 18];
-            solid.window_clamped(cells.x0 - 1, cells.y0 - 1, &mut rows);
-            for (x, y) in cells.translated(-cells.x0, -cells.y0).positions() {
-                let (cell, around) = (Cell { x, y, scale }, &rows[y as usize..][..3]);
-                let buried = (around[0] & around[1] & around[2]) >> x & 7 == 7;
-                cell.pixels().for_each(|pixel| after[pixel] = behind(before[pixel], cover.pixels[pixel], buried));
-                if cover.taken[y as usize] >> x & 1 != 0 {
-                    cell.conform(after, true);
-                } else if around[1] >> (x + 1) & 1 == 0 {
-                    let most = cell.weight(before).max(cell.weight_at(CEILING));
-                    if cell.weight(after) > most {
-                        cell.shift(after, before, most);
-                    }
-                }
-            }
+            paint_behind(&mut cover, cells, scale, solid, before, after);
         });
         changed.intersection(area)
     }
@@ -179,6 +170,40 @@ impl Art {
                 paint.clone()
             }
             _ => paint.cloned().unwrap_or_default(),
+        }
+    }
+}
+
+/// Lays a cover behind one tile. `after` starts as a copy of `before`, and `solid` is already edited.
+fn paint_behind(cover: &mut Cover, cells: CellRect, scale: i32, solid: &Mask, before: &Block, after: &mut Block) {
+    let (mut mixed, mut faint, mut raised) = (Marks::default(), Marks::default(), Marks::default());
+    for (group, (pixels, new)) in pixel_groups(after).iter_mut().zip(pixel_groups(&mut cover.pixels)).enumerate() {
+        let (had, offered) = (alpha(*pixels), alpha(*new));
+        let (was_clear, gains) = (had.simd_eq(i32x4::ZERO), had.simd_lt(integers(255)) & offered.simd_gt(i32x4::ZERO));
+        mixed.note(group, gains & !was_clear);
+        faint.note(group, had.max(offered).simd_lt(integers(FLOOR as i32)));
+        raised.note(group, gains);
+        *pixels = bytemuck::cast(was_clear.select::<i32x4>(bytemuck::cast(*new), bytemuck::cast(*pixels)));
+    }
+    let mut rows = [0; 18];
+    solid.window_clamped(cells.x0 - 1, cells.y0 - 1, &mut rows);
+    for ((y, taken), around) in (0..cells.height() as i32).zip(cover.taken).zip(rows.windows(3)) {
+        let (mixed, air) = (mixed.cells(y, scale), !taken & !(around[1] >> 1));
+        let marked = mixed | faint.cells(y, scale) & taken | raised.cells(y, scale) & air;
+        for x in bits::ones(marked & bits::below(cells.width() as i32)) {
+            let cell = Cell { x, y, scale };
+            if mixed >> x & 1 != 0 {
+                let buried = (around[0] & around[1] & around[2]) >> x & 7 == 7;
+                cell.pixels().for_each(|pixel| after[pixel] = behind(before[pixel], cover.pixels[pixel], buried));
+            }
+            if taken >> x & 1 != 0 {
+                cell.conform(after, true);
+            } else if air >> x & 1 != 0 {
+                let most = cell.weight(before).max(cell.weight_at(CEILING));
+                if cell.weight(after) > most {
+                    cell.shift(after, before, most);
+                }
+            }
         }
     }
 }

@@ -192,7 +192,7 @@ impl Projectile {
             // The mean velocity puts both ends of the chord exactly on the parabola.
             let (from, to) =
                 (self.position, advanced(self.position, advanced(self.velocity, pull, seconds / 2.0), seconds));
-            let hit = terrain.sweep(from, to, self.config.radius);
+            let hit = self.sweep(terrain, to);
             if self.strike(hit.map_or(to, |hit| hit.position), targets, report) {
                 return;
             }
@@ -218,13 +218,29 @@ impl Projectile {
             }
             // It may still be pulled into the ground for the rest of the slice, so it leaves along its new velocity.
             let clear = advanced(self.position, self.velocity, seconds);
-            if terrain.sweep(self.position, clear, self.config.radius).is_none() {
+            if self.sweep(terrain, clear).is_none() {
                 if !self.strike(clear, targets, report) {
                     (self.position, self.velocity) = (clear, advanced(self.velocity, pull, seconds));
                 }
                 return;
             }
         }
+    }
+
+    /// Its first contact on the way to `to`. While it overlaps the ground, as when it is thrown from beside a wall, it
+    /// counts as smaller, and so can leave.
+    fn sweep(&self, terrain: &Terrain, to: Vec2) -> Option<Hit> {
+        let Self { position, config: ProjectileConfig { radius, .. }, .. } = *self;
+        let hit = terrain.sweep(position, to, radius)?;
+        if hit.distance > 0.0 {
+            return Some(hit);
+        }
+        let mut radii = [1.0, 0.75, 0.5, 0.25].into_iter().map(|share| share * radius);
+        terrain.sweep(
+            position,
+            to,
+            radii.find(|&radius| terrain.cell_in_circle(position, radius).is_none()).unwrap_or(0.0),
+        )
     }
 
     /// Ends the flight at the first target on the way to `to`, if there is one.
@@ -253,7 +269,7 @@ impl Projectile {
 
     /// Whether there is ground just where gravity and wind would take it.
     fn is_held(&self, terrain: &Terrain) -> bool {
-        let probe = |direction| terrain.sweep(self.position, self.position + direction * 0.05, self.config.radius);
+        let probe = |direction| self.sweep(terrain, self.position + direction * 0.05);
         self.config.acceleration().normalized().is_none_or(|direction| probe(direction).is_some())
     }
 

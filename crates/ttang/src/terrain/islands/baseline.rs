@@ -1,4 +1,3 @@
-use crate::geometry::CellRect;
 use crate::terrain::Mask;
 
 /// The two past states that tell ground that was cut loose from ground that floats by design. Both share every
@@ -21,14 +20,9 @@ impl Baseline {
     }
 
     /// Notes the cells that an edit has added, so that a later edit can be seen to cut through them.
-    pub fn absorb(&mut self, mask: &Mask, region: CellRect) {
-        for (tx, ty) in region.blocks(64, 64).intersection(mask.tile_bounds()).positions() {
-            let (old, new) = (self.settled.tile(tx, ty).rows(), mask.tile(tx, ty).rows());
-            let both = std::array::from_fn(|row| old[row] | new[row]);
-            if both != *old {
-                self.settled.set_tile(tx, ty, &both);
-            }
-        }
+    /// The words are as for [`Mask::change`].
+    pub fn absorb(&mut self, tx: i32, y: i32, words: &[u64]) {
+        self.settled.assign(tx, y, words, true);
     }
 
     /// Takes the cells as settled, since a jump in time cuts nothing loose.

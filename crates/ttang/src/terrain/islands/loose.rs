@@ -9,7 +9,7 @@ use super::patches::{Rows, anchors, key};
 use super::piece::Piece;
 use crate::geometry::bits::spread;
 use crate::geometry::{CellRect, Sets, bits};
-use crate::terrain::mask::tiles_of;
+use crate::terrain::mask::{Tally, tiles_of};
 use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile};
 
 /// What is known of the parts that were one before the edits.
@@ -43,7 +43,7 @@ impl Terrain {
     pub fn loose_pieces(&mut self) -> Vec<Piece> {
         let (now, mut tiles) = (self.mask(), Vec::new());
         now.differences(&self.baseline.settled, &mut |tx, ty, removed| {
-            let near = bits::bounds(64 * tx, 64 * ty, removed).grown(1).intersection(now.bounds());
+            let near = Tally::of(removed).bounds(64 * tx, 64 * ty).grown(1).intersection(now.bounds());
             tiles.extend(tiles_of(near).positions().map(key));
         });
         tiles.sort_unstable();

@@ -1,6 +1,7 @@
 use super::FallingPiece;
 use super::patches::{Patches, Rows};
-use crate::geometry::{CellRect, bits};
+use crate::geometry::CellRect;
+use crate::terrain::mask::Tally;
 use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile};
 
 /// Cells of a terrain that an edit has cut loose, as they were when they were found.
@@ -43,7 +44,7 @@ impl Piece {
                 patches.each_row(patch, |row, bits| rows[row] |= bits);
                 piece.cells += patches.all[patch as usize].cells;
             }
-            piece.bounds = piece.bounds.union(bits::bounds(64 * tx, 64 * ty, &rows));
+            piece.bounds = piece.bounds.union(Tally::of(&rows).bounds(64 * tx, 64 * ty));
             piece.mask.set_tile(tx - tiles.x0, ty - tiles.y0, &rows);
         }
         Some(piece)

@@ -1,8 +1,10 @@
 mod page;
+mod tally;
 
 use std::sync::Arc;
 
 use self::page::Page;
+pub(super) use self::tally::Tally;
 use super::{TerrainError, digest};
 use crate::geometry::{CellRect, bits};
 
@@ -71,7 +73,10 @@ impl Mask {
         for (y, row) in (area.y0..area.y1).zip(bytes.chunks_mut(area.width().max(1) as usize)) {
             for (x, cells) in (area.x0..area.x1).step_by(64).zip(row.chunks_mut(64)) {
                 let word = self.word(x, y);
-                cells.iter_mut().enumerate().for_each(|(bit, cell)| *cell = (word >> bit & 1) as u8);
+                let (eights, rest) = cells.as_chunks_mut();
+                let mut from = (0..8).map(|eight| bits::unpack(word >> (8 * eight)));
+                eights.iter_mut().zip(&mut from).for_each(|(cells, unpacked)| *cells = unpacked);
+                rest.iter_mut().zip(from.next().unwrap_or_default()).for_each(|(cell, unpacked)| *cell = unpacked);
             }
         }
         bytes
@@ -217,19 +222,21 @@ impl Mask {
     }
 
     /// Gives `value` to the cells in `words`: rows from `y` down, within the mask and within one tile of the column
-    /// `tx`. Leaves in `words` only those that had the other value, and returns their number and their columns.
+    /// `tx`. Leaves in `words` only those that had the other value, and returns them.
     #[inline(always)]
-    pub(super) fn change(&mut self, tx: i32, y: i32, words: &mut [u64], value: bool) -> (u32, u64) {
-        let (wanted, mut count, mut columns) = (u64::from(value).wrapping_neg(), 0, 0);
-        for (word, row) in words.iter_mut().zip(&self.tile(tx, y >> 6).rows()[y as usize & 63..]) {
-            *word &= row ^ wanted;
-            count += word.count_ones();
-            columns |= *word;
+    pub(super) fn change(&mut self, tx: i32, y: i32, words: &mut [u64], value: bool) -> Tally {
+        let changed = Tally::keep(words, &self.rows(tx, y >> 6)[y as usize & 63..], !value);
+        if changed.count > 0 {
+            self.flip(tx, y, words, if value { changed.count as i32 } else { -(changed.count as i32) });
         }
-        if count > 0 {
-            self.flip(tx, y, words, if value { count as i32 } else { -(count as i32) });
-        }
-        (count, columns)
+        changed
+    }
+
+    /// As [`change`](Self::change), but it leaves the words alone.
+    pub(super) fn assign(&mut self, tx: i32, y: i32, words: &[u64], value: bool) {
+        let copy = &mut [0; 64][..words.len()];
+        copy.copy_from_slice(words);
+        self.change(tx, y, copy, value);
     }
 
     /// Replaces every cell. `read` writes the bytes of each row in turn, where any but 0 sets a cell.
@@ -239,9 +246,7 @@ impl Mask {
         for y in 0..self.height {
             read(y, &mut cells[..self.width as usize]);
             for (tile, cells) in band.iter_mut().zip(cells.as_chunks::<64>().0) {
-                let clear = |&bytes| u64::from(wide::u8x16::from_array(bytes).simd_eq(wide::u8x16::ZERO).to_bitmask());
-                tile[y as usize & 63] =
-                    !cells.as_chunks().0.iter().rev().fold(0, |word, bytes| word << 16 | clear(bytes));
+                tile[y as usize & 63] = bits::pack(cells);
             }
             if y % 64 == 63 || y + 1 == self.height {
                 (0..).zip(&band).for_each(|(tx, rows)| self.set_tile(tx, y as i32 >> 6, rows));

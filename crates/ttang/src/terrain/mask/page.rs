@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use wide::{u8x16, u64x2};
+use wide::u64x2;
 
 use super::{Tile, is_shared};
 use crate::geometry::bits;
@@ -79,8 +79,7 @@ impl Page {
             *stored = None;
             return;
         }
-        let rows = || [was_occupied.wrapping_neg(); 64];
-        let uniform = || Arc::new(Block { count, hash: Memo::new(), squares: Memo::new(), rows: rows() });
+        let uniform = || Arc::new(UNIFORM[was_occupied as usize].clone());
         let block = Arc::make_mut(stored.get_or_insert_with(uniform));
         (block.count, block.hash, block.squares) = (count, Memo::new(), Memo::new());
         let ((pairs, last), (flips, last_flip)) =
@@ -135,9 +134,9 @@ impl Block {
 
 #[cold]
 fn squares_of(rows: &[u64; 64]) -> u64 {
-    let stacked = |eight: &[u64]| bytemuck::cast::<_, u8x16>([bits::columns(eight), 0]);
-    let clear = |eight| u64::from(stacked(eight).simd_eq(u8x16::ZERO).to_bitmask() as u8);
-    !rows.chunks(8).rev().fold(0, |word, eight| word << 8 | clear(eight))
+    let mut stacks = [0; 8];
+    stacks.iter_mut().zip(rows.as_chunks().0).for_each(|(stack, eight)| *stack = bits::stacked(eight));
+    bits::pack(bytemuck::cast_ref(&stacks))
 }
 
 impl Memo {

@@ -10,8 +10,8 @@ use wide::{i8x16, i16x8};
 
 use super::course::Course;
 use super::window::Window;
-use crate::geometry::lanes::{bytes, shorts};
 use crate::geometry::Vec2;
+use crate::geometry::lanes::{bytes, shorts};
 use crate::terrain::Mask;
 
 /// How much the side function grows across one part, corner to corner. Eight parts of it must fit in a byte.

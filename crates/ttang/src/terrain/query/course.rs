@@ -2,6 +2,7 @@
 
 use wide::f64x2;
 
+use crate::geometry::lanes::doubles;
 use crate::geometry::scalar::limit;
 use crate::geometry::{CellRect, Rect, Vec2};
 
@@ -67,7 +68,7 @@ impl Course {
     pub fn new(from: Vec2, to: Vec2) -> Self {
         let heading = to * 0.5 - from * 0.5;
         let (rise, run) = (f64x2::from_array([heading.x, heading.y]), f64x2::from_array([heading.y, heading.x]));
-        let steepest = f64x2::from_array([1e300, 1e300]);
+        let steepest = doubles(1e300);
         let slope = (rise / (run + f64x2::ZERO)).fast_max(-steepest).fast_min(steepest) & !rise.simd_eq(f64x2::ZERO);
         let size = |point: Vec2| point.x.abs() + point.y.abs();
         let mut anchor = from;

@@ -1,6 +1,6 @@
 use super::course::{Area, SHRINK};
-use super::window::Window;
 use super::solids::SLOP;
+use super::window::Window;
 use crate::geometry::scalar::{floor, limit};
 use crate::geometry::{Bounds, CellRect, NumberError, Rect, Vec2, bits, check_point};
 use crate::terrain::Terrain;
@@ -22,7 +22,7 @@ impl Terrain {
     }
 
     /// Some solid cell that the circle overlaps.
-    pub(super) fn cell_in_circle(&self, center: Vec2, radius: f64) -> Option<(i32, i32)> {
+    pub(in crate::terrain) fn cell_in_circle(&self, center: Vec2, radius: f64) -> Option<(i32, i32)> {
         let size = Area::from(self.mask().bounds()).max;
         let middle = (floor(center.x), floor(center.y));
         if self.is_solid(middle.0, middle.1) {
@@ -39,7 +39,7 @@ impl Terrain {
             return Some(area.cell_near(center));
         }
         let (mask, near) = (self.mask(), Window::of(around, self.mask()));
-let [x0, y0, x1, y1] = near.edges();
+        let [x0, y0, x1, y1] = near.edges();
         for ty in y0 >> 6..(y1 >> 6) + 1 {
             for tx in x0 >> 6..(x1 >> 6) + 1 {
                 let (occupied, rows) = mask.squares(tx, ty);
@@ -60,7 +60,7 @@ let [x0, y0, x1, y1] = near.edges();
                     let first = squares.trailing_zeros() as usize & 56;
                     squares &= !(0xff << first);
                     let (top, eight) = (64 * ty + first as i32, &rows.as_chunks::<8>().0[first / 8]);
-                    let stacked = bits::columns(eight) & wanted;
+                    let stacked = bits::stacked(eight) & wanted;
                     if stacked == 0 || !reached(CellRect::sized(nearest(stacked), top, 1, 8).into()) {
                         continue;
                     }

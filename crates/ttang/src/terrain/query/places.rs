@@ -29,6 +29,8 @@ pub struct SpawnConfig {
     pub spacing: f64,
     /// The same seed gives the same places on the same ground.
     pub seed: u32,
+    /// Whether there must be no ground above the body, which rules out caves.
+    pub open_sky: bool,
 }
 
 impl Default for BodySize {
@@ -39,7 +41,7 @@ impl Default for BodySize {
 
 impl Default for SpawnConfig {
     fn default() -> Self {
-        Self { size: BodySize::default(), count: 1, spacing: 0.0, seed: 0 }
+        Self { size: BodySize::default(), count: 1, spacing: 0.0, seed: 0, open_sky: false }
     }
 }
 
@@ -104,6 +106,8 @@ impl Terrain {
             let apart = place - *other;
             (apart.x.abs() < size.width && apart.y.abs() < size.height) || apart.length() < config.spacing
         };
+        let is_covered =
+            |feet: Vec2| config.open_sky && self.solids().overlaps(Rect::new(left, 0.0, size.width, feet.y));
         for ty in (first_band..bands).chain(0..first_band) {
             let solid = match self.mask().tile(x >> 6, ty) {
                 Tile::Mixed(rows) => rows.iter().rev().fold(0, |column, row| column << 1 | row >> (x & 63) & 1),
@@ -111,7 +115,7 @@ impl Terrain {
             };
             for floor in runs(solid).map(|run| 64 * ty + run.start).filter(|&y| !self.mask().get(x, y - 1)) {
                 let place = self.solids().rest(Vec2::new(left + size.width / 2.0, floor.into()), size);
-                if place.is_some_and(|place| !taken.iter().any(|other| crowds(place, other))) {
+                if place.is_some_and(|place| !is_covered(place) && !taken.iter().any(|other| crowds(place, other))) {
                     return place;
                 }
             }

@@ -90,7 +90,8 @@ fn first_anywhere(terrain: &Terrain, course: &Course) -> Option<Entry> {
     for area in solids.outside() {
         let Some(Passage { course: inside, vertically }) = course.through(area) else { continue };
         if first.as_ref().is_none_or(|first| course.precedes(inside.from, first.position)) {
-            first = Some(Entry { position: inside.from, cell: area.cell_near(inside.from), vertically, is_start: false });
+            first =
+                Some(Entry { position: inside.from, cell: area.cell_near(inside.from), vertically, is_start: false });
         }
     }
     first.map(|entry| Entry { is_start: false, ..entry })

@@ -1,7 +1,9 @@
 use std::ops::Range;
 
+use wide::f64x2;
+
 use super::course::Area;
-use crate::geometry::scalar::{floor, limit};
+use crate::geometry::lanes::{doubles, floors};
 use crate::geometry::{CellRect, Rect, bits};
 use crate::terrain::{Edges, Mask, Terrain, Tile};
 
@@ -37,13 +39,12 @@ impl Solids<'_> {
 
     /// The cells that a box overlaps, at least one. The ring of cells round the map stands for all beyond it.
     pub fn cells_under(self, rect: Rect) -> CellRect {
-        let cover = |from: f64, to: f64, size: u32| {
-            let first = floor(limit(from + SLOP, -1.0, size.into()));
-            (first, (-floor(-limit(to - SLOP, 0.0, f64::from(size) + 1.0))).max(first + 1))
-        };
-        let (x0, x1) = cover(rect.x, rect.max().x, self.mask.width());
-        let (y0, y1) = cover(rect.y, rect.max().y, self.mask.height());
-        CellRect::new(x0, y0, x1, y1)
+        let size = bytemuck::cast::<_, f64x2>(Area::from(self.mask.bounds()).max);
+        let (slop, low, high): (_, f64x2, f64x2) =
+            (doubles(SLOP), bytemuck::cast(rect.min()), bytemuck::cast(rect.max()));
+        let [x0, y0] = floors((low + slop).fast_max(-f64x2::ONE).fast_min(size));
+        let [x1, y1] = floors(-(high - slop).fast_max(f64x2::ZERO).fast_min(size + f64x2::ONE));
+        CellRect::new(x0, y0, (-x1).max(x0 + 1), (-y1).max(y0 + 1))
     }
 
     pub fn overlaps(self, rect: Rect) -> bool {

@@ -1,8 +1,8 @@
 use super::beam::Beam;
 use super::course::{Area, Course, length};
 use super::raycast::Hit;
-use super::window::Window;
 use super::solids::SLOP;
+use super::window::Window;
 use crate::geometry::{Bounds, CellRect, NumberError, Vec2, bits, check_point};
 use crate::terrain::{Mask, Terrain, Tile};
 

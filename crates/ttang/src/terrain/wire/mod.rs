@@ -64,8 +64,8 @@ impl Terrain {
 
     /// Applies what [`changes_since`](Self::changes_since) wrote, after which the two terrains have the same hash.
     ///
-    /// If the sender has no art, or made its art from something else, this terrain's art follows the cells: it is
-    /// erased where they went, and painted where they came.
+    /// If the sender has no art, or made its art from something else, this terrain's art follows the cells, as in
+    /// [`restore`](Self::restore).
     pub fn apply_changes(&mut self, bytes: &[u8]) -> Result<Edit, TerrainError> {
         let mut reader = Reader::open(bytes, &CHANGES)?;
         if reader.word()? != self.hash() {
@@ -79,23 +79,8 @@ impl Terrain {
         match (reader.word()?, &mut next.art) {
             (_, None) => {}
             (fingerprint, Some(art)) if fingerprint == art.fingerprint => reader.tiles(art)?,
-            _ => next.art = self.redrawn(&next.mask)?.art,
+            _ => next.art = None,
         }
         self.restore(&next)
-    }
-
-    /// A copy whose cells and art are edited to match `wanted`.
-    fn redrawn(&self, wanted: &Mask) -> Result<Self, TerrainError> {
-        let (mut went, mut came) = (wanted.blank(), wanted.blank());
-        wanted.differences(&self.mask, &mut |tx, ty, flips| {
-            for (cells, solid) in [(&mut went, &self.mask), (&mut came, wanted)] {
-                let rows = solid.tile(tx, ty).rows();
-                cells.set_tile(tx, ty, &std::array::from_fn(|row| flips[row] & rows[row]));
-            }
-        });
-        let mut copy = Self::assemble(self.mask.clone(), Materials::default(), self.art.clone());
-        copy.erase(&went, 0, 0)?;
-        copy.add_stamp(&came.into(), 0, 0)?;
-        Ok(copy)
     }
 }
