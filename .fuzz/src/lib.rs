@@ -6,7 +6,7 @@ use ttang::collision::TileGrid;
 use ttang::geometry::{PixelRect, Vec2};
 use ttang::pixels::Image;
 use ttang::render::{Renderer, View};
-use ttang_formats::{CollisionRule, Document, PictureFile, read_each};
+use ttang_formats::{CollisionRule, Document, MapFile, PictureFile};
 
 const SHEET: &[u8] = include_bytes!("sheet.png");
 
@@ -25,7 +25,8 @@ pub fn use_map(input: &[u8]) {
         };
         file.map(|bytes| bytes.to_vec()).ok_or(std::io::ErrorKind::NotFound.into())
     };
-    read_each("map", &mut resolver, &mut |outcome| match outcome {
+    let Ok(file) = MapFile::open("map", &mut resolver) else { return };
+    file.read_each(&mut resolver).for_each(|outcome| match outcome {
         Ok(document) => use_document(&document),
         Err(error) => assert!(!error.to_string().is_empty()),
     });
@@ -41,6 +42,7 @@ fn use_document(document: &Document) {
 
     let rules = document.guess_collision_rule().map_or_else(|unclear| unclear.candidates, |rule| vec![rule]);
     for rule in rules.iter().take(2).chain([&CollisionRule { shapes: true, ..CollisionRule::default() }]) {
+        document.overlooked_walls(rule);
         if let Ok(walls) = document.wall_rules(rule) {
             let _ = TileGrid::new(&map, walls);
         }

@@ -146,6 +146,13 @@ test("import warns of tiles that limit movement and are left open, and names a r
   assert.equal(shop.json("a.level.json").cells[0], "#####");
 });
 
+test("a door to another map's file leads to that map's level, even from past the map's edge", (t) => {
+  const map = TOWN["maps/town.tmx"].replace('value="field"', 'type="file" value="../maps/town.tmx"');
+  const shop = workshop(t, { ...TOWN, "maps/town.tmx": map.replace('x="32" y="8"', 'x="38" y="-2"') });
+  assert.match(shop.run("import", "maps/town.tmx", "--shapes", "-o", "town.level.json").output, /exits: 1 object/);
+  assert.deepEqual(codes(shop, "town.level.json"), []);
+});
+
 test("an output is never a file that the map names, and one that is a link stays a link", (t) => {
   const map = TOWN["maps/town.tmx"].replace("set.tsx", "set.json");
   const shop = workshop(t, { ...TOWN, "maps/town.tmx": map, "art/set.json": TOWN["art/set.tsx"], "real.png": "" });

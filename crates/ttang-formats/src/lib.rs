@@ -40,5 +40,5 @@ pub use document::{
 pub use kind::FileKind;
 pub use picture::PictureFile;
 pub use problem::{Problem, ReadError};
-pub use read::{ReadOptions, read, read_each};
+pub use read::{MapFile, ReadOptions, read};
 pub use resolver::{Files, Resolver, resolve};

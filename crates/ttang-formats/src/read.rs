@@ -6,7 +6,7 @@ use crate::problem::{Problem, ReadError, Result};
 use crate::session::Session;
 use crate::text::Text;
 use crate::tiled::{self, Node};
-use crate::{Document, Resolver, ldtk};
+use crate::{Document, Resolver, ldtk, limits};
 
 /// What to read of a map.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -16,6 +16,29 @@ pub struct ReadOptions {
     pub level: Option<String>,
     /// Draws nothing for image layers and tile objects, and opens no image layer's picture. Objects are still read.
     pub tiles_only: bool,
+}
+
+/// A map's own file, parsed once, from which the map or any of its levels can be read again and again.
+///
+/// ```
+/// # use std::collections::HashMap;
+/// # let project = r#"{ "jsonVersion": "1.5.3", "defs": { "layers": [], "tilesets": [] },
+/// #     "levels": [{ "identifier": "Cave", "pxWid": 64, "pxHei": 32, "layerInstances": [] }] }"#;
+/// # let mut files = HashMap::from([("world.ldtk".to_owned(), project.as_bytes().to_vec())]);
+/// let project = ttang_formats::MapFile::open("world.ldtk", &mut files)?;
+/// for level in project.read_each(&mut files) {
+///     assert_eq!(level?.name, "Cave");
+/// }
+/// # Ok::<(), ttang_formats::ReadError>(())
+/// ```
+pub struct MapFile(Parsed);
+
+self_cell::self_cell! {
+    struct Parsed {
+        owner: Text,
+        #[covariant]
+        dependent: Opened,
+    }
 }
 
 enum Opened<'a> {
@@ -29,60 +52,59 @@ pub fn read(
     resolver: &mut dyn Resolver,
     options: &ReadOptions,
 ) -> std::result::Result<Document, ReadError> {
-    let mut session = Session::new(resolver, options);
-    let file = text(&mut session, path)?;
-    let outcome = match (open(&file)?, options.level.as_deref()) {
-        (Opened::Ldtk(levels), wanted) => levels.read(&mut session, levels.choose(wanted)?),
-        (Opened::Tiled(root), None) => tiled::read(&mut session, &root),
-        (_, Some(level)) => {
-            Err(Problem::new(path, format!("the level \"{level}\" was asked for, but only LDtk projects have levels")))
-        }
-    };
-    finish(session, path, outcome)
+    MapFile::open(path, resolver)?.read(resolver, options)
 }
 
-/// Reads every level of an LDtk project in turn, parsing the project once. A Tiled map is one level.
-pub fn read_each(
-    path: &str,
-    resolver: &mut dyn Resolver,
-    each: &mut dyn FnMut(std::result::Result<Document, ReadError>),
-) {
-    let options = ReadOptions::default();
-    let mut session = Session::new(resolver, &options);
-    let file = text(&mut session, path);
-    match file.as_ref().map_err(Problem::clone).and_then(open) {
-        Ok(Opened::Ldtk(levels)) => {
-            for index in 0..levels.entries.len() {
-                let mut session = Session::new(resolver, &options);
-                let outcome = levels.read(&mut session, index);
-                each(finish(session, path, outcome));
-            }
-        }
-        Ok(Opened::Tiled(root)) => {
-            let outcome = tiled::read(&mut session, &root);
-            each(finish(session, path, outcome));
-        }
-        Err(problem) => each(Err(problem.into())),
+impl MapFile {
+    /// Reads and parses the file at `path`, and none that it names.
+    pub fn open(path: &str, resolver: &mut dyn Resolver) -> std::result::Result<Self, ReadError> {
+        let bytes = resolver.read(path).map_err(|error| error.to_string());
+        let bytes = bytes.and_then(|bytes| limits::check_file(bytes.len() as u64).map(|()| bytes));
+        let bytes = bytes.map_err(|cause| Problem::new(path, format!("cannot read the map: {cause}")))?;
+        Ok(Self(Parsed::try_new(Text::decode(path, &bytes)?, open)?))
     }
-}
 
-fn text(session: &mut Session, path: &str) -> Result<Text> {
-    session.text(path, "map", &|message| Problem::new(path, message.replacen(&format!(" {path}"), "", 1)))
+    /// Reads the files that it names, and makes the document.
+    pub fn read(&self, resolver: &mut dyn Resolver, options: &ReadOptions) -> std::result::Result<Document, ReadError> {
+        let index = match (self.0.borrow_dependent(), options.level.as_deref()) {
+            (Opened::Ldtk(levels), wanted) => levels.choose(wanted)?,
+            (Opened::Tiled(_), None) => 0,
+            (Opened::Tiled(root), Some(level)) => {
+                let cause = format!("the level \"{level}\" was asked for, but only LDtk projects have levels");
+                return Err(Problem::new(&root.file.path, cause).into());
+            }
+        };
+        self.read_level(index, Session::new(resolver, options))
+    }
+
+    /// Reads every level of an LDtk project in turn. A Tiled map is one level.
+    pub fn read_each(
+        &self,
+        resolver: &mut dyn Resolver,
+    ) -> impl Iterator<Item = std::result::Result<Document, ReadError>> {
+        let count = if let Opened::Ldtk(levels) = self.0.borrow_dependent() { levels.entries.len() } else { 1 };
+        (0..count).map(move |index| self.read_level(index, Session::new(resolver, &ReadOptions::default())))
+    }
+
+    fn read_level(&self, index: usize, mut session: Session) -> std::result::Result<Document, ReadError> {
+        let outcome = match self.0.borrow_dependent() {
+            Opened::Ldtk(levels) => levels.read(&mut session, index),
+            Opened::Tiled(root) => tiled::read(&mut session, root),
+        };
+        let (pictures, unsupported, warnings) =
+            (take(&mut session.pictures), take(&mut session.unsupported), take(&mut session.warnings));
+        let path = self.0.borrow_owner().path.clone();
+        Ok(Document { path, pictures, unsupported, warnings, ..session.conclude(outcome)? })
+    }
 }
 
 fn open(file: &Text) -> Result<Opened<'_>> {
     let root = Node::parse(file)?;
-    if let Some(version) = root.get("jsonVersion") {
+    if let Some(version) = root.get(tiled::LDTK_MARK) {
         ldtk::Levels::parse(file, version).map(Opened::Ldtk)
     } else if root.child("layerInstances").is_some() {
         Err(Problem::new(&file.path, "this is one level of an LDtk project; open the .ldtk file and name the level"))
     } else {
         Ok(Opened::Tiled(root))
     }
-}
-
-fn finish(mut session: Session, path: &str, outcome: Result<Document>) -> std::result::Result<Document, ReadError> {
-    let (pictures, unsupported, warnings) =
-        (take(&mut session.pictures), take(&mut session.unsupported), take(&mut session.warnings));
-    Ok(Document { path: path.to_owned(), pictures, unsupported, warnings, ..session.conclude(outcome)? })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 
-use ttang_formats::{FileKind, Problem};
+use ttang_formats::{FileKind, MapFile, Problem};
 use ttang_wasm_support::Outcome;
 use wasm_bindgen::prelude::*;
 
@@ -13,6 +13,7 @@ use crate::document::RawDocument;
 #[derive(Default)]
 pub struct RawReader {
     files: HashMap<String, Result<Vec<u8>, String>>,
+    map: Option<MapFile>,
     missing: BTreeSet<String>,
     problems: Vec<Problem>,
 }
@@ -40,7 +41,9 @@ impl RawReader {
                 Err(io::ErrorKind::WouldBlock.into())
             }
         };
-        let outcome = ttang_formats::read(path, &mut resolver, &serde_json::from_str(options)?);
+        let options = serde_json::from_str(options)?;
+        let map = self.map.take().map_or_else(|| MapFile::open(path, &mut resolver), Ok);
+        let outcome = map.and_then(|map| self.map.insert(map).read(&mut resolver, &options));
         Ok(outcome.map(RawDocument).map_err(|error| self.problems = error.problems).ok())
     }
 

@@ -3,11 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ttang_formats::{Files, read_each};
+use ttang_formats::{Files, MapFile};
 
 use super::finding::{Finding, Severity};
 
 pub fn check(path: &str) -> Vec<Finding> {
+    let file = match MapFile::open(path, &mut Files) {
+        Ok(file) => file,
+        Err(error) => {
+            return error.problems.into_iter().map(|problem| Finding::of_map(problem, Severity::Error, "map")).collect();
+        }
+    };
     let mut findings = Vec::new();
     let mut report = |problems: Vec<ttang_formats::Problem>, severity, code| {
         for finding in problems.into_iter().map(|problem| Finding::of_map(problem, severity, code)) {
@@ -18,10 +24,13 @@ pub fn check(path: &str) -> Vec<Finding> {
     };
     // A project's levels mostly share their pictures, so each level keeps the last one's.
     let mut decoded = HashMap::new();
-    read_each(path, &mut Files, &mut |outcome| {
+    for outcome in file.read_each(&mut Files) {
         let document = match outcome {
             Ok(document) => document,
-            Err(error) => return report(error.problems, Severity::Error, "map"),
+            Err(error) => {
+                report(error.problems, Severity::Error, "map");
+                continue;
+            }
         };
         let (mut known, mut pictures, mut damaged) = (std::mem::take(&mut decoded), Vec::new(), Vec::new());
         for picture in &document.pictures {
@@ -36,6 +45,6 @@ pub fn check(path: &str) -> Vec<Finding> {
         report(damaged, Severity::Error, "picture");
         report(document.warnings, Severity::Warning, "suspect");
         report(document.unsupported, Severity::Note, "unsupported");
-    });
+    }
     findings
 }

@@ -28,7 +28,7 @@ pub fn copy(
         layer.objects.iter().filter(move |object| !is_wall_layer || matches!(object.shape, Shape::Point | Shape::Text))
     });
     let (world, mut outside, mut boxed) = (Rect::new(0.0, 0.0, draft.world().x, draft.world().y), 0, 0);
-    let mut starts = Vec::new();
+    let (mut starts, mut doors) = (Vec::new(), 0);
     for object in objects {
         let rect = bounds(object, to_level);
         let is_upright = object.shape == Shape::Tile || object.shape == Shape::Text;
@@ -39,7 +39,12 @@ pub fn copy(
         };
         let name = [&object.name, &object.class].into_iter().find(|name| !name.is_empty());
         let name = name.cloned().unwrap_or_else(|| format!("object {}", object.id));
-        let properties = Properties::from_json(&serde_json::to_string(&object.properties)?)
+        let mut properties = object.properties.clone();
+        if let Some(section) = properties.get("to").and_then(|to| section_of_map(to.as_str()?)) {
+            properties.insert("to".into(), section.into());
+            doors += 1;
+        }
+        let properties = Properties::from_json(&serde_json::to_string(&properties)?)
             .with_context(|| format!("the properties of \"{name}\" cannot be saved in a level"))?;
         let is_small_entity =
             !object.iid.is_empty() && object.width.max(object.height) <= 2.0 * f64::from(document.config.tile_width);
@@ -73,10 +78,20 @@ pub fn copy(
     if boxed > 0 {
         report.push(format!("zones: the upright rectangle round each of {}", counted(boxed, "other shape")));
     }
+    if doors > 0 {
+        report
+            .push(format!("exits: {} led to a map's file, now to the section of that name", counted(doors, "object")));
+    }
     if outside > 0 {
         report.push(format!("left out: {} outside the map", counted(outside, "object")));
     }
     Ok(starts.into_iter().min_by_key(|&(rank, _)| rank).map(|(_, hint)| hint))
+}
+
+/// The section that a Tiled map gets when it is imported under its own name.
+fn section_of_map(file: &str) -> Option<String> {
+    let name = file.rsplit(['/', '\\']).next()?;
+    name.strip_suffix(".tmx").or_else(|| name.strip_suffix(".tmj")).map(str::to_owned)
 }
 
 fn bounds(object: &Object, to_level: &dyn Fn(Vec2) -> Vec2) -> Rect {

@@ -1,5 +1,7 @@
 //! Chooses a project's level, and reads what belongs to the level as a whole.
 
+use std::cell::RefCell;
+
 use ttang::geometry::{PixelRect, Vec2};
 use ttang::tiles::{MapConfig, Placed, Tile};
 
@@ -18,6 +20,8 @@ pub struct Levels<'a> {
     definitions: Definitions,
     levels: Vec<Level<'a>>,
     pub entries: Vec<LevelEntry>,
+    /// The layers of a level that is waiting for its pictures, and will be read again.
+    waiting: RefCell<Option<(usize, Vec<LayerInstance>)>>,
 }
 
 impl<'a> Levels<'a> {
@@ -38,7 +42,7 @@ impl<'a> Levels<'a> {
             return Err(Problem::new(&file.path, "the project has no levels"));
         }
         let levels = worlds.into_iter().flat_map(|world| world.levels).collect();
-        Ok(Self { file, definitions: defs, levels, entries })
+        Ok(Self { file, definitions: defs, levels, entries, waiting: RefCell::default() })
     }
 
     /// The index of the level that is wanted.
@@ -49,26 +53,41 @@ impl<'a> Levels<'a> {
     }
 
     pub fn read(&self, session: &mut Session, index: usize) -> Result<Document> {
-        let level = &self.levels[index];
-        let Some(external) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) else {
-            return read(session, self, &self.entries[index].name, level, self.file);
+        let (level, name) = (&self.levels[index], &self.entries[index].name);
+        if let Some(external) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) {
+            let project = &self.file.path;
+            let text = session.text(&resolve(project, external), "level", &|message| Problem::new(project, message))?;
+            let level = text.json(&text.content)?;
+            return read(session, self, name, &level, &layers(&level, name, &text)?, &text.path);
+        }
+        let instances = match self.waiting.take().filter(|&(waiting, _)| waiting == index) {
+            Some((_, instances)) => instances,
+            None => layers(level, name, self.file)?,
         };
-        let project = &self.file.path;
-        let text = session.text(&resolve(project, external), "level", &|message| Problem::new(project, message))?;
-        read(session, self, &self.entries[index].name, &text.json(&text.content)?, &text)
+        let document = read(session, self, name, level, &instances, &self.file.path);
+        self.waiting.replace(session.is_waiting.then_some((index, instances)));
+        document
     }
 }
 
+fn layers(level: &Level, name: &str, holder: &Text) -> Result<Vec<LayerInstance>> {
+    let text = level.layer_instances.ok_or_else(|| Problem::new(&holder.path, "layerInstances is missing"));
+    text.and_then(|text| holder.json(text.get())).map_err(|problem| problem.within("level", name))
+}
+
 /// `holder` is the file that the level is in.
-fn read(session: &mut Session, project: &Levels, name: &str, level: &Level, holder: &Text) -> Result<Document> {
+fn read(
+    session: &mut Session,
+    project: &Levels,
+    name: &str,
+    level: &Level,
+    instances: &[LayerInstance],
+    holder: &str,
+) -> Result<Document> {
     let defs = &project.definitions;
-    let blame = |message: &str| Problem::new(&holder.path, message).within("level", name);
-    let instances = level.layer_instances.ok_or_else(|| blame("layerInstances is missing"))?;
-    let instances: Vec<LayerInstance> =
-        holder.json(instances.get()).map_err(|problem| problem.within("level", name))?;
-    let (width, height, cell_size) = (level.px_wid.0, level.px_hei.0, cell_size(&instances));
+    let (width, height, cell_size) = (level.px_wid.0, level.px_hei.0, cell_size(instances));
     if width == 0 || height == 0 {
-        return Err(blame("it has no size"));
+        return Err(Problem::new(holder, "it has no size").within("level", name));
     }
     let (columns, rows) = (width.div_ceil(cell_size), height.div_ceil(cell_size));
     let tilesets = Tilesets {
@@ -77,8 +96,7 @@ fn read(session: &mut Session, project: &Levels, name: &str, level: &Level, hold
         loaded: Vec::new(),
         by_uid: Default::default(),
     };
-    let mut reader =
-        LevelReader { session, file: &holder.path, level: name, definitions: &defs.layers, tilesets, cell_size };
+    let mut reader = LevelReader { session, file: holder, level: name, definitions: &defs.layers, tilesets, cell_size };
 
     let mut layers = Vec::new();
     for instance in instances.iter().rev() {

@@ -241,7 +241,7 @@ impl<'de> Deserialize<'de> for Side {
 
 fn whole<'de, D: Deserializer<'de>>(input: D, least: u32, most: u32) -> Result<u32, D::Error> {
     match f64::deserialize(input)? {
-        number if number.fract() == 0.0 && (f64::from(least)..=f64::from(most)).contains(&number) => Ok(number as u32),
+        number if f64::from((number as u32).clamp(least, most)) == number => Ok(number as u32),
         number => Err(D::Error::custom(format!("expected a whole number from {least} to {most}, not {number}"))),
     }
 }

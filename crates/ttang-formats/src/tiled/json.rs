@@ -1,5 +1,5 @@
 //! JSON as a [`Node`] tree, in one pass. Only the map's structure becomes nodes: any other array or object stays text,
-//! so cells are read as CSV, and an LDtk project costs little before it is known to be one.
+//! so cells are read as CSV. It stops at the `jsonVersion` of an LDtk project, which has a reader of its own.
 
 use std::fmt;
 
@@ -10,6 +10,9 @@ use super::node::Node;
 use crate::limits;
 use crate::problem::{Result, excerpt};
 use crate::text::Text;
+
+/// The member that only an LDtk project has.
+pub const LDTK_MARK: &str = "jsonVersion";
 
 /// The keys whose values become nodes with children.
 const STRUCTURE: [&str; 14] = [
@@ -39,8 +42,10 @@ pub fn parse(file: &Text) -> Result<Node<'_>> {
     let mut input = serde_json::Deserializer::from_str(content);
     let mut root = Node::new(file, offset, String::new(), false);
     let outcome = Filler { node: &mut root, depth: 0 }.deserialize(&mut input).and_then(|_| input.end());
-    outcome.map_err(|error| file.json_problem(content, &error))?;
-    Ok(root)
+    match outcome {
+        Err(error) if root.get(LDTK_MARK).is_none() => Err(file.json_problem(content, &error)),
+        _ => Ok(root),
+    }
 }
 
 /// Fills a node from an object or an array, and says whether the value was one rather than null.
@@ -83,7 +88,9 @@ impl<'a> Visitor<'a> for Filler<'a, '_> {
 
     fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> std::result::Result<bool, A::Error> {
         let (Self { node, depth }, mut is_first) = (self, true);
-        while let Some(key) = members.next_key::<&RawValue>()? {
+        while (depth > 0 || node.fields.last().is_none_or(|(name, _)| name != LDTK_MARK))
+            && let Some(key) = members.next_key::<&RawValue>()?
+        {
             let (file, offset) = (node.file, node.file.offset_of(key.get()));
             if std::mem::take(&mut is_first) {
                 node.offset = file.content[..offset].rfind('{').unwrap_or(offset);

@@ -29,6 +29,13 @@ fn read(map: &mut MapReader, node: &Node, parent: &Layer) -> Result<()> {
         Some("objectgroup") => LayerKind::Objects,
         Some("imagelayer") => LayerKind::Image,
         Some("properties" | "tileset" | "editorsettings") => return Ok(()),
+        Some(other)
+            if ["data", "chunks", "objects"].iter().any(|key| node.child(key).is_some())
+                || node.filled("data").is_some() =>
+        {
+            let kinds = if node.is_xml { "layer or objectgroup" } else { "tilelayer or objectgroup" };
+            return Err(node.problem(format!("it has tiles or objects, but its kind is \"{other}\", not {kinds}")));
+        }
         Some(other) => {
             map.session.leave_out(node.problem(format!("a layer of the kind \"{other}\" is not supported")));
             return Ok(());

@@ -10,5 +10,6 @@ mod properties;
 mod tileset;
 mod xml;
 
+pub use json::LDTK_MARK;
 pub use map::read;
 pub use node::Node;

@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use ttang_formats::MapFile;
 
 use super::*;
 
@@ -31,6 +32,10 @@ fn each_fault_names_its_file_place_and_cause() {
             r#"m:2: layer "": 99999 x 99999 cells pass the limit"#,
         ),
         ("<objectgroup><object x='1,5'/></objectgroup>".into(), r#"m:2: layer "": x must be a number"#),
+        (
+            layer("1,2,3,4").replace("layer", "Layer"),
+            r#"m:3: layer "ground": it has tiles or objects, but its kind is "Layer""#,
+        ),
         ("<group>".repeat(200), "m:2: elements nest past the limit"),
     ] {
         check(&[("m", &tmx(&body))], expected);
@@ -106,5 +111,22 @@ proptest! {
                 ttang::collision::TileGrid::new(&map, ttang::collision::WallRules { cells, ..walls }).ok();
             }
         }
+    }
+}
+
+#[test]
+fn a_reading_that_waits_for_files_asks_for_all_it_can_and_succeeds_when_repeated() {
+    for sample in samples() {
+        let file = MapFile::open("m", &mut HashMap::from([("m".to_owned(), sample.clone().into_bytes())])).unwrap();
+        let mut asked = Vec::new();
+        let mut pending = |path: &str| {
+            asked.push(path.to_owned());
+            Err(std::io::ErrorKind::WouldBlock.into())
+        };
+        assert!(file.read(&mut pending, &ReadOptions::default()).is_err());
+        let mut files: HashMap<_, _> =
+            asked.into_iter().map(|path| (path, picture(16, 16, image::ImageFormat::Png))).collect();
+        let document = file.read(&mut files, &ReadOptions::default()).unwrap();
+        assert_eq!(format!("{:?}", document.layers), format!("{:?}", open(&sample).layers));
     }
 }

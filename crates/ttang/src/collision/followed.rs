@@ -136,7 +136,7 @@ impl Followed {
         let Some((_, layer)) = self.find(map).filter(|_| !reach.is_empty()) else { return };
         let corners =
             CellRect::new(area.x0 - reach.x1 + 1, area.y0 - reach.y1 + 1, area.x1 - reach.x0, area.y1 - reach.y0);
-        each_tile(layer, corners.blocks(self.scale, self.scale), &mut |column, row, tile| {
+        layer.each_tile(corners.blocks(self.scale, self.scale), &mut |column, row, tile| {
             if let Some(index) = self.footprints.index(tile) {
                 each(&self.footprints.list[index as usize], column * self.scale, row * self.scale);
             }
@@ -149,7 +149,7 @@ impl Followed {
 
     fn learn(&mut self, walls: &Walls, map: &TileMap, layer: usize, cells: CellRect) {
         self.footprints.recent.resize(REMEMBERED, (Tile::EMPTY, 0));
-        each_tile(&map.layers()[layer], cells, &mut |_, _, tile| {
+        map.layers()[layer].each_tile(cells, &mut |_, _, tile| {
             if self.footprints.index(tile).is_none() {
                 let runs = cover::runs(&self.outlines(walls, map, layer, tile), CellRect::EMPTY.grown(FARTHEST));
                 self.footprints.add(tile, runs);
@@ -203,14 +203,5 @@ impl Footprints {
         }
         self.indices.insert(tile.0.into(), self.list.len() as u32);
         self.list.push(runs);
-    }
-}
-
-fn each_tile(layer: &Layer, cells: CellRect, each: &mut dyn FnMut(i32, i32, Tile)) {
-    for (column, row) in layer.extent().intersection(cells).positions() {
-        let tile = layer.get(column, row);
-        if !tile.is_empty() {
-            each(column, row, tile);
-        }
     }
 }
