@@ -48,7 +48,7 @@ pub fn build(root: &Path, effort: Effort) -> Result<PathBuf> {
     turn.lock()?;
 
     wasm::build(root, &work, effort)?;
-    if !root.join("node_modules/esbuild").exists() || !root.join("node_modules/typescript").exists() {
+    if ["esbuild", "typescript", "xz-decompress"].iter().any(|name| !root.join("node_modules").join(name).exists()) {
         // `npm pack --dry-run` and `npm install --global` hand their flags down through the environment.
         let flags = ["ci", "--ignore-scripts", "--dry-run=false", "--global=false", "--include=dev"];
         process::run(Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).args(flags).current_dir(root))?;

@@ -26,14 +26,19 @@ impl Part {
         self.exports.iter().any(|piece| name.contains(piece))
     }
 
-    /// The large functions of its modules, and the small ones there that call those and would otherwise keep them.
+    /// The large functions of its modules, and the small ones and closures that call those and would otherwise keep them.
     fn methods(&self, module: &Module) -> HashSet<FunctionId> {
-        let is_named = |name: &String| self.modules.iter().any(|module| name.contains(module));
-        let named = || module.funcs.iter_local().filter(|&(id, _)| module.funcs.get(id).name.iter().any(is_named));
+        let is_named = |id, pieces: &[&str]| {
+            module.funcs.get(id).name.as_ref().is_some_and(|name| pieces.iter().any(|piece| name.contains(piece)))
+        };
         let mut methods = HashSet::new();
         loop {
-            let moves = |body: &LocalFunction| body.size() >= SMALLEST_MOVED || !callees(body).is_disjoint(&methods);
-            let found: HashSet<_> = named().filter(|(_, body)| moves(body)).map(|(id, _)| id).collect();
+            let moves = |&(id, body): &(FunctionId, &LocalFunction)| {
+                let is_own = is_named(id, self.modules);
+                (is_own && body.size() >= SMALLEST_MOVED)
+                    || ((is_own || is_named(id, &["vtable.shim"])) && !callees(body).is_disjoint(&methods))
+            };
+            let found: HashSet<_> = module.funcs.iter_local().filter(moves).map(|(id, _)| id).collect();
             if found == methods {
                 return methods;
             }

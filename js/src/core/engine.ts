@@ -23,9 +23,11 @@ export function part(entry: string, link: (bytes: BufferSource) => Promise<void>
   let loading: Promise<void> | undefined;
   let linked = false;
   parts.push(() => {
-    loading ??= link(unpack(packed)).then(() => {
-      linked = true;
-    });
+    loading ??= unpack(packed)
+      .then(link)
+      .then(() => {
+        linked = true;
+      });
     return loading;
   });
   return () => {

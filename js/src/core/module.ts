@@ -17,7 +17,7 @@ export class WasmModule {
 
   /** `packed` is the module as the build packs it. */
   constructor(start: (bytes: BufferSource) => Promise<Exports>, packed: string) {
-    this.#instantiate = () => start(unpack(packed));
+    this.#instantiate = () => unpack(packed).then(start);
   }
 
   load(): Promise<void> {

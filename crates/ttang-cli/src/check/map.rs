@@ -11,7 +11,11 @@ pub fn check(path: &str) -> Vec<Finding> {
     let file = match MapFile::open(path, &mut Files) {
         Ok(file) => file,
         Err(error) => {
-            return error.problems.into_iter().map(|problem| Finding::of_map(problem, Severity::Error, "map")).collect();
+            return error
+                .problems
+                .into_iter()
+                .map(|problem| Finding::of_map(problem, Severity::Error, "map"))
+                .collect();
         }
     };
     let mut findings = Vec::new();
