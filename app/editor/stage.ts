@@ -13,8 +13,8 @@ import { hush, warn } from "./ui/dialogs.js";
 
 /** A finger that has moved less than this, in pixels, when a second one lands was only the start of a pinch. */
 const PINCH_SLOP = 30;
-/** The buttons that paint, by `button`, with their bit in `buttons`: the left, the right and a pen's eraser. */
-const BUTTON_BITS: Record<number, number> = { 0: 1, 2: 2, 5: 32 };
+/** The left, the right and a pen's eraser. */
+const PAINTING_BUTTONS = [0, 2, 5];
 const MARGIN = 16;
 /** A place is seen well enough once a cell, or the body's radius, is this many pixels. */
 const [LEAST_CELL, LEAST_BODY] = [22, 10];
@@ -30,8 +30,9 @@ const ARROWS: Record<string, Point> = {
 interface Stroke {
   gesture: Gesture;
   erase: boolean;
-  press: ViewportPointer;
-  /** The farthest that it has been from the press, in pixels. */
+  /** Where it began, on the screen. */
+  from: Point;
+  /** The farthest that it has been from there, in pixels. */
   travel: number;
 }
 
@@ -42,6 +43,7 @@ export class Stage {
   readonly #canvas = el("canvas", { id: "stage", tabIndex: 0, role: "img" });
 
   readonly #viewport: Viewport;
+  readonly #penIsNear: () => boolean;
   #stroke: Stroke | null = null;
   #play: Play | null = null;
   #spaceIsDown = false;
@@ -74,6 +76,7 @@ export class Stage {
       this.#canvas.style.cursor = this.#pans ? "grab" : desk.settings.tool === "select" ? "default" : "crosshair";
     });
     this.#listen();
+    this.#penIsNear = ignorePalm(this.#canvas, desk.closed);
     desk.closed.addEventListener("abort", () => {
       this.#stop();
       this.#viewport.free();
@@ -199,12 +202,12 @@ export class Stage {
     const { button } = pointer.event;
     // A field that is being typed in makes its own undo step on losing the focus, which must come first.
     this.focus();
-    if (this.#pans || !BUTTON_BITS[button]) return false;
+    if (this.#pans || !PAINTING_BUTTONS.includes(button)) return false;
     const erase = button !== 0;
     this.#desk.editor.beginStroke();
     void this.#desk.edit(() => {
       const gesture = TOOLS[this.#desk.settings.tool].press(this.#desk, this.#pointer(pointer.event, erase));
-      this.#stroke = { gesture, erase, press: pointer, travel: 0 };
+      this.#stroke = { gesture, erase, from: pointer.screen, travel: 0 };
     });
     return true;
   }
@@ -214,13 +217,7 @@ export class Stage {
     this.#hover(pointer);
     if (!stroke) return;
     const { event, screen } = pointer;
-    // While another button is held, letting go of the first is a move, and no `pointerup`.
-    if (event.buttons !== 0 && !(event.buttons & BUTTON_BITS[stroke.press.event.button])) {
-      this.#release(pointer, false);
-      return;
-    }
-    const from = stroke.press.screen;
-    stroke.travel = Math.max(stroke.travel, Math.hypot(screen.x - from.x, screen.y - from.y));
+    stroke.travel = Math.max(stroke.travel, Math.hypot(screen.x - stroke.from.x, screen.y - stroke.from.y));
     // The browser sends one event a frame. The moves in between keep a fast curve round.
     const moves = stroke.gesture.freehand ? (event.getCoalescedEvents?.() ?? []) : [];
     void this.#desk.edit(() => {
@@ -232,7 +229,9 @@ export class Stage {
     const stroke = this.#stroke;
     const byFinger = event.pointerType === "touch";
     if (stroke && !cancelled) void this.#desk.edit(() => stroke.gesture.release?.(this.#pointer(event, stroke.erase)));
-    if (stroke && cancelled && byFinger && stroke.travel < PINCH_SLOP) this.#desk.editor.rewindStroke();
+    // It was the start of a pinch, or a hand that landed before its pen.
+    if (stroke && cancelled && byFinger && (stroke.travel < PINCH_SLOP || this.#penIsNear()))
+      this.#desk.editor.rewindStroke();
     if (byFinger) this.#desk.hover = null;
     this.endStroke();
   }
@@ -275,10 +274,5 @@ export class Stage {
     this.#canvas.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), {
       passive: false,
     });
-
-    const takeBack = (): void => {
-      if (this.#stroke?.press.event.pointerType === "touch") this.#desk.editor.rewindStroke();
-    };
-    ignorePalm(this.#canvas, takeBack, signal);
   }
 }
