@@ -153,6 +153,14 @@ test("a door to another map's file leads to that map's level, even from past the
   assert.deepEqual(codes(shop, "town.level.json"), []);
 });
 
+test("import warns of a background whose proportions are not the map's", (t) => {
+  const shop = workshop(t, { ...TOWN, "twice.png": white(80, 64), "square.png": white(64, 64) });
+  const run = (image) => shop.run("import", "maps/town.tmx", "--shapes", "--image", image, "-o", `${image}.level.json`);
+  assert.doesNotMatch(run("twice.png").output, /warning/);
+  assert.deepEqual(shop.json("twice.png.level.json").world, { width: 40, height: 32 });
+  assert.match(run("square.png").output, /warning: square.png, of 64 x 64, is stretched over a level of 40 x 32/);
+});
+
 test("an output is never a file that the map names, and one that is a link stays a link", (t) => {
   const map = TOWN["maps/town.tmx"].replace("set.tsx", "set.json");
   const shop = workshop(t, { ...TOWN, "maps/town.tmx": map, "art/set.json": TOWN["art/set.tsx"], "real.png": "" });

@@ -282,6 +282,11 @@ export const EDGES = {
       () => new TileGrid(tileMap(), { rasters: [{ x: 0, y: 0, cellSize: 1, rows: [".".repeat(2 ** 25 + 1)] }] }),
       () => new TileGrid(tileMap(), { outlines: [{ points: Array(2 ** 22 + 1).fill({ x: 0, y: 0 }) }] }),
     ),
+    "Copies from templates, tiles and groups": refuses(/256 MiB/, () => {
+      const template = `<template><object><polygon points="${"0,0 ".repeat(4096)}"/></object></template>`;
+      const map = tmx(`<objectgroup>${'<object template="t"/>'.repeat(1025)}</objectgroup>`);
+      return loadTileMap("m", { files: { m: map, t: template } });
+    }),
     "`divisions`": refuses(/256/, () => new TileGrid(tileMap(), { divisions: 257 })),
     "A tile's wall from its cell"() {
       const map = tileMap(1);

@@ -8,6 +8,8 @@ pub const CELLS: u64 = 1 << 27;
 pub const TILES: u64 = 1 << 20;
 /// Pixels in all the pictures of a map.
 pub const PIXELS: u64 = 1 << 28;
+/// Bytes, roughly, of what objects and layers inherit from templates, tiles and groups, counting each copy.
+pub const INHERITED: usize = 256 << 20;
 /// Pixels along a tile's side.
 pub const TILE_SIDE: u32 = 16_384;
 /// How far from the origin anything may lie, in pixels.

@@ -24,6 +24,7 @@ pub struct Session<'a> {
     failures: usize,
     cells: u64,
     pixels: u64,
+    inherited: usize,
 }
 
 /// Makes a problem at the place that names a file.
@@ -44,6 +45,7 @@ impl<'a> Session<'a> {
             failures: 0,
             cells: 0,
             pixels: 0,
+            inherited: 0,
         }
     }
 
@@ -87,6 +89,21 @@ impl<'a> Session<'a> {
             return Err(blame(format!("{columns} x {rows} cells pass the limit of {} in all layers", limits::CELLS)));
         }
         Ok(count as usize)
+    }
+
+    /// Counts bytes that are about to be copied from a template, a tile or a group.
+    pub fn claim_inherited(&mut self, bytes: impl FnOnce() -> usize, blame: Blame) -> Result<()> {
+        // Past the limit, even measuring them again and again would take too long.
+        if self.inherited <= limits::INHERITED {
+            self.inherited = self.inherited.saturating_add(bytes());
+        }
+        if self.inherited > limits::INHERITED {
+            let limit = limits::INHERITED >> 20;
+            return Err(blame(format!(
+                "what is copied from templates, tiles and groups passes the limit of {limit} MiB"
+            )));
+        }
+        Ok(())
     }
 
     /// The value, or `None` with the problem recorded.

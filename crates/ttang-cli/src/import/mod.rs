@@ -90,6 +90,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut output = Output::create(&arguments.output, arguments.force, &inputs)?;
     if let Some(image) = image {
         let file = input::picture(image)?;
+        let (size, world) = (Vec2::new(file.width().into(), file.height().into()), draft.world());
+        if (size.x * world.y / world.x - size.y).abs() > 1.0 {
+            let sizes = format!("{} x {}, is stretched over a level of {} x {}", size.x, size.y, world.x, world.y);
+            text::complain(format!("warning: {image}, of {sizes}, so its walls may not lie on the grid's"));
+        }
         draft.image = LevelImage::new(Some(link(&arguments.output, Path::new(image))?), file.width(), file.height());
     }
     draft.section = arguments.section.clone().unwrap_or_else(|| {

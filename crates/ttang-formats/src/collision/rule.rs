@@ -6,6 +6,22 @@ use serde_json::Value;
 use crate::Tile;
 
 /// How a map marks its walls. Whatever is given adds up.
+///
+/// ```
+/// # use std::collections::HashMap;
+/// use ttang::collision::TileGrid;
+/// use ttang_formats::{CollisionRule, ReadOptions, read};
+///
+/// let map = r#"<map orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
+///   <objectgroup name="Fences"><object x="16" y="0" width="16" height="16"/></objectgroup>
+/// </map>"#;
+/// # let mut files = HashMap::from([("town.tmx".to_owned(), map.as_bytes().to_vec())]);
+/// let document = read("town.tmx", &mut files, &ReadOptions::default())?;
+/// let rule = CollisionRule { objects: vec!["Fences".into()], ..CollisionRule::default() };
+/// let (_, grid) = TileGrid::new(&document.to_tile_map()?, document.wall_rules(&rule)?)?;
+/// assert_eq!(grid.row_text(0), ".#.");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct CollisionRule {

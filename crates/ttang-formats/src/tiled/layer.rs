@@ -73,6 +73,8 @@ fn common(map: &mut MapReader, node: &Node, parent: &Layer, kind: LayerKind) -> 
     if kind == LayerKind::Image && node.get("offsetx").is_none() {
         offset += pair(node, "x", "y", 0.0)?;
     }
+    let weight = |group: &Group| 64 + group.name.len() + group.class.len() + properties::weight(&group.properties);
+    map.session.claim_inherited(|| parent.groups.iter().map(weight).sum(), &|message| node.problem(message))?;
     let tint = node.color("tintcolor")?.unwrap_or([255; 4]);
     Ok(Layer {
         class: node.text("class"),

@@ -14,6 +14,9 @@ use crate::problem::{Result, excerpt};
 use crate::session::Session;
 use crate::{Object, Properties, Shape, limits, resolve};
 
+/// Roughly what a corner of an outline takes by the time that a game has it.
+const CORNER_BYTES: usize = 64;
+
 /// How an object's numbers become pixels.
 #[derive(Clone, Copy)]
 pub struct Space {
@@ -40,6 +43,9 @@ pub fn read(map: &mut MapReader, node: &Node, space: Space) -> Result<(Object, O
 
     let mut object = draft.object;
     if let Some(tile) = tileset.tiles.get(&number) {
+        let shapes = || tile.shapes.iter().map(|shape| CORNER_BYTES * shape.points.len()).sum::<usize>();
+        let weight = || tile.class.len() + properties::weight(&tile.properties) + shapes();
+        map.session.claim_inherited(weight, &|message| node.problem(message))?;
         let own = std::mem::replace(&mut object.properties, tile.properties.clone());
         object.properties.extend(own);
         if object.class.is_empty() {
@@ -77,6 +83,7 @@ pub fn collision_shape(session: &mut Session, node: &Node, space: Space) -> Resu
     let mut draft = Draft::default();
     if let Some(name) = node.filled("template") {
         let file = node.open(session, name, "template")?;
+        session.claim_inherited(|| file.content.len(), &|message| node.problem(message))?;
         draft.apply(session, template_object(&Node::parse(&file)?)?)?;
     }
     draft.apply(session, node)?;
@@ -114,7 +121,9 @@ fn inherited(map: &mut MapReader, node: &Node, trail: &mut Vec<String>) -> Resul
             read
         }
     };
-    known.map(Rc::unwrap_or_clone)
+    let draft = known?;
+    map.session.claim_inherited(|| draft.weight(), &|message| node.problem(message))?;
+    Ok(Rc::unwrap_or_clone(draft))
 }
 
 fn template(map: &mut MapReader, namer: &Node, name: &str, trail: &mut Vec<String>) -> Result<Draft> {
@@ -180,6 +189,13 @@ impl Draft {
             (object.shape, object.text) = (Shape::Text, Some(styled(text)));
         }
         Ok(())
+    }
+
+    /// Roughly the bytes that a copy takes.
+    fn weight(&self) -> usize {
+        let Object { name, class, properties, text, .. } = &self.object;
+        let values: usize = text.iter().chain([properties]).map(properties::weight).sum();
+        name.len() + class.len() + values + CORNER_BYTES * self.corners.len()
     }
 
     fn place(self, space: Space) -> Object {

@@ -61,3 +61,17 @@ fn typed(property: &Node) -> Result<Value> {
     let refuse = || property.problem(format!("{} is not of the type {kind}", excerpt(text)));
     value.ok_or_else(|| refuse().within("property", &property.text("name")))
 }
+
+/// Roughly the bytes that a copy takes.
+pub fn weight(properties: &Properties) -> usize {
+    properties.iter().map(|(name, value)| name.len() + value_weight(value)).sum()
+}
+
+fn value_weight(value: &Value) -> usize {
+    64 + match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(value_weight).sum(),
+        Value::Object(members) => weight(members),
+        _ => 0,
+    }
+}

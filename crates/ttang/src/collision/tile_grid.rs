@@ -10,6 +10,7 @@ use crate::tiles::TileMap;
 const BAND: i32 = 32;
 
 /// Keeps a [`Grid`] in step with a [`TileMap`]. It is handed both at each call, as a navigator is handed its grid.
+/// The [module](super) has an example.
 #[derive(Clone, Debug)]
 pub struct TileGrid {
     walls: Walls,
