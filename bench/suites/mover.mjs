@@ -17,8 +17,8 @@ const STEP = 0.08;
 export const title = "Moving on a grid, and loading levels";
 
 export const method = `
-Circles of radius ${RADIUS} cells take a step of ${STEP} cells, ${BODIES} new ones each round, in random order. Every third
-starts beside a wall and walks into it; the rest touch none. The peers are rapier2d 0.36.1 and
+Circles take a step of ${STEP} cells, ${BODIES} new ones each round, in random order. Their radius is ${RADIUS} cells unless
+stated. Every third starts beside a wall and walks into it; the rest touch none. The peers are rapier2d 0.36.1 and
 @dimforge/rapier2d-compat 0.21.0, with the character controller set up for a top-down game: no snapping, no steps.
 Rapier is given the walls both as merged solids and as merged segments, and its quicker time counts. At least 90% of
 bodies must end within a tenth of a radius of where Rapier puts them. Times are for one body, edit or call.`;
@@ -26,8 +26,14 @@ bodies must end within a tenth of a radius of where Rapier puts them. Times are 
 export async function run() {
   await init();
   const dungeon = JSON.parse(readFileSync(join(root, "app/dungeon/levels/crypt-1.level.json"), "utf8")).cells;
-  const maps = { "dungeon, 44×18": dungeon, "rooms, 512×512": rooms(512), "rubble, 200×200": rubble(200) };
-  const scenes = Object.entries(maps).map(([name, rows]) => scene(name, rows));
+  const scenes = [
+    scene("dungeon, 44×18", dungeon),
+    scene("rooms, 512×512", rooms(512)),
+    scene("rubble, 200×200", rubble(200)),
+    scene("dungeon, radius 0.9", dungeon, 0.9),
+    scene("rooms, radius 2", rooms(512), 2),
+    scene("rubble, cells 2.5 × 1, radius 0.6", rubble(200), 0.6, 2.5),
+  ];
   const rows = nativeRows("mover", ...scenes.map(save));
   for (const one of scenes) rows.push(...(await steps(one)));
   for (const side of [64, 1024, 4096]) rows.push(...(await others(side)));
@@ -47,45 +53,48 @@ function rubble(side) {
   return Array.from({ length: side }, () => Array.from({ length: side }, cell).join(""));
 }
 
-function scene(name, rows) {
-  const [grid, random] = [Grid.fromRows(rows), seeded(1)];
+function scene(name, rows, radius = RADIUS, cellWidth = 1) {
+  const [grid, random] = [Grid.fromRows(rows, { cellWidth }), seeded(1)];
   const bodies = [];
   while (bodies.length < BODIES * (ROUNDS + 1)) {
-    const [x, y, angle] = [random() * grid.columns, random() * grid.rows, random() * 2 * Math.PI];
+    const [x, y, angle] = [random() * grid.bounds.width, random() * grid.rows, random() * 2 * Math.PI];
     const [dx, dy] = [STEP * Math.cos(angle), STEP * Math.sin(angle)];
     // Rapier keeps a gap of a hundredth of the radius, so bodies start twice that far from a wall.
     const touches = bodies.length % 3 === 0;
-    const hit = grid.sweepCircle(x, y, x + dx * (touches ? 40 : 1), y + dy * (touches ? 40 : 1), RADIUS * 1.02);
+    const hit = grid.sweepCircle(x, y, x + dx * (touches ? 40 : 1), y + dy * (touches ? 40 : 1), radius * 1.02);
     if (!touches && !hit) bodies.push([x, y, dx, dy, random()]);
-    if (touches && hit?.distance > 0 && grid.moveCircle(hit.x, hit.y, dx, dy, RADIUS).blocked) {
+    if (touches && hit?.distance > 0 && grid.moveCircle(hit.x, hit.y, dx, dy, radius).blocked) {
       bodies.push([hit.x, hit.y, dx, dy, random()]);
     }
   }
   bodies.sort((a, b) => a[4] - b[4]);
   const pairs = (first) => Float64Array.from(bodies.flatMap((body) => body.slice(first, first + 2)));
-  return { name, rows, grid, positions: pairs(0), moves: pairs(2) };
+  return { name, rows, grid, radius, positions: pairs(0), moves: pairs(2) };
 }
 
-function save({ name, rows, positions, moves }, index) {
+function save({ name, rows, grid, radius, positions, moves }, index) {
   const file = join(root, `target/mover-${index}.level.json`);
   mkdirSync(join(root, "target"), { recursive: true });
-  const bodies = { radius: RADIUS, bodies: BODIES, positions: positions.join(), moves: moves.join() };
-  writeFileSync(file, levelText(rows, { section: name, ...bodies }));
+  const bodies = { radius, bodies: BODIES, positions: positions.join(), moves: moves.join() };
+  writeFileSync(
+    file,
+    levelText(rows, { section: name, world: { width: grid.bounds.width, height: grid.rows }, ...bodies }),
+  );
   return file;
 }
 
-async function steps({ name, grid, positions, moves }) {
+async function steps({ name, grid, radius, positions, moves }) {
   const prepare = (round) => [positions, moves].map((all) => all.slice(2 * BODIES * round, 2 * BODIES * (round + 1)));
-  const [solids, segments] = ["solids", "segments"].map((walls) => rapierMover(grid, RADIUS, walls));
+  const [solids, segments] = ["solids", "segments"].map((walls) => rapierMover(grid, radius, walls));
   const movers = {
     single(places, deltas) {
       for (let at = 0; at < places.length; at += 2) {
-        const moved = grid.moveCircle(places[at], places[at + 1], deltas[at], deltas[at + 1], RADIUS);
+        const moved = grid.moveCircle(places[at], places[at + 1], deltas[at], deltas[at + 1], radius);
         places[at] = moved.x;
         places[at + 1] = moved.y;
       }
     },
-    batch: (places, deltas) => grid.moveCircles(places, deltas, RADIUS),
+    batch: (places, deltas) => grid.moveCircles(places, deltas, radius),
     solids: solids.step,
     segments: segments.step,
   };
@@ -93,7 +102,7 @@ async function steps({ name, grid, positions, moves }) {
   movers.single(mine, deltas);
   movers.solids(theirs, deltas);
   const agree = mine.filter(
-    (x, at) => at % 2 === 0 && Math.hypot(x - theirs[at], mine[at + 1] - theirs[at + 1]) < RADIUS / 10,
+    (x, at) => at % 2 === 0 && Math.hypot(x - theirs[at], mine[at + 1] - theirs[at + 1]) < radius / 10,
   );
   assert.ok(agree.length > BODIES * 0.9, `only ${agree.length} of ${BODIES} bodies end where Rapier's do`);
 

@@ -23,16 +23,7 @@ const NO_EDGE = {
   "Bodies and outlines": ["Falling pieces"],
   Drawing: ["`Viewport` canvas", "A paint callback under scale 0.5"],
   Grids: ["`drawGrid`"],
-  Paths: [
-    "Gaps that are always found",
-    "Length of `findPath`",
-    "Nearest point in reach",
-    "Scans remembered",
-    "Cost of an edit",
-    "Memory of a field",
-    "Keeping apart",
-    "One crowd step",
-  ],
+  Paths: ["Length of `findPath`", "Nearest point in reach", "Scans remembered", "Cost of an edit", "Keeping apart"],
 };
 
 const capped = (...args) => ["sh", ["-c", `ulimit -d ${MEBIBYTES * 1024} && exec "$@"`, "sh", command, ...args]];

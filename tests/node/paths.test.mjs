@@ -168,7 +168,7 @@ test("any number gives an answer or a clear error, and the engine works afterwar
       }
     }
   }
-  assert.throws(() => grid.findPath(16, 16, 272, 16, -1), /radius must be finite and not negative, not -1/);
+  assert.throws(() => grid.findPath(16, 16, 272, 16, -1), /radius must be a finite number, 0 or more, not -1/);
   assert.throws(() => grid.findPath(16, NaN, 272, 16, 1), /y0 must be a finite number, not NaN/);
   assert.throws(() => field.stepCrowd([16, 16], 1), /positions must be a Float64Array/);
   assert.throws(() => field.stepCrowd(new Float64Array(3), 1), /an x and a y for each body/);

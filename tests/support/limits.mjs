@@ -323,6 +323,24 @@ export const EDGES = {
     "Problems listed": () => assert.equal(checkLevel(levelText(Array(1001).fill("x"))).length, 1000 + 1),
   },
   Paths: {
+    "Gaps that are always found"() {
+      const [door, slanted] = [
+        ["....#....", ".........", "....#...."],
+        ["...#.....", "...#.....", ".........", ".....#...", ".....#..."],
+      ].map((rows) => Grid.fromRows(rows));
+      assert.ok(door.isReachable(1, 1, 8, 1, 0.5) && !door.isReachable(1, 1, 8, 1, 0.500_001));
+      assert.ok(slanted.isReachable(1, 1, 8, 1, Math.SQRT1_2 / 1.05) && !slanted.isReachable(1, 1, 8, 1, 0.708));
+    },
+    "Memory of a field"() {
+      // Four million cells take half of the memory that this process may have.
+      const field = new FlowField(new Grid(2048, 2048), 0.3, [{ x: 1, y: 1 }]);
+      assert.ok(Math.abs(field.direction(2047, 2047).distance / (2046 * Math.SQRT2) - 1) < 0.01);
+    },
+    "One crowd step"() {
+      const body = Float64Array.of(1, 2);
+      new FlowField(new Grid(100, 4), 0.3, [{ x: 99, y: 2 }]).stepCrowd(body, 33);
+      assert.ok(body[0] > 32.9 && body[0] <= 33, `${body}`);
+    },
     Radius: refuses(/512/, () => new Grid(1100, 1100).findPath(550, 550, 2, 2, 512.1)),
     "Radii remembered"() {
       const room = grid();

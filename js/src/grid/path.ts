@@ -41,6 +41,26 @@ export function readPath(flat: Float64Array): Path {
   return { points: toPoints(flat), reached: scratch[0] === 1, startBlocked: scratch[1] === 1, length: scratch[2] };
 }
 
+/** @internal The cell path that the last call gave. Only its turns cross from the engine. */
+export function readCellPath(turns: Int32Array): CellPath {
+  const { scratch } = engine;
+  const cells: CellPath["cells"] = new Array(scratch[1]);
+  let column = turns[0];
+  let row = turns[1];
+  let count = 0;
+  for (let at = 2; at < turns.length; at += 2) {
+    const across = turns[at] - column;
+    const down = turns[at + 1] - row;
+    const dx = Math.sign(across);
+    const dy = Math.sign(down);
+    for (let left = Math.max(Math.abs(across), Math.abs(down)); left > 0; left--, column += dx, row += dy) {
+      cells[count++] = { column, row };
+    }
+  }
+  cells[count] = { column, row };
+  return { cells, length: scratch[0] };
+}
+
 /** @internal */
 export function toPoints(flat: Float64Array): Point[] {
   const points: Point[] = [];

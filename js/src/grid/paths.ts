@@ -1,8 +1,7 @@
 import type { RawGrid } from "../../generated/core.js";
 import { finite, number, whole, wrongType } from "../core/check.js";
-import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
-import { type CellPath, type Path, readPath } from "./path.js";
+import { type CellPath, type Path, readCellPath, readPath } from "./path.js";
 
 /** The paths of a grid. Nothing needs preparing, and every call sees every edit before it. */
 export abstract class GridPaths extends Handle<RawGrid> {
@@ -21,18 +20,13 @@ export abstract class GridPaths extends Handle<RawGrid> {
 
   /** A shortest way in the eight directions over wholly open cells, cutting no corner, or null if there is none. */
   findCellPath(column0: number, row0: number, column1: number, row1: number): CellPath | null {
-    const flat = this.raw.find_cell_path(
+    const turns = this.raw.find_cell_path(
       whole(column0, "column0"),
       whole(row0, "row0"),
       whole(column1, "column1"),
       whole(row1, "row1"),
     );
-    if (!flat) return null;
-    const cells: CellPath["cells"] = new Array(flat.length / 2);
-    for (let index = 0; index < cells.length; index++) {
-      cells[index] = { column: flat[2 * index], row: flat[2 * index + 1] };
-    }
-    return { cells, length: engine.scratch[0] };
+    return turns ? readCellPath(turns) : null;
   }
 
   /** Whether a round body can get from one point to the other. It is much quicker than finding the way. */

@@ -15,8 +15,8 @@ impl RawGrid {
 
     pub fn find_cell_path(&mut self, column0: i32, row0: i32, column1: i32, row1: i32) -> Option<Vec<i32>> {
         let path = self.navigator.find_cell_path(&self.grid, (column0, row0), (column1, row1))?;
-        give([path.length]);
-        Some(bytemuck::cast_vec(path.cells().map(<[i32; 2]>::from).collect()))
+        give([path.length, path.cell_count() as f64]);
+        Some(bytemuck::cast_vec(path.turns.into_iter().map(<[i32; 2]>::from).collect()))
     }
 
     pub fn connected(&mut self, x0: f64, y0: f64, x1: f64, y1: f64, radius: f64) -> Outcome<bool> {

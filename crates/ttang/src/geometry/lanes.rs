@@ -3,6 +3,8 @@
 
 use wide::{f32x4, f64x2, i8x16, i16x8, i32x4};
 
+use super::Vec2;
+
 /// Adding this to a small number leaves the nearest whole one in its low bits.
 pub(crate) const ROUNDER: f32x4 = floats(12_582_912.0);
 
@@ -40,4 +42,15 @@ pub(crate) fn shorts(value: i32) -> i16x8 {
 #[inline(always)]
 pub(crate) fn bytes(value: i32) -> i8x16 {
     bytemuck::cast(integers((value & 0xff).wrapping_mul(0x0101_0101)))
+}
+
+#[inline(always)]
+pub(crate) const fn both(value: f64) -> f64x2 {
+    f64x2::from_array([value, value])
+}
+
+/// x and y.
+#[inline(always)]
+pub(crate) const fn lanes(vector: Vec2) -> f64x2 {
+    f64x2::from_array([vector.x, vector.y])
 }

@@ -1,6 +1,5 @@
-use super::GridError;
-use super::scan::{both, lanes};
-use crate::geometry::Vec2;
+use crate::geometry::lanes::{both, lanes};
+use crate::geometry::{Bounds, NumberError, Vec2};
 
 /// The shape of something that moves on a grid. Its position is its centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,14 +13,13 @@ pub enum Body {
 impl Body {
     /// The body itself, unless a size is negative or not finite.
     #[inline]
-    pub fn checked(self) -> Result<Self, GridError> {
-        let check = |name, value: f64| {
-            if (0.0..=f64::MAX).contains(&value) { Ok(self) } else { Err(GridError::BodySize { name, value }) }
-        };
+    pub fn checked(self) -> Result<Self, NumberError> {
+        let check = |name, value| Bounds::NOT_NEGATIVE.check(name, value);
         match self {
-            Self::Circle(radius) => check("radius", radius),
-            Self::Box(size) => check("width", size.x).and_then(|_| check("height", size.y)),
+            Self::Circle(radius) => check("a body's radius", radius)?,
+            Self::Box(size) => check("a body's width", size.x).and(check("a body's height", size.y))?,
         }
+        Ok(self)
     }
 }
 

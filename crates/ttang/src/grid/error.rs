@@ -1,5 +1,5 @@
 use super::Grid;
-use crate::geometry::Vec2;
+use crate::geometry::{NumberError, Vec2};
 
 /// Why a grid could not be made, edited or asked.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -24,14 +24,8 @@ pub enum GridError {
     TooFar(Vec2),
     #[error("cell ({column}, {row}) is outside the {columns} x {rows} grid")]
     Outside { column: i32, row: i32, columns: u32, rows: u32 },
-    #[error("{name} must be finite, not ({}, {})", value.x, value.y)]
-    NotFinite { name: &'static str, value: Vec2 },
-    #[error("a body's {name} must be finite and not negative, not {value}")]
-    BodySize { name: &'static str, value: f64 },
+    #[error(transparent)]
+    Number(#[from] NumberError),
     #[error("there are {positions} positions but {found} {name}")]
     BatchLength { name: &'static str, positions: usize, found: usize },
-}
-
-pub(super) fn finite(name: &'static str, value: Vec2) -> Result<(), GridError> {
-    if value.is_finite() { Ok(()) } else { Err(GridError::NotFinite { name, value }) }
 }

@@ -5,9 +5,11 @@ use wide::i16x8;
 
 use super::Grid;
 use super::body::Shape;
-use super::scan::{Window, both, greater, lanes};
+use super::scan::Window;
 use super::wall::{Hit, exactly};
 use crate::geometry::Vec2;
+use crate::geometry::lanes::{both, lanes, shorts};
+use crate::geometry::scalar::greater;
 
 /// Each straight surface through 2 × 2 cells: the corners of a cell that are behind it, as in
 /// [`Cell::wall_corners`](super::Cell::wall_corners), and the column at which it meets the line between the rows.
@@ -44,12 +46,11 @@ impl Grid {
         if wide | tall > 1 {
             return None;
         }
-        let corners = |x: i32, y: i32| u32::from(self.get(left + x, top + y).wall_corners());
+        let corners = |x: i32, y: i32| i32::from(self.get(left + x, top + y).wall_corners());
         let seen = corners(0, 0) | corners(wide, 0) << 4 | corners(0, tall) << 8 | corners(wide, tall) << 12;
-        let inside = (0xf + 0xf0 * wide as u32) * (1 + 0x100 * tall as u32);
-        let eight = |bits: u32| cast::<_, i16x8>([u64::from(bits) * 0x1_0001_0001_0001; 2]);
-        let ([low, high], seen, inside) = (cast::<_, [i16x8; 2]>(PATTERNS), eight(seen), eight(inside));
-        let matches = |patterns: i16x8| ((patterns ^ seen) & inside).simd_eq(eight(0)).to_bitmask();
+        let inside = (0xf + 0xf0 * wide) * (1 + 0x100 * tall);
+        let ([low, high], seen, inside) = (cast::<_, [i16x8; 2]>(PATTERNS), shorts(seen), shorts(inside));
+        let matches = |patterns: i16x8| ((patterns ^ seen) & inside).simd_eq(shorts(0)).to_bitmask();
         let &[corners, column] = SURFACES.get((matches(low) | matches(high) << 8).trailing_zeros() as usize)?;
 
         let (normal, tolerance) = (self.normal_of(corners), self.tolerance());

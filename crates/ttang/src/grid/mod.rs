@@ -19,7 +19,6 @@
 
 mod body;
 mod cell;
-mod edges;
 mod error;
 mod flat;
 mod layout;
@@ -36,14 +35,14 @@ mod wall;
 
 pub use body::Body;
 pub use cell::Cell;
-pub use edges::WallEdge;
 pub use error::GridError;
 pub use layout::GridLayout;
 pub use mover::{Contact, Movement};
+pub use overlay::WallEdge;
 pub use query::RayHit;
 pub use steering::Steering;
 pub use store::Grid;
 
 pub(crate) use point::SPOKES;
-pub(crate) use scan::{ROUNDER, greater, lesser};
+pub(crate) use scan::ROUNDER;
 pub(crate) use wall::Wall;

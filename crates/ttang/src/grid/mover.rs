@@ -1,10 +1,11 @@
 use super::body::Shape;
-use super::error::finite;
 use super::query::slack_from;
-use super::scan::{Window, both, greater, lanes};
+use super::scan::Window;
 use super::wall::Hit;
 use super::{Body, Grid, GridError};
-use crate::geometry::Vec2;
+use crate::geometry::lanes::{both, lanes};
+use crate::geometry::scalar::greater;
+use crate::geometry::{NumberError, Vec2, check_point};
 
 /// The most straight legs in one move. Entering a door of exactly the body's width from one side takes about 17.
 const MAX_LEGS: u32 = 24;
@@ -92,6 +93,12 @@ impl Grid {
     pub fn move_body(&self, from: Vec2, delta: Vec2, body: Body) -> Result<Movement, GridError> {
         check(from, delta, body)?;
         Ok(self.advance(from, delta, Shape::of(body, self.tolerance())))
+    }
+
+    /// Where [`Grid::move_circle`] ends, for callers that do not need a copy of it inlined.
+    #[inline(never)]
+    pub(crate) fn slid(&self, from: Vec2, delta: Vec2, radius: f64) -> Result<Vec2, GridError> {
+        Ok(self.move_circle(from, delta, radius)?.position)
     }
 
     /// Moves many bodies in place, each exactly as [`Grid::move_body`] would. `body` gives the shape for an index, and
@@ -227,10 +234,10 @@ impl Grid {
 }
 
 #[inline]
-fn check(from: Vec2, delta: Vec2, body: Body) -> Result<(), GridError> {
+fn check(from: Vec2, delta: Vec2, body: Body) -> Result<(), NumberError> {
     if !(lanes(from) * both(0.0)).simd_eq(lanes(delta) * both(0.0)).all() {
-        finite("the position", from)?;
-        finite("the move", delta)?;
+        check_point("the position", from)?;
+        check_point("the move", delta)?;
     }
     body.checked().map(drop)
 }

@@ -37,6 +37,16 @@ impl Grid {
         self.nearest_fit(point, Shape::of(body.checked().ok()?, self.tolerance()), within)
     }
 
+    /// The place in a rectangle where a circle fits that is nearest to `target`, if that is under `distance` away.
+    pub(crate) fn nearest_in(&self, target: Vec2, radius: f64, [min, max]: [Vec2; 2], distance: f64) -> Option<Vec2> {
+        let shape = Shape::Circle(radius.max(64.0 * self.tolerance()));
+        let mut search = Search { grid: self, shape, target, best: None, distance, cell: CellSearch::default() };
+        if gap(target, min, max) < distance {
+            search.solve(min, max);
+        }
+        search.best.filter(|&best| self.holds(best, shape))
+    }
+
     pub(super) fn nearest_fit(&self, point: Vec2, shape: Shape, within: f64) -> Option<Vec2> {
         if self.overlap(point, shape, 1.0).is_some() {
             return Some(point);
@@ -107,7 +117,9 @@ impl Search<'_> {
         let CellRect { x0, y0, x1, y1, .. } = block;
         let (size, middle) = (max - min, (min + max) * 0.5);
         let (first, second, second_is_nearer) = if block.area() == 1 {
-            return self.solve(x0, y0, min, max);
+            let Shape::Point = self.shape else { return self.solve(min, max) };
+            let own = self.grid.wall(x0, y0);
+            return self.offer(Wall { slant: -own.slant, ..own }.closest_point(self.target));
         } else if block.height() == 1 || block.width() > 1 && size.x >= size.y {
             let x = x0.midpoint(x1);
             (CellRect::new(x0, y0, x, y1), CellRect::new(x, y0, x1, y1), self.target.x > middle.x)
@@ -121,8 +133,7 @@ impl Search<'_> {
     }
 
     fn corners(&self, block: CellRect) -> (Vec2, Vec2) {
-        let corner = |x: i32, y: i32| self.grid.layout().cell_to_world(Vec2::new(x.into(), y.into()));
-        (corner(block.x0, block.y0), corner(block.x1, block.y1))
+        (self.grid.vertex(block.x0, block.y0), self.grid.vertex(block.x1, block.y1))
     }
 
     /// Whether the block is all wall, or the part of the body that every place in it shares does not fit.
@@ -153,17 +164,12 @@ impl Search<'_> {
             })
     }
 
-    fn solve(&mut self, column: i32, row: i32, min: Vec2, max: Vec2) {
+    fn solve(&mut self, min: Vec2, max: Vec2) {
         let Self { grid, shape, target, .. } = *self;
-        let own = grid.wall(column, row);
-        if matches!(shape, Shape::Point) {
-            let open = Wall { slant: -own.slant, ..own };
-            return self.offer(open.closest_point(target));
-        }
         if self.is_covered(min, max, QUARTERINGS) {
             return;
         }
-        let area = Wall { slant: Vec2::ZERO, corners: 0b1111, ..own };
+        let area = Wall { column: 0, row: 0, min, max, corners: 0b1111, slant: Vec2::ZERO };
         let mut cell = std::mem::take(&mut self.cell);
         cell.curves.clear();
         cell.walls.clear();

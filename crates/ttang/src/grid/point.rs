@@ -1,10 +1,10 @@
 //! The rules for a body of no size, which would otherwise slip along seams and between corners.
 
 use super::body::Shape;
-use super::scan::lanes;
 use super::wall::{Hit, Wall};
 use super::{Cell, Grid};
 use crate::geometry::Vec2;
+use crate::geometry::lanes::lanes;
 
 /// The eight ways out of a grid vertex in cells, clockwise from east. Octant `k` lies between ways `k` and `k + 1`.
 pub(crate) const SPOKES: [(f64, f64); 8] =

@@ -1,8 +1,8 @@
 use super::body::Shape;
-use super::scan::greater;
 use super::wall::{Hit, Wall};
 use super::{Body, Grid};
 use crate::geometry::Vec2;
+use crate::geometry::scalar::greater;
 
 /// Where a ray or a swept body first meets a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,6 +6,8 @@ use wide::f64x2;
 use super::Grid;
 use super::body::Shape;
 use crate::geometry::Vec2;
+use crate::geometry::lanes::{both, lanes};
+use crate::geometry::scalar::greater;
 
 /// Columns or rows from the first to the last, both included, within the grid and the ring around it.
 pub(crate) type Span = (i32, i32);
@@ -160,27 +162,4 @@ fn each_bit(words: &[u64], (first, last): Span, backwards: bool, mut visit: impl
         }
     }
     true
-}
-
-/// `wide`'s own `splat` becomes a loop when the build is optimised for size.
-#[inline(always)]
-pub(super) const fn both(value: f64) -> f64x2 {
-    f64x2::from_array([value, value])
-}
-
-#[inline(always)]
-pub(super) const fn lanes(vector: Vec2) -> f64x2 {
-    f64x2::from_array([vector.x, vector.y])
-}
-
-// `f64::min` and `max` treat NaN specially, which makes them calls in WebAssembly. These are one instruction.
-
-#[inline(always)]
-pub(crate) fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-pub(crate) fn greater(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }

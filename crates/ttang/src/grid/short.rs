@@ -8,9 +8,11 @@ use wide::f64x2;
 
 use super::Grid;
 use super::body::Shape;
-use super::scan::{Window, both, greater};
+use super::scan::Window;
 use super::wall::{Hit, exactly};
 use crate::geometry::Vec2;
+use crate::geometry::lanes::both;
+use crate::geometry::scalar::greater;
 
 const ZERO: f64x2 = both(0.0);
 const NEVER: f64x2 = both(f64::INFINITY);

@@ -7,6 +7,17 @@ use crate::geometry::bits::below;
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
 
 /// Open, blocked and half cells laid over the world. Every query reads the cells themselves, so it sees every edit.
+///
+/// ```
+/// use ttang::geometry::Vec2;
+/// use ttang::grid::{Grid, GridLayout};
+///
+/// let grid = Grid::from_rows(&["..#..", "..#..", "....."], GridLayout::square(32.0))?;
+/// assert!(grid.is_open(Vec2::new(64.0, 16.0))); // The edge of a wall is open.
+/// let hit = grid.raycast(Vec2::new(16.0, 16.0), Vec2::new(144.0, 16.0));
+/// assert_eq!(hit.map(|hit| (hit.distance, hit.column)), Some((48.0, 2)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Grid {
     columns: u32,
@@ -80,7 +91,7 @@ impl Grid {
         let mut bits = vec![u64::MAX; words_per_row * (rows as usize + 3) + 1];
         for (row, words) in cells.chunks(columns as usize).zip(bits.chunks_mut(words_per_row).skip(1)) {
             for (index, run) in row.chunks(64).enumerate() {
-                let open = run.iter().rfold(0, |open, &cell| open << 1 | u64::from(cell == Cell::Open));
+                let open = Cell::alike(run, &[Cell::Open; 64]);
                 words[index] ^= open << 1;
                 if open >> 63 != 0 {
                     words[index + 1] ^= 1;

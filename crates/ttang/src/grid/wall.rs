@@ -7,8 +7,9 @@ use bytemuck::cast;
 
 use super::Grid;
 use super::body::Shape;
-use super::scan::{both, greater, lanes, lesser};
 use crate::geometry::Vec2;
+use crate::geometry::lanes::{both, lanes};
+use crate::geometry::scalar::{greater, lesser};
 
 /// The rectangle or right triangle that is blocked in one cell.
 #[derive(Clone, Copy)]

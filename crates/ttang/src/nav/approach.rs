@@ -1,13 +1,14 @@
 //! The nearest that a body can get to a goal in a wall or a sealed room.
 
-use super::bits::{run_starts, set_bits};
 use super::climb::Trail;
 use super::layer::{Layer, standing};
 use super::node::{Node, SIDE};
 use super::pieces::PieceId;
 use super::regions::OutOfWork;
 use crate::geometry::Vec2;
-use crate::grid::{Body, Grid, lesser};
+use crate::geometry::bits::runs;
+use crate::geometry::scalar::lesser;
+use crate::grid::{Body, Grid};
 
 /// The most lattice points from which the body is slid toward the goal.
 const MOST_TRIES: usize = 32;
@@ -70,11 +71,22 @@ impl Approach<'_> {
             self.add_nearest_nodes(trail.node, &mut places)?;
         }
         let (mut best, mut least) = (Ending::InSight(self.start), self.start.distance(self.goal));
-        for end in places.iter().flat_map(|&place| [self.slid(place), place]).collect::<Vec<_>>() {
-            if end.distance(self.goal) < least - 1024.0 * grid.tolerance() {
-                let in_sight = grid.can_sweep(self.start, end, body).then_some(Ending::InSight(end));
-                if let Some(ending) = in_sight.or(self.routed(trail.as_ref(), end)?) {
-                    (best, least) = (ending, end.distance(self.goal));
+        // Pushing finds the end of a narrow passage, and the exact search a nook beside the way.
+        for (place, is_exact) in
+            [false, true].into_iter().flat_map(|is_exact| places.iter().map(move |&place| (place, is_exact)))
+        {
+            let (step, most) = (self.layer.lattice.step, least - 1024.0 * grid.tolerance());
+            let other = if is_exact {
+                grid.nearest_in(self.goal, self.radius, [place - step, place + step], most)
+            } else {
+                Some(self.pushed(place))
+            };
+            for end in [other.unwrap_or(place), place] {
+                if end.distance(self.goal) < least - 1024.0 * grid.tolerance() {
+                    let in_sight = grid.can_sweep(self.start, end, body).then_some(Ending::InSight(end));
+                    if let Some(ending) = in_sight.or(self.routed(trail.as_ref(), end)?) {
+                        (best, least) = (ending, end.distance(self.goal));
+                    }
                 }
             }
         }
@@ -91,10 +103,10 @@ impl Approach<'_> {
     }
 
     /// Where the mover comes to rest when pushed toward the goal.
-    fn slid(&self, mut place: Vec2) -> Vec2 {
+    fn pushed(&self, mut place: Vec2) -> Vec2 {
         for _ in 0..4 {
-            let moved = self.grid.move_circle(place, self.goal - place, self.radius).ok();
-            match moved.and_then(|moved| standing(self.grid, moved.position, self.radius)) {
+            let moved = self.grid.slid(place, self.goal - place, self.radius).ok();
+            match moved.and_then(|moved| standing(self.grid, moved, self.radius)) {
                 Some(next) if next.distance(self.goal) < place.distance(self.goal) => place = next,
                 _ => break,
             }
@@ -164,33 +176,40 @@ impl Approach<'_> {
         Ok(())
     }
 
-    /// Offers the nearest node of each of a piece's runs.
+    /// Offers the nearest nodes of each of a piece's runs.
     fn offer(&mut self, piece: PieceId) {
         let seed = self.layer.regions.graph.piece(piece).seed;
         if seed.is_pocket() {
-            return self.offer_node(seed);
+            self.offer_node(seed);
+            return;
         }
         let (left, top) = (seed.chunk().0 * SIDE, seed.chunk().1 * SIDE);
         let aim = (self.layer.lattice.steps(self.goal).x + 0.5) as i32;
         for y in top..top + SIDE {
             let free = self.layer.lattice.window(self.grid, left, y);
-            for first in set_bits(run_starts(free)) {
-                let last = first + (free >> first).trailing_ones() as i32 - 1;
-                let node = Node::at(aim.max(left + first).min(left + last), y);
-                if self.layer.piece_of(self.grid, node) == Some(piece) {
-                    self.offer_node(node);
+            for run in runs(free) {
+                let nearest = aim.max(left + run.start).min(left + run.end - 1);
+                if self.layer.piece_of(self.grid, Node::at(nearest, y)) != Some(piece) {
+                    continue;
+                }
+                for (mut x, way) in [(nearest, 1), (nearest - 1, -1)] {
+                    while run.contains(&(x - left)) && self.offer_node(Node::at(x, y)) {
+                        x += way;
+                    }
                 }
             }
         }
     }
 
-    fn offer_node(&mut self, node: Node) {
+    /// Keeps a node if it is near enough, and says whether it is.
+    fn offer_node(&mut self, node: Node) -> bool {
         let place = self.layer.lattice.place(node);
         let distance = place.distance(self.goal);
         if distance <= self.worth() {
             self.hunt.least = Some(lesser(distance, self.hunt.least.unwrap_or(distance)));
             self.hunt.nodes.push((distance, place));
         }
+        distance <= self.worth()
     }
 
     fn distance_to(&self, (column, row): (i32, i32)) -> f64 {

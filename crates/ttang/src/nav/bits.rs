@@ -12,16 +12,6 @@ pub(super) fn run_starts(word: u64) -> u64 {
     word & !(word << 1)
 }
 
-/// The places of the set bits, lowest first.
-#[inline]
-pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = i32> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as i32);
-        word &= word.wrapping_sub(1);
-        place
-    })
-}
-
 /// A bit for each of the 64 cells from (column, row) rightwards that is in the grid and not wholly open.
 #[inline]
 pub(super) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
@@ -35,19 +25,7 @@ pub(super) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
 #[inline(never)]
 pub(super) fn half_window(grid: &Grid, column: i32, row: i32) -> u64 {
     let (walls, cells) = (wall_window(grid, column, row), &grid.row(row as u32)[column as usize..]);
-    if walls == 0 { 0 } else { walls & !blocked_bits(&cells[..cells.len().min(64)]) }
-}
-
-/// A bit for each of up to 64 cells that is wholly blocked.
-#[inline]
-fn blocked_bits(cells: &[Cell]) -> u64 {
-    const BLOCKED: wide::i8x16 = wide::i8x16::from_array([Cell::Blocked as i8; 16]);
-    let (blocks, rest) = cells.as_chunks::<16>();
-    let last = rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == Cell::Blocked));
-    blocks.iter().rev().fold(last, |word, block| {
-        let same = bytemuck::pod_read_unaligned::<wide::i8x16>(bytemuck::cast_slice(block)).simd_eq(BLOCKED);
-        word << 16 | u64::from(same.to_bitmask())
-    })
+    if walls == 0 { 0 } else { walls & !Cell::alike(&cells[..cells.len().min(64)], &[Cell::Blocked; 64]) }
 }
 
 /// Swaps ever smaller blocks across the diagonal.

@@ -8,7 +8,8 @@ use super::footprint::Footprint;
 use super::lattice::Lattice;
 use super::node::Node;
 use crate::geometry::Vec2;
-use crate::grid::{Body, Grid, Wall, lesser};
+use crate::geometry::scalar::lesser;
+use crate::grid::{Body, Grid, Wall};
 
 const MOST_LEGS: usize = 24;
 /// The way that level ridges are walked. No wall is square to it.

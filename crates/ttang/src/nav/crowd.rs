@@ -1,5 +1,3 @@
-use super::bits::set_bits;
-use super::error::{check_distance, check_point};
 use super::jostle::Jostle;
 use super::lattice::Lattice;
 use super::layer::Layer;
@@ -8,7 +6,11 @@ use super::signs::Signs;
 use super::tiers::Tiers;
 use super::{FlowField, NavError, Navigator};
 use crate::geometry::Vec2;
-use crate::grid::{Body, Grid, GridError, ROUNDER, greater, lesser};
+use crate::geometry::bits::ones;
+use crate::geometry::lanes::{both, lanes};
+use crate::geometry::scalar::{greater, lesser};
+use crate::geometry::{Bounds, check_point};
+use crate::grid::{Body, Grid, GridError, ROUNDER};
 
 /// The most parts that one step is cut into. A step longer than that many radii, or half cells, falls short.
 const MOST_PARTS: f64 = 64.0;
@@ -23,8 +25,23 @@ const MOST_BINS: f64 = (1 << (31 - BIN_BITS)) as f64;
 ///
 /// A body waits for those nearer the goal and slips round them, and one with nobody ahead is not held back, so doors
 /// do not jam. Walls come last: any move that might touch one goes through the mover, so no push can put a body in one.
-/// This holds only buffers: the
-/// positions are the whole state.
+/// This holds only buffers: the positions are the whole state.
+///
+/// ```
+/// use ttang::geometry::Vec2;
+/// use ttang::grid::{Grid, GridLayout};
+/// use ttang::nav::{Crowd, FlowField, Navigator};
+///
+/// let grid = Grid::from_rows(&["...#...", ".......", "...#..."], GridLayout::square(32.0))?;
+/// let (mut navigator, mut field, mut crowd) = (Navigator::default(), FlowField::new(6.0)?, Crowd::default());
+/// let mut rats = vec![Vec2::new(16.0, 16.0); 5];
+/// field.set_goals(&[Vec2::new(200.0, 48.0)])?;
+/// for _ in 0..200 {
+///     crowd.step(&mut navigator, &grid, &mut field, &mut rats, &[90.0 / 60.0])?;
+/// }
+/// assert!(rats.iter().all(|rat| rat.x > 128.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Crowd {
     spots: Vec<Spot>,
@@ -71,11 +88,12 @@ impl Crowd {
             }
             .into());
         }
-        positions
-            .iter()
-            .find(|position| !position.is_finite())
-            .map_or(Ok(()), |&bad| check_point("a position", bad))?;
-        distances.iter().try_for_each(|&distance| check_distance(distance))?;
+        // Only a number that is not finite gives anything but zero when multiplied by it.
+        let noughts = positions.iter().fold(both(0.0), |all, &position| all | lanes(position) * both(0.0));
+        if !noughts.simd_eq(both(0.0)).all() {
+            positions.iter().try_for_each(|&position| check_point("a position", position).map(drop))?;
+        }
+        distances.iter().try_for_each(|&distance| Bounds::NOT_NEGATIVE.check("a distance", distance))?;
         let radius = field.radius();
         let layer = navigator.layer(grid, radius)?;
         let signs = &mut field.signs;
@@ -160,15 +178,15 @@ impl Crowd {
                 let is_short = (way.x.abs() < lattice.step.x) & (way.y.abs() < lattice.step.y);
                 near_walls = near_walls << 1 | u64::from(!(is_short & signs[nth].is_roomy()));
             }
-            for nth in set_bits(near_walls).map(|nth| nth as usize) {
+            for nth in ones(near_walls).map(|nth| nth as usize) {
                 near_walls ^= u64::from(signs[nth].is_clear_to(lattice.steps(positions[nth]))) << nth;
             }
             let mut left = 0;
-            for nth in set_bits(near_walls) {
+            for nth in ones(near_walls) {
                 (starts[left], ways[left], left) = (starts[nth as usize], ways[nth as usize], left + 1);
             }
             part.grid.move_bodies(&mut starts[..left], &ways[..left], |_| body, &mut [])?;
-            set_bits(near_walls).zip(&starts).for_each(|(nth, &end)| positions[nth as usize] = end);
+            ones(near_walls).zip(&starts).for_each(|(nth, &end)| positions[nth as usize] = end);
         }
         Ok(())
     }

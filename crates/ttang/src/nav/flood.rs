@@ -1,10 +1,9 @@
-use super::bits::set_bits;
-use super::lattice::{Lattice, Plane};
+use super::lattice::{Lattice, Plane, Stops};
 use super::node::{Costs, Node, STEPS};
 use super::queue::Queue;
 use super::scan::{can_step, ways_on};
-use super::stops::Stops;
 use crate::geometry::CellRect;
+use crate::geometry::bits::ones;
 use crate::grid::Grid;
 
 /// The longer straight step costs `1 << COST_BITS`, which leaves 32 bits room for 16 million steps.
@@ -182,7 +181,7 @@ impl Flood {
         let Self { pages, queue, exits, costs, .. } = self;
         let points = &mut pages[index].as_mut().expect("it has a mark").points;
         let mut fill = Fill { points, free, stops, queue, exits, costs };
-        for way in set_bits(ways.into()) {
+        for way in ones(ways.into()) {
             if way % 2 == 0 { fill.straight(x, y, way as usize, mark) } else { fill.diagonal(x, y, way as usize, mark) }
         }
         let has_links = stops.links[(y & 63) as usize] >> (x & 63) & 1 != 0;

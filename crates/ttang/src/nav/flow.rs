@@ -1,5 +1,5 @@
 use super::climb::Trail;
-use super::error::{check_point, check_radius};
+use super::error::check_radius;
 use super::flood::{Flood, Mark, Onward};
 use super::lattice::Lattice;
 use super::layer::{Layer, standing};
@@ -7,6 +7,7 @@ use super::node::Node;
 use super::path::length_of;
 use super::signs::Signs;
 use super::{NavError, Navigator};
+use crate::geometry::check_point;
 use crate::geometry::{Cursor, News, Vec2};
 use crate::grid::{Body, Grid};
 
@@ -18,6 +19,19 @@ const LOOK_AHEAD: u32 = 6;
 /// It spreads from the goals only as far as the furthest point asked about, and starts again when one moves by half a
 /// cell or an edit touches what it covers. For a [`Crowd`](super::Crowd), only the part near the goals starts again that
 /// often: bodies further off head for a place near each goal, which moves seldom.
+///
+/// ```
+/// use ttang::geometry::Vec2;
+/// use ttang::grid::{Grid, GridLayout};
+/// use ttang::nav::{FlowField, Navigator};
+///
+/// let grid = Grid::from_rows(&["..#..", "..#..", "....."], GridLayout::square(32.0))?;
+/// let mut field = FlowField::new(10.0)?;
+/// field.set_goals(&[Vec2::new(144.0, 16.0)])?;
+/// let heading = field.heading(&mut Navigator::default(), &grid, Vec2::new(48.0, 16.0))?;
+/// assert!(heading.is_some_and(|heading| heading.direction.y > 0.0)); // Down, round the wall.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct FlowField {
     radius: f64,
@@ -85,7 +99,7 @@ impl FlowField {
         if goals.len() > Self::MAX_GOALS {
             return Err(NavError::Goals(goals.len()));
         }
-        goals.iter().try_for_each(|&goal| check_point("a goal", goal))?;
+        goals.iter().try_for_each(|&goal| check_point("a goal", goal).map(drop))?;
         self.replace_goals(goals);
         Ok(())
     }

@@ -1,12 +1,25 @@
-use super::error::{check_distance, check_point, check_radius};
+use super::error::check_radius;
 use super::search::is_walkable;
 use super::{NavError, Navigator, Path};
+use crate::geometry::{Bounds, check_point};
 use crate::geometry::{Cursor, Vec2};
 use crate::grid::Grid;
 
 /// Walks a round body to a goal with the mover, planning again whenever its way is lost.
 ///
 /// The game keeps the body's position, and may push it about between steps.
+///
+/// ```
+/// use ttang::geometry::Vec2;
+/// use ttang::grid::{Grid, GridLayout};
+/// use ttang::nav::{Follower, Navigator};
+///
+/// let grid = Grid::from_rows(&["..#..", "..#..", "....."], GridLayout::square(32.0))?;
+/// let mut follower = Follower::new(10.0)?;
+/// follower.set_goal(Some(Vec2::new(144.0, 16.0)))?;
+/// assert!(follower.step(&mut Navigator::default(), &grid, Vec2::new(16.0, 16.0), 300.0)?.reached);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Follower {
     radius: f64,
@@ -56,9 +69,9 @@ impl Follower {
         position: Vec2,
         mut distance: f64,
     ) -> Result<Progress, NavError> {
-        check_distance(distance)?;
+        Bounds::NOT_NEGATIVE.check("a distance", distance)?;
         // This takes the body out of any wall that was painted over it.
-        let mut position = grid.move_circle(position, Vec2::ZERO, self.radius)?.position;
+        let mut position = grid.slid(position, Vec2::ZERO, self.radius)?;
         let Some(goal) = self.goal else { return Ok(Progress { position, arrived: true, reached: false }) };
         if !self.keeps_plan(grid, position) {
             self.path = navigator.find_path(grid, position, goal, self.radius)?;
@@ -67,8 +80,7 @@ impl Follower {
         while let Some(&turn) = self.path.points.get(passed + 1).filter(|_| distance > 0.0) {
             let left = position.distance(turn);
             let way = if left <= distance { turn - position } else { (turn - position) * (distance / left) };
-            let moved = grid.move_circle(position, way, self.radius)?;
-            position = moved.position;
+            position = grid.slid(position, way, self.radius)?;
             if left > distance || position.distance(turn) > 1024.0 * grid.tolerance() {
                 break;
             }

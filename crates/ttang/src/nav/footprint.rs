@@ -1,4 +1,5 @@
-use super::bits::{half_window, run_starts, set_bits, span, wall_window};
+use super::bits::{half_window, run_starts, span, wall_window};
+use crate::geometry::bits::ones;
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Body, Cell, Grid, Wall};
 
@@ -75,7 +76,7 @@ impl Footprint {
                     continue;
                 }
                 let blocked = walls & !half_window(grid, x, y);
-                for first in set_bits(run_starts(blocked) | walls & !blocked) {
+                for first in ones(run_starts(blocked) | walls & !blocked) {
                     let kind = Cell::ALL[1..].iter().position(|&kind| kind == grid.get(x + first, y)).unwrap_or(0);
                     let more = ((blocked >> first).trailing_ones() as i32 - 1).max(0);
                     let (x, y) = (2 * (x + first) - left, 2 * y - reach_y - top);

@@ -1,9 +1,10 @@
-use super::jumps::{COST_BITS, Jumps};
-use super::lattice::Lattice;
-use super::node::{Costs, Node};
+use super::jumps::Jumps;
+use super::lattice::{COST_BITS, Lattice};
+use super::node::Node;
 use super::queue::Queue;
 use super::regions::OutOfWork;
 use super::scan::{ANY_WAY, is_direct};
+use crate::geometry::bits::ones;
 use crate::grid::Grid;
 
 const NONE: u32 = u32::MAX;
@@ -19,7 +20,6 @@ pub(super) struct Frontier {
     /// The cost of the start. Each search begins so far below the last that all its visits look dearer than any new one,
     /// which saves clearing them.
     base: i64,
-    costs: Costs,
     goal: Node,
     /// The cheapest whole route so far, and its last arrival before the goal.
     best: (i64, u32),
@@ -43,12 +43,12 @@ impl Frontier {
             self.visits.clear();
             self.base = i64::MAX / 2;
         }
-        (self.costs, self.goal, self.best) = (Costs::new(lattice.step, COST_BITS), goal, (i64::MAX, NONE));
+        (self.goal, self.best) = (goal, (i64::MAX, NONE));
         let first = jumps.jump_to(lattice, start, ANY_WAY);
         self.make_room(jumps);
         self.visits[first.number as usize] = Visit { cost: self.base, parent: NONE, open: first.arrival };
         // Buckets must fall in the same places whatever the base is, so keys leave it out.
-        let estimate = self.costs.octile(goal.xy().0 - start.xy().0, goal.xy().1 - start.xy().1);
+        let estimate = lattice.costs.octile(goal.xy().0 - start.xy().0, goal.xy().1 - start.xy().1);
         self.queue.reset(BUCKET_BITS, estimate);
         self.queue.push(estimate, u64::from(first.number) << 32 | u64::from(first.arrival));
     }
@@ -61,7 +61,7 @@ impl Frontier {
         jumps: &mut Jumps,
         limit: u64,
     ) -> Result<Option<Vec<Node>>, OutOfWork> {
-        let (costs, base, (goal_x, goal_y)) = (self.costs, self.base, self.goal.xy());
+        let (costs, base, (goal_x, goal_y)) = (lattice.costs, self.base, self.goal.xy());
         while let Some(item) = self.queue.pop() {
             if self.queue.floor() >= self.best.0 {
                 break;
@@ -81,13 +81,21 @@ impl Frontier {
                     self.best = (total, index);
                 }
             }
-            for jump in &jumps.jumps[arrival.jumps()] {
-                let (next_x, next_y) = (i32::from(jump.x), i32::from(jump.y));
-                let cost = cost + costs.octile(next_x - x, next_y - y) + jump.detour();
-                let visit = &mut self.visits[jump.number as usize];
-                if cost < visit.cost {
+            // Which jumps are improvements is a coin toss, so they are listed first, with no branch.
+            for some in jumps.jumps[arrival.jumps()].chunks(32) {
+                let mut better = 0;
+                for (nth, jump) in some.iter().enumerate() {
+                    better |= u64::from(cost + jump.cost < self.visits[jump.number as usize].cost) << nth;
+                }
+                for jump in ones(better).map(|nth| &some[nth as usize]) {
+                    let (cost, visit) = (cost + jump.cost, &mut self.visits[jump.number as usize]);
+                    // A link and a scan may end at one node.
+                    if cost >= visit.cost {
+                        continue;
+                    }
                     *visit = Visit { cost, parent: index, open: jump.arrival };
-                    let estimate = cost - base + costs.octile(goal_x - next_x, goal_y - next_y);
+                    let (x, y) = jumps.arrivals[jump.arrival as usize].node.xy();
+                    let estimate = cost - base + costs.octile(goal_x - x, goal_y - y);
                     self.queue.push(estimate, u64::from(jump.number) << 32 | u64::from(jump.arrival));
                 }
             }

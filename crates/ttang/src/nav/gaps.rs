@@ -1,6 +1,7 @@
 use std::ops::Range;
 
-use super::bits::{half_window, set_bits, span, wall_window};
+use super::bits::{half_window, span, wall_window};
+use crate::geometry::bits::ones;
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Body, Grid, SPOKES};
 
@@ -40,7 +41,7 @@ pub(super) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>) -> Vec<Gap>
             let (one, any, halves) =
                 (upper ^ lower, upper | lower, half_window(grid, x - 1, y - 1) | half_window(grid, x - 1, y));
             let corners = one & !(any >> 1) | one >> 1 & !any | halves | halves >> 1;
-            for offset in set_bits(corners & span(0, (near.x1 - x - 1).min(62))) {
+            for offset in ones(corners & span(0, (near.x1 - x - 1).min(62))) {
                 add_gaps_at(grid, (x + offset, y), &widths, &mut gaps);
             }
         }
@@ -59,7 +60,7 @@ pub(super) fn grown(cells: CellRect, (columns, rows): (i32, i32)) -> CellRect {
 
 fn add_gaps_at(grid: &Grid, vertex: (i32, i32), widths: &Range<f64>, gaps: &mut Vec<Gap>) {
     let Some(sides) = jutting_sides(grid, vertex) else { return };
-    let (from, known, noise) = (place(grid, vertex), gaps.len(), 16.0 * grid.tolerance());
+    let (from, known, noise) = (grid.vertex(vertex.0, vertex.1), gaps.len(), 16.0 * grid.tolerance());
     let range = range_from(grid, from, widths.end);
     grid.each_wall_in(grid.spans(from, from, Vec2::new(range, range)), |column, row| {
         let gap = Gap { from, to: grid.wall(column, row).closest_point(from) };
@@ -87,7 +88,7 @@ fn range_from(grid: &Grid, corner: Vec2, most: f64) -> f64 {
 
 fn is_found_from_other_end(grid: &Grid, vertex: (i32, i32), to: Vec2, noise: f64) -> bool {
     let other = grid.cell_at(to + grid.cell_size() * 0.5);
-    other < vertex && place(grid, other).distance(to) <= noise && jutting_sides(grid, other).is_some()
+    other < vertex && grid.vertex(other.0, other.1).distance(to) <= noise && jutting_sides(grid, other).is_some()
 }
 
 /// The directions of a wall's two sides from a grid vertex, if more than half of the way round it is open.
@@ -101,8 +102,4 @@ fn jutting_sides(grid: &Grid, (column, row): (i32, i32)) -> Option<[Vec2; 2]> {
         let side = Vec2::new(x * size.x, y * size.y);
         side / side.length()
     }))
-}
-
-fn place(grid: &Grid, (column, row): (i32, i32)) -> Vec2 {
-    grid.layout().cell_to_world(Vec2::new(column.into(), row.into()))
 }

@@ -1,14 +1,10 @@
 use super::lattice::Lattice;
-use super::node::{Costs, Node, SIDE};
+use super::node::{Node, SIDE};
 use super::numbering::Numbering;
 use super::scan::{ANY_WAY, Scan};
 use crate::geometry::CellRect;
 use crate::grid::Grid;
 
-/// The longer straight step costs `1 << COST_BITS` in a search.
-pub(super) const COST_BITS: u32 = 26;
-/// A link's detour is kept this many bits coarser than costs, to fit 32 bits.
-const DETOUR_SHIFT: u32 = 10;
 const NEVER: u32 = u32::MAX;
 
 /// The results of scans, kept so that each is made once.
@@ -45,17 +41,7 @@ pub(super) struct Arrival {
 pub(super) struct Jump {
     pub arrival: u32,
     pub number: u32,
-    pub x: u16,
-    pub y: u16,
-    detour: u32,
-}
-
-impl Jump {
-    /// What it costs beyond the octile distance.
-    #[inline]
-    pub fn detour(&self) -> i64 {
-        i64::from(self.detour) << DETOUR_SHIFT
-    }
+    pub cost: i64,
 }
 
 impl Arrival {
@@ -95,8 +81,7 @@ impl Jumps {
             *arrival = self.arrivals.len() as u32;
             self.arrivals.push(Arrival { node, number, epoch: NEVER, first: 0, count: 0, way, area: [0; 4] });
         }
-        let (x, y) = node.xy();
-        Jump { arrival: *arrival, number, x: x as u16, y: y as u16, detour: 0 }
+        Jump { arrival: *arrival, number, cost: 0 }
     }
 
     /// An arrival, with its jumps up to date.
@@ -130,16 +115,17 @@ impl Jumps {
         let area = scan.area;
         arrival.area = [area.x0 as u16, area.y0 as u16, area.x1 as u16 - 1, area.y1 as u16 - 1];
 
-        let end = self.jumps.len();
+        let (end, costs) = (self.jumps.len(), lattice.costs);
         for nth in 0..self.found.len() {
-            let (x, y, way) = self.found[nth];
-            let jump = self.jump_to(lattice, Node::at(x, y), way);
-            self.jumps.push(jump);
+            let (to_x, to_y, way) = self.found[nth];
+            let jump = self.jump_to(lattice, Node::at(to_x, to_y), way);
+            self.jumps.push(Jump { cost: costs.octile(to_x - x, to_y - y), ..jump });
         }
         for link in lattice.links(node.chunk()).leaving(node).map(|(_, link)| link) {
-            let (jump, costs) = (self.jump_to(lattice, link.to, ANY_WAY), Costs::new(lattice.step, COST_BITS));
-            let detour = costs.of(link.length) - costs.octile(i32::from(jump.x) - x, i32::from(jump.y) - y);
-            self.jumps.push(Jump { detour: (detour >> DETOUR_SHIFT).max(1) as u32, ..jump });
+            let jump = self.jump_to(lattice, link.to, ANY_WAY);
+            // The estimate must not fall by more than the way costs.
+            let least = costs.octile(link.to.xy().0 - x, link.to.xy().1 - y) + 1;
+            self.jumps.push(Jump { cost: costs.of(link.length).max(least), ..jump });
         }
         let count = self.jumps.len() - end;
         if count <= usize::from(arrival.count) {

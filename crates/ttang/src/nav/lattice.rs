@@ -2,13 +2,15 @@ use super::bits::{span, transposed, wall_window};
 use super::footprint::Footprint;
 use super::gaps::grown;
 use super::links::Links;
-use super::node::{Node, SIDE};
-use super::stops::Stops;
+use super::node::{Costs, Node, SIDE};
 use crate::geometry::{CellRect, Region, Vec2};
 use crate::grid::Grid;
 
 /// The work charged for building a chunk, where looking at one node is 1.
 pub(super) const CHUNK_WORK: u64 = 64;
+
+/// The longer straight step costs `1 << COST_BITS` in a search.
+pub(super) const COST_BITS: u32 = 26;
 
 /// The unit of a rectangle of chunks.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +29,7 @@ pub(super) struct Lattice {
     origin: Vec2,
     /// The distance between nodes.
     pub step: Vec2,
+    pub costs: Costs,
     /// Nodes a world unit.
     density: Vec2,
     /// The chunks that cover the grid. A ring of blocked ones lies around them.
@@ -49,6 +52,15 @@ struct Chunk {
     stops: Option<Box<Stops>>,
 }
 
+/// Where a straight scan across one chunk must stop: at a wall, at a link, or where a wall beside it has just ended.
+#[derive(Debug)]
+pub(super) struct Stops {
+    /// A word for each row or column, for scans east, south, west and north.
+    pub straight: [[u64; 64]; 4],
+    /// The starts of links, by rows.
+    pub links: [u64; 64],
+}
+
 impl Lattice {
     pub fn new(grid: &Grid, body: Option<Footprint>) -> Self {
         let per_cell = if body.is_some() { 2 } else { 1 };
@@ -59,7 +71,19 @@ impl Lattice {
         let (chunks, stamps) = ((0..count).map(|_| None).collect(), vec![0; count]);
         let bytes = count * 20 + body.as_ref().map_or(0, Footprint::bytes);
         let density = Vec2::new(1.0 / step.x, 1.0 / step.y);
-        Self { body, origin, step, density, extent, chunks, stamps, epoch: 0, work: 0, bytes }
+        Self {
+            body,
+            origin,
+            step,
+            costs: Costs::new(step, COST_BITS),
+            density,
+            extent,
+            chunks,
+            stamps,
+            epoch: 0,
+            work: 0,
+            bytes,
+        }
     }
 
     /// The number of chunks, with the ring.
@@ -234,6 +258,32 @@ impl Lattice {
         let links = Links::find(self, grid, chunk);
         self.bytes += links.bytes();
         self.chunks[index].as_mut().expect("it was just built").links = Some(links);
+    }
+}
+
+impl Stops {
+    fn find(lattice: &mut Lattice, grid: &Grid, (column, row): (i32, i32)) -> Self {
+        let mut stops = Self { straight: [[0; 64]; 4], links: [0; 64] };
+        for axis in 0..2 {
+            // The chunk's lines with one more on each side, and the same for the chunks before and after it.
+            let mut lines = [[0; 66]; 3];
+            for (along, lines) in (-1..).zip(&mut lines) {
+                for (across, to, from) in [(-1, 0, 63..64), (0, 1, 0..64), (1, 65, 0..1)] {
+                    let chunk = if axis == 0 { (column + along, row + across) } else { (column + across, row + along) };
+                    lines[to..to + from.len()].copy_from_slice(&lattice.free(grid, chunk)[axis][from]);
+                }
+            }
+            let ([before, own, after], links) = (&lines, lattice.linked(grid, (column, row)).1);
+            let rising = |line: usize| own[line] & !(own[line] << 1 | before[line] >> 63);
+            let falling = |line: usize| own[line] & !(own[line] >> 1 | after[line] << 63);
+            for line in 0..64 {
+                let always = !own[line + 1] | links.starts(axis, line);
+                stops.links[line] = links.starts(0, line);
+                stops.straight[axis][line] = always | rising(line) | rising(line + 2);
+                stops.straight[axis + 2][line] = always | falling(line) | falling(line + 2);
+            }
+        }
+        stops
     }
 }
 

@@ -1,10 +1,11 @@
-use super::bits::{half_window, set_bits, span};
+use super::bits::{half_window, span};
 use super::climb::{Climber, Trail};
 use super::footprint::Footprint;
 use super::gaps::{gaps, grown};
 use super::lattice::{Lattice, Plane};
 use super::node::{Node, SIDE};
 use super::path::length_of;
+use crate::geometry::bits::ones;
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Body, Grid};
 
@@ -86,11 +87,14 @@ impl Links {
     fn add_diagonals(&mut self, lattice: &mut Lattice, grid: &Grid, chunk: (i32, i32), body: Body) {
         let left = chunk.0 * SIDE;
         for y in chunk.1 * SIDE..(chunk.1 + 1) * SIDE {
-            for dx in [-1, 1] {
-                let walled = lattice.window(grid, left, y) & !lattice.window(grid, left + dx, y);
+            let own = lattice.window(grid, left, y);
+            // Such a step has a blocked node above or below its start.
+            let own = own & !(lattice.window(grid, left, y - 1) & lattice.window(grid, left, y + 1));
+            for dx in [-1, 1].into_iter().filter(|_| own != 0) {
+                let walled = own & !lattice.window(grid, left + dx, y);
                 for dy in [-1, 1].into_iter().filter(|_| walled != 0) {
                     let beyond = lattice.window(grid, left + dx, y + dy) & !lattice.window(grid, left, y + dy);
-                    for x in set_bits(walled & beyond) {
+                    for x in ones(walled & beyond) {
                         let ends = [Node::at(left + x, y), Node::at(left + x + dx, y + dy)];
                         let points = ends.map(|node| lattice.place(node));
                         // Always downwards, so that the twins agree.

@@ -51,9 +51,7 @@ mod reach;
 mod regions;
 mod scan;
 mod search;
-mod sets;
 mod signs;
-mod stops;
 mod taut;
 mod tiers;
 

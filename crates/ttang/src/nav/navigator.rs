@@ -1,4 +1,4 @@
-use super::error::{check_point, check_radius};
+use super::error::check_radius;
 use super::frontier::Frontier;
 use super::layer::{Layer, standing};
 use super::node::Node;
@@ -6,6 +6,7 @@ use super::scan::{bend, is_direct};
 use super::search::Job;
 use super::{CellPath, NavError, Path};
 use crate::geometry::Vec2;
+use crate::geometry::check_point;
 use crate::grid::{Body, Cell, Grid};
 
 /// What is known is kept for this many radii, the least recently used going first.
@@ -19,6 +20,18 @@ const ALWAYS_KEPT: usize = 4;
 /// It needs no preparing and no telling about edits: each call reads the grid's changes and drops only what they
 /// touched. Answers never depend on what was asked before. Keep one for each grid, since another grid makes it start
 /// afresh.
+///
+/// ```
+/// use ttang::geometry::Vec2;
+/// use ttang::grid::{Grid, GridLayout};
+/// use ttang::nav::Navigator;
+///
+/// let grid = Grid::from_rows(&["..#..", "..#..", "....."], GridLayout::square(32.0))?;
+/// let path = Navigator::default().find_path(&grid, Vec2::new(16.0, 16.0), Vec2::new(70.0, 16.0), 10.0)?;
+/// assert!(!path.reached); // The goal is in the wall, so the path ends beside it.
+/// assert_eq!(path.points, [Vec2::new(16.0, 16.0), Vec2::new(54.0, 16.0)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Navigator {
     /// The latest last.

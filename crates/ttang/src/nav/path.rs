@@ -28,6 +28,12 @@ pub struct CellPath {
 }
 
 impl CellPath {
+    /// The number of cells on the way, with both ends.
+    pub fn cell_count(&self) -> usize {
+        let steps = |leg: &[(i32, i32)]| leg[0].0.abs_diff(leg[1].0).max(leg[0].1.abs_diff(leg[1].1)) as usize;
+        self.turns.len().min(1) + self.turns.windows(2).map(steps).sum::<usize>()
+    }
+
     /// The column and row of every cell on the way.
     pub fn cells(&self) -> impl Iterator<Item = (i32, i32)> {
         let (mut turns, mut next) = (self.turns.iter().peekable(), self.turns.first().copied());

@@ -1,7 +1,8 @@
-use super::bits::{run_starts, set_bits};
+use super::bits::run_starts;
 use super::lattice::{CHUNK_WORK, Lattice};
 use super::node::{Node, SIDE};
-use super::sets::Sets;
+use crate::geometry::Sets;
+use crate::geometry::bits::ones;
 use crate::grid::Grid;
 
 /// The label of a piece that no search has visited.
@@ -60,9 +61,9 @@ impl Pieces {
         let (free, links) = lattice.linked(grid, chunk);
         let mut pieces = Self { list: Vec::new(), wired: false, rows: free[0], first_runs: [0; 64], runs: Vec::new() };
         let mut sets = pieces.join_runs();
-        pieces.runs.reserve_exact(sets.len());
+        pieces.runs.reserve_exact(sets.parents.len());
         for (y, &row) in (0..).zip(&free[0]) {
-            for x in set_bits(run_starts(row)) {
+            for x in ones(run_starts(row)) {
                 let root = sets.root(pieces.runs.len() as u32) as usize;
                 let known = pieces.runs.get(root).copied();
                 let number = known.unwrap_or_else(|| pieces.add(Node::at(chunk.0 * SIDE + x, chunk.1 * SIDE + y)));
@@ -95,12 +96,12 @@ impl Pieces {
         let mut sets = Sets::default();
         for y in 0..SIDE {
             let row = self.rows[y as usize];
-            self.first_runs[y as usize] = sets.len() as u16;
+            self.first_runs[y as usize] = sets.parents.len() as u16;
             for _ in 0..run_starts(row).count_ones() {
                 sets.add();
             }
             let above = if y == 0 { 0 } else { self.rows[y as usize - 1] };
-            for x in set_bits(run_starts(row & above)) {
+            for x in ones(run_starts(row & above)) {
                 sets.join(self.run_at(x, y) as u32, self.run_at(x, y - 1) as u32);
             }
         }
@@ -172,7 +173,7 @@ impl PieceGraph {
             } else {
                 ours & lattice.free(grid, (column + dx, row + dy))[axis][63 - line as usize]
             };
-            for along in set_bits(run_starts(both)) {
+            for along in ones(run_starts(both)) {
                 let (x, y) = if dx == 0 { (along, line) } else { (line, along) };
                 let (x, y) = (column * SIDE + x, row * SIDE + y);
                 contacts.push((Node::at(x, y), Node::at(x + dx, y + dy)));

@@ -15,6 +15,7 @@ pub(super) struct Queue {
     occupied: Vec<u64>,
     /// Each item with the entry beneath it.
     entries: Vec<(u64, u32)>,
+    /// The first of a chain of unused entries, which ends one past the last.
     spare: u32,
 }
 
@@ -27,7 +28,7 @@ impl Queue {
         }
         self.occupied.resize(BUCKETS / 64, 0);
         self.entries.clear();
-        (self.shift, self.current, self.length, self.spare) = (shift, least >> shift, 0, NONE);
+        (self.shift, self.current, self.length, self.spare) = (shift, least >> shift, 0, 0);
     }
 
     /// No key still queued is below this.
@@ -40,18 +41,15 @@ impl Queue {
     #[inline(always)]
     pub fn push(&mut self, key: i64, item: u64) {
         let bucket = (key >> self.shift).clamp(self.current, self.current + BUCKETS as i64 - 1) as usize % BUCKETS;
+        if self.spare as usize >= self.entries.len() {
+            self.grow();
+        }
         let (word, bit) = (&mut self.occupied[bucket / 64], 1 << (bucket % 64));
-        let head = &mut self.heads[bucket];
-        let entry = (item, if *word & bit == 0 { NONE } else { *head });
+        let beneath =
+            std::mem::replace(&mut self.heads[bucket], self.spare) | u32::from(*word & bit == 0).wrapping_neg();
         *word |= bit;
         self.length += 1;
-        if let Some(spare) = self.entries.get_mut(self.spare as usize) {
-            *head = self.spare;
-            self.spare = std::mem::replace(spare, entry).1;
-        } else {
-            *head = self.entries.len() as u32;
-            self.entries.push(entry);
-        }
+        self.spare = std::mem::replace(&mut self.entries[self.spare as usize], (item, beneath)).1;
     }
 
     #[inline(always)]
@@ -72,5 +70,11 @@ impl Queue {
         self.occupied[bucket / 64] &= !(u64::from(*beneath == NONE) << (bucket % 64));
         *beneath = std::mem::replace(&mut self.spare, head);
         Some(*item)
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let first = self.entries.len() as u32;
+        self.entries.extend((first + 1..first + 33).map(|next| (0, next)));
     }
 }

@@ -1,10 +1,10 @@
-use super::error::check_point;
 use super::gaps::gaps;
 use super::layer::{Layer, standing};
 use super::navigator::check_size;
 use super::node::{Node, STEPS};
 use super::pieces::PieceId;
 use super::{Gap, NavError, Navigator};
+use crate::geometry::check_point;
 use crate::geometry::{CellRect, Rect, Vec2};
 use crate::grid::{Body, Cell, Grid};
 
@@ -20,10 +20,10 @@ pub enum Reach {
     Reached,
 }
 
-/// Each gives one value a cell, row by row, for the part of `cells` that is in the grid. The cost follows that part,
-/// and the edits since the last call.
 impl Navigator {
     /// Which cells a round body can get to. If it does not fit at the start, that is none.
+    ///
+    /// It gives one value a cell, row by row, for the part of `cells` that is in the grid, at a cost that follows that part.
     pub fn reach(&mut self, grid: &Grid, start: Vec2, radius: f64, cells: CellRect) -> Result<Vec<Reach>, NavError> {
         check_point("the start", start)?;
         let layer = self.layer(grid, radius)?;
@@ -39,45 +39,43 @@ impl Navigator {
             }
             last.1 == Reach::Reached
         };
-        let mut reach = Vec::new();
-        for cell in cells.intersection(grid.region()).positions() {
-            reach.push(free_node(layer, grid, cell).map_or(Reach::NoRoom, |node| {
-                let piece = layer.piece_of(grid, node);
-                let reached = is_home(layer, piece) || {
-                    let piece = main_piece(layer, grid, node);
-                    is_home(layer, piece)
-                };
-                if reached { Reach::Reached } else { Reach::CutOff }
-            }));
-        }
+        let reach = each_cell(layer, grid, cells, Reach::NoRoom, &mut |layer, node| {
+            let piece = layer.piece_of(grid, node);
+            let reached = is_home(layer, piece) || {
+                let piece = main_piece(layer, grid, node);
+                is_home(layer, piece)
+            };
+            if reached { Reach::Reached } else { Reach::CutOff }
+        });
         Ok(reach)
     }
 
     /// Numbers the regions between which a round body cannot pass, from 1 in the order met. 0 is a cell with no room.
+    /// The values are laid out as by [`Navigator::reach`].
     pub fn regions(&mut self, grid: &Grid, radius: f64, cells: CellRect) -> Result<Vec<u32>, NavError> {
         let layer = self.layer(grid, radius)?;
-        let (mut numbers, mut pieces) = (Vec::new(), Vec::new());
-        for cell in cells.intersection(grid.region()).positions() {
-            let piece = free_node(layer, grid, cell).and_then(|node| main_piece(layer, grid, node));
+        let mut pieces = Vec::new();
+        let mut numbers = each_cell(layer, grid, cells, 0, &mut |layer, node| {
+            let piece = main_piece(layer, grid, node);
             pieces.extend(piece.filter(|piece| pieces.last() != Some(piece)));
-            numbers.push(piece.map_or(0, |_| pieces.len() as u32));
-        }
+            piece.map_or(0, |_| pieces.len() as u32)
+        });
         layer.regions.settle(&mut layer.lattice, grid, &pieces);
         let (mut by_root, mut count) = (Vec::new(), 0);
-        for number in numbers.iter_mut().filter(|number| **number != 0) {
-            let root = layer.regions.label(&mut layer.lattice, grid, pieces[*number as usize - 1]) as usize;
+        let mut by_piece = vec![0];
+        for piece in pieces {
+            let root = layer.regions.label(&mut layer.lattice, grid, piece) as usize;
             by_root.resize(by_root.len().max(root + 1), 0);
             if by_root[root] == 0 {
                 count += 1;
                 by_root[root] = count;
             }
-            *number = by_root[root];
+            by_piece.push(by_root[root]);
         }
+        numbers.iter_mut().for_each(|number| *number = by_piece[*number as usize]);
         Ok(numbers)
     }
-}
 
-impl Navigator {
     /// Whether a round body can get its centre into a rectangle, such as an exit.
     pub fn reaches(&mut self, grid: &Grid, start: Vec2, radius: f64, area: Rect) -> Result<bool, NavError> {
         check_point("the start", start)?;
@@ -97,7 +95,7 @@ impl Navigator {
             let place =
                 (reach == Reach::Reached).then(|| grid.nearest_free(center, Body::Circle(radius), size.length()));
             let Some(place) = place.flatten() else { continue };
-            let place = grid.move_circle(place, inside(place) - place, radius)?.position;
+            let place = grid.slid(place, inside(place) - place, radius)?;
             if inside(place).distance(place) <= 16.0 * grid.tolerance() && self.connected(grid, start, place, radius)? {
                 return Ok(true);
             }
@@ -110,6 +108,38 @@ impl Navigator {
 pub fn narrow_gaps(grid: &Grid, radius: f64, cells: CellRect) -> Result<Vec<Gap>, NavError> {
     check_size(grid, radius)?;
     Ok(gaps(grid, cells, 64.0 * grid.tolerance()..2.0 * radius - grid.tolerance()))
+}
+
+/// What `ask` says of the lattice point that stands for each cell. A run of cells in the open shares one answer.
+fn each_cell<T: Copy>(
+    layer: &mut Layer,
+    grid: &Grid,
+    cells: CellRect,
+    no_room: T,
+    ask: &mut dyn FnMut(&mut Layer, Node) -> T,
+) -> Vec<T> {
+    let cells = cells.intersection(grid.region());
+    let mut answers = Vec::with_capacity(cells.area() as usize);
+    for row in cells.y0..cells.y1 {
+        let mut shared = None;
+        for first in (cells.x0..cells.x1).step_by(31) {
+            // Two bits a cell: whether the body fits all along its middle and along its top or bottom side.
+            let mut line = |y: i32| {
+                let free = layer.lattice.window(grid, 2 * first, 2 * row + y);
+                (free, free & free >> 1 & free >> 2)
+            };
+            let [top, middle, bottom] = [line(0), line(1), line(2)];
+            let (mut any, mut open) = (top.0 | middle.0 | bottom.0, middle.1 & (top.1 | bottom.1));
+            for column in first..cells.x1.min(first + 31) {
+                let known = if any & 7 == 0 { Some(no_room) } else { shared.filter(|_| open & 1 != 0) };
+                let answer = known
+                    .unwrap_or_else(|| free_node(layer, grid, (column, row)).map_or(no_room, |node| ask(layer, node)));
+                answers.push(answer);
+                (shared, any, open) = ((open & 1 != 0).then_some(answer), any >> 2, open >> 2);
+            }
+        }
+    }
+    answers
 }
 
 /// The lattice point that stands for a cell: its centre if the body fits there, or else one on its border.

@@ -2,8 +2,8 @@ use std::collections::BinaryHeap;
 
 use super::lattice::Lattice;
 use super::pieces::{PieceGraph, PieceId, Pieces, UNLABELLED};
-use super::sets::Sets;
 use crate::geometry::Region;
+use crate::geometry::Sets;
 use crate::grid::Grid;
 
 /// Past this many changed chunks at once, labelling again on demand is quicker than repairing.
@@ -124,7 +124,7 @@ impl Regions {
                 old.push((index, pieces));
             }
         }
-        if changed.len() > MOST_REPAIRS || self.sets.len() > MOST_LABELS {
+        if changed.len() > MOST_REPAIRS || self.sets.parents.len() > MOST_LABELS {
             return self.forget_labels();
         }
         // A chunk that no label is in or beside can wait until it is asked for.

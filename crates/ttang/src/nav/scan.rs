@@ -1,7 +1,10 @@
-use super::bits::{set_bits, span};
-use super::lattice::Lattice;
+use std::num::NonZero;
+
+use super::bits::span;
+use super::lattice::{Lattice, Plane};
 use super::node::{Node, STEPS};
 use crate::geometry::CellRect;
+use crate::geometry::bits::ones;
 use crate::grid::Grid;
 
 /// A scan over empty ground stops at the first multiple of this that is at least as far from where it began. That
@@ -27,60 +30,87 @@ pub(super) struct Scan<'a> {
 impl Scan<'_> {
     /// Follows every route that may go on from a lattice point reached this way.
     pub fn around(&mut self, x: i32, y: i32, way: u8) {
-        for step in set_bits(ways_on(self.lattice.around(self.grid, x, y), 2 * u16::from(way)).into()) {
+        for step in ones(ways_on(self.lattice.around(self.grid, x, y), 2 * u16::from(way)).into()) {
             let (dx, dy) = STEPS[step as usize % 8];
             if step % 2 == 0 { self.straight(x, y, dx, dy) } else { self.diagonal(x, y, dx, dy) }
         }
     }
 
+    /// Goes a chunk at a time, and looks along the row and the column of each node.
     fn diagonal(&mut self, mut x: i32, mut y: i32, dx: i32, dy: i32) {
         let (fence, across, down) = (fence(x, dx), (1 - dx) as usize, (2 - dy) as usize);
-        let (mut far_x, mut far_y) = (x, y);
-        while can_step(self.lattice, self.grid, x, y, dx, dy) {
+        let (mut far_x, mut far_y, mut goes_on) = (x * dx, y * dy, true);
+        while goes_on && can_step(self.lattice, self.grid, x, y, dx, dy) {
             (x, y) = (x + dx, y + dy);
-            if x == fence
-                || self.lattice.stops(self.grid, (x >> 6, y >> 6)).1.links[(y & 63) as usize] >> (x & 63) & 1 != 0
-            {
-                self.found.push((x, y, ANY_WAY));
-                break;
+            let (column, row) = (x >> 6, y >> 6);
+            let ((free, stops), mut open) = (self.lattice.stops(self.grid, (column, row)), [0, 0]);
+            loop {
+                if x == fence || stops.links[(y & 63) as usize] >> (x & 63) & 1 != 0 {
+                    self.found.push((x, y, ANY_WAY));
+                    goes_on = false;
+                    break;
+                }
+                let mut look = |way: usize, line: i32, from: i32, far: &mut i32| match stop(
+                    free,
+                    stops.straight[way & 3][line as usize % 64] & beyond(from, way),
+                    way,
+                    line,
+                    from >> 6,
+                    self.found,
+                ) {
+                    Some(end) => *far = end.max(*far),
+                    None => open[way & 1] |= 1 << (line & 63),
+                };
+                look(across, y, x, &mut far_x);
+                look(down, x, y, &mut far_y);
+                let (left, top) = ((x + (dx >> 1)) & 63, ((y + (dy >> 1)) & 63) as usize);
+                if left == 63 || top == 63 || (free[0][top] & free[0][top + 1]) >> left & 3 != 3 {
+                    break;
+                }
+                (x, y) = (x + dx, y + dy);
             }
-            self.lattice.work += 1;
-            far_x = (self.run(across, y, x) * dx).max(far_x * dx) * dx;
-            far_y = (self.run(down, x, y) * dy).max(far_y * dy) * dy;
+            self.lattice.work += 8;
+            far_x = self.run_on(across, open[0], row, x).max(far_x);
+            far_y = self.run_on(down, open[1], column, y).max(far_y);
         }
         self.cover(x, y);
-        self.cover(far_x, far_y);
+        self.cover(far_x * dx, far_y * dy);
     }
 
     #[inline(never)]
     fn straight(&mut self, x: i32, y: i32, dx: i32, dy: i32) {
-        let (way, line, from) = if dy == 0 { (1 - dx, y, x) } else { (2 - dy, x, y) };
-        let end = self.run(way as usize, line, from);
+        let (way, line, from) = if dy == 0 { ((1 - dx) as usize, y, x) } else { ((2 - dy) as usize, x, y) };
+        let (free, stops) = self.lattice.stops(self.grid, (x >> 6, y >> 6));
+        let end = stop(
+            free,
+            stops.straight[way & 3][line as usize % 64] & beyond(from, way),
+            way,
+            line,
+            from >> 6,
+            self.found,
+        );
+        let end = end.unwrap_or_else(|| self.run_on(way, 1 << (line & 63), line >> 6, from)) * (dx + dy);
         if dy == 0 { self.cover(end, y) } else { self.cover(x, end) }
     }
 
-    /// Scans along a row or column, and gives how far it got: to a place where routes may turn, or up to a wall.
-    #[inline(always)]
-    fn run(&mut self, way: usize, line: i32, from: i32) -> i32 {
-        let (axis, rising, within) = (way & 1, way < 2, (line & 63) as usize);
-        let (sign, mut word, mut forced) = (if rising { 1 } else { -1 }, from >> 6, 0);
-        let mut ahead = if rising { !1 << (from & 63) } else { u64::MAX >> 1 >> (63 - (from & 63)) };
-        loop {
-            let (free, stops) =
-                self.lattice.stops(self.grid, if axis == 0 { (word, line >> 6) } else { (line >> 6, word) });
-            let stops = (stops.straight[way & 3][within] | forced) & ahead;
-            if stops != 0 {
-                let bit = if rising { stops.trailing_zeros() } else { stops.ilog2() };
-                let place = word * 64 + bit as i32;
-                if free[axis][within] >> bit & 1 == 0 {
-                    return place - sign;
+    /// Carries scans of some of the 64 lines of a `band` of chunks on from the chunk that holds `from`. It gives the
+    /// furthest that any got, as [`stop`] does.
+    #[inline(never)]
+    fn run_on(&mut self, way: usize, mut lines: u64, band: i32, from: i32) -> i32 {
+        let (sign, mut word, mut far) = (if way < 2 { 1 } else { -1 }, from >> 6, i32::MIN);
+        // From anywhere in a chunk, the fence is in the same one.
+        let last = fence(from & -64 | 1, sign) >> 6;
+        while lines != 0 {
+            word += sign;
+            let (free, stops) = self.lattice.stops(self.grid, if way & 1 == 0 { (word, band) } else { (band, word) });
+            for line in ones(lines) {
+                let stops = stops.straight[way & 3][line as usize % 64] | u64::from(word == last);
+                if let Some(end) = stop(free, stops, way, band * 64 + line, word, self.found) {
+                    (far, lines) = (far.max(end), lines ^ 1 << line);
                 }
-                self.found.push(if axis == 0 { (place, line, way as u8) } else { (line, place, way as u8) });
-                return place;
             }
-            (word, ahead) = (word + sign, u64::MAX);
-            forced = u64::from(word == fence(from, sign) >> 6);
         }
+        far
     }
 
     #[inline(always)]
@@ -88,6 +118,25 @@ impl Scan<'_> {
         let area = self.area;
         self.area = CellRect::new(area.x0.min(x), area.y0.min(y), area.x1.max(x + 1), area.y1.max(y + 1));
     }
+}
+
+/// The bits of a chunk's line that are ahead of a place.
+#[inline(always)]
+fn beyond(from: i32, way: usize) -> u64 {
+    if way < 2 { !1 << (from & 63) } else { u64::MAX >> 1 >> (63 - (from & 63)) }
+}
+
+/// Ends a scan along a row or column at the first of these stops, if there is one: a place where routes may turn, or
+/// just before a wall. It gives that place, negated if the way is west or north, so that further is more.
+#[inline(always)]
+fn stop(free: &Plane, stops: u64, way: usize, line: i32, word: i32, found: &mut Vec<(i32, i32, u8)>) -> Option<i32> {
+    let (bit, sign) = if way < 2 { (NonZero::new(stops)?.trailing_zeros(), 1) } else { (stops.checked_ilog2()?, -1) };
+    let place = word * 64 + bit as i32;
+    if free[way & 1][line as usize % 64] >> bit & 1 == 0 {
+        return Some(place * sign - 1);
+    }
+    found.push(if way & 1 == 0 { (place, line, way as u8) } else { (line, place, way as u8) });
+    Some(place * sign)
 }
 
 /// Whether the route that takes its diagonal steps first is free.

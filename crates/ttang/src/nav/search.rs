@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::approach::{Approach, Ending, Hunt};
 use super::climb::Trail;
-use super::error::{check_point, check_radius};
+use super::error::check_radius;
 use super::frontier::Frontier;
 use super::layer::{Layer, standing};
 use super::node::Node;
@@ -10,6 +10,7 @@ use super::regions::OutOfWork;
 use super::scan::{bend, is_direct};
 use super::taut::Puller;
 use super::{NavError, Navigator, Path};
+use crate::geometry::check_point;
 use crate::geometry::{Cursor, Vec2};
 use crate::grid::{Body, Grid};
 
@@ -19,6 +20,24 @@ const PATIENCE: u32 = 2;
 /// A [`Navigator::find_path`] that is spread over several frames.
 ///
 /// If the grid is edited meanwhile, the result is still a path that can be walked on the grid as it is then.
+///
+/// ```
+/// use ttang::geometry::Vec2;
+/// use ttang::grid::{Grid, GridLayout};
+/// use ttang::nav::{Navigator, Search};
+///
+/// let grid = Grid::from_rows(&["..#..", "..#..", "....."], GridLayout::square(32.0))?;
+/// let mut navigator = Navigator::default();
+/// let mut search = Search::new(Vec2::new(16.0, 16.0), Vec2::new(144.0, 16.0), 10.0)?;
+/// let path = loop {
+///     // One call a frame.
+///     if let Some(path) = search.advance(&mut navigator, &grid, 10_000)? {
+///         break path;
+///     }
+/// };
+/// assert!(path.reached);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Search {
     job: Job,

@@ -1,16 +1,18 @@
 //! What a crowd's body needs to know while it stays in one square of the lattice: where to aim, and where it fits.
 
-use super::bits::set_bits;
 use super::layer::Layer;
 use super::node::Node;
 use super::tiers::{Lead, TIERS, Tiers};
+use crate::geometry::bits::ones;
+use crate::geometry::lanes::{both, lanes};
+use crate::geometry::scalar::{greater, lesser};
 use crate::geometry::{Cursor, Vec2};
-use crate::grid::{Cell, Grid, ROUNDER, greater, lesser};
+use crate::grid::{Cell, Grid, ROUNDER};
 
 /// In the open, a body aims this many lattice steps past the best corner of its square.
 const LOOK_AHEAD: u32 = 3;
 /// Further out than any grid goes, in lattice steps.
-const FURTHEST: u64 = 65_000;
+const FURTHEST: f64 = 65_000.0;
 /// In [`Sign::free`], the corners of the square itself.
 const CORNERS: u16 = 0x0660;
 
@@ -50,8 +52,9 @@ impl Square {
     /// A point on an edge is in either square. One outside the grid is in a square that is not wholly free.
     #[inline(always)]
     fn at(steps: Vec2) -> Self {
-        let floor = |steps: f64| (steps - 0.5 + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()).min(FURTHEST) as u32;
-        Self(floor(steps.x) | floor(steps.y) << 16)
+        let steps = (lanes(steps) - both(0.5)).fast_max(both(0.0)).fast_min(both(FURTHEST)) + both(ROUNDER);
+        let [x, y] = bytemuck::cast::<_, [u64; 2]>(steps);
+        Self(x as u32 | (y as u32) << 16)
     }
 
     #[inline(always)]
@@ -106,13 +109,13 @@ impl Signs {
             }
             // Reading ahead lets the waits for memory overlap.
             let mut sum = 0;
-            for sign in set_bits(stale).map(|nth| &signs[nth as usize]) {
+            for sign in ones(stale).map(|nth| &signs[nth as usize]) {
                 let ((x, y), flood) =
                     (sign.square.xy(), &self.tiers.field(sign.tier().unwrap_or(0).min(self.tiers.count() - 1)).flood);
                 sum ^= flood.touch(&layer.lattice, x, y - 2 * i32::from(sign.aim[1] <= y as f32));
             }
             std::hint::black_box(sum);
-            for nth in set_bits(stale) {
+            for nth in ones(stale) {
                 let sign = &mut signs[nth as usize];
                 *sign = read(&mut self.tiers, layer, grid, sign.square);
                 sign.stamp = stamp(sign);

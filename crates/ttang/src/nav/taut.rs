@@ -1,6 +1,7 @@
 use super::regions::OutOfWork;
 use crate::geometry::Vec2;
-use crate::grid::{Body, Grid, greater, lesser};
+use crate::geometry::scalar::{greater, lesser};
+use crate::grid::{Body, Grid};
 
 /// The most walls that one leg is swung past.
 const MOST_SWINGS: usize = 6;

@@ -91,6 +91,26 @@ fn after_any_edits_and_moves_a_field_equals_a_new_one() {
 }
 
 #[test]
+fn a_field_measures_the_way_as_a_cell_path_does_where_only_centres_fit() {
+    for (seed, mut dice) in rounds(20) {
+        // Pillars on odd cells leave corridors one cell wide, with no diagonal step in either kind of search.
+        let mut grid = Grid::new(91, 71, Cell::Open, GridLayout::default()).unwrap();
+        let is_wall = |dice: &mut Dice, column: i32, row: i32| column & row & 1 == 1 || dice.chance(0.1);
+        grid.paint(
+            grid.region(),
+            |column, row, open| if is_wall(&mut dice, column, row) { Cell::Blocked } else { open },
+        );
+        let (goal, mut navigator) = (dice.cell(&grid), Navigator::default());
+        let mut field = field(0.5, &[grid.cell_center(goal.0, goal.1)]);
+        for from in (0..30).map(|_| dice.cell(&grid)).filter(|_| grid.get(goal.0, goal.1) == Cell::Open) {
+            let wanted = navigator.find_cell_path(&grid, from, goal).map(|path| path.length);
+            let found = field.heading(&mut navigator, &grid, grid.cell_center(from.0, from.1)).unwrap();
+            assert_eq!(found.map(|heading| heading.distance), wanted, "seed {seed}: {from:?} to {goal:?}");
+        }
+    }
+}
+
+#[test]
 fn a_field_spreads_only_as_far_as_it_is_asked() {
     let mut grid = Grid::new(4096, 4096, Cell::Open, GridLayout::default()).unwrap();
     grid.paint(
@@ -256,8 +276,8 @@ fn bad_input_moves_nothing() {
             .unwrap_err()
             .to_string()
     };
-    assert_eq!(step(2, &[1.0]), "a position must be finite, not (NaN, 0)");
-    assert_eq!(step(1, &[-1.0]), "a distance must be finite and not negative, not -1");
+    assert_eq!(step(2, &[1.0]), "a position must be finite, not NaN");
+    assert_eq!(step(1, &[-1.0]), "a distance must be a finite number, 0 or more, not -1");
     assert_eq!(step(1, &[1.0, 1.0]), "there are 1 positions but 2 distances");
     assert_eq!(positions[0], start);
 }

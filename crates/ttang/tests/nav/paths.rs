@@ -168,6 +168,16 @@ fn a_wall_or_a_sealed_room_gives_the_nearest_point_in_reach() {
 }
 
 #[test]
+fn the_nearest_point_in_reach_may_be_in_the_mouth_of_a_narrow_gap() {
+    let (grid, []) = drawn("........ ...#.... ........");
+    let path = Navigator::default().find_path(&grid, Vec2::new(1.0, 1.5), Vec2::new(6.0, 1.9), 0.64).unwrap();
+    // The body touches the border and the wall's lower corner.
+    let mouth = Vec2::new(3.0 - (0.64f64.powi(2) - 0.36f64.powi(2)).sqrt(), 2.36);
+    assert!(path.points.last().unwrap().distance(mouth) < 1e-9, "{path:?}");
+    assert_walkable(&grid, &path, 0.64);
+}
+
+#[test]
 fn no_reachable_point_is_much_nearer_than_the_one_given() {
     for (seed, mut dice) in rounds(150) {
         let side = dice.pick(&[14, 14, 80]);
@@ -178,7 +188,7 @@ fn no_reachable_point_is_much_nearer_than_the_one_given() {
         let left = path.points.last().unwrap().distance(goal);
         for _ in 0..200 {
             let other = goal + Vec2::new(dice.between(-left, left), dice.between(-left, left));
-            let is_nearer = other.distance(goal) < left - 0.5 * grid.cell_size().length();
+            let is_nearer = other.distance(goal) < left - 0.05 * grid.cell_size().length();
             assert!(
                 !(is_nearer && navigator.connected(&grid, start, other, radius).unwrap()),
                 "seed {seed}: {other:?} {path:?}"
@@ -213,10 +223,10 @@ fn a_start_in_a_wall_is_stated() {
 fn bad_numbers_are_errors_that_name_them() {
     let (grid, [free]) = drawn("A..");
     let message = |from, to, radius| Navigator::default().find_path(&grid, from, to, radius).unwrap_err().to_string();
-    assert_eq!(message(free, free, -1.0), "a body's radius must be finite and not negative, not -1");
-    assert_eq!(message(free, free, f64::NAN), "a body's radius must be finite and not negative, not NaN");
-    assert_eq!(message(Vec2::new(f64::NAN, 0.0), free, 0.0), "the start must be finite, not (NaN, 0)");
-    assert_eq!(message(free, Vec2::new(0.0, f64::INFINITY), 0.0), "the goal must be finite, not (0, inf)");
+    assert_eq!(message(free, free, -1.0), "a body's radius must be a finite number, 0 or more, not -1");
+    assert_eq!(message(free, free, f64::NAN), "a body's radius must be a finite number, 0 or more, not NaN");
+    assert_eq!(message(Vec2::new(f64::NAN, 0.0), free, 0.0), "the start must be finite, not NaN");
+    assert_eq!(message(free, Vec2::new(0.0, f64::INFINITY), 0.0), "the goal must be finite, not inf");
 }
 
 #[test]
