@@ -35,8 +35,12 @@ export class FlowField extends Handle<RawFlowField> {
   /** Replaces the goals. One where the body does not fit stands for the nearest place where it does. */
   setGoals(goals: readonly Point[]): void {
     if (!Array.isArray(goals)) throw wrongType(goals, "goals", "an array of points");
-    const flat = Array.from(goals, (goal) => [finite(goal?.x, "a goal's x"), finite(goal?.y, "a goal's y")]).flat();
-    this.raw.set_goals(Float64Array.from(flat));
+    const flat = new Float64Array(2 * goals.length);
+    for (let index = 0; index < goals.length; index++) {
+      flat[2 * index] = finite(goals[index]?.x, "a goal's x");
+      flat[2 * index + 1] = finite(goals[index].y, "a goal's y");
+    }
+    this.raw.set_goals(flat);
   }
 
   /** Which way a body at (x, y) should go, or null if it overlaps a wall or can reach no goal. */

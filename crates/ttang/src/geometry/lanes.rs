@@ -44,11 +44,6 @@ pub(crate) fn bytes(value: i32) -> i8x16 {
     bytemuck::cast(integers((value & 0xff).wrapping_mul(0x0101_0101)))
 }
 
-#[inline(always)]
-pub(crate) const fn both(value: f64) -> f64x2 {
-    f64x2::from_array([value, value])
-}
-
 /// x and y.
 #[inline(always)]
 pub(crate) const fn lanes(vector: Vec2) -> f64x2 {

@@ -1,4 +1,4 @@
-use crate::geometry::lanes::{both, lanes};
+use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::{Bounds, NumberError, Vec2};
 
 /// The shape of something that moves on a grid. Its position is its centre.
@@ -50,7 +50,7 @@ impl Shape {
     #[inline(always)]
     pub fn toward(self, normal: Vec2) -> Vec2 {
         let Self::Box(half) = self else { return normal * self.reach().x };
-        bytemuck::cast((lanes(normal) & both(-0.0) | lanes(half)) & lanes(normal).simd_ne(both(0.0)))
+        bytemuck::cast((lanes(normal) & doubles(-0.0) | lanes(half)) & lanes(normal).simd_ne(doubles(0.0)))
     }
 
     /// How far it extends from its centre along each axis.

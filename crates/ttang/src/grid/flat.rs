@@ -8,7 +8,7 @@ use super::body::Shape;
 use super::scan::Window;
 use super::wall::{Hit, exactly};
 use crate::geometry::Vec2;
-use crate::geometry::lanes::{both, lanes, shorts};
+use crate::geometry::lanes::{doubles, lanes, shorts};
 use crate::geometry::scalar::greater;
 
 /// Each straight surface through 2 × 2 cells: the corners of a cell that are behind it, as in
@@ -62,7 +62,7 @@ impl Grid {
         }
         let share = greater(gap / approach, 0.0);
         let position = exactly(from + way * share, normal, touching, share > 0.0);
-        let in_wall = lanes(position - inward) - lanes(normal) * both(4.0 * tolerance);
+        let in_wall = lanes(position - inward) - lanes(normal) * doubles(4.0 * tolerance);
         let past = in_wall.simd_ge(lanes(self.vertex(left + 1, top + 1))).to_bitmask() as i32;
         Some(Some(Hit { order: 0.0, share, position, normal, column: left + (past & 1), row: top + (past >> 1) }))
     }

@@ -3,7 +3,7 @@ use super::query::slack_from;
 use super::scan::Window;
 use super::wall::Hit;
 use super::{Body, Grid, GridError};
-use crate::geometry::lanes::{both, lanes};
+use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::greater;
 use crate::geometry::{NumberError, Vec2, check_point};
 
@@ -235,7 +235,7 @@ impl Grid {
 
 #[inline]
 fn check(from: Vec2, delta: Vec2, body: Body) -> Result<(), NumberError> {
-    if !(lanes(from) * both(0.0)).simd_eq(lanes(delta) * both(0.0)).all() {
+    if !(lanes(from) * doubles(0.0)).simd_eq(lanes(delta) * doubles(0.0)).all() {
         check_point("the position", from)?;
         check_point("the move", delta)?;
     }

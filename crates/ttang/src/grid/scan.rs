@@ -6,7 +6,7 @@ use wide::f64x2;
 use super::Grid;
 use super::body::Shape;
 use crate::geometry::Vec2;
-use crate::geometry::lanes::{both, lanes};
+use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::greater;
 
 /// Columns or rows from the first to the last, both included, within the grid and the ring around it.
@@ -43,8 +43,8 @@ impl Grid {
     #[inline]
     pub(crate) fn spans(&self, from: Vec2, to: Vec2, reach: Vec2) -> (Span, Span) {
         let [low, high] = self.extent(lanes(from).fast_min(lanes(to)), lanes(from).fast_max(lanes(to)), reach);
-        let (first, last) = (both(0.0), lanes(self.metrics.limit) - both(0.5));
-        let whole = |place: f64x2| (place.simd_gt(first) & place).fast_min(last) + both(ROUNDER - 1.0);
+        let (first, last) = (doubles(0.0), lanes(self.metrics.limit) - doubles(0.5));
+        let whole = |place: f64x2| (place.simd_gt(first) & place).fast_min(last) + doubles(ROUNDER - 1.0);
         let [left, top, right, bottom] = cast::<_, [i64; 4]>([whole(low), whole(high)]);
         ((left as i32, right as i32), (top as i32, bottom as i32))
     }
@@ -53,10 +53,10 @@ impl Grid {
     #[inline(always)]
     fn extent(&self, low: f64x2, high: f64x2, reach: Vec2) -> [f64x2; 2] {
         let (origin, density) = (lanes(self.origin()), lanes(self.metrics.density));
-        let margin = both(MARGIN * self.metrics.cell_tolerance);
+        let margin = doubles(MARGIN * self.metrics.cell_tolerance);
         [
-            (low - (origin + lanes(reach))) * density + (both(0.5) - margin),
-            (high - (origin - lanes(reach))) * density + (both(0.5) + margin),
+            (low - (origin + lanes(reach))) * density + (doubles(0.5) - margin),
+            (high - (origin - lanes(reach))) * density + (doubles(0.5) + margin),
         ]
     }
 
@@ -64,11 +64,12 @@ impl Grid {
     #[inline(always)]
     pub(super) fn window(&self, center: Vec2, reach: Vec2) -> Option<Window> {
         let [low, high] = self.extent(lanes(center), lanes(center), reach);
-        if !(low.simd_gt(both(-0.5)) & high.simd_lt(lanes(self.metrics.limit)) & (high - low).simd_lt(both(6.99))).all()
+        if !(low.simd_gt(doubles(-0.5)) & high.simd_lt(lanes(self.metrics.limit)) & (high - low).simd_lt(doubles(6.99)))
+            .all()
         {
             return None;
         }
-        let [left, top, right, bottom] = cast::<_, [u64; 4]>([low + both(ROUNDER), high + both(ROUNDER)]);
+        let [left, top, right, bottom] = cast::<_, [u64; 4]>([low + doubles(ROUNDER), high + doubles(ROUNDER)]);
         let (wide, tall) = ((right - left) as u32, (bottom - top) as u32);
         let (left, top) = (left as u32 as usize, top as u32 as usize);
         let (first, stride) = (top * self.words_per_row + left / 64, self.words_per_row);
@@ -101,7 +102,7 @@ impl Grid {
         let mut row = if down < 0 { rows.1 } else { rows.0 };
         let (mut band, slope) = self.band(from, way, shape, row);
         while rows.0 <= row && row <= rows.1 {
-            let [first, last] = band.fast_max(both(columns.0.into())).fast_min(both(columns.1.into())).to_array();
+            let [first, last] = band.fast_max(doubles(columns.0.into())).fast_min(doubles(columns.1.into())).to_array();
             let span = ((first + ROUNDER).to_bits() as i32, (last + ROUNDER).to_bits() as i32);
             each_bit(self.wall_bits(row), span, leftwards, |column| {
                 let before = std::mem::replace(&mut limit, visit(column, row));
@@ -113,7 +114,7 @@ impl Grid {
             if limit < 0.0 {
                 return;
             }
-            (band, row) = (band + both(slope), row + down);
+            (band, row) = (band + doubles(slope), row + down);
         }
     }
 

@@ -11,11 +11,11 @@ use super::body::Shape;
 use super::scan::Window;
 use super::wall::{Hit, exactly};
 use crate::geometry::Vec2;
-use crate::geometry::lanes::both;
+use crate::geometry::lanes::doubles;
 use crate::geometry::scalar::greater;
 
-const ZERO: f64x2 = both(0.0);
-const NEVER: f64x2 = both(f64::INFINITY);
+const ZERO: f64x2 = doubles(0.0);
+const NEVER: f64x2 = doubles(f64::INFINITY);
 
 /// Two walls, one in each lane. Each array is x and then y.
 struct Walls {
@@ -82,7 +82,7 @@ impl Grid {
 
     #[inline(always)]
     fn threat(&self, window: Window, mut left: u64, from: Vec2, way: Vec2, shape: Shape) -> Threat {
-        let (x, y, margin) = (both(from.x), both(from.y), 0.5 * self.tolerance());
+        let (x, y, margin) = (doubles(from.x), doubles(from.y), 0.5 * self.tolerance());
         let (mut crossed, mut nearest) = (0, [NEVER, ZERO, ZERO, ZERO]);
         while left != 0 {
             let walls = self.take_two(window, &mut left);
@@ -114,8 +114,8 @@ impl Grid {
             Shape::Box(half) => normal.x.abs() * half.x + normal.y.abs() * half.y,
             _ => shape.reach().x,
         };
-        let surface = both(normal.dot(position) - reach + 0.5 * self.tolerance());
-        let (x, y, mut left, mut ahead) = (both(normal.x), both(normal.y), window.walls, 0);
+        let surface = doubles(normal.dot(position) - reach + 0.5 * self.tolerance());
+        let (x, y, mut left, mut ahead) = (doubles(normal.x), doubles(normal.y), window.walls, 0);
         while left != 0 {
             let walls = self.take_two(window, &mut left);
             let Walls { min, max, slant, .. } = &walls;
@@ -139,11 +139,12 @@ impl Grid {
         let (one, other) =
             (self.normal_of(self.get(x0, y0).wall_corners()), self.normal_of(self.get(x1, y1).wall_corners()));
         let (origin, size) = (self.origin(), self.cell_size());
-        let corner = |x: f64x2, y: f64x2| [both(origin.x) + x * both(size.x), both(origin.y) + y * both(size.y)];
+        let corner =
+            |x: f64x2, y: f64x2| [doubles(origin.x) + x * doubles(size.x), doubles(origin.y) + y * doubles(size.y)];
         Walls {
             bits: [first, last],
             min: corner(column, row),
-            max: corner(column + both(1.0), row + both(1.0)),
+            max: corner(column + doubles(1.0), row + doubles(1.0)),
             slant: [f64x2::from_array([one.x, other.x]), f64x2::from_array([one.y, other.y])],
         }
     }
@@ -162,30 +163,30 @@ impl Walls {
     #[inline(always)]
     fn facing_circle(&self, x: f64x2, y: f64x2, way: Vec2, core: f64) -> [f64x2; 4] {
         let Self { min, max, slant, .. } = self;
-        let (from_x, from_y) = (x - (min[0] + max[0]) * both(0.5), y - (min[1] + max[1]) * both(0.5));
+        let (from_x, from_y) = (x - (min[0] + max[0]) * doubles(0.5), y - (min[1] + max[1]) * doubles(0.5));
         let height = (slant[0] * from_x + slant[1] * from_y).fast_max(ZERO);
         let (up_x, up_y) = (slant[0] * height, slant[1] * height);
         let (x, y) = (x - up_x, y - up_y);
         let (x, y) = (x - x.fast_max(min[0]).fast_min(max[0]) + up_x, y - y.fast_max(min[1]).fast_min(max[1]) + up_y);
-        let (squared, least) = (x * x + y * y, both(core * core));
-        let end = squared + (x * both(way.x) + y * both(way.y));
+        let (squared, least) = (x * x + y * y, doubles(core * core));
+        let end = squared + (x * doubles(way.x) + y * doubles(way.y));
         [squared.simd_lt(least) | (end * end.abs()).simd_lt(least * squared), squared, x, y]
     }
 
     /// The same for a box, with the gap and the normal of the side that it is furthest from.
     #[inline(always)]
     fn facing_box(&self, x: f64x2, y: f64x2, way: Vec2, half: Vec2, margin: f64) -> [f64x2; 4] {
-        let (Self { min, max, slant, .. }, half_x, half_y) = (self, both(half.x), both(half.y));
-        let (from_x, from_y) = (x - (min[0] + max[0]) * both(0.5), y - (min[1] + max[1]) * both(0.5));
+        let (Self { min, max, slant, .. }, half_x, half_y) = (self, doubles(half.x), doubles(half.y));
+        let (from_x, from_y) = (x - (min[0] + max[0]) * doubles(0.5), y - (min[1] + max[1]) * doubles(0.5));
         let across = (min[0] - half_x - x).fast_max(x - (max[0] + half_x));
         let down = (min[1] - half_y - y).fast_max(y - (max[1] + half_y));
         let slanted = slant[0] * from_x + slant[1] * from_y - (slant[0].abs() * half_x + slant[1].abs() * half_y);
         let (is_beside, upright) = (across.simd_gt(down), across.fast_max(down));
         let is_slanted = slant[0].simd_ne(ZERO) & slanted.simd_ge(upright);
-        let sign = |from: f64x2| from & both(-0.0) | both(1.0);
+        let sign = |from: f64x2| from & doubles(-0.0) | doubles(1.0);
         let gap = is_slanted.select(slanted, upright);
         let x = is_slanted.select(slant[0], sign(from_x) & is_beside);
         let y = is_slanted.select(slant[1], sign(from_y) & !is_beside);
-        [gap.fast_min(gap + x * both(way.x) + y * both(way.y)).simd_lt(both(-margin)), gap, x, y]
+        [gap.fast_min(gap + x * doubles(way.x) + y * doubles(way.y)).simd_lt(doubles(-margin)), gap, x, y]
     }
 }

@@ -65,17 +65,22 @@ impl Grid {
     /// A grid from one string a row, as in a level file.
     pub fn from_rows(rows: &[impl AsRef<str>], layout: GridLayout) -> Result<Self, GridError> {
         let columns = rows.first().map_or(0, |row| row.as_ref().chars().count());
-        let mut cells = Vec::with_capacity(Self::check_size(columns, rows.len())?);
-        for (row, text) in rows.iter().enumerate() {
-            let found = text.as_ref().chars().count();
+        let mut cells = vec![Cell::Open; Self::check_size(columns, rows.len())?];
+        for (row, (text, cells)) in rows.iter().zip(cells.chunks_mut(columns)).enumerate() {
+            let text = text.as_ref();
+            let found = if text.len() == columns && text.is_ascii() { columns } else { text.chars().count() };
             if found != columns {
                 return Err(GridError::RowLength { row, found, expected: columns });
             }
-            for (column, symbol) in text.as_ref().chars().enumerate() {
-                let Some(cell) = Cell::from_symbol(symbol) else {
-                    return Err(GridError::UnknownCell { symbol, column, row });
+            for (column, (cell, &byte)) in cells.iter_mut().zip(text.as_bytes()).enumerate() {
+                let Some(known) = Cell::from_symbol(byte.into()) else {
+                    return Err(GridError::UnknownCell {
+                        symbol: text.chars().nth(column).unwrap_or_default(),
+                        column,
+                        row,
+                    });
                 };
-                cells.push(cell);
+                *cell = known;
             }
         }
         Self::from_cells(columns as u32, rows.len() as u32, cells, layout)
@@ -262,7 +267,14 @@ impl Grid {
         let region = patch.region().translated(column, row);
         self.check_inside(column, row)?;
         self.check_inside(region.x1 - 1, region.y1 - 1)?;
-        self.paint(region, |x, y, _| patch.get(x - column, y - row));
+        self.edit_rows(region.y0..region.y1, &mut |y, cells| {
+            let (new, first) = (patch.row((y - row) as u32), column as usize);
+            let old = &mut cells[first..][..new.len()];
+            let differs = |&nth: &usize| old[nth] != new[nth];
+            let changed = (0..new.len()).find(differs).zip((0..new.len()).rfind(differs));
+            old.copy_from_slice(new);
+            changed.map_or(0..0, |(low, high)| first + low..first + high + 1)
+        });
         Ok(())
     }
 

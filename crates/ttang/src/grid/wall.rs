@@ -8,7 +8,7 @@ use bytemuck::cast;
 use super::Grid;
 use super::body::Shape;
 use crate::geometry::Vec2;
-use crate::geometry::lanes::{both, lanes};
+use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{greater, lesser};
 
 /// The rectangle or right triangle that is blocked in one cell.
@@ -69,7 +69,7 @@ impl Grid {
         if let Shape::Circle(radius) = shape {
             return (center - wall.closest_point(center)).length_squared() < (radius - margin) * (radius - margin);
         }
-        let (place, core) = (lanes(center), lanes(reach) - both(margin));
+        let (place, core) = (lanes(center), lanes(reach) - doubles(margin));
         let slanted = wall.slant.x.abs() * (reach.x - margin) + wall.slant.y.abs() * (reach.y - margin);
         (place.simd_gt(lanes(wall.min) - core) & place.simd_lt(lanes(wall.max) + core)).all()
             & (wall.slant.dot(center - wall.center()) <= slanted)
@@ -114,7 +114,7 @@ impl Wall {
     pub fn closest_point(&self, point: Vec2) -> Vec2 {
         // Beyond a triangle's long side, drop onto its line. Clamping then finds the tip if the foot is past one.
         let foot = point - self.slant * greater(self.slant.dot(point - self.center()), 0.0);
-        cast::<_, Vec2>(lanes(foot).fast_max(lanes(self.min)).fast_min(lanes(self.max)) + both(0.0))
+        cast::<_, Vec2>(lanes(foot).fast_max(lanes(self.min)).fast_min(lanes(self.max)) + doubles(0.0))
     }
 
     /// The sides of the area in which a box's centre overlaps the wall. A rectangle has one of them twice.
@@ -214,7 +214,7 @@ impl Wall {
     /// Where the centre of a body is, along each axis, when it touches the sides that this normal leads out of.
     #[inline(always)]
     pub(super) fn beside(&self, normal: Vec2, reach: Vec2) -> Vec2 {
-        cast(lanes(normal).simd_gt(both(0.0)).select(lanes(self.max + reach), lanes(self.min - reach)))
+        cast(lanes(normal).simd_gt(doubles(0.0)).select(lanes(self.max + reach), lanes(self.min - reach)))
     }
 
     #[inline]
@@ -254,6 +254,7 @@ impl Hit {
 /// `exact`, which has no rounding in it.
 #[inline(always)]
 pub(super) fn exactly(place: Vec2, normal: Vec2, exact: Vec2, moved: bool) -> Vec2 {
-    let is_exact = lanes(normal.perp()).simd_eq(both(0.0)) & both(f64::from_bits(u64::from(moved).wrapping_neg()));
+    let is_exact =
+        lanes(normal.perp()).simd_eq(doubles(0.0)) & doubles(f64::from_bits(u64::from(moved).wrapping_neg()));
     cast(is_exact.select(lanes(exact), lanes(place)))
 }

@@ -7,7 +7,7 @@ use super::tiers::Tiers;
 use super::{FlowField, NavError, Navigator};
 use crate::geometry::Vec2;
 use crate::geometry::bits::ones;
-use crate::geometry::lanes::{both, lanes};
+use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{greater, lesser};
 use crate::geometry::{Bounds, check_point};
 use crate::grid::{Body, Grid, GridError, ROUNDER};
@@ -89,8 +89,8 @@ impl Crowd {
             .into());
         }
         // Only a number that is not finite gives anything but zero when multiplied by it.
-        let noughts = positions.iter().fold(both(0.0), |all, &position| all | lanes(position) * both(0.0));
-        if !noughts.simd_eq(both(0.0)).all() {
+        let noughts = positions.iter().fold(doubles(0.0), |all, &position| all | (lanes(position) * doubles(0.0)));
+        if !noughts.simd_eq(doubles(0.0)).all() {
             positions.iter().try_for_each(|&position| check_point("a position", position).map(drop))?;
         }
         distances.iter().try_for_each(|&distance| Bounds::NOT_NEGATIVE.check("a distance", distance))?;

@@ -273,7 +273,8 @@ impl Fill<'_> {
         } else {
             ((stops << (63 - along) << 1).leading_zeros(), along)
         };
-        let is_turn = (ahead < room) & (free >> (along as i32 + (dx + dy) * (ahead as i32 + 1) & 63) & 1 != 0);
+        let stop = along as i32 + (dx + dy) * (ahead as i32 + 1);
+        let is_turn = (ahead < room) & (free >> (stop & 63) & 1 != 0);
         let (count, length) = ((ahead + u32::from(is_turn)).min(room), self.costs.octile(dx, dy) as u32);
         if from.cost > u32::MAX - 128 * STEP_COST {
             return;

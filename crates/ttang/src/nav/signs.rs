@@ -4,7 +4,7 @@ use super::layer::Layer;
 use super::node::Node;
 use super::tiers::{Lead, TIERS, Tiers};
 use crate::geometry::bits::ones;
-use crate::geometry::lanes::{both, lanes};
+use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{greater, lesser};
 use crate::geometry::{Cursor, Vec2};
 use crate::grid::{Cell, Grid, ROUNDER};
@@ -52,7 +52,7 @@ impl Square {
     /// A point on an edge is in either square. One outside the grid is in a square that is not wholly free.
     #[inline(always)]
     fn at(steps: Vec2) -> Self {
-        let steps = (lanes(steps) - both(0.5)).fast_max(both(0.0)).fast_min(both(FURTHEST)) + both(ROUNDER);
+        let steps = (lanes(steps) - doubles(0.5)).fast_max(doubles(0.0)).fast_min(doubles(FURTHEST)) + doubles(ROUNDER);
         let [x, y] = bytemuck::cast::<_, [u64; 2]>(steps);
         Self(x as u32 | (y as u32) << 16)
     }
