@@ -21,10 +21,15 @@ export async function run() {
       const ours = await contend(site, device, "ttang", "isometric", true, 64);
       const theirs = await contend(site, device, "phaser", "isometric", true, 4);
       const row = (job, key, must, aim, unit) =>
-        rows.push({ job, input, ours: ours[key], peer: "Phaser, Canvas", theirs: theirs[key], must, aim, unit });
+        rows.push({ job, key, input, ours: ours[key], peer: "Phaser, Canvas", theirs: theirs[key], must, aim, unit });
       row("Mean frame", "frame", 15, 45);
       row("Map in memory to the first frame", "first", 10, 25);
       row("Memory held", "bytes", 5, 10, "bytes");
+      if (!device.deviceScaleFactor) continue;
+      const lean = await contend(site, device, "ttang", "isometric", true, 64, true);
+      for (const { job, theirs, unit, peer, key } of rows.slice(-3)) {
+        rows.push({ job, input: `${input}, \`enlarge: true\``, ours: lean[key], peer, theirs, unit });
+      }
     }
     const [screen, device] = Object.entries(SCREENS)[0];
     const ours = (await contend(site, device, "ttang", "orthogonal", false, 64)).frame;
@@ -38,7 +43,7 @@ export async function run() {
   return rows;
 }
 
-async function contend(site, device, name, orientation, raster, frames) {
+async function contend(site, device, name, orientation, raster, frames, enlarge = false) {
   const page = await site.open(undefined, device);
   const session = await page.context().newCDPSession(page);
   const memory = async () => {
@@ -46,7 +51,7 @@ async function contend(site, device, name, orientation, raster, frames) {
     const { usedSize } = await session.send("Runtime.getHeapUsage");
     return usedSize + (await callInPage(page, "engines", "bytesOutsideHeap"));
   };
-  await callInPage(page, "engines", "prepare", name, orientation, { raster });
+  await callInPage(page, "engines", "prepare", name, orientation, { raster, enlarge });
   const before = await memory();
   const times = await callInPage(page, "engines", "measure", frames);
   const bytes = (await memory()) - before;

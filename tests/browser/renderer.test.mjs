@@ -161,9 +161,9 @@ test("a turn, a filter or a way of compositing acts on the ground as on one imag
   assert.deepEqual(wrong, []);
 });
 
-test("pixel art at a whole scale is kept at its own size, and is exact in any viewport", async () => {
+test("with `enlarge`, pixel art at a whole scale is kept at its own size, and is exact in any viewport", async () => {
   const results = await page.evaluate(() => {
-    const renderer = new ttang.Renderer(noise, { filter: "nearest", chunkWidth: 100, chunkHeight: 64 });
+    const renderer = new ttang.Renderer(noise, { filter: "nearest", enlarge: true, chunkWidth: 100, chunkHeight: 64 });
     const all = new Uint32Array(noise.data.buffer);
     return [3, 1, 2, 7, 3].map((ratio) => {
       const viewport = { x: 7 / ratio, y: 5 / ratio, width: 250 / ratio, height: 150 / ratio };
@@ -198,7 +198,7 @@ test("scrolling into new chunks uses canvases that were made in quieter frames",
     [frames[0], frames[1], frames[11]],
     [
       [4, 4],
-      [1, 0],
+      [2, 0],
       [0, 2],
     ],
   );

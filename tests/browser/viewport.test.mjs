@@ -188,3 +188,12 @@ test("a canvas never has more pixels than iOS allows", async () => {
   const [width, height] = await pixels(await open(PHONE, "width: 2000px; height: 2000px"));
   assert.ok(width === height && width > 4090 && width <= 4096, `${width} x ${height}`);
 });
+
+test("steps of the wheel that add up to a halving give a zoom of exactly a half", async () => {
+  const page = await open(PC, FULL);
+  const zoom = await page.evaluate(() => {
+    for (let step = 0; step < 10; step++) viewport.canvas.dispatchEvent(new WheelEvent("wheel", { deltaY: 40 }));
+    return viewport.camera.zoom;
+  });
+  assert.equal(zoom, 0.5);
+});

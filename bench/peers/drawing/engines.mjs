@@ -6,12 +6,12 @@ const loadPhaser = () => peer("phaser/dist/phaser.esm.min.js");
 
 /** Each loads its library, and gives a function that builds the scene and gives one that times a frame. */
 const CONTENDERS = {
-  async ttang(scene, { raster }) {
+  async ttang(scene, { raster, enlarge }) {
     const [ttang, tileMaps] = [await import("ttang"), await import("ttang/tiles")];
     await ttang.init();
     const screen = makeScreen();
     return () => {
-      const renderer = new ttang.Renderer(toTileMap(tileMaps, scene));
+      const renderer = new ttang.Renderer(toTileMap(tileMaps, scene), { enlarge });
       held.canvases = () => renderer.stats.bytes;
       return (camera) => {
         let script;

@@ -16,7 +16,7 @@ export interface EngineGround {
 }
 
 /** The settings of `phaserGround` and `pixiGround`. Two grounds with different `layers` let sprites go between. */
-export type EngineGroundOptions = RendererOptions & Pick<DrawOptions, "layers">;
+export type EngineGroundOptions = Omit<RendererOptions, "enlarge"> & Pick<DrawOptions, "layers">;
 
 /** Adds the ground to a Phaser 4 scene, as seen by its main camera. It is freed when the scene shuts down. */
 export function phaserGround(scene: Foreign, source: RenderSource, options: EngineGroundOptions = {}): EngineGround {

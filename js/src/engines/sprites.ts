@@ -34,7 +34,7 @@ export class ChunkSprites<Sprite> {
   readonly #host: SpriteHost<Sprite>;
   readonly #sprites = new Map<number, { sprite: Sprite; canvas: object; isStale: boolean }>();
 
-  constructor(source: RenderSource, host: SpriteHost<Sprite>, options?: RendererOptions) {
+  constructor(source: RenderSource, host: SpriteHost<Sprite>, options?: Omit<RendererOptions, "enlarge">) {
     for (const name of ["create", "upload", "show", "hide", "destroy"] as const) callable(host?.[name], `host.${name}`);
     this.renderer = new Renderer(source, options);
     this.#host = host;

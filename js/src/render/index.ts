@@ -1,3 +1,4 @@
+export type { LayerRange } from "./layers.js";
 export type { Paint, Painting, RenderSource } from "./painter.js";
 export { type ImageLike, Picture, toPixels } from "./picture.js";
 export { Renderer } from "./renderer.js";

@@ -53,10 +53,7 @@ export class Picture extends Handle<RawPicture> {
 export function toPixels(image: ImageLike, area?: Rect): Pixels {
   const size = sizeOf(image);
   if (area === undefined && isPlain(image)) return image;
-  const x = whole(area === undefined ? 0 : area?.x, "area.x", 0, size.width - 1);
-  const y = whole(area ? area.y : 0, "area.y", 0, size.height - 1);
-  const width = whole((area ?? size).width, "area.width", 1, size.width - x);
-  const height = whole((area ?? size).height, "area.height", 1, size.height - y);
+  const { x, y, width, height } = area === undefined ? { x: 0, y: 0, ...size } : partOf(size, area, "area");
   const data = new Uint8ClampedArray(width * height * 4);
   readParts(image, { x, y, width, height }, (part, left, top) => {
     const [from, to] = [Math.max(left, x), Math.min(left + part.width, x + width)];
@@ -90,6 +87,14 @@ export function sizeOf(image: ImageLike): { width: number; height: number } {
     throw new RangeError(`a ${width} x ${height} image takes ${width * height * 4} bytes, not ${image.data.length}`);
   }
   return { width, height };
+}
+
+/** A rectangle of whole pixels that lies in an image of this size. */
+export function partOf(size: { width: number; height: number }, part: Rect, name: string): Rect {
+  const x = whole(record(part, name).x, `${name}.x`, 0, size.width - 1);
+  const y = whole(part.y, `${name}.y`, 0, size.height - 1);
+  const width = whole(part.width, `${name}.width, to fit the picture,`, 1, size.width - x);
+  return { x, y, width, height: whole(part.height, `${name}.height, to fit the picture,`, 1, size.height - y) };
 }
 
 /** Whether it is bytes of sRGB already. An `ImageData` may have another colour space, or floats. */

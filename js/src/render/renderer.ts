@@ -4,6 +4,7 @@ import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
 import { Draft, watchForLoss } from "./canvas.js";
+import { layerEnds } from "./layers.js";
 import { type Painter, painterOf, type RenderSource } from "./painter.js";
 import { type Piece, type Plan, readChunks, readPlan } from "./plan.js";
 import { type Screen, screenOf } from "./screen.js";
@@ -12,7 +13,6 @@ import { countTurns, frameTime } from "./turns.js";
 import type { Camera, Chunk, Context2D, DrawOptions, RendererOptions, RenderStats } from "./types.js";
 
 const FILTERS = ["nearest", "smooth"];
-const LAST_LAYER = 0x7fffffff;
 /** The ways of compositing that also erase whatever lies outside the image. */
 const ERASES_AROUND = /copy|-in|source-out|destination-atop/;
 
@@ -52,7 +52,8 @@ export class Renderer extends Handle<RawCache> {
     if (typeof context?.drawImage !== "function") throw wrongType(context, "the context", "a Canvas 2D context");
     const { canvas } = context;
     const screen = screenOf(context.getTransform(), canvas.width, canvas.height, options?.viewport);
-    const plan = this.bake(screen, this.#numberOf(canvas), camera, options, this.#painter.hasPixels);
+    const enlarges = this.#painter.hasPixels && this.#options.enlarge;
+    const plan = this.bake(screen, this.#numberOf(canvas), camera, options, enlarges);
     const [left, top, right, bottom] = screen.edges;
     const [width, height] = [right - left, bottom - top];
     // Drawn one by one, chunks would show their edges or erase each other.
@@ -101,7 +102,8 @@ export class Renderer extends Handle<RawCache> {
     record(changes, "the options");
     this.#checkIdle();
     const options = { ...this.#options, ...changes };
-    const { chunkWidth = 512, chunkHeight = 256, filter, cache = true } = options;
+    const { chunkWidth = 512, chunkHeight = 256, filter, cache = true, enlarge = false } = options;
+    flag(enlarge, "enlarge");
     if (filter !== undefined && !FILTERS.includes(filter)) throw wrongType(filter, "filter", '"nearest" or "smooth"');
     for (const name of ["onBake", "onEvict"] as const) {
       if (options[name] != null) callable(options[name], name);
@@ -236,13 +238,10 @@ function aim(
   record(options, "the options");
   const { x, y, zoom, zooming } = camera;
   if (finite(zoom, "camera.zoom") <= 0) throw new RangeError(`camera.zoom must be more than 0, not ${zoom}`);
-  const { time = frameTime(), layers = [0], view = turn } = options;
-  if (!Array.isArray(layers)) throw wrongType(layers, "layers", "[from, to]");
-  const [from, to = LAST_LAYER] = layers;
+  const { time = frameTime(), layers, view = turn } = options;
   raw.set_camera(finite(x, "camera.x"), finite(y, "camera.y"), zoom * scale.x, zoom * scale.y, origin.x, origin.y);
   raw.set_viewport(...edges, target * 256 + whole(view, "view", 0, 255), enlarges);
-  const end = whole(to === Infinity ? LAST_LAYER : to, "layers[1]", whole(from, "layers[0]", 0));
-  raw.set_moment(from, end, finite(time, "time"), performance.now(), zooming);
+  raw.set_moment(...layerEnds(layers), finite(time, "time"), performance.now(), zooming);
 }
 
 /** A limit as the engine takes it, where -1 is none. */

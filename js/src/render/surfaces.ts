@@ -4,6 +4,8 @@ import type { Context2D } from "./types.js";
 
 /** Canvases kept for a surface that changes between opaque and not, since making one is slow. */
 const SPARES = 4;
+/** Canvases made ahead in one draw. */
+const MADE_AT_ONCE = 2;
 
 interface Kind {
   width: number;
@@ -43,13 +45,16 @@ export class Surfaces {
     return held.context;
   }
 
-  /** Makes one canvas ahead of need, unless `count` are at hand. A new one costs more than baking into it does. */
+  /** Makes a few canvases ahead of need, until `count` are at hand. A new one costs more than baking into it does. */
   reserve(count: number): void {
-    const spare = this.#usual && this.#spares.length < count && make(this.#usual);
-    if (!spare) return;
-    // A canvas gets its memory when it is first written to.
-    spare.context.putImageData(new ImageData(1, 1), 0, 0);
-    this.#spares.push(spare);
+    const most = Math.min(count, this.#spares.length + MADE_AT_ONCE);
+    while (this.#spares.length < most) {
+      const spare = this.#usual && make(this.#usual);
+      if (!spare) return;
+      // A canvas gets its memory when it is first written to.
+      spare.context.putImageData(new ImageData(1, 1), 0, 0);
+      this.#spares.push(spare);
+    }
   }
 
   /** The surfaces whose pixels the browser has thrown away since the last call. */

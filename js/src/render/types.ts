@@ -1,4 +1,5 @@
 import type { Rect } from "../core/types.js";
+import type { LayerRange } from "./layers.js";
 
 /** Either kind of Canvas 2D context. */
 export type Context2D = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
@@ -32,6 +33,12 @@ export interface RendererOptions {
   maxChunks?: number;
   /** "nearest" for pixel art. By default a tile map's own filter, and otherwise "smooth". */
   filter?: "nearest" | "smooth";
+  /**
+   * Keeps pixel art at its own size wherever an art pixel is a whole number of device pixels, and has `draw` enlarge it: a
+   * ninth of the memory and of the baking at 3. Without a GPU each frame is a little slower, and the first frame at another
+   * zoom has to make its canvases. Default false.
+   */
+  enlarge?: boolean;
   /** False paints every frame afresh, to show what the cache saves. */
   cache?: boolean;
   /** Called after a draw for each chunk that it baked, with the number of pixels painted. */
@@ -47,7 +54,7 @@ export interface DrawOptions {
   /** The rectangle to cover, in context units. It clips, and moves nothing. Default: the whole canvas. */
   viewport?: Rect;
   /** The first layer to draw, and one past the last. Default: all. */
-  layers?: readonly [from: number, to?: number];
+  layers?: LayerRange;
   /**
    * Tells apart draws of one frame that share a canvas, a viewport and layers, as in a world that wraps: 0 to 255.
    * Left out, they are told apart after two like frames.

@@ -152,7 +152,10 @@ export class Viewport {
   /** Multiplies the zoom, and keeps the world still under a place on the canvas: by default its middle. */
   zoomAt(factor: number, x: number = this.width / 2, y: number = this.height / 2): void {
     const anchor = this.toWorld({ x, y });
-    const zoom = this.#allowed(this.camera.zoom * positive(factor, "factor"));
+    const product = this.camera.zoom * positive(factor, "factor");
+    // Zooming out and back in must come to 1 again, and not 1.0000000000000002: whole scales are drawn a cheaper way.
+    const round = Math.fround(product);
+    const zoom = this.#allowed(Math.abs(round / product - 1) < 1e-13 ? round : product);
     Object.assign(this.camera, { x: anchor.x - x / zoom, y: anchor.y - y / zoom, zoom });
     this.#confine();
   }

@@ -1,7 +1,8 @@
 import { bytes, count, finite, flag, record, whole, wrongType } from "../core/check.js";
+import { choice as position } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { type Context2D, toPixels } from "../render/index.js";
-import type { LayerRange, LayerStyle, TileArray, TileImage, TileStyle } from "./types.js";
+import type { LayerStyle, TileArray, TileImage, TileStyle } from "./types.js";
 
 /** The engine's limit on the cells of one call. More must not be copied in, as that could exhaust its memory. */
 const MOST_CELLS = 2 ** 26;
@@ -29,31 +30,14 @@ export function rect(value: Rect, name: string, check = finite): [number, number
   return [...point(value, name, check), side("width"), side("height")];
 }
 
-/** A rectangle of whole pixels that lies in a picture of this size. */
-export function source(value: Rect, { width, height }: Omit<Rect, "x" | "y">): [number, number, number, number] {
-  const x = whole(record(value, "source").x, "source.x", 0, width - 1);
-  const y = whole(value.y, "source.y", 0, height - 1);
-  const side = (key: "width" | "height", most: number): number =>
-    whole(value[key], `source.${key}, to fit the picture,`, 1, most);
-  return [x, y, side("width", width - x), side("height", height - y)];
-}
-
 /** The index of a choice, where leaving it out is the first. */
 export function choice(value: string | undefined, name: string, choices: readonly string[]): number {
-  const index = value === undefined ? 0 : choices.indexOf(value);
-  if (index < 0) throw wrongType(value, name, choices.map((choice) => `"${choice}"`).join(" or "));
-  return index;
+  return position(value === undefined ? choices[0] : value, name, choices);
 }
 
 export function image(value: TileImage, area?: Rect): [number, number, Uint8Array] {
   const { width, height, data } = toPixels(value, area);
   return [width, height, bytes(data, "data")];
-}
-
-/** The first layer and one past the last. Both may be left out. */
-export function layers(value: LayerRange | undefined): [number, number] {
-  const [from, to = Infinity] = list(value ?? [0], "layers") as LayerRange;
-  return [count(from, "layers[0]"), to === Infinity ? 0x7fffffff : whole(to, "layers[1]", from)];
 }
 
 /** The part of the world that a context's canvas shows. */

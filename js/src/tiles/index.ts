@@ -5,7 +5,6 @@ export type {
   DrawnTile,
   LayerInfo,
   LayerOptions,
-  LayerRange,
   LayerRef,
   LayerStyle,
   LookOptions,

@@ -3,7 +3,8 @@ import { callable, count, finite, flag, number, record, text, whole, wrongType }
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
-import { sizeOf } from "../render/picture.js";
+import { layerEnds } from "../render/layers.js";
+import { partOf, sizeOf } from "../render/picture.js";
 import { frameTime } from "../render/turns.js";
 import type { Context2D } from "../render/types.js";
 import * as read from "./arguments.js";
@@ -107,7 +108,7 @@ export class TileMap extends Handle<RawTileMap> {
     let [left, top, right, bottom] = [size.width, size.height, 0, 0];
     const cuts = Array.from(read.list(tiles, "tiles"), (tile) => {
       const { id = next, source = { ...ORIGIN, ...size } } = record(tile, "a tile");
-      const [x, y, width, height] = read.source(source, size);
+      const { x, y, width, height } = partOf(size, source, "source");
       next = Math.max(next, count(id, "id") + 1);
       [left, top] = [Math.min(left, x), Math.min(top, y)];
       [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
@@ -262,7 +263,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** The frontmost tile that paints the pixel at a point, so that a tree is found by its crown. */
   pick(x: number, y: number, options: Tiles.LookOptions = {}): Tiles.DrawnTile | null {
-    const [time, layers] = [timeOf(options), read.layers(options.layers)];
+    const [time, layers] = [timeOf(options), layerEnds(options.layers)];
     return this.raw.pick(finite(x, "x"), finite(y, "y"), ...layers, time) ? readDrawn(engine.scratch, 0) : null;
   }
 
@@ -313,7 +314,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** A picture of a rectangle of whole pixels, by default the `frame` at time 0. */
   toPixels(area: Rect = this.frame, options: Tiles.LookOptions = {}): Pixels {
-    const [time, layers] = [timeOf(options, 0), read.layers(options.layers)];
+    const [time, layers] = [timeOf(options, 0), layerEnds(options.layers)];
     const data = this.raw.to_pixels(...read.rect(area, "area", whole), ...layers, time);
     return { width: area.width, height: area.height, data: new Uint8ClampedArray(data.buffer) };
   }

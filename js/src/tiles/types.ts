@@ -1,5 +1,5 @@
 import type { Point, Rect } from "../core/types.js";
-import type { ImageLike } from "../render/index.js";
+import type { ImageLike, LayerRange } from "../render/index.js";
 
 /** The shape of a map. One world unit is one pixel of its art. */
 export interface TileMapOptions {
@@ -143,9 +143,6 @@ export interface PlacedTile extends Point {
   /** From 0 to 1. */
   opacity?: number;
 }
-
-/** The first layer, and one past the last, which may be left out. */
-export type LayerRange = readonly [from: number, to?: number];
 
 /** What of a map is looked at. */
 export interface LookOptions {

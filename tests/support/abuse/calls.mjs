@@ -21,7 +21,7 @@ const steering = { deadZone: 0.1, fullPush: 0.8 };
 const camera = { x: 1, y: 2, zoom: 1.5, zooming: false };
 const chunks = { chunkWidth: 16, chunkHeight: 16 };
 const caching = { ...chunks, maxBytes: 9000, maxChunks: 9, filter: "smooth", cache: true };
-const rendering = { ...caching, onBake: nothing, onEvict: nothing };
+const rendering = { ...caching, enlarge: true, onBake: nothing, onEvict: nothing };
 const handlers = ["onTap", "onPress", "onDrag", "onRelease", "onHover", "onMove", "onResize"];
 const viewing = {
   ...{ bounds: area, minZoom: 0.5, maxZoom: 9, maxPixelRatio: 2, pan: true, zoom: true },

@@ -208,16 +208,18 @@ impl ChunkCache {
             Some(pane) if self.config().enabled && pane.stretches_to(&view) => pane.sheet.clone(),
             _ => self.sheet(&view, scaling),
         };
-        let is_resting = |pane: &&Pane| pane.scroll == scroll && pane.view.scale == view.scale;
+        let is_same_scale = |pane: &&Pane| pane.view.scale == view.scale;
+        let is_resting = |pane: &&Pane| pane.scroll == scroll && is_same_scale(pane);
         let mut pane = Pane {
             moved_at: before.as_ref().filter(is_resting).map_or(self.clock.0, |pane| pane.moved_at),
-            is_moving: before.as_ref().is_some_and(|pane| pane.scroll != scroll && pane.view.scale == view.scale),
+            motion: before.as_ref().filter(is_same_scale).map_or(Vec2::ZERO, |pane| scroll - pane.scroll),
             zoom_frames: before.map_or(0, |pane| pane.zoom_frames_at(&view)),
             sheet,
             view,
             scroll,
             visible: Region::EMPTY,
             ring: Region::EMPTY,
+            ahead: Region::EMPTY,
             capacity: 0,
             drawn: self.draws,
         };
@@ -334,15 +336,17 @@ impl ChunkCache {
     }
 
     /// If the camera has rested long enough, bakes the nearest chunk of the ring that is missing or changed. If it has
-    /// just moved, reserves surfaces for a row and a column of them.
+    /// just moved, reserves surfaces for those that it is heading for.
     fn prefetch(&mut self, source: &dyn Source, panes: &[Pane], time: u64) {
         let now = self.clock.0;
         for pane in panes {
-            if !pane.is_moving && now - pane.moved_at.max(self.prefetched_at) < PREFETCH_INTERVAL {
+            let is_moving = pane.motion != Vec2::ZERO;
+            if !is_moving && now - pane.moved_at.max(self.prefetched_at) < PREFETCH_INTERVAL {
                 continue;
             }
             let (mut nearest, mut missing) = ((f64::INFINITY, None), 0);
-            for (column, row) in pane.ring.positions().filter(|&(column, row)| !pane.visible.contains(column, row)) {
+            let near = if is_moving { pane.ahead } else { pane.ring };
+            for (column, row) in near.positions().filter(|&(column, row)| !pane.visible.contains(column, row)) {
                 let key = self.look_at(source, &pane.sheet, column, row);
                 let chunk = &self.store.chunks[&key];
                 let is_missing = !chunk.survey.empty && chunk.frames.is_empty();
@@ -354,8 +358,8 @@ impl ChunkCache {
                 }
             }
             let bytes = pane.sheet.frame_bytes();
-            if pane.is_moving {
-                self.store.reserve(missing.min(pane.visible.width() + pane.visible.height() + 1), bytes);
+            if is_moving {
+                self.store.reserve(missing, bytes);
             } else if let Some(key) = nearest.1
                 && (!self.store.chunk(key).frames.is_empty() || self.store.make_room_in_ring(bytes))
             {

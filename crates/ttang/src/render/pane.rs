@@ -4,6 +4,8 @@ use crate::geometry::{PixelRect, Rect, Region, Vec2};
 
 /// A pinch stretches chunks between these ratios. Past them it would draw too many, or look too soft.
 const STRETCH: std::ops::RangeInclusive<f64> = 0.6..=2.5;
+/// How many frames ahead a moving camera's surfaces are reserved.
+const LOOK_AHEAD: f64 = 10.0;
 
 /// The unit of a range of chunks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,8 +28,10 @@ pub(super) struct Pane {
     pub drawn: u64,
     /// The cache's clock when the camera last moved.
     pub moved_at: f64,
-    /// Whether it has scrolled since the frame before, at the same scale.
-    pub is_moving: bool,
+    /// How far it has scrolled since the frame before, if that had the same scale.
+    pub motion: Vec2,
+    /// `visible` and the chunks of the ring that this motion is about to bring in.
+    pub ahead: Region<Chunks>,
     /// How many frames running the scale has changed a little.
     pub zoom_frames: u32,
 }
@@ -61,15 +65,19 @@ impl Pane {
     /// Works out which chunks the viewport shows of a source with these bounds.
     pub fn frame(&mut self, bounds: PixelRect) {
         let (step, viewport, chunk) = (self.step(), self.view.viewport, self.sheet.extent);
-        let across = |edge: i32| (self.scroll.x + f64::from(edge)) / step.x;
-        let down = |edge: i32| (self.scroll.y + f64::from(edge)) / step.y;
-        let seen = chunks(across(viewport.x0), down(viewport.y0), across(viewport.x1), down(viewport.y1));
+        let seen_from = |scroll: Vec2| {
+            let across = |edge: i32| (scroll.x + f64::from(edge)) / step.x;
+            let down = |edge: i32| (scroll.y + f64::from(edge)) / step.y;
+            chunks(across(viewport.x0), down(viewport.y0), across(viewport.x1), down(viewport.y1))
+        };
+        let (seen, soon) = (seen_from(self.scroll), seen_from(self.scroll + self.motion * LOOK_AHEAD));
         let scale = self.sheet.scaling.scale;
         let across = |edge: i32| (f64::from(edge) * scale.x - 0.5).ceil() / f64::from(chunk.x1);
         let down = |edge: i32| (f64::from(edge) * scale.y - 0.5).ceil() / f64::from(chunk.y1);
         let all = chunks(across(bounds.x0), down(bounds.y0), across(bounds.x1), down(bounds.y1));
         self.visible = seen.intersection(all);
         self.ring = seen.grown(1).intersection(all);
+        self.ahead = seen.union(soon).intersection(self.ring);
         let most = |pixels: u32, step: f64| (f64::from(pixels) / step).ceil() as u64 + 3;
         self.capacity = most(viewport.width(), step.x) * most(viewport.height(), step.y);
     }

@@ -283,10 +283,10 @@ fn a_host_that_enlarges_keeps_only_the_pixels_of_the_art() {
 }
 
 #[test]
-fn a_moving_camera_reserves_surfaces_only_while_the_cache_may_grow() {
-    for (limit, expected) in [(None, [0, 8, 0]), (Some(14), [0, 2, 0]), (Some(12), [0; 3])] {
+fn a_moving_camera_reserves_surfaces_for_what_it_is_heading_for_while_the_cache_may_grow() {
+    for (limit, expected) in [(None, [0, 0, 3, 0]), (Some(14), [0, 0, 2, 0]), (Some(12), [0; 4])] {
         let (scene, mut renderer) = (Scene::wide(), renderer(limit, None));
-        assert_eq!([1.0, 2.0, 2.0].map(|x| renderer.update(&scene, &view(x, 0.0)).unwrap().reserve), expected);
+        assert_eq!([1.0, 2.0, 9.0, 9.0].map(|x| renderer.update(&scene, &view(x, 0.0)).unwrap().reserve), expected);
     }
 }
 
