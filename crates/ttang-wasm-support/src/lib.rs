@@ -1,5 +1,8 @@
 //! What the WebAssembly modules share. `js/src/core/module.ts` is the other half.
 
+#[cfg(target_arch = "wasm32")]
+mod allocator;
+
 use std::cell::Cell;
 use std::fmt::Display;
 

@@ -16,7 +16,6 @@ thread_local! {
 pub(crate) fn give_edit(edit: &Edit) {
     let [x, y, width, height] = rect_numbers(edit.region);
     give([edit.cells.into(), x.into(), y.into(), width.into(), height.into(), edit.highest_material().into()]);
-    keep_headroom();
     if edit.highest_material() > 0 {
         keep_materials(edit);
     }
@@ -86,22 +85,6 @@ impl RawTerrain {
 pub(super) fn report(edit: Result<Edit, TerrainError>) -> Outcome {
     give_edit(&edit?);
     Ok(())
-}
-
-// The allocator grows memory 64 KiB at a time, and each growth can cost a garbage collection in JavaScript. Taking a
-// large block and giving it back leaves room for the next few hundred edits.
-#[inline]
-fn keep_headroom() {
-    #[cfg(target_arch = "wasm32")]
-    {
-        use std::arch::wasm32::memory_size;
-        thread_local!(static PAGES: Cell<usize> = const { Cell::new(0) });
-        if PAGES.get() != memory_size(0) {
-            let mut block = Vec::<u8>::new();
-            std::hint::black_box((block.try_reserve_exact(4 << 20).is_ok(), block));
-            PAGES.set(memory_size(0));
-        }
-    }
 }
 
 #[cold]
