@@ -19,6 +19,8 @@ await build({
   outdir: "dist/site/ttang",
   splitting: true,
   minify: true,
+  // Node prints the line that an uncaught error came from.
+  lineLimit: 500,
 });
 await build({ ...shared, entryPoints: ["js/bin/ttang.ts", "js/bin/static.ts"], outdir: "dist/bin", platform: "node" });
 
