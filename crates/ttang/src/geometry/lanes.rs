@@ -1,7 +1,7 @@
-//! Vectors of equal values, and rounding. `wide`'s own `splat`, which its operators also use for a plain number, becomes a loop
+//! Vectors of equal values, rounding and counting. `wide`'s own `splat`, which its operators also use for a plain number, becomes a loop
 //! through memory when the build is optimised for size.
 
-use wide::{f32x4, f64x2, i8x16, i16x8, i32x4};
+use wide::{f32x4, f64x2, i8x16, i16x8, i32x4, u64x2};
 
 use super::Vec2;
 
@@ -30,6 +30,15 @@ pub(crate) fn floors(values: f64x2) -> [i32; 2] {
     let nearest = values + ROUNDER;
     let [x, y]: [u64; 2] = bytemuck::cast(nearest - ((nearest - ROUNDER).simd_gt(values) & f64x2::ONE));
     [x as i32, y as i32]
+}
+
+/// In each byte, the number of its bits that are set.
+#[inline(always)]
+pub(crate) fn ones_by_byte(words: u64x2) -> u64x2 {
+    let every = |byte: u64| u64x2::from_array([byte * 0x0101_0101_0101_0101, byte * 0x0101_0101_0101_0101]);
+    let pairs = words - (words >> 1u32 & every(0x55));
+    let nibbles = (pairs & every(0x33)) + (pairs >> 2u32 & every(0x33));
+    (nibbles + (nibbles >> 4u32)) & every(0x0f)
 }
 
 /// The low 16 bits in every lane. An array of more than four equal values would be filled by a loop too.

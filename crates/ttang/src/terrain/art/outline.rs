@@ -4,7 +4,7 @@ use wide::{f32x4, u64x2};
 
 use super::block::{Block, index, pixel_groups, rounded, with_alpha};
 use super::{Brush, Cover, Relation};
-use crate::geometry::lanes::floats;
+use crate::geometry::lanes::{floats, ones_by_byte};
 use crate::geometry::scalar::{greater, lesser, limit};
 use crate::geometry::{CellRect, Scan, Shape, Vec2, bits, crossing, edges_downwards};
 use crate::terrain::Mask;
@@ -104,12 +104,7 @@ fn cover_polygon(corners: &[Vec2], cells: CellRect, scale: i32, block: &mut Bloc
         }
     }
     for (y, samples) in (0..height).zip(samples.as_chunks::<{ SAMPLES as usize }>().0) {
-        let every = |byte: u64| u64x2::from_array([byte * 0x0101_0101_0101_0101, byte * 0x0101_0101_0101_0101]);
-        let counts = samples.iter().fold(u64x2::ZERO, |counts, &row| {
-            let pairs = row - (row >> 1u32 & every(0x55));
-            let nibbles = (pairs & every(0x33)) + (pairs >> 2u32 & every(0x33));
-            counts + ((nibbles + (nibbles >> 4u32)) & every(0x0f))
-        });
+        let counts = samples.iter().fold(u64x2::ZERO, |counts, &row| counts + ones_by_byte(row));
         for (x, count) in (0..width).zip(bytemuck::cast::<_, [u8; 16]>(counts)) {
             block[index(x, y)].0[3] = count.saturating_mul(4);
         }

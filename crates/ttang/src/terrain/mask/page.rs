@@ -1,3 +1,4 @@
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -64,7 +65,8 @@ impl Page {
 
     #[inline(always)]
     fn block(&self, slot: usize) -> &Block {
-        self.blocks[slot].as_deref().unwrap_or(&UNIFORM[(self.occupied >> slot & 1) as usize])
+        let (stored, uniform) = (self.blocks[slot].as_deref(), &UNIFORM[(self.occupied >> slot & 1) as usize]);
+        select_unpredictable(stored.is_some(), stored, Some(uniform)).unwrap_or(uniform)
     }
 
     /// Inverts the cells in `flips`, which start at row `first` and change the count of set cells by `gain`.

@@ -1,11 +1,13 @@
+use wide::u64x2;
+
 use crate::geometry::CellRect;
+use crate::geometry::lanes::ones_by_byte;
 
 /// The number and the extent of some cells in up to 64 rows of one tile.
 #[derive(Clone, Copy)]
 pub(in crate::terrain) struct Tally {
     pub count: u32,
     columns: u64,
-    /// The first row is the highest bit.
     rows: u64,
 }
 
@@ -13,25 +15,46 @@ impl Tally {
     /// Leaves in `words` only the cells that have `value` in `rows`, and tallies them.
     #[inline(never)]
     pub fn keep(words: &mut [u64], rows: &[u64], value: bool) -> Self {
-        let (inverse, mut count, mut columns, mut filled) = (u64::from(!value).wrapping_neg(), 0, 0, 0u64);
-        for (word, row) in words.iter_mut().zip(rows) {
+        let inverse = u64::from(!value).wrapping_neg();
+        let (rows, last_row) = rows[..words.len()].as_chunks();
+        let (pairs, last) = words.as_chunks_mut();
+        let last = last.iter_mut().zip(last_row).fold(0, |_, (word, row)| {
             *word &= row ^ inverse;
-            count += word.count_ones();
-            columns |= *word;
-            filled = filled << 1 | u64::from(*word != 0);
-        }
-        Self { count, columns, rows: filled.wrapping_shl(64 - words.len() as u32) }
+            *word
+        });
+        let kept = pairs.iter_mut().zip(rows).map(|(pair, &rows)| {
+            let kept = u64x2::from_array(*pair) & (u64x2::from_array(rows) ^ u64x2::from_array([inverse, inverse]));
+            *pair = kept.to_array();
+            kept
+        });
+        Self::gather(kept, last)
     }
 
-    pub fn of(words: &[u64]) -> Self {
-        Self::keep(&mut [u64::MAX; 64][..words.len()], words, true)
+    pub fn of(rows: &[u64; 64]) -> Self {
+        Self::gather(rows.as_chunks().0.iter().map(|&pair| u64x2::from_array(pair)), 0)
     }
 
     /// The smallest region around them, if there are any and the words' first cell is (x, y).
     #[inline(always)]
     pub fn bounds(self, x: i32, y: i32) -> CellRect {
         let (left, right) = (self.columns.trailing_zeros(), 64 - self.columns.leading_zeros());
-        let (top, bottom) = (self.rows.leading_zeros(), 64 - self.rows.trailing_zeros());
+        let (top, bottom) = (self.rows.trailing_zeros(), 64 - self.rows.leading_zeros());
         CellRect::new(x + left as i32, y + top as i32, x + right as i32, y + bottom as i32)
+    }
+
+    /// Rows by twos, and then any odd one.
+    #[inline(always)]
+    fn gather(pairs: impl DoubleEndedIterator<Item = u64x2>, last: u64) -> Self {
+        const LOW_BYTES: u64x2 = u64x2::from_array([0x00ff_00ff_00ff_00ff; 2]);
+        let (mut counts, mut columns, mut blank) = (u64x2::ZERO, u64x2::ZERO, !u64::from(last != 0));
+        for pair in pairs.rev() {
+            let ones = ones_by_byte(pair);
+            counts += (ones + (ones >> 8u32)) & LOW_BYTES;
+            columns |= pair;
+            blank = blank << 2 | u64::from(pair.simd_eq(u64x2::ZERO).to_bitmask());
+        }
+        let ([even, odd], columns) = (counts.to_array(), columns.to_array());
+        let count = ((even + odd).wrapping_mul(0x0001_0001_0001_0001) >> 48) as u32 + last.count_ones();
+        Self { count, columns: columns[0] | columns[1] | last, rows: !blank }
     }
 }

@@ -45,6 +45,12 @@ impl Area {
         Self::new(self.min.x - margin, self.min.y - margin, self.max.x + margin, self.max.y + margin)
     }
 
+    #[inline(always)]
+    pub fn is_within(self, other: Self) -> bool {
+        let lanes = bytemuck::cast::<Vec2, f64x2>;
+        (lanes(self.min).simd_ge(lanes(other.min)) & lanes(self.max).simd_lt(lanes(other.max))).all()
+    }
+
     /// The point of the area, sides included, that is nearest to `point`.
     pub fn nearest(self, point: Vec2) -> Vec2 {
         Vec2::new(limit(point.x, self.min.x, self.max.x), limit(point.y, self.min.y, self.max.y))

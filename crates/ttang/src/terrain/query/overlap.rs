@@ -1,9 +1,11 @@
+use std::hint::select_unpredictable;
+
 use super::course::{Area, SHRINK};
 use super::solids::SLOP;
 use super::window::Window;
 use crate::geometry::scalar::{floor, limit};
 use crate::geometry::{Bounds, CellRect, NumberError, Rect, Vec2, bits, check_point};
-use crate::terrain::Terrain;
+use crate::terrain::{Terrain, Tile};
 
 impl Terrain {
     /// Whether the box overlaps any solid cell. Touching does not count.
@@ -23,9 +25,13 @@ impl Terrain {
 
     /// Some solid cell that the circle overlaps.
     pub(in crate::terrain) fn cell_in_circle(&self, center: Vec2, radius: f64) -> Option<(i32, i32)> {
-        let size = Area::from(self.mask().bounds()).max;
-        let middle = (floor(center.x), floor(center.y));
-        if self.is_solid(middle.0, middle.1) {
+        let (mask, middle) = (self.mask(), (floor(center.x), floor(center.y)));
+        let is_solid = match mask.tile(middle.0 >> 6, middle.1 >> 6) {
+            Tile::Full => true,
+            Tile::Empty if mask.bounds().contains(middle.0, middle.1) => false,
+            _ => self.is_solid(middle.0, middle.1),
+        };
+        if is_solid {
             return Some(middle);
         }
         // A power of two keeps the squares of huge numbers in range, and rounds nothing.
@@ -33,38 +39,36 @@ impl Terrain {
         let reach = limit(radius - SLOP, 0.0, f64::MAX) * unit;
         let reached = |area: Area| ((area.nearest(center) - center) * unit).length_squared() < reach * reach;
         let around = Area { min: center, max: center }.grown(radius);
-        if (around.min.x < 0.0) | (around.min.y < 0.0) | (around.max.x > size.x) | (around.max.y > size.y)
+        if !around.is_within(mask.bounds().into())
             && let Some(area) = self.solids().outside().find(|&area| reached(area))
         {
             return Some(area.cell_near(center));
         }
-        let (mask, near) = (self.mask(), Window::of(around, self.mask()));
+        let near = Window::of(around, mask);
         let [x0, y0, x1, y1] = near.edges();
-        for ty in y0 >> 6..(y1 >> 6) + 1 {
-            for tx in x0 >> 6..(x1 >> 6) + 1 {
-                let (occupied, rows) = mask.squares(tx, ty);
-                let mut squares = occupied & near.parts(64 * tx, 64 * ty, 3);
-                if squares == 0 {
-                    continue;
-                }
-                let wanted = bits::run(x0 - 64 * tx, x1 + 1 - 64 * tx);
-                let leftwards = bits::run(0, middle.0.saturating_sub(64 * tx));
+        for (px, py) in CellRect::new(x0 >> 9, y0 >> 9, (x1 >> 9) + 1, (y1 >> 9) + 1).positions() {
+            for tile in bits::ones(mask.occupied_tiles(px, py) & near.parts(512 * px, 512 * py, 6)) {
+                let (left, top) = (512 * px + 64 * (tile & 7), 512 * py + 64 * (tile >> 3));
+                let (occupied, rows) = mask.squares(left >> 6, top >> 6);
+                let mut squares = occupied & near.parts(left, top, 3);
+                let (wanted, leftwards) =
+                    (bits::run(x0 - left, x1 + 1 - left), bits::run(0, middle.0.saturating_sub(left)));
                 // The cell of a row that is nearest to the centre is one of the two on either side of it.
                 let nearest = |row: u64| {
-                    let left = (row & leftwards).checked_ilog2().map_or(i32::MIN, |bit| 64 * tx + bit as i32);
-                    let right = 64 * tx + (row & !leftwards).trailing_zeros() as i32;
-                    let is_left = center.x - f64::from(left + 1) < f64::from(right) - center.x;
-                    if row & !leftwards == 0 || (is_left && left > i32::MIN) { left } else { right }
+                    let before = left + 63 - (row & leftwards).leading_zeros() as i32;
+                    let after = left + (row & !leftwards).trailing_zeros() as i32;
+                    let is_nearer = center.x - f64::from(before + 1) < f64::from(after) - center.x;
+                    select_unpredictable((row & !leftwards == 0) | (is_nearer & (row & leftwards != 0)), before, after)
                 };
                 while squares != 0 {
                     let first = squares.trailing_zeros() as usize & 56;
                     squares &= !(0xff << first);
-                    let (top, eight) = (64 * ty + first as i32, &rows.as_chunks::<8>().0[first / 8]);
+                    let (y, eight) = (top + first as i32, &rows.as_chunks::<8>().0[first / 8]);
                     let stacked = bits::stacked(eight) & wanted;
-                    if stacked == 0 || !reached(CellRect::sized(nearest(stacked), top, 1, 8).into()) {
+                    if stacked == 0 || !reached(CellRect::sized(nearest(stacked), y, 1, 8).into()) {
                         continue;
                     }
-                    let filled = (top..).zip(eight).filter(|&(_, row)| row & wanted != 0);
+                    let filled = (y..).zip(eight).filter(|&(_, row)| row & wanted != 0);
                     let mut cells = filled.map(|(y, row)| (nearest(row & wanted), y));
                     if let Some(cell) = cells.find(|&(x, y)| reached(CellRect::new(x, y, x + 1, y + 1).into())) {
                         return Some(cell);

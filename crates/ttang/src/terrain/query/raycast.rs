@@ -55,8 +55,7 @@ impl Terrain {
 
     pub(super) fn trace(&self, from: Vec2, to: Vec2) -> Option<Hit> {
         let course = Course::new(from, to);
-        let (size, reach) = (Area::from(self.mask().bounds()).max, course.area());
-        let entry = if (reach.min.x >= 0.0) & (reach.min.y >= 0.0) & (reach.max.x < size.x) & (reach.max.y < size.y) {
+        let entry = if course.area().is_within(self.mask().bounds().into()) {
             first_in_map(self.mask(), &course, false)?
         } else {
             first_anywhere(self, &course)?
