@@ -167,8 +167,6 @@ impl RawTileMap {
         rows: u32,
         tiles: &[u32],
     ) -> Outcome {
-        // Memory that grows once is quicker than memory that grows for every few blocks of cells.
-        std::hint::black_box(Vec::<u8>::with_capacity(tiles.len() + tiles.len() / 4));
         Ok(self.inner.set_tiles(layer, Region::sized(column, row, columns, rows), bytemuck::cast_slice(tiles))?)
     }
 
