@@ -4,7 +4,7 @@ mod level;
 mod motion;
 
 use ttang::geometry::{CellRect, Vec2};
-use ttang::grid::{Cell, Grid, GridError, GridLayout};
+use ttang::grid::{Cell, Grid, GridError, GridLayout, Movement};
 use ttang::nav::Navigator;
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
@@ -13,11 +13,13 @@ use wasm_bindgen::prelude::*;
 pub struct RawGrid {
     pub(crate) grid: Grid,
     pub(crate) navigator: Navigator,
+    /// The latest, which the next move writes over.
+    movement: Movement,
 }
 
 impl From<Grid> for RawGrid {
     fn from(grid: Grid) -> Self {
-        Self { grid, navigator: Navigator::default() }
+        Self { grid, navigator: Navigator::default(), movement: Movement::default() }
     }
 }
 

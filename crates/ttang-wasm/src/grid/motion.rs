@@ -35,11 +35,11 @@ impl RawGrid {
     }
 
     // -1 if refused. A call that can throw returns several values, which costs more than most moves.
-    pub fn try_move_circle(&self, x: f64, y: f64, dx: f64, dy: f64, radius: f64) -> i32 {
+    pub fn try_move_circle(&mut self, x: f64, y: f64, dx: f64, dy: f64, radius: f64) -> i32 {
         self.move_one(Vec2::new(x, y), Vec2::new(dx, dy), Body::Circle(radius)).map_or(-1, |outcome| outcome as i32)
     }
 
-    pub fn move_box(&self, x: f64, y: f64, dx: f64, dy: f64, width: f64, height: f64) -> Outcome<u32> {
+    pub fn move_box(&mut self, x: f64, y: f64, dx: f64, dy: f64, width: f64, height: f64) -> Outcome<u32> {
         Ok(self.move_one(Vec2::new(x, y), Vec2::new(dx, dy), Body::Box(Vec2::new(width, height)))?)
     }
 
@@ -60,8 +60,10 @@ impl RawGrid {
 
 impl RawGrid {
     /// Returns the flags, and above their eight bits the number of contacts.
-    fn move_one(&self, from: Vec2, delta: Vec2, body: Body) -> Result<u32, GridError> {
-        let movement = self.grid.move_body(from, delta, body)?;
+    #[inline(always)]
+    fn move_one(&mut self, from: Vec2, delta: Vec2, body: Body) -> Result<u32, GridError> {
+        let Self { grid, movement, .. } = self;
+        grid.move_body_into(from, delta, body, movement)?;
         let Vec2 { x, y } = movement.position;
         give([x, y]);
         for (index, contact) in movement.contacts().iter().enumerate() {

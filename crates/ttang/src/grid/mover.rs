@@ -91,8 +91,23 @@ impl Grid {
     /// Moves a body by `delta`, of any finite length, sliding it along the walls that it meets.
     #[inline(always)]
     pub fn move_body(&self, from: Vec2, delta: Vec2, body: Body) -> Result<Movement, GridError> {
+        let mut movement = Movement::default();
+        self.move_body_into(from, delta, body, &mut movement)?;
+        Ok(movement)
+    }
+
+    /// [`Grid::move_body`] over an earlier result. In WebAssembly, clearing and copying a new one costs as much as a move.
+    #[inline(always)]
+    pub fn move_body_into(
+        &self,
+        from: Vec2,
+        delta: Vec2,
+        body: Body,
+        movement: &mut Movement,
+    ) -> Result<(), GridError> {
         check(from, delta, body)?;
-        Ok(self.advance(from, delta, Shape::of(body, self.tolerance())))
+        self.advance(from, delta, Shape::of(body, self.tolerance()), movement);
+        Ok(())
     }
 
     /// Where [`Grid::move_circle`] ends, for callers that do not need a copy of it inlined.
@@ -117,8 +132,9 @@ impl Grid {
             }
         }
         (0..count).try_for_each(|index| check(positions[index], deltas[index], body(index)))?;
+        let mut movement = Movement::default();
         for (index, (position, &delta)) in positions.iter_mut().zip(deltas).enumerate() {
-            let movement = self.advance(*position, delta, Shape::of(body(index), self.tolerance()));
+            self.advance(*position, delta, Shape::of(body(index), self.tolerance()), &mut movement);
             *position = movement.position;
             if let Some(flags) = flags.get_mut(index) {
                 *flags = movement.flags();
@@ -128,7 +144,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn advance(&self, from: Vec2, delta: Vec2, shape: Shape) -> Movement {
+    fn advance(&self, from: Vec2, delta: Vec2, shape: Shape, report: &mut Movement) {
         // However it slides, the centre stays in the circle that has the straight way for a diameter.
         let stray = 0.5 * (delta.x.abs() + delta.y.abs());
         let step = match self.window(from + delta * 0.5, shape.reach() + Vec2::new(stray, stray)) {
@@ -136,16 +152,12 @@ impl Grid {
             Some(window) => self.glide(window, from, delta, shape),
             None => None,
         };
-        let Some((position, contact)) = step else { return self.sweep_and_slide(from, delta, shape) };
-        let none = Contact::default();
-        Movement {
-            position,
-            moved: position - from,
-            displaced: false,
-            stuck: false,
-            contacts: [contact.unwrap_or(none), none, none, none],
-            contact_count: contact.is_some().into(),
+        let Some((position, contact)) = step else { return *report = self.sweep_and_slide(from, delta, shape) };
+        if report.contact_count > 1 {
+            *report = Movement::default();
         }
+        (report.position, report.moved, report.displaced, report.stuck) = (position, position - from, false, false);
+        (report.contacts[0], report.contact_count) = (contact.unwrap_or_default(), contact.is_some().into());
     }
 
     /// A short move that meets one surface or none needs no sweep.

@@ -177,8 +177,11 @@ fn a_batch_moves_each_body_as_a_single_call_does() {
         let ways: Vec<_> = starts.iter().map(|&start| scene.way(start)).collect();
         let (mut ends, mut flags) = (starts.clone(), [0; 20]);
         scene.grid.move_bodies(&mut ends, &ways, |_| scene.body, &mut flags).unwrap();
+        let mut reused = Default::default();
         for index in 0..20 {
             let single = scene.grid.move_body(starts[index], ways[index], scene.body).unwrap();
+            scene.grid.move_body_into(starts[index], ways[index], scene.body, &mut reused).unwrap();
+            assert_eq!(reused, single);
             assert_eq!((ends[index], flags[index]), (single.position, single.flags()));
         }
     });
