@@ -36,3 +36,8 @@ export function table(rows) {
   const head = ["| Job | Input | ttang | Peer | Peer's figure | Ratio | Must / aim |", "|---|---|--:|---|--:|--:|---|"];
   return [...head, ...rows.map(line)].join("\n");
 }
+
+/** The rows with those of one job together. */
+export function byJob(rows) {
+  return [...new Set(rows.map(({ job }) => job))].flatMap((job) => rows.filter((row) => row.job === job));
+}

@@ -7,13 +7,15 @@ import { init, Terrain } from "ttang";
 import { root } from "../../tests/support/paths.mjs";
 import { seeded } from "../../tests/support/random.mjs";
 import { releaseCommand } from "../support/command.mjs";
+import { nativeRows } from "../support/native.mjs";
 import { median, race } from "../support/race.mjs";
+import { byJob } from "../table.mjs";
 
 export const title = "Starting up, other edits, and commands on levels";
 
 export const method = `
-\`init\` is timed in a new Node process each time; most of it is unpacking the WebAssembly. Edits are from JavaScript, on
-generated ground with art at one pixel a cell, at 200 fresh places a round; each shape is about 40 cells across. The
+\`init\` is timed in a new Node process each time; most of it is unpacking the WebAssembly. Calls are from JavaScript unless
+they say otherwise, on generated ground with art at one pixel a cell, at 200 fresh places a round; each shape is about 40 cells across. The
 commands are timed whole, on a level imported from that ground's picture at 4 pixels a cell.`;
 
 const SIZES = [
@@ -32,8 +34,9 @@ export async function run() {
     const pixels = Terrain.generate(width, height, { seed: 77 }).toPixels();
     const times = { ...(await edits(pixels)), ...(await commands(command, pixels)) };
     rows.push(...Object.entries(times).map(([job, ours]) => ({ job, input, ours })));
+    rows.push(...nativeRows("edits", width, height));
   }
-  return rows;
+  return byJob(rows);
 }
 
 function startUp(parts) {
@@ -75,9 +78,22 @@ async function edits(pixels) {
     addCircle: each((x, y) => terrain.addCircle(x, y, 20)),
     addPolygon: each((x, y) => terrain.addPolygon(star(x, y))),
     addStamp: each((x, y) => terrain.addStamp(stamp, x, y)),
+    sweepCircle: each((x, y) => terrain.sweepCircle(x, y, terrain.width - x, terrain.height - y, 20)),
   });
+  const blasts = each((x, y) => terrain.explode(x, y, 20));
+  blasts.run(blasts.prepare(0));
+  const changes = terrain.changesSince(untouched);
   const whole = await race(
-    { "`fromPixels`": () => Terrain.fromPixels(pixels).free(), "`toPixels`": () => terrain.toPixels() },
+    {
+      "`changesSince` 200 blasts": {
+        prepare: () => terrain.restore(untouched) && terrain.applyChanges(changes),
+        run: () => terrain.changesSince(untouched),
+      },
+      "`applyChanges` of them": { prepare: () => terrain.restore(untouched), run: () => terrain.applyChanges(changes) },
+      "`fromPixels`": () => Terrain.fromPixels(pixels).free(),
+      "`toPixels`": () => terrain.toPixels(),
+      "`toMask`": () => terrain.toMask(),
+    },
     3,
   );
   for (const owned of [terrain, untouched, stamp]) owned.free();

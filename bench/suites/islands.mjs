@@ -5,6 +5,7 @@ import { folder, writeGrounds } from "../support/grounds.mjs";
 import { nativeRows } from "../support/native.mjs";
 import { pythonPeer } from "../support/peers.mjs";
 import { median } from "../support/race.mjs";
+import { byJob } from "../table.mjs";
 
 export const title = "Islands and outlines";
 
@@ -42,7 +43,7 @@ export async function run() {
       ];
     });
   });
-  return [...new Set(rows.map(({ job }) => job))].flatMap((job) => rows.filter((row) => row.job === job));
+  return byJob(rows);
 }
 
 function time(work) {

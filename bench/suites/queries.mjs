@@ -5,6 +5,7 @@ import { seeded } from "../../tests/support/random.mjs";
 import { folder, writeGrounds } from "../support/grounds.mjs";
 import { nativeRows } from "../support/native.mjs";
 import { race } from "../support/race.mjs";
+import { byJob } from "../table.mjs";
 
 export const title = "Rays, overlaps and bodies";
 
@@ -19,8 +20,7 @@ const COUNT = 2000;
 export async function run() {
   const rows = [];
   for (const scene of await writeGrounds()) rows.push(await rays(scene), ...(await bodies(scene)));
-  const all = [...rows, ...nativeRows("bodies", "queries", folder)];
-  return [...new Set(all.map(({ job }) => job))].flatMap((job) => all.filter((row) => row.job === job));
+  return byJob([...rows, ...nativeRows("bodies", "queries", folder)]);
 }
 
 async function rays({ name, width, height, cells }) {

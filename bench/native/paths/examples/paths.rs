@@ -158,9 +158,11 @@ fn time_upkeep(Map { name, mut grid, queries }: Map) {
     let start = free(&grid, (view.x0, view.y0));
     let row = |job, ours| Row { job, input: &name, ours, ..Row::default() }.print();
     // One pair may be in sight of each other and the next round a wall, so it takes many to compare maps.
-    let corners = queries[..40].iter().map(|&[(column, row), _]| (column.min(2 * middle - 45), row.min(2 * middle - 19)));
+    let corners =
+        queries[..40].iter().map(|&[(column, row), _]| (column.min(2 * middle - 45), row.min(2 * middle - 19)));
     let pairs: Vec<_> = corners.map(|(x, y)| [free(&grid, (x, y)), free(&grid, (x + 44, y + 18))]).collect();
-    let each = |job: &dyn Fn(Vec2, Vec2)| time(|| pairs.iter().for_each(|&[from, to]| job(from, to))) / pairs.len() as f64;
+    let each =
+        |job: &dyn Fn(Vec2, Vec2)| time(|| pairs.iter().for_each(|&[from, to]| job(from, to))) / pairs.len() as f64;
     let first_field = |from, to| {
         let mut field = FlowField::new(radius)?;
         field.set_goals(&[to])?;
@@ -168,7 +170,9 @@ fn time_upkeep(Map { name, mut grid, queries }: Map) {
     };
     let [first, field] = harness::race(
         5,
-        [&mut |_| each(&|from, to| drop(Navigator::default().find_path(&grid, from, to, radius))), &mut |_| each(&|from, to| drop(first_field(from, to)))],
+        [&mut |_| each(&|from, to| drop(Navigator::default().find_path(&grid, from, to, radius))), &mut |_| {
+            each(&|from, to| drop(first_field(from, to)))
+        }],
     );
     row("The first path on a grid, 48 cells long", first);
     row("The first flow field on a grid, out to 48 cells", field);

@@ -147,6 +147,14 @@ impl Terrain {
     /// Every constructor ends here.
     pub(super) fn assemble(mask: Mask, materials: Materials, art: Option<Art>) -> Self {
         let (changes, art_changes) = Default::default();
-        Self { baseline: Baseline::new(&mask), mask, materials, art, edges: Edges::default(), changes, art_changes }
+        Self {
+            baseline: Baseline::since(mask.clone(), &mask),
+            mask,
+            materials,
+            art,
+            edges: Edges::default(),
+            changes,
+            art_changes,
+        }
     }
 }

@@ -100,13 +100,15 @@ fn one_blast_that_nicks_two_floating_islands_drops_neither() {
 }
 
 #[test]
-fn an_island_that_was_bridged_to_the_ground_still_floats_when_the_bridge_goes() {
+fn an_island_that_was_bridged_to_the_ground_still_floats_when_the_bridge_goes_even_after_loading() {
     let mut ground = bar_over_floor();
     build(&mut ground, 100, 70, 2, 70);
     assert_eq!(sizes(&mut ground), NOTHING);
-    dig(&mut ground, 90, 100, 20, 2);
-    dig(&mut ground, 90, 110, 20, 2);
-    assert_eq!(sizes(&mut ground), [16]);
+    for mut ground in [Terrain::load(&ground.save().unwrap()).unwrap(), ground] {
+        dig(&mut ground, 90, 100, 20, 2);
+        dig(&mut ground, 90, 110, 20, 2);
+        assert_eq!(sizes(&mut ground), [16]);
+    }
 }
 
 #[test]

@@ -11,8 +11,8 @@ pub(crate) struct Baseline {
 }
 
 impl Baseline {
-    pub fn new(mask: &Mask) -> Self {
-        Self { origin: mask.clone(), settled: mask.clone() }
+    pub fn since(origin: Mask, mask: &Mask) -> Self {
+        Self { origin, settled: mask.clone() }
     }
 
     pub fn masks(&self) -> [&Mask; 2] {

@@ -81,6 +81,10 @@ impl<'a> Reader<'a> {
         contents.map(Self).ok_or(Damaged)
     }
 
+    pub(super) fn is_done(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8], TerrainError> {
         self.0.split_off(..count).ok_or(Damaged)
     }

@@ -6,6 +6,7 @@ mod bytes;
 mod parts;
 
 use self::bytes::{Kind, Reader, Writer};
+use super::islands::Baseline;
 use super::materials::Materials;
 use super::{Edges, Edit, Mask, Snapshot, Terrain, TerrainError};
 
@@ -24,6 +25,11 @@ impl Terrain {
             writer.base(art);
             writer.tiles(&art.tree, &art.untouched());
         }
+        // Which ground floated from the start, so that the same cuts drop the same pieces after loading.
+        let [origin, _] = self.baseline.masks();
+        if *origin != self.mask {
+            writer.cells((origin, &Materials::default()), (&self.mask, &Materials::default()));
+        }
         writer.finish()
     }
 
@@ -39,7 +45,12 @@ impl Terrain {
             let base = reader.base(&mask, scale)?;
             reader.tiles(art.insert(base))?;
         }
-        Ok(Self { edges: Edges { left, right, top, bottom }, ..Self::assemble(mask, materials, art) })
+        let mut origin = mask.clone();
+        if !reader.is_done() {
+            reader.cells(&mut origin, &mut Materials::default())?;
+        }
+        let (edges, baseline) = (Edges { left, right, top, bottom }, Baseline::since(origin, &mask));
+        Ok(Self { edges, baseline, ..Self::assemble(mask, materials, art) })
     }
 
     /// What has changed since a snapshot, for [`apply_changes`](Self::apply_changes) on a terrain that is still as the
