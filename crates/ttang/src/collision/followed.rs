@@ -108,12 +108,12 @@ impl Followed {
             return false;
         };
         if self.offset != layer.drawn_offset() {
-            (self.offset, self.cursor, self.footprints) =
-                (layer.drawn_offset(), Cursor::default(), Footprints::default());
+            (self.offset, self.cursor) = (layer.drawn_offset(), Cursor::default());
         }
         let near = area.grown(FARTHEST).blocks(self.scale, self.scale);
         match layer.changes().since(&mut self.cursor) {
             News::Everything => {
+                self.footprints = Footprints::default();
                 self.learn(walls, map, index, near);
                 stale.push(area);
             }

@@ -35,6 +35,8 @@ pub(super) struct Form {
     /// Covers what it paints in any frame, measured from its anchor.
     pub area: PixelRect,
     pub timeline: Option<u32>,
+    /// Those of its art when it was measured.
+    pub reshapings: u32,
     /// `None` in a cell.
     pub pose: Option<Box<Pose>>,
 }
@@ -99,7 +101,7 @@ impl Forms {
     /// Works out a form's area and timeline from its art.
     pub fn measure(&mut self, index: usize, tileset: &Tileset, layout: &Layout) {
         let form = &mut self.list[index];
-        form.timeline = tileset.art(form.art).timeline;
+        (form.timeline, form.reshapings) = (tileset.art(form.art).timeline, tileset.art(form.art).reshapings);
         self.animated |= form.timeline.is_some();
         form.area = PixelRect::EMPTY;
         for frame in 0..tileset.frame_count(form.art) {

@@ -105,7 +105,8 @@ impl Layer {
         self.extent
     }
 
-    /// The cells that edits have touched.
+    /// The cells that edits have touched. It starts anew when one of its tiles comes to sit differently in its cell, so
+    /// that a reader drops what it knows from [`cell_transform`](super::TileMap::cell_transform).
     pub fn changes(&self) -> &ChangeLog<Cells> {
         &self.changes
     }

@@ -222,7 +222,10 @@ impl TileMap {
             let layer = &mut self.layers[index];
             let mut changed = false;
             for form in 1..layer.forms.list.len() {
-                let Form { tile, art, .. } = layer.forms.list[form];
+                let Form { tile, art, reshapings, ref pose, .. } = layer.forms.list[form];
+                if pose.is_none() && reshapings != self.tileset.art(art).reshapings {
+                    layer.changes = ChangeLog::default();
+                }
                 if ids.contains(&tile.id()) || self.tileset.has_frame_among(art, &ids) {
                     layer.forms.measure(form, &self.tileset, &layer.layout);
                     changed = true;
@@ -230,7 +233,6 @@ impl TileMap {
             }
             if changed {
                 layer.placed.refile(&layer.forms);
-                layer.changes.stamp(layer.extent);
                 self.stamp_layer(index);
                 self.renew_look(index);
             }

@@ -2,7 +2,7 @@
 
 use super::config::Orientation;
 use super::map::TileMap;
-use crate::geometry::{CellRect, Cells, PixelRect, Vec2};
+use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect, Vec2};
 
 impl TileMap {
     /// The rectangle that Tiled exports: the map's columns and rows, grown by every layer's offset. That of an infinite
@@ -48,7 +48,7 @@ impl TileMap {
             let layout = layer.layout.rounded_from(corner.x0 - overhang, corner.y0 - below);
             if layout != layer.layout && !layer.extent.is_empty() {
                 self.stamp_layer(index);
-                self.layers[index].layout = layout;
+                (self.layers[index].layout, self.layers[index].changes) = (layout, ChangeLog::default());
                 self.stamp_layer(index);
                 self.renew_look(index);
             }

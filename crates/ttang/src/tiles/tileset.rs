@@ -91,6 +91,8 @@ pub(super) struct Art {
     /// The indexes of the arts that show in its place. Empty if it is not animated.
     frames: Vec<u32>,
     pub timeline: Option<u32>,
+    /// How many times it has been given another size or style.
+    pub reshapings: u32,
 }
 
 impl Tileset {
@@ -179,9 +181,11 @@ impl Tileset {
     }
 
     fn define(&mut self, id: u32, image: &Arc<Image>, source: PixelRect, style: TileStyle) {
-        let art = Art { id, image: image.clone(), source, style, frames: Vec::new(), timeline: None };
+        let art = Art { id, image: image.clone(), source, style, frames: Vec::new(), timeline: None, reshapings: 0 };
         if let Ok(index) = self.index(id) {
-            self.arts[index as usize] = art;
+            let (old, shape) =
+                (&mut self.arts[index as usize], |art: &Art| (art.source.width(), art.source.height(), art.style));
+            *old = Art { reshapings: old.reshapings.wrapping_add((shape(old) != shape(&art)).into()), ..art };
         } else {
             self.indexes.insert(id.into(), self.arts.len() as u32);
             self.arts.push(art);

@@ -5,7 +5,7 @@ use ttang::collision::{Outline, Raster, TileGrid, TileWall, WallRules};
 use ttang::geometry::{CellRect, Vec2};
 use ttang::grid::{Cell, Grid};
 use ttang::pixels::{Image, Rgba};
-use ttang::tiles::{LayerConfig, LayerStyle, MapConfig, Orientation, Sheet, Stagger, Tile, TileMap};
+use ttang::tiles::{Frame, LayerConfig, LayerStyle, MapConfig, Orientation, Sheet, Stagger, Tile, TileMap, TileStyle};
 
 fn outline(points: &[(f64, f64)], closed: bool) -> Outline {
     Outline { points: points.iter().map(|&point| point.into()).collect(), closed }
@@ -221,4 +221,34 @@ proptest! {
         let (top, bottom) = (grid.cell_center(0, 0), grid.cell_center(0, 7));
         prop_assert!(!ttang::nav::Navigator::default().connected(&grid, top, bottom, 0.0).unwrap(), "{}", drawing(&grid));
     }
+}
+
+#[test]
+fn a_shape_follows_its_tile_when_that_is_given_another_size_or_offset() {
+    let mut map = map(Orientation::Orthogonal, 3, 3);
+    map.set(0, 0, 2, Tile(1)).unwrap();
+    let top = outline(&[(0.0, 0.0), (16.0, 0.0), (16.0, 16.0), (0.0, 16.0)], true);
+    let rules = WallRules { layers: vec![0], tiles: vec![(1, TileWall::Shapes(vec![top]))], ..WallRules::default() };
+    let (mut tiles, mut grid) = TileGrid::new(&map, rules).unwrap();
+    for (height, offset, expected) in
+        [(48, (0, 0), "#.. ... ..."), (48, (32, 16), "... ..# ..."), (16, (0, 0), "... ... #..")]
+    {
+        let style = TileStyle { offset, ..TileStyle::default() };
+        map.add_tileset(1, Image::new(16, height), &Sheet { style, ..Sheet::new(16, height) }).unwrap();
+        tiles.update(&map, &mut grid);
+        assert_eq!(drawing(&grid), expected);
+    }
+}
+
+#[test]
+fn a_new_picture_or_animation_of_the_same_size_leaves_the_grid_alone() {
+    let mut map = map(Orientation::Orthogonal, 2, 1);
+    map.fill(0, CellRect::sized(0, 0, 2, 1), Tile(1)).unwrap();
+    let (mut tiles, mut grid) =
+        TileGrid::new(&map, WallRules { solid_layers: vec![0], ..WallRules::default() }).unwrap();
+    grid.set(1, 0, Cell::Open).unwrap();
+    map.add_tileset(1, Image::new(16, 16), &Sheet::new(16, 16)).unwrap();
+    map.animate(1, &[1, 4].map(|id| Frame { id, duration: 100 })).unwrap();
+    tiles.update(&map, &mut grid);
+    assert_eq!(drawing(&grid), "#.");
 }
