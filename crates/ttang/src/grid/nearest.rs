@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use super::body::Shape;
 use super::wall::{Face, Wall};
 use super::{Body, Cell, Grid};
+use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::{CellRect, Vec2};
 
 /// How often a cell is quartered to show that the body fits nowhere in it, before the dearer exact search.
@@ -288,5 +289,6 @@ impl Curve {
 
 /// The distance from a point to a rectangle.
 fn gap(point: Vec2, min: Vec2, max: Vec2) -> f64 {
-    Vec2::new((min.x - point.x).max(point.x - max.x).max(0.0), (min.y - point.y).max(point.y - max.y).max(0.0)).length()
+    let (point, zero) = (lanes(point), doubles(0.0));
+    bytemuck::cast::<_, Vec2>((lanes(min) - point).fast_max(point - lanes(max)).fast_max(zero)).length()
 }

@@ -57,7 +57,7 @@ impl Grid {
             // A circle that is still short of a corner meets it a little after it meets the line.
             let is_on_line =
                 (gap <= 0.5 * self.tolerance()) | (normal.x * normal.y == 0.0) | (normal.dot(wall.slant) > 1.0 - 1e-15);
-            if is_on_line & (deeper < 1.0) && self.is_in(&wall, start + way * deeper, shape) {
+            if is_on_line & (0.0..1.0).contains(&deeper) && self.is_in(&wall, start + way * deeper, shape) {
                 let share = greater(gap / approach, 0.0);
                 let position = exactly(start + way * share, normal, wall.beside(normal, shape.reach()), share > 0.0);
                 hit = Hit { order: 0.0, share, position, normal, column, row };

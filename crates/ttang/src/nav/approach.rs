@@ -72,11 +72,9 @@ impl Approach<'_> {
         }
         let (mut best, mut least) = (Ending::InSight(self.start), self.start.distance(self.goal));
         // Pushing finds the end of a narrow passage, and the exact search a nook beside the way.
-        for (place, is_exact) in
-            [false, true].into_iter().flat_map(|is_exact| places.iter().map(move |&place| (place, is_exact)))
-        {
+        for (nth, &place) in places.iter().chain(&places).enumerate() {
             let (step, most) = (self.layer.lattice.step, least - 1024.0 * grid.tolerance());
-            let other = if is_exact {
+            let other = if nth >= places.len() {
                 grid.nearest_in(self.goal, self.radius, [place - step, place + step], most)
             } else {
                 Some(self.pushed(place))

@@ -1,6 +1,6 @@
 use super::regions::OutOfWork;
 use crate::geometry::Vec2;
-use crate::geometry::scalar::{greater, lesser};
+use crate::geometry::scalar::{floor, greater, lesser};
 use crate::grid::{Body, Grid};
 
 /// The most walls that one leg is swung past.
@@ -55,7 +55,8 @@ impl Puller {
                 if self.second_pass {
                     cord.tighten(before, turn, after.place, &mut self.kept);
                 } else {
-                    self.kept.extend(cord.slide(before, turn, after.place));
+                    let corner = cord.corner_inside(before, turn.place, after.place);
+                    self.kept.extend(cord.slide(before, Turn { corner, ..turn }, after.place));
                 }
                 self.next += 1;
                 *work += TURN_WORK;
@@ -82,6 +83,18 @@ struct Cord<'a> {
 }
 
 impl Cord<'_> {
+    /// A wall's corner right inside a turn. It is most likely what the turn goes round, so knowing it saves a sweep.
+    fn corner_inside(&self, before: Vec2, place: Vec2, after: Vec2) -> Option<Vec2> {
+        let (back, on) = (before - place, after - place);
+        let inward = (back / back.length() + on / on.length()).normalized()?;
+        let near = self.grid.layout().world_to_cell(place + inward * self.radius);
+        let (column, row) = (floor(near.x + 0.5), floor(near.y + 0.5));
+        let (corner, turn) = (self.grid.vertex(column, row), back.cross(on));
+        let is_inside = back.cross(corner - place) * turn > 0.0 && (corner - place).cross(on) * turn > 0.0;
+        let is_wall = |nth: i32| self.grid.get(column - nth % 2, row - nth / 2).wall_corners() >> nth & 1 != 0;
+        (is_inside && is_wall(0) | is_wall(1) | is_wall(2) | is_wall(3)).then_some(corner)
+    }
+
     /// Slides a turn back, and adds what is left of it: no turn, one, or two if its legs graze different corners.
     fn tighten(&self, before: Vec2, turn: Turn, after: Vec2, kept: &mut Vec<Turn>) {
         let Some(Turn { place, corner }) = self.slide(after, turn, before) else { return };

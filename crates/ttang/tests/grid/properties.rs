@@ -134,6 +134,25 @@ fn sweeps_agree_with_plain_geometry_and_with_the_mover() {
 }
 
 #[test]
+fn a_long_sweep_at_any_angle_stops_at_the_first_wall() {
+    Scene::each(10, |scene| {
+        let mut grid = Grid::new(150, 90, Cell::Open, scene.grid.layout()).unwrap();
+        for _ in 0..120 {
+            let [column, row, kind] = [0..150, 0..90, 1..6].map(|range| scene.random.random_range(range));
+            grid.set(column, row, Cell::ALL[kind as usize]).unwrap();
+        }
+        (scene.plain, scene.grid) = (Plain::new(&grid), grid);
+        for _ in 0..40 {
+            let (from, to) = (scene.place(), scene.place());
+            let hit = scene.grid.sweep(from, to, scene.body);
+            let depth = scene.plain.depth_along(from, hit.map_or(to, |hit| hit.position), scene.body);
+            let is_right = hit.map_or(depth < SLACK, |hit| hit.normal == Vec2::ZERO || depth.abs() < SLACK);
+            assert!(is_right, "{from:?} to {to:?} gave {hit:?}: {}", scene.story());
+        }
+    });
+}
+
+#[test]
 fn no_free_place_is_nearer_than_the_nearest() {
     Scene::each(500, |scene| {
         let (body, samples): (_, Vec<_>) = (scene.body, (0..300).map(|_| scene.place()).collect());
