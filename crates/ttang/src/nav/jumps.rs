@@ -1,7 +1,7 @@
 use super::lattice::Lattice;
 use super::node::{Node, SIDE};
 use super::numbering::Numbering;
-use super::scan::{ANY_WAY, Scan};
+use super::scan::{ANY_WAY, Found, Scan};
 use crate::geometry::CellRect;
 use crate::grid::Grid;
 
@@ -19,7 +19,7 @@ pub(super) struct Jumps {
     ways: Vec<[u32; 5]>,
     pub arrivals: Vec<Arrival>,
     pub jumps: Vec<Jump>,
-    found: Vec<(i32, i32, u8)>,
+    found: Found,
 }
 
 /// A node reached in one way, and where routes go from there.

@@ -1,7 +1,7 @@
 use std::num::NonZero;
 
 use super::bits::span;
-use super::lattice::{Lattice, Plane};
+use super::lattice::{Lattice, Plane, Stops};
 use super::node::{Node, STEPS};
 use crate::geometry::CellRect;
 use crate::geometry::bits::ones;
@@ -14,6 +14,9 @@ const FENCE: i32 = 256;
 /// The way that a node was reached: one of the four straight [`STEPS`], halved, or this.
 pub(super) const ANY_WAY: u8 = 4;
 
+/// Where routes may turn next, and the way that each is reached.
+pub(super) type Found = Vec<(i32, i32, u8)>;
+
 /// Jump point search's look around one node, 64 nodes at a time.
 ///
 /// Of equally short routes it keeps the one that takes its diagonal steps first. Such a route only turns beside the
@@ -21,8 +24,7 @@ pub(super) const ANY_WAY: u8 = 4;
 pub(super) struct Scan<'a> {
     pub lattice: &'a mut Lattice,
     pub grid: &'a Grid,
-    /// Where routes may turn next, and the way that each is reached.
-    pub found: &'a mut Vec<(i32, i32, u8)>,
+    pub found: &'a mut Found,
     /// The nodes passed over.
     pub area: CellRect,
 }
@@ -50,13 +52,8 @@ impl Scan<'_> {
                     goes_on = false;
                     break;
                 }
-                let mut look = |way: usize, line: i32, from: i32, far: &mut i32| match stop(
-                    free,
-                    stops.straight[way & 3][line as usize % 64] & beyond(from, way),
-                    way,
-                    line,
-                    from >> 6,
-                    self.found,
+                let mut look = |way: usize, line: i32, from: i32, far: &mut i32| match stop_after(
+                    free, stops, way, line, from, self.found,
                 ) {
                     Some(end) => *far = end.max(*far),
                     None => open[way & 1] |= 1 << (line & 63),
@@ -81,14 +78,7 @@ impl Scan<'_> {
     fn straight(&mut self, x: i32, y: i32, dx: i32, dy: i32) {
         let (way, line, from) = if dy == 0 { ((1 - dx) as usize, y, x) } else { ((2 - dy) as usize, x, y) };
         let (free, stops) = self.lattice.stops(self.grid, (x >> 6, y >> 6));
-        let end = stop(
-            free,
-            stops.straight[way & 3][line as usize % 64] & beyond(from, way),
-            way,
-            line,
-            from >> 6,
-            self.found,
-        );
+        let end = stop_after(free, stops, way, line, from, self.found);
         let end = end.unwrap_or_else(|| self.run_on(way, 1 << (line & 63), line >> 6, from)) * (dx + dy);
         if dy == 0 { self.cover(end, y) } else { self.cover(x, end) }
     }
@@ -120,16 +110,17 @@ impl Scan<'_> {
     }
 }
 
-/// The bits of a chunk's line that are ahead of a place.
+/// [`stop`] for a scan that begins in this chunk.
 #[inline(always)]
-fn beyond(from: i32, way: usize) -> u64 {
-    if way < 2 { !1 << (from & 63) } else { u64::MAX >> 1 >> (63 - (from & 63)) }
+fn stop_after(free: &Plane, stops: &Stops, way: usize, line: i32, from: i32, found: &mut Found) -> Option<i32> {
+    let ahead = if way < 2 { !1 << (from & 63) } else { u64::MAX >> 1 >> (63 - (from & 63)) };
+    stop(free, stops.straight[way & 3][line as usize % 64] & ahead, way, line, from >> 6, found)
 }
 
 /// Ends a scan along a row or column at the first of these stops, if there is one: a place where routes may turn, or
 /// just before a wall. It gives that place, negated if the way is west or north, so that further is more.
 #[inline(always)]
-fn stop(free: &Plane, stops: u64, way: usize, line: i32, word: i32, found: &mut Vec<(i32, i32, u8)>) -> Option<i32> {
+fn stop(free: &Plane, stops: u64, way: usize, line: i32, word: i32, found: &mut Found) -> Option<i32> {
     let (bit, sign) = if way < 2 { (NonZero::new(stops)?.trailing_zeros(), 1) } else { (stops.checked_ilog2()?, -1) };
     let place = word * 64 + bit as i32;
     if free[way & 1][line as usize % 64] >> bit & 1 == 0 {
