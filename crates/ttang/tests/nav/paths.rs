@@ -133,6 +133,13 @@ fn a_path_is_pulled_taut() {
 }
 
 #[test]
+fn a_path_is_as_taut_from_a_start_that_touches_a_wall() {
+    let grid = Grid::from_rows(&["..#..", "..#..", "....."], GridLayout::square(32.0)).unwrap();
+    let path = Navigator::default().find_path(&grid, Vec2::new(54.0, 16.0), Vec2::new(144.0, 16.0), 10.0).unwrap();
+    assert!(path.points[1].distance(Vec2::new(54.0, 74.0)) < 1e-3 && path.length() < 177.0, "{path:?}");
+}
+
+#[test]
 fn a_path_is_never_longer_than_the_cell_path() {
     for (seed, mut dice) in rounds(200) {
         let mut grid = dice.grid(60, 60, 0.2);
