@@ -3,7 +3,7 @@ use super::fixed::Fixed;
 use super::followed::{Followed, Walls};
 use super::{CollisionError, GridSpace, WallRules};
 use crate::geometry::{CellRect, Cells, Vec2};
-use crate::grid::{Grid, GridLayout};
+use crate::grid::{Cell, Grid, GridLayout};
 use crate::tiles::TileMap;
 
 /// Rows of the grid that are worked out together.
@@ -18,6 +18,8 @@ pub struct TileGrid {
     area: CellRect,
     layers: Vec<Followed>,
     fixed: Fixed,
+    /// What the map last made of each cell, whatever has been set in the grid since.
+    derived: Vec<Cell>,
     rounding: Rounding,
 }
 
@@ -45,7 +47,7 @@ impl TileGrid {
         }
         let fixed = Fixed::new(&walls, area, &outlines, &rasters);
         let (cell, mut wrong) = (walls.space.cell, (0, 0));
-        let mut tiles = Self { walls, area, layers, fixed, rounding: Rounding::default() };
+        let mut tiles = Self { walls, area, layers, fixed, derived: Vec::new(), rounding: Rounding::default() };
         tiles.learn_edits(map);
         tiles.cover(map, area, &mut |_, covers| {
             for cover in covers {
@@ -55,21 +57,27 @@ impl TileGrid {
             }
         });
         tiles.rounding = Rounding { cells: wrong.0, area: wrong.1 as f64 / 64.0 };
+        tiles.derived.clone_from(&rounded);
         let origin = Vec2::new(f64::from(cells.x0) * cell.x, f64::from(cells.y0) * cell.y);
         let layout = GridLayout { cell_size: cell / f64::from(divisions), origin };
         Ok((tiles, Grid::from_cells(columns, rows, rounded, layout)?))
     }
 
     /// Catches up with the map's edits, at the cost of the cells that they touched. A cell that was set in the grid
-    /// itself keeps its value until a tile near it changes.
+    /// itself keeps its value until the tiles make that cell something else.
     pub fn update(&mut self, map: &TileMap, grid: &mut Grid) {
-        let area = self.area;
+        let (area, mut derived) = (self.area, std::mem::take(&mut self.derived));
         for stale in self.learn_edits(map) {
             self.cover(map, stale.intersection(area), &mut |band, covers| {
                 let band = band.translated(-area.x0, -area.y0);
-                grid.paint(band, |column, row, _| covers[place(band, column, row)].round().0);
+                grid.paint(band, |column, row, held| {
+                    let cell = covers[place(band, column, row)].round().0;
+                    let before = &mut derived[place(area, area.x0 + column, area.y0 + row)];
+                    if std::mem::replace(before, cell) == cell { held } else { cell }
+                });
             });
         }
+        self.derived = derived;
     }
 
     /// Converts between the map's world and the grid's.

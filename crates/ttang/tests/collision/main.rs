@@ -252,3 +252,16 @@ fn a_new_picture_or_animation_of_the_same_size_leaves_the_grid_alone() {
     tiles.update(&map, &mut grid);
     assert_eq!(drawing(&grid), "#.");
 }
+
+#[test]
+fn a_cell_set_in_the_grid_lasts_until_the_tiles_change_that_cell() {
+    let mut map = map(Orientation::Orthogonal, 3, 1);
+    let (mut tiles, mut grid) =
+        TileGrid::new(&map, WallRules { solid_layers: vec![0], ..WallRules::default() }).unwrap();
+    grid.set(1, 0, Cell::Blocked).unwrap();
+    for (row, expected) in [([1, 0, 1], "###"), ([0, 0, 0], ".#."), ([0, 1, 0], ".#."), ([0, 0, 0], "...")] {
+        (0..).zip(row).for_each(|(column, id)| map.set(0, column, 0, Tile(id)).unwrap());
+        tiles.update(&map, &mut grid);
+        assert_eq!(drawing(&grid), expected);
+    }
+}
