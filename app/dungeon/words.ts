@@ -50,7 +50,7 @@ export const CAUSES: Record<LevelErrorKind, Words> = {
   http: { ko: "서버가 오류로 답했습니다", en: "The server answered with an error" },
   json: { ko: "JSON이 아닙니다", en: "The answer is not JSON" },
   invalid: { ko: "올바른 레벨이 아닙니다", en: "The level is not valid" },
-  section: { ko: "다른 구역의 레벨입니다", en: "The level is of another section" },
+  section: { ko: "다른 섹션의 레벨입니다", en: "The level is of another section" },
 };
 
 export const WORDS = {

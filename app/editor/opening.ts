@@ -35,7 +35,7 @@ export async function fromPicture(file: File, folder: Folder | null, size?: Grid
   const name = Object.assign(textInput("new-name"), { required: true, pattern: ".*\\S.*" });
   name.value = stem(freePath(safeName(stem(file.name)) + LEVEL_SUFFIX, taken));
   const form = gridSizeForm({ width, height }, size ?? suggestedSize(width, height), backdrop.bitmap);
-  const body = [field({ ko: "구역 이름", en: "Section name" }, name), form.element];
+  const body = [field({ ko: "섹션 이름", en: "Section name" }, name), form.element];
   const create = { value: "create", label: { ko: "만들기", en: "Create" }, primary: true };
   if (!size && !(await ask("new", { ko: "새 레벨", en: "New level" }, body, [create]))) {
     backdrop.bitmap.close();

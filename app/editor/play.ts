@@ -56,7 +56,7 @@ export class Play {
 
     const { status, exit, player } = this.#combat;
     if (status === "playing") return direction.x !== 0 || direction.y !== 0 ? player : null;
-    if (exit) tell({ ko: `“${exit.to}” 구역으로 가는 출구입니다.`, en: `This exit leads to “${exit.to}”.` });
+    if (exit) tell({ ko: `“${exit.to}” 섹션으로 가는 출구입니다.`, en: `This exit leads to “${exit.to}”.` });
     else tell({ ko: "쓰러졌습니다. 처음부터 다시 시작합니다.", en: "Defeated. Starting again." });
     if (!this.#restart()) {
       Object.assign(this.#combat, { status: "playing", exit: null, offExits: false });

@@ -97,7 +97,7 @@ function problemEntry(desk: Desk, problem: EditorProblem, jump: (place: Point) =
 export function describe({ code, index, width = 0 }: EditorProblem, level: LevelOutline): Words {
   const name = (code.includes("zone") ? level.zones : level.points)[index ?? -1]?.name;
   return {
-    "no-section": { ko: "구역 이름이 없습니다", en: "The section has no name" },
+    "no-section": { ko: "섹션 이름이 없습니다", en: "The section has no name" },
     "start-outside": { ko: "시작 위치가 레벨 밖에 있습니다", en: "The start is outside the level" },
     "start-in-wall": { ko: "시작 위치가 벽 속에 있습니다", en: "The start is in a wall" },
     "point-outside": { ko: `“${name}” 지점이 레벨 밖에 있습니다`, en: `Point “${name}” is outside the level` },

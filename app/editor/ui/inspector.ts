@@ -54,7 +54,7 @@ export function levelSection(desk: Desk): HTMLElement {
   );
   return section(
     { ko: "레벨", en: "Level" },
-    row(field({ ko: "구역 이름", en: "Section" }, name), group({ ko: "격자", en: "Grid" }, size)),
+    row(field({ ko: "섹션 이름", en: "Section" }, name), group({ ko: "격자", en: "Grid" }, size)),
     group({ ko: "배경", en: "Background" }, row(picture, copy)),
     group({ ko: "격자 가져오기", en: "Take the grid" }, row(mask, alpha)),
   );

@@ -39,7 +39,7 @@ const LABELS = {
   y: "y",
   width: { ko: "너비", en: "Width" },
   height: { ko: "높이", en: "Height" },
-  to: { ko: "출구: 갈 구역", en: "Exit to section" },
+  to: { ko: "출구로 이어지는 섹션", en: "Exit to section" },
   at: { ko: "도착 지점", en: "Arrive at point" },
 };
 

@@ -46,7 +46,7 @@ export class Debris {
     return this.#fall(this.pieces(), seconds);
   }
 
-  /** Lands every piece at once. Call it before saving the terrain, which does not hold what is in the air. */
+  /** Lands every piece at once. Call it before a save or a snapshot, which holds nothing that is in the air. */
   settle(): Rect[] {
     const lowestFirst = this.pieces().sort((a, b) => b.y + b.ground.height - (a.y + a.ground.height));
     for (const piece of lowestFirst) piece.vy = 1e9;
@@ -63,7 +63,7 @@ export class Debris {
     }
   }
 
-  /** Forgets the pieces in the air. Call it when the terrain is restored to before they came loose. */
+  /** Forgets the pieces in the air. Call it when the terrain is restored. */
   clear(): void {
     for (const piece of this.#falling.keys()) this.#release(piece);
   }
