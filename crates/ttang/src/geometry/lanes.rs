@@ -1,5 +1,5 @@
-//! Vectors of equal values, rounding and counting. `wide`'s own `splat`, which its operators also use for a plain number, becomes a loop
-//! through memory when the build is optimised for size.
+//! Vectors of equal values, rounding and counting. `wide`'s own `splat`, which its operators also use for a plain
+//! number, becomes a loop through memory when the build is optimised for size.
 
 use wide::{f32x4, f64x2, i8x16, i16x8, i32x4, u64x2};
 
@@ -26,9 +26,9 @@ pub(crate) const fn doubles(value: f64) -> f64x2 {
 /// Rounds down two numbers that fit, without the range checks of a cast.
 #[inline(always)]
 pub(crate) fn floors(values: f64x2) -> [i32; 2] {
-    const ROUNDER: f64x2 = doubles((3u64 << 51) as f64);
-    let nearest = values + ROUNDER;
-    let [x, y]: [u64; 2] = bytemuck::cast(nearest - ((nearest - ROUNDER).simd_gt(values) & f64x2::ONE));
+    let rounder = doubles(super::scalar::ROUNDER);
+    let nearest = values + rounder;
+    let [x, y]: [u64; 2] = bytemuck::cast(nearest - ((nearest - rounder).simd_gt(values) & f64x2::ONE));
     [x as i32, y as i32]
 }
 

@@ -1,5 +1,8 @@
 //! What `f64` offers too, without its care for NaN or its library calls.
 
+/// Adding this to a small number leaves the nearest whole one in its low bits.
+pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
+
 #[inline(always)]
 pub(crate) fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }

@@ -44,5 +44,4 @@ pub use steering::Steering;
 pub use store::Grid;
 
 pub(crate) use point::SPOKES;
-pub(crate) use scan::ROUNDER;
 pub(crate) use wall::Wall;

@@ -7,16 +7,13 @@ use super::Grid;
 use super::body::Shape;
 use crate::geometry::Vec2;
 use crate::geometry::lanes::{doubles, lanes};
-use crate::geometry::scalar::greater;
+use crate::geometry::scalar::{ROUNDER, greater};
 
 /// Columns or rows from the first to the last, both included, within the grid and the ring around it.
 pub(crate) type Span = (i32, i32);
 
 /// More than any slack, so that no wall that a body touches is missed. In tolerances.
 const MARGIN: f64 = 32.0;
-
-/// Adding this to a small number leaves the nearest whole one in its low bits.
-pub(crate) const ROUNDER: f64 = 6_755_399_441_055_744.0;
 
 /// Up to 8 × 8 cells.
 #[derive(Clone, Copy)]

@@ -5,12 +5,11 @@ use super::neighbours::{BIN_BITS, Neighbours, Spot};
 use super::signs::Signs;
 use super::tiers::Tiers;
 use super::{FlowField, NavError, Navigator};
-use crate::geometry::Vec2;
 use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
-use crate::geometry::scalar::{greater, lesser};
-use crate::geometry::{Bounds, check_point};
-use crate::grid::{Body, Grid, GridError, ROUNDER};
+use crate::geometry::scalar::{ROUNDER, greater, lesser};
+use crate::geometry::{Bounds, Vec2, check_point};
+use crate::grid::{Body, Grid, GridError};
 
 /// The most parts that one step is cut into. A step longer than that many radii, or half cells, falls short.
 const MOST_PARTS: f64 = 64.0;

@@ -5,9 +5,10 @@ use super::node::Node;
 use super::tiers::{Lead, TIERS, Tiers};
 use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
+use crate::geometry::scalar::ROUNDER;
 use crate::geometry::scalar::{greater, lesser};
 use crate::geometry::{Cursor, Vec2};
-use crate::grid::{Cell, Grid, ROUNDER};
+use crate::grid::{Cell, Grid};
 
 /// In the open, a body aims this many lattice steps past the best corner of its square.
 const LOOK_AHEAD: u32 = 3;

@@ -4,7 +4,7 @@ use wide::{f32x4, f64x2, i16x8, i32x4};
 
 use super::mask::tiles_of;
 use super::{Mask, Tile};
-use crate::geometry::lanes::{ROUNDER, doubles, floats, floors, integers, shorts};
+use crate::geometry::lanes::{ROUNDER, doubles, floats, floors, integers, lanes, shorts};
 use crate::geometry::{Scan, Shape, Vec2, bits, circle_run};
 
 /// Takes the cells of a shape.
@@ -24,9 +24,7 @@ pub(super) trait Sink {
 pub(super) fn fill_circle(center: Vec2, radius: f64, sink: &mut impl Sink) {
     let (width, height) = (sink.mask().width() as i32, sink.mask().height() as i32);
     let size = f64x2::from_array([width.into(), height.into()]);
-    let corner = |offset: f64| {
-        floors((bytemuck::cast::<_, f64x2>(center) + doubles(offset)).fast_max(f64x2::ZERO).fast_min(size))
-    };
+    let corner = |offset: f64| floors((lanes(center) + doubles(offset)).fast_max(f64x2::ZERO).fast_min(size));
     // Slightly generous.
     let ([left, mut y], [right, bottom]) = (corner(0.499 - radius), corner(0.501 + radius));
     // From the middle, every column of a map fits in 16 bits with room to spare.

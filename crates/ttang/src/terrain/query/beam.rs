@@ -12,6 +12,7 @@ use super::course::Course;
 use super::window::Window;
 use crate::geometry::Vec2;
 use crate::geometry::lanes::{bytes, shorts};
+use crate::geometry::scalar::ROUNDER;
 use crate::terrain::Mask;
 
 /// How much the side function grows across one part, corner to corner. Eight parts of it must fit in a byte.
@@ -117,6 +118,5 @@ impl Beam {
 /// The nearest whole number to one under 2⁵¹, without the range checks of a cast.
 #[inline(always)]
 fn rounded(value: f64) -> i64 {
-    const ROUNDER: f64 = (3u64 << 51) as f64;
     (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
 }

@@ -2,7 +2,7 @@
 
 use wide::f64x2;
 
-use crate::geometry::lanes::doubles;
+use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::limit;
 use crate::geometry::{CellRect, Rect, Vec2};
 
@@ -47,7 +47,6 @@ impl Area {
 
     #[inline(always)]
     pub fn is_within(self, other: Self) -> bool {
-        let lanes = bytemuck::cast::<Vec2, f64x2>;
         (lanes(self.min).simd_ge(lanes(other.min)) & lanes(self.max).simd_lt(lanes(other.max))).all()
     }
 
@@ -73,7 +72,7 @@ impl Course {
     #[inline(always)]
     pub fn new(from: Vec2, to: Vec2) -> Self {
         let heading = to * 0.5 - from * 0.5;
-        let (rise, run) = (f64x2::from_array([heading.x, heading.y]), f64x2::from_array([heading.y, heading.x]));
+        let (rise, run) = (lanes(heading), f64x2::from_array([heading.y, heading.x]));
         let steepest = doubles(1e300);
         let slope = (rise / (run + f64x2::ZERO)).fast_max(-steepest).fast_min(steepest) & !rise.simd_eq(f64x2::ZERO);
         let size = |point: Vec2| point.x.abs() + point.y.abs();
@@ -94,7 +93,7 @@ impl Course {
     /// The smallest box round the course.
     #[inline(always)]
     pub fn area(&self) -> Area {
-        let (from, to): (f64x2, f64x2) = (bytemuck::cast(self.from), bytemuck::cast(self.to));
+        let (from, to) = (lanes(self.from), lanes(self.to));
         Area { min: bytemuck::cast(from.fast_min(to)), max: bytemuck::cast(from.fast_max(to)) }
     }
 

@@ -3,7 +3,7 @@ use std::ops::Range;
 use wide::f64x2;
 
 use super::course::Area;
-use crate::geometry::lanes::{doubles, floors};
+use crate::geometry::lanes::{doubles, floors, lanes};
 use crate::geometry::{CellRect, Rect, bits};
 use crate::terrain::{Edges, Mask, Terrain, Tile};
 
@@ -39,9 +39,8 @@ impl Solids<'_> {
 
     /// The cells that a box overlaps, at least one. The ring of cells round the map stands for all beyond it.
     pub fn cells_under(self, rect: Rect) -> CellRect {
-        let size = bytemuck::cast::<_, f64x2>(Area::from(self.mask.bounds()).max);
-        let (slop, low, high): (_, f64x2, f64x2) =
-            (doubles(SLOP), bytemuck::cast(rect.min()), bytemuck::cast(rect.max()));
+        let size = lanes(Area::from(self.mask.bounds()).max);
+        let (slop, low, high) = (doubles(SLOP), lanes(rect.min()), lanes(rect.max()));
         let [x0, y0] = floors((low + slop).fast_max(-f64x2::ONE).fast_min(size));
         let [x1, y1] = floors(-(high - slop).fast_max(f64x2::ZERO).fast_min(size + f64x2::ONE));
         CellRect::new(x0, y0, (-x1).max(x0 + 1), (-y1).max(y0 + 1))

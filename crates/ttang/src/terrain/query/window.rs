@@ -1,7 +1,7 @@
 use wide::{f64x2, i16x8};
 
 use super::course::Area;
-use crate::geometry::lanes::{floors, integers, shorts};
+use crate::geometry::lanes::{floors, integers, lanes, shorts};
 use crate::terrain::Mask;
 
 /// At `n`, the parts in the first `n` columns of 8 × 8. At `16 + n`, those in the first `n` rows.
@@ -25,7 +25,7 @@ impl Window {
     pub fn of(area: Area, mask: &Mask) -> Self {
         let last = f64x2::from_array([f64::from(mask.width() as i32 - 1), f64::from(mask.height() as i32 - 1)]);
         let cell = |point| {
-            let [x, y] = floors(bytemuck::cast::<_, f64x2>(point).fast_max(f64x2::ZERO).fast_min(last));
+            let [x, y] = floors(lanes(point).fast_max(f64x2::ZERO).fast_min(last));
             x | y << 16
         };
         Self(bytemuck::cast([cell(area.min), cell(area.max), 0, 0]))
