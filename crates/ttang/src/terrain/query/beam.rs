@@ -62,7 +62,8 @@ impl Beam {
     /// Offers each occupied tile in its way, nearest rows first, until one gives an answer.
     #[inline(always)]
     pub fn search<T>(&mut self, mask: &Mask, mut look: impl FnMut(&mut Self, i32, i32) -> Option<T>) -> Option<T> {
-        let mut groups = self.crossed_from_afar(0, 0, 12);
+        // Most maps are one group, and knowing that without the window starts the search sooner.
+        let mut groups = if mask.width().max(mask.height()) <= 1 << 12 { 1 } else { self.crossed_from_afar(0, 0, 12) };
         while let Some((x, y)) = self.next(&mut groups, 0, 0, 12) {
             let mut pages = self.crossed_from_afar(x, y, 9);
             while let Some((x, y)) = self.next(&mut pages, x, y, 9) {
@@ -99,9 +100,9 @@ impl Beam {
         let first =
             |bits: u64, last: bool| select_unpredictable(last, 63 ^ bits.leading_zeros(), bits.trailing_zeros());
         let row = first(*parts, self.upwards) & 56;
-        let part = first(*parts & 0xff << row, self.leftwards) as i32 & 63;
-        *parts ^= 1 << part;
-        Some((x + ((part & 7) << level), y + (part >> 3 << level)))
+        let column = first(*parts >> row & 0xff, self.leftwards) & 7;
+        *parts ^= 1 << row << column;
+        Some((x + (column << level) as i32, y + (row >> 3 << level) as i32))
     }
 
     /// As [`crossed`](Self::crossed), where one part is likely to hold all of it.

@@ -112,6 +112,14 @@ impl Course {
         limit(self.anchor.y + (x - self.anchor.x) * self.slope.y, min.y, max.y)
     }
 
+    /// [`x_at`](Self::x_at) the point's height and [`y_at`](Self::y_at) its x, with no branch.
+    #[inline(always)]
+    pub fn crossings(&self, point: Vec2) -> f64x2 {
+        let (Area { min, max }, away) = (self.area(), point - self.anchor);
+        let free = lanes(self.anchor) + f64x2::from_array([away.y, away.x]) * lanes(self.slope);
+        free.fast_max(lanes(min)).fast_min(lanes(max))
+    }
+
     pub fn through(&self, area: Area) -> Option<Passage> {
         let mut course = *self;
         if course.area().max.x < area.min.x || course.area().min.x >= area.max.x {

@@ -12,15 +12,10 @@ impl Solids<'_> {
     #[inline(always)]
     pub fn surface_normal(self, (x, y): (i32, i32), face: (i32, i32), heading: Vec2) -> Vec2 {
         let empty = !self.window(x.saturating_sub(3), y.saturating_sub(3)) & WINDOW;
-        let grown = |air: u64| {
-            let air = bits::spread(air) & empty;
-            (air | air << 8 | air >> 8) & empty
-        };
-        // Four steps fill the air over any plain slope, so the loop's end is seldom a surprise.
-        let mut air = grown(grown(grown(grown(1 << (27 + face.0 + 8 * face.1) & empty))));
-        while grown(air) != air {
-            air = grown(air);
-        }
+        // Four steps fill the air over any plain slope. Going on with `empty` lets the processor work ahead of them.
+        let grow = |air: u64| grown(air, empty);
+        let near = grow(grow(grow(grow(1 << (27 + face.0 + 8 * face.1) & empty))));
+        let air = if near == empty { empty } else { flooded(near, empty) };
         let moment = |[ones, twos, fours]: [u64; 3]| {
             let count = |plane: u64| (air & plane).count_ones() as i32;
             f64::from(count(ones) + 2 * count(twos) + 4 * count(fours) - 3 * count(u64::MAX))
@@ -42,10 +37,33 @@ impl Solids<'_> {
             return (y..y + 7).rev().map(|y| self.word(x, y)).fold(0, pack);
         }
         if (x & 63).max(y & 63) > 57 {
-            return (y..y + 7).rev().map(|y| self.mask.word(x, y)).fold(0, pack);
+            let mut rows = [0; 7];
+            self.mask.window(x, y, &mut rows);
+            return gathered(&rows, 0);
         }
-        let rows = &self.mask.rows(x >> 6, y >> 6)[y as usize & 63..][..7];
-        let row = |row: usize| (rows[row] >> (x & 63) & 0x7f) << (8 * row);
-        row(0) | row(1) | row(2) | row(3) | row(4) | row(5) | row(6)
+        gathered(&self.mask.rows(x >> 6, y >> 6)[y as usize & 63..][..7], x & 63)
     }
+}
+
+/// Seven cells from the column `x` of seven rows, a byte a row.
+#[inline(always)]
+fn gathered(rows: &[u64], x: i32) -> u64 {
+    let row = |row: usize| (rows[row] >> x & 0x7f) << (8 * row);
+    row(0) | row(1) | row(2) | row(3) | row(4) | row(5) | row(6)
+}
+
+/// The air with its neighbours among the `empty` cells, sideways and then up and down.
+#[inline(always)]
+fn grown(air: u64, empty: u64) -> u64 {
+    let air = bits::spread(air) & empty;
+    (air | air << 8 | air >> 8) & empty
+}
+
+/// All of the `empty` cells that the air joins.
+#[inline(never)]
+fn flooded(mut air: u64, empty: u64) -> u64 {
+    while grown(air, empty) != air {
+        air = grown(air, empty);
+    }
+    air
 }

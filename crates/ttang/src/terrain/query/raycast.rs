@@ -1,9 +1,12 @@
 use std::hint::select_unpredictable;
 
+use wide::f64x2;
+
 use super::beam::Beam;
 use super::course::{Area, Course, Passage, length};
 use super::window::Window;
-use crate::geometry::scalar::{floor, limit};
+use crate::geometry::lanes::lanes;
+use crate::geometry::scalar::floor;
 use crate::geometry::{NumberError, Vec2, bits, check_point};
 use crate::terrain::{Mask, Terrain};
 
@@ -105,9 +108,14 @@ impl Area {
 }
 
 /// For a course inside the map, which may have come in `vertically`.
-#[inline(never)]
+#[inline(always)]
 fn first_in_map(mask: &Mask, course: &Course, vertically: bool) -> Option<Entry> {
-    let cell = Beam::new(course, 0.0, Window::of(course.area(), mask)).search(mask, |beam, x, y| {
+    first_in_window(mask, course, Window::of(course.area(), mask), vertically)
+}
+
+#[inline(never)]
+fn first_in_window(mask: &Mask, course: &Course, window: Window, vertically: bool) -> Option<Entry> {
+    let cell = Beam::new(course, 0.0, window).search(mask, |beam, x, y| {
         let (occupied, rows) = mask.squares(x >> 6, y >> 6);
         let mut squares = occupied & beam.crossed(x, y, 3);
         while let Some((x, y)) = beam.next(&mut squares, x, y, 3) {
@@ -122,14 +130,15 @@ fn first_in_map(mask: &Mask, course: &Course, vertically: bool) -> Option<Entry>
     })?;
     let (leftwards, upwards) = (course.heading.x < 0.0, course.heading.y < 0.0);
     let side = Vec2::new((cell.0 + i32::from(leftwards)).into(), (cell.1 + i32::from(upwards)).into());
-    let arrival = course.x_at(side.y);
+    let (corner, crossings) = (f64x2::from_array([cell.0.into(), cell.1.into()]), course.crossings(side));
+    let arrival = crossings.to_array()[0];
     let short = leftwards & (arrival > side.x) | !leftwards & (arrival < side.x);
-    let within = |start: f64, cell: i32| (f64::from(cell) <= start) & (start < f64::from(cell + 1));
-    let in_first_row = within(course.from.y, cell.1);
-    let vertically = !short & (vertically | !in_first_row);
-    let height = limit(course.y_at(side.x), cell.1.into(), f64::from(cell.1 + 1));
-    let position = [Vec2::new(side.x, height), Vec2::new(arrival, side.y)][usize::from(vertically)];
-    Some(Entry { position, cell, vertically, is_start: in_first_row & within(course.from.x, cell.0) })
+    let starts = (corner.simd_le(lanes(course.from)) & lanes(course.from).simd_lt(corner + f64x2::ONE)).to_bitmask();
+    let vertically = !short & (vertically | (starts < 2));
+    let along =
+        bytemuck::cast::<_, f64x2>([u64::from(vertically).wrapping_neg(), u64::from(vertically).wrapping_sub(1)]);
+    let position = along & crossings.fast_max(corner).fast_min(corner + f64x2::ONE) | !along & lanes(side);
+    Some(Entry { position: bytemuck::cast(position), cell, vertically, is_start: starts == 3 })
 }
 
 /// Whether the course touches a cell of its own box. Passing exactly through a corner touches all the cells there.
