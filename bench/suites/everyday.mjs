@@ -15,8 +15,9 @@ export const title = "Starting up, other edits, and commands on levels";
 
 export const method = `
 \`init\` is timed in a new Node process each time; most of it is unpacking the WebAssembly. Calls are from JavaScript unless
-they say otherwise, on generated ground with art at one pixel a cell, at 200 fresh places a round; each shape is about 40 cells across. The
-commands are timed whole, on a level imported from that ground's picture at 4 pixels a cell.`;
+they say otherwise, on generated ground with art at one pixel a cell, at 200 fresh places a round; each shape is about 40
+cells across. The commands are timed whole, with the start of their process, on a level imported from that ground's
+picture at 4 pixels a cell.`;
 
 const SIZES = [
   [280, 175],
