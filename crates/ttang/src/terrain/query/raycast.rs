@@ -113,6 +113,7 @@ fn first_in_map(mask: &Mask, course: &Course, vertically: bool) -> Option<Entry>
     first_in_window(mask, course, Window::of(course.area(), mask), vertically)
 }
 
+/// The caller makes the window while the course is still in registers. Reading it back as vectors would stall.
 #[inline(never)]
 fn first_in_window(mask: &Mask, course: &Course, window: Window, vertically: bool) -> Option<Entry> {
     let cell = Beam::new(course, 0.0, window).search(mask, |beam, x, y| {
@@ -133,6 +134,7 @@ fn first_in_window(mask: &Mask, course: &Course, window: Window, vertically: boo
     let (corner, crossings) = (f64x2::from_array([cell.0.into(), cell.1.into()]), course.crossings(side));
     let arrival = crossings.to_array()[0];
     let short = leftwards & (arrival > side.x) | !leftwards & (arrival < side.x);
+    // Bit 0 is set if the course starts in the cell's column, and bit 1 if in its row.
     let starts = (corner.simd_le(lanes(course.from)) & lanes(course.from).simd_lt(corner + f64x2::ONE)).to_bitmask();
     let vertically = !short & (vertically | (starts < 2));
     let along =
