@@ -3,10 +3,11 @@ use std::mem::take;
 use serde::Deserialize;
 
 use crate::problem::{Problem, ReadError, Result};
+use crate::resolver::read_limited;
 use crate::session::Session;
 use crate::text::Text;
 use crate::tiled::{self, Node};
-use crate::{Document, Resolver, ldtk, limits};
+use crate::{Document, Resolver, ldtk};
 
 /// What to read of a map.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -58,9 +59,8 @@ pub fn read(
 impl MapFile {
     /// Reads and parses the file at `path`, and none that it names.
     pub fn open(path: &str, resolver: &mut dyn Resolver) -> std::result::Result<Self, ReadError> {
-        let bytes = resolver.read(path).map_err(|error| error.to_string());
-        let bytes = bytes.and_then(|bytes| limits::check_file(bytes.len() as u64).map(|()| bytes));
-        let bytes = bytes.map_err(|cause| Problem::new(path, format!("cannot read the map: {cause}")))?;
+        let bytes = read_limited(resolver, path)
+            .map_err(|cause| Problem::new(path, format!("cannot read the map: {cause}")))?;
         Ok(Self(Parsed::try_new(Text::decode(path, &bytes)?, open)?))
     }
 

@@ -13,6 +13,13 @@ pub trait Resolver {
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>>;
 }
 
+/// The whole file, unless it is past the limit on size.
+pub(crate) fn read_limited(resolver: &mut dyn Resolver, path: &str) -> io::Result<Vec<u8>> {
+    let bytes = resolver.read(path)?;
+    crate::limits::check_file(bytes.len() as u64).map_err(io::Error::other)?;
+    Ok(bytes)
+}
+
 /// Reads from the file system.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Files;

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use base64::Engine;
 
 use crate::problem::{Problem, ReadError, Result};
+use crate::resolver::read_limited;
 use crate::text::Text;
 use crate::{PictureFile, ReadOptions, Resolver, limits};
 
@@ -137,11 +138,9 @@ impl<'a> Session<'a> {
     }
 
     fn bytes(&mut self, path: &str, role: &str, blame: Blame) -> Result<Vec<u8>> {
-        let read = self.resolver.read(path);
+        let read = read_limited(self.resolver, path);
         self.is_waiting |= read.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
-        read.map_err(|error| error.to_string())
-            .and_then(|bytes| limits::check_file(bytes.len() as u64).map(|()| bytes))
-            .map_err(|cause| blame(format!("cannot read the {role} {path}: {cause}")))
+        read.map_err(|cause| blame(format!("cannot read the {role} {path}: {cause}")))
     }
 }
 

@@ -1,5 +1,7 @@
 import { finite, record, text, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { canvasCorners } from "../render/screen.js";
+import type { Context2D } from "../render/types.js";
 import { Grid } from "./grid.js";
 
 /** How `drawGrid` looks. Colours are CSS colours, and "transparent" leaves a part out. */
@@ -15,8 +17,6 @@ export interface GridStyle {
   margin?: string;
 }
 
-type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
-
 /** The columns `x0` up to `x1` and rows `y0` up to `y1`. */
 type Cells = [x0: number, y0: number, x1: number, y1: number];
 
@@ -26,7 +26,7 @@ const MOST_SHAPES = 40_000;
 let scratch: OffscreenCanvasRenderingContext2D | null = null;
 
 /** Draws the walls as the mover sees them. The context's transform must map world units; its state is kept. */
-export function drawGrid(ctx: Context, grid: Grid, style: GridStyle = {}): void {
+export function drawGrid(ctx: Context2D, grid: Grid, style: GridStyle = {}): void {
   engine.ready();
   if (!ctx?.getTransform) throw wrongType(ctx, "the context", "a Canvas 2D context");
   if (!(grid instanceof Grid)) throw wrongType(grid, "grid", "a Grid");
@@ -60,11 +60,8 @@ export function drawGrid(ctx: Context, grid: Grid, style: GridStyle = {}): void 
   ctx.restore();
 }
 
-function visibleCells(ctx: Context, { bounds, cellWidth, cellHeight, columns, rows }: Grid, margin: number): Cells {
-  const toWorld = ctx.getTransform().inverse();
-  const corners = [0, ctx.canvas.width].flatMap((x) =>
-    [0, ctx.canvas.height].map((y) => toWorld.transformPoint({ x, y })),
-  );
+function visibleCells(ctx: Context2D, { bounds, cellWidth, cellHeight, columns, rows }: Grid, margin: number): Cells {
+  const corners = canvasCorners(ctx);
   const span = (places: number[], size: number, count: number): number[] => [
     Math.max(0, Math.floor((Math.min(...places) - margin) / size)),
     Math.min(count, Math.ceil((Math.max(...places) + margin) / size)),
@@ -99,13 +96,13 @@ function path(numbers: ArrayLike<number>, pointsEach: number): Path2D {
   return shapes;
 }
 
-function stroke(ctx: Context, ends: ArrayLike<number>, color: string, width: number): void {
+function stroke(ctx: Context2D, ends: ArrayLike<number>, color: string, width: number): void {
   ctx.strokeStyle = color;
   ctx.lineWidth = width;
   ctx.stroke(path(ends, 2));
 }
 
-function drawShares(ctx: Context, grid: Grid, cells: Cells, pixel: number, color: string): void {
+function drawShares(ctx: Context2D, grid: Grid, cells: Cells, pixel: number, color: string): void {
   const [x0, y0, x1, y1] = cells;
   const step = Math.min(0xffff, Math.ceil(pixel / Math.sqrt(grid.cellWidth * grid.cellHeight)));
   const [width, height] = [(x1 - x0) / step, (y1 - y0) / step];

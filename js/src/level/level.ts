@@ -1,6 +1,5 @@
 import { RawVerdict } from "../../generated/core.js";
 import * as check from "../core/check.js";
-import { record } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Point, Rect } from "../core/types.js";
 import { Grid } from "../grid/grid.js";
@@ -133,7 +132,7 @@ export class Level {
    * level names none. For browsers.
    */
   async loadPicture(options: { signal?: AbortSignal } = {}): Promise<Picture | null> {
-    const { signal } = record(options, "options");
+    const { signal } = check.record(options, "options");
     check.abortSignal(signal);
     const url = this.image.url ?? this.image.src;
     if (!url) return null;
@@ -171,7 +170,7 @@ export class Level {
 
 /** Checks the text of a level file, as `loadLevel` does, and gives the level or throws a `LevelError`. */
 export function parseLevel(text: string, options: ParseOptions = {}): Level {
-  return Level.parse(text, record(options, "options"));
+  return Level.parse(text, check.record(options, "options"));
 }
 
 /** Everything that is wrong with the text of a level file. Nothing, if it is sound. */

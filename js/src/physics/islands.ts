@@ -1,5 +1,5 @@
 import type { RawPiece } from "../../generated/core.js";
-import { finite, record, whole, wrongType } from "../core/check.js";
+import { count, finite, record, wrongType } from "../core/check.js";
 import type { Rect } from "../core/types.js";
 import { type Edit, readEdit } from "../terrain/edit.js";
 import { rawTerrain } from "../terrain/queries.js";
@@ -47,7 +47,7 @@ export function sweepSpecks(
     finite(record(region, "region")[key], `region.${key}`),
   );
   if (width < 0 || height < 0) throw new RangeError(`region must not have a negative size, as ${width} x ${height}`);
-  rawTerrain(terrain).sweep_specks(whole(minCells, "minCells", 0), x, y, width, height);
+  rawTerrain(terrain).sweep_specks(count(minCells, "minCells"), x, y, width, height);
   return readEdit();
 }
 

@@ -1,5 +1,6 @@
 import { finite } from "../core/check.js";
 import type { Point, Rect } from "../core/types.js";
+import type { Context2D } from "./types.js";
 
 /** The upright grid of device pixels that chunks are placed on. */
 export interface Screen {
@@ -45,4 +46,10 @@ export function screenOf({ a, b, c, d, e, f }: Matrix, width: number, height: nu
   const y = (units: number): number => Math.max(edges[1], Math.min(edges[3], Math.round(origin.y + units * scale.y)));
   const [right, bottom] = [x(viewport.x + viewport.width), y(viewport.y + viewport.height)];
   return { scale, origin, edges: [x(viewport.x), y(viewport.y), right, bottom], turn };
+}
+
+/** The four corners of a context's canvas, in the units that it draws in. They are NaN if it is scaled to nothing. */
+export function canvasCorners(ctx: Context2D): Point[] {
+  const [back, { width, height }] = [ctx.getTransform().inverse(), ctx.canvas];
+  return [0, width].flatMap((x) => [0, height].map((y) => back.transformPoint({ x, y })));
 }

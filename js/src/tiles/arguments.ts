@@ -2,6 +2,7 @@ import { bytes, count, finite, flag, record, whole, wrongType } from "../core/ch
 import { choice as position } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { type Context2D, toPixels } from "../render/index.js";
+import { canvasCorners } from "../render/screen.js";
 import type { LayerStyle, TileArray, TileImage, TileStyle } from "./types.js";
 
 /** The engine's limit on the cells of one call. More must not be copied in, as that could exhaust its memory. */
@@ -42,8 +43,7 @@ export function image(value: TileImage, area?: Rect): [number, number, Uint8Arra
 
 /** The part of the world that a context's canvas shows. */
 export function visible(ctx: Context2D): Rect {
-  const [back, { width, height }] = [ctx.getTransform().inverse(), ctx.canvas];
-  const corners = [0, width].flatMap((x) => [0, height].map((y) => back.transformPoint({ x, y })));
+  const corners = canvasCorners(ctx);
   // A context scaled to nothing has no way back, and shows nothing.
   const [xs, ys] = [corners.map(({ x }) => x || 0), corners.map(({ y }) => y || 0)];
   const [x, y] = [Math.min(...xs), Math.min(...ys)];

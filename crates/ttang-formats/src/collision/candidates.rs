@@ -17,6 +17,9 @@ const WALL_WORDS: [&str; 11] =
 /// Words that a name for the opposite holds.
 const FLOOR_WORDS: [&str; 4] = ["walkable", "passable", "traversable", "통과가능"];
 
+/// Words that turn a name into its opposite.
+const NEGATIONS: [&str; 3] = ["no", "non", "not"];
+
 /// Words of properties that let a body cross some of a tile's sides, which a grid's cell cannot say.
 const SIDE_WORDS: [&str; 4] = ["enter", "passage", "ledge", "oneway"];
 
@@ -120,7 +123,7 @@ fn is_named_wall(name: &str) -> bool {
         word.starts_with("collid")
             || endings.any(|ending| !ending.is_ascii() || ["", "s", "ed", "ing", "er", "ers"].contains(&ending))
     };
-    words(name).iter().any(is_wall) && !has_word(name, &["no", "non", "not"])
+    words(name).iter().any(is_wall) && !has_word(name, &NEGATIONS)
 }
 
 fn has_word(name: &str, wanted: &[&str]) -> bool {
@@ -143,7 +146,7 @@ fn property_rules(tile: &Tile) -> impl Iterator<Item = (String, bool)> {
         (true, Some(text)) if is_named_wall(text) && !is_named_wall(name) => Some((with_value(name, value), true)),
         (true, _) => Some((name.clone(), is_named_wall(name))),
         (false, _) => {
-            let is_floor = has_word(name, &FLOOR_WORDS) && !has_word(name, &["no", "non", "not"]);
+            let is_floor = has_word(name, &FLOOR_WORDS) && !has_word(name, &NEGATIONS);
             is_floor.then(|| (with_value(name, value), true))
         }
     });

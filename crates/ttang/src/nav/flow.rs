@@ -7,8 +7,7 @@ use super::node::Node;
 use super::path::length_of;
 use super::signs::Signs;
 use super::{NavError, Navigator};
-use crate::geometry::check_point;
-use crate::geometry::{Cursor, News, Vec2};
+use crate::geometry::{Cursor, News, Vec2, check_point};
 use crate::grid::{Body, Grid};
 
 /// A body aims at most this many lattice steps ahead. Further would give straighter lines, for dearer sweeps.

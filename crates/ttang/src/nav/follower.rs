@@ -1,8 +1,7 @@
 use super::error::check_radius;
 use super::search::is_walkable;
 use super::{NavError, Navigator, Path};
-use crate::geometry::{Bounds, check_point};
-use crate::geometry::{Cursor, Vec2};
+use crate::geometry::{Bounds, Cursor, Vec2, check_point};
 use crate::grid::Grid;
 
 /// Walks a round body to a goal with the mover, planning again whenever its way is lost.

@@ -5,8 +5,7 @@ use super::node::Node;
 use super::scan::{bend, is_direct};
 use super::search::Job;
 use super::{CellPath, NavError, Path};
-use crate::geometry::Vec2;
-use crate::geometry::check_point;
+use crate::geometry::{Vec2, check_point};
 use crate::grid::{Body, Cell, Grid};
 
 /// What is known is kept for this many radii, the least recently used going first.

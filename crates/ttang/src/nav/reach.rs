@@ -4,8 +4,7 @@ use super::navigator::check_size;
 use super::node::{Node, STEPS};
 use super::pieces::PieceId;
 use super::{Gap, NavError, Navigator};
-use crate::geometry::check_point;
-use crate::geometry::{CellRect, Rect, Vec2};
+use crate::geometry::{CellRect, Rect, Vec2, check_point};
 use crate::grid::{Body, Cell, Grid};
 
 /// What one cell is to a body that starts somewhere.

@@ -2,8 +2,7 @@ use std::collections::BinaryHeap;
 
 use super::lattice::Lattice;
 use super::pieces::{PieceGraph, PieceId, Pieces, UNLABELLED};
-use crate::geometry::Region;
-use crate::geometry::Sets;
+use crate::geometry::{Region, Sets};
 use crate::grid::Grid;
 
 /// Past this many changed chunks at once, labelling again on demand is quicker than repairing.

@@ -10,8 +10,7 @@ use super::regions::OutOfWork;
 use super::scan::{bend, is_direct};
 use super::taut::Puller;
 use super::{NavError, Navigator, Path};
-use crate::geometry::check_point;
-use crate::geometry::{Cursor, Vec2};
+use crate::geometry::{Cursor, Vec2, check_point};
 use crate::grid::{Body, Grid};
 
 /// After so many edits have sent a search back to its start, it keeps going and checks its result instead.

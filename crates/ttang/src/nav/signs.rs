@@ -5,8 +5,7 @@ use super::node::Node;
 use super::tiers::{Lead, TIERS, Tiers};
 use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
-use crate::geometry::scalar::ROUNDER;
-use crate::geometry::scalar::{greater, lesser};
+use crate::geometry::scalar::{ROUNDER, greater, lesser};
 use crate::geometry::{Cursor, Vec2};
 use crate::grid::{Cell, Grid};
 
