@@ -23,7 +23,7 @@ import {
   setWalls,
   stepCombat,
   walkTo,
-} from "./combat.js";
+} from "../shared/fight/combat.js";
 import { Hud } from "./hud.js";
 import { Scene, type Shown } from "./scene.js";
 import { builtInUrl, FIRST_SECTION, findSection, isShared, SABOTAGE } from "./sections.js";

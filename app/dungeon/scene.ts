@@ -1,7 +1,7 @@
 import { drawGrid, type Level, Picture, type Point, Renderer, type Viewport } from "ttang";
-import { drawActors } from "./actors.js";
-import type { Combat } from "./combat.js";
-import { findLevers, setDoor } from "./doors.js";
+import { drawActors } from "../shared/fight/actors.js";
+import type { Combat } from "../shared/fight/combat.js";
+import { findLevers, setDoor } from "../shared/fight/doors.js";
 import { paintScenery } from "./scenery.js";
 import type { Swarm } from "./swarm.js";
 

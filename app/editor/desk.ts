@@ -1,6 +1,6 @@
 import type { Point } from "ttang";
 import type { CellSymbol, EditorProblem } from "ttang/editor";
-import { MOST_RADIUS_CELLS } from "../dungeon/combat.js";
+import { MOST_RADIUS_CELLS } from "../shared/fight/combat.js";
 import type { Words } from "../shared/language.js";
 import { attempt } from "./ui/dialogs.js";
 import type { Work } from "./work.js";

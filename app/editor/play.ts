@@ -1,7 +1,7 @@
 import { Clock, Input, type Point, parseLevel } from "ttang";
 import type { LevelOutline } from "ttang/editor";
-import { drawActors } from "../dungeon/actors.js";
-import { type Combat, createCombat, freeCombat, stepCombat } from "../dungeon/combat.js";
+import { drawActors } from "../shared/fight/actors.js";
+import { type Combat, createCombat, freeCombat, stepCombat } from "../shared/fight/combat.js";
 import { el } from "../shared/controls.js";
 import type { Desk } from "./desk.js";
 import { tell } from "./ui/dialogs.js";

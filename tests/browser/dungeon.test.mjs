@@ -37,7 +37,7 @@ test("keys, a gamepad and the touch stick give the same positions, bit for bit, 
     // A second fight, stepped by count and not by the page's frames, on what the page's own controls are doing.
     await page.evaluate(async () => {
       const { Input, loadLevel } = await import("ttang");
-      const { createCombat, stepCombat } = await import("/dungeon/combat.js");
+      const { createCombat, stepCombat } = await import("/shared/fight/combat.js");
       const input = new Input({ stick: document.querySelector("#stick") });
       globalThis.trail = async () => {
         const command = input.direction();

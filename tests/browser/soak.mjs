@@ -19,7 +19,7 @@ const DEMOS = {
     return scene.renderer.stats.baked;
   },
   dungeon: async (turn) => {
-    const { walkTo } = await import("/dungeon/combat.js");
+    const { walkTo } = await import("/shared/fight/combat.js");
     while (!globalThis.dungeon) await new Promise((resolve) => setTimeout(resolve, 5));
     const { combat, swarm } = dungeon;
     const { x } = combat.player;

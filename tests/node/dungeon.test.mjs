@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { init, parseLevel, steer } from "ttang";
 import { Editor } from "ttang/editor";
-import { createCombat, pullLever, stepCombat, walkTo } from "../../dist/site/dungeon/combat.js";
+import { createCombat, pullLever, stepCombat, walkTo } from "../../dist/site/shared/fight/combat.js";
 import { levelText } from "../support/levels.mjs";
 import { root } from "../support/paths.mjs";
 

@@ -9,7 +9,7 @@ import { after, test } from "node:test";
 import { Ajv } from "ajv";
 import { checkLevel, init, Level, LevelError, loadLevel, parseLevel, SectionLoader } from "ttang";
 import { Editor } from "ttang/editor";
-import { createCombat } from "../../dist/site/dungeon/combat.js";
+import { createCombat } from "../../dist/site/shared/fight/combat.js";
 import { levelText } from "../support/levels.mjs";
 import { root } from "../support/paths.mjs";
 
