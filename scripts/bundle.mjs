@@ -1,6 +1,7 @@
 // The JavaScript half of the build: checks the types, bundles the package, and lays the app out as static files.
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
 import { build } from "esbuild";
 
 const ENTRIES = ["index", "tiles", "physics", "nav", "engines", "formats", "editor"];
@@ -10,6 +11,14 @@ const tsc = (project) =>
 const shared = { bundle: true, format: "esm", target: "es2022", charset: "utf8", logLevel: "warning" };
 
 rmSync("dist", { recursive: true, force: true });
+
+// A separate .wasm file needs set-up under some bundlers, so each module also ships as JavaScript.
+for (const name of ["core", "formats", "editor"]) {
+  const [wasm, inline] = [`js/generated/${name}_bg.wasm`, `js/generated/${name}-inline`];
+  if (statSync(`${inline}.js`, { throwIfNoEntry: false })?.mtimeMs > statSync(wasm).mtimeMs) continue;
+  writeFileSync(`${inline}.js`, `export default "${deflateSync(readFileSync(wasm)).toString("base64")}";\n`);
+  writeFileSync(`${inline}.d.ts`, "declare const deflated: string;\nexport default deflated;\n");
+}
 
 // Each entry that needs the engine imports the whole of index.ts, and js/package.json keeps esbuild from dropping that
 // import. So they share one chunk, which is 2 KB smaller gzipped than the eight that it would be cut into.

@@ -1,6 +1,6 @@
 import { button, el } from "../shared/controls.js";
-import { say, type Words } from "../shared/language.js";
 import type { Combat } from "../shared/fight/combat.js";
+import { say, type Words } from "../shared/language.js";
 import { health, WORDS } from "./words.js";
 
 /** What floats over the canvas: health, the touch controls, and the panel that stands in for a game. */

@@ -12,8 +12,6 @@ import {
   watchLevel,
 } from "ttang";
 import { button, choice, el, slider, toggle } from "../shared/controls.js";
-import { say, type Words } from "../shared/language.js";
-import { mountDemo, runFrames } from "../shared/page.js";
 import {
   type Combat,
   type CombatOptions,
@@ -24,6 +22,8 @@ import {
   stepCombat,
   walkTo,
 } from "../shared/fight/combat.js";
+import { say, type Words } from "../shared/language.js";
+import { mountDemo, runFrames } from "../shared/page.js";
 import { Hud } from "./hud.js";
 import { Scene, type Shown } from "./scene.js";
 import { builtInUrl, FIRST_SECTION, findSection, isShared, SABOTAGE } from "./sections.js";

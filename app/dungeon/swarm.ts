@@ -1,7 +1,7 @@
 import type { Grid, Rect } from "ttang";
 import { FlowField } from "ttang/nav";
-import { seeded } from "../shared/random.js";
 import type { Combat } from "../shared/fight/combat.js";
+import { seeded } from "../shared/random.js";
 
 // In the combat's units.
 const RADIUS = 0.3;

@@ -1,8 +1,8 @@
 import { Clock, Input, type Point, parseLevel } from "ttang";
 import type { LevelOutline } from "ttang/editor";
+import { el } from "../shared/controls.js";
 import { drawActors } from "../shared/fight/actors.js";
 import { type Combat, createCombat, freeCombat, stepCombat } from "../shared/fight/combat.js";
-import { el } from "../shared/controls.js";
 import type { Desk } from "./desk.js";
 import { tell } from "./ui/dialogs.js";
 import { iconButton } from "./ui/widgets.js";

@@ -28,7 +28,7 @@ const EDITS = 200;
 
 export async function run() {
   await init();
-  const rows = [[], ["physics"], ["nav"], ["tiles"]].map(startUp);
+  const rows = [startUp([])];
   const command = releaseCommand();
   for (const [width, height] of SIZES) {
     const input = `${width}×${height}`;

@@ -9,7 +9,6 @@ import { startBrowser } from "../support/browser.mjs";
 import { root } from "../support/paths.mjs";
 
 const RUN = "/repo/tests/support/abuse/run.mjs";
-const PARTS = ["ttang/tiles", "ttang/physics", "ttang/nav"];
 /** Constants, and errors that only the package makes. */
 const NOT_CALLED = ["Flip", "MoveFlag", "LevelError", "MapError"];
 
@@ -84,24 +83,3 @@ test("before init, a call works or says to call it", async (t) => {
     [],
   );
 });
-
-for (const part of PARTS) {
-  test(`${part}, imported after init, asks for another and then works`, async (t) => {
-    const page = await open(t);
-    const [before, afterwards] = await page.evaluate(
-      async ({ RUN, part, names }) => {
-        const [core, { callEarly }] = await Promise.all([import("ttang"), import(RUN)]);
-        await core.init();
-        const late = await import(part);
-        const [api, own] = [{ ...core, ...late }, names.filter((name) => name in late)];
-        return [await callEarly(api, own), await core.init().then(() => callEarly(api, own))];
-      },
-      { RUN, part, names },
-    );
-    assert.notDeepEqual(before, {});
-    for (const [call, message] of Object.entries(before)) {
-      assert.match(`${message}`, new RegExp(`${part} is not ready`), call);
-      assert.equal(afterwards[call], null, call);
-    }
-  });
-}

@@ -1,10 +1,6 @@
 //! Builds the npm package and its app into `dist/`. Both npm's `prepare` and the command's build script run it.
 
-mod glue;
-mod pack;
-mod panics;
 mod process;
-mod split;
 mod toolchain;
 mod wasm;
 
@@ -48,7 +44,7 @@ pub fn build(root: &Path, effort: Effort) -> Result<PathBuf> {
     turn.lock()?;
 
     wasm::build(root, &work, effort)?;
-    if ["esbuild", "typescript", "xz-decompress"].iter().any(|name| !root.join("node_modules").join(name).exists()) {
+    if ["esbuild", "typescript"].iter().any(|name| !root.join("node_modules").join(name).exists()) {
         // `npm pack --dry-run` and `npm install --global` hand their flags down through the environment.
         let flags = ["ci", "--ignore-scripts", "--dry-run=false", "--global=false", "--include=dev"];
         process::run(Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).args(flags).current_dir(root))?;

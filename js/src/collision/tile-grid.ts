@@ -5,7 +5,6 @@ import type { Point } from "../core/types.js";
 import { type CellSymbol, Grid } from "../grid/index.js";
 import { list, point } from "../tiles/arguments.js";
 import { Flip, type LayerRef, TileMap } from "../tiles/index.js";
-import { ready } from "../tiles/part.js";
 
 /** A polygon, or with `shape: "polyline"` a line, which blocks the cells that it crosses. A map's objects fit. */
 export interface Outline {
@@ -106,7 +105,7 @@ const isSymbol = (value: unknown): value is CellSymbol => typeof value === "stri
 const tileId = (id: number): number => whole(id, "a tile id", 1, Flip.idMask);
 
 function start(map: TileMap, rules: WallRules): [RawTileGrid, RawGrid] {
-  ready();
+  engine.ready();
   if (!(map instanceof TileMap)) throw wrongType(map, "map", "a TileMap");
   const {
     solidLayers = [],

@@ -1,4 +1,4 @@
-import { unpack } from "./unpack.js";
+import { inflate } from "./inflate.js";
 
 /** The exports of a WebAssembly module that the glue reads directly. */
 interface Exports {
@@ -15,9 +15,12 @@ export class WasmModule {
   #exports: Exports | undefined;
   #scratch: Float64Array = new Float64Array(0);
 
-  /** `packed` is the module as the build packs it. */
-  constructor(start: (bytes: BufferSource) => Promise<Exports>, packed: string) {
-    this.#instantiate = () => unpack(packed).then(start);
+  /** `start` is wasm-bindgen's, and `inlined` imports the copy of the module that the build wrote as JavaScript. */
+  constructor(
+    start: (options: { module_or_path: BufferSource }) => Promise<Exports>,
+    inlined: () => Promise<{ default: string }>,
+  ) {
+    this.#instantiate = async () => start({ module_or_path: await inflate((await inlined()).default) });
   }
 
   load(): Promise<void> {

@@ -5,7 +5,6 @@ import { Handle } from "../core/handle.js";
 import type { Point } from "../core/types.js";
 import type { Grid } from "../grid/grid.js";
 import { checkGrid } from "../grid/paths.js";
-import { ready } from "./part.js";
 
 const MOST_BODIES = 1_000_000;
 
@@ -25,7 +24,7 @@ export class FlowField extends Handle<RawFlowField> {
   readonly #grid: Grid;
 
   constructor(grid: Grid, radius: number, goals: readonly Point[] = []) {
-    ready();
+    engine.ready();
     checkGrid(grid);
     super("FlowField", new RawFlowField(number(radius, "radius")));
     this.#grid = grid;

@@ -6,7 +6,6 @@ import type { Point } from "../core/types.js";
 import type { Grid } from "../grid/grid.js";
 import { toPoints } from "../grid/path.js";
 import { checkGrid } from "../grid/paths.js";
-import { ready } from "./part.js";
 
 /** Where a follower's step ended. */
 export interface Progress extends Point {
@@ -24,7 +23,7 @@ export class Follower extends Handle<RawFollower> {
   readonly #grid: Grid;
 
   constructor(grid: Grid, radius: number) {
-    ready();
+    engine.ready();
     checkGrid(grid);
     super("Follower", new RawFollower(number(radius, "radius")));
     this.#grid = grid;

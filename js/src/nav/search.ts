@@ -1,10 +1,10 @@
 import { RawSearch } from "../../generated/core.js";
 import { number } from "../core/check.js";
+import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Grid } from "../grid/grid.js";
 import { type Path, readPath } from "../grid/path.js";
 import { checkGrid, journey } from "../grid/paths.js";
-import { ready } from "./part.js";
 
 /** A search for a path that is spread over several frames. */
 export class PathSearch extends Handle<RawSearch> {
@@ -12,7 +12,7 @@ export class PathSearch extends Handle<RawSearch> {
   #path: Path | null = null;
 
   constructor(grid: Grid, x0: number, y0: number, x1: number, y1: number, radius: number) {
-    ready();
+    engine.ready();
     checkGrid(grid);
     super("PathSearch", new RawSearch(...journey(x0, y0, x1, y1, radius)));
     this.#grid = grid;

@@ -3,7 +3,6 @@ import { number, record } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { choice } from "../core/fields.js";
 import type { Point } from "../core/types.js";
-import { ready } from "./part.js";
 
 /** Which arc `aim` takes. With neither `time` nor `speed`, it is the one with the least launch speed. */
 export interface AimOptions {
@@ -34,7 +33,7 @@ export function aim(from: Point, target: Point, options: AimOptions & { time: nu
 /** The same, or null if the target is out of range. */
 export function aim(from: Point, target: Point, options?: AimOptions): Shot | null;
 export function aim(from: Point, target: Point, options: AimOptions = {}): Shot | null {
-  ready();
+  engine.ready();
   projectile_defaults();
   const [usualGravity, usualWind] = engine.scratch;
   const { gravity = usualGravity, wind = usualWind, time, speed, arc = "low" } = record(options, "options");

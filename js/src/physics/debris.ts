@@ -1,11 +1,11 @@
 import { count, finite, number, record } from "../core/check.js";
+import { engine } from "../core/engine.js";
 import type { Rect } from "../core/types.js";
 import { Renderer } from "../render/renderer.js";
 import type { Camera, Context2D, DrawOptions } from "../render/types.js";
 import { rawTerrain } from "../terrain/queries.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { liftPiece, loosePieces, removePiece } from "./islands.js";
-import { ready } from "./part.js";
 import type { FallingPiece } from "./pieces.js";
 
 /** Options of `Debris`. */
@@ -23,7 +23,7 @@ export class Debris {
   #isFreed = false;
 
   constructor(terrain: Terrain, options: DebrisOptions = {}) {
-    ready();
+    engine.ready();
     rawTerrain(terrain);
     const { minCells = 12 } = record(options, "options");
     this.#terrain = terrain;

@@ -1,10 +1,10 @@
 import type { RawPiece } from "../../generated/core.js";
 import { count, finite, record, wrongType } from "../core/check.js";
+import { engine } from "../core/engine.js";
 import type { Rect } from "../core/types.js";
 import { type Edit, readEdit } from "../terrain/edit.js";
 import { rawTerrain } from "../terrain/queries.js";
 import { Terrain } from "../terrain/terrain.js";
-import { ready } from "./part.js";
 import { FallingPiece, Piece } from "./pieces.js";
 
 /**
@@ -12,7 +12,7 @@ import { FallingPiece, Piece } from "./pieces.js";
  * or lifted, and are not reported again. Ground that floated already stays up; when it is cut, its largest part does.
  */
 export function loosePieces(terrain: Terrain): Piece[] {
-  ready();
+  engine.ready();
   return rawTerrain(terrain)
     .loose_pieces()
     .map((raw) => new Piece(raw));
@@ -20,7 +20,7 @@ export function loosePieces(terrain: Terrain): Piece[] {
 
 /** Takes a piece away, cells and art. */
 export function removePiece(terrain: Terrain, piece: Piece): Edit {
-  ready();
+  engine.ready();
   rawTerrain(terrain).remove_piece(rawPiece(piece));
   const edit = readEdit();
   piece.free();
@@ -29,7 +29,7 @@ export function removePiece(terrain: Terrain, piece: Piece): Edit {
 
 /** Takes a piece out with its art and materials, to keep or to let fall. */
 export function liftPiece(terrain: Terrain, piece: Piece): FallingPiece {
-  ready();
+  engine.ready();
   const ground = rawTerrain(terrain).lift_piece(rawPiece(piece));
   const lifted = new FallingPiece(() => new Terrain(ground));
   piece.free();
@@ -42,7 +42,7 @@ export function sweepSpecks(
   minCells: number,
   region: Rect = { x: 0, y: 0, width: 2 ** 30, height: 2 ** 30 },
 ): Edit {
-  ready();
+  engine.ready();
   const [x, y, width, height] = (["x", "y", "width", "height"] as const).map((key) =>
     finite(record(region, "region")[key], `region.${key}`),
   );

@@ -6,7 +6,6 @@ import type { Point, Rect } from "../core/types.js";
 import { Grid } from "../grid/grid.js";
 import { TerrainQueries } from "../terrain/queries.js";
 import type { Terrain } from "../terrain/terrain.js";
-import { ready } from "./part.js";
 
 /** How outlines are made. */
 export interface OutlineOptions {
@@ -45,7 +44,7 @@ export class Outlines extends Handle<RawOutlines> {
   #spare = new Float32Array(0);
 
   constructor(source: Terrain | Grid, options: OutlineOptions = {}) {
-    ready();
+    engine.ready();
     if (!(source instanceof TerrainQueries || source instanceof Grid)) {
       throw wrongType(source, "source", "a Terrain or a Grid");
     }

@@ -4,7 +4,6 @@ import { engine } from "../core/engine.js";
 import { choice, override } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { rawTerrain, type TerrainQueries } from "../terrain/queries.js";
-import { ready } from "./part.js";
 
 /** What a projectile is doing. "hit" and "gone" are ends; one that is "resting" flies again if its ground goes. */
 export type Flight = "flying" | "resting" | "hit" | "gone";
@@ -58,7 +57,7 @@ export class Projectile {
   armTime: number;
 
   constructor(options: ProjectileOptions) {
-    ready();
+    engine.ready();
     projectile_defaults();
     [this.gravity, this.wind, this.radius, this.bounce, this.friction, this.restSpeed, this.proximity, this.armTime] =
       engine.scratch;

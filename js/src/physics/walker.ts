@@ -4,7 +4,6 @@ import { engine } from "../core/engine.js";
 import { choice, override } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { rawTerrain, type TerrainQueries } from "../terrain/queries.js";
-import { ready } from "./part.js";
 
 /** Where a walker is: on the ground, in the air, in the ground with no room in reach, or off the map. */
 export type Footing = "grounded" | "airborne" | "buried" | "gone";
@@ -72,7 +71,7 @@ export class Walker {
   stayInMap: boolean;
 
   constructor(options: WalkerOptions) {
-    ready();
+    engine.ready();
     walker_defaults();
     const usual = engine.scratch;
     [this.width, this.height, this.speed, this.gravity, this.stepHeight, this.jumpSpeed] = usual;

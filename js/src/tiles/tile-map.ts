@@ -8,7 +8,6 @@ import { partOf, sizeOf } from "../render/picture.js";
 import { frameTime } from "../render/turns.js";
 import type { Context2D } from "../render/types.js";
 import * as read from "./arguments.js";
-import { ready } from "./part.js";
 import { readDrawn, SpriteCanvases } from "./sprites.js";
 import type * as Tiles from "./types.js";
 
@@ -38,7 +37,7 @@ export class TileMap extends Handle<RawTileMap> {
   readonly #canvases = new SpriteCanvases();
 
   constructor(options: Tiles.TileMapOptions) {
-    ready();
+    engine.ready();
     const { tileWidth, tileHeight = tileWidth, columns = 0, rows = 0, infinite = false } = record(options, "options");
     const orientation = read.choice(options.orientation, "orientation", ORIENTATIONS);
     const axis = read.choice(options.staggerAxis, "staggerAxis", ["y", "x"]);
