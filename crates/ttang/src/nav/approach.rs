@@ -1,14 +1,13 @@
 //! The nearest that a body can get to a goal in a wall or a sealed room.
 
-use super::climb::Trail;
-use super::layer::{Layer, standing};
-use super::node::{Node, SIDE};
-use super::pieces::PieceId;
-use super::regions::OutOfWork;
+use super::clearance::{Node, SIDE, Trail};
+use super::components::{OutOfWork, PatchId};
+use super::roadmap::{Roadmap, standing};
+use super::space::Space;
 use crate::geometry::Vec2;
 use crate::geometry::bits::runs;
 use crate::geometry::scalar::lesser;
-use crate::grid::{Body, Grid};
+use crate::grid::Body;
 
 /// The most lattice points from which the body is slid toward the goal.
 const MOST_TRIES: usize = 32;
@@ -23,8 +22,8 @@ pub(super) enum Ending {
 
 /// Finds where a body that fits at `start` should go for a goal.
 pub(super) struct Approach<'a> {
-    pub layer: &'a mut Layer,
-    pub grid: &'a Grid,
+    pub roadmap: &'a mut Roadmap,
+    pub space: &'a Space,
     pub radius: f64,
     pub start: Vec2,
     pub goal: Vec2,
@@ -47,12 +46,12 @@ pub(super) struct Hunt {
 
 impl Approach<'_> {
     pub fn ending(&mut self) -> Result<Ending, OutOfWork> {
-        let (grid, body) = (self.grid, Body::Circle(self.radius));
-        let nearby = grid.nearest_free(self.goal, body, 2.0 * (self.radius + grid.cell_size().length()));
-        if let Some(end) = nearby.filter(|&end| grid.can_sweep(self.start, end, body)) {
+        let (space, body) = (self.space, Body::Circle(self.radius));
+        let nearby = space.nearest_free(self.goal, body, 2.0 * (self.radius + space.cell_size().length()));
+        if let Some(end) = nearby.filter(|&end| space.can_sweep(self.start, end, body)) {
             return Ok(Ending::InSight(end));
         }
-        let trail = self.layer.attach(grid, self.start);
+        let trail = self.roadmap.attach(space, self.start);
         if let Some(end) = nearby
             && let Some(ending) = self.routed(trail.as_ref(), end)?
         {
@@ -60,28 +59,28 @@ impl Approach<'_> {
         }
 
         // From much further off, rounding would make all places equally near.
-        let bounds = grid.bounds();
+        let bounds = space.bounds();
         let (offset, far) = (self.goal - self.start, 1e5 * (bounds.width + bounds.height));
         if let Some(way) = offset.normalized().filter(|_| offset.length() > far) {
             self.goal = self.start + way * far;
         }
         let mut places = vec![self.start];
         if let Some(trail) = &trail {
-            places.push(self.layer.lattice.place(trail.node));
+            places.push(self.roadmap.lattice.place(trail.node));
             self.add_nearest_nodes(trail.node, &mut places)?;
         }
         let (mut best, mut least) = (Ending::InSight(self.start), self.start.distance(self.goal));
         // Pushing finds the end of a narrow passage, and the exact search a nook beside the way.
         for (nth, &place) in places.iter().chain(&places).enumerate() {
-            let (step, most) = (self.layer.lattice.step, least - 1024.0 * grid.tolerance());
+            let (step, most) = (self.roadmap.lattice.step, least - 1024.0 * space.tolerance());
             let other = if nth >= places.len() {
-                grid.nearest_in(self.goal, self.radius, [place - step, place + step], most)
+                space.nearest_in(self.goal, self.radius, [place - step, place + step], most)
             } else {
                 Some(self.pushed(place))
             };
             for end in [other.unwrap_or(place), place] {
-                if end.distance(self.goal) < least - 1024.0 * grid.tolerance() {
-                    let in_sight = grid.can_sweep(self.start, end, body).then_some(Ending::InSight(end));
+                if end.distance(self.goal) < least - 1024.0 * space.tolerance() {
+                    let in_sight = space.can_sweep(self.start, end, body).then_some(Ending::InSight(end));
                     if let Some(ending) = in_sight.or(self.routed(trail.as_ref(), end)?) {
                         (best, least) = (ending, end.distance(self.goal));
                     }
@@ -93,18 +92,21 @@ impl Approach<'_> {
 
     #[inline(never)]
     fn routed(&mut self, start: Option<&Trail>, end: Vec2) -> Result<Option<Ending>, OutOfWork> {
-        let (Some(start), Some(end)) = (start, self.layer.attach(self.grid, end)) else { return Ok(None) };
-        if !self.layer.joins(self.grid, start.node, end.node, self.limit)? {
+        let (Some(start), Some(end)) = (start, self.roadmap.attach(self.space, end)) else { return Ok(None) };
+        if !self.roadmap.joins(self.space, start.node, end.node, self.limit)? {
             return Ok(None);
         }
-        Ok(Some(Ending::Routed([self.layer.shortened(self.grid, start.clone()), self.layer.shortened(self.grid, end)])))
+        Ok(Some(Ending::Routed([
+            self.roadmap.shortened(self.space, start.clone()),
+            self.roadmap.shortened(self.space, end),
+        ])))
     }
 
     /// Where the mover comes to rest when pushed toward the goal.
     fn pushed(&self, mut place: Vec2) -> Vec2 {
         for _ in 0..4 {
-            let moved = self.grid.slid(place, self.goal - place, self.radius).ok();
-            match moved.and_then(|moved| standing(self.grid, moved, self.radius)) {
+            let moved = self.space.slid(place, self.goal - place, self.radius).ok();
+            match moved.and_then(|moved| standing(self.space, moved, self.radius)) {
                 Some(next) if next.distance(self.goal) < place.distance(self.goal) => place = next,
                 _ => break,
             }
@@ -116,8 +118,8 @@ impl Approach<'_> {
     ///
     /// Chunks are tried outwards from the goal. Now and then the region is tried instead, in case it is small and far.
     fn add_nearest_nodes(&mut self, start: Node, places: &mut Vec<Vec2>) -> Result<(), OutOfWork> {
-        let Some(home) = self.layer.piece_of(self.grid, start) else { return Ok(()) };
-        let (extent, steps) = (self.layer.lattice.extent, self.layer.lattice.steps(self.goal));
+        let Some(home) = self.roadmap.patch_of(self.space, start) else { return Ok(()) };
+        let (extent, steps) = (self.roadmap.lattice.extent, self.roadmap.lattice.steps(self.goal));
         let (column, row) =
             (((steps.x as i32) >> 6).min(extent.x1 - 1).max(0), ((steps.y as i32) >> 6).min(extent.y1 - 1).max(0));
         while self.hunt.ring < extent.x1.max(extent.y1) {
@@ -125,10 +127,10 @@ impl Approach<'_> {
             if done == 0
                 && ring >= 2
                 && ring.count_ones() == 1
-                && let Some(pieces) =
-                    self.layer.regions.whole(&mut self.layer.lattice, self.grid, home, (ring * ring) as usize)
+                && let Some(patches) =
+                    self.roadmap.components.whole(&mut self.roadmap.lattice, self.space, home, (ring * ring) as usize)
             {
-                pieces.into_iter().for_each(|piece| self.offer(piece));
+                patches.into_iter().for_each(|patch| self.offer(patch));
                 break;
             }
             for nth in done..(8 * ring).max(1) {
@@ -138,7 +140,7 @@ impl Approach<'_> {
                 if extent.contains(chunk.0, chunk.1) && self.distance_to(chunk) <= self.worth() {
                     self.offer_chunk(chunk, home)?;
                     (self.hunt.done, self.hunt.any_near) = (nth + 1, true);
-                    if self.layer.lattice.work > self.limit {
+                    if self.roadmap.lattice.work > self.limit {
                         return Err(OutOfWork);
                     }
                 }
@@ -159,35 +161,35 @@ impl Approach<'_> {
 
     /// A lattice point this far from the goal may still slide nearer than the nearest so far.
     fn worth(&self) -> f64 {
-        self.hunt.least.unwrap_or(f64::INFINITY) + self.layer.lattice.step.length()
+        self.hunt.least.unwrap_or(f64::INFINITY) + self.roadmap.lattice.step.length()
     }
 
-    fn offer_chunk(&mut self, chunk: (i32, i32), home: PieceId) -> Result<(), OutOfWork> {
-        let (Layer { lattice, regions, .. }, mut joined) = (&mut *self.layer, Vec::new());
+    fn offer_chunk(&mut self, chunk: (i32, i32), home: PatchId) -> Result<(), OutOfWork> {
+        let (Roadmap { lattice, components, .. }, mut joined) = (&mut *self.roadmap, Vec::new());
         let index = lattice.index(chunk);
-        for number in 0..regions.graph.chunk(lattice, self.grid, index).list.len() {
-            let piece = PieceId::new(index, number);
-            joined.extend(regions.connects(lattice, self.grid, [piece, home], self.limit)?.then_some(piece));
+        for number in 0..regions.graph.chunk(lattice, self.space, index).list.len() {
+            let patch = PatchId::new(index, number);
+            joined.extend(components.connects(lattice, self.space, [patch, home], self.limit)?.then_some(patch));
             lattice.work += 1;
         }
-        joined.into_iter().for_each(|piece| self.offer(piece));
+        joined.into_iter().for_each(|patch| self.offer(patch));
         Ok(())
     }
 
-    /// Offers the nearest nodes of each of a piece's runs.
-    fn offer(&mut self, piece: PieceId) {
-        let seed = self.layer.regions.graph.piece(piece).seed;
+    /// Offers the nearest nodes of each of a patch's runs.
+    fn offer(&mut self, patch: PatchId) {
+        let seed = self.roadmap.components.graph.patch(patch).seed;
         if seed.is_pocket() {
             self.offer_node(seed);
             return;
         }
         let (left, top) = (seed.chunk().0 * SIDE, seed.chunk().1 * SIDE);
-        let aim = (self.layer.lattice.steps(self.goal).x + 0.5) as i32;
+        let aim = (self.roadmap.lattice.steps(self.goal).x + 0.5) as i32;
         for y in top..top + SIDE {
-            let free = self.layer.lattice.window(self.grid, left, y);
+            let free = self.roadmap.lattice.window(self.space, left, y);
             for run in runs(free) {
                 let nearest = aim.max(left + run.start).min(left + run.end - 1);
-                if self.layer.piece_of(self.grid, Node::at(nearest, y)) != Some(piece) {
+                if self.roadmap.patch_of(self.space, Node::at(nearest, y)) != Some(patch) {
                     continue;
                 }
                 for (mut x, way) in [(nearest, 1), (nearest - 1, -1)] {
@@ -201,7 +203,7 @@ impl Approach<'_> {
 
     /// Keeps a node if it is near enough, and says whether it is.
     fn offer_node(&mut self, node: Node) -> bool {
-        let place = self.layer.lattice.place(node);
+        let place = self.roadmap.lattice.place(node);
         let distance = place.distance(self.goal);
         if distance <= self.worth() {
             self.hunt.least = Some(lesser(distance, self.hunt.least.unwrap_or(distance)));
@@ -212,7 +214,7 @@ impl Approach<'_> {
 
     fn distance_to(&self, (column, row): (i32, i32)) -> f64 {
         let [min, max] =
-            [0, SIDE].map(|inset| self.layer.lattice.place(Node::at(column * SIDE + inset, row * SIDE + inset)));
+            [0, SIDE].map(|inset| self.roadmap.lattice.place(Node::at(column * SIDE + inset, row * SIDE + inset)));
         self.goal.distance(Vec2::new(self.goal.x.max(min.x).min(max.x), self.goal.y.max(min.y).min(max.y)))
     }
 }

@@ -1,6 +1,8 @@
-use super::{FlowField, Navigator};
 use crate::geometry::NumberError;
 use crate::grid::{Body, GridError};
+
+pub(super) const MAX_RADIUS: f64 = 512.0;
+pub(super) const MAX_GOALS: usize = 10_000;
 
 /// Why a question about paths could not be answered.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -12,11 +14,11 @@ pub enum NavError {
     /// A crowd has neither one distance nor one for each body.
     #[error(transparent)]
     Input(#[from] GridError),
-    /// The radius is past [`Navigator::MAX_RADIUS`].
-    #[error("a radius can be at most {most} times a cell's shorter side, and {0} is more", most = Navigator::MAX_RADIUS)]
+    /// The radius is past [`Navigator::MAX_RADIUS`](super::Navigator::MAX_RADIUS).
+    #[error("a radius can be at most {most} times a cell's shorter side, and {0} is more", most = MAX_RADIUS)]
     Radius(f64),
-    /// There are more goals than [`FlowField::MAX_GOALS`].
-    #[error("a flow field can have at most {most} goals, not {0}", most = FlowField::MAX_GOALS)]
+    /// There are more goals than [`FlowField::MAX_GOALS`](super::FlowField::MAX_GOALS).
+    #[error("a flow field can have at most {most} goals, not {0}", most = MAX_GOALS)]
     Goals(usize),
 }
 

@@ -1,8 +1,8 @@
 use super::error::check_radius;
-use super::search::is_walkable;
+use super::planner::is_walkable;
+use super::space::Space;
 use super::{NavError, Navigator, Path};
 use crate::geometry::{Bounds, Cursor, Vec2, check_point};
-use crate::grid::Grid;
 
 /// Walks a round body to a goal with the mover, planning again whenever its way is lost.
 ///
@@ -64,27 +64,27 @@ impl Follower {
     pub fn step(
         &mut self,
         navigator: &mut Navigator,
-        grid: &Grid,
+        space: &Space,
         position: Vec2,
         mut distance: f64,
     ) -> Result<Progress, NavError> {
         Bounds::NOT_NEGATIVE.check("a distance", distance)?;
         // This takes the body out of any wall that was painted over it.
-        let mut position = grid.slid(position, Vec2::ZERO, self.radius)?;
+        let mut position = space.slid(position, Vec2::ZERO, self.radius)?;
         let Some(goal) = self.goal else { return Ok(Progress { position, arrived: true, reached: false }) };
-        if !self.keeps_plan(grid, position) {
-            self.path = navigator.find_path(grid, position, goal, self.radius)?;
+        if !self.keeps_plan(space, position) {
+            self.path = navigator.find_path(space, position, goal, self.radius)?;
         }
         let mut passed = 0;
         while let Some(&turn) = self.path.points.get(passed + 1).filter(|_| distance > 0.0) {
             let left = position.distance(turn);
             let way = if left <= distance { turn - position } else { (turn - position) * (distance / left) };
-            position = grid.slid(position, way, self.radius)?;
-            if left > distance || position.distance(turn) > 1024.0 * grid.tolerance() {
+            position = space.slid(position, way, self.radius)?;
+            if left > distance || position.distance(turn) > 1024.0 * space.tolerance() {
                 break;
             }
             // The mover keeps a body of no size a little way off a place where walls touch, and that must stand.
-            position = if position.distance(turn) <= 8.0 * grid.tolerance() { turn } else { position };
+            position = if position.distance(turn) <= 8.0 * space.tolerance() { turn } else { position };
             (distance, passed) = (distance - left, passed + 1);
         }
         self.path.points.drain(..passed);
@@ -94,9 +94,9 @@ impl Follower {
     }
 
     /// Whether the plan survives the edits and pushes since the last step.
-    fn keeps_plan(&mut self, grid: &Grid, position: Vec2) -> bool {
-        let edited = !grid.changes().is_current(&self.cursor);
-        grid.changes().since(&mut self.cursor);
+    fn keeps_plan(&mut self, space: &Space, position: Vec2) -> bool {
+        let edited = !space.changes().is_current(&self.cursor);
+        space.changes().since(&mut self.cursor);
         let Some(first) = self.path.points.first_mut() else { return false };
         let pushed = std::mem::replace(first, position) != position;
         let points = &self.path.points;
@@ -104,7 +104,7 @@ impl Follower {
             (false, false) => true,
             // A goal that was out of reach may not be any more.
             _ if points.len() == 1 || edited && !self.path.reached => false,
-            _ => is_walkable(grid, if edited { points } else { &points[..2] }, self.radius),
+            _ => is_walkable(space, if edited { points } else { &points[..2] }, self.radius),
         }
     }
 }

@@ -16,50 +16,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! For each radius there is a bitmap of the places where the body fits, every half cell (`lattice`, `footprint`), with
-//! links through the slanted gaps that it misses (`gaps`, `climb`, `links`). On that, `regions` answers whether two
-//! places connect, jump point search finds the route (`scan`, `jumps`, `frontier`), and `taut` straightens it. All of it
+//! For each radius, a `roadmap` holds a bitmap of the places where the body fits (`clearance`). On that, union-find
+//! answers whether two places connect (`components`), jump point search finds the route (`jps`), and `string_pulling`
+//! straightens it. `flow` spreads Dijkstra maps over the same bitmap, and `crowd` steps many bodies along them. All of it
 //! is built a chunk at a time when first needed, and an edit drops only the chunks that it touches.
-//!
-//! A crowd follows flow fields of growing reach (`flood`, `tiers`), which each body reads once a lattice square
-//! (`signs`). It keeps apart pair by pair (`neighbours`, `jostle`).
 
 mod approach;
-mod bits;
-mod climb;
+mod bucket_queue;
+mod clearance;
+mod components;
 mod crowd;
 mod error;
-mod flood;
 mod flow;
 mod follower;
-mod footprint;
-mod frontier;
-mod gaps;
-mod jostle;
-mod jumps;
-mod lattice;
-mod layer;
-mod links;
+mod jps;
 mod navigator;
-mod neighbours;
-mod node;
-mod numbering;
 mod path;
-mod pieces;
-mod queue;
+mod planner;
 mod reach;
-mod regions;
-mod scan;
+mod roadmap;
 mod search;
-mod signs;
-mod taut;
-mod tiers;
+mod space;
+mod string_pulling;
 
+pub use clearance::Gap;
 pub use crowd::Crowd;
 pub use error::NavError;
 pub use flow::{FlowField, Heading};
 pub use follower::{Follower, Progress};
-pub use gaps::Gap;
 pub use navigator::Navigator;
 pub use path::{CellPath, Path};
 pub use reach::{Reach, narrow_gaps};

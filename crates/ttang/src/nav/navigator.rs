@@ -1,15 +1,15 @@
-use super::error::check_radius;
-use super::frontier::Frontier;
-use super::layer::{Layer, standing};
-use super::node::Node;
-use super::scan::{bend, is_direct};
-use super::search::Job;
+use super::clearance::Node;
+use super::error::{MAX_RADIUS, check_radius};
+use super::jps::{AStar, bend, is_direct};
+use super::planner::Planner;
+use super::roadmap::{Roadmap, standing};
+use super::space::Space;
 use super::{CellPath, NavError, Path};
 use crate::geometry::{Vec2, check_point};
-use crate::grid::{Body, Cell, Grid};
+use crate::grid::{Body, Cell};
 
 /// What is known is kept for this many radii, the least recently used going first.
-const MOST_LAYERS: usize = 32;
+const MOST_ROADMAPS: usize = 32;
 /// All radii but the latest four hold at most this much between them.
 const MOST_SPARE_BYTES: usize = 16 << 20;
 const ALWAYS_KEPT: usize = 4;
@@ -34,90 +34,90 @@ const ALWAYS_KEPT: usize = 4;
 #[derive(Debug, Default)]
 pub struct Navigator {
     /// The latest last.
-    layers: Vec<Layer>,
-    frontier: Frontier,
+    roadmaps: Vec<Roadmap>,
+    astar: AStar,
 }
 
 impl Navigator {
     /// The largest radius, as a multiple of a cell's shorter side.
-    pub const MAX_RADIUS: f64 = 512.0;
+    pub const MAX_RADIUS: f64 = MAX_RADIUS;
 
     /// A short, smooth way for a round body between two points, or to the nearest point that it can reach.
     ///
     /// The mover can walk every leg. A way is found whenever its narrowest gap has 5% to spare, and through a straight
     /// door exactly as wide as the body.
-    pub fn find_path(&mut self, grid: &Grid, from: Vec2, to: Vec2, radius: f64) -> Result<Path, NavError> {
-        let mut job = Job::new(from, to, radius)?;
-        let Some(start) = standing(grid, from, radius) else { return Ok(job.blocked()) };
-        check_size(grid, radius)?;
-        let layer = select(&mut self.layers, grid, Some(radius));
-        Ok(job.advance(layer, grid, &mut self.frontier, start, u64::MAX).unwrap_or_default())
+    pub fn find_path(&mut self, space: &Space, from: Vec2, to: Vec2, radius: f64) -> Result<Path, NavError> {
+        let mut planner = Planner::new(from, to, radius)?;
+        let Some(start) = standing(space, from, radius) else { return Ok(planner.blocked()) };
+        check_size(space, radius)?;
+        let roadmap = select(&mut self.roadmaps, space, Some(radius));
+        Ok(planner.advance(roadmap, space, &mut self.astar, start, u64::MAX).unwrap_or_default())
     }
 
     /// A shortest way between two cells in the eight directions, over wholly open cells and cutting no corner.
-    pub fn find_cell_path(&mut self, grid: &Grid, from: (i32, i32), to: (i32, i32)) -> Option<CellPath> {
-        if [from, to].iter().any(|&(column, row)| grid.get(column, row) != Cell::Open) {
+    pub fn find_cell_path(&mut self, space: &Space, from: (i32, i32), to: (i32, i32)) -> Option<CellPath> {
+        if [from, to].iter().any(|&(column, row)| space.get(column, row) != Cell::Open) {
             return None;
         }
-        let (layer, start, goal) =
-            (select(&mut self.layers, grid, None), Node::at(from.0, from.1), Node::at(to.0, to.1));
-        let route = if is_direct(&mut layer.lattice, grid, start, goal) {
+        let (roadmap, start, goal) =
+            (select(&mut self.roadmaps, space, None), Node::at(from.0, from.1), Node::at(to.0, to.1));
+        let route = if is_direct(&mut roadmap.lattice, space, start, goal) {
             vec![start, goal]
         } else {
-            layer.joins(grid, start, goal, u64::MAX).ok().filter(|&joined| joined)?;
-            layer.trim();
-            self.frontier.begin(&layer.lattice, &mut layer.jumps, start, goal);
-            self.frontier.advance(&mut layer.lattice, grid, &mut layer.jumps, u64::MAX).ok()??
+            roadmap.joins(space, start, goal, u64::MAX).ok().filter(|&joined| joined)?;
+            roadmap.trim();
+            self.astar.begin(&roadmap.lattice, &mut roadmap.jumps, start, goal);
+            self.astar.advance(&mut roadmap.lattice, space, &mut roadmap.jumps, u64::MAX).ok()??
         };
-        Some(cell_path(&route, grid.cell_size()))
+        Some(cell_path(&route, space.cell_size()))
     }
 
     /// Whether a round body can get from one point to another, which is whether [`Navigator::find_path`] would reach it.
-    pub fn connected(&mut self, grid: &Grid, from: Vec2, to: Vec2, radius: f64) -> Result<bool, NavError> {
+    pub fn connected(&mut self, space: &Space, from: Vec2, to: Vec2, radius: f64) -> Result<bool, NavError> {
         check_point("the start", from)?;
         check_point("the goal", to)?;
         check_radius(radius)?;
-        let (Some(from), Some(to)) = (standing(grid, from, radius), standing(grid, to, radius)) else {
+        let (Some(from), Some(to)) = (standing(space, from, radius), standing(space, to, radius)) else {
             return Ok(false);
         };
-        let layer = self.layer(grid, radius)?;
-        if grid.can_sweep(from, to, Body::Circle(radius)) {
+        let roadmap = self.roadmap(space, radius)?;
+        if space.can_sweep(from, to, Body::Circle(radius)) {
             return Ok(true);
         }
-        let (Some(from), Some(to)) = (layer.attach(grid, from), layer.attach(grid, to)) else { return Ok(false) };
-        Ok(layer.joins(grid, from.node, to.node, u64::MAX).unwrap_or(false))
+        let (Some(from), Some(to)) = (roadmap.attach(space, from), roadmap.attach(space, to)) else { return Ok(false) };
+        Ok(roadmap.joins(space, from.node, to.node, u64::MAX).unwrap_or(false))
     }
 
     /// About how many bytes it holds.
     pub fn bytes(&self) -> usize {
-        self.layers.iter().map(Layer::bytes).sum()
+        self.roadmaps.iter().map(Roadmap::bytes).sum()
     }
 
-    pub(super) fn layer(&mut self, grid: &Grid, radius: f64) -> Result<&mut Layer, NavError> {
-        check_size(grid, radius)?;
-        Ok(select(&mut self.layers, grid, Some(radius)))
+    pub(super) fn roadmap(&mut self, space: &Space, radius: f64) -> Result<&mut Roadmap, NavError> {
+        check_size(space, radius)?;
+        Ok(select(&mut self.roadmaps, space, Some(radius)))
     }
 }
 
 #[inline(never)]
-pub(super) fn check_size(grid: &Grid, radius: f64) -> Result<(), NavError> {
+pub(super) fn check_size(space: &Space, radius: f64) -> Result<(), NavError> {
     check_radius(radius)?;
-    let most = Navigator::MAX_RADIUS * grid.cell_size().x.min(grid.cell_size().y);
+    let most = Navigator::MAX_RADIUS * space.cell_size().x.min(space.cell_size().y);
     if radius <= most { Ok(()) } else { Err(NavError::Radius(radius)) }
 }
 
-fn select<'a>(layers: &'a mut Vec<Layer>, grid: &Grid, radius: Option<f64>) -> &'a mut Layer {
-    if layers.last().is_none_or(|layer| layer.radius != radius) {
-        let known = layers.iter().position(|layer| layer.radius == radius).map(|index| layers.remove(index));
-        layers.push(known.unwrap_or_else(|| Layer::new(grid, radius)));
-        let spare = |layers: &[Layer]| layers.iter().rev().skip(ALWAYS_KEPT).map(Layer::bytes).sum::<usize>();
-        while layers.len() > MOST_LAYERS || spare(layers) > MOST_SPARE_BYTES {
-            layers.remove(0);
+fn select<'a>(roadmaps: &'a mut Vec<Roadmap>, space: &Space, radius: Option<f64>) -> &'a mut Roadmap {
+    if roadmaps.last().is_none_or(|roadmap| roadmap.radius != radius) {
+        let known = roadmaps.iter().position(|roadmap| roadmap.radius == radius).map(|index| roadmaps.remove(index));
+        roadmaps.push(known.unwrap_or_else(|| Roadmap::new(space, radius)));
+        let spare = |roadmaps: &[Roadmap]| roadmaps.iter().rev().skip(ALWAYS_KEPT).map(Roadmap::bytes).sum::<usize>();
+        while roadmaps.len() > MOST_ROADMAPS || spare(roadmaps) > MOST_SPARE_BYTES {
+            roadmaps.remove(0);
         }
     }
-    let layer = layers.last_mut().expect("one was just put last");
-    layer.catch_up(grid);
-    layer
+    let roadmap = roadmaps.last_mut().expect("one was just put last");
+    roadmap.catch_up(space);
+    roadmap
 }
 
 fn cell_path(route: &[Node], size: Vec2) -> CellPath {

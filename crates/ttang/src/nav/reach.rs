@@ -1,8 +1,7 @@
-use super::gaps::gaps;
-use super::layer::{Layer, standing};
+use super::clearance::{Node, STEPS, gaps};
+use super::components::PatchId;
 use super::navigator::check_size;
-use super::node::{Node, STEPS};
-use super::pieces::PieceId;
+use super::roadmap::{Roadmap, standing};
 use super::{Gap, NavError, Navigator};
 use crate::geometry::{CellRect, Rect, Vec2, check_point};
 use crate::grid::{Body, Cell, Grid};
@@ -25,24 +24,24 @@ impl Navigator {
     /// It gives one value a cell, row by row, for the part of `cells` that is in the grid, at a cost that follows that part.
     pub fn reach(&mut self, grid: &Grid, start: Vec2, radius: f64, cells: CellRect) -> Result<Vec<Reach>, NavError> {
         check_point("the start", start)?;
-        let layer = self.layer(grid, radius)?;
-        let home = standing(grid, start, radius).and_then(|start| layer.attach(grid, start)).map(|trail| trail.node);
-        let (home, mut last) = (home.and_then(|node| layer.piece_of(grid, node)), (None, Reach::NoRoom));
-        let mut is_home = |layer: &mut Layer, piece: Option<PieceId>| {
-            if piece != last.0 {
-                let ends = piece.zip(home).map(<[PieceId; 2]>::from);
+        let roadmap = self.roadmap(grid, radius)?;
+        let home = standing(grid, start, radius).and_then(|start| roadmap.attach(grid, start)).map(|trail| trail.node);
+        let (home, mut last) = (home.and_then(|node| roadmap.patch_of(grid, node)), (None, Reach::NoRoom));
+        let mut is_home = |roadmap: &mut Roadmap, patch: Option<PatchId>| {
+            if patch != last.0 {
+                let ends = patch.zip(home).map(<[PatchId; 2]>::from);
                 let joined = ends.is_some_and(|ends| {
-                    matches!(layer.regions.connects(&mut layer.lattice, grid, ends, u64::MAX), Ok(true))
+                    matches!(roadmap.components.connects(&mut roadmap.lattice, grid, ends, u64::MAX), Ok(true))
                 });
-                last = (piece, if joined { Reach::Reached } else { Reach::CutOff });
+                last = (patch, if joined { Reach::Reached } else { Reach::CutOff });
             }
             last.1 == Reach::Reached
         };
-        let reach = each_cell(layer, grid, cells, Reach::NoRoom, &mut |layer, node| {
-            let piece = layer.piece_of(grid, node);
-            let reached = is_home(layer, piece) || {
-                let piece = main_piece(layer, grid, node);
-                is_home(layer, piece)
+        let reach = each_cell(roadmap, grid, cells, Reach::NoRoom, &mut |roadmap, node| {
+            let patch = roadmap.patch_of(grid, node);
+            let reached = is_home(roadmap, patch) || {
+                let patch = main_patch(roadmap, grid, node);
+                is_home(roadmap, patch)
             };
             if reached { Reach::Reached } else { Reach::CutOff }
         });
@@ -52,26 +51,26 @@ impl Navigator {
     /// Numbers the regions between which a round body cannot pass, from 1 in the order met. 0 is a cell with no room.
     /// The values are laid out as by [`Navigator::reach`].
     pub fn regions(&mut self, grid: &Grid, radius: f64, cells: CellRect) -> Result<Vec<u32>, NavError> {
-        let layer = self.layer(grid, radius)?;
-        let mut pieces = Vec::new();
-        let mut numbers = each_cell(layer, grid, cells, 0, &mut |layer, node| {
-            let piece = main_piece(layer, grid, node);
-            pieces.extend(piece.filter(|piece| pieces.last() != Some(piece)));
-            piece.map_or(0, |_| pieces.len() as u32)
+        let roadmap = self.roadmap(grid, radius)?;
+        let mut patches = Vec::new();
+        let mut numbers = each_cell(roadmap, grid, cells, 0, &mut |roadmap, node| {
+            let patch = main_patch(roadmap, grid, node);
+            patches.extend(patch.filter(|patch| patches.last() != Some(patch)));
+            patch.map_or(0, |_| patches.len() as u32)
         });
-        layer.regions.settle(&mut layer.lattice, grid, &pieces);
+        roadmap.components.settle(&mut roadmap.lattice, grid, &patches);
         let (mut by_root, mut count) = (Vec::new(), 0);
-        let mut by_piece = vec![0];
-        for piece in pieces {
-            let root = layer.regions.label(&mut layer.lattice, grid, piece) as usize;
+        let mut by_patch = vec![0];
+        for patch in patches {
+            let root = roadmap.components.label(&mut roadmap.lattice, grid, patch) as usize;
             by_root.resize(by_root.len().max(root + 1), 0);
             if by_root[root] == 0 {
                 count += 1;
                 by_root[root] = count;
             }
-            by_piece.push(by_root[root]);
+            by_patch.push(by_root[root]);
         }
-        numbers.iter_mut().for_each(|number| *number = by_piece[*number as usize]);
+        numbers.iter_mut().for_each(|number| *number = by_patch[*number as usize]);
         Ok(numbers)
     }
 
@@ -111,11 +110,11 @@ pub fn narrow_gaps(grid: &Grid, radius: f64, cells: CellRect) -> Result<Vec<Gap>
 
 /// What `ask` says of the lattice point that stands for each cell. A run of cells in the open shares one answer.
 fn each_cell<T: Copy>(
-    layer: &mut Layer,
+    roadmap: &mut Roadmap,
     grid: &Grid,
     cells: CellRect,
     no_room: T,
-    ask: &mut dyn FnMut(&mut Layer, Node) -> T,
+    ask: &mut dyn FnMut(&mut Roadmap, Node) -> T,
 ) -> Vec<T> {
     let cells = cells.intersection(grid.region());
     let mut answers = Vec::with_capacity(cells.area() as usize);
@@ -124,15 +123,16 @@ fn each_cell<T: Copy>(
         for first in (cells.x0..cells.x1).step_by(31) {
             // Two bits a cell: whether the body fits all along its middle and along its top or bottom side.
             let mut line = |y: i32| {
-                let free = layer.lattice.window(grid, 2 * first, 2 * row + y);
+                let free = roadmap.lattice.window(grid, 2 * first, 2 * row + y);
                 (free, free & free >> 1 & free >> 2)
             };
             let [top, middle, bottom] = [line(0), line(1), line(2)];
             let (mut any, mut open) = (top.0 | middle.0 | bottom.0, middle.1 & (top.1 | bottom.1));
             for column in first..cells.x1.min(first + 31) {
                 let known = if any & 7 == 0 { Some(no_room) } else { shared.filter(|_| open & 1 != 0) };
-                let answer = known
-                    .unwrap_or_else(|| free_node(layer, grid, (column, row)).map_or(no_room, |node| ask(layer, node)));
+                let answer = known.unwrap_or_else(|| {
+                    free_node(roadmap, grid, (column, row)).map_or(no_room, |node| ask(roadmap, node))
+                });
                 answers.push(answer);
                 (shared, any, open) = ((open & 1 != 0).then_some(answer), any >> 2, open >> 2);
             }
@@ -142,7 +142,7 @@ fn each_cell<T: Copy>(
 }
 
 /// The lattice point that stands for a cell: its centre if the body fits there, or else one on its border.
-fn free_node(layer: &mut Layer, grid: &Grid, (column, row): (i32, i32)) -> Option<Node> {
+fn free_node(roadmap: &mut Roadmap, grid: &Grid, (column, row): (i32, i32)) -> Option<Node> {
     const PLACES: [(i32, i32); 9] = [(1, 1), (1, 0), (0, 1), (2, 1), (1, 2), (0, 0), (2, 0), (0, 2), (2, 2)];
     if grid.get(column, row) == Cell::Blocked {
         return None;
@@ -150,14 +150,14 @@ fn free_node(layer: &mut Layer, grid: &Grid, (column, row): (i32, i32)) -> Optio
     let (x, y) = PLACES
         .iter()
         .map(|(dx, dy)| (2 * column + dx, 2 * row + dy))
-        .find(|&(x, y)| layer.lattice.is_free(grid, x, y))?;
+        .find(|&(x, y)| roadmap.lattice.is_free(grid, x, y))?;
     Some(Node::at(x, y))
 }
 
-/// A lattice point in a tight place may have no step to the rest of its region, so it takes the piece above it.
-fn main_piece(layer: &mut Layer, grid: &Grid, node: Node) -> Option<PieceId> {
+/// A lattice point in a tight place may have no step to the rest of its region, so it takes the patch above it.
+fn main_patch(roadmap: &mut Roadmap, grid: &Grid, node: Node) -> Option<PatchId> {
     let (x, y) = node.xy();
-    let steps = STEPS.iter().filter(|(dx, dy)| layer.lattice.is_free(grid, x + dx, y + dy)).count();
-    let above = (steps < 5).then(|| layer.attach(grid, layer.lattice.place(node))).flatten();
-    above.and_then(|trail| layer.piece_of(grid, trail.node)).or_else(|| layer.piece_of(grid, node))
+    let steps = STEPS.iter().filter(|(dx, dy)| roadmap.lattice.is_free(grid, x + dx, y + dy)).count();
+    let above = (steps < 5).then(|| roadmap.attach(grid, roadmap.lattice.place(node))).flatten();
+    above.and_then(|trail| roadmap.patch_of(grid, trail.node)).or_else(|| roadmap.patch_of(grid, node))
 }

@@ -1,15 +1,18 @@
-use super::jostle::Jostle;
-use super::lattice::Lattice;
-use super::layer::Layer;
-use super::neighbours::{BIN_BITS, Neighbours, Spot};
-use super::signs::Signs;
-use super::tiers::Tiers;
-use super::{FlowField, NavError, Navigator};
+mod separation;
+mod spatial_hash;
+
+use self::separation::Jostle;
+use self::spatial_hash::{BIN_BITS, Neighbours, Spot};
 use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{ROUNDER, greater, lesser};
 use crate::geometry::{Bounds, Vec2, check_point};
-use crate::grid::{Body, Grid, GridError};
+use crate::grid::{Body, GridError};
+use crate::nav::clearance::Lattice;
+use crate::nav::flow::{FlowField, Signs, Tiers};
+use crate::nav::roadmap::Roadmap;
+use crate::nav::space::Space;
+use crate::nav::{NavError, Navigator};
 
 /// The most parts that one step is cut into. A step longer than that many radii, or half cells, falls short.
 const MOST_PARTS: f64 = 64.0;
@@ -52,7 +55,7 @@ pub struct Crowd {
 
 /// One part of a step.
 struct Part<'a> {
-    grid: &'a Grid,
+    space: &'a Space,
     distances: &'a [f64],
     /// The share of each distance that it covers, up to `stride`.
     share: f64,
@@ -74,7 +77,7 @@ impl Crowd {
     pub fn step(
         &mut self,
         navigator: &mut Navigator,
-        grid: &Grid,
+        space: &Space,
         field: &mut FlowField,
         positions: &mut [Vec2],
         distances: &[f64],
@@ -94,35 +97,35 @@ impl Crowd {
         }
         distances.iter().try_for_each(|&distance| Bounds::NOT_NEGATIVE.check("a distance", distance))?;
         let radius = field.radius();
-        let layer = navigator.layer(grid, radius)?;
+        let roadmap = navigator.roadmap(space, radius)?;
         let signs = &mut field.signs;
-        signs.catch_up(layer, grid, radius, &field.goals);
+        signs.catch_up(roadmap, space, radius, &field.field.goals);
 
         let longest = distances.iter().copied().fold(0.0, greater);
-        let stride = greater(radius, lesser(layer.lattice.step.x, layer.lattice.step.y));
+        let stride = greater(radius, lesser(roadmap.lattice.step.x, roadmap.lattice.step.y));
         let parts = greater(longest / stride, lesser(longest / greater(radius, stride / 64.0), MOST_SHORT_PARTS))
             .ceil()
             .clamp(1.0, MOST_PARTS);
-        let least_side = greater(grid.bounds().width, grid.bounds().height) / MOST_BINS;
+        let least_side = greater(space.bounds().width, space.bounds().height) / MOST_BINS;
         let side = greater(SPACING * radius + lesser(longest / parts, stride), least_side);
-        let part = Part { grid, distances, share: 1.0 / parts, stride, side };
+        let part = Part { space, distances, share: 1.0 / parts, stride, side };
         let spacing = (SPACING * radius / side) as f32;
         self.spots.resize(positions.len(), [0; 2]);
         self.wishes.resize(positions.len(), Vec2::ZERO);
         self.jostle.resize(positions.len());
         for _ in 0..parts as u32 {
-            signs.update(layer, grid, positions);
+            signs.update(roadmap, space, positions);
             self.sort(&part, positions);
-            self.steer(&part, layer, signs, positions);
+            self.steer(&part, roadmap, signs, positions);
             self.jostle.settle(&self.neighbours, spacing);
-            self.advance(&part, &layer.lattice, signs, positions)?;
+            self.advance(&part, &roadmap.lattice, signs, positions)?;
         }
         Ok(())
     }
 
     #[inline(never)]
     fn sort(&mut self, part: &Part, positions: &[Vec2]) {
-        let (origin, scale) = (part.grid.origin(), f64::from(1 << BIN_BITS) / part.side);
+        let (origin, scale) = (part.space.origin(), f64::from(1 << BIN_BITS) / part.side);
         for (spot, &position) in self.spots.iter_mut().zip(positions) {
             let place = (position - origin) * scale;
             *spot = [(place.x + ROUNDER).to_bits() as u32, (place.y + ROUNDER).to_bits() as u32];
@@ -132,10 +135,10 @@ impl Crowd {
 
     /// Gives every body the wish that its sign suggests, or the exact one where that will not do.
     #[inline(never)]
-    fn steer(&mut self, part: &Part, layer: &mut Layer, signs: &mut Signs, positions: &[Vec2]) {
+    fn steer(&mut self, part: &Part, roadmap: &mut Roadmap, signs: &mut Signs, positions: &[Vec2]) {
         let count = positions.len();
         let (spots, places, list) = (&self.spots[..count], &self.neighbours.places[..count], &signs.list[..count]);
-        let (step, origin, per_side) = (layer.lattice.step, part.grid.origin(), 1.0 / part.side);
+        let (step, origin, per_side) = (roadmap.lattice.step, part.space.origin(), 1.0 / part.side);
         let (shorter, scale) = (lesser(step.x, step.y), signs.tiers.field(0).flood.costs.scale);
         for (index, (wish, &position)) in self.wishes[..count].iter_mut().zip(positions).enumerate() {
             let (sign, distance) = (&list[index], part.distance(index));
@@ -146,7 +149,7 @@ impl Crowd {
                 let length = way.length_squared().sqrt();
                 let has_aim = sign.rest < f32::INFINITY && length > 0.0;
                 (if has_aim { way * (distance / length) } else { Vec2::ZERO }, sign.rest + (length * scale) as f32)
-            } else if let Some((heading, tier)) = signs.tiers.steer(layer, part.grid, position, sign.tier()) {
+            } else if let Some((heading, tier)) = signs.tiers.steer(roadmap, part.space, position, sign.tier()) {
                 let rank = heading.distance * scale + Tiers::handicap(tier);
                 (heading.direction * lesser(distance, heading.clear), rank as f32)
             } else {
@@ -166,7 +169,7 @@ impl Crowd {
         positions: &mut [Vec2],
     ) -> Result<(), GridError> {
         let (mut starts, mut ways, body) =
-            ([Vec2::ZERO; 64], [Vec2::ZERO; 64], Body::Circle(signs.tiers.field(0).radius()));
+            ([Vec2::ZERO; 64], [Vec2::ZERO; 64], Body::Circle(signs.tiers.field(0).radius));
         for (first, positions) in (0..).step_by(64).zip(positions.chunks_mut(64)) {
             let (count, mut near_walls) = (positions.len().min(64), 0);
             let (wishes, places) = (&self.wishes[first..][..count], &self.neighbours.places[first..][..count]);
@@ -184,7 +187,7 @@ impl Crowd {
             for nth in ones(near_walls) {
                 (starts[left], ways[left], left) = (starts[nth as usize], ways[nth as usize], left + 1);
             }
-            part.grid.move_bodies(&mut starts[..left], &ways[..left], |_| body, &mut [])?;
+            part.space.move_bodies(&mut starts[..left], &ways[..left], |_| body, &mut [])?;
             ones(near_walls).zip(&starts).for_each(|(nth, &end)| positions[nth as usize] = end);
         }
         Ok(())

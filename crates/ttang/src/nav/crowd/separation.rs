@@ -5,10 +5,10 @@
 use bytemuck::cast;
 use wide::{f32x4, i32x4};
 
-use super::neighbours::{BIN_BITS, Neighbours, Spot};
-use super::node::STEPS;
+use super::spatial_hash::{BIN_BITS, Neighbours, Spot};
 use crate::geometry::Vec2;
 use crate::geometry::lanes::floats;
+use crate::nav::clearance::STEPS;
 
 /// The share of an overlap that each body undoes in one step. With six neighbours, more than a third makes them shake.
 const STIFFNESS: f32x4 = floats(0.3);
@@ -30,7 +30,7 @@ const SPOT_UNIT: f32x4 = floats(1.0 / (1 << BIN_BITS) as f32);
 
 /// Bodies by their places in [`Neighbours`], with spare ones to fill the last four.
 #[derive(Debug, Default)]
-pub(super) struct Jostle {
+pub(crate) struct Jostle {
     /// The spot, and the bits of the wish.
     members: Vec<i32x4>,
     /// The bits of the way left to the goal. The lesser goes first.

@@ -1,11 +1,10 @@
-use super::jumps::Jumps;
-use super::lattice::{COST_BITS, Lattice};
-use super::node::Node;
-use super::queue::Queue;
-use super::regions::OutOfWork;
+use super::cache::JumpCache;
 use super::scan::{ANY_WAY, is_direct};
 use crate::geometry::bits::ones;
-use crate::grid::Grid;
+use crate::nav::bucket_queue::BucketQueue;
+use crate::nav::clearance::{COST_BITS, Lattice, Node};
+use crate::nav::components::OutOfWork;
+use crate::nav::space::Space;
 
 const NONE: u32 = u32::MAX;
 /// A bucket of the queue is half a step wide.
@@ -13,8 +12,8 @@ const BUCKET_BITS: u32 = COST_BITS - 1;
 
 /// A* over jumps, which can stop and go on.
 #[derive(Debug, Default)]
-pub(super) struct Frontier {
-    queue: Queue,
+pub(crate) struct AStar {
+    queue: BucketQueue,
     /// By node number.
     visits: Vec<Visit>,
     /// The cost of the start. Each search begins so far below the last that all its visits look dearer than any new one,
@@ -34,8 +33,8 @@ struct Visit {
     open: u32,
 }
 
-impl Frontier {
-    pub fn begin(&mut self, lattice: &Lattice, jumps: &mut Jumps, start: Node, goal: Node) {
+impl AStar {
+    pub fn begin(&mut self, lattice: &Lattice, jumps: &mut JumpCache, start: Node, goal: Node) {
         // No route has more steps than the lattice has nodes, and none of them costs 2.
         let dearest = (lattice.chunk_count() as i64) << (13 + COST_BITS);
         self.base -= dearest;
@@ -57,8 +56,8 @@ impl Frontier {
     pub fn advance(
         &mut self,
         lattice: &mut Lattice,
-        grid: &Grid,
-        jumps: &mut Jumps,
+        space: &Space,
+        jumps: &mut JumpCache,
         limit: u64,
     ) -> Result<Option<Vec<Node>>, OutOfWork> {
         let (costs, base, (goal_x, goal_y)) = (lattice.costs, self.base, self.goal.xy());
@@ -72,12 +71,12 @@ impl Frontier {
             }
             visit.open = NONE;
             let cost = visit.cost;
-            let arrival = jumps.current(lattice, grid, index as usize);
+            let arrival = jumps.current(lattice, space, index as usize);
             self.make_room(jumps);
             let (x, y) = arrival.node.xy();
             if arrival.covers(goal_x, goal_y) {
                 let total = cost - base + costs.octile(goal_x - x, goal_y - y);
-                if total < self.best.0 && is_direct(lattice, grid, arrival.node, self.goal) {
+                if total < self.best.0 && is_direct(lattice, space, arrival.node, self.goal) {
                     self.best = (total, index);
                 }
             }
@@ -107,7 +106,7 @@ impl Frontier {
         Ok((self.best.1 != NONE).then(|| self.route(jumps)))
     }
 
-    fn route(&self, jumps: &Jumps) -> Vec<Node> {
+    fn route(&self, jumps: &JumpCache) -> Vec<Node> {
         let (mut route, mut index) = (vec![self.goal], self.best.1);
         while let Some(arrival) = jumps.arrivals.get(index as usize) {
             if route.last() != Some(&arrival.node) {
@@ -120,7 +119,7 @@ impl Frontier {
     }
 
     #[inline(always)]
-    fn make_room(&mut self, jumps: &Jumps) {
+    fn make_room(&mut self, jumps: &JumpCache) {
         if self.visits.len() < jumps.node_count() {
             self.visits.resize(jumps.node_count() + 256, Visit { cost: i64::MAX, parent: NONE, open: NONE });
         }

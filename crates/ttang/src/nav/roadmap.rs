@@ -1,14 +1,11 @@
 use std::sync::Arc;
 
-use super::climb::{Climber, Trail};
-use super::footprint::Footprint;
-use super::jumps::Jumps;
-use super::lattice::Lattice;
-use super::node::Node;
-use super::pieces::PieceId;
-use super::regions::{OutOfWork, Regions};
+use super::clearance::{Ascent, Footprint, Lattice, Node, Trail};
+use super::components::{Components, OutOfWork, PatchId};
+use super::jps::JumpCache;
+use super::space::Space;
 use crate::geometry::{Cursor, News, Vec2};
-use crate::grid::{Body, Grid};
+use crate::grid::Body;
 
 /// Remembered scans are dropped when they hold more than this.
 const MOST_JUMP_BYTES: usize = 96 << 20;
@@ -17,27 +14,27 @@ const ROUNDING: f64 = 256.0;
 
 /// All that is known about one grid for one radius, or for cell paths.
 #[derive(Debug)]
-pub(super) struct Layer {
+pub(super) struct Roadmap {
     pub radius: Option<f64>,
     pub lattice: Lattice,
-    pub regions: Regions,
-    pub jumps: Jumps,
+    pub components: Components,
+    pub jumps: JumpCache,
     /// Replaced whenever the numbers in `jumps` start again.
     pub identity: Arc<()>,
     cursor: Cursor,
 }
 
-impl Layer {
+impl Roadmap {
     #[inline(never)]
-    pub fn new(grid: &Grid, radius: Option<f64>) -> Self {
-        let lattice = Lattice::new(grid, radius.map(|radius| Footprint::new(grid, radius)));
+    pub fn new(space: &Space, radius: Option<f64>) -> Self {
+        let lattice = Lattice::new(space, radius.map(|radius| Footprint::new(space, radius)));
         let mut cursor = Cursor::default();
-        grid.changes().since(&mut cursor);
+        space.changes().since(&mut cursor);
         Self {
             radius,
-            regions: Regions::new(&lattice),
+            components: Components::new(&lattice),
             lattice,
-            jumps: Jumps::default(),
+            jumps: JumpCache::default(),
             identity: Arc::new(()),
             cursor,
         }
@@ -49,9 +46,9 @@ impl Layer {
 
     /// Drops what the edits since the last call may have changed.
     #[inline]
-    pub fn catch_up(&mut self, grid: &Grid) {
-        if !grid.changes().is_current(&self.cursor) {
-            self.repair(grid);
+    pub fn catch_up(&mut self, space: &Space) {
+        if !space.changes().is_current(&self.cursor) {
+            self.repair(space);
         }
     }
 
@@ -63,37 +60,37 @@ impl Layer {
     }
 
     #[inline(never)]
-    pub fn attach(&mut self, grid: &Grid, point: Vec2) -> Option<Trail> {
-        Climber::default().attach(&mut self.lattice, grid, point)
+    pub fn attach(&mut self, space: &Space, point: Vec2) -> Option<Trail> {
+        Ascent::default().attach(&mut self.lattice, space, point)
     }
 
     /// A climb may lead away from the goal, so a route had better begin at the nearest lattice point, if that will do.
     #[inline(never)]
-    pub fn shortened(&mut self, grid: &Grid, trail: Trail) -> Trail {
+    pub fn shortened(&mut self, space: &Space, trail: Trail) -> Trail {
         let (point, node) = (trail.points[0], self.lattice.nearest(trail.points[0]));
         let place = self.lattice.place(node);
-        let will_do = grid.can_sweep(point, place, Body::Circle(self.radius.unwrap_or(0.0)))
-            && matches!(self.joins(grid, node, trail.node, u64::MAX), Ok(true));
+        let will_do = space.can_sweep(point, place, Body::Circle(self.radius.unwrap_or(0.0)))
+            && matches!(self.joins(space, node, trail.node, u64::MAX), Ok(true));
         if will_do { Trail { points: vec![point, place], node } } else { trail }
     }
 
     #[inline(never)]
-    pub fn piece_of(&mut self, grid: &Grid, node: Node) -> Option<PieceId> {
-        self.regions.graph.piece_of(&mut self.lattice, grid, node)
+    pub fn patch_of(&mut self, space: &Space, node: Node) -> Option<PatchId> {
+        self.components.graph.patch_of(&mut self.lattice, space, node)
     }
 
     /// Whether a route joins two nodes.
     #[inline(never)]
-    pub fn joins(&mut self, grid: &Grid, from: Node, to: Node, limit: u64) -> Result<bool, OutOfWork> {
-        match (self.piece_of(grid, from), self.piece_of(grid, to)) {
-            (Some(from), Some(to)) => self.regions.connects(&mut self.lattice, grid, [from, to], limit),
+    pub fn joins(&mut self, space: &Space, from: Node, to: Node, limit: u64) -> Result<bool, OutOfWork> {
+        match (self.patch_of(space, from), self.patch_of(space, to)) {
+            (Some(from), Some(to)) => self.components.connects(&mut self.lattice, space, [from, to], limit),
             _ => Ok(from == to && from.is_pocket()),
         }
     }
 
-    fn repair(&mut self, grid: &Grid) {
-        let News::Regions(edits) = grid.changes().since(&mut self.cursor) else {
-            return *self = Self::new(grid, self.radius);
+    fn repair(&mut self, space: &Space) {
+        let News::Regions(edits) = space.changes().since(&mut self.cursor) else {
+            return *self = Self::new(space, self.radius);
         };
         self.lattice.epoch += 1;
         let mut changed = Vec::new();
@@ -103,12 +100,12 @@ impl Layer {
                 changed.extend(self.lattice.forget(index).then_some(index));
             }
         }
-        self.regions.repair(&mut self.lattice, grid, &changed);
+        self.components.repair(&mut self.lattice, space, &changed);
     }
 }
 
 /// The point itself if the body fits there, or a place that differs from it only by rounding.
 #[inline(never)]
-pub(super) fn standing(grid: &Grid, point: Vec2, radius: f64) -> Option<Vec2> {
-    grid.nearest_free(point, Body::Circle(radius), ROUNDING * grid.tolerance())
+pub(super) fn standing(space: &Space, point: Vec2, radius: f64) -> Option<Vec2> {
+    space.nearest_free(point, Body::Circle(radius), ROUNDING * space.tolerance())
 }

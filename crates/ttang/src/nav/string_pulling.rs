@@ -1,4 +1,4 @@
-use super::regions::OutOfWork;
+use super::components::OutOfWork;
 use crate::geometry::Vec2;
 use crate::geometry::scalar::{floor, greater, lesser};
 use crate::grid::{Body, Grid};
@@ -14,7 +14,7 @@ const TURN_WORK: u64 = 8;
 
 /// Pulls a walkable line taut, a turn at a time. Each new leg is checked with the mover's own sweep.
 #[derive(Debug)]
-pub(super) struct Puller {
+pub(super) struct StringPuller {
     turns: Vec<Turn>,
     /// The result so far.
     kept: Vec<Turn>,
@@ -31,7 +31,7 @@ struct Turn {
     corner: Option<Vec2>,
 }
 
-impl Puller {
+impl StringPuller {
     pub fn new(mut points: Vec<Vec2>) -> Self {
         points.dedup();
         let turns: Vec<_> = points.iter().map(|&place| Turn { place, corner: None }).collect();

@@ -6,7 +6,7 @@ use wide::{i16x8, i32x4};
 use crate::geometry::lanes::integers;
 
 /// A bin is `1 << BIN_BITS` units of a [`Spot`] wide.
-pub(super) const BIN_BITS: u32 = 14;
+pub(crate) const BIN_BITS: u32 = 14;
 /// The bits that are dropped from a spot to test it in 16 bits.
 const ROUGH_BITS: u32 = 7;
 /// The square of a bin's side in those terms, with room for the rounding.
@@ -28,11 +28,11 @@ const LANES: [([i32; 4], usize); 16] = {
 };
 
 /// A position in fixed point. Differences are exact however large the grid is.
-pub(super) type Spot = [u32; 2];
+pub(crate) type Spot = [u32; 2];
 
 /// Bodies in the order of their bins, and the pairs of them that may be within a bin's side of each other.
 #[derive(Debug, Default)]
-pub(super) struct Neighbours {
+pub(crate) struct Neighbours {
     /// Each body's place in that order.
     pub places: Vec<u32>,
     /// Where each bin starts. Bins wrap around, so their number depends only on the number of bodies.

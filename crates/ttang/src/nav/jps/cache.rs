@@ -1,9 +1,8 @@
-use super::lattice::Lattice;
-use super::node::{Node, SIDE};
 use super::numbering::Numbering;
 use super::scan::{ANY_WAY, Found, Scan};
 use crate::geometry::CellRect;
-use crate::grid::Grid;
+use crate::nav::clearance::{Lattice, Node, SIDE};
+use crate::nav::space::Space;
 
 const NEVER: u32 = u32::MAX;
 
@@ -12,7 +11,7 @@ const NEVER: u32 = u32::MAX;
 /// An edit erases nothing here. A result remembers the area that its scan passed over, and is checked against the
 /// lattice's stamps when it is next used. So a search gives the same route whatever was asked before it.
 #[derive(Debug, Default)]
-pub(super) struct Jumps {
+pub(crate) struct JumpCache {
     /// Each node's place in `ways`.
     numbers: Numbering,
     /// A node's arrival for each way of reaching it.
@@ -24,7 +23,7 @@ pub(super) struct Jumps {
 
 /// A node reached in one way, and where routes go from there.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Arrival {
+pub(crate) struct Arrival {
     pub node: Node,
     /// The same for all arrivals at the node.
     pub number: u32,
@@ -38,7 +37,7 @@ pub(super) struct Arrival {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Jump {
+pub(crate) struct Jump {
     pub arrival: u32,
     pub number: u32,
     pub cost: i64,
@@ -58,7 +57,7 @@ impl Arrival {
     }
 }
 
-impl Jumps {
+impl JumpCache {
     pub fn node_count(&self) -> usize {
         self.ways.len()
     }
@@ -86,28 +85,28 @@ impl Jumps {
 
     /// An arrival, with its jumps up to date.
     #[inline(always)]
-    pub fn current(&mut self, lattice: &mut Lattice, grid: &Grid, arrival: usize) -> Arrival {
+    pub fn current(&mut self, lattice: &mut Lattice, space: &Space, arrival: usize) -> Arrival {
         if self.arrivals[arrival].epoch != lattice.epoch {
-            self.refresh(lattice, grid, arrival);
+            self.refresh(lattice, space, arrival);
         }
         self.arrivals[arrival]
     }
 
     #[inline(never)]
-    fn refresh(&mut self, lattice: &mut Lattice, grid: &Grid, index: usize) {
+    fn refresh(&mut self, lattice: &mut Lattice, space: &Space, index: usize) {
         let mut arrival = self.arrivals[index];
         let [x0, y0, x1, y1] = arrival.area.map(i32::from);
         let read = CellRect::new(x0, y0, x1 + 1, y1 + 1).grown(1).blocks(SIDE, SIDE);
         if arrival.epoch == NEVER || !lattice.unchanged(read, arrival.epoch) {
-            self.scan(lattice, grid, &mut arrival);
+            self.scan(lattice, space, &mut arrival);
         }
         self.arrivals[index] = Arrival { epoch: lattice.epoch, ..arrival };
     }
 
-    fn scan(&mut self, lattice: &mut Lattice, grid: &Grid, arrival: &mut Arrival) {
-        lattice.linked(grid, arrival.node.chunk());
+    fn scan(&mut self, lattice: &mut Lattice, space: &Space, arrival: &mut Arrival) {
+        lattice.linked(space, arrival.node.chunk());
         let (node, (x, y)) = (arrival.node, arrival.node.xy());
-        let mut scan = Scan { lattice, grid, found: &mut self.found, area: CellRect::sized(x, y, 1, 1) };
+        let mut scan = Scan { lattice, space, found: &mut self.found, area: CellRect::sized(x, y, 1, 1) };
         scan.found.clear();
         if !node.is_pocket() {
             scan.around(x, y, arrival.way);

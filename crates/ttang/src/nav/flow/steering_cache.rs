@@ -1,13 +1,14 @@
 //! What a crowd's body needs to know while it stays in one square of the lattice: where to aim, and where it fits.
 
-use super::layer::Layer;
-use super::node::Node;
-use super::tiers::{Lead, TIERS, Tiers};
+use super::hierarchy::{Lead, TIERS, Tiers};
 use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{ROUNDER, greater, lesser};
 use crate::geometry::{Cursor, Vec2};
-use crate::grid::{Cell, Grid};
+use crate::grid::Cell;
+use crate::nav::clearance::Node;
+use crate::nav::roadmap::Roadmap;
+use crate::nav::space::Space;
 
 /// In the open, a body aims this many lattice steps past the best corner of its square.
 const LOOK_AHEAD: u32 = 3;
@@ -18,7 +19,7 @@ const CORNERS: u16 = 0x0660;
 
 /// A sign for each body. One depends only on its square, the goals and the grid, so keeping it changes no result.
 #[derive(Debug, Default)]
-pub(super) struct Signs {
+pub(crate) struct Signs {
     pub tiers: Tiers,
     pub list: Vec<Sign>,
     /// For each tier, a number that changes whenever it or a later one does.
@@ -27,7 +28,7 @@ pub(super) struct Signs {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sign {
+pub(crate) struct Sign {
     square: Square,
     stamp: u32,
     /// In lattice steps.
@@ -86,10 +87,10 @@ impl Sign {
 }
 
 impl Signs {
-    pub fn catch_up(&mut self, layer: &mut Layer, grid: &Grid, radius: f64, goals: &[Vec2]) {
-        let mut changed = self.tiers.catch_up(layer, grid, radius, goals);
-        if !grid.changes().is_current(&self.cursor) {
-            grid.changes().since(&mut self.cursor);
+    pub fn catch_up(&mut self, roadmap: &mut Roadmap, space: &Space, radius: f64, goals: &[Vec2]) {
+        let mut changed = self.tiers.catch_up(roadmap, space, radius, goals);
+        if !space.changes().is_current(&self.cursor) {
+            space.changes().since(&mut self.cursor);
             changed = TIERS;
         }
         self.stamps[..changed].iter_mut().for_each(|stamp| *stamp = stamp.wrapping_add(1));
@@ -97,13 +98,13 @@ impl Signs {
 
     /// Gives each body the sign of the square that it is in.
     #[inline(never)]
-    pub fn update(&mut self, layer: &mut Layer, grid: &Grid, positions: &[Vec2]) {
+    pub fn update(&mut self, roadmap: &mut Roadmap, space: &Space, positions: &[Vec2]) {
         self.list.resize(positions.len(), Sign::default());
         let stamp = |sign: &Sign| self.stamps[usize::from(sign.watched) % TIERS];
         for (signs, positions) in self.list.chunks_mut(64).zip(positions.chunks(64)) {
             let mut stale = 0;
             for (sign, &position) in signs.iter_mut().zip(positions).rev() {
-                let square = Square::at(layer.lattice.steps(position));
+                let square = Square::at(roadmap.lattice.steps(position));
                 stale = stale << 1 | u64::from((sign.square != square) | (sign.stamp != stamp(sign)));
                 sign.square = square;
             }
@@ -112,12 +113,12 @@ impl Signs {
             for sign in ones(stale).map(|nth| &signs[nth as usize]) {
                 let ((x, y), flood) =
                     (sign.square.xy(), &self.tiers.field(sign.tier().unwrap_or(0).min(self.tiers.count() - 1)).flood);
-                sum ^= flood.touch(&layer.lattice, x, y - 2 * i32::from(sign.aim[1] <= y as f32));
+                sum ^= flood.touch(&roadmap.lattice, x, y - 2 * i32::from(sign.aim[1] <= y as f32));
             }
             std::hint::black_box(sum);
             for nth in ones(stale) {
                 let sign = &mut signs[nth as usize];
-                *sign = read(&mut self.tiers, layer, grid, sign.square);
+                *sign = read(&mut self.tiers, roadmap, space, sign.square);
                 sign.stamp = stamp(sign);
             }
         }
@@ -125,16 +126,16 @@ impl Signs {
 }
 
 #[inline(always)]
-fn read(tiers: &mut Tiers, layer: &mut Layer, grid: &Grid, square: Square) -> Sign {
+fn read(tiers: &mut Tiers, roadmap: &mut Roadmap, space: &Space, square: Square) -> Sign {
     let (x, y) = square.xy();
-    let [a, b, c, d] = layer.lattice.rows(grid, x - 1, y - 1);
+    let [a, b, c, d] = roadmap.lattice.rows(space, x - 1, y - 1);
     let free = (a & 15 | (b & 15) << 4 | (c & 15) << 8 | (d & 15) << 12) as u16;
-    let is_simple = free & CORNERS == CORNERS || free & CORNERS != 0 && is_plain(grid, tiers.field(0).radius(), x, y);
+    let is_simple = free & CORNERS == CORNERS || free & CORNERS != 0 && is_plain(space, tiers.field(0).radius, x, y);
     let sign = Sign { square, free, rest: f32::INFINITY, is_enough: is_simple, ..Sign::default() };
-    let Some(lead) = tiers.lead(layer, grid, (x, y), u32::from(free >> 5 & 3 | free >> 7 & 12)) else { return sign };
+    let Some(lead) = tiers.lead(roadmap, space, (x, y), u32::from(free >> 5 & 3 | free >> 7 & 12)) else { return sign };
     let sign = Sign { watched: Tiers::first_rival(lead) as u8, tier: Some(lead.tier as u8), ..sign };
     let Lead { tier, node, mark } = lead;
-    let (field, lattice, (x, y)) = (tiers.field(tier), &layer.lattice, node.xy());
+    let (field, lattice, (x, y)) = (tiers.field(tier), &roadmap.lattice, node.xy());
     let (costs, (goal_x, goal_y)) = (&field.flood.costs, field.seeds[usize::from(mark.source)].node.xy());
     let straight = costs.octile(goal_x - x, goal_y - y);
     let is_unhindered = i64::from(mark.cost) <= straight + costs.octile(1, 1) && straight > costs.octile(2, 2);
@@ -152,9 +153,9 @@ fn read(tiers: &mut Tiers, layer: &mut Layer, grid: &Grid, square: Square) -> Si
 /// Whether a square's cell lies among whole ones and the body fits in it. Then it slides from anywhere to any free
 /// corner. All the squares of a cell must agree, because exact steering backs up to enter a gap that sliding would not.
 #[inline(always)]
-fn is_plain(grid: &Grid, radius: f64, x: i32, y: i32) -> bool {
-    let (column, row, size) = (x >> 1, y >> 1, grid.cell_size());
-    let is_whole = |column, row| matches!(grid.get(column, row), Cell::Open | Cell::Blocked);
+fn is_plain(space: &Space, radius: f64, x: i32, y: i32) -> bool {
+    let (column, row, size) = (x >> 1, y >> 1, space.cell_size());
+    let is_whole = |column, row| matches!(space.get(column, row), Cell::Open | Cell::Blocked);
     let are_whole = |row| is_whole(column - 1, row) & is_whole(column, row) & is_whole(column + 1, row);
     2.0 * radius <= lesser(size.x, size.y) && are_whole(row - 1) && are_whole(row) && are_whole(row + 1)
 }

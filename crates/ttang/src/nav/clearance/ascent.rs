@@ -19,13 +19,13 @@ const LEVEL: f64 = 1e-6;
 
 /// A walkable way from a point to a node.
 #[derive(Clone, Debug)]
-pub(super) struct Trail {
+pub(crate) struct Trail {
     /// The point first, and the node's place last.
     pub points: Vec<Vec2>,
     pub node: Node,
 }
 
-/// A line that a wall lies wholly behind, seen from the climber.
+/// A line that a wall lies wholly behind, seen from the ascent.
 #[derive(Clone, Copy)]
 struct Limit {
     normal: Vec2,
@@ -34,7 +34,7 @@ struct Limit {
 
 /// The state of a climb, and the buffers that it reuses.
 #[derive(Default)]
-pub(super) struct Climber {
+pub(crate) struct Ascent {
     walls: Vec<(f64, Wall)>,
     limits: Vec<Limit>,
     heading: Vec2,
@@ -44,7 +44,7 @@ pub(super) struct Climber {
     noise: f64,
 }
 
-impl Climber {
+impl Ascent {
     /// The trail from where the body fits. There is none from a hollow that is barely larger than the body.
     pub fn attach(&mut self, lattice: &mut Lattice, grid: &Grid, point: Vec2) -> Option<Trail> {
         let &Footprint { body, radius, .. } = lattice.body.as_ref()?;

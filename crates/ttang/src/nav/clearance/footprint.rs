@@ -10,7 +10,7 @@ const MOST_TRAVEL: f64 = 14.0;
 
 /// A round body measured against one grid's cells.
 #[derive(Debug)]
-pub(super) struct Footprint {
+pub(crate) struct Footprint {
     /// The body itself.
     pub body: Body,
     /// The radius that the lattice is built for.

@@ -1,20 +1,20 @@
+use super::ascent::{Ascent, Trail};
 use super::bits::{half_window, span};
-use super::climb::{Climber, Trail};
 use super::footprint::Footprint;
 use super::gaps::{gaps, grown};
 use super::lattice::{Lattice, Plane};
 use super::node::{Node, SIDE};
-use super::path::length_of;
 use crate::geometry::bits::ones;
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Body, Grid};
+use crate::nav::path::length_of;
 
 /// A gap is always found if it has this share of the body's width to spare. It is a little under the promised 5%.
 const SPARE: f64 = 0.049;
 
 /// A walkable way between two nodes that lattice steps do not join. Each has a twin that goes the other way.
 #[derive(Debug)]
-pub(super) struct Link {
+pub(crate) struct Link {
     pub from: Node,
     pub to: Node,
     /// The way, with both ends.
@@ -24,7 +24,7 @@ pub(super) struct Link {
 
 /// The links that start in one chunk. They lead through slanted gaps, where the body fits on no line of the lattice.
 #[derive(Debug, Default)]
-pub(super) struct Links {
+pub(crate) struct Links {
     pub list: Vec<Link>,
     /// The lattice points that they start from.
     starts: Option<Box<Plane>>,
@@ -46,12 +46,12 @@ impl Links {
         if spacing <= SPARE * radius {
             return links;
         }
-        let mut climber = Climber::default();
+        let mut ascent = Ascent::default();
         for gap in gaps(grid, near, 2.0 * radius - grid.tolerance()..2.0 * (radius + spacing)) {
             let ((column, row), through) = (grid.cell_at(gap.middle()), (gap.to - gap.from).perp() / gap.width());
             if !is_plain(CellRect::sized(column, row, 1, 1))
-                && let Some(back) = climber.climb(lattice, grid, gap.middle(), -through)
-                && let Some(forth) = climber.climb(lattice, grid, gap.middle(), through)
+                && let Some(back) = ascent.climb(lattice, grid, gap.middle(), -through)
+                && let Some(forth) = ascent.climb(lattice, grid, gap.middle(), through)
             {
                 links.add_passage(lattice, grid, chunk, [back, forth]);
             }

@@ -5,7 +5,7 @@ const NONE: u32 = u32::MAX;
 ///
 /// Within a bucket the last in is the first out, so a user must allow for an item that turns up again with a lower key.
 #[derive(Debug, Default)]
-pub(super) struct Queue {
+pub(super) struct BucketQueue {
     /// A bucket is `1 << shift` keys wide.
     shift: u32,
     current: i64,
@@ -19,7 +19,7 @@ pub(super) struct Queue {
     spare: u32,
 }
 
-impl Queue {
+impl BucketQueue {
     /// Empties it for keys from `least` upwards.
     pub fn reset(&mut self, shift: u32, least: i64) {
         self.heads.resize(BUCKETS, NONE);

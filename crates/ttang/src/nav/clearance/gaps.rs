@@ -30,7 +30,7 @@ impl Gap {
 ///
 /// Two flat walls are never closest in their middles alone, so every gap can be found from a corner that juts out. The
 /// line from it to another wall is a gap if a circle on that line overlaps nothing.
-pub(super) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>) -> Vec<Gap> {
+pub(crate) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>) -> Vec<Gap> {
     let (cells, mut gaps) = (cells.intersection(grid.region()), Vec::new());
     let margin = |side: f64| (widths.end / 2.0 / side) as i32 + 1;
     let near = grown(cells, (margin(grid.cell_size().x), margin(grid.cell_size().y))).intersection(grid.region());
@@ -54,7 +54,7 @@ pub(super) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>) -> Vec<Gap>
 }
 
 /// Wider by so many columns and rows on each side.
-pub(super) fn grown(cells: CellRect, (columns, rows): (i32, i32)) -> CellRect {
+pub(crate) fn grown(cells: CellRect, (columns, rows): (i32, i32)) -> CellRect {
     CellRect::new(cells.x0 - columns, cells.y0 - rows, cells.x1 + columns, cells.y1 + rows)
 }
 

@@ -1,14 +1,13 @@
-use super::lattice::{Lattice, Plane, Stops};
-use super::node::{Costs, Node, STEPS};
-use super::queue::Queue;
-use super::scan::{can_step, ways_on};
 use crate::geometry::CellRect;
 use crate::geometry::bits::ones;
-use crate::grid::Grid;
+use crate::nav::bucket_queue::BucketQueue;
+use crate::nav::clearance::{Costs, Lattice, Node, Plane, STEPS, Stops};
+use crate::nav::jps::{can_step, ways_on};
+use crate::nav::space::Space;
 
 /// The longer straight step costs `1 << COST_BITS`, which leaves 32 bits room for 16 million steps.
 const COST_BITS: u32 = 8;
-pub(super) const STEP_COST: u32 = 1 << COST_BITS;
+pub(crate) const STEP_COST: u32 = 1 << COST_BITS;
 /// In [`Mark::way`]: it waits in the queue.
 const QUEUED: u16 = 1 << 15;
 /// In [`Mark::way`], what comes after the eight [`STEPS`]: the end of the flood, then the links of the node's chunk.
@@ -27,11 +26,11 @@ struct Page {
 /// As in jump point search, a route takes its diagonal steps first, and otherwise turns only where a wall ends. So only
 /// those places and the edges of chunks are queued, and the lines between them are simply filled in.
 #[derive(Debug, Default)]
-pub(super) struct Flood {
+pub(crate) struct Flood {
     pub costs: Costs,
     /// The length of a cost of 1.
     unit: f64,
-    queue: Queue,
+    queue: BucketQueue,
     /// Every node that costs less than this is done.
     covered: u32,
     /// The steps that lead out of the chunk being filled: each one's start, and the mark at its end.
@@ -44,7 +43,7 @@ pub(super) struct Flood {
 
 /// What is known about one node.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mark {
+pub(crate) struct Mark {
     pub cost: u32,
     /// The number of the source that it leads to.
     pub source: u16,
@@ -52,7 +51,7 @@ pub(super) struct Mark {
 }
 
 /// The way from a node toward its source.
-pub(super) enum Onward {
+pub(crate) enum Onward {
     Step(Node),
     /// A place in the list of the node's chunk.
     Link(usize),
@@ -153,11 +152,11 @@ impl Flood {
     }
 
     /// Spreads until this node is done, or all that cost no more than `limit` are.
-    pub fn spread_to(&mut self, lattice: &mut Lattice, grid: &Grid, wanted: Option<Node>, limit: u32) {
+    pub fn spread_to(&mut self, lattice: &mut Lattice, space: &Space, wanted: Option<Node>, limit: u32) {
         while !self.has_covered(limit) {
             let Some(node) = self.queue.pop().map(Node::from_bits) else { return self.covered = u32::MAX };
             let before = std::mem::replace(&mut self.covered, self.queue.floor() as u32);
-            self.leave(lattice, grid, node);
+            self.leave(lattice, space, node);
             if before != self.covered && wanted.is_some_and(|node| self.is_done(self.mark(lattice, node))) {
                 return;
             }
@@ -166,7 +165,7 @@ impl Flood {
 
     /// Follows every route that may go on from a node, unless that has been done.
     #[inline(always)]
-    fn leave(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node) {
+    fn leave(&mut self, lattice: &mut Lattice, space: &Space, node: Node) {
         let mark = self.mark_mut(lattice, node);
         if mark.way & QUEUED == 0 {
             return;
@@ -174,10 +173,10 @@ impl Flood {
         mark.way ^= QUEUED;
         let (mark, (x, y), index) = (*mark, node.xy(), lattice.index(node.chunk()));
         if node.is_pocket() {
-            return self.link_from(lattice, grid, node, mark);
+            return self.link_from(lattice, space, node, mark);
         }
-        let ways = ways_on(lattice.around(grid, x, y), mark.way);
-        let (free, stops) = lattice.stops(grid, node.chunk());
+        let ways = ways_on(lattice.around(space, x, y), mark.way);
+        let (free, stops) = lattice.stops(space, node.chunk());
         let Self { pages, queue, exits, costs, .. } = self;
         let points = &mut pages[index].as_mut().expect("it has a mark").points;
         let mut fill = Fill { points, free, stops, queue, exits, costs };
@@ -187,21 +186,24 @@ impl Flood {
         let has_links = stops.links[(y & 63) as usize] >> (x & 63) & 1 != 0;
         while let Some((x, y, mark)) = self.exits.pop() {
             let (dx, dy) = STEPS[usize::from(mark.way) % 8];
-            if if dx * dy == 0 { lattice.is_free(grid, x + dx, y + dy) } else { can_step(lattice, grid, x, y, dx, dy) }
-            {
+            if if dx * dy == 0 {
+                lattice.is_free(space, x + dx, y + dy)
+            } else {
+                can_step(lattice, space, x, y, dx, dy)
+            } {
                 self.offer(lattice, Node::at(x + dx, y + dy), mark);
             }
         }
         if has_links {
-            self.link_from(lattice, grid, node, mark);
+            self.link_from(lattice, space, node, mark);
         }
     }
 
     #[cold]
-    fn link_from(&mut self, lattice: &mut Lattice, grid: &Grid, node: Node, mark: Mark) {
-        let ends: Vec<_> = lattice.linked(grid, node.chunk()).1.leaving(node).map(|(_, link)| link.to).collect();
+    fn link_from(&mut self, lattice: &mut Lattice, space: &Space, node: Node, mark: Mark) {
+        let ends: Vec<_> = lattice.linked(space, node.chunk()).1.leaving(node).map(|(_, link)| link.to).collect();
         for end in ends {
-            let twin = lattice.linked(grid, end.chunk()).1.leaving(end).find(|(_, link)| link.to == node);
+            let twin = lattice.linked(space, end.chunk()).1.leaving(end).find(|(_, link)| link.to == node);
             if let Some((index, length)) = twin.map(|(index, link)| (index, link.length)) {
                 let cost = mark.cost.saturating_add(self.costs.of(length).max(1 << COST_BITS) as u32);
                 self.offer(lattice, end, Mark { cost, source: mark.source, way: FIRST_LINK + index as u16 });
@@ -234,7 +236,7 @@ struct Fill<'a> {
     points: &'a mut [Mark; 64 * 64],
     free: &'a Plane,
     stops: &'a Stops,
-    queue: &'a mut Queue,
+    queue: &'a mut BucketQueue,
     exits: &'a mut Vec<(i32, i32, Mark)>,
     costs: &'a Costs,
 }

@@ -1,5 +1,4 @@
-use super::lattice::Lattice;
-use super::node::Node;
+use crate::nav::clearance::{Lattice, Node};
 
 /// A page of the table is this many nodes wide and high.
 const PAGE: usize = 16;
@@ -7,7 +6,7 @@ const PAGES_A_CHUNK: usize = (64 / PAGE) * (64 / PAGE);
 
 /// Numbers nodes from 0 in the order met. A search meets neighbours together, so it is a paged table and not a hash.
 #[derive(Debug, Default)]
-pub(super) struct Numbering {
+pub(crate) struct Numbering {
     /// For each page of each chunk, its place in `pages` plus one, or 0.
     directory: Vec<u32>,
     /// For each lattice point, its number plus one, or 0.

@@ -2,19 +2,19 @@ use crate::grid::{Cell, Grid};
 
 /// The bits from `first` to `last`, either of which may be outside the word.
 #[inline]
-pub(super) fn span(first: i32, last: i32) -> u64 {
+pub(crate) fn span(first: i32, last: i32) -> u64 {
     if first > 63 || last < 0 { 0 } else { u64::MAX << first.max(0) & u64::MAX >> (63 - last).max(0) }
 }
 
 /// The lowest bit of each run of set bits.
 #[inline]
-pub(super) fn run_starts(word: u64) -> u64 {
+pub(crate) fn run_starts(word: u64) -> u64 {
     word & !(word << 1)
 }
 
 /// A bit for each of the 64 cells from (column, row) rightwards that is in the grid and not wholly open.
 #[inline]
-pub(super) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
+pub(crate) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
     let (words, first) = (grid.wall_bits(row), (column + 1) as usize);
     let word = |index: usize| words.get(index).copied().unwrap_or(0);
     (word(first / 64) >> (first % 64) | (word(first / 64 + 1) << 1) << (63 - first % 64))
@@ -23,13 +23,13 @@ pub(super) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
 
 /// The same for half cells.
 #[inline(never)]
-pub(super) fn half_window(grid: &Grid, column: i32, row: i32) -> u64 {
+pub(crate) fn half_window(grid: &Grid, column: i32, row: i32) -> u64 {
     let (walls, cells) = (wall_window(grid, column, row), &grid.row(row as u32)[column as usize..]);
     if walls == 0 { 0 } else { walls & !Cell::alike(&cells[..cells.len().min(64)], &[Cell::Blocked; 64]) }
 }
 
 /// Swaps ever smaller blocks across the diagonal.
-pub(super) fn transposed(mut rows: [u64; 64]) -> [u64; 64] {
+pub(crate) fn transposed(mut rows: [u64; 64]) -> [u64; 64] {
     let (mut size, mut mask) = (32, u64::from(u32::MAX));
     while size > 0 {
         let mut upper = 0;

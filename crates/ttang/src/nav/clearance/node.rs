@@ -1,10 +1,10 @@
 use crate::geometry::Vec2;
 
 /// The nodes along each side of a chunk: one machine word.
-pub(super) const SIDE: i32 = 64;
+pub(crate) const SIDE: i32 = 64;
 
 /// The eight steps, clockwise from east. Even ones are straight.
-pub(super) const STEPS: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+pub(crate) const STEPS: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
 const FRACTION_BITS: u32 = 14;
 const WHOLE: i32 = 1 << FRACTION_BITS;
@@ -13,7 +13,7 @@ const WHOLE: i32 = 1 << FRACTION_BITS;
 ///
 /// Nearly all are lattice points. The rest are pockets: places where the body fits but sees no lattice point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Node {
+pub(crate) struct Node {
     fine_x: i32,
     fine_y: i32,
 }
@@ -74,7 +74,7 @@ impl Node {
 
 /// The lengths of lattice steps as whole numbers, so that routes of equal length tie exactly.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Costs {
+pub(crate) struct Costs {
     across: i64,
     down: i64,
     /// What a diagonal step saves over one across and one down.

@@ -1,29 +1,27 @@
 use std::num::NonZero;
 
-use super::bits::span;
-use super::lattice::{Lattice, Plane, Stops};
-use super::node::{Node, STEPS};
 use crate::geometry::CellRect;
 use crate::geometry::bits::ones;
-use crate::grid::Grid;
+use crate::nav::clearance::{Lattice, Node, Plane, STEPS, Stops, span};
+use crate::nav::space::Space;
 
 /// A scan over empty ground stops at the first multiple of this that is at least as far from where it began. That
 /// bounds what one scan builds and what it depends on, and scans from different places stop at the same nodes.
 const FENCE: i32 = 256;
 
 /// The way that a node was reached: one of the four straight [`STEPS`], halved, or this.
-pub(super) const ANY_WAY: u8 = 4;
+pub(crate) const ANY_WAY: u8 = 4;
 
 /// Where routes may turn next, and the way that each is reached.
-pub(super) type Found = Vec<(i32, i32, u8)>;
+pub(crate) type Found = Vec<(i32, i32, u8)>;
 
 /// Jump point search's look around one node, 64 nodes at a time.
 ///
 /// Of equally short routes it keeps the one that takes its diagonal steps first. Such a route only turns beside the
 /// corner of a wall, so those places are all that a scan reports: the bend from diagonal to straight is implied.
-pub(super) struct Scan<'a> {
+pub(crate) struct Scan<'a> {
     pub lattice: &'a mut Lattice,
-    pub grid: &'a Grid,
+    pub space: &'a Space,
     pub found: &'a mut Found,
     /// The nodes passed over.
     pub area: CellRect,
@@ -32,7 +30,7 @@ pub(super) struct Scan<'a> {
 impl Scan<'_> {
     /// Follows every route that may go on from a lattice point reached this way.
     pub fn around(&mut self, x: i32, y: i32, way: u8) {
-        for step in ones(ways_on(self.lattice.around(self.grid, x, y), 2 * u16::from(way)).into()) {
+        for step in ones(ways_on(self.lattice.around(self.space, x, y), 2 * u16::from(way)).into()) {
             let (dx, dy) = STEPS[step as usize % 8];
             if step % 2 == 0 { self.straight(x, y, dx, dy) } else { self.diagonal(x, y, dx, dy) }
         }
@@ -42,10 +40,10 @@ impl Scan<'_> {
     fn diagonal(&mut self, mut x: i32, mut y: i32, dx: i32, dy: i32) {
         let (fence, across, down) = (fence(x, dx), (1 - dx) as usize, (2 - dy) as usize);
         let (mut far_x, mut far_y, mut goes_on) = (x * dx, y * dy, true);
-        while goes_on && can_step(self.lattice, self.grid, x, y, dx, dy) {
+        while goes_on && can_step(self.lattice, self.space, x, y, dx, dy) {
             (x, y) = (x + dx, y + dy);
             let (column, row) = (x >> 6, y >> 6);
-            let ((free, stops), mut open) = (self.lattice.stops(self.grid, (column, row)), [0, 0]);
+            let ((free, stops), mut open) = (self.lattice.stops(self.space, (column, row)), [0, 0]);
             loop {
                 if x == fence || stops.links[(y & 63) as usize] >> (x & 63) & 1 != 0 {
                     self.found.push((x, y, ANY_WAY));
@@ -77,7 +75,7 @@ impl Scan<'_> {
     #[inline(never)]
     fn straight(&mut self, x: i32, y: i32, dx: i32, dy: i32) {
         let (way, line, from) = if dy == 0 { ((1 - dx) as usize, y, x) } else { ((2 - dy) as usize, x, y) };
-        let (free, stops) = self.lattice.stops(self.grid, (x >> 6, y >> 6));
+        let (free, stops) = self.lattice.stops(self.space, (x >> 6, y >> 6));
         let end = stop_after(free, stops, way, line, from, self.found);
         let end = end.unwrap_or_else(|| self.run_on(way, 1 << (line & 63), line >> 6, from)) * (dx + dy);
         if dy == 0 { self.cover(end, y) } else { self.cover(x, end) }
@@ -92,7 +90,7 @@ impl Scan<'_> {
         let last = fence(from & -64 | 1, sign) >> 6;
         while lines != 0 {
             word += sign;
-            let (free, stops) = self.lattice.stops(self.grid, if way & 1 == 0 { (word, band) } else { (band, word) });
+            let (free, stops) = self.lattice.stops(self.space, if way & 1 == 0 { (word, band) } else { (band, word) });
             for line in ones(lines) {
                 let stops = stops.straight[way & 3][line as usize % 64] | u64::from(word == last);
                 if let Some(end) = stop(free, stops, way, band * 64 + line, word, self.found) {
@@ -131,7 +129,7 @@ fn stop(free: &Plane, stops: u64, way: usize, line: i32, word: i32, found: &mut 
 }
 
 /// Whether the route that takes its diagonal steps first is free.
-pub(super) fn is_direct(lattice: &mut Lattice, grid: &Grid, from: Node, to: Node) -> bool {
+pub(crate) fn is_direct(lattice: &mut Lattice, space: &Space, from: Node, to: Node) -> bool {
     if from.is_pocket() || to.is_pocket() {
         return from == to;
     }
@@ -142,12 +140,12 @@ pub(super) fn is_direct(lattice: &mut Lattice, grid: &Grid, from: Node, to: Node
     for word in low >> 6..=high >> 6 {
         let wanted = span(low - word * 64, high - word * 64);
         let chunk = if axis == 0 { (word, line >> 6) } else { (line >> 6, word) };
-        if !lattice.free(grid, chunk)[axis][(line & 63) as usize] & wanted != 0 {
+        if !lattice.free(space, chunk)[axis][(line & 63) as usize] & wanted != 0 {
             return false;
         }
     }
     while x != bend_x {
-        if !can_step(lattice, grid, x, y, dx, dy) {
+        if !can_step(lattice, space, x, y, dx, dy) {
             return false;
         }
         (x, y) = (x + dx, y + dy);
@@ -156,7 +154,7 @@ pub(super) fn is_direct(lattice: &mut Lattice, grid: &Grid, from: Node, to: Node
 }
 
 /// Where the route between two lattice points turns from diagonal to straight.
-pub(super) fn bend(from: Node, to: Node) -> Node {
+pub(crate) fn bend(from: Node, to: Node) -> Node {
     let ((x, y), (to_x, to_y)) = (from.xy(), to.xy());
     let steps = (to_x - x).abs().min((to_y - y).abs());
     Node::at(x + steps * (to_x - x).signum(), y + steps * (to_y - y).signum())
@@ -165,7 +163,7 @@ pub(super) fn bend(from: Node, to: Node) -> Node {
 /// A bit for each of the [`STEPS`] worth taking from a node, given [`Lattice::around`] it and the step that reached it.
 /// From 8 up, that is any.
 #[inline(always)]
-pub(super) fn ways_on(around: u8, step: u16) -> u8 {
+pub(crate) fn ways_on(around: u8, step: u16) -> u8 {
     let open = around & (around.rotate_left(1) & around.rotate_right(1) | 0x55);
     let seen = around.rotate_right(step.into());
     let turns = |side: u8, behind: u8, ways: u8| ways * u8::from(seen & (side | behind) == side);
@@ -179,12 +177,12 @@ pub(super) fn ways_on(around: u8, step: u16) -> u8 {
 
 /// A diagonal step cuts no corner.
 #[inline]
-pub(super) fn can_step(lattice: &mut Lattice, grid: &Grid, x: i32, y: i32, dx: i32, dy: i32) -> bool {
+pub(crate) fn can_step(lattice: &mut Lattice, space: &Space, x: i32, y: i32, dx: i32, dy: i32) -> bool {
     let (left, top) = (x.min(x + dx), y.min(y + dy));
     if left & 63 == 63 || top & 63 == 63 {
-        return [(dx, 0), (0, dy), (dx, dy)].into_iter().all(|(dx, dy)| lattice.is_free(grid, x + dx, y + dy));
+        return [(dx, 0), (0, dy), (dx, dy)].into_iter().all(|(dx, dy)| lattice.is_free(space, x + dx, y + dy));
     }
-    let rows = &lattice.free(grid, (x >> 6, y >> 6))[0];
+    let rows = &lattice.free(space, (x >> 6, y >> 6))[0];
     (rows[(top & 63) as usize] & rows[((top + 1) & 63) as usize]) >> (left & 63) & 3 == 3
 }
 

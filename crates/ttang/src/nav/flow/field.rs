@@ -1,0 +1,272 @@
+use super::dijkstra::{Flood, Mark, Onward};
+use crate::geometry::{Cursor, News, Vec2};
+use crate::grid::Body;
+use crate::nav::clearance::{Lattice, Node, Trail};
+use crate::nav::path::length_of;
+use crate::nav::roadmap::{Roadmap, standing};
+use crate::nav::space::Space;
+
+/// A body aims at most this many lattice steps ahead. Further would give straighter lines, for dearer sweeps.
+const LOOK_AHEAD: u32 = 6;
+
+/// One Dijkstra map, kept up to date with its goals and the ground, and how a body reads it.
+#[derive(Debug)]
+pub(crate) struct Field {
+    pub(crate) radius: f64,
+    pub(crate) goals: Vec<Vec2>,
+    pub(crate) flood: Flood,
+    /// From each goal to the nodes that the flood starts at.
+    sources: Vec<Trail>,
+    /// Those nodes.
+    pub(crate) seeds: Vec<Seed>,
+    /// A source in each region that has one.
+    homes: Vec<Node>,
+    cursor: Cursor,
+    stale: bool,
+    aims: Vec<Vec2>,
+}
+
+/// A node that the flood starts at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Seed {
+    pub node: Node,
+    /// The length that it starts with.
+    length: f64,
+    /// The number of its goal.
+    pub goal: usize,
+}
+
+/// Where a [`FlowField`](super::FlowField) sends a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Heading {
+    /// A unit vector, or zero at the goal.
+    pub direction: Vec2,
+    /// How far the body can go that way before it must ask again.
+    pub clear: f64,
+    /// About how far it has to walk to the goal.
+    pub distance: f64,
+}
+
+impl Heading {
+    #[inline]
+    fn new(from: Vec2, aim: Vec2, distance: f64) -> Self {
+        let clear = from.distance(aim);
+        Self { direction: if clear > 0.0 { (aim - from) / clear } else { Vec2::ZERO }, clear, distance }
+    }
+}
+
+impl Field {
+    pub(crate) fn new(radius: f64) -> Self {
+        let (goals, flood, sources, seeds, homes, cursor, aims) = Default::default();
+        Self { radius, goals, flood, sources, seeds, homes, cursor, stale: true, aims }
+    }
+
+    pub(crate) fn replace_goals(&mut self, goals: &[Vec2]) {
+        self.stale |= self.goals != goals;
+        goals.clone_into(&mut self.goals);
+    }
+
+    /// Follows the goals and edits, and says whether the flood started again.
+    pub(crate) fn catch_up(&mut self, roadmap: &mut Roadmap, space: &Space) -> bool {
+        if !self.stale && space.changes().is_current(&self.cursor) {
+            return false;
+        }
+        let touched = match space.changes().since(&mut self.cursor) {
+            News::Everything => true,
+            News::Regions(mut edits) => edits.any(|cells| self.flood.depends_on(&roadmap.lattice, cells)),
+        };
+        let seeds = self.find_sources(roadmap, space);
+        let restarts = touched || seeds != self.seeds;
+        if restarts {
+            self.flood.reset(&roadmap.lattice);
+            for (number, &Seed { node, length, .. }) in (0..).zip(&seeds) {
+                self.flood.add_source(&roadmap.lattice, node, number, length);
+            }
+        }
+        (self.seeds, self.stale) = (seeds, false);
+        self.homes.clear();
+        for source in &self.sources {
+            if !self
+                .homes
+                .iter()
+                .rev()
+                .take(8)
+                .any(|&home| matches!(roadmap.joins(space, source.node, home, u64::MAX), Ok(true)))
+            {
+                self.homes.push(source.node);
+            }
+        }
+        restarts
+    }
+
+    pub(crate) fn steer(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<Heading> {
+        let steps = roadmap.lattice.steps(point);
+        if !(steps.x >= 0.0 && steps.y >= 0.0 && steps.x + steps.y < 100_000.0) {
+            return None;
+        }
+        if let Some((node, mark, way)) = self.nearest_corner(roadmap, space, point) {
+            let (source, body) = (&self.sources[usize::from(mark.source)], Body::Circle(self.radius));
+            let in_sight = |&aim: &Vec2| space.can_sweep(point, aim, body);
+            if let Some(aim) = self.beeline(&roadmap.lattice, point, (node, mark), source).filter(in_sight) {
+                return Some(Heading::new(point, aim, if aim == source.points[0] { point.distance(aim) } else { way }));
+            }
+            let far = self.flood.ahead(&roadmap.lattice, node, LOOK_AHEAD).map(|node| roadmap.lattice.place(node));
+            if let Some(aim) = far.filter(in_sight).or_else(|| self.aim(roadmap, space, point, &[], node, far)) {
+                return Some(Heading::new(point, aim, way));
+            }
+        }
+        self.steer_from_tight_place(roadmap, space, point)
+    }
+
+    #[cold]
+    fn steer_from_tight_place(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<Heading> {
+        // With room for a whole lattice square more, the lattice alone has the last word.
+        if space.fits(point, Body::Circle(self.radius + 1.001 * roadmap.lattice.step.length())) {
+            return None;
+        }
+        let point = standing(space, point, self.radius)?;
+        let trail = roadmap.attach(space, point)?;
+        let mark = self.settled(roadmap, space, trail.node, u32::MAX)?;
+        let aim = self.aim(roadmap, space, point, &trail.points, trail.node, None)?;
+        Some(Heading::new(point, aim, length_of(&trail.points) + self.flood.length(mark)))
+    }
+
+    /// The seeds depend only on the lattice point nearest each goal, so a goal that creeps does not restart the flood.
+    fn find_sources(&mut self, roadmap: &mut Roadmap, space: &Space) -> Vec<Seed> {
+        let (body, mut seeds) = (Body::Circle(self.radius), Vec::new());
+        self.sources.clear();
+        let goals = self.goals.iter().filter_map(|&goal| space.nearest_free(goal, body, f64::INFINITY));
+        for (number, goal) in goals.enumerate() {
+            let (nearest, in_the_open) = (roadmap.lattice.nearest(goal), roadmap.lattice.is_in_the_open(space, goal));
+            for node in roadmap.lattice.corners(goal).into_iter().filter(|&node| node == nearest || !in_the_open) {
+                let ((x, y), place) = (node.xy(), roadmap.lattice.place(node));
+                if roadmap.lattice.is_free(space, x, y) && space.can_sweep(goal, place, body) {
+                    self.sources.push(Trail { points: vec![goal, place], node });
+                }
+            }
+            self.sources.extend(roadmap.attach(space, goal).filter(|trail| {
+                !(in_the_open && matches!(roadmap.joins(space, nearest, trail.node, u64::MAX), Ok(true)))
+            }));
+            let seed = |&Trail { node, .. }: &Trail| Seed {
+                node,
+                length: roadmap.lattice.place(node).distance(roadmap.lattice.place(nearest)),
+                goal: number,
+            };
+            seeds.extend(self.sources[seeds.len()..].iter().map(seed));
+        }
+        seeds
+    }
+
+    /// Of the lattice points around a point, the one in sight with the shortest way to a goal, and that way's length.
+    #[inline(always)]
+    fn nearest_corner(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<(Node, Mark, f64)> {
+        let corners = roadmap.lattice.corners(point);
+        let marks = self
+            .flood
+            .square(&roadmap.lattice, corners[0])
+            .filter(|marks| marks.iter().all(|&mark| self.flood.is_done(mark)))
+            .unwrap_or_else(|| self.settle_all(roadmap, space, corners));
+        let (near, step) = (point - roadmap.lattice.place(corners[0]), roadmap.lattice.step);
+        let offsets = [near, Vec2::new(near.x - step.x, near.y), Vec2::new(near.x, near.y - step.y), near - step];
+        let (mut ways, mut all_free) = ([f64::INFINITY; 4], true);
+        for nth in 0..4 {
+            if self.flood.is_done(marks[nth]) {
+                ways[nth] = self.flood.length(marks[nth]) + offsets[nth].length();
+            } else {
+                all_free = false;
+            }
+        }
+        loop {
+            let (upper, lower) = (usize::from(ways[1] < ways[0]), 2 + usize::from(ways[3] < ways[2]));
+            let best = if ways[lower] < ways[upper] { lower } else { upper };
+            let way = Some(std::mem::replace(&mut ways[best], f64::INFINITY)).filter(|way| way.is_finite())?;
+            if all_free || space.can_sweep(point, roadmap.lattice.place(corners[best]), Body::Circle(self.radius)) {
+                return Some((corners[best], marks[best], way));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn settle_all(&mut self, roadmap: &mut Roadmap, space: &Space, nodes: [Node; 4]) -> [Mark; 4] {
+        nodes.map(|node| self.settled(roadmap, space, node, u32::MAX).unwrap_or(Mark::UNSEEN))
+    }
+
+    /// A node's final mark, unless it costs more than `limit`. The flood spreads only for a node that it can arrive at.
+    #[inline(never)]
+    pub(crate) fn settled(&mut self, roadmap: &mut Roadmap, space: &Space, node: Node, limit: u32) -> Option<Mark> {
+        let ((x, y), mark) = (node.xy(), self.flood.mark(&roadmap.lattice, node));
+        if self.flood.is_done(mark) && mark.cost <= limit {
+            return Some(mark);
+        } else if self.flood.has_covered(limit) || !(node.is_pocket() || roadmap.lattice.is_free(space, x, y)) {
+            return None;
+        }
+        self.homes.iter().find(|&&home| matches!(roadmap.joins(space, node, home, u64::MAX), Ok(true)))?;
+        self.flood.spread_to(&mut roadmap.lattice, space, Some(node), limit);
+        Some(self.flood.mark(&roadmap.lattice, node)).filter(|&mark| self.flood.is_done(mark) && mark.cost <= limit)
+    }
+
+    /// The furthest point in sight on the way that begins with `lead` and goes on from `node`, other than one `tried`.
+    #[inline(never)]
+    fn aim(
+        &mut self,
+        roadmap: &mut Roadmap,
+        space: &Space,
+        point: Vec2,
+        lead: &[Vec2],
+        node: Node,
+        tried: Option<Vec2>,
+    ) -> Option<Vec2> {
+        let goal = self.sources[usize::from(self.flood.mark(&roadmap.lattice, node).source)].points[0];
+        self.aims.clear();
+        self.aims.extend(lead);
+        self.list_aims(roadmap, space, node);
+        let is_further =
+            |aim: Vec2| aim == goal || Some(aim) != tried && aim.distance(point) > 1024.0 * space.tolerance();
+        self.aims
+            .iter()
+            .rev()
+            .copied()
+            .find(|&aim| is_further(aim) && space.can_sweep(point, aim, Body::Circle(self.radius)))
+    }
+
+    /// A point on the straight line to the goal, if no wall lengthens the way from here or from there.
+    #[inline]
+    fn beeline(&self, lattice: &Lattice, point: Vec2, (node, mark): (Node, Mark), source: &Trail) -> Option<Vec2> {
+        let (costs, goal, (goal_x, goal_y)) = (&self.flood.costs, source.points[0], source.node.xy());
+        let is_unhindered = |node: Node, mark: Mark| {
+            let (x, y) = node.xy();
+            self.flood.is_done(mark)
+                && i64::from(mark.cost) <= costs.octile(goal_x - x, goal_y - y) + costs.octile(1, 1)
+        };
+        if !is_unhindered(node, mark) {
+            return None;
+        }
+        let share = 3.0 * (lattice.step.length_squared() / (goal - point).length_squared()).sqrt();
+        if share >= 1.0 {
+            return Some(goal);
+        }
+        let ahead = point + (goal - point) * share;
+        let node = lattice.nearest(ahead);
+        is_unhindered(node, self.flood.mark(lattice, node)).then_some(ahead)
+    }
+
+    /// Lists places on the way on from a node: a few along plain steps, and every turn of a link or a goal's trail.
+    fn list_aims(&mut self, roadmap: &mut Roadmap, space: &Space, mut node: Node) {
+        for steps in 0..LOOK_AHEAD {
+            let mark = self.flood.mark(&roadmap.lattice, node);
+            node = match mark.onward(node) {
+                Onward::Step(next) => {
+                    self.aims.extend(matches!(steps, 0 | 1 | 3).then(|| roadmap.lattice.place(node)));
+                    next
+                }
+                Onward::Link(index) => {
+                    let link = &roadmap.lattice.linked(space, node.chunk()).1.list[index];
+                    self.aims.extend(&link.points);
+                    link.to
+                }
+                Onward::Arrived => return self.aims.extend(self.sources[usize::from(mark.source)].points.iter().rev()),
+            };
+        }
+        self.aims.push(roadmap.lattice.place(node));
+    }
+}

@@ -1,0 +1,2 @@
+/// The ground that paths cross.
+pub(super) type Space = crate::grid::Grid;
