@@ -167,7 +167,7 @@ impl Approach<'_> {
     fn offer_chunk(&mut self, chunk: (i32, i32), home: PatchId) -> Result<(), OutOfWork> {
         let (Roadmap { lattice, components, .. }, mut joined) = (&mut *self.roadmap, Vec::new());
         let index = lattice.index(chunk);
-        for number in 0..regions.graph.chunk(lattice, self.space, index).list.len() {
+        for number in 0..components.graph.chunk(lattice, self.space, index).list.len() {
             let patch = PatchId::new(index, number);
             joined.extend(components.connects(lattice, self.space, [patch, home], self.limit)?.then_some(patch));
             lattice.work += 1;
