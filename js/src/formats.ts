@@ -12,6 +12,7 @@ export type {
   MapLevel,
   MapObject,
   MapProblem,
+  MapProblemCode,
   MapTile,
   MapTileset,
   Properties,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { PC, PHONE, startBrowser } from "../support/browser.mjs";
+import { PC, PHONE, startBrowser, touchscreen } from "../support/browser.mjs";
 
 let site;
 before(async () => {
@@ -44,9 +44,9 @@ async function drag(page, [x0, y0], [x1, y1], button = "left") {
 
 /** Gives a function that sends a touch event with fingers at these places. */
 async function fingers(page) {
-  const session = await page.context().newCDPSession(page);
-  return async (type, ...places) => {
-    await session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y], id) => ({ x, y, id })) });
+  const touch = await touchscreen(page);
+  return async (...event) => {
+    await touch(...event);
     await frames(page);
   };
 }
@@ -113,8 +113,62 @@ test('with pan "secondary", only the other buttons pan', async () => {
   assert.deepEqual((await state(page)).camera, { x: 20, y: 40, zoom: 1 });
 });
 
+/** Sends `[type, finger, x]` events within one task, and gives what the hooks heard. */
+const burst = (page, ...events) =>
+  page.evaluate((events) => {
+    for (const [type, pointerId, clientX] of events) {
+      viewport.canvas.dispatchEvent(new PointerEvent(`pointer${type}`, { pointerType: "touch", pointerId, clientX }));
+    }
+    return log.splice(0).join(" ");
+  }, events);
+
+/** A page whose game keeps every press, and logs that too. */
+async function openBrush(options) {
+  const page = await open(PHONE, FULL, options);
+  await page.evaluate(() => viewport.configure({ onPress: ({ x, y }) => log.push(["press", x, y]) > 0 }));
+  return page;
+}
+
+test("the game hears nothing of a pinch, though its first finger rests or slides", async () => {
+  const page = await openBrush({ holdDelay: Infinity });
+  const touch = await fingers(page);
+  await touch("touchStart", [150, 400]);
+  await touch("touchMove", [133, 400]);
+  await touch("touchStart", [133, 400], [250, 400]);
+  await touch("touchMove", [100, 450], [300, 450]);
+  await touch("touchEnd");
+  const { camera, log } = await state(page);
+  assert.deepEqual([log, camera.zoom > 1.5], [[], true]);
+  assert.equal(
+    await burst(page, ["down", 1, 10], ["move", 1, 90], ["down", 2, 200], ["up", 1, 90], ["up", 2, 200]),
+    "",
+  );
+  assert.equal(await burst(page, ["down", 1, 10], ["cancel", 1, 10]), "");
+});
+
+test("a lone finger's press and moves all arrive, once it lifts, travels or rests", async () => {
+  const page = await openBrush({ holdDelay: Infinity });
+  const flick = await burst(page, ["down", 1, 10], ["move", 1, 15], ["up", 1, 15]);
+  assert.equal(flick, "press,10,0 drag,15,0 release,15,0");
+
+  await burst(page, ["down", 1, 10]);
+  await page.evaluate(() => Object.assign(viewport.camera, { x: 1000 }));
+  let heard = await burst(page, ["move", 1, 60]);
+  if (!heard) await page.waitForFunction(() => log.length > 0);
+  heard ||= await burst(page);
+  assert.equal(`${heard} ${await burst(page, ["up", 1, 60])}`, "press,10,0 drag,1060,0 release,1060,0");
+
+  await page.evaluate(() => viewport.configure({ holdDelay: undefined }));
+  assert.equal(await burst(page, ["down", 1, 10]), "");
+  await page.waitForFunction(() => log.join() === "press,1010,0");
+});
+
+test("a finger does not wait where two can neither pan nor zoom", async () => {
+  assert.equal(await burst(await openBrush({ pan: false }), ["down", 1, 10]), "press,10,0");
+});
+
 test("a second finger cancels a stroke and pinches, with the world staying under both", async () => {
-  const page = await open(PHONE, FULL, { pan: "secondary" }, true);
+  const page = await open(PHONE, FULL, { pan: "secondary", holdDelay: 0 }, true);
   const touch = await fingers(page);
   await touch("touchStart", [150, 400]);
   await touch("touchStart", [150, 400], [250, 400]);
@@ -168,7 +222,7 @@ test("a hand that rests on the screen, before or after the pen, neither pinches 
     send("up", "pen", 2, 20);
     return { camera: viewport.camera, log: log.join(" ") };
   });
-  assert.deepEqual([camera, log], [{ x: 0, y: 0, zoom: 1 }, "cancel,500,0 drag,20,0 release,20,0"]);
+  assert.deepEqual([camera, log], [{ x: 0, y: 0, zoom: 1 }, "drag,20,0 release,20,0"]);
 });
 
 test("a press that removes the canvas throws nothing", async () => {

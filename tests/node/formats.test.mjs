@@ -78,6 +78,27 @@ test("a missing or damaged file rejects with the path that was tried, and the re
   assert.deepEqual(corner(await load()), [100, 0, 0, 255]);
 });
 
+test("each common cause has its code, and names what is at fault", async () => {
+  const [picture, map] = ["art/그림 #1.png", Object.keys(TOWN).find((path) => path.endsWith(".tmx"))];
+  for (const [changes, code, subject] of [
+    [{ [picture]: undefined }, "missing-file", picture],
+    [{ [picture]: new Response("", { status: 500 }) }, "unreadable", picture],
+    [{ [picture]: TOWN[picture].subarray(0, 20) }, "picture-damaged"],
+    [{ [picture]: "plain text" }, "picture-format"],
+    [{ [map]: "" }, "empty"],
+    [{ [map]: "<html>" }, "html"],
+    [{ [map]: Uint8Array.of(60, 0xb6, 0xa5) }, "encoding"],
+    [{ [map]: "<map" }, "syntax"],
+    [{ [map]: "{" }, "syntax"],
+    [{ [map]: "<tileset/>" }, "not-a-map"],
+    [{ [map]: '{ "jsonVersion": "0.9.3" }' }, "version"],
+  ]) {
+    const { problems } = await load({ files: { ...TOWN, ...changes } }).catch((error) => error);
+    assert.equal(problems[0].code, code, problems[0].message);
+    if (subject) assert.equal(problems[0].subject, subject);
+  }
+});
+
 test("the very next move, ray and path see a tile edit", async () => {
   const map = await load();
   const grid = map.collisionGrid({ layer: "Walls", shapes: true, on: "Walls" });

@@ -6,6 +6,7 @@ import { data, root } from "./paths.mjs";
 
 export const PC = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
+export const LANDSCAPE = { ...PHONE, viewport: { width: 844, height: 390 } };
 
 /**
  * Starts Chromium and a server with the built app at /, real maps under /data/ and the checkout under /repo/.
@@ -41,4 +42,23 @@ function findChromium() {
   const found = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!found) throw new Error("browser tests need Chromium: put it on PATH, or set CHROMIUM to the program");
   return found;
+}
+
+/** Gives a function that sends a touch event with fingers at these places, each `[x, y]`. */
+export async function touchscreen(page) {
+  const session = await page.context().newCDPSession(page);
+  return (type, ...places) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y], id) => ({ x, y, id })) });
+}
+
+/** Spreads two fingers about the middle of an element. The first lands alone, and slides a little. */
+export async function pinch(page, selector) {
+  await page.locator(selector).scrollIntoViewIfNeeded();
+  const [touch, box] = [await touchscreen(page), await page.locator(selector).boundingBox()];
+  const at = (dx) => [box.x + box.width / 2 + dx, box.y + box.height * 0.7];
+  await touch("touchStart", at(-20));
+  await touch("touchMove", at(-37));
+  await touch("touchStart", at(-37), at(30));
+  await touch("touchMove", at(-80), at(80));
+  await touch("touchEnd");
 }

@@ -39,6 +39,6 @@ pub use document::{
 };
 pub use kind::FileKind;
 pub use picture::PictureFile;
-pub use problem::{Problem, ReadError};
+pub use problem::{Problem, ProblemCode, ReadError};
 pub use read::{MapFile, ReadOptions, read};
 pub use resolver::{Files, Resolver, resolve};

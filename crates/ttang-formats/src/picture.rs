@@ -6,7 +6,7 @@ use serde::Serialize;
 use ttang::pixels::{Image, Rgba};
 
 use crate::limits;
-use crate::problem::{Problem, Result};
+use crate::problem::{Problem, ProblemCode, Result};
 
 /// A PNG, JPEG, WebP or GIF whose size is known, and whose pixels are decoded when they are asked for.
 #[derive(Clone, Debug, Serialize)]
@@ -43,12 +43,12 @@ impl PictureFile {
             decoder(path, &bytes).map(|header| (header.dimensions(), header.total_bytes()))?;
         if !(1..=limits::PIXELS).contains(&(u64::from(width) * u64::from(height))) {
             let message = format!("the picture is {width} x {height}, and the limit is {} pixels", limits::PIXELS);
-            return Err(Problem::new(path, message));
+            return Err(Problem::new(path, message).coded(ProblemCode::Limit));
         }
         if size > 4 * limits::PIXELS {
             let message =
                 format!("at 16 bits a channel, {width} x {height} pixels pass the limit of 1 GiB; export it at 8");
-            return Err(Problem::new(path, message));
+            return Err(Problem::new(path, message).coded(ProblemCode::Limit));
         }
         Ok(Self { path: path.to_owned(), width, height, content: Content::Encoded { bytes, color_key } })
     }
@@ -130,12 +130,14 @@ pub(crate) fn format(bytes: &[u8]) -> Option<ImageFormat> {
 fn decoder<'a>(path: &str, bytes: &'a [u8]) -> Result<impl ImageDecoder + use<'a>> {
     let format = format(bytes).ok_or_else(|| {
         let kind = path.rsplit_once('.').map_or("", |(_, ending)| ending);
-        let hint = match bytes.trim_ascii_start().first() {
-            Some(b'<') if kind != "svg" => "HTML came back: a server may answer with its index page for a missing file",
-            None => "the file is empty",
-            _ => "export it as one of those",
+        let (code, hint) = match bytes.trim_ascii_start().first() {
+            Some(b'<') if kind != "svg" => {
+                (ProblemCode::Html, "HTML came back: a server may answer with its index page for a missing file")
+            }
+            None => (ProblemCode::Empty, "the file is empty"),
+            _ => (ProblemCode::PictureFormat, "export it as one of those"),
         };
-        Problem::new(path, format!("this is not a PNG, JPEG, WebP or GIF picture; {hint}"))
+        Problem::new(path, format!("this is not a PNG, JPEG, WebP or GIF picture; {hint}")).coded(code)
     })?;
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut memory = Limits::default();
@@ -146,4 +148,5 @@ fn decoder<'a>(path: &str, bytes: &'a [u8]) -> Result<impl ImageDecoder + use<'a
 
 fn damaged(path: &str, error: ImageError) -> Problem {
     Problem::new(path, format!("the picture is damaged or cut short: {}", error.to_string().trim_end()))
+        .coded(ProblemCode::PictureDamaged)
 }

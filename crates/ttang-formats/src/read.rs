@@ -2,12 +2,12 @@ use std::mem::take;
 
 use serde::Deserialize;
 
-use crate::problem::{Problem, ReadError, Result};
+use crate::problem::{Problem, ProblemCode, ReadError, Result};
 use crate::resolver::read_limited;
 use crate::session::Session;
 use crate::text::Text;
 use crate::tiled::{self, Node};
-use crate::{Document, Resolver, ldtk};
+use crate::{Document, LevelEntry, Resolver, ldtk};
 
 /// What to read of a map.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -60,7 +60,7 @@ impl MapFile {
     /// Reads and parses the file at `path`, and none that it names.
     pub fn open(path: &str, resolver: &mut dyn Resolver) -> std::result::Result<Self, ReadError> {
         let bytes = read_limited(resolver, path)
-            .map_err(|cause| Problem::new(path, format!("cannot read the map: {cause}")))?;
+            .map_err(|cause| Problem::new(path, format!("cannot read the map: {cause}")).reading(path, &cause))?;
         Ok(Self(Parsed::try_new(Text::decode(path, &bytes)?, open)?))
     }
 
@@ -71,10 +71,15 @@ impl MapFile {
             (Opened::Tiled(_), None) => 0,
             (Opened::Tiled(root), Some(level)) => {
                 let cause = format!("the level \"{level}\" was asked for, but only LDtk projects have levels");
-                return Err(Problem::new(&root.file.path, cause).into());
+                return Err(Problem::new(&root.file.path, cause).coded(ProblemCode::NoLevel).into());
             }
         };
         self.read_level(index, Session::new(resolver, options))
+    }
+
+    /// The levels of an LDtk project, whether or not they can be read. A Tiled map has none.
+    pub fn levels(&self) -> &[LevelEntry] {
+        if let Opened::Ldtk(levels) = self.0.borrow_dependent() { &levels.entries } else { &[] }
     }
 
     /// Reads every level of an LDtk project in turn. A Tiled map is one level.
@@ -82,7 +87,7 @@ impl MapFile {
         &self,
         resolver: &mut dyn Resolver,
     ) -> impl Iterator<Item = std::result::Result<Document, ReadError>> {
-        let count = if let Opened::Ldtk(levels) = self.0.borrow_dependent() { levels.entries.len() } else { 1 };
+        let count = self.levels().len().max(1);
         (0..count).map(move |index| self.read_level(index, Session::new(resolver, &ReadOptions::default())))
     }
 
@@ -103,7 +108,8 @@ fn open(file: &Text) -> Result<Opened<'_>> {
     if let Some(version) = root.get(tiled::LDTK_MARK) {
         ldtk::Levels::parse(file, version).map(Opened::Ldtk)
     } else if root.child("layerInstances").is_some() {
-        Err(Problem::new(&file.path, "this is one level of an LDtk project; open the .ldtk file and name the level"))
+        Err(Problem::new(&file.path, "this is one level of an LDtk project; open the .ldtk file and name the level")
+            .coded(ProblemCode::NotAMap))
     } else {
         Ok(Opened::Tiled(root))
     }

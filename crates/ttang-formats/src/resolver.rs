@@ -16,8 +16,12 @@ pub trait Resolver {
 /// The whole file, unless it is past the limit on size.
 pub(crate) fn read_limited(resolver: &mut dyn Resolver, path: &str) -> io::Result<Vec<u8>> {
     let bytes = resolver.read(path)?;
-    crate::limits::check_file(bytes.len() as u64).map_err(io::Error::other)?;
+    crate::limits::check_file(bytes.len() as u64).map_err(too_large)?;
     Ok(bytes)
+}
+
+fn too_large(cause: String) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, cause)
 }
 
 /// Reads from the file system.
@@ -31,7 +35,7 @@ impl Resolver for Files {
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
-        crate::limits::check_file(metadata.len()).map_err(io::Error::other)?;
+        crate::limits::check_file(metadata.len()).map_err(too_large)?;
         std::fs::read(path)
     }
 }

@@ -3,7 +3,7 @@ use std::io::ErrorKind;
 
 use base64::Engine;
 
-use crate::problem::{Problem, ReadError, Result};
+use crate::problem::{Problem, ProblemCode, ReadError, Result};
 use crate::resolver::read_limited;
 use crate::text::Text;
 use crate::{PictureFile, ReadOptions, Resolver, limits};
@@ -76,7 +76,8 @@ impl<'a> Session<'a> {
     pub fn add_picture(&mut self, picture: PictureFile, blame: Blame) -> Result<usize> {
         self.pixels = self.pixels.saturating_add(u64::from(picture.width) * u64::from(picture.height));
         if self.pixels > limits::PIXELS {
-            return Err(blame(format!("the map's pictures pass the limit of {} pixels in all", limits::PIXELS)));
+            return Err(blame(format!("the map's pictures pass the limit of {} pixels in all", limits::PIXELS))
+                .coded(ProblemCode::Limit));
         }
         self.pictures.push(picture);
         Ok(self.pictures.len() - 1)
@@ -87,7 +88,8 @@ impl<'a> Session<'a> {
         let count = u64::from(columns) * u64::from(rows);
         self.cells = self.cells.saturating_add(count);
         if self.cells > limits::CELLS {
-            return Err(blame(format!("{columns} x {rows} cells pass the limit of {} in all layers", limits::CELLS)));
+            return Err(blame(format!("{columns} x {rows} cells pass the limit of {} in all layers", limits::CELLS))
+                .coded(ProblemCode::Limit));
         }
         Ok(count as usize)
     }
@@ -102,7 +104,8 @@ impl<'a> Session<'a> {
             let limit = limits::INHERITED >> 20;
             return Err(blame(format!(
                 "what is copied from templates, tiles and groups passes the limit of {limit} MiB"
-            )));
+            ))
+            .coded(ProblemCode::Limit));
         }
         Ok(())
     }
@@ -121,7 +124,7 @@ impl<'a> Session<'a> {
     /// Names a feature that is left out, once a file.
     pub fn leave_out(&mut self, feature: Problem) {
         if !self.unsupported.iter().any(|known| (&known.file, &known.message) == (&feature.file, &feature.message)) {
-            list(&mut self.unsupported, feature);
+            list(&mut self.unsupported, feature.coded(ProblemCode::Unsupported));
         }
     }
 
@@ -140,7 +143,7 @@ impl<'a> Session<'a> {
     fn bytes(&mut self, path: &str, role: &str, blame: Blame) -> Result<Vec<u8>> {
         let read = read_limited(self.resolver, path);
         self.is_waiting |= read.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
-        read.map_err(|cause| blame(format!("cannot read the {role} {path}: {cause}")))
+        read.map_err(|cause| blame(format!("cannot read the {role} {path}: {cause}")).reading(path, &cause))
     }
 }
 

@@ -3,7 +3,7 @@ use std::fmt::Display;
 
 use serde_json::error::Category;
 
-use crate::problem::{Problem, Result};
+use crate::problem::{Problem, ProblemCode, Result};
 
 /// A text file and its name.
 pub struct Text {
@@ -24,11 +24,14 @@ impl Text {
         let opens_with = |mark: &str| start.get(..mark.len()).is_some_and(|head| head.eq_ignore_ascii_case(mark));
         if malformed || start.contains('\0') {
             let at = text.content.find(['\u{fffd}', '\0']).unwrap_or(0);
-            Err(text.problem(at, "this is not UTF-8 text: if it is a map or a tileset, save it as UTF-8"))
+            Err(text
+                .problem(at, "this is not UTF-8 text: if it is a map or a tileset, save it as UTF-8")
+                .coded(ProblemCode::Encoding))
         } else if start.is_empty() {
-            Err(Problem::new(path, "the file is empty"))
+            Err(Problem::new(path, "the file is empty").coded(ProblemCode::Empty))
         } else if opens_with("<!doctype html") || opens_with("<html") {
-            Err(Problem::new(path, "HTML came back: a server may answer with its index page for a missing file"))
+            Err(Problem::new(path, "HTML came back: a server may answer with its index page for a missing file")
+                .coded(ProblemCode::Html))
         } else {
             Ok(text)
         }
@@ -61,12 +64,12 @@ impl Text {
     pub fn json_problem(&self, part: &str, error: &serde_json::Error) -> Problem {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let message = match error.classify() {
-            Category::Eof => "the file ends too early".into(),
-            Category::Data => cause.replace("f64", "a number"),
-            _ => format!("bad JSON at column {}: {cause}", error.column()),
+        let (code, message) = match error.classify() {
+            Category::Eof => (ProblemCode::Syntax, "the file ends too early".into()),
+            Category::Data => (ProblemCode::Invalid, cause.replace("f64", "a number")),
+            _ => (ProblemCode::Syntax, format!("bad JSON at column {}: {cause}", error.column())),
         };
-        let problem = self.problem(self.offset_of(part), message);
+        let problem = self.problem(self.offset_of(part), message).coded(code);
         Problem { line: problem.line.map(|first| first + error.line().saturating_sub(1)), ..problem }
     }
 }

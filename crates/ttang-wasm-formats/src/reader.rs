@@ -51,6 +51,10 @@ impl RawReader {
         std::mem::take(&mut self.missing).into_iter().collect()
     }
 
+    pub fn levels(&self) -> Outcome<String> {
+        Ok(serde_json::to_string(self.map.as_ref().map_or(&[][..], MapFile::levels))?)
+    }
+
     pub fn problems(&self) -> Outcome<String> {
         Ok(serde_json::to_string(&self.problems)?)
     }

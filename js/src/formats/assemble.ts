@@ -4,11 +4,11 @@ import type { RawDocument } from "../../generated/formats.js";
 import type { Pixels } from "../core/types.js";
 import type { TileMap, TileOptions } from "../tiles/index.js";
 import { MapError } from "./error.js";
-import type { Description } from "./types.js";
+import type { Description, MapProblemCode } from "./types.js";
 
 export function addTilesets(map: TileMap, raw: RawDocument, { path, pictures, tilesets }: Description): void {
   const pixels = (index: number): Pixels =>
-    blaming(pictures[index].path, "", () => ({ ...pictures[index], data: raw.pixels(index) }));
+    blaming(pictures[index].path, "", () => ({ ...pictures[index], data: raw.pixels(index) }), "picture-damaged");
   for (const { name, firstId, sheet, tiles, offset, fillsCell, keepsAspect } of tilesets) {
     const style = {
       offset: { x: Math.round(offset.x), y: Math.round(offset.y) },
@@ -51,11 +51,20 @@ export function addLayers(map: TileMap, raw: RawDocument, { path, layers }: Desc
 }
 
 /** Gives an engine error the file and the place that caused it. */
-function blaming<Value>(file: string, place: string, work: () => Value): Value {
+function blaming<Value>(file: string, place: string, work: () => Value, code: MapProblemCode = "invalid"): Value {
   try {
     return work();
   } catch (error) {
     if (error instanceof MapError) throw error;
-    throw new MapError([{ file, line: null, cell: null, message: place + (error as Error).message }]);
+    throw new MapError([
+      {
+        code: "picture-damaged",
+        subject: null,
+        file,
+        line: null,
+        cell: null,
+        message: place + (error as Error).message,
+      },
+    ]);
   }
 }

@@ -1,5 +1,6 @@
 import { is_map } from "../../generated/formats.js";
 import { wrongType } from "../core/check.js";
+import { FileError } from "./error.js";
 import { readers } from "./module.js";
 
 /** A file's bytes or text. */
@@ -39,10 +40,15 @@ export async function listTileMaps(files: Exclude<MapFiles, (path: string) => un
 export async function fromFiles(files: MapFiles): Promise<Read> {
   if (typeof files === "function") return async (path) => toBytes(await files(path));
   const openers = await index(files);
+  // The paths from a folder input start with the folder's own name, so `..` can leave it and still give a plain path.
+  const [first = ""] = openers.keys();
+  const top = first.slice(0, first.indexOf("/") + 1);
+  const isPicked = Symbol.iterator in files && !(files instanceof Map);
+  const folder = isPicked && [...openers.keys()].every((path) => path.startsWith(top)) ? top : "";
   return async (path) => {
     const open = openers.get(tidy(path));
-    if (!open && /^(\.\.\/|[a-z]:\/)/i.test(path))
-      throw new Error("it is outside the folder; open one that holds it too");
+    if (!open && (!tidy(path).startsWith(folder) || /^(\.\.\/|[a-z]:\/)/i.test(path)))
+      throw new FileError("outside-folder", "it is outside the folder; open the parent folder that holds it too");
     return toBytes(await open?.());
   };
 }
@@ -71,18 +77,23 @@ async function readFile(path: string): Promise<Uint8Array> {
   const status = await fs
     .stat(path)
     .catch((error: { code: string }) => (error.code === "ENOENT" ? null : Promise.reject(error)));
-  if (!status?.isFile()) throw new Error("there is no such file");
+  if (!status?.isFile()) throw new FileError("missing-file", "there is no such file");
   return toBytes(await fs.readFile(path));
 }
 
 async function toBytes(content: FileContent | null | undefined): Promise<Uint8Array> {
-  if (content == null) throw new Error("there is no such file");
+  if (content == null) throw new FileError("missing-file", "there is no such file");
   if (typeof content === "string") return new TextEncoder().encode(content);
-  if (content instanceof Response && !content.ok) throw new Error(`the server answered ${content.status}`);
+  if (content instanceof Response && !content.ok)
+    throw new FileError(
+      content.status === 404 ? "missing-file" : "unreadable",
+      `the server answered ${content.status}`,
+    );
   const whole = content instanceof Response || content instanceof Blob ? await content.arrayBuffer() : content;
   if (!(ArrayBuffer.isView(whole) || whole instanceof ArrayBuffer))
     throw wrongType(whole, "a file", "bytes, text or a Blob");
-  if (whole.byteLength > MOST_BYTES) throw new Error(`it has ${whole.byteLength} bytes, and the limit is 512 MiB`);
+  if (whole.byteLength > MOST_BYTES)
+    throw new FileError("limit", `it has ${whole.byteLength} bytes, and the limit is 512 MiB`);
   return ArrayBuffer.isView(whole)
     ? new Uint8Array(whole.buffer, whole.byteOffset, whole.byteLength)
     : new Uint8Array(whole);

@@ -1,10 +1,11 @@
 import { type RawDocument, RawReader } from "../../generated/formats.js";
 import { abortSignal, flag, record, wrongType } from "../core/check.js";
 import { init } from "../core/engine.js";
-import { MapError } from "./error.js";
+import { FileError, MapError } from "./error.js";
 import { fromFiles, fromUrl, type MapFiles, type Read } from "./files.js";
 import { LoadedTileMap } from "./loaded-map.js";
 import { readers } from "./module.js";
+import type { MapProblem, MapProblemCode } from "./types.js";
 
 export interface LoadOptions {
   /** Where the map and the files that it names are. By default they are fetched, or in Node read from disk. */
@@ -57,19 +58,25 @@ export async function loadTileMap(source: string | URL, options: LoadOptions = {
 /** Each attempt names all the files that it could see a need for, so a map takes about three rounds of requests. */
 async function readDocument(path: string, options: string, read: Read, signal?: AbortSignal): Promise<RawDocument> {
   const reader = new RawReader();
+  const codes = new Map<string | null, MapProblemCode>();
   try {
     for (;;) {
       signal?.throwIfAborted();
       const document = reader.attempt(path, options);
       if (document) return document;
       const missing = reader.take_missing();
-      if (missing.length === 0) throw new MapError(JSON.parse(reader.problems()));
+      if (missing.length === 0) {
+        const problems: MapProblem[] = JSON.parse(reader.problems());
+        for (const each of problems) if (each.code === "unreadable") each.code = codes.get(each.subject) ?? each.code;
+        throw new MapError(problems, JSON.parse(reader.levels()));
+      }
       const lane = async (): Promise<void> => {
         for (let name = missing.pop(); name !== undefined && !signal?.aborted; name = missing.pop()) {
           try {
             const bytes = await read(name);
             reader.provide(name, bytes);
           } catch (error) {
+            if (error instanceof FileError) codes.set(name, error.code);
             reader.refuse(name, error instanceof Error ? error.message : String(error));
           }
         }

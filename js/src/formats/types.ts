@@ -5,13 +5,37 @@ import type { PlacedTile, TileMapOptions } from "../tiles/index.js";
 // biome-ignore lint/suspicious/noExplicitAny: only the game knows its properties' types
 export type Properties = Record<string, any>;
 
+/** The kinds of problem, which the readers' reference explains. A message may be reworded; a code keeps its meaning. */
+export type MapProblemCode =
+  | "missing-file"
+  | "outside-folder"
+  | "unreadable"
+  | "empty"
+  | "html"
+  | "encoding"
+  | "syntax"
+  | "not-a-map"
+  | "version"
+  | "no-level"
+  | "picture-format"
+  | "picture-damaged"
+  | "layer-data"
+  | "unknown-tile"
+  | "tileset-resized"
+  | "limit"
+  | "unsupported"
+  | "invalid";
+
 /** Something wrong with a file, or something in it that is not supported. */
 export interface MapProblem {
+  code: MapProblemCode;
   file: string;
   line: number | null;
   /** The column and row, where one cell is at fault. */
   cell: [number, number] | null;
   message: string;
+  /** The path of the file that cannot be read, or else the name of the layer, tileset or level at fault. */
+  subject: string | null;
 }
 
 /**

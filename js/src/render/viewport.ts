@@ -1,19 +1,14 @@
-import { callable, finite, record, wrongType } from "../core/check.js";
+import { callable, finite, number, record, wrongType } from "../core/check.js";
 import type { Point, Rect } from "../core/types.js";
 import { contentSize, locate } from "./box.js";
-import { listenForGestures } from "./gestures.js";
+import { listenForGestures, type ViewportPointer } from "./gestures.js";
 import type { Camera } from "./types.js";
 
 /** iOS refuses a canvas with more pixels. */
 const MOST_PIXELS = 4096 * 4096;
 const LEAST_ZOOM = 1 / 64;
-
-/** A pointer, with `x` and `y` in world units. */
-export interface ViewportPointer extends Point {
-  /** CSS pixels from the canvas's top left corner. */
-  screen: Point;
-  event: PointerEvent;
-}
+/** As long as a long press, in milliseconds. */
+const HOLD_DELAY = 500;
 
 /** The settings of a `Viewport`. */
 export interface ViewportOptions {
@@ -29,9 +24,17 @@ export interface ViewportOptions {
   pan?: boolean | "secondary";
   /** Whether the wheel and a pinch zoom. By default they do unless `pan` is false. */
   zoom?: boolean;
+  /**
+   * The milliseconds that a resting finger waits for a second one before it goes to `onPress`. Default 500. With
+   * `Infinity` it waits until it moves or lifts, which suits a brush. With 0 the first finger of a pinch presses too.
+   */
+  holdDelay?: number;
   /** One finger or the left button went down and up without moving. */
   onTap?: (pointer: ViewportPointer) => void;
-  /** A pointer went down. Return true to keep it: it will neither pan nor tap, and goes to `onDrag` and `onRelease`. */
+  /**
+   * A pointer went down. Return true to keep it: it will neither pan nor tap, and goes to `onDrag` and `onRelease`. A
+   * finger is reported only once it cannot be the start of a pinch, with the place where it landed.
+   */
   onPress?: (pointer: ViewportPointer) => unknown;
   /** A kept pointer moved. */
   onDrag?: (pointer: ViewportPointer) => void;
@@ -165,10 +168,11 @@ export class Viewport {
     const options = { ...this.#options, ...record(changes, "the options") };
     for (const [name, value] of Object.entries(options))
       if (/^on[A-Z]/.test(name) && value != null) callable(value, name);
-    const { bounds, minZoom, maxZoom, pan = true, zoom = pan !== false } = options;
+    const { bounds, minZoom, maxZoom, holdDelay = HOLD_DELAY, pan = true, zoom = pan !== false } = options;
     if (bounds !== undefined) checkArea(bounds, "bounds");
     for (const name of ["minZoom", "maxZoom", "maxPixelRatio"] as const) positive(options[name] ?? 1, name);
     if (minZoom && maxZoom && minZoom > maxZoom) throw new RangeError(`minZoom ${minZoom} is over maxZoom ${maxZoom}`);
+    if (!(number(holdDelay, "holdDelay") >= 0)) throw new RangeError(`holdDelay must be 0 or more, not ${holdDelay}`);
     if (![true, false, "secondary"].includes(pan)) throw wrongType(pan, "pan", 'true, false or "secondary"');
     this.#options = options;
     // A canvas that takes only taps lets a finger scroll the page.
@@ -268,14 +272,15 @@ export class Viewport {
 
   #listen(): void {
     const { camera } = this;
-    const pointer = (event: PointerEvent): ViewportPointer => {
-      const screen = locate(this.canvas, event);
-      return { ...this.toWorld(screen), screen, event };
-    };
     const moved = (): void => this.#options.onMove?.(camera);
     listenForGestures(
       this.canvas,
       {
+        pointer: (event) => {
+          const screen = locate(this.canvas, event);
+          return { ...this.toWorld(screen), screen, event };
+        },
+        holdDelay: () => (this.#options.onPress ? (this.#options.holdDelay ?? HOLD_DELAY) : 0),
         pans: (button) => (this.#options.pan === "secondary" ? button !== 0 : this.#options.pan !== false),
         zooms: () => this.#options.zoom ?? this.#options.pan !== false,
         pan: (dx, dy) => {
@@ -294,11 +299,11 @@ export class Viewport {
           delete camera.zooming;
           moved();
         },
-        press: (event) => this.#options.onPress?.(pointer(event)) === true,
-        drag: (event) => this.#options.onDrag?.(pointer(event)),
-        release: (event, cancelled) => this.#options.onRelease?.(pointer(event), cancelled),
-        tap: (event) => this.#options.onTap?.(pointer(event)),
-        hover: (event) => this.#options.onHover?.(event && pointer(event)),
+        press: (pointer) => this.#options.onPress?.(pointer) === true,
+        drag: (pointer) => this.#options.onDrag?.(pointer),
+        release: (pointer, cancelled) => this.#options.onRelease?.(pointer, cancelled),
+        tap: (pointer) => this.#options.onTap?.(pointer),
+        hover: (pointer) => this.#options.onHover?.(pointer),
       },
       this.#stop.signal,
     );

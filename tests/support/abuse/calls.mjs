@@ -24,7 +24,7 @@ const caching = { ...chunks, maxBytes: 9000, maxChunks: 9, filter: "smooth", cac
 const rendering = { ...caching, enlarge: true, onBake: nothing, onEvict: nothing };
 const handlers = ["onTap", "onPress", "onDrag", "onRelease", "onHover", "onMove", "onResize"];
 const viewing = {
-  ...{ bounds: area, minZoom: 0.5, maxZoom: 9, maxPixelRatio: 2, pan: true, zoom: true },
+  ...{ bounds: area, minZoom: 0.5, maxZoom: 9, maxPixelRatio: 2, pan: true, zoom: true, holdDelay: 9 },
   ...Object.fromEntries(handlers.map((name) => [name, nothing])),
 };
 const tileStyle = { offset: point, fitCell: true, keepAspect: true };

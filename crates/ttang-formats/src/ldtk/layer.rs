@@ -5,7 +5,7 @@ use ttang::tiles::{Placed, Tile};
 
 use super::schema::{Entity, Field, LayerDefinition, LayerInstance, TileInstance};
 use super::tileset::Tilesets;
-use crate::problem::{Problem, Result};
+use crate::problem::{Problem, ProblemCode, Result};
 use crate::session::Session;
 use crate::{Chunk, IntGrid, IntGridValue, Layer, LayerKind, Object, Properties, Shape, Sheet, resolve};
 
@@ -102,7 +102,10 @@ impl LevelReader<'_, '_> {
         else {
             let [column, row] = [x, y].map(|place| (place / cell_size).floor() as i32);
             let cause = format!("cell ({column}, {row}): its tileset's picture has no tile at ({left}, {top})");
-            return Err(Problem { cell: Some([column, row]), ..self.problem(layer, cause) });
+            return Err(Problem {
+                cell: Some([column, row]),
+                ..self.problem(layer, cause).coded(ProblemCode::UnknownTile)
+            });
         };
         let (across, down) = (tile.flips.0 & 1 != 0, tile.flips.0 & 2 != 0);
         let spare = cell_size - f64::from(side);
@@ -148,9 +151,9 @@ impl LevelReader<'_, '_> {
         let (columns, rows, found) = (source.columns.0, source.rows.0, source.int_grid_csv.len());
         let expected = u64::from(columns) * u64::from(rows);
         if found as u64 != expected {
-            return Err(
-                self.problem(source, format!("intGridCsv has {found} values, and {columns} x {rows} takes {expected}"))
-            );
+            return Err(self
+                .problem(source, format!("intGridCsv has {found} values, and {columns} x {rows} takes {expected}"))
+                .coded(ProblemCode::LayerData));
         }
         let legend = definition.int_grid_values.iter().map(|entry| IntGridValue {
             value: entry.value.0,

@@ -9,7 +9,7 @@ use super::layer::{LevelReader, fields};
 use super::schema::{Definitions, LayerInstance, Level, Project, World};
 use super::tileset::Tilesets;
 use crate::document::{parse_color, quoted};
-use crate::problem::{Problem, Result, excerpt};
+use crate::problem::{Problem, ProblemCode, Result, excerpt};
 use crate::session::Session;
 use crate::text::Text;
 use crate::{Document, Layer, LayerKind, LevelEntry, TileImage, Tileset, resolve};
@@ -31,7 +31,8 @@ impl<'a> Levels<'a> {
             return Err(Problem::new(
                 &file.path,
                 format!("LDtk {} is not supported, only 1.x{advice}", excerpt(version)),
-            ));
+            )
+            .coded(ProblemCode::Version));
         }
         let Project { defs, levels, mut worlds, world_layout } = file.json(&file.content)?;
         if !levels.is_empty() {
@@ -49,7 +50,7 @@ impl<'a> Levels<'a> {
     pub fn choose(&self, wanted: Option<&str>) -> Result<usize> {
         wanted
             .map_or(Ok(0), |wanted| choose(&self.entries, wanted))
-            .map_err(|cause| Problem::new(&self.file.path, cause))
+            .map_err(|cause| Problem::new(&self.file.path, cause).coded(ProblemCode::NoLevel))
     }
 
     pub fn read(&self, session: &mut Session, index: usize) -> Result<Document> {

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::node::{Node, whole};
-use crate::problem::{Result, excerpt};
+use crate::problem::{ProblemCode, Result, excerpt};
 use crate::session::base64;
 
 /// The `columns` × `rows` ids in `holder`, stored as `settings` says.
@@ -18,13 +18,15 @@ pub fn read(settings: &Node, holder: &Node, columns: u32, rows: u32) -> Result<V
         (_, Some(_), Some(other)) => Err(format!("the encoding {} is not csv or base64", excerpt(other))),
         (None, None, _) => Err("its data is missing".into()),
     };
-    let ids = ids.map_err(|cause| holder.problem(cause))?;
+    let ids = ids.map_err(|cause| holder.problem(cause).coded(ProblemCode::LayerData))?;
     let size = format!("{columns} x {rows} takes {expected}");
     match ids.len() {
-        found if found < expected => {
-            Err(holder.problem(format!("the data is short: it has {found} cells, and {size}")))
-        }
-        found if found > expected => Err(holder.problem(format!("the data runs past its declared size: {size} cells"))),
+        found if found < expected => Err(holder
+            .problem(format!("the data is short: it has {found} cells, and {size}"))
+            .coded(ProblemCode::LayerData)),
+        found if found > expected => Err(holder
+            .problem(format!("the data runs past its declared size: {size} cells"))
+            .coded(ProblemCode::LayerData)),
         _ => Ok(ids),
     }
 }

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::node::Node;
 use crate::limits;
-use crate::problem::{Result, excerpt};
+use crate::problem::{ProblemCode, Result, excerpt};
 use crate::text::Text;
 
 /// The member that only an LDtk project has.
@@ -37,7 +37,9 @@ pub fn parse(file: &Text) -> Result<Node<'_>> {
     let offset = file.offset_of(content);
     if !content.starts_with('{') {
         let start = excerpt(content.lines().next().unwrap_or(""));
-        return Err(file.problem(offset, format!("this is neither XML nor a JSON object: it starts with {start}")));
+        return Err(file
+            .problem(offset, format!("this is neither XML nor a JSON object: it starts with {start}"))
+            .coded(ProblemCode::NotAMap));
     }
     let mut input = serde_json::Deserializer::from_str(content);
     let mut root = Node::new(file, offset, String::new(), false);

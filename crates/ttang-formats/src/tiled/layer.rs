@@ -8,7 +8,7 @@ use super::node::Node;
 use super::object::{self, Space, pair, times};
 use super::{cells, properties, tileset};
 use crate::document::ID_BITS;
-use crate::problem::{Problem, Result};
+use crate::problem::{Problem, ProblemCode, Result};
 use crate::{Chunk, Group, Layer, LayerKind, Tileset};
 
 /// How far a cell may be from the origin, in cells.
@@ -129,7 +129,7 @@ fn check(map: &MapReader, holder: &Node, chunk: &Chunk) -> Result<()> {
     for ((column, row), &cell) in chunk.area.positions().zip(&chunk.cells).filter(|&(_, &cell)| cell != 0) {
         map.check_cell(cell).map_err(|cause| Problem {
             cell: Some([column, row]),
-            ..holder.problem(format!("cell ({column}, {row}): {cause}"))
+            ..holder.problem(format!("cell ({column}, {row}): {cause}")).coded(ProblemCode::UnknownTile)
         })?;
     }
     Ok(())

@@ -10,7 +10,7 @@ use super::node::Node;
 use super::object::{Draft, Space, pair};
 use super::{layer, properties, tileset};
 use crate::document::{ID_BITS, locate};
-use crate::problem::Result;
+use crate::problem::{ProblemCode, Result};
 use crate::session::Session;
 use crate::{Document, Layer, LayerKind, Tileset, limits, resolve};
 
@@ -167,14 +167,18 @@ impl MapReader<'_, '_> {
 fn refuse_other_kinds(root: &Node) -> Result<()> {
     let is_world = !root.is_xml && (root.child("maps").is_some() || root.child("patterns").is_some());
     match root.kind() {
-        _ if is_world => Err(root.problem("Tiled worlds are not supported; open one of this world's maps")),
+        _ if is_world => Err(root
+            .problem("Tiled worlds are not supported; open one of this world's maps")
+            .coded(ProblemCode::NotAMap)),
         Some("map") => Ok(()),
         None if root.child("layers").is_some() && root.get("tilewidth").is_some() => Ok(()),
         Some(kind @ ("tileset" | "template")) => {
-            Err(root.problem(format!("this is a {kind}; open a map that uses it")))
+            Err(root.problem(format!("this is a {kind}; open a map that uses it")).coded(ProblemCode::NotAMap))
         }
-        _ if root.get("format") == Some("ttang-level") => Err(root.problem("this is a ttang level, not a tile map")),
-        _ => Err(root.problem("this is not a Tiled map or an LDtk project")),
+        _ if root.get("format") == Some("ttang-level") => {
+            Err(root.problem("this is a ttang level, not a tile map").coded(ProblemCode::NotAMap))
+        }
+        _ => Err(root.problem("this is not a Tiled map or an LDtk project").coded(ProblemCode::NotAMap)),
     }
 }
 
@@ -192,7 +196,9 @@ fn config(root: &Node) -> Result<MapConfig> {
         }
         Some(other) => {
             let supported = "orthogonal, isometric, staggered and hexagonal are";
-            return Err(root.problem(format!("the orientation \"{other}\" is not supported; {supported}")));
+            return Err(root
+                .problem(format!("the orientation \"{other}\" is not supported; {supported}"))
+                .coded(ProblemCode::Unsupported));
         }
         None => return Err(root.problem("orientation is missing")),
     };

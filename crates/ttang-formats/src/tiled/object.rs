@@ -10,7 +10,7 @@ use super::map::MapReader;
 use super::node::{Node, flag};
 use super::{properties, tileset};
 use crate::document::{ID_BITS, locate};
-use crate::problem::{Result, excerpt};
+use crate::problem::{ProblemCode, Result, excerpt};
 use crate::session::Session;
 use crate::{Object, Properties, Shape, limits, resolve};
 
@@ -38,7 +38,9 @@ pub fn read(map: &mut MapReader, node: &Node, space: Space) -> Result<(Object, O
     let mut draft = inherited(map, node, &mut Vec::new())?;
     draft.apply(map.session, node)?;
     let Some(mut cell) = draft.object.tile else { return Ok((draft.place(space), None)) };
-    map.check_cell(cell).map_err(|cause| node.problem(format!("object {}: {cause}", draft.object.id)))?;
+    map.check_cell(cell).map_err(|cause| {
+        node.problem(format!("object {}: {cause}", draft.object.id)).coded(ProblemCode::UnknownTile)
+    })?;
     let Some((tileset, number)) = locate(&map.tilesets, cell) else { return Ok((draft.place(space), None)) };
 
     let mut object = draft.object;
@@ -136,7 +138,9 @@ fn template(map: &mut MapReader, namer: &Node, name: &str, trail: &mut Vec<Strin
     if let Some(cell) = draft.object.tile.filter(|_| node.get("gid").is_some()) {
         let reference = root.child("tileset").ok_or_else(|| node.problem("the template has a tile and no tileset"))?;
         let number = (cell & ID_BITS).checked_sub(reference.count("firstgid")?.unwrap_or(1));
-        let number = number.ok_or_else(|| node.problem(format!("tile id {} is in no tileset", cell & ID_BITS)))?;
+        let number = number.ok_or_else(|| {
+            node.problem(format!("tile id {} is in no tileset", cell & ID_BITS)).coded(ProblemCode::UnknownTile)
+        })?;
         draft.object.tile = Some(cell & !ID_BITS | map.id_in(reference, number)?);
     }
     Ok(draft)

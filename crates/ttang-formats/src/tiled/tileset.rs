@@ -7,7 +7,7 @@ use ttang::geometry::{PixelRect, Vec2};
 use super::node::{Node, whole};
 use super::object::{self, Space};
 use super::properties;
-use crate::problem::Result;
+use crate::problem::{ProblemCode, Result};
 use crate::session::Session;
 use crate::{Frame, Properties, Sheet, Tile, TileImage, Tileset, limits, resolve};
 
@@ -134,12 +134,14 @@ fn sheet(session: &mut Session, node: &Node, image: TileImage) -> Result<Option<
         return Ok(None);
     }
     if u64::from(columns) * u64::from(rows) > limits::TILES {
-        return Err(node.problem(format!("{columns} x {rows} tiles pass the limit of {}", limits::TILES)));
+        return Err(node
+            .problem(format!("{columns} x {rows} tiles pass the limit of {}", limits::TILES))
+            .coded(ProblemCode::Limit));
     }
     if let Some(saved) = node.count("columns")?.filter(|&saved| saved != 0 && saved != columns) {
         let change =
             format!("it was saved with {saved} columns and its picture now has {columns}, so its tiles have moved");
-        session.warn(node.problem(change).within("tileset", &node.text("name")));
+        session.warn(node.problem(change).coded(ProblemCode::TilesetResized).within("tileset", &node.text("name")));
     }
     Ok(Some(Sheet { picture: image.picture, tile_width, tile_height, margin, spacing, columns, count: columns * rows }))
 }

@@ -7,7 +7,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::node::Node;
 use crate::limits;
-use crate::problem::Result;
+use crate::problem::{ProblemCode, Result};
 use crate::text::Text;
 
 pub fn parse(file: &Text) -> Result<Node<'_>> {
@@ -17,15 +17,19 @@ pub fn parse(file: &Text) -> Result<Node<'_>> {
     loop {
         let offset = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(|error| match error {
-            quick_xml::Error::Syntax(_) => {
-                file.problem(offset, format!("the file ends too early or is damaged: {error}"))
-            }
-            _ => file.problem(offset, format!("bad XML: {error}")),
+            quick_xml::Error::Syntax(_) => file
+                .problem(offset, format!("the file ends too early or is damaged: {error}"))
+                .coded(ProblemCode::Syntax),
+            _ => file.problem(offset, format!("bad XML: {error}")).coded(ProblemCode::Syntax),
         })?;
         let text = match event {
-            Event::Start(_) if root.is_some() => return Err(file.problem(offset, "bad XML: a second root element")),
+            Event::Start(_) if root.is_some() => {
+                return Err(file.problem(offset, "bad XML: a second root element").coded(ProblemCode::Syntax));
+            }
             Event::Start(_) if open.len() == limits::DEPTH => {
-                return Err(file.problem(offset, format!("elements nest past the limit of {}", limits::DEPTH)));
+                return Err(file
+                    .problem(offset, format!("elements nest past the limit of {}", limits::DEPTH))
+                    .coded(ProblemCode::Limit));
             }
             Event::Start(start) => {
                 open.push(element(file, offset, &start)?);
@@ -41,13 +45,15 @@ pub fn parse(file: &Text) -> Result<Node<'_>> {
             Event::Text(text) if text.contains('\r') => text.xml10_content(),
             Event::Text(text) => text.into_inner(),
             Event::CData(text) => text.xml10_content(),
-            Event::GeneralRef(name) => {
-                entity(&name).ok_or_else(|| file.problem(offset, format!("bad XML: unknown entity &{};", &*name)))?
-            }
+            Event::GeneralRef(name) => entity(&name).ok_or_else(|| {
+                file.problem(offset, format!("bad XML: unknown entity &{};", &*name)).coded(ProblemCode::Syntax)
+            })?,
             Event::Eof => {
                 let unclosed =
                     open.last().map_or("there is no element".into(), |node| format!("<{}> is open", node.name));
-                return root.ok_or_else(|| file.problem(offset, format!("the file ends too early: {unclosed}")));
+                return root.ok_or_else(|| {
+                    file.problem(offset, format!("the file ends too early: {unclosed}")).coded(ProblemCode::Syntax)
+                });
             }
             _ => continue,
         };
@@ -61,8 +67,9 @@ pub fn parse(file: &Text) -> Result<Node<'_>> {
 
 fn element<'a>(file: &'a Text, offset: usize, start: &BytesStart) -> Result<Node<'a>> {
     let mut node = Node::new(file, offset, start.name().local_name().as_ref().to_owned(), true);
-    let refuse =
-        |error: &dyn std::fmt::Display| file.problem(offset, format!("bad XML in <{}>: {error}", start.name().0));
+    let refuse = |error: &dyn std::fmt::Display| {
+        file.problem(offset, format!("bad XML in <{}>: {error}", start.name().0)).coded(ProblemCode::Syntax)
+    };
     for attribute in start.attributes() {
         let attribute = attribute.map_err(|error| refuse(&error))?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| refuse(&error))?;
