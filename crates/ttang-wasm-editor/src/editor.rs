@@ -1,5 +1,5 @@
 use ttang::editing::{Editor, Overlay, Survey};
-use ttang::geometry::{Cursor, News, Vec2};
+use ttang::geometry::{Cursor, Dirty, Vec2};
 use ttang::level::{LevelDraft, LevelImage, LevelPoint, Zone};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
@@ -76,8 +76,8 @@ impl RawEditor {
     pub fn changed_cells(&self, cursor: &mut RawCursor) -> Vec<String> {
         let grid = &self.editor.draft().grid;
         let region = match grid.changes().since(&mut cursor.0) {
-            News::Everything => grid.region(),
-            News::Regions(regions) => regions.reduce(|all, next| all.union(next)).unwrap_or_default(),
+            Dirty::Everything => grid.region(),
+            Dirty::Regions(regions) => regions.reduce(|all, next| all.union(next)).unwrap_or_default(),
         };
         give([region.x0.into(), region.y0.into()]);
         (region.y0..region.y1)

@@ -1,4 +1,4 @@
-use ttang::geometry::{CellRect, Cursor, News};
+use ttang::geometry::{CellRect, Cursor, Dirty};
 use ttang::terrain::Snapshot;
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
@@ -51,14 +51,14 @@ impl RawTerrain {
 
     pub fn watch(&self) -> RawWatcher {
         let mut cursor = Cursor::default();
-        self.0.changes().since(&mut cursor);
+        self.0.changes().edits_since(&mut cursor);
         RawWatcher(cursor)
     }
 
     pub fn news(&self, watcher: &mut RawWatcher) -> Vec<i32> {
-        match self.0.changes().since(&mut watcher.0) {
-            News::Everything => rect_numbers(self.0.mask().bounds()).to_vec(),
-            News::Regions(regions) => regions.flat_map(rect_numbers).collect(),
+        match self.0.changes().edits_since(&mut watcher.0) {
+            Dirty::Everything => rect_numbers(self.0.mask().bounds()).to_vec(),
+            Dirty::Regions(regions) => regions.flat_map(rect_numbers).collect(),
         }
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::cover::{self, Run};
 use super::{CollisionError, GridSpace, Outline, TileWall, WallRules};
-use crate::geometry::{CellRect, Cells, Cursor, News, Vec2};
+use crate::geometry::{CellRect, Cells, Cursor, Dirty, Vec2};
 use crate::grid::Cell;
 use crate::tiles::{Layer, Tile, TileMap};
 
@@ -112,12 +112,12 @@ impl Followed {
         }
         let near = area.grown(FARTHEST).blocks(self.scale, self.scale);
         match layer.changes().since(&mut self.cursor) {
-            News::Everything => {
+            Dirty::Everything => {
                 self.footprints = Footprints::default();
                 self.learn(walls, map, index, near);
                 stale.push(area);
             }
-            News::Regions(regions) => {
+            Dirty::Regions(regions) => {
                 for cells in regions.map(|cells| cells.intersection(near)).filter(|cells| !cells.is_empty()) {
                     self.learn(walls, map, index, cells);
                     let (first, reach) = (cells.scaled::<Cells>(self.scale), self.footprints.reach);

@@ -2,7 +2,7 @@ use super::cover::{Cover, Run};
 use super::fixed::Fixed;
 use super::followed::{Followed, Walls};
 use super::{CollisionError, GridSpace, WallRules};
-use crate::geometry::{CellRect, Cells, Vec2};
+use crate::geometry::{CellRect, Cells, Vec2, cheaper_whole};
 use crate::grid::{Cell, Grid, GridLayout};
 use crate::tiles::TileMap;
 
@@ -94,7 +94,7 @@ impl TileGrid {
     fn learn_edits(&mut self, map: &TileMap) -> Vec<CellRect> {
         let mut stale = Vec::new();
         self.layers.retain_mut(|followed| followed.learn_edits(&self.walls, map, self.area, &mut stale));
-        stale
+        cheaper_whole(stale.iter().copied()).map_or(stale, |whole| vec![whole])
     }
 
     /// Hands over what covers each cell of `cells`, a band at a time from the top.

@@ -1,6 +1,6 @@
 use super::quarters::Quarters;
 use super::{EditError, Survey};
-use crate::geometry::{CellRect, Cursor, News, PixelRect, Vec2};
+use crate::geometry::{CellRect, Cursor, Dirty, PixelRect, Vec2};
 use crate::grid::Grid;
 use crate::nav::Reach;
 use crate::pixels::{Image, Rgba};
@@ -74,7 +74,7 @@ impl Overlay {
         let top = |row: i32| pixel(f64::from(row) * grid.cell_size().y - view.origin.y);
         let mut area = PixelRect::sized(0, 0, view.width, view.height);
         let mut cells = grid.region();
-        if let (News::Regions(regions), true) = (survey.changes().since(&mut self.cursor), self.view == Some(view)) {
+        if let (Dirty::Regions(regions), true) = (survey.changes().since(&mut self.cursor), self.view == Some(view)) {
             let changed = regions.fold(CellRect::EMPTY, CellRect::union);
             if changed.is_empty() {
                 return Ok(None);

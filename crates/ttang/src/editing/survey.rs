@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::EditError;
-use crate::geometry::{CellRect, Cells, ChangeLog, Cursor, News, Region, Vec2};
+use crate::geometry::{CellRect, Cells, ChangeLog, Cursor, Dirty, Region, Vec2};
 use crate::grid::{Body, Grid};
 use crate::nav::{Gap, Navigator, Reach, narrow_gaps};
 
@@ -64,8 +64,8 @@ impl Survey {
         // A gap is up to a body's width across, and beyond that lie cells whose room the edit cannot have changed.
         let margin = (2.0 * radius / grid.cell_size().x.min(grid.cell_size().y)) as i32 + 3;
         match grid.changes().since(&mut cursor) {
-            News::Everything => everything = true,
-            News::Regions(regions) => {
+            Dirty::Everything => everything = true,
+            Dirty::Regions(regions) => {
                 let mut previous = Region::EMPTY;
                 for region in regions {
                     self.changes.stamp(region);

@@ -1,7 +1,7 @@
 //! Points, rectangles, shapes and the record of what changed.
 //!
 //! ```
-//! use ttang::geometry::{CellRect, Cursor, News, Shape};
+//! use ttang::geometry::{CellRect, Cursor, Dirty, Shape};
 //! use ttang::terrain::Terrain;
 //!
 //! let mut terrain = Terrain::from_mask(100, 100, &[1; 100 * 100])?;
@@ -9,7 +9,7 @@
 //! terrain.changes().since(&mut cursor);
 //!
 //! terrain.carve(&Shape::capsule((10.0, 50.0), (30.0, 50.0), 2.0))?;
-//! let News::Regions(regions) = terrain.changes().since(&mut cursor) else { unreachable!("it has looked before") };
+//! let Dirty::Regions(regions) = terrain.changes().since(&mut cursor) else { unreachable!("it has looked before") };
 //! assert_eq!(regions.collect::<Vec<_>>(), [CellRect::new(8, 48, 32, 52)]);
 //! # Ok::<(), ttang::terrain::TerrainError>(())
 //! ```
@@ -26,7 +26,8 @@ mod sets;
 mod shape;
 mod vec2;
 
-pub use changes::{ChangeLog, Cursor, News};
+pub(crate) use changes::cheaper_whole;
+pub use changes::{ChangeLog, Cursor, Dirty};
 pub use number::NumberError;
 pub(crate) use number::{Bounds, check_point};
 pub use rect::Rect;

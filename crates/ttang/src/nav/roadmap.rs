@@ -4,7 +4,7 @@ use super::clearance::{Ascent, Footprint, Lattice, Node, Trail};
 use super::components::{Components, OutOfWork, PatchId};
 use super::jps::JumpCache;
 use super::space::Space;
-use crate::geometry::{Cursor, News, Vec2};
+use crate::geometry::{Cursor, Dirty, Vec2};
 use crate::grid::Body;
 
 /// Remembered scans are dropped when they hold more than this.
@@ -89,7 +89,7 @@ impl Roadmap {
     }
 
     fn repair(&mut self, space: &Space) {
-        let News::Regions(edits) = space.changes().since(&mut self.cursor) else {
+        let Dirty::Regions(edits) = space.changes().since(&mut self.cursor) else {
             return *self = Self::new(space, self.radius);
         };
         self.lattice.epoch += 1;

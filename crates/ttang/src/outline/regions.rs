@@ -2,7 +2,7 @@ use super::draft::{Draft, Strand};
 use super::simplify::Simplifier;
 use super::source::{Lattice, Source};
 use super::{grid, terrain};
-use crate::geometry::{Cursor, News, Rect, Vec2};
+use crate::geometry::{Cursor, Dirty, Rect, Vec2};
 
 /// Outlines that follow a terrain or a grid through its edits, a region at a time.
 ///
@@ -107,13 +107,13 @@ impl Outlines {
     fn stale(&mut self, source: Source) -> Vec<RegionId> {
         let mut list = Vec::new();
         match source.changes().since(&mut self.cursor) {
-            News::Everything => {
+            Dirty::Everything => {
                 self.lattice = source.lattice();
                 let count = self.regions.len().max(self.lattice.regions.area() as usize);
                 self.regions.resize_with(count, Region::default);
                 (0..count as u32).for_each(|index| self.enlist(index, &mut list));
             }
-            News::Regions(edits) => {
+            Dirty::Regions(edits) => {
                 let lattice = self.lattice;
                 for position in edits.flat_map(|cells| lattice.touched(cells).positions()) {
                     self.enlist(lattice.index(position), &mut list);

@@ -7,7 +7,7 @@ use super::{
     CacheConfig, ChunkInfo, Compositor, Event, EventKind, Filter, Pass, Patch, Plan, RenderError, Source, Stats,
     SurfaceId, View,
 };
-use crate::geometry::{Cursor, News, PixelRect, Region, Vec2};
+use crate::geometry::{Cursor, Dirty, PixelRect, Region, Vec2};
 use crate::pixels::Premultiplied;
 
 /// Milliseconds of rest for each chunk baked ahead. Twelve frames at 60 Hz may add up to a hair under 200.
@@ -175,8 +175,8 @@ impl ChunkCache {
     fn read_changes(&mut self, source: &dyn Source) {
         let (old, new) = (self.bounds, source.bounds());
         self.bounds = new;
-        let news = source.art_changes().since(&mut self.cursor);
-        let (News::Regions(regions), true) = (news, self.store.config.enabled) else {
+        let dirty = source.art_changes().since(&mut self.cursor);
+        let (Dirty::Regions(regions), true) = (dirty, self.store.config.enabled) else {
             return self.store.clear(true);
         };
         let mut touch = |art: PixelRect| self.store.chunks.values_mut().for_each(|chunk| chunk.touch(art));

@@ -1,5 +1,5 @@
 use ttang::editing::{FindingKind, Overlay, Survey, View};
-use ttang::geometry::{CellRect, Cursor, News, Rect};
+use ttang::geometry::{CellRect, Cursor, Dirty, Rect};
 use ttang::level::{LevelPoint, Zone};
 use ttang::nav::{Gap, Navigator, Reach, narrow_gaps};
 use ttang::pixels::Image;
@@ -71,7 +71,7 @@ fn a_stroke_on_a_large_grid_is_news_only_where_it_is() {
     survey.changes().since(&mut cursor);
     editor.line(at(100, 100), at(110, 100), Brush::default()).unwrap();
     survey.update(&editor.draft().grid, at(7, 5), 4.0).unwrap();
-    let News::Regions(regions) = survey.changes().since(&mut cursor) else { panic!("everything was surveyed again") };
+    let Dirty::Regions(regions) = survey.changes().since(&mut cursor) else { panic!("everything was surveyed again") };
     assert_eq!(regions.fold(CellRect::EMPTY, CellRect::union), CellRect::new(100, 100, 111, 101));
 }
 

@@ -1,6 +1,6 @@
 //! Making, editing and measuring a grid.
 
-use ttang::geometry::{CellRect, Cursor, News, Vec2};
+use ttang::geometry::{CellRect, Cursor, Dirty, Vec2};
 use ttang::grid::{Body, Cell, Grid, GridLayout};
 
 #[test]
@@ -28,13 +28,13 @@ fn bad_input_is_refused_by_name() {
 #[test]
 fn an_edit_stamps_only_what_it_changed_and_a_refused_one_changes_nothing() {
     let (mut grid, mut cursor) = (Grid::new(130, 4, Cell::Open, GridLayout::default()).unwrap(), Cursor::default());
-    grid.changes().since(&mut cursor);
+    grid.changes().edits_since(&mut cursor);
     grid.set(63, 1, Cell::Blocked).unwrap();
     grid.set(63, 1, Cell::Blocked).unwrap();
     grid.set_rows(126, 2, &["....", ".7#."]).unwrap();
     assert!(grid.set(130, 0, Cell::Blocked).is_err() && grid.set(0, -1, Cell::Blocked).is_err());
     assert!(grid.set_rows(129, 0, &["##"]).is_err() && grid.set_rows(0, 0, &["#x"]).is_err());
-    let News::Regions(regions) = grid.changes().since(&mut cursor) else { panic!("the cursor had looked") };
+    let Dirty::Regions(regions) = grid.changes().edits_since(&mut cursor) else { panic!("the cursor had looked") };
     assert_eq!(regions.collect::<Vec<_>>(), [CellRect::sized(63, 1, 1, 1), CellRect::sized(127, 3, 2, 1)]);
     let fresh = Grid::from_cells(130, 4, grid.cells().to_vec(), grid.layout()).unwrap();
     assert!((-1..=4).all(|row| grid.wall_bits(row) == fresh.wall_bits(row)));

@@ -1,4 +1,4 @@
-use ttang::geometry::{CellRect, Cursor, News, PixelRect, Rect, Shape, Vec2};
+use ttang::geometry::{CellRect, Cursor, Dirty, PixelRect, Rect, Shape, Vec2};
 use ttang::pixels::{Image, Premultiplied};
 use ttang::render::{Pass, Source};
 use ttang::terrain::{Fill, Mask, Material, Paint, Terrain, TerrainError, Texturing};
@@ -120,7 +120,7 @@ fn reported_regions_cover_every_changed_pixel_so_a_partial_redraw_equals_a_full_
             } else {
                 random.edit(&mut terrain)
             };
-            let News::Regions(regions) = terrain.art_changes().since(&mut cursor) else {
+            let Dirty::Regions(regions) = terrain.art_changes().since(&mut cursor) else {
                 panic!("the log is the same")
             };
             for region in regions {

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use ttang::geometry::{CellRect, Cursor, News, PixelRect};
+use ttang::geometry::{CellRect, Cursor, Dirty, PixelRect};
 use ttang::pixels::Image;
 use ttang::tiles::*;
 
@@ -11,7 +11,7 @@ fn cells_hold_what_a_hash_map_holds() {
     for (seed, orientation) in orientations(4).into_iter().enumerate() {
         let mut map = map_of(MapConfig { orientation, ..MapConfig::new(8, 8) }, (0..8).map(|_| drawing("a")));
         let (mut twin, dice, mut cursor) = (HashMap::new(), &mut Dice::new(seed as u64), Cursor::default());
-        map.layers()[0].changes().since(&mut cursor);
+        map.layers()[0].changes().edits_since(&mut cursor);
         for _ in 0..40 {
             let cells: CellRect = dice.area(PixelRect::new(-60, -60, 20, 20), 70).scaled(1);
             let mut tile = || if dice.one_in(2) { Tile::EMPTY } else { any_tile(dice, !0) };
@@ -25,10 +25,10 @@ fn cells_hold_what_a_hash_map_holds() {
                 tiles.truncate(99);
                 cells.positions().zip(&tiles).for_each(|((column, row), &tile)| map.set(0, column, row, tile).unwrap());
             }
-            let News::Regions(news) = map.layers()[0].changes().since(&mut cursor) else { panic!("a new log") };
+            let Dirty::Regions(dirty) = map.layers()[0].changes().edits_since(&mut cursor) else { panic!("a new log") };
             for (cell, tile) in cells.positions().zip(tiles) {
                 let same = twin.insert(cell, tile).unwrap_or_default() == tile;
-                assert!(same || news.clone().any(|region| region.contains(cell.0, cell.1)));
+                assert!(same || dirty.clone().any(|region| region.contains(cell.0, cell.1)));
             }
         }
         for (column, row) in CellRect::new(-62, -62, 92, 92).positions() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use ttang::geometry::{CellRect, Cursor, News, PixelRect, Vec2};
+use ttang::geometry::{CellRect, Cursor, Dirty, PixelRect, Vec2};
 use ttang::pixels::{Image, Premultiplied, Rgba};
 use ttang::render::{Pass, Source};
 use ttang::tiles::*;
@@ -169,6 +169,6 @@ pub fn stamps(map: &mut TileMap, edit: impl FnOnce(&mut TileMap)) -> Vec<PixelRe
     let mut cursor = Cursor::default();
     map.art_changes().since(&mut cursor);
     edit(map);
-    let News::Regions(regions) = map.art_changes().since(&mut cursor) else { panic!("the log was replaced") };
+    let Dirty::Regions(regions) = map.art_changes().since(&mut cursor) else { panic!("the log was replaced") };
     regions.collect()
 }

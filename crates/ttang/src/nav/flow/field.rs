@@ -1,5 +1,5 @@
 use super::dijkstra::{Flood, Mark, Onward};
-use crate::geometry::{Cursor, News, Vec2};
+use crate::geometry::{Cursor, Dirty, Vec2};
 use crate::grid::Body;
 use crate::nav::clearance::{Lattice, Node, Trail};
 use crate::nav::path::length_of;
@@ -72,8 +72,8 @@ impl Field {
             return false;
         }
         let touched = match space.changes().since(&mut self.cursor) {
-            News::Everything => true,
-            News::Regions(mut edits) => edits.any(|cells| self.flood.depends_on(&roadmap.lattice, cells)),
+            Dirty::Everything => true,
+            Dirty::Regions(mut edits) => edits.any(|cells| self.flood.depends_on(&roadmap.lattice, cells)),
         };
         let seeds = self.find_sources(roadmap, space);
         let restarts = touched || seeds != self.seeds;
