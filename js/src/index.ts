@@ -1,5 +1,6 @@
 export { Clock, type ClockOptions } from "./core/clock.js";
 export { init } from "./core/engine.js";
+export { Snapshot, Watcher } from "./core/history.js";
 export type { Pixels, Point, Rect } from "./core/types.js";
 export * from "./grid/index.js";
 export * from "./level/index.js";

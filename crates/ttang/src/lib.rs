@@ -19,6 +19,7 @@ pub mod collision;
 pub mod editing;
 pub mod geometry;
 pub mod grid;
+pub mod history;
 pub mod level;
 pub mod nav;
 pub mod outline;

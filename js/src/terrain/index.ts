@@ -1,5 +1,4 @@
 export type { Edit } from "./edit.js";
-export { Snapshot, Watcher } from "./history.js";
 export type { BodySize, Hit, SpawnOptions } from "./queries.js";
 export { Terrain } from "./terrain.js";
 export type * from "./types.js";

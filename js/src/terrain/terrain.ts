@@ -1,10 +1,10 @@
 import { RawTerrain } from "../../generated/core.js";
 import { count, finite, flag, madeBy, number, optional, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { rawSnapshot, readHash, Snapshot, Watcher } from "../core/history.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import * as read from "./arguments.js";
 import { type Edit, readEdit } from "./edit.js";
-import { rawSnapshot, readHash, Snapshot, Watcher } from "./history.js";
 import { TerrainQueries } from "./queries.js";
 import type {
   ArtOptions,

@@ -1,4 +1,5 @@
 use crate::geometry::NumberError;
+use crate::history::BytesError;
 
 /// Why a terrain could not be made, edited or loaded. The terrain is left as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -33,4 +34,15 @@ pub enum TerrainError {
     Version(u8),
     #[error("the bytes are damaged or cut short")]
     Damaged,
+}
+
+impl From<BytesError> for TerrainError {
+    fn from(error: BytesError) -> Self {
+        match error {
+            BytesError::Format(name) => Self::Format(name),
+            BytesError::Version { found, .. } => Self::Version(found),
+            BytesError::Damaged => Self::Damaged,
+            BytesError::Memory => Self::Memory,
+        }
+    }
 }

@@ -1,6 +1,7 @@
 use super::mask::tiles_of;
-use super::{Mask, TerrainError, Tile, digest};
+use super::{Mask, TerrainError, Tile};
 use crate::geometry::{Bounds, CellRect, bits};
+use crate::history::digest;
 
 /// What [`Mask::generate`] makes. Features are sized by the map's height, and each amount is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -18,7 +18,6 @@
 mod art;
 mod bodies;
 mod contours;
-mod digest;
 mod edit;
 mod error;
 mod generate;

@@ -1,8 +1,9 @@
 use super::art::Art;
 use super::mask::{Tally, tiles_of};
 use super::materials::Materials;
-use super::{Edit, Mask, Terrain, TerrainError, digest};
+use super::{Edit, Mask, Terrain, TerrainError};
 use crate::geometry::{CellRect, bits};
+use crate::history::digest;
 
 /// A terrain's cells, materials and art at one moment. It shares them with the terrain, and so holds only what has
 /// changed since.

@@ -21,8 +21,9 @@ pub use texturing::Texturing;
 pub(super) use tree::{Node, Place, Tree};
 
 use self::block::{SIDE, shows, tidy};
-use super::{Mask, TerrainError, digest};
+use super::{Mask, TerrainError};
 use crate::geometry::{Bounds, CellRect, NumberError};
+use crate::history::digest;
 use crate::pixels::Image;
 
 /// The most memory that tiles may take.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use self::page::Page;
 pub(super) use self::tally::Tally;
-use super::{TerrainError, digest};
+use super::TerrainError;
 use crate::geometry::{CellRect, bits};
+use crate::history::digest;
 
 /// One bit a cell, in tiles of 64 × 64. Uniform tiles are not stored, and a clone shares every tile until it changes.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use wide::u64x2;
 
 use super::{Tile, is_shared};
 use crate::geometry::bits;
-use crate::terrain::digest;
+use crate::history::digest;
 
 /// 8 × 8 tiles, numbered row by row.
 #[derive(Clone, Debug)]

@@ -1,22 +1,19 @@
 //! Saved terrains and changes, as bytes.
-//!
-//! Both are seven magic bytes, a version byte, the contents, and a 64-bit checksum of all that.
 
-mod bytes;
 mod parts;
 
-use self::bytes::{Kind, Reader, Writer};
 use super::islands::Baseline;
 use super::materials::Materials;
 use super::{Edges, Edit, Mask, Snapshot, Terrain, TerrainError};
+use crate::history::{Kind, Reader, Writer};
 
-const SAVE: Kind = Kind { magic: b"ttang-t", name: "a saved terrain" };
-const CHANGES: Kind = Kind { magic: b"ttang-c", name: "a terrain's changes" };
+const SAVE: Kind = Kind { magic: b"ttang-t", name: "a saved terrain", newest: 1 };
+const CHANGES: Kind = Kind { magic: b"ttang-c", name: "a terrain's changes", newest: 1 };
 
 impl Terrain {
     /// The cells, materials, edges and art, for [`load`](Self::load). It fails only if memory runs out.
     pub fn save(&self) -> Result<Vec<u8>, TerrainError> {
-        let mut writer = Writer::new(&SAVE);
+        let mut writer = Writer::new(&SAVE, 1);
         let Edges { left, right, top, bottom } = self.edges;
         writer.numbers(&[self.width(), self.height(), left.into(), right.into(), top.into(), bottom.into()]);
         writer.cells((&self.mask, &self.materials), (&self.mask.blank(), &Materials::default()));
@@ -30,7 +27,7 @@ impl Terrain {
         if *origin != self.mask {
             writer.cells((origin, &Materials::default()), (&self.mask, &Materials::default()));
         }
-        writer.finish()
+        Ok(writer.finish()?)
     }
 
     /// Reads what [`save`](Self::save) wrote, in this or an earlier version.
@@ -59,7 +56,7 @@ impl Terrain {
         if snapshot.mask.bounds() != self.mask.bounds() {
             return Err(TerrainError::OtherTerrain);
         }
-        let mut writer = Writer::new(&CHANGES);
+        let mut writer = Writer::new(&CHANGES, 1);
         writer.word(snapshot.hash());
         writer.word(self.hash());
         writer.cells((&self.mask, &self.materials), (&snapshot.mask, &snapshot.materials));
@@ -70,7 +67,7 @@ impl Terrain {
             }
             _ => writer.word(0),
         }
-        writer.finish()
+        Ok(writer.finish()?)
     }
 
     /// Applies what [`changes_since`](Self::changes_since) wrote, after which the two terrains have the same hash.

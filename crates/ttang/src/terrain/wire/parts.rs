@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::bytes::{Reader, Writer};
 use crate::geometry::bits;
+use crate::history::{Reader, Writer};
 use crate::pixels::Image;
 use crate::terrain::TerrainError::{self, Damaged};
 use crate::terrain::art::{Art, Base, CLEAR, MOST_BYTES, Node, Place, Tree, check_scale};
@@ -191,7 +191,7 @@ mod tests {
 
     #[test]
     fn a_few_bytes_cannot_declare_textures_without_end() {
-        let mut writer = Writer::new(&SAVE);
+        let mut writer = Writer::new(&SAVE, 1);
         for _ in 0..17 {
             writer.numbers(&[1, 0, 0, 3, 1, 4096, 4096, 2 * 4096 * 4096 + 1]);
             writer.bytes(&[9, 9, 9, 255]);

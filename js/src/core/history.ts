@@ -1,8 +1,8 @@
 import { RawSnapshot, RawTerrain, type RawWatcher } from "../../generated/core.js";
-import { madeBy, wrongType } from "../core/check.js";
-import { engine } from "../core/engine.js";
-import { Handle } from "../core/handle.js";
-import type { Rect } from "../core/types.js";
+import { madeBy, wrongType } from "./check.js";
+import { engine } from "./engine.js";
+import { Handle } from "./handle.js";
+import type { Rect } from "./types.js";
 
 /** A terrain's cells, materials and art at one moment. It holds only what has changed since. */
 export class Snapshot extends Handle<RawSnapshot> {
