@@ -72,7 +72,8 @@ export async function pictureLand(file: File): Promise<Land> {
 
 function standing(terrain: Terrain, x: number, fromY: number): Point {
   const below = { x, y: terrain.groundHeight(x, fromY) ?? fromY };
-  return terrain.nearestFree(below.x, below.y, TANK) ?? below;
+  const center = terrain.nearestFree(below.x, below.y - TANK.height / 2, TANK);
+  return center ? { x: center.x, y: center.y + TANK.height / 2 } : below;
 }
 
 /** Two places to stand, a shot apart, near the middle. Ground is preferred to the map's floor. */

@@ -39,17 +39,27 @@ async function yard({ withArt = false } = {}) {
 
 test("queries give plain answers", async () => {
   const terrain = await yard();
-  const floor = { x: 10, y: 60, normalX: 0, normalY: -1, distance: 60, material: 0 };
-  assert.deepEqual(terrain.raycast(10, 0, 10, 1e300), floor);
-  assert.deepEqual(terrain.sweepCircle(10, 0, 10, 99, 5), { ...floor, y: 55, distance: 55 });
+  const floor = {
+    x: 10.5,
+    y: 60,
+    normalX: 0,
+    normalY: -1,
+    distance: 60,
+    column: 10,
+    row: 60,
+    material: 0,
+    surface: "cell",
+  };
+  assert.deepEqual(terrain.raycast(10.5, 0, 10.5, 1e300), floor);
+  assert.deepEqual(terrain.sweepCircle(10.5, 0, 10.5, 99, 5), { ...floor, y: 55, distance: 55 });
   assert.equal(terrain.raycast(0, 5, 199, 5), null);
   assert.deepEqual([terrain.overlapsCircle(10, 55, 5), terrain.overlapsCircle(10, 55, 6)], [false, true]);
-  assert.deepEqual([terrain.overlapsBox(0, 50, 9, 10), terrain.overlapsBox(0, 50, 9, 11)], [false, true]);
+  assert.deepEqual([terrain.overlapsRect(0, 50, 9, 10), terrain.overlapsRect(0, 50, 9, 11)], [false, true]);
   assert.deepEqual(
     [terrain.groundHeight(120), terrain.groundHeight(120, 30), terrain.groundHeight(-1)],
     [20, 60, null],
   );
-  assert.deepEqual([terrain.nearestFree(10, 70, BODY), terrain.nearestFree(10, 70, BODY, 5)], [{ x: 10, y: 60 }, null]);
+  assert.deepEqual([terrain.nearestFree(30, 70, BODY), terrain.nearestFree(30, 70, BODY, 5)], [{ x: 30, y: 56 }, null]);
   const places = terrain.spawnPlaces(BODY, { count: 5, spacing: 20, seed: Date.UTC(2030) });
   assert.equal(places.filter(({ y }) => y === 60 || y === 20).length, 5);
 });

@@ -147,7 +147,7 @@ export const EDGES = {
     },
     "Overlap that counts as touching"() {
       const floor = Terrain.fromMask(4, 4, new Uint8Array(16));
-      const overlaps = (depth) => floor.overlapsBox(1, 3 + depth, 1, 1);
+      const overlaps = (depth) => floor.overlapsRect(1, 3 + depth, 1, 1);
       assert.deepEqual([overlaps(0.9e-7), overlaps(1.1e-7)], [false, true]);
     },
     "A body's width and height": refuses(

@@ -3,6 +3,7 @@
 mod bodies;
 mod collision;
 mod grid;
+mod ground;
 mod nav;
 mod render;
 mod terrain;

@@ -24,6 +24,7 @@ pub mod level;
 pub mod nav;
 pub mod outline;
 pub mod pixels;
+pub mod query;
 pub mod render;
 pub mod terrain;
 pub mod tiles;

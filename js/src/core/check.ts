@@ -52,6 +52,14 @@ export function record<Value>(value: Value, name: string): Value {
   return value;
 }
 
+/** An object with none but the `known` keys. A key whose value is `undefined` counts as left out. */
+export function options<Value>(value: Value, name: string, known: readonly string[]): Value {
+  for (const key in record(value, name)) {
+    if (!known.includes(key) && value[key] !== undefined) throw unknownKey(key, name, known);
+  }
+  return value;
+}
+
 /** A function. */
 export function callable<Value>(value: Value, name: string): Value {
   if (typeof value !== "function") throw wrongType(value, name, "a function");
@@ -78,6 +86,28 @@ export function bytes(value: Uint8Array | Uint8ClampedArray | ArrayBuffer, name:
 /** The error for an argument that is not the `expected` kind of thing. */
 export function wrongType(value: unknown, name: string, expected: string): TypeError {
   return new TypeError(`${name} must be ${expected}, not ${describe(value)}`);
+}
+
+function unknownKey(key: string, name: string, known: readonly string[]): TypeError {
+  const distances = known.map((other) => editDistance(key.slice(0, 40).toLowerCase(), other.toLowerCase()));
+  const nearest = known[distances.indexOf(Math.min(...distances))];
+  const keys = known.join(", ");
+  return new TypeError(
+    `unknown key ${JSON.stringify(key.slice(0, 40))} in ${name}: did you mean "${nearest}"? It takes ${keys}`,
+  );
+}
+
+/** Levenshtein's distance. */
+function editDistance(first: string, second: string): number {
+  let row = Array.from({ length: second.length + 1 }, (_, index) => index);
+  for (const letter of first) {
+    const next = [row[0] + 1];
+    for (let index = 0; index < second.length; index++) {
+      next.push(Math.min(next[index] + 1, row[index + 1] + 1, row[index] + Number(letter !== second[index])));
+    }
+    row = next;
+  }
+  return row[second.length];
 }
 
 function wrongValue(value: unknown, name: string, expected: string): Error {

@@ -18,3 +18,9 @@ export interface Pixels {
   height: number;
   data: Uint8Array | Uint8ClampedArray;
 }
+
+/** The full size of an upright box. */
+export interface BoxSize {
+  width: number;
+  height: number;
+}

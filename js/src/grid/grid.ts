@@ -1,25 +1,17 @@
 import { RawGrid } from "../../generated/core.js";
 import { finite, number, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import type { Point, Rect } from "../core/types.js";
+import { sizeOf } from "../core/ground.js";
+import type { BoxSize, Point, Rect } from "../core/types.js";
 import { GridPaths } from "./paths.js";
-import {
-  type BoxSize,
-  type CellPlace,
-  type CellSymbol,
-  type Contact,
-  type GridHit,
-  type GridOptions,
-  MoveFlag,
-  type Movement,
-} from "./types.js";
+import { type CellPlace, type CellSymbol, type Contact, type GridOptions, MoveFlag, type Movement } from "./types.js";
 
 const MOST_BODIES = 2 ** 22;
 const NO_CONTACTS: readonly Contact[] = /* @__PURE__ */ Object.freeze([]);
 
 /**
- * Open, blocked and half cells laid over the world, which bodies move through. Outside is blocked. Touching a wall is
- * not overlapping it, and nothing passes between walls that touch at a corner. Every call sees every edit.
+ * Open, blocked and half cells laid over the world, which bodies move through. Outside is blocked, unless
+ * `edges` says otherwise.
  */
 export class Grid extends GridPaths {
   readonly columns: number;
@@ -100,49 +92,6 @@ export class Grid extends GridPaths {
     };
   }
 
-  /** Whether a point is on open ground, which includes its edge. */
-  isOpen(x: number, y: number): boolean {
-    return this.raw.is_open(finite(x, "x"), finite(y, "y"));
-  }
-
-  /** Whether a circle overlaps a wall. */
-  overlapsCircle(x: number, y: number, radius: number): boolean {
-    return !this.raw.fits(finite(x, "x"), finite(y, "y"), true, number(radius, "radius"), 0);
-  }
-
-  /** Whether an upright box centred at (x, y) overlaps a wall. */
-  overlapsBox(x: number, y: number, width: number, height: number): boolean {
-    return !this.raw.fits(finite(x, "x"), finite(y, "y"), false, number(width, "width"), number(height, "height"));
-  }
-
-  /** The first wall between two points, or null. */
-  raycast(x0: number, y0: number, x1: number, y1: number): GridHit | null {
-    return this.sweepCircle(x0, y0, x1, y1, 0);
-  }
-
-  /** The first wall that a circle meets on a straight way, or null. */
-  sweepCircle(x0: number, y0: number, x1: number, y1: number, radius: number): GridHit | null {
-    const size = number(radius, "radius");
-    if (!this.raw.sweep(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1"), size)) return null;
-    const hit = engine.scratch;
-    return { x: hit[0], y: hit[1], normalX: hit[2], normalY: hit[3], column: hit[4], row: hit[5], distance: hit[6] };
-  }
-
-  /** Whether nothing lies between two points. With a radius: whether that circle can go straight there. */
-  lineOfSight(x0: number, y0: number, x1: number, y1: number, radius = 0): boolean {
-    const size = number(radius, "radius");
-    return this.raw.can_sweep(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1"), size);
-  }
-
-  /** The nearest place where a circle of this radius, or a box, fits. Null if there is none `within` that distance. */
-  nearestFree(x: number, y: number, body: number | BoxSize = 0, within = Infinity): Point | null {
-    const round = typeof body !== "object" || body === null;
-    const [width, height] = round ? [number(body, "radius"), 0] : sizeOf(body);
-    if (!(number(within, "within") >= 0)) throw new RangeError(`within must not be negative, not ${within}`);
-    const found = this.raw.nearest_free(finite(x, "x"), finite(y, "y"), round, width, height, within);
-    return found ? { x: engine.scratch[0], y: engine.scratch[1] } : null;
-  }
-
   /** Moves a circle by (dx, dy), of any length, sliding it along the walls that it meets. */
   moveCircle(x: number, y: number, dx: number, dy: number, radius: number): Movement {
     const size = number(radius, "radius");
@@ -199,7 +148,12 @@ function filled(columns: number, rows: number, options: GridOptions & { fill?: C
 
 function layout(options: GridOptions): Float64Array {
   if (typeof options !== "object" || options === null) throw wrongType(options, "options", "an object");
-  const { cellWidth = 1, cellHeight = 1, origin = { x: 0, y: 0 } } = options;
+  const {
+    cellSize = 1,
+    cellWidth = number(cellSize, "cellSize"),
+    cellHeight = number(cellSize, "cellSize"),
+    origin = { x: 0, y: 0 },
+  } = options;
   const size = [number(cellWidth, "cellWidth"), number(cellHeight, "cellHeight")];
   return Float64Array.of(...size, finite(origin?.x, "origin.x"), finite(origin.y, "origin.y"));
 }
@@ -221,10 +175,6 @@ function joined(rows: readonly string[]): string {
   }
   RawGrid.check_size(longest, rows.length);
   return rows.join("\n");
-}
-
-function sizeOf(box: BoxSize): number[] {
-  return [number(box?.width, "width"), number(box.height, "height")];
 }
 
 function pairs(numbers: Float64Array, name: string): Float64Array {

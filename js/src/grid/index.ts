@@ -3,11 +3,9 @@ export { Input, type InputOptions, type SteeringOptions, steer } from "./input.j
 export { drawGrid, type GridStyle } from "./overlay.js";
 export type { CellPath, Path } from "./path.js";
 export {
-  type BoxSize,
   type CellPlace,
   type CellSymbol,
   type Contact,
-  type GridHit,
   type GridOptions,
   MoveFlag,
   type Movement,

@@ -1,10 +1,10 @@
 import type { RawGrid } from "../../generated/core.js";
 import { finite, number, whole, wrongType } from "../core/check.js";
-import { Handle } from "../core/handle.js";
+import { Ground } from "../core/ground.js";
 import { type CellPath, type Path, readCellPath, readPath } from "./path.js";
 
 /** The paths of a grid. Nothing needs preparing, and every call sees every edit before it. */
-export abstract class GridPaths extends Handle<RawGrid> {
+export abstract class GridPaths extends Ground<RawGrid> {
   /** The number of cells across. */
   abstract get columns(): number;
   /** The number of cells down. */

@@ -3,9 +3,11 @@ export type CellSymbol = "." | "#" | "7" | "9" | "3" | "1";
 
 /** Where a grid lies in the world. */
 export interface GridOptions {
-  /** In world units. Default 1. */
+  /** The side of a square cell, in world units. Default 1. */
+  cellSize?: number;
+  /** For cells that are not square. Default `cellSize`. */
   cellWidth?: number;
-  /** In world units. Default 1. */
+  /** For cells that are not square. Default `cellSize`. */
   cellHeight?: number;
   /** The top left corner of cell (0, 0). Default (0, 0). */
   origin?: { x: number; y: number };
@@ -17,23 +19,12 @@ export interface CellPlace {
   row: number;
 }
 
-/** The full size of an upright box. */
-export interface BoxSize {
-  width: number;
-  height: number;
-}
-
 /** Where a body touched a wall, the unit vector out of that wall, and its cell. The border's cells are outside. */
 export interface Contact extends CellPlace {
   x: number;
   y: number;
   normalX: number;
   normalY: number;
-}
-
-/** The first wall on a way. (x, y) is the ray's point or the circle's centre. A start in a wall has a zero normal. */
-export interface GridHit extends Contact {
-  distance: number;
 }
 
 /** What became of a move. */

@@ -1,9 +1,8 @@
 import { RawVerdict } from "../../generated/core.js";
 import * as check from "../core/check.js";
 import { engine } from "../core/engine.js";
-import type { Point, Rect } from "../core/types.js";
+import type { BoxSize, Point, Rect } from "../core/types.js";
 import { Grid } from "../grid/grid.js";
-import type { BoxSize } from "../grid/types.js";
 import { Picture } from "../render/picture.js";
 import { LevelError, type LevelErrorKind, type LevelProblem, successful } from "./error.js";
 

@@ -1,4 +1,4 @@
 export type { Edit } from "./edit.js";
-export type { BodySize, Hit, SpawnOptions } from "./queries.js";
+export type { BodySize, SpawnOptions } from "./queries.js";
 export { Terrain } from "./terrain.js";
 export type * from "./types.js";

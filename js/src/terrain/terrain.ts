@@ -8,7 +8,6 @@ import { type Edit, readEdit } from "./edit.js";
 import { TerrainQueries } from "./queries.js";
 import type {
   ArtOptions,
-  Edges,
   FillOptions,
   GenerateOptions,
   MaterialOptions,
@@ -32,6 +31,8 @@ export class Terrain extends TerrainQueries {
   readonly height: number;
   /** Pixels of art along one side of a cell. */
   readonly scale: number;
+  /** The part of the world that it covers. */
+  readonly bounds: Readonly<Rect>;
 
   /** @internal */
   constructor(raw: RawTerrain) {
@@ -41,6 +42,7 @@ export class Terrain extends TerrainQueries {
     this.width = engine.scratch[0] | 0;
     this.height = engine.scratch[1] | 0;
     this.scale = engine.scratch[2] | 0;
+    this.bounds = Object.freeze({ x: 0, y: 0, width: this.width, height: this.height });
   }
 
   /** Takes a picture as the art. A cell is solid if the picture, or else `mask`, is at least half opaque there. */
@@ -97,19 +99,6 @@ export class Terrain extends TerrainQueries {
   static load(bytes: Uint8Array | ArrayBuffer): Terrain {
     engine.ready();
     return new Terrain(RawTerrain.load(read.buffer(bytes, "bytes")));
-  }
-
-  /** Which sides have solid ground beyond them: by default only the bottom. Assign the sides to change. */
-  get edges(): Readonly<Edges> {
-    this.raw.edges();
-    const [left, right, top, bottom] = Array.from(engine.scratch.subarray(0, 4), Boolean);
-    return Object.freeze({ left, right, top, bottom });
-  }
-
-  set edges(edges: Partial<Edges>) {
-    const [old, given] = [this.edges, record(edges, "edges")];
-    const side = (name: keyof Edges) => optional(given[name], `edges.${name}`, flag) ?? old[name];
-    this.raw.set_edges(side("left"), side("right"), side("top"), side("bottom"));
   }
 
   /** The bytes that it holds. */

@@ -81,14 +81,6 @@ export interface ScorchOptions {
   middleColor?: Color;
 }
 
-/** Which sides of the map have solid ground beyond them. At the corners, left and right decide. */
-export interface Edges {
-  left: boolean;
-  right: boolean;
-  top: boolean;
-  bottom: boolean;
-}
-
 /** The bytes that a terrain holds. What it shares with snapshots is counted in full. */
 export interface TerrainMemory {
   mask: number;

@@ -14,7 +14,7 @@ const fill = { color: "#123", ...material };
 const art = { texture: pixels(2), scale: 2, edgeColor: "#fff", edgeWidth: 2, topOnly: true };
 const scorch = { start: 0.8, reach: 3, middle: 0.5, innerColor: "#000", middleColor: "#0008" };
 const swatches = [{ color: "#c8c8c8", solid: true, ...material }];
-const gridSize = { cellWidth: 2, cellHeight: 3, origin: point };
+const gridSize = { cellSize: 1, cellWidth: 2, cellHeight: 3, origin: point };
 const journey = [0.5, 0.5, 7.5, 5.5, 0.3];
 const crowd = () => Float64Array.of(0.5, 0.5, 0.6, 0.9);
 const steering = { deadZone: 0.1, fullPush: 0.8 };
@@ -37,6 +37,23 @@ const overlay = { radius: 0.3, reach: true, gridLines: true, wallOpacity: 0.5, l
 /** A call that is only ever refused, so that it has no sound form. */
 export const REFUSED = Symbol("refused");
 export const several = (...calls) => ({ several: calls });
+
+/** What every ground is asked, on one whose walls are about `unit` wide. */
+function queries(unit) {
+  const scaled = (...numbers) => numbers.map((each) => each * unit);
+  return {
+    "edges=": [{ left: true, right: true, top: true, bottom: false }],
+    isOpen: scaled(1.5, 1.5),
+    overlapsCircle: scaled(1.5, 1.5, 0.6),
+    overlapsBox: scaled(1.5, 1.5, 1, 2),
+    overlapsRect: scaled(1.5, 1.5, 1, 2),
+    raycast: scaled(...journey.slice(0, 4)),
+    sweepCircle: scaled(...journey),
+    sweepBox: scaled(...journey, 0.4),
+    lineOfSight: scaled(...journey),
+    nearestFree: several(scaled(2.5, 2.5, 0.3, 5), [...scaled(2.5, 2.5), { width: unit, height: unit }]),
+  };
+}
 
 export const FUNCTIONS = {
   init: [],
@@ -76,7 +93,6 @@ export const CLASSES = {
     ".generate": [40, 30, { seed: 3, ground: 0.5, hills: 0.5, caves: 0.5, islands: 0.5, art: { color: "#123" } }],
     ".fromTileLayer": (s) => [s.TileMap, 0, { scale: 2 }],
     ".load": (s) => [s.Terrain.save()],
-    "edges=": [{ left: true, right: true, top: true, bottom: false }],
     isSolid: [5, 25],
     materialAt: [5, 25],
     isIndestructible: [5, 25],
@@ -100,12 +116,8 @@ export const CLASSES = {
     applyChanges: (s) => [s.Terrain.changesSince(s.Snapshot)],
     save: [{ art: true }],
     clone: [{ art: false }],
-    raycast: [5, 5, 20, 30],
-    sweepCircle: [5, 5, 20, 30, 2],
-    overlapsCircle: [5, 19, 2],
-    overlapsBox: [5, 19, 2, 2],
     groundHeight: [5, 1],
-    nearestFree: several([5, 30, body, 20], [5, 30, body]),
+    ...queries(10),
     spawnPlaces: [body, { count: 3, spacing: 4, seed: 1, openSky: true }],
   },
   Snapshot: { new: [REFUSED] },
@@ -138,13 +150,7 @@ export const CLASSES = {
     cellAt: [1.5, 1.5],
     cellCenter: [1, 1],
     cellBounds: [1, 1],
-    isOpen: [1.5, 1.5],
-    overlapsCircle: [1.5, 1.5, 0.6],
-    overlapsBox: [1.5, 1.5, 1, 2],
-    raycast: journey.slice(0, 4),
-    sweepCircle: journey,
-    lineOfSight: journey,
-    nearestFree: several([2.5, 1.5, 0.3, 5], [2.5, 1.5, { width: 1, height: 1 }]),
+    ...queries(1),
     moveCircle: [0.5, 0.5, 4, 3, 0.3],
     moveBox: [0.5, 0.5, 4, 3, 0.6, 0.6],
     moveCircles: several(

@@ -1,6 +1,7 @@
 //! Prints the rows for `search` or for `edits`.
 
 use bench_paths::{AStar, Map, Query, generated, published};
+use ttang::query::Ground;
 use grid_pathfinding::PathingGrid;
 use grid_util::{Point, grid::ValueGrid};
 use harness::{Rng, Row, time};
@@ -152,7 +153,7 @@ fn time_upkeep(Map { name, mut grid, queries }: Map) {
     let (radius, middle, mut rng) = (0.9, grid.columns() as i32 / 2, Rng::with_seed(2));
     let view = CellRect::sized(middle - 22, middle - 9, 44, 18);
     let free = |grid: &Grid, (column, row)| {
-        grid.nearest_free(grid.cell_center(column, row), ttang::grid::Body::Circle(radius), 99.0)
+        grid.nearest_place(grid.cell_center(column, row), ttang::grid::Body::Circle(radius), 99.0)
             .expect("there is room")
     };
     let start = free(&grid, (view.x0, view.y0));

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use ttang::geometry::Vec2;
 use ttang::grid::{Body, Cell, Grid};
 use ttang::nav::Navigator;
+use ttang::query::Ground;
 
 /// An object that marks the start.
 pub struct Hint {
@@ -18,7 +19,7 @@ pub fn choose(grid: &Grid, hint: Option<Hint>) -> Result<(Vec2, String)> {
         if grid.is_open(place) {
             return Ok((place, format!("from the object \"{name}\"")));
         }
-        if let Some(free) = grid.nearest_free(place, Body::Circle(radius), bounds.width + bounds.height) {
+        if let Some(free) = grid.nearest_place(place, Body::Circle(radius), bounds.width + bounds.height) {
             return Ok((free, format!("the open place nearest to the object \"{name}\", which is in a wall")));
         }
     }

@@ -7,7 +7,6 @@ use ttang::terrain::{
 use ttang_wasm_support::{Outcome, give, take};
 use wasm_bindgen::prelude::*;
 
-use super::queries::hit_numbers;
 use crate::terrain::RawTerrain;
 
 #[wasm_bindgen]
@@ -110,7 +109,9 @@ impl RawTerrain {
             None => (step.bounce.is_some().into(), step.bounce),
         };
         let Projectile { position, velocity, age, flight, .. } = shell;
-        let [a, b, c, d, _, f] = hit.map_or([position.x, position.y, 0.0, 0.0, 0.0, 0.0], hit_numbers);
+        let [a, b, c, d, f] = hit.map_or([position.x, position.y, 0.0, 0.0, 0.0], |hit| {
+            [hit.position.x, hit.position.y, hit.normal.x, hit.normal.y, hit.material.into()]
+        });
         give([position.x, position.y, velocity.x, velocity.y, age, (flight as u8).into(), a, b, c, d, f]);
         Ok(event)
     }

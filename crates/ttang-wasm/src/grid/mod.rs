@@ -6,8 +6,11 @@ mod motion;
 use ttang::geometry::{CellRect, Vec2};
 use ttang::grid::{Cell, Grid, GridError, GridLayout, Movement};
 use ttang::nav::Navigator;
+use ttang::query::Edges;
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
+
+use crate::ground::Holder;
 
 #[wasm_bindgen]
 pub struct RawGrid {
@@ -15,6 +18,21 @@ pub struct RawGrid {
     pub(crate) navigator: Navigator,
     /// The latest, which the next move writes over.
     movement: Movement,
+}
+
+crate::ground::bindings!(RawGrid);
+
+impl Holder for RawGrid {
+    type Ground<'a> = Grid;
+
+    #[inline(always)]
+    fn with<R>(&self, look: impl FnOnce(&Grid) -> R) -> R {
+        look(&self.grid)
+    }
+
+    fn set_ground_edges(&mut self, edges: Edges) {
+        self.grid.set_edges(edges);
+    }
 }
 
 impl From<Grid> for RawGrid {

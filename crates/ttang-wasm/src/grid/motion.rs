@@ -4,36 +4,10 @@ use ttang_wasm_support::{Outcome, give, give_at};
 use wasm_bindgen::prelude::*;
 
 use super::RawGrid;
+use crate::ground::body;
 
-// A body crosses as `round`, and then either its radius or its width and height.
 #[wasm_bindgen]
 impl RawGrid {
-    pub fn is_open(&self, x: f64, y: f64) -> bool {
-        self.grid.is_open(Vec2::new(x, y))
-    }
-
-    pub fn fits(&self, x: f64, y: f64, round: bool, width: f64, height: f64) -> Outcome<bool> {
-        Ok(self.grid.fits(Vec2::new(x, y), body(round, width, height).checked()?))
-    }
-
-    pub fn can_sweep(&self, x0: f64, y0: f64, x1: f64, y1: f64, radius: f64) -> Outcome<bool> {
-        Ok(self.grid.can_sweep(Vec2::new(x0, y0), Vec2::new(x1, y1), Body::Circle(radius).checked()?))
-    }
-
-    pub fn sweep(&self, x0: f64, y0: f64, x1: f64, y1: f64, radius: f64) -> Outcome<bool> {
-        let hit = self.grid.sweep(Vec2::new(x0, y0), Vec2::new(x1, y1), Body::Circle(radius).checked()?);
-        if let Some(hit) = hit {
-            let (at, normal) = (hit.position, hit.normal);
-            give([at.x, at.y, normal.x, normal.y, hit.column.into(), hit.row.into(), hit.distance]);
-        }
-        Ok(hit.is_some())
-    }
-
-    pub fn nearest_free(&self, x: f64, y: f64, round: bool, width: f64, height: f64, within: f64) -> Outcome<bool> {
-        let place = self.grid.nearest_free(Vec2::new(x, y), body(round, width, height).checked()?, within);
-        Ok(place.inspect(|place| give([place.x, place.y])).is_some())
-    }
-
     // -1 if refused. A call that can throw returns several values, which costs more than most moves.
     pub fn try_move_circle(&mut self, x: f64, y: f64, dx: f64, dy: f64, radius: f64) -> i32 {
         self.move_one(Vec2::new(x, y), Vec2::new(dx, dy), Body::Circle(radius)).map_or(-1, |outcome| outcome as i32)
@@ -81,8 +55,4 @@ pub fn steer(x: f64, y: f64, dead_zone: Option<f64>, full_push: Option<f64>) {
         Steering { dead_zone: dead_zone.unwrap_or(usual.dead_zone), full_push: full_push.unwrap_or(usual.full_push) };
     let direction = steering.direction(Vec2::new(x, y));
     give([direction.x, direction.y]);
-}
-
-fn body(round: bool, width: f64, height: f64) -> Body {
-    if round { Body::Circle(width) } else { Body::Box(Vec2::new(width, height)) }
 }

@@ -11,24 +11,31 @@ use ttang::terrain::{Edges, Material, Paint, Terrain, Texture};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
+use crate::ground::Holder;
+
 #[wasm_bindgen]
 pub struct RawTerrain(pub(crate) Terrain);
 
 crate::render::drawable!(RawTerrain, 0);
+crate::ground::bindings!(RawTerrain);
+
+impl Holder for RawTerrain {
+    type Ground<'a> = Terrain;
+
+    #[inline(always)]
+    fn with<R>(&self, look: impl FnOnce(&Terrain) -> R) -> R {
+        look(&self.0)
+    }
+
+    fn set_ground_edges(&mut self, edges: Edges) {
+        self.0.set_edges(edges);
+    }
+}
 
 #[wasm_bindgen]
 impl RawTerrain {
     pub fn dimensions(&self) {
         give([self.0.width(), self.0.height(), self.0.scale()].map(f64::from));
-    }
-
-    pub fn edges(&self) {
-        let Edges { left, right, top, bottom } = self.0.edges();
-        give([left, right, top, bottom].map(f64::from));
-    }
-
-    pub fn set_edges(&mut self, left: bool, right: bool, top: bool, bottom: bool) {
-        self.0.set_edges(Edges { left, right, top, bottom });
     }
 
     pub fn memory(&self) {

@@ -4,6 +4,7 @@ use super::EditError;
 use crate::geometry::{CellRect, Cells, ChangeLog, Cursor, Dirty, Region, Vec2};
 use crate::grid::{Body, Grid};
 use crate::nav::{Gap, Navigator, Reach, narrow_gaps};
+use crate::query::Ground;
 
 /// The unit of a region of blocks.
 #[derive(Clone, Copy)]
@@ -57,7 +58,7 @@ impl Survey {
     pub fn update(&mut self, grid: &Grid, start: Vec2, radius: f64) -> Result<(), EditError> {
         // A bad start or radius is refused before anything changes.
         self.navigator.reach(grid, start, radius, CellRect::EMPTY)?;
-        let beside = grid.is_open(start).then(|| grid.nearest_free(start, Body::Circle(radius), 2.0 * radius));
+        let beside = grid.is_open(start).then(|| grid.nearest_place(start, Body::Circle(radius), 2.0 * radius));
         let start = beside.flatten().unwrap_or(start);
         let mut cursor = std::mem::take(&mut self.cursor);
         let (mut stale, mut everything) = (BlockSet::new(), radius != self.radius);
@@ -138,7 +139,7 @@ impl Survey {
             if self.reach(x - 1, y) == Reach::CutOff || self.reach(x, y - 1) == Reach::CutOff {
                 continue;
             }
-            let room = grid.nearest_free(grid.cell_center(x, y), Body::Circle(self.radius), grid.cell_size().length());
+            let room = grid.nearest_place(grid.cell_center(x, y), Body::Circle(self.radius), grid.cell_size().length());
             let Some(place) = room else { continue };
             if !places.iter().any(|&known| self.navigator.connected(grid, known, place, self.radius) == Ok(true)) {
                 places.push(place);

@@ -20,6 +20,18 @@ impl Rect {
         Self { x, y, width, height }
     }
 
+    /// The rectangle from its top left corner to its bottom right one.
+    #[inline]
+    pub fn between(min: Vec2, max: Vec2) -> Self {
+        Self::new(min.x, min.y, max.x - min.x, max.y - min.y)
+    }
+
+    /// The rectangle of this size with its centre at `center`.
+    #[inline]
+    pub fn around(center: Vec2, size: Vec2) -> Self {
+        Self::new(center.x - size.x * 0.5, center.y - size.y * 0.5, size.x, size.y)
+    }
+
     /// The top left corner.
     #[inline]
     pub fn min(self) -> Vec2 {

@@ -1,27 +1,6 @@
+use crate::geometry::Vec2;
 use crate::geometry::lanes::{doubles, lanes};
-use crate::geometry::{Bounds, NumberError, Vec2};
-
-/// The shape of something that moves on a grid. Its position is its centre.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Body {
-    /// A circle of this radius, which may be 0.
-    Circle(f64),
-    /// An upright box of this full width and height.
-    Box(Vec2),
-}
-
-impl Body {
-    /// The body itself, unless a size is negative or not finite.
-    #[inline]
-    pub fn checked(self) -> Result<Self, NumberError> {
-        let check = |name, value| Bounds::NOT_NEGATIVE.check(name, value);
-        match self {
-            Self::Circle(radius) => check("a body's radius", radius)?,
-            Self::Box(size) => check("a body's width", size.x).and(check("a body's height", size.y))?,
-        }
-        Ok(self)
-    }
-}
+use crate::query::Body;
 
 /// A body as the wall geometry treats it.
 #[derive(Clone, Copy)]
@@ -44,6 +23,10 @@ impl Shape {
             }
             _ => Self::Point,
         }
+    }
+
+    pub fn body(self) -> Body {
+        if let Self::Box(half) = self { Body::Box(half * 2.0) } else { Body::Circle(self.reach().x) }
     }
 
     /// The way to its centre from where it touches a surface with this normal.

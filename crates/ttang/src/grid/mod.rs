@@ -13,7 +13,7 @@
 //! # Ok::<(), ttang::grid::GridError>(())
 //! ```
 //!
-//! Outside the grid is blocked. Touching is not overlapping, so the edge of a wall is open and a body fits a gap
+//! Outside the grid is blocked, unless its edges are opened. Touching is not overlapping, so the edge of a wall is open and a body fits a gap
 //! exactly as wide as itself. An edge between two walls is blocked, and nothing passes between walls that touch at a
 //! corner.
 
@@ -24,6 +24,7 @@ mod flat;
 mod layout;
 mod mover;
 mod nearest;
+mod outside;
 mod overlay;
 mod point;
 mod query;
@@ -33,15 +34,15 @@ mod steering;
 mod store;
 mod wall;
 
-pub use body::Body;
 pub use cell::Cell;
 pub use error::GridError;
 pub use layout::GridLayout;
 pub use mover::{Contact, Movement};
 pub use overlay::WallEdge;
-pub use query::RayHit;
 pub use steering::Steering;
 pub use store::Grid;
+
+pub use crate::query::Body;
 
 pub(crate) use point::SPOKES;
 pub(crate) use wall::Wall;

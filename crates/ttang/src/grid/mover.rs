@@ -163,7 +163,7 @@ impl Grid {
     /// A short move that meets one surface or none needs no sweep.
     #[inline(never)]
     fn glide(&self, window: Window, from: Vec2, delta: Vec2, shape: Shape) -> Option<(Vec2, Option<Contact>)> {
-        if matches!(shape, Shape::Point) {
+        if matches!(shape, Shape::Point) || !self.is_walled() && !self.is_within(window) {
             return None;
         }
         let (hit, is_flat) = match self.cast_flat(window, from, delta, shape) {

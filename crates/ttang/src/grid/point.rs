@@ -18,7 +18,7 @@ impl Grid {
     pub(super) fn is_near_open(&self, point: Vec2, slack: f64) -> bool {
         let (place, margin) = (self.layout().world_to_cell(point), slack * self.metrics.cell_tolerance);
         let is_open = |column: f64, row: f64| {
-            let cell = self.get(column as i32, row as i32);
+            let cell = self.met(column as i32, row as i32);
             cell.open_corner().map_or(cell == Cell::Open, |(x, y)| {
                 f64::from(x) * (place.x - column - 0.5) + f64::from(y) * (place.y - row - 0.5) >= -margin
             })
@@ -58,7 +58,8 @@ impl Grid {
     /// the normal of the surface that is really there.
     pub(super) fn normal_at_seam(&self, hit: &Hit, way: Vec2, shape: Shape) -> Option<Vec2> {
         let index = self.corner_met(&self.wall(hit.column, hit.row), hit.position, shape)?;
-        let octants = self.octants(hit.column + (index & 1) as i32, hit.row + (index >> 1) as i32);
+        let octants =
+            self.octants(hit.column.saturating_add((index & 1) as i32), hit.row.saturating_add((index >> 1) as i32));
         // A corner that sticks out can meet a box's own side.
         let is_surface = !is_pinch(octants) && (octants.count_ones() >= 4 || matches!(shape, Shape::Point));
         is_surface.then(|| self.normal_at_vertex(octants, way)).filter(|normal| normal.dot(way) < 0.0)
@@ -99,7 +100,9 @@ impl Grid {
         (0..8).fold(0, |octants, octant| {
             let (x, y, sides) = SIDES[octant / 2];
             let side = sides[octant % 2];
-            octants | u8::from(self.get(column + x, row + y).wall_corners() & side == side) << octant
+            octants
+                | u8::from(self.met(column.saturating_add(x), row.saturating_add(y)).wall_corners() & side == side)
+                    << octant
         })
     }
 

@@ -1,43 +1,67 @@
+use super::Grid;
 use super::body::Shape;
 use super::wall::{Hit, Wall};
-use super::{Body, Grid};
-use crate::geometry::Vec2;
 use crate::geometry::scalar::greater;
+use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
+use crate::query::{self, Body, Edges, Ground, Surface};
 
-/// Where a ray or a swept body first meets a wall.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct RayHit {
-    /// The ray's point, or the body's centre, at the moment of touching.
-    pub position: Vec2,
-    /// The unit vector out of the wall, or zero if the start is already inside one.
-    pub normal: Vec2,
-    /// From the start.
-    pub distance: f64,
-    /// The wall's column, which is outside the grid for its border.
-    pub column: i32,
-    /// The wall's row.
-    pub row: i32,
-}
+/// How far a way is followed over a grid with an open edge. Past this, its squares would overflow.
+const LONGEST_OUTSIDE: f64 = 1e100;
 
-/// A point that is not finite is outside the grid, and a body with a size that is negative or not finite fits nowhere.
-impl Grid {
-    /// Whether a point is on open ground, which includes its edge.
-    #[inline]
-    pub fn is_open(&self, point: Vec2) -> bool {
-        self.is_near_open(point, 1.0)
+query::inherent_queries!(Grid);
+
+impl Ground for Grid {
+    fn bounds(&self) -> Rect {
+        self.bounds()
     }
 
-    /// Whether a body centred here overlaps no wall.
     #[inline]
-    pub fn fits(&self, center: Vec2, body: Body) -> bool {
+    fn edges(&self) -> Edges {
+        self.edges()
+    }
+
+    fn cell_size(&self) -> Vec2 {
+        self.cell_size()
+    }
+
+    fn tolerance(&self) -> f64 {
+        self.tolerance()
+    }
+
+    fn change_log(&self) -> &ChangeLog<Cells> {
+        self.changes()
+    }
+
+    fn area_of(&self, cells: CellRect) -> Rect {
+        Rect::between(self.vertex(cells.x0, cells.y0), self.vertex(cells.x1, cells.y1))
+    }
+
+    #[inline]
+    fn fits(&self, center: Vec2, body: Body) -> bool {
         body.checked().is_ok() && self.overlap(center, Shape::of(body, self.tolerance()), 1.0).is_some()
     }
 
-    /// Whether a body fits all along a straight way, ends included. If so, the mover walks it without a contact.
-    pub fn can_sweep(&self, from: Vec2, to: Vec2, body: Body) -> bool {
+    fn first_hit(&self, from: Vec2, to: Vec2, body: Body) -> Option<query::Hit> {
+        let shape = Shape::of(body, self.tolerance());
+        let valid = body.checked().is_ok() && to.is_finite();
+        let (position, normal, (column, row)) = match valid.then(|| self.overlap(from, shape, 1.0)).flatten() {
+            Some(depth) => {
+                // Halves cannot overflow.
+                let way = self.clipped(to * 0.5 - from * 0.5).0 * 2.0;
+                let hit = self.cast(from, way, shape, slack_from(depth), false)?;
+                (hit.position, hit.normal, (hit.column, hit.row))
+            }
+            None => (from, Vec2::ZERO, self.cell_around(from, shape)),
+        };
+        let surface = Surface::of_cell(self.region().contains(column, row));
+        let (normal, distance) = (normal + Vec2::ZERO, from.distance(position));
+        Some(query::Hit { position, normal, distance, column, row, material: 0, surface })
+    }
+
+    fn can_sweep(&self, from: Vec2, to: Vec2, body: Body) -> bool {
         let shape = Shape::of(body, self.tolerance());
         if body.checked().is_err() || !self.holds(from, shape) || !self.holds(to, shape) {
-            return false;
+            return !self.is_walled() && self.first_hit(from, to, body).is_none();
         }
         let half = (to - from) * 0.5;
         let window = self.window(from + half, shape.reach() + Vec2::new(half.x.abs(), half.y.abs()));
@@ -47,28 +71,27 @@ impl Grid {
                 .is_some_and(|depth| self.cast(from, to - from, shape, slack_from(depth), true).is_none())
     }
 
-    /// Whether nothing lies between two points. A line may graze a wall, but not pass between two that touch.
-    pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
-        self.can_sweep(from, to, Body::Circle(0.0))
+    fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {
+        if !(point.is_finite() && within >= 0.0) {
+            return None;
+        }
+        self.nearest_fit(point, Shape::of(body.checked().ok()?, self.tolerance()), within)
     }
+}
 
-    /// The first wall between two points.
-    pub fn raycast(&self, from: Vec2, to: Vec2) -> Option<RayHit> {
-        self.sweep(from, to, Body::Circle(0.0))
-    }
-
-    /// The first wall that a body meets on a straight way. If it does not fit at the start, or `to` is not finite, the
-    /// hit is at the start.
-    pub fn sweep(&self, from: Vec2, to: Vec2, body: Body) -> Option<RayHit> {
-        let shape = Shape::of(body, self.tolerance());
-        let valid = body.checked().is_ok() && to.is_finite();
-        let Some(depth) = valid.then(|| self.overlap(from, shape, 1.0)).flatten() else {
-            let (column, row) = self.cell_at(from);
-            return Some(RayHit { position: from, normal: Vec2::ZERO, distance: 0.0, column, row });
-        };
-        let Hit { position, normal, column, row, .. } =
-            self.cast(from, self.clipped(to - from).0, shape, slack_from(depth), false)?;
-        Some(RayHit { position, normal, distance: from.distance(position), column, row })
+impl Grid {
+    /// The cell of a wall that a body is in: the one that holds its centre, if that is wall.
+    #[cold]
+    fn cell_around(&self, center: Vec2, shape: Shape) -> (i32, i32) {
+        let mut cell = self.cell_at(center);
+        if self.is_near_open(center, 1.0) {
+            self.each_wall_near(center, shape, |wall| {
+                let is_clear = self.depth(&wall, center, shape) <= 1.0;
+                cell = if is_clear { cell } else { (wall.column, wall.row) };
+                is_clear
+            });
+        }
+        cell
     }
 
     /// Whether the body is inside the grid's border, give or take rounding.
@@ -81,15 +104,15 @@ impl Grid {
 
     /// The body's deepest overlap with a wall in tolerances, unless that is more than `slack`.
     pub(super) fn overlap(&self, center: Vec2, shape: Shape, slack: f64) -> Option<f64> {
-        if !self.holds(center, shape) {
+        if !self.holds(center, shape) && (self.is_walled() || !center.is_finite()) {
             return None;
         } else if matches!(shape, Shape::Point) {
             // On a seam a point is in neither wall, so its depth is its distance from open ground.
             return [0.5, slack].into_iter().find(|&depth| self.is_near_open(center, depth));
         }
         let mut deepest = 0.0;
-        let fits = self.each_wall_in(self.spans(center, center, shape.reach()), |column, row| {
-            deepest = greater(deepest, self.depth(&self.wall(column, row), center, shape));
+        let fits = self.each_wall_near(center, shape, |wall| {
+            deepest = greater(deepest, self.depth(&wall, center, shape));
             deepest <= slack
         });
         fits.then_some(deepest)
@@ -99,9 +122,14 @@ impl Grid {
     pub(super) fn cast(&self, from: Vec2, way: Vec2, shape: Shape, slack: f64, any: bool) -> Option<Hit> {
         let mut first = Hit::NONE;
         self.each_wall_along(from, way, shape, |column, row| {
-            self.cast_at(&self.wall(column, row), from, way, shape, slack, &mut first);
+            if !self.is_open_outside(column, row) {
+                self.cast_at(&self.wall(column, row), from, way, shape, slack, &mut first);
+            }
             if any && first.order < 1.0 { -1.0 } else { first.order }
         });
+        if !self.is_walled() {
+            self.cast_outside(from, way, shape, slack, &mut first);
+        }
         if first.order < 1.0 && !any && !matches!(shape, Shape::Circle(_)) {
             first.normal = self.normal_at_seam(&first, way, shape).unwrap_or(first.normal);
         }
@@ -123,7 +151,10 @@ impl Grid {
     #[inline]
     pub(super) fn clipped(&self, way: Vec2) -> (Vec2, f64) {
         let size = self.metrics.end - self.origin();
-        let (longest, length) = (2.0 * greater(size.x, size.y), greater(way.x.abs(), way.y.abs()));
+        let (longest, length) = (
+            if self.is_walled() { 2.0 * greater(size.x, size.y) } else { LONGEST_OUTSIDE },
+            greater(way.x.abs(), way.y.abs()),
+        );
         if length <= longest { (way, 1.0) } else { (way / length * longest, longest / length) }
     }
 }

@@ -5,6 +5,7 @@ use super::nearest::Misfits;
 use super::{Cell, GridError, GridLayout};
 use crate::geometry::bits::below;
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
+use crate::query::Edges;
 
 /// Open, blocked and half cells laid over the world. Every query reads the cells themselves, so it sees every edit.
 ///
@@ -14,7 +15,7 @@ use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
 ///
 /// let grid = Grid::from_rows(&["..#..", "..#..", "....."], GridLayout::square(32.0))?;
 /// assert!(grid.is_open(Vec2::new(64.0, 16.0))); // The edge of a wall is open.
-/// let hit = grid.raycast(Vec2::new(16.0, 16.0), Vec2::new(144.0, 16.0));
+/// let hit = grid.raycast(Vec2::new(16.0, 16.0), Vec2::new(144.0, 16.0))?;
 /// assert_eq!(hit.map(|hit| (hit.distance, hit.column)), Some((48.0, 2)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -30,6 +31,7 @@ pub struct Grid {
     pub(super) bits: Vec<u64>,
     pub(super) words_per_row: usize,
     changes: ChangeLog<Cells>,
+    edges: Edges,
     pub(super) metrics: Metrics,
     pub(super) misfits: Misfits,
 }
@@ -104,7 +106,7 @@ impl Grid {
             }
         }
         let (changes, misfits) = Default::default();
-        Ok(Self { columns, rows, layout, cells, bits, words_per_row, changes, metrics, misfits })
+        Ok(Self { columns, rows, layout, cells, bits, words_per_row, changes, edges: Edges::SOLID, metrics, misfits })
     }
 
     /// The number of cells in a grid of this size, if there can be one.
@@ -159,6 +161,17 @@ impl Grid {
         Rect::new(origin.x, origin.y, f64::from(self.columns) * cell_size.x, f64::from(self.rows) * cell_size.y)
     }
 
+    /// What bodies and rays meet outside the grid: by default, wall all round.
+    #[inline(always)]
+    pub fn edges(&self) -> Edges {
+        self.edges
+    }
+
+    /// Opens or closes the sides. Paths stay inside the grid either way.
+    pub fn set_edges(&mut self, edges: Edges) {
+        self.edges = edges;
+    }
+
     /// The overlap that still counts as touching, which absorbs rounding: 2⁻⁴⁴ of the grid's largest coordinate.
     #[inline]
     pub fn tolerance(&self) -> f64 {
@@ -179,7 +192,7 @@ impl Grid {
         self.layout.cell_to_world(Vec2::new(f64::from(column) + 0.5, f64::from(row) + 0.5))
     }
 
-    /// One cell. Outside the grid is blocked.
+    /// One cell. Outside the grid is blocked, whatever its edges.
     #[inline(always)]
     pub fn get(&self, column: i32, row: i32) -> Cell {
         self.index(column, row).map_or(Cell::Blocked, |index| self.cells[index])

@@ -48,8 +48,11 @@ pub(super) struct Face {
 impl Grid {
     #[inline(always)]
     pub(crate) fn wall(&self, column: i32, row: i32) -> Wall {
-        let (corners, min, max) =
-            (self.get(column, row).wall_corners(), self.vertex(column, row), self.vertex(column + 1, row + 1));
+        let (corners, min, max) = (
+            self.get(column, row).wall_corners(),
+            self.vertex(column, row),
+            self.vertex(column.wrapping_add(1), row.wrapping_add(1)),
+        );
         Wall { column, row, min, max, corners, slant: self.normal_of(corners) }
     }
 

@@ -8,6 +8,7 @@ use crate::geometry::Vec2;
 use crate::geometry::bits::runs;
 use crate::geometry::scalar::lesser;
 use crate::grid::Body;
+use crate::query::Ground;
 
 /// The most lattice points from which the body is slid toward the goal.
 const MOST_TRIES: usize = 32;
@@ -47,7 +48,7 @@ pub(super) struct Hunt {
 impl Approach<'_> {
     pub fn ending(&mut self) -> Result<Ending, OutOfWork> {
         let (space, body) = (self.space, Body::Circle(self.radius));
-        let nearby = space.nearest_free(self.goal, body, 2.0 * (self.radius + space.cell_size().length()));
+        let nearby = space.nearest_place(self.goal, body, 2.0 * (self.radius + space.cell_size().length()));
         if let Some(end) = nearby.filter(|&end| space.can_sweep(self.start, end, body)) {
             return Ok(Ending::InSight(end));
         }

@@ -5,6 +5,7 @@ use super::roadmap::{Roadmap, standing};
 use super::{Gap, NavError, Navigator};
 use crate::geometry::{CellRect, Rect, Vec2, check_point};
 use crate::grid::{Body, Cell, Grid};
+use crate::query::Ground;
 
 /// What one cell is to a body that starts somewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +92,7 @@ impl Navigator {
         for ((column, row), reach) in near.positions().zip(self.reach(grid, start, radius, near)?) {
             let center = grid.cell_center(column, row);
             let place =
-                (reach == Reach::Reached).then(|| grid.nearest_free(center, Body::Circle(radius), size.length()));
+                (reach == Reach::Reached).then(|| grid.nearest_place(center, Body::Circle(radius), size.length()));
             let Some(place) = place.flatten() else { continue };
             let place = grid.slid(place, inside(place) - place, radius)?;
             if inside(place).distance(place) <= 16.0 * grid.tolerance() && self.connected(grid, start, place, radius)? {

@@ -6,6 +6,7 @@ use super::jps::JumpCache;
 use super::space::Space;
 use crate::geometry::{Cursor, Dirty, Vec2};
 use crate::grid::Body;
+use crate::query::Ground;
 
 /// Remembered scans are dropped when they hold more than this.
 const MOST_JUMP_BYTES: usize = 96 << 20;
@@ -107,5 +108,5 @@ impl Roadmap {
 /// The point itself if the body fits there, or a place that differs from it only by rounding.
 #[inline(never)]
 pub(super) fn standing(space: &Space, point: Vec2, radius: f64) -> Option<Vec2> {
-    space.nearest_free(point, Body::Circle(radius), ROUNDING * space.tolerance())
+    space.nearest_place(point, Body::Circle(radius), ROUNDING * space.tolerance())
 }

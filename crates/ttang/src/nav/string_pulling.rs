@@ -2,6 +2,7 @@ use super::components::OutOfWork;
 use crate::geometry::Vec2;
 use crate::geometry::scalar::{floor, greater, lesser};
 use crate::grid::{Body, Grid};
+use crate::query::Ground;
 
 /// The most walls that one leg is swung past.
 const MOST_SWINGS: usize = 6;
@@ -129,7 +130,7 @@ impl Cord<'_> {
                 break;
             }
             let end = if share < 1.0 { place + (far - place) * share } else { far };
-            let Some(hit) = self.grid.sweep(pivot, end, Body::Circle(self.radius)) else {
+            let Some(hit) = self.grid.first_hit(pivot, end, Body::Circle(self.radius)) else {
                 return (share < 1.0).then_some(Turn { place: end, corner });
             };
             let (wall, before) = (self.grid.wall(hit.column, hit.row), share);

@@ -3,6 +3,7 @@ use super::islands::Baseline;
 use super::materials::Materials;
 use super::{Mask, TerrainError};
 use crate::geometry::{Cells, ChangeLog, Pixels};
+use crate::query::Edges;
 
 /// Destructible ground: one bit a cell, with its materials and art beside it.
 ///
@@ -18,19 +19,6 @@ pub struct Terrain {
     pub(super) baseline: Baseline,
 }
 
-/// Which sides of the map have solid ground beyond them. At the corners, left and right decide.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Edges {
-    /// All of x < 0.
-    pub left: bool,
-    /// All of x ≥ width.
-    pub right: bool,
-    /// Above the map's columns.
-    pub top: bool,
-    /// Below the map's columns. Without it, bodies fall out of the world.
-    pub bottom: bool,
-}
-
 /// The bytes that a terrain holds. What it shares with snapshots and clones is counted in full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Memory {
@@ -42,12 +30,6 @@ pub struct Memory {
     pub art: usize,
     /// The earlier cells that tell ground cut loose from ground that always floated. Only changed tiles take any.
     pub islands: usize,
-}
-
-impl Default for Edges {
-    fn default() -> Self {
-        Self { left: false, right: false, top: false, bottom: true }
-    }
 }
 
 /// A terrain with no art.
@@ -112,13 +94,7 @@ impl Terrain {
     /// Whether the cell is solid. Outside the map, [`edges`](Self::edges) decide.
     #[inline]
     pub fn is_solid(&self, x: i32, y: i32) -> bool {
-        if x as u32 >= self.width() {
-            if x < 0 { self.edges.left } else { self.edges.right }
-        } else if y as u32 >= self.height() {
-            if y < 0 { self.edges.top } else { self.edges.bottom }
-        } else {
-            self.mask.get(x, y)
-        }
+        self.solids().is_solid(x, y)
     }
 
     /// The material id of a solid cell in the map, and 0 for any other.

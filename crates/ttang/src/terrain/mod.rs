@@ -38,10 +38,12 @@ pub use contours::*;
 pub use edit::{Edit, Fill};
 pub use error::TerrainError;
 pub use generate::Landscape;
-pub use ground::{Edges, Memory, Terrain};
+pub use ground::{Memory, Terrain};
 pub use islands::*;
 pub use mask::{Mask, Tile};
 pub use materials::Material;
 pub use picture::Swatch;
 pub use query::*;
 pub use snapshot::Snapshot;
+
+pub use crate::query::{Edges, Hit};

@@ -1,7 +1,13 @@
 use ttang::geometry::{Rect, Vec2};
-use ttang::terrain::{BodySize, Edges, SpawnConfig};
+use ttang::query::Body;
+use ttang::terrain::{BodySize, Edges, SpawnConfig, Terrain};
 
 use crate::scenes::{Dice, box_overlaps, drawn, random, real, terrain};
+
+fn nearest_feet(ground: &Terrain, feet: Vec2, size: BodySize, within: f64) -> Option<Vec2> {
+    let (down, body) = (Vec2::new(0.0, size.height / 2.0), Body::Box(Vec2::new(size.width, size.height)));
+    ground.nearest_free(feet - down, body, within).unwrap().map(|center| center + down)
+}
 
 #[test]
 fn the_nearest_free_place_is_the_nearest() {
@@ -19,7 +25,7 @@ fn the_nearest_free_place_is_the_nearest() {
             .flat_map(|y| stops(feet.x, [size.width / 2.0, -size.width / 2.0]).map(move |x| Vec2::new(x, y)));
         let free = places.filter(|&place| place.distance(feet) <= 14.0 && !box_overlaps(&ground, size.at(place)));
         let expected = free.map(|place| place.distance(feet)).reduce(f64::min);
-        let found = ground.nearest_free(feet, size, 14.0).unwrap();
+        let found = nearest_feet(&ground, feet, size, 14.0);
         assert_eq!(found.is_some(), expected.is_some(), "{feet:?} {size:?}");
         if let Some((found, expected)) = found.zip(expected) {
             assert!(!box_overlaps(&ground, size.at(found)));
@@ -34,7 +40,8 @@ fn the_nearest_free_place_is_the_nearest() {
 fn a_search_with_no_limit_finds_the_only_room_or_none() {
     let mut ground = terrain(2000, 1000, |x, y| !((1900..1904).contains(&x) && (30..38).contains(&y)));
     ground.set_edges(Edges { left: true, right: true, top: true, bottom: true });
-    let find = |feet, width| ground.nearest_free(feet, BodySize { width, height: 8.0 }, f64::INFINITY).unwrap();
+    let find =
+        |feet: (f64, f64), width| nearest_feet(&ground, feet.into(), BodySize { width, height: 8.0 }, f64::INFINITY);
     assert_eq!(find((5.0, 990.0), 4.0), Some(Vec2::new(1902.0, 38.0)));
     assert_eq!(find((-1e300, 1e300), 4.0), Some(Vec2::new(1902.0, 38.0)));
     assert_eq!(find((5.0, 990.0), 4.1), None);

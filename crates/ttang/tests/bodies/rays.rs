@@ -38,9 +38,12 @@ fn rays_stop_where_trying_every_cell_does() {
             let direction = (to - from).normalized().unwrap();
             assert!((hit.distance - expected).abs() < 1e-8, "{from:?} to {to:?}: {hit:?}, not {expected}");
             assert!(hit.position.distance(from + direction * expected) < 1e-8);
-            assert!(ground.is_solid(hit.cell.0, hit.cell.1));
-            assert!(gap(hit.position, Vec2::new(hit.cell.0.into(), hit.cell.1.into())) < 1e-8);
-            assert!((hit.normal.length() - 1.0).abs() < 1e-12 && hit.normal.dot(direction) < 0.0);
+            assert!(ground.is_solid(hit.column, hit.row));
+            assert!(gap(hit.position, Vec2::new(hit.column.into(), hit.row.into())) < 1e-8);
+            assert_eq!(hit.started_inside(), !ground.is_open(from));
+            assert!(
+                hit.started_inside() || (hit.normal.length() - 1.0).abs() < 1e-12 && hit.normal.dot(direction) < 0.0
+            );
             hits += 1;
         }
     }
@@ -57,7 +60,12 @@ fn no_ray_passes_a_wall_one_cell_thick_even_through_its_corners() {
             // Ends on cell corners and centres make the ray pass exactly between cells.
             let snap = |value: f64| if round % 2 == 0 { (value * 2.0).floor() / 2.0 } else { value };
             let [from, to] = [(); 2].map(|()| dice.point(&ground, 0.0)).map(|at| Vec2::new(snap(at.x), snap(at.y)));
-            if side(from.x as i32, from.y as i32) * side(to.x as i32, to.y as i32) < 0 {
+            // A start on the corner between two of the wall's cells is on both sides of it.
+            let starts = [0.0, 1e-9].map(|back| side((from.x - back).floor() as i32, (from.y - back).floor() as i32));
+            let crosses = starts.map(|start| start * side(to.x as i32, to.y as i32));
+            let is_pinched =
+                from.x.fract() == 0.0 && from.y.fract() == 0.0 && side(from.x as i32 - 1, from.y as i32) == 0;
+            if crosses[0] < 0 && crosses[1] <= 0 && !is_pinched {
                 let far = from + (to - from) * [1.0, 1e6, 1e300][round % 3];
                 let hit = ground.raycast(from, far).unwrap().unwrap_or_else(|| panic!("{from:?} to {far:?}"));
                 assert!(hit.distance <= from.distance(to) + 1e-9, "{from:?} to {far:?}: {hit:?}");
@@ -115,7 +123,7 @@ fn normals_are_those_of_the_slope_on_the_side_that_was_hit() {
 #[test]
 fn a_ray_that_starts_in_the_ground_hits_at_once() {
     let hit = drawn("##").raycast((0.5, 0.5), (9.0, 0.5)).unwrap().unwrap();
-    assert_eq!((hit.distance, hit.normal), (0.0, Vec2::new(-1.0, 0.0)));
+    assert_eq!((hit.distance, hit.normal), (0.0, Vec2::ZERO));
 }
 
 #[test]

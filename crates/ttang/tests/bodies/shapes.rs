@@ -32,7 +32,7 @@ fn overlaps_agree_with_trying_every_cell() {
                 "{at:?} {radius}"
             );
             let rect = Rect::new(at.x, at.y, width, height);
-            assert_eq!(ground.overlaps_box(rect), Ok(box_overlaps(&ground, rect)), "{rect:?}");
+            assert_eq!(ground.overlaps_rect(rect), Ok(box_overlaps(&ground, rect)), "{rect:?}");
         }
     }
 }
@@ -42,8 +42,8 @@ fn touching_is_not_overlapping() {
     let ground = drawn("#..# #..# ####");
     assert_eq!(ground.overlaps_circle((2.0, 1.0), 1.0), Ok(false));
     assert_eq!(ground.overlaps_circle((2.0, 1.0), 1.001), Ok(true));
-    assert_eq!(ground.overlaps_box(Rect::new(1.0, 0.0, 2.0, 2.0)), Ok(false));
-    assert_eq!(ground.overlaps_box(Rect::new(1.0, 0.0, 2.0, 2.001)), Ok(true));
+    assert_eq!(ground.overlaps_rect(Rect::new(1.0, 0.0, 2.0, 2.0)), Ok(false));
+    assert_eq!(ground.overlaps_rect(Rect::new(1.0, 0.0, 2.0, 2.001)), Ok(true));
     assert_eq!(ground.sweep_circle((2.0, -9.0), (2.0, 9.0), 1.0).unwrap().unwrap().position, Vec2::new(2.0, 1.0));
 }
 
@@ -63,8 +63,8 @@ fn a_swept_circle_stops_touching_the_first_cell_in_its_way() {
             }
             assert!(path_clearance(&ground, from, end, radius) > radius - 1e-7, "{from:?} {to:?} {radius}");
             let Some(hit) = hit else { continue };
-            let cell = Vec2::new(hit.cell.0.into(), hit.cell.1.into());
-            assert!(ground.is_solid(hit.cell.0, hit.cell.1) && gap(end - hit.normal * radius, cell) < 1e-7);
+            let cell = Vec2::new(hit.column.into(), hit.row.into());
+            assert!(ground.is_solid(hit.column, hit.row) && gap(end - hit.normal * radius, cell) < 1e-7);
             assert!(hit.normal.dot(to - from) < 0.0 && (end - from).cross(to - from).abs() < 1e-6);
             assert_eq!(ground.overlaps_circle(end, radius), Ok(false));
             hits += 1;
@@ -87,8 +87,8 @@ fn shapes_and_moves_of_any_size_are_valid() {
     let ground = terrain(300, 100, |x, y| x == 150 && y > 20);
     assert_eq!(ground.overlaps_circle((0.0, -1e200), 1.1e200), Ok(true));
     assert_eq!(ground.overlaps_circle((0.0, -1e200), 0.9e200), Ok(false));
-    assert_eq!(ground.overlaps_box(Rect::new(-1e300, -1e300, f64::MAX, f64::MAX)), Ok(true));
-    assert_eq!(ground.overlaps_box(Rect::new(-1e300, 0.0, f64::MAX, 21.0)), Ok(false));
+    assert_eq!(ground.overlaps_rect(Rect::new(-1e300, -1e300, f64::MAX, f64::MAX)), Ok(true));
+    assert_eq!(ground.overlaps_rect(Rect::new(-1e300, 0.0, f64::MAX, 21.0)), Ok(false));
     let stop = |from, to, radius| ground.sweep_circle(from, to, radius).unwrap().map(|hit| hit.position);
     assert_eq!(stop((-1e300, 50.0), (1e300, 50.0), 2.0), Some(Vec2::new(148.0, 50.0)));
     assert_eq!(stop((150.5, -1e12), (150.5, f64::MAX), 1e6), Some(Vec2::new(150.5, 21.0 - 1e6)));

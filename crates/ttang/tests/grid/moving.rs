@@ -2,6 +2,7 @@
 
 use ttang::geometry::Vec2;
 use ttang::grid::{Body, Cell, Grid, GridLayout, Movement, Steering};
+use ttang::query::Ground;
 
 const BODIES: [Body; 3] = [Body::Circle(0.0), Body::Circle(0.3), Body::Box(Vec2::new(0.6, 0.4))];
 
@@ -83,7 +84,7 @@ fn a_step_of_any_length_stops_at_the_first_wall() {
     for length in [100.0, 1e9, 1e200, f64::MAX] {
         assert_eq!(step(&grid, (0.5, 0.5), (length, 0.0), Body::Circle(0.25)).position, Vec2::new(69.75, 0.5));
         assert_eq!(step(&grid, (140.5, 0.5), (-length, length), BODIES[2]).position, Vec2::new(71.3, 0.8));
-        let hit = grid.raycast(Vec2::new(0.5, 0.5), Vec2::new(length, 0.5)).unwrap();
+        let hit = grid.raycast(Vec2::new(0.5, 0.5), Vec2::new(length, 0.5)).unwrap().unwrap();
         assert_eq!((hit.position.x, hit.normal, hit.column, hit.distance), (70.0, Vec2::new(-1.0, 0.0), 70, 69.5));
     }
 }
@@ -105,7 +106,10 @@ fn a_body_stops_at_the_mouth_of_a_gap_narrower_than_itself() {
 fn nothing_slips_between_walls_that_touch_at_a_corner() {
     for drawing in [".# #.", ".3 7.", ".7 7.", ".3 3."] {
         let grid = grid(drawing);
-        assert!(grid.is_open(Vec2::new(1.0, 1.0)) && !grid.line_of_sight(Vec2::new(0.5, 0.5), Vec2::new(1.5, 1.5)));
+        assert!(
+            grid.is_open(Vec2::new(1.0, 1.0))
+                && !grid.line_of_sight(Vec2::new(0.5, 0.5), Vec2::new(1.5, 1.5), 0.0).unwrap()
+        );
         for body in [Body::Circle(0.0), Body::Circle(1e-12), Body::Circle(1e-9), Body::Box(Vec2::ZERO), BODIES[1]] {
             for length in [0.01, 0.25, 0.5, 1.0, 50.0] {
                 let end = hold(&grid, (0.5, 0.5), (length, length), body, 200);
@@ -122,7 +126,7 @@ fn a_point_may_graze_a_wall_but_not_enter_a_seam() {
     assert_eq!(step(&grid, (0.0, 1.0), (5.0, 0.0), BODIES[0]).position, Vec2::new(5.0, 1.0));
     assert_eq!(step(&grid, (0.0, 2.0), (2.0, -2.0), BODIES[0]).position, Vec2::new(2.0, 0.0));
     assert_eq!(hold(&grid, (0.0, 2.0), (0.5, 0.0), BODIES[0], 9), Vec2::new(1.0, 2.0));
-    assert_eq!(grid.raycast(Vec2::new(2.0, 0.0), Vec2::new(2.0, 4.0)).unwrap().normal, Vec2::new(0.0, -1.0));
+    assert_eq!(grid.raycast(Vec2::new(2.0, 0.0), Vec2::new(2.0, 4.0)).unwrap().unwrap().normal, Vec2::new(0.0, -1.0));
 }
 
 #[test]
@@ -131,7 +135,7 @@ fn the_very_next_move_and_ray_see_an_edit() {
     for (cell, end, hit) in [("#", 1.75, 2.0), (".", 4.75, 5.0), ("#", 1.75, 2.0)] {
         grid.set_rows(2, 0, &[cell]).unwrap();
         assert_eq!(step(&grid, (0.5, 0.5), (9.0, 0.0), Body::Circle(0.25)).position.x, end);
-        assert_eq!(grid.raycast(Vec2::new(0.5, 0.5), Vec2::new(9.0, 0.5)).unwrap().position.x, hit);
+        assert_eq!(grid.raycast(Vec2::new(0.5, 0.5), Vec2::new(9.0, 0.5)).unwrap().unwrap().position.x, hit);
     }
 }
 
@@ -183,10 +187,10 @@ fn a_stuck_body_holds_back_no_smaller_one_and_is_freed_by_an_edit() {
         assert!(is_stuck(&grid, Body::Circle(0.71)) && is_stuck(&grid, wide));
         assert!(!is_stuck(&grid, Body::Circle(0.7)) && !is_stuck(&grid, tall));
     }
-    assert_eq!(grid.nearest_free(Vec2::new(2.5, 2.5), Body::Circle(0.6), 0.1), None);
+    assert_eq!(grid.nearest_place(Vec2::new(2.5, 2.5), Body::Circle(0.6), 0.1), None);
     assert!(!is_stuck(&grid, Body::Circle(0.6)));
     grid.set(2, 2, Cell::Open).unwrap();
-    assert!(!is_stuck(&grid, wide) && grid.nearest_free(Vec2::ZERO, Body::Circle(0.71), f64::INFINITY).is_some());
+    assert!(!is_stuck(&grid, wide) && grid.nearest_place(Vec2::ZERO, Body::Circle(0.71), f64::INFINITY).is_some());
 }
 
 #[test]

@@ -4,6 +4,7 @@ use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use ttang::geometry::Vec2;
 use ttang::grid::{Body, Cell, Grid, GridLayout};
+use ttang::query::Ground;
 
 use crate::plain::Plain;
 
@@ -79,7 +80,7 @@ fn no_body_ever_overlaps_or_crosses_a_wall() {
         let (rooms, body, wanted) = (scene.plain.rooms(), scene.body, scene.place());
         // Off the lattice, so that a point does not begin where two rooms touch.
         let wanted = wanted + scene.grid.cell_size() * 0.013 + Vec2::new(0.001, 0.0);
-        let Some(mut at) = scene.grid.nearest_free(wanted, body, f64::INFINITY) else { return };
+        let Some(mut at) = scene.grid.nearest_place(wanted, body, f64::INFINITY) else { return };
         if body == Body::Circle(0.0) && at != wanted {
             return;
         }
@@ -114,7 +115,7 @@ fn sweeps_agree_with_plain_geometry_and_with_the_mover() {
             let to = from + scene.way(from);
             let Scene { grid, plain, body, .. } = &*scene;
             let story = || format!("{from:?} to {to:?}: {}", scene.story());
-            let (clear, hit) = (grid.can_sweep(from, to, *body), grid.sweep(from, to, *body));
+            let (clear, hit) = (grid.can_sweep(from, to, *body), grid.first_hit(from, to, *body));
             let (depth, is_point) = (plain.depth_along(from, to, *body), *body == Body::Circle(0.0));
             assert_eq!(clear, hit.is_none(), "{}", story());
             // A point that only touches may be on a seam, which plain polygons cannot tell.
@@ -144,7 +145,7 @@ fn a_long_sweep_at_any_angle_stops_at_the_first_wall() {
         (scene.plain, scene.grid) = (Plain::new(&grid), grid);
         for _ in 0..40 {
             let (from, to) = (scene.place(), scene.place());
-            let hit = scene.grid.sweep(from, to, scene.body);
+            let hit = scene.grid.first_hit(from, to, scene.body);
             let depth = scene.plain.depth_along(from, hit.map_or(to, |hit| hit.position), scene.body);
             let is_right = hit.map_or(depth < SLACK, |hit| hit.normal == Vec2::ZERO || depth.abs() < SLACK);
             assert!(is_right, "{from:?} to {to:?} gave {hit:?}: {}", scene.story());
@@ -160,15 +161,19 @@ fn no_free_place_is_nearer_than_the_nearest() {
             |&&place: &&Vec2| scene.plain.depth(place, body) < 1e-14 && scene.plain.nearest_floor(place).1 == 0.0;
         let free: Vec<_> = samples.iter().filter(fits).collect();
         for &wanted in samples[..12].iter().chain(&[Vec2::new(-500.0, 30.0)]) {
-            let Some(found) = scene.grid.nearest_free(wanted, body, f64::INFINITY) else {
+            let Some(found) = scene.grid.nearest_place(wanted, body, f64::INFINITY) else {
                 return assert!(free.is_empty(), "{wanted:?} found none: {}", scene.story());
             };
             let story = || format!("{wanted:?} gave {found:?}: {}", scene.story());
             assert!(scene.plain.depth(found, body) < SLACK && scene.grid.fits(found, body), "{}", story());
             let distance = found.distance(wanted);
             assert!(free.iter().all(|place| place.distance(wanted) > distance - SLACK), "{}", story());
-            assert!(scene.grid.nearest_free(wanted, body, distance).is_some(), "{}", story());
-            assert!(distance < 1e-6 || scene.grid.nearest_free(wanted, body, distance * 0.99).is_none(), "{}", story());
+            assert!(scene.grid.nearest_place(wanted, body, distance).is_some(), "{}", story());
+            assert!(
+                distance < 1e-6 || scene.grid.nearest_place(wanted, body, distance * 0.99).is_none(),
+                "{}",
+                story()
+            );
         }
     });
 }
@@ -177,7 +182,7 @@ fn no_free_place_is_nearer_than_the_nearest() {
 fn a_held_direction_always_comes_to_rest() {
     Scene::each(1500, |scene| {
         let wanted = scene.place();
-        let Some(mut at) = scene.grid.nearest_free(wanted, scene.body, f64::INFINITY) else { return };
+        let Some(mut at) = scene.grid.nearest_place(wanted, scene.body, f64::INFINITY) else { return };
         let Some(way) = scene.way(at).normalized() else { return };
         let way = way * scene.grid.cell_size().length() * 0.3;
         for _ in 0..200 {

@@ -1,6 +1,7 @@
 use ttang::geometry::{CellRect, Vec2};
 use ttang::grid::{Body, Cell, Grid, GridLayout};
 use ttang::nav::{Navigator, Path};
+use ttang::query::Ground;
 
 use crate::oracle::{Oracle, assert_walkable, clearance};
 use crate::scenes::{Dice, describe, drawn, rounds, shorter};
@@ -104,14 +105,14 @@ fn points_on_walls_and_corners_are_fair_ends() {
         let radius = dice.pick(&[0.0, 0.25, 0.5]) * shorter(&grid);
         let [from, to] = [(); 2].map(|()| {
             let point = grid.layout().cell_to_world(Vec2::new(dice.below(19).into(), dice.below(19).into()) / 2.0);
-            grid.nearest_free(point, Body::Circle(radius), f64::INFINITY).unwrap_or(point)
+            grid.nearest_place(point, Body::Circle(radius), f64::INFINITY).unwrap_or(point)
         });
         let path = Navigator::default().find_path(&grid, from, to, radius).unwrap();
         assert_walkable(&grid, &path, radius);
         // A point a little way into the open is as good a start.
         let inward = from + (dice.point(&grid) - from) * 0.01;
         if radius == 0.0
-            && grid.line_of_sight(from, inward)
+            && grid.can_sweep(from, inward, Body::POINT)
             && path.reached != Navigator::default().connected(&grid, inward, to, 0.0).unwrap()
         {
             let place = grid.layout().world_to_cell(from);

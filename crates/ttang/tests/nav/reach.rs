@@ -69,7 +69,7 @@ fn whatever_stops_a_body_between_two_rooms_is_a_narrow_gap() {
         let (widest, gaps) =
             (Oracle::new(&grid, radius).widest(from, to), narrow_gaps(&grid, radius, grid.region()).unwrap());
         assert!(
-            gaps.iter().all(|gap| gap.width() < 2.0 * radius && grid.line_of_sight(gap.middle(), gap.to)),
+            gaps.iter().all(|gap| gap.width() < 2.0 * radius && grid.line_of_sight(gap.middle(), gap.to, 0.0).unwrap()),
             "seed {seed}"
         );
         let is_listed = gaps.iter().any(|gap| (gap.width() / widest - 2.0).abs() < 1e-6);

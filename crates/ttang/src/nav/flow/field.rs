@@ -5,6 +5,7 @@ use crate::nav::clearance::{Lattice, Node, Trail};
 use crate::nav::path::length_of;
 use crate::nav::roadmap::{Roadmap, standing};
 use crate::nav::space::Space;
+use crate::query::Ground;
 
 /// A body aims at most this many lattice steps ahead. Further would give straighter lines, for dearer sweeps.
 const LOOK_AHEAD: u32 = 6;
@@ -135,7 +136,7 @@ impl Field {
     fn find_sources(&mut self, roadmap: &mut Roadmap, space: &Space) -> Vec<Seed> {
         let (body, mut seeds) = (Body::Circle(self.radius), Vec::new());
         self.sources.clear();
-        let goals = self.goals.iter().filter_map(|&goal| space.nearest_free(goal, body, f64::INFINITY));
+        let goals = self.goals.iter().filter_map(|&goal| space.nearest_place(goal, body, f64::INFINITY));
         for (number, goal) in goals.enumerate() {
             let (nearest, in_the_open) = (roadmap.lattice.nearest(goal), roadmap.lattice.is_in_the_open(space, goal));
             for node in roadmap.lattice.corners(goal).into_iter().filter(|&node| node == nearest || !in_the_open) {

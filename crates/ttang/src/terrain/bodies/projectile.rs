@@ -1,5 +1,6 @@
 use super::clock::{advanced, slices};
 use crate::geometry::{Bounds, NumberError, Rect, Vec2, check_point};
+use crate::query::{Body, Ground};
 use crate::terrain::{Area, Course, Hit, Terrain, length};
 
 /// How far short of the ground a bounce leaves a projectile, so that its next move starts in the air.
@@ -231,16 +232,15 @@ impl Projectile {
     /// counts as smaller, and so can leave.
     fn sweep(&self, terrain: &Terrain, to: Vec2) -> Option<Hit> {
         let Self { position, config: ProjectileConfig { radius, .. }, .. } = *self;
-        let hit = terrain.sweep(position, to, radius)?;
+        let hit = terrain.first_hit(position, to, Body::Circle(radius))?;
         if hit.distance > 0.0 {
             return Some(hit);
         }
         let mut radii = [1.0, 0.75, 0.5, 0.25].into_iter().map(|share| share * radius);
-        terrain.sweep(
-            position,
-            to,
-            radii.find(|&radius| terrain.cell_in_circle(position, radius).is_none()).unwrap_or(0.0),
-        )
+        let body = radii.find(|&radius| terrain.fits(position, Body::Circle(radius))).map_or(Body::POINT, Body::Circle);
+        let hit = terrain.first_hit(position, to, body)?;
+        // A buried one bounces back the way that it came.
+        Some(if hit.started_inside() { Hit { normal: -Course::new(position, to).direction(), ..hit } } else { hit })
     }
 
     /// Ends the flight at the first target on the way to `to`, if there is one.

@@ -42,12 +42,20 @@ impl Area {
     }
 
     pub fn grown(self, margin: f64) -> Self {
-        Self::new(self.min.x - margin, self.min.y - margin, self.max.x + margin, self.max.y + margin)
+        self.widened(Vec2::new(margin, margin))
+    }
+
+    pub fn widened(self, margins: Vec2) -> Self {
+        Self { min: self.min - margins, max: self.max + margins }
     }
 
     #[inline(always)]
     pub fn is_within(self, other: Self) -> bool {
         (lanes(self.min).simd_ge(lanes(other.min)) & lanes(self.max).simd_lt(lanes(other.max))).all()
+    }
+
+    pub fn holds(self, point: Vec2) -> bool {
+        Self { min: point, max: point }.is_within(self)
     }
 
     /// The point of the area, sides included, that is nearest to `point`.
@@ -143,6 +151,19 @@ impl Course {
         }
         course.anchor = course.from;
         Some(Passage { course, vertically: !(area.min.y..area.max.y).contains(&narrowed.from.y) })
+    }
+
+    /// Where a box of this half size, which the course takes into an area, first touches it: on its top or bottom if it
+    /// enters `vertically`. That is the start, if it touches there already.
+    pub fn touch(&self, area: Area, half: Vec2, vertically: bool) -> Vec2 {
+        let (low, high, Area { min, max }) = (area.min - half, area.max + half, self.area());
+        if vertically {
+            let y = limit(if self.heading.y < 0.0 { high.y } else { low.y }, min.y, max.y);
+            Vec2::new(if y == self.from.y { self.from.x } else { self.x_at(y) }, y)
+        } else {
+            let x = limit(if self.heading.x < 0.0 { high.x } else { low.x }, min.x, max.x);
+            Vec2::new(x, if x == self.from.x { self.from.y } else { self.y_at(x) })
+        }
     }
 
     /// Whether the course reaches `first` before `second`.

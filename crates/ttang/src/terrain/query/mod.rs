@@ -2,6 +2,9 @@
 
 mod beam;
 mod course;
+mod graze;
+mod ground;
+mod nearest;
 mod normal;
 mod overlap;
 mod places;
@@ -12,5 +15,4 @@ mod window;
 
 pub(super) use course::{Area, Course, length};
 pub use places::{BodySize, SpawnConfig};
-pub use raycast::Hit;
 pub(super) use solids::Solids;

@@ -4,23 +4,17 @@ use super::course::{Area, SHRINK};
 use super::solids::SLOP;
 use super::window::Window;
 use crate::geometry::scalar::{floor, limit};
-use crate::geometry::{Bounds, CellRect, NumberError, Rect, Vec2, bits, check_point};
+use crate::geometry::{CellRect, Rect, Vec2, bits};
+use crate::query::Body;
 use crate::terrain::{Terrain, Tile};
 
 impl Terrain {
-    /// Whether the box overlaps any solid cell. Touching does not count.
-    pub fn overlaps_box(&self, rect: Rect) -> Result<bool, NumberError> {
-        check_point("the box's corner", rect.min())?;
-        Bounds::NOT_NEGATIVE.check_all(&[("the box's width", rect.width), ("the box's height", rect.height)])?;
-        Ok(self.solids().overlaps(rect))
-    }
-
-    /// Whether the circle overlaps any part of a solid cell. Touching does not count.
-    #[inline]
-    pub fn overlaps_circle(&self, center: impl Into<Vec2>, radius: f64) -> Result<bool, NumberError> {
-        let center = check_point("the circle's centre", center.into())?;
-        Bounds::NOT_NEGATIVE.check("the radius", radius)?;
-        Ok(self.cell_in_circle(center, radius).is_some())
+    /// Some solid cell that the body overlaps.
+    pub(super) fn cell_in_body(&self, center: Vec2, body: Body) -> Option<(i32, i32)> {
+        match body {
+            Body::Circle(radius) => self.cell_in_circle(center, radius),
+            Body::Box(size) => self.solids().cell_in(Rect::around(center, size)),
+        }
     }
 
     /// Some solid cell that the circle overlaps.

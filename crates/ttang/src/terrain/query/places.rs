@@ -6,7 +6,7 @@ use super::course::length;
 use super::solids::{SLOP, Solids};
 use crate::geometry::bits::runs;
 use crate::geometry::scalar::{floor, limit};
-use crate::geometry::{Bounds, CellRect, NumberError, Rect, Vec2, check_point};
+use crate::geometry::{Bounds, CellRect, NumberError, Rect, Vec2};
 use crate::terrain::{Terrain, Tile};
 
 /// The size of an upright box that stands on its feet, the middle of its bottom side.
@@ -58,18 +58,6 @@ impl BodySize {
 }
 
 impl Terrain {
-    /// The nearest place to `feet` where the whole body fits, within `max_distance`, which may be infinite.
-    pub fn nearest_free(
-        &self,
-        feet: impl Into<Vec2>,
-        size: BodySize,
-        max_distance: f64,
-    ) -> Result<Option<Vec2>, NumberError> {
-        size.check()?;
-        Bounds::REACH.check("the greatest distance", max_distance)?;
-        Ok(self.solids().nearest_free(check_point("the place", feet.into())?, size, max_distance))
-    }
-
     /// Scattered places where a body is free, wholly in the map, and stands on its cells. There are fewer than asked
     /// for when no more fit.
     pub fn spawn_places(&self, config: &SpawnConfig) -> Result<Vec<Vec2>, NumberError> {

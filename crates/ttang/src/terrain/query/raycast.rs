@@ -1,70 +1,56 @@
+//! The first solid cell that a ray enters. A [`Beam`] finds the few that it may cross, and each is then tested exactly.
+
 use std::hint::select_unpredictable;
 
 use wide::f64x2;
 
 use super::beam::Beam;
 use super::course::{Area, Course, Passage, length};
+use super::graze::GRAZE;
+use super::solids::Solids;
 use super::window::Window;
 use crate::geometry::lanes::lanes;
-use crate::geometry::scalar::floor;
+use crate::geometry::scalar::{floor, lesser, ordered};
 use crate::geometry::{NumberError, Vec2, bits, check_point};
-use crate::terrain::{Mask, Terrain};
-
-/// The first contact of a ray or a moving circle with the ground.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
-    /// Where the ray, or the circle's centre, stopped.
-    pub position: Vec2,
-    /// The unit direction out of the ground. For a start inside the ground, it points back along the move.
-    pub normal: Vec2,
-    /// How far from the start the contact is.
-    pub distance: f64,
-    /// The solid cell that was met, which may be outside the map.
-    pub cell: (i32, i32),
-    /// That cell's material.
-    pub material: u8,
-}
+use crate::query::{Hit, Surface};
+use crate::terrain::Terrain;
 
 /// Where a ray enters a cell, and the side that it enters by.
-struct Entry {
-    position: Vec2,
-    cell: (i32, i32),
-    vertically: bool,
-    /// Whether the ray starts in that cell, and so enters by no side.
-    is_start: bool,
+pub(super) struct Entry {
+    pub position: Vec2,
+    pub cell: (i32, i32),
+    pub vertically: bool,
+    /// Whether the ray starts inside the ground, and so enters by no side.
+    pub is_start: bool,
+}
+
+impl Entry {
+    pub fn start(position: Vec2) -> Self {
+        Self { position, cell: (floor(position.x), floor(position.y)), vertically: false, is_start: true }
+    }
 }
 
 impl Terrain {
-    /// The first solid cell on the segment. Every cell that it crosses is visited, so it cannot pass between two that
-    /// touch at a corner. The normal is that of the ground within 3 cells, so a slope gives a slanted one.
-    ///
-    /// ```
-    /// # use ttang::terrain::Terrain;
-    /// let terrain = Terrain::from_mask(4, 1, &[0, 0, 1, 0])?;
-    /// let hit = terrain.raycast((0.5, 0.5), (1e300, 0.5))?.expect("a wall is in the way");
-    /// assert_eq!((hit.position.x, hit.cell), (2.0, (2, 0)));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[inline]
-    pub fn raycast(&self, from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<Option<Hit>, NumberError> {
-        Ok(self.trace(check_point("the ray's start", from.into())?, check_point("the ray's end", to.into())?))
-    }
-
     /// The y of the first ground at or below `from`, or `None` over a bottomless pit.
+    ///
+    /// # Errors
+    /// If the place is not finite.
     pub fn ground_height(&self, from: impl Into<Vec2>) -> Result<Option<f64>, NumberError> {
         let from = check_point("the place", from.into())?;
-        Ok(self.trace(from, Vec2::new(from.x, f64::MAX)).map(|hit| hit.position.y))
+        // Down the middle of the column, since a ray along its side would only graze it.
+        let x = from.x.floor() + 0.5;
+        Ok(self.trace(Vec2::new(x, from.y), Vec2::new(x, f64::MAX)).map(|hit| hit.position.y))
     }
 
     pub(super) fn trace(&self, from: Vec2, to: Vec2) -> Option<Hit> {
         let course = Course::new(from, to);
         let entry = if course.area().is_within(self.mask().bounds().into()) {
-            first_in_map(self.mask(), &course, false)?
+            first_in_map(self.solids(), &course, &course, false)?
         } else {
-            first_anywhere(self, &course)?
+            first_anywhere(self.solids(), &course)?
         };
         if entry.is_start {
-            return Some(self.hit(from, from, -course.direction(), entry.cell));
+            return Some(self.hit(from, from, Vec2::ZERO, entry.cell));
         }
         let back = |heading: f64| 2 * i32::from(heading < 0.0) - 1;
         let face = select_unpredictable(entry.vertically, (0, back(course.heading.y)), (back(course.heading.x), 0));
@@ -73,30 +59,46 @@ impl Terrain {
     }
 
     #[inline(always)]
-    pub(super) fn hit(&self, from: Vec2, position: Vec2, normal: Vec2, cell: (i32, i32)) -> Hit {
-        let material = self.material(cell.0, cell.1);
+    pub(super) fn hit(&self, from: Vec2, position: Vec2, normal: Vec2, (column, row): (i32, i32)) -> Hit {
+        let (material, surface) =
+            (self.material(column, row), Surface::of_cell(self.mask().bounds().contains(column, row)));
         // Adding zero turns -0 into 0, which some comparisons tell apart.
-        Hit { position, normal: normal + Vec2::ZERO, distance: length(position - from), cell, material }
+        Hit { position, normal: normal + Vec2::ZERO, distance: length(position - from), column, row, material, surface }
     }
 }
 
-/// For a course that leaves the map, or never enters it.
+/// For a ray that leaves the map, or never enters it.
 #[inline(never)]
-fn first_anywhere(terrain: &Terrain, course: &Course) -> Option<Entry> {
-    let (solids, cell) = (terrain.solids(), (floor(course.from.x), floor(course.from.y)));
-    if terrain.is_solid(cell.0, cell.1) {
-        return Some(Entry { position: course.from, cell, vertically: false, is_start: true });
+fn first_anywhere(solids: Solids, ray: &Course) -> Option<Entry> {
+    if !solids.is_open(ray.from) {
+        return Some(Entry::start(ray.from));
     }
-    let passage = course.through(solids.mask.bounds().into());
-    let mut first = passage.and_then(|passage| first_in_map(solids.mask, &passage.course, passage.vertically));
+    // A ray along the right or bottom border belongs to no cell of the map, but touches those beside it.
+    let map = Area::from(solids.mask.bounds());
+    let inward = |from: f64, to: f64, border: f64| if from == border && to == border { GRAZE / 2.0 } else { 0.0 };
+    let shift = Vec2::new(inward(ray.from.x, ray.to.x, map.max.x), inward(ray.from.y, ray.to.y, map.max.y));
+    let passage = Course::new(ray.from - shift, ray.to - shift).through(map);
+    let mut first = passage.and_then(|passage| first_in_map(solids, ray, &passage.course, passage.vertically));
     for area in solids.outside() {
-        let Some(Passage { course: inside, vertically }) = course.through(area) else { continue };
-        if first.as_ref().is_none_or(|first| course.precedes(inside.from, first.position)) {
-            first =
-                Some(Entry { position: inside.from, cell: area.cell_near(inside.from), vertically, is_start: false });
+        let Some(Passage { course: deep, vertically }) = ray.through(solids.interior(area)) else { continue };
+        let position = ray.touch(area, Vec2::ZERO, vertically);
+        if first.as_ref().is_none_or(|first| ray.precedes(deep.from, first.position)) {
+            first = Some(Entry { position, cell: area.cell_near(position), vertically, is_start: false });
         }
     }
-    first.map(|entry| Entry { is_start: false, ..entry })
+    first
+}
+
+impl Solids<'_> {
+    /// A side of the outside without its faces. The top and the bottom reach into the sides, to leave no seam.
+    fn interior(self, side: Area) -> Area {
+        let mut interior = side.grown(-GRAZE);
+        if side.min.x.is_finite() && side.max.x.is_finite() {
+            interior.min.x -= if self.edges.left { 3.0 * GRAZE } else { 0.0 };
+            interior.max.x += if self.edges.right { 3.0 * GRAZE } else { 0.0 };
+        }
+        interior
+    }
 }
 
 impl Area {
@@ -107,28 +109,32 @@ impl Area {
     }
 }
 
-/// For a course inside the map, which may have come in `vertically`.
+/// For the `course` that a ray takes inside the map, where it may have come in `vertically`.
 #[inline(always)]
-fn first_in_map(mask: &Mask, course: &Course, vertically: bool) -> Option<Entry> {
-    first_in_window(mask, course, Window::of(course.area(), mask), vertically)
+fn first_in_map(solids: Solids, ray: &Course, course: &Course, vertically: bool) -> Option<Entry> {
+    first_in_window(solids, ray, course, Window::of(course.area(), solids.mask), vertically)
 }
 
 /// The caller makes the window while the course is still in registers. Reading it back as vectors would stall.
 #[inline(never)]
-fn first_in_window(mask: &Mask, course: &Course, window: Window, vertically: bool) -> Option<Entry> {
-    let cell = Beam::new(course, 0.0, window).search(mask, |beam, x, y| {
-        let (occupied, rows) = mask.squares(x >> 6, y >> 6);
+fn first_in_window(solids: Solids, ray: &Course, course: &Course, window: Window, vertically: bool) -> Option<Entry> {
+    let (cell, is_entered) = Beam::new(course, 0.0, window).search(solids.mask, |beam, x, y| {
+        let (occupied, rows) = solids.mask.squares(x >> 6, y >> 6);
         let mut squares = occupied & beam.crossed(x, y, 3);
         while let Some((x, y)) = beam.next(&mut squares, x, y, 3) {
             let mut cells = bits::square(rows, x, y) & beam.crossed(x, y, 0);
             while let Some(cell) = beam.next(&mut cells, x, y, 0) {
-                if touches(course, cell) {
-                    return Some(cell);
+                let depth = depth_in(course, cell);
+                if depth > GRAZE || depth >= -GRAZE && solids.graze(ray, course, cell).is_some() {
+                    return Some((cell, depth > GRAZE));
                 }
             }
         }
         None
     })?;
+    if !is_entered {
+        return solids.graze(ray, course, cell);
+    }
     let (leftwards, upwards) = (course.heading.x < 0.0, course.heading.y < 0.0);
     let side = Vec2::new((cell.0 + i32::from(leftwards)).into(), (cell.1 + i32::from(upwards)).into());
     let (corner, crossings) = (f64x2::from_array([cell.0.into(), cell.1.into()]), course.crossings(side));
@@ -136,16 +142,20 @@ fn first_in_window(mask: &Mask, course: &Course, window: Window, vertically: boo
     let short = leftwards & (arrival > side.x) | !leftwards & (arrival < side.x);
     // Bit 0 is set if the course starts in the cell's column, and bit 1 if in its row.
     let starts = (corner.simd_le(lanes(course.from)) & lanes(course.from).simd_lt(corner + f64x2::ONE)).to_bitmask();
+    if starts == 3 {
+        return Some(solids.enter_at_start(ray, course.from, cell));
+    }
     let vertically = !short & (vertically | (starts < 2));
     let along =
         bytemuck::cast::<_, f64x2>([u64::from(vertically).wrapping_neg(), u64::from(vertically).wrapping_sub(1)]);
     let position = along & crossings.fast_max(corner).fast_min(corner + f64x2::ONE) | !along & lanes(side);
-    Some(Entry { position: bytemuck::cast(position), cell, vertically, is_start: starts == 3 })
+    Some(Entry { position: bytemuck::cast(position), cell, vertically, is_start: false })
 }
 
-/// Whether the course touches a cell of its own box. Passing exactly through a corner touches all the cells there.
+/// How far the course reaches into a cell of its own box: 0 if it only touches, and less if it passes by.
 #[inline(always)]
-fn touches(course: &Course, (x, y): (i32, i32)) -> bool {
-    let (upper, lower, left) = (course.x_at(y.into()), course.x_at(f64::from(y + 1)), f64::from(x));
-    ((upper >= left) | (lower >= left)) & ((upper <= left + 1.0) | (lower <= left + 1.0))
+fn depth_in(course: &Course, (x, y): (i32, i32)) -> f64 {
+    let (Area { min, max }, left, top) = (course.area(), f64::from(x), f64::from(y));
+    let (least, most) = ordered(course.x_at(top), course.x_at(top + 1.0));
+    lesser(lesser(most - left, left + 1.0 - least), lesser(max.y - top, top + 1.0 - min.y))
 }

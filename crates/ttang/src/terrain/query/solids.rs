@@ -4,11 +4,14 @@ use wide::f64x2;
 
 use super::course::Area;
 use crate::geometry::lanes::{doubles, floors, lanes};
-use crate::geometry::{CellRect, Rect, bits};
+use crate::geometry::{CellRect, Cells, Rect, bits};
 use crate::terrain::{Edges, Mask, Terrain, Tile};
 
 /// An overlap no deeper than this is rounding, and counts as touching.
 pub(super) const SLOP: f64 = 1e-7;
+
+/// A body smaller than this moves as a point.
+pub(super) const POINT: f64 = 1e-5;
 
 /// A mask together with the rule for what lies outside it.
 #[derive(Clone, Copy)]
@@ -18,6 +21,7 @@ pub(crate) struct Solids<'a> {
 }
 
 impl Terrain {
+    #[inline]
     pub(in crate::terrain) fn solids(&self) -> Solids<'_> {
         Solids { mask: self.mask(), edges: self.edges() }
     }
@@ -26,15 +30,13 @@ impl Terrain {
 impl Solids<'_> {
     /// The solid parts of the outside.
     pub fn outside(self) -> impl Iterator<Item = Area> {
-        const FAR: f64 = f64::INFINITY;
-        let size = Area::from(self.mask.bounds()).max;
-        (0..4).filter_map(move |side| match side {
-            0 if self.edges.left => Some(Area::new(-FAR, -FAR, 0.0, FAR)),
-            1 if self.edges.right => Some(Area::new(size.x, -FAR, FAR, FAR)),
-            2 if self.edges.top => Some(Area::new(0.0, -FAR, size.x, 0.0)),
-            3 if self.edges.bottom => Some(Area::new(0.0, size.y, size.x, FAR)),
-            _ => None,
-        })
+        let Area { min, max } = self.mask.bounds().into();
+        self.edges.walls(min, max).map(|[min, max]| Area { min, max })
+    }
+
+    #[inline]
+    pub fn is_solid(self, x: i32, y: i32) -> bool {
+        self.edges.at(self.mask.bounds(), x, y).unwrap_or_else(|| self.mask.get(x, y))
     }
 
     /// The cells that a box overlaps, at least one. The ring of cells round the map stands for all beyond it.
@@ -69,6 +71,25 @@ impl Solids<'_> {
             let wanted = bits::run(cells.x0 - 64 * tx, cells.x1 - 64 * tx);
             self.stacked(tx, cells.y0..cells.y1, wanted) != 0
         })
+    }
+
+    /// Whether all of the cells are solid.
+    pub fn all(self, cells: CellRect) -> bool {
+        let is_full = |(tx, ty): (i32, i32)| {
+            let part = cells.intersection(CellRect::sized(64 * tx, 64 * ty, 64, 64));
+            let wanted = bits::run(0, part.x1 - part.x0);
+            let is_in_map = part.intersection(self.mask.bounds()) == part;
+            is_in_map && matches!(self.mask.tile(tx, ty), Tile::Full)
+                || (part.y0..part.y1).all(|y| self.word(part.x0, y) & wanted == wanted)
+        };
+        cells.blocks::<Cells>(64, 64).positions().all(is_full)
+    }
+
+    /// The first solid cell that a box overlaps, row by row.
+    pub fn cell_in(self, rect: Rect) -> Option<(i32, i32)> {
+        let cells = Some(self.cells_under(rect)).filter(|&cells| self.any(cells))?;
+        let y = (cells.y0..cells.y1).find(|&y| self.any(CellRect::new(cells.x0, y, cells.x1, y + 1)))?;
+        Some(((cells.x0..cells.x1).find(|&x| self.is_solid(x, y))?, y))
     }
 
     /// Which of the `wanted` columns from 64 `tx` have a solid cell in any of the rows.

@@ -1,0 +1,209 @@
+use super::{Body, Edges, Hit};
+use crate::geometry::{Bounds, CellRect, Cells, ChangeLog, NumberError, Rect, Vec2, check_point};
+
+/// Something that bodies collide with: a terrain, a grid or a tile collider.
+///
+/// A ground supplies its measures and four kernels: [`fits`](Self::fits), [`first_hit`](Self::first_hit),
+/// [`can_sweep`](Self::can_sweep) and [`nearest_place`](Self::nearest_place). Kernels take numbers on trust. Given one
+/// that is not finite, or a negative size, they do not panic, but their answer means nothing. The other methods check
+/// their numbers first, and are the ones for games to call.
+pub trait Ground {
+    /// The part of the world that it covers.
+    fn bounds(&self) -> Rect;
+
+    /// What lies outside the bounds.
+    fn edges(&self) -> Edges;
+
+    /// The width and height of a cell.
+    fn cell_size(&self) -> Vec2;
+
+    /// The overlap that still counts as touching, which absorbs rounding.
+    fn tolerance(&self) -> f64;
+
+    /// The cells that edits changed. A change of [`edges`](Self::edges) is not in it.
+    fn change_log(&self) -> &ChangeLog<Cells>;
+
+    /// The part of the world in which an edit of these cells can change a wall.
+    fn area_of(&self, cells: CellRect) -> Rect;
+
+    /// Whether a body centred here overlaps no wall.
+    fn fits(&self, center: Vec2, body: Body) -> bool;
+
+    /// The first wall that a body meets on a straight way. If it does not fit at the start, the hit is there.
+    fn first_hit(&self, from: Vec2, to: Vec2, body: Body) -> Option<Hit>;
+
+    /// Whether a body fits all along a straight way, ends included. If so, the mover walks it without a contact.
+    fn can_sweep(&self, from: Vec2, to: Vec2, body: Body) -> bool {
+        self.first_hit(from, to, body).is_none()
+    }
+
+    /// The nearest place no further than `within` where a body fits, which is `point` itself if it fits there.
+    fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2>;
+
+    /// Whether a point is on open ground, which includes a wall's face. A point that is not finite is not.
+    #[inline]
+    fn is_open(&self, point: impl Into<Vec2>) -> bool
+    where
+        Self: Sized,
+    {
+        let point = point.into();
+        point.is_finite() && self.fits(point, Body::POINT)
+    }
+
+    /// Whether a body centred here overlaps a wall.
+    ///
+    /// # Errors
+    /// If a number is not finite, or a size is negative.
+    #[inline]
+    fn overlaps(&self, center: Vec2, body: Body) -> Result<bool, NumberError> {
+        Ok(!self.fits(check_point("the centre", center)?, body.checked()?))
+    }
+
+    /// The first wall that a body meets on a straight way, of any length.
+    ///
+    /// # Errors
+    /// If a number is not finite, or a size is negative.
+    #[inline]
+    fn sweep(&self, from: Vec2, to: Vec2, body: Body) -> Result<Option<Hit>, NumberError> {
+        Ok(self.first_hit(check_point("the start", from)?, check_point("the end", to)?, body.checked()?))
+    }
+
+    /// The first wall between two points. A ray may graze a wall, but not pass between two that touch.
+    ///
+    /// # Errors
+    /// If an end is not finite.
+    #[inline]
+    fn raycast(&self, from: impl Into<Vec2>, to: impl Into<Vec2>) -> Result<Option<Hit>, NumberError>
+    where
+        Self: Sized,
+    {
+        let (from, to) = (check_point("the ray's start", from.into())?, check_point("the ray's end", to.into())?);
+        Ok(self.first_hit(from, to, Body::POINT))
+    }
+
+    /// Whether a circle, which may have a radius of 0, can go straight from one point to the other.
+    ///
+    /// # Errors
+    /// If a number is not finite, or the radius is negative.
+    #[inline]
+    fn line_of_sight(&self, from: impl Into<Vec2>, to: impl Into<Vec2>, radius: f64) -> Result<bool, NumberError>
+    where
+        Self: Sized,
+    {
+        let (from, to) = (check_point("the start", from.into())?, check_point("the end", to.into())?);
+        Ok(self.can_sweep(from, to, Body::Circle(radius).checked()?))
+    }
+
+    /// The nearest centre where a body fits, no further than `within`, which may be infinite.
+    ///
+    /// # Errors
+    /// If the point is not finite, a size is negative or not finite, or `within` is negative or NaN.
+    fn nearest_free(&self, point: impl Into<Vec2>, body: Body, within: f64) -> Result<Option<Vec2>, NumberError>
+    where
+        Self: Sized,
+    {
+        Bounds::REACH.check("within", within)?;
+        Ok(self.nearest_place(check_point("the place", point.into())?, body.checked()?, within))
+    }
+
+    /// [`sweep`](Self::sweep) for a circle.
+    ///
+    /// # Errors
+    /// As `sweep`.
+    #[inline]
+    fn sweep_circle(&self, from: impl Into<Vec2>, to: impl Into<Vec2>, radius: f64) -> Result<Option<Hit>, NumberError>
+    where
+        Self: Sized,
+    {
+        self.sweep(from.into(), to.into(), Body::Circle(radius))
+    }
+
+    /// [`sweep`](Self::sweep) for an upright box of this full size, given by its centre.
+    ///
+    /// # Errors
+    /// As `sweep`.
+    #[inline]
+    fn sweep_box(
+        &self,
+        from: impl Into<Vec2>,
+        to: impl Into<Vec2>,
+        size: impl Into<Vec2>,
+    ) -> Result<Option<Hit>, NumberError>
+    where
+        Self: Sized,
+    {
+        self.sweep(from.into(), to.into(), Body::Box(size.into()))
+    }
+
+    /// [`overlaps`](Self::overlaps) for a circle.
+    ///
+    /// # Errors
+    /// As `overlaps`.
+    #[inline]
+    fn overlaps_circle(&self, center: impl Into<Vec2>, radius: f64) -> Result<bool, NumberError>
+    where
+        Self: Sized,
+    {
+        self.overlaps(center.into(), Body::Circle(radius))
+    }
+
+    /// [`overlaps`](Self::overlaps) for an upright box of this full size, given by its centre.
+    ///
+    /// # Errors
+    /// As `overlaps`.
+    #[inline]
+    fn overlaps_box(&self, center: impl Into<Vec2>, size: impl Into<Vec2>) -> Result<bool, NumberError>
+    where
+        Self: Sized,
+    {
+        self.overlaps(center.into(), Body::Box(size.into()))
+    }
+
+    /// [`overlaps`](Self::overlaps) for a rectangle, given by its top left corner.
+    ///
+    /// # Errors
+    /// As `overlaps`.
+    fn overlaps_rect(&self, rect: Rect) -> Result<bool, NumberError> {
+        let body = Body::Box(Vec2::new(rect.width, rect.height)).checked()?;
+        self.overlaps(check_point("the rectangle's corner", rect.min())? + body.reach(), body)
+    }
+}
+
+/// Makes the queries of [`Ground`] methods of the type itself, so that a game need not import the trait.
+macro_rules! inherent_queries {
+    ($ground:ty) => {
+        const _: () = {
+            use $crate::geometry::{NumberError, Rect, Vec2};
+            use $crate::query::{Body, Ground, Hit};
+            type Checked<T> = Result<T, NumberError>;
+
+            $crate::query::inherent_queries! { $ground:
+                is_open(point: impl Into<Vec2>) -> bool;
+                fits(center: Vec2, body: Body) -> bool;
+                can_sweep(from: Vec2, to: Vec2, body: Body) -> bool;
+                raycast(from: impl Into<Vec2>, to: impl Into<Vec2>) -> Checked<Option<Hit>>;
+                line_of_sight(from: impl Into<Vec2>, to: impl Into<Vec2>, radius: f64) -> Checked<bool>;
+                sweep(from: Vec2, to: Vec2, body: Body) -> Checked<Option<Hit>>;
+                sweep_circle(from: impl Into<Vec2>, to: impl Into<Vec2>, radius: f64) -> Checked<Option<Hit>>;
+                sweep_box(from: impl Into<Vec2>, to: impl Into<Vec2>, size: impl Into<Vec2>) -> Checked<Option<Hit>>;
+                overlaps(center: Vec2, body: Body) -> Checked<bool>;
+                overlaps_circle(center: impl Into<Vec2>, radius: f64) -> Checked<bool>;
+                overlaps_box(center: impl Into<Vec2>, size: impl Into<Vec2>) -> Checked<bool>;
+                overlaps_rect(rect: Rect) -> Checked<bool>;
+                nearest_free(point: impl Into<Vec2>, body: Body, within: f64) -> Checked<Option<Vec2>>;
+            }
+        };
+    };
+    ($ground:ty: $($name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {
+        impl $ground {
+            $(
+                #[doc = concat!("See [`Ground::", stringify!($name), "`](crate::query::Ground::", stringify!($name), ").")]
+                #[inline]
+                pub fn $name(&self, $($argument: $kind),*) -> $result {
+                    Ground::$name(self, $($argument),*)
+                }
+            )*
+        }
+    };
+}
+pub(crate) use inherent_queries;

@@ -1,0 +1,5 @@
+//! The same drawing gives the same answers on every kind of ground.
+
+mod cases;
+mod grounds;
+mod random;

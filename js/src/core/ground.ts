@@ -1,0 +1,128 @@
+import type { RawTerrain } from "../../generated/core.js";
+import { finite, flag, number, optional, options, wrongType } from "./check.js";
+import { engine } from "./engine.js";
+import { Handle } from "./handle.js";
+import { type Hit, readHit } from "./hit.js";
+import type { BoxSize, Point, Rect } from "./types.js";
+
+/** Which sides of a ground have solid wall beyond them. At the corners, left and right decide. */
+export interface Edges {
+  left: boolean;
+  right: boolean;
+  top: boolean;
+  /** Without it, bodies fall out of the world. */
+  bottom: boolean;
+}
+
+/** The bindings that every ground's wasm class has. */
+export type RawGround = Pick<
+  RawTerrain,
+  | "free"
+  | "edges"
+  | "set_edges"
+  | "is_open"
+  | "raycast"
+  | "sweep_circle"
+  | "sweep_box"
+  | "line_of_sight"
+  | "overlaps_circle"
+  | "overlaps_box"
+  | "overlaps_rect"
+  | "nearest_free"
+>;
+
+const SIDES = ["left", "right", "top", "bottom"] as const;
+
+/**
+ * What bodies collide with: a `Terrain`, a `Grid` or a `TileCollider`. The same question gets the same answer on each,
+ * and sees every edit before it. Touching is not overlapping, and nothing passes between walls that touch at a corner.
+ * A box is given by its centre, and a rectangle by its top left corner.
+ */
+export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<Raw> {
+  /** The part of the world that it covers. */
+  abstract get bounds(): Readonly<Rect>;
+
+  /** Which sides have solid wall beyond them: a terrain's bottom, and all of any other. Assign the sides to change. */
+  get edges(): Readonly<Edges> {
+    this.raw.edges();
+    const [left, right, top, bottom] = Array.from(engine.scratch.subarray(0, 4), Boolean);
+    return Object.freeze({ left, right, top, bottom });
+  }
+
+  set edges(edges: Partial<Edges>) {
+    const [old, given] = [this.edges, options(edges, "edges", SIDES)];
+    const side = (name: keyof Edges) => optional(given[name], `edges.${name}`, flag) ?? old[name];
+    this.raw.set_edges(side("left"), side("right"), side("top"), side("bottom"));
+  }
+
+  /** Whether a point is on open ground, which includes a wall's face. */
+  isOpen(x: number, y: number): boolean {
+    return this.raw.is_open(finite(x, "x"), finite(y, "y"));
+  }
+
+  /** The first wall between two points, or null. A ray may graze a wall, or leave from its face. */
+  raycast(x0: number, y0: number, x1: number, y1: number): Hit | null {
+    return this.raw.raycast(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1")) ? readHit() : null;
+  }
+
+  /** The first wall that a circle meets on a straight way, or null. */
+  sweepCircle(x0: number, y0: number, x1: number, y1: number, radius: number): Hit | null {
+    const size = number(radius, "radius");
+    const met = this.raw.sweep_circle(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1"), size);
+    return met ? readHit() : null;
+  }
+
+  /** The first wall that an upright box meets as its centre goes straight from one point to the other, or null. */
+  sweepBox(x0: number, y0: number, x1: number, y1: number, width: number, height: number): Hit | null {
+    const met = this.raw.sweep_box(
+      finite(x0, "x0"),
+      finite(y0, "y0"),
+      finite(x1, "x1"),
+      finite(y1, "y1"),
+      number(width, "width"),
+      number(height, "height"),
+    );
+    return met ? readHit() : null;
+  }
+
+  /** Whether nothing lies between two points. With a radius: whether that circle can go straight there. */
+  lineOfSight(x0: number, y0: number, x1: number, y1: number, radius = 0): boolean {
+    const size = number(radius, "radius");
+    return this.raw.line_of_sight(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1"), size);
+  }
+
+  /** Whether a circle overlaps a wall. */
+  overlapsCircle(x: number, y: number, radius: number): boolean {
+    return this.raw.overlaps_circle(finite(x, "x"), finite(y, "y"), number(radius, "radius"));
+  }
+
+  /** Whether an upright box centred at (x, y) overlaps a wall. */
+  overlapsBox(x: number, y: number, width: number, height: number): boolean {
+    return this.raw.overlaps_box(finite(x, "x"), finite(y, "y"), number(width, "width"), number(height, "height"));
+  }
+
+  /** Whether the rectangle whose top left corner is (x, y) overlaps a wall. */
+  overlapsRect(x: number, y: number, width: number, height: number): boolean {
+    return this.raw.overlaps_rect(finite(x, "x"), finite(y, "y"), number(width, "width"), number(height, "height"));
+  }
+
+  /** The nearest centre where a circle of this radius, or a box, fits. Null if there is none `within` that distance. */
+  nearestFree(x: number, y: number, body: number | BoxSize = 0, within: number = Infinity): Point | null {
+    const round = typeof body !== "object" || body === null;
+    const [width, height] = round ? [number(body, "radius"), 0] : sizeOf(body);
+    if (!(number(within, "within") >= 0)) throw new RangeError(`within must be 0 or more, not ${within}`);
+    const found = this.raw.nearest_free(finite(x, "x"), finite(y, "y"), round, width, height, within);
+    return found ? { x: engine.scratch[0], y: engine.scratch[1] } : null;
+  }
+}
+
+/** Throws unless it is a ground. */
+export function checkGround<Kind extends Ground>(ground: Kind): Kind {
+  if (!(ground instanceof Ground)) throw wrongType(ground, "ground", "a Terrain, a Grid or a TileCollider");
+  return ground;
+}
+
+/** A box's width and height, checked. */
+export function sizeOf(box: BoxSize): [width: number, height: number] {
+  return [number(box?.width, "width"), number(box.height, "height")];
+}
