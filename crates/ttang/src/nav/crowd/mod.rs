@@ -1,15 +1,18 @@
+//! Crowds. Each part of a step sorts the bodies into a spatial hash (`spatial_hash`), steers each along the flow field,
+//! keeps them apart (`separation`), and slides them along the walls.
+
 mod separation;
 mod spatial_hash;
 
-use self::separation::Jostle;
-use self::spatial_hash::{BIN_BITS, Neighbours, Spot};
+use self::separation::Separation;
+use self::spatial_hash::{BIN_BITS, FixedPoint, SpatialHash};
 use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{ROUNDER, greater, lesser};
 use crate::geometry::{Bounds, Vec2, check_point};
 use crate::grid::{Body, GridError};
 use crate::nav::clearance::Lattice;
-use crate::nav::flow::{FlowField, Signs, Tiers};
+use crate::nav::flow::{FlowField, Hierarchy, SteeringCache};
 use crate::nav::roadmap::Roadmap;
 use crate::nav::space::Space;
 use crate::nav::{NavError, Navigator};
@@ -20,7 +23,7 @@ const MOST_PARTS: f64 = 64.0;
 const MOST_SHORT_PARTS: f64 = 4.0;
 /// Bodies keep this many radii between their centres, so that a squeeze takes up spare room before they overlap.
 const SPACING: f64 = 2.3;
-/// The most bins along a side of the grid, so that a spot fits in 32 bits.
+/// The most bins along a side of the grid, so that a fixed-point position fits in 32 bits.
 const MOST_BINS: f64 = (1 << (31 - BIN_BITS)) as f64;
 
 /// Steps many round bodies along a [`FlowField`], keeping them apart.
@@ -46,9 +49,9 @@ const MOST_BINS: f64 = (1 << (31 - BIN_BITS)) as f64;
 /// ```
 #[derive(Debug, Default)]
 pub struct Crowd {
-    spots: Vec<Spot>,
-    neighbours: Neighbours,
-    jostle: Jostle,
+    points: Vec<FixedPoint>,
+    hash: SpatialHash,
+    separation: Separation,
     /// The move that each body would make if it were alone.
     wishes: Vec<Vec2>,
 }
@@ -91,15 +94,15 @@ impl Crowd {
             .into());
         }
         // Only a number that is not finite gives anything but zero when multiplied by it.
-        let noughts = positions.iter().fold(doubles(0.0), |all, &position| all | (lanes(position) * doubles(0.0)));
-        if !noughts.simd_eq(doubles(0.0)).all() {
+        let zeros = positions.iter().fold(doubles(0.0), |all, &position| all | (lanes(position) * doubles(0.0)));
+        if !zeros.simd_eq(doubles(0.0)).all() {
             positions.iter().try_for_each(|&position| check_point("a position", position).map(drop))?;
         }
         distances.iter().try_for_each(|&distance| Bounds::NOT_NEGATIVE.check("a distance", distance))?;
         let radius = field.radius();
         let roadmap = navigator.roadmap(space, radius)?;
-        let signs = &mut field.signs;
-        signs.catch_up(roadmap, space, radius, &field.field.goals);
+        let steering = &mut field.steering;
+        steering.catch_up(roadmap, space, radius, &field.field.goals);
 
         let longest = distances.iter().copied().fold(0.0, greater);
         let stride = greater(radius, lesser(roadmap.lattice.step.x, roadmap.lattice.step.y));
@@ -110,15 +113,15 @@ impl Crowd {
         let side = greater(SPACING * radius + lesser(longest / parts, stride), least_side);
         let part = Part { space, distances, share: 1.0 / parts, stride, side };
         let spacing = (SPACING * radius / side) as f32;
-        self.spots.resize(positions.len(), [0; 2]);
+        self.points.resize(positions.len(), [0; 2]);
         self.wishes.resize(positions.len(), Vec2::ZERO);
-        self.jostle.resize(positions.len());
+        self.separation.resize(positions.len());
         for _ in 0..parts as u32 {
-            signs.update(roadmap, space, positions);
+            steering.update(roadmap, space, positions);
             self.sort(&part, positions);
-            self.steer(&part, roadmap, signs, positions);
-            self.jostle.settle(&self.neighbours, spacing);
-            self.advance(&part, &roadmap.lattice, signs, positions)?;
+            self.steer(&part, roadmap, steering, positions);
+            self.separation.settle(&self.hash, spacing);
+            self.advance(&part, &roadmap.lattice, steering, positions)?;
         }
         Ok(())
     }
@@ -126,36 +129,38 @@ impl Crowd {
     #[inline(never)]
     fn sort(&mut self, part: &Part, positions: &[Vec2]) {
         let (origin, scale) = (part.space.origin(), f64::from(1 << BIN_BITS) / part.side);
-        for (spot, &position) in self.spots.iter_mut().zip(positions) {
+        for (point, &position) in self.points.iter_mut().zip(positions) {
             let place = (position - origin) * scale;
-            *spot = [(place.x + ROUNDER).to_bits() as u32, (place.y + ROUNDER).to_bits() as u32];
+            *point = [(place.x + ROUNDER).to_bits() as u32, (place.y + ROUNDER).to_bits() as u32];
         }
-        self.neighbours.find(&self.spots);
+        self.hash.find(&self.points);
     }
 
-    /// Gives every body the wish that its sign suggests, or the exact one where that will not do.
+    /// Gives every body its wish: toward its cached aim, or from the field itself where the cache is not exact enough.
     #[inline(never)]
-    fn steer(&mut self, part: &Part, roadmap: &mut Roadmap, signs: &mut Signs, positions: &[Vec2]) {
+    fn steer(&mut self, part: &Part, roadmap: &mut Roadmap, steering: &mut SteeringCache, positions: &[Vec2]) {
         let count = positions.len();
-        let (spots, places, list) = (&self.spots[..count], &self.neighbours.places[..count], &signs.list[..count]);
+        let (points, places, list) = (&self.points[..count], &self.hash.places[..count], &steering.list[..count]);
         let (step, origin, per_side) = (roadmap.lattice.step, part.space.origin(), 1.0 / part.side);
-        let (shorter, scale) = (lesser(step.x, step.y), signs.tiers.field(0).flood.costs.scale);
+        let (shorter, scale) = (lesser(step.x, step.y), steering.hierarchy.field(0).dijkstra.costs.scale);
         for (index, (wish, &position)) in self.wishes[..count].iter_mut().zip(positions).enumerate() {
-            let (sign, distance) = (&list[index], part.distance(index));
+            let (entry, distance) = (&list[index], part.distance(index));
             let rank;
-            (*wish, rank) = if sign.is_enough && distance <= shorter {
-                let aim = Vec2::new(f64::from(sign.aim[0]) * step.x, f64::from(sign.aim[1]) * step.y);
+            (*wish, rank) = if entry.covers_square && distance <= shorter {
+                let aim = Vec2::new(f64::from(entry.aim[0]) * step.x, f64::from(entry.aim[1]) * step.y);
                 let way = aim - (position - origin);
                 let length = way.length_squared().sqrt();
-                let has_aim = sign.rest < f32::INFINITY && length > 0.0;
-                (if has_aim { way * (distance / length) } else { Vec2::ZERO }, sign.rest + (length * scale) as f32)
-            } else if let Some((heading, tier)) = signs.tiers.steer(roadmap, part.space, position, sign.tier()) {
-                let rank = heading.distance * scale + Tiers::handicap(tier);
+                let has_aim = entry.rest < f32::INFINITY && length > 0.0;
+                (if has_aim { way * (distance / length) } else { Vec2::ZERO }, entry.rest + (length * scale) as f32)
+            } else if let Some((heading, level)) =
+                steering.hierarchy.steer(roadmap, part.space, position, entry.level())
+            {
+                let rank = heading.distance * scale + Hierarchy::rank_offset(level);
                 (heading.direction * lesser(distance, heading.clear), rank as f32)
             } else {
                 (Vec2::ZERO, f32::INFINITY)
             };
-            self.jostle.set(places[index], spots[index], *wish * per_side, rank);
+            self.separation.set(places[index], points[index], *wish * per_side, rank);
         }
     }
 
@@ -165,23 +170,23 @@ impl Crowd {
         &mut self,
         part: &Part,
         lattice: &Lattice,
-        signs: &Signs,
+        steering: &SteeringCache,
         positions: &mut [Vec2],
     ) -> Result<(), GridError> {
         let (mut starts, mut ways, body) =
-            ([Vec2::ZERO; 64], [Vec2::ZERO; 64], Body::Circle(signs.tiers.field(0).radius));
+            ([Vec2::ZERO; 64], [Vec2::ZERO; 64], Body::Circle(steering.hierarchy.field(0).radius));
         for (first, positions) in (0..).step_by(64).zip(positions.chunks_mut(64)) {
             let (count, mut near_walls) = (positions.len().min(64), 0);
-            let (wishes, places) = (&self.wishes[first..][..count], &self.neighbours.places[first..][..count]);
-            let signs = &signs.list[first..][..count];
+            let (wishes, places) = (&self.wishes[first..][..count], &self.hash.places[first..][..count]);
+            let entries = &steering.list[first..][..count];
             for nth in (0..count).rev() {
-                let way = wishes[nth] + self.jostle.change(places[nth]) * part.side;
+                let way = wishes[nth] + self.separation.change(places[nth]) * part.side;
                 (starts[nth], ways[nth], positions[nth]) = (positions[nth], way, positions[nth] + way);
                 let is_short = (way.x.abs() < lattice.step.x) & (way.y.abs() < lattice.step.y);
-                near_walls = near_walls << 1 | u64::from(!(is_short & signs[nth].is_roomy()));
+                near_walls = near_walls << 1 | u64::from(!(is_short & entries[nth].is_roomy()));
             }
             for nth in ones(near_walls).map(|nth| nth as usize) {
-                near_walls ^= u64::from(signs[nth].is_clear_to(lattice.steps(positions[nth]))) << nth;
+                near_walls ^= u64::from(entries[nth].is_clear_to(lattice.steps(positions[nth]))) << nth;
             }
             let mut left = 0;
             for nth in ones(near_walls) {

@@ -1,11 +1,23 @@
-//! What the bodies of a crowd do to each other, worked out for four pairs or four bodies at a time.
+//! Separation with priority: how the bodies of a crowd keep apart.
 //!
-//! Lengths are in sides of a bin. Only operations that round the same on every machine are used.
+//! It is Reynolds's separation ("Steering Behaviors for Autonomous Characters", 1999), solved as one Jacobi iteration of
+//! position constraints (Weiss et al., "Position-Based Multi-Agent Dynamics for Real-Time Crowd Simulation", 2017). A
+//! body's *wish* is the move that it would make alone, and its *rank* is the length of its way to the goal. Of each pair
+//! that is close, the one with the lower rank is *ahead*. There are three passes:
+//!
+//! 1. `sum_contacts` adds up, for each body, its overlaps and how far its wish runs into bodies ahead.
+//! 2. `slide` pushes it out of overlaps, and takes from its wish the part that runs into those ahead.
+//! 3. `shorten` cuts that new way short where it would run into a third body.
+//!
+//! Invariant: a body waits only for bodies of lower rank, so waiting has no cycles and the first of a queue always moves.
+//!
+//! Lengths are in sides of a bin. Four pairs or four bodies are done at a time, with only those SIMD operations that
+//! round the same on every machine.
 
 use bytemuck::cast;
 use wide::{f32x4, i32x4};
 
-use super::spatial_hash::{BIN_BITS, Neighbours, Spot};
+use super::spatial_hash::{BIN_BITS, FixedPoint, SpatialHash};
 use crate::geometry::Vec2;
 use crate::geometry::lanes::floats;
 use crate::nav::clearance::STEPS;
@@ -19,25 +31,25 @@ const LEAN: f32x4 = floats(0.3);
 const MOST_SQUEEZE: f32x4 = floats(0.1);
 /// Squeezed by more than this share, even a body with nobody ahead begins to give way. At half of it, doors jam.
 const CRUSH: f32x4 = floats(0.2);
-/// Bodies smaller than this are points, which need no room.
-const LEAST_SPACING: f32 = 8.0 / (1 << BIN_BITS) as f32;
-/// Such a body walks no deeper into another than this share of the spacing.
+/// A body with nobody ahead walks no deeper into another than this share of the spacing.
 const DEEPEST: f32 = 0.35;
+/// Bodies smaller than this are points, which need no room.
+pub(super) const LEAST_SPACING: f32 = 8.0 / (1 << BIN_BITS) as f32;
 const ZERO: f32x4 = floats(0.0);
 const ONE: f32x4 = floats(1.0);
 const TINY: f32x4 = floats(1e-20);
-const SPOT_UNIT: f32x4 = floats(1.0 / (1 << BIN_BITS) as f32);
+const FIXED_UNIT: f32x4 = floats(1.0 / (1 << BIN_BITS) as f32);
 
-/// Bodies by their places in [`Neighbours`], with spare ones to fill the last four.
+/// Bodies by their places in [`SpatialHash`], with spare ones to fill the last four.
 #[derive(Debug, Default)]
-pub(crate) struct Jostle {
-    /// The spot, and the bits of the wish.
+pub(crate) struct Separation {
+    /// The fixed-point position, and the bits of the wish.
     members: Vec<i32x4>,
     /// The bits of the way left to the goal. The lesser goes first.
     ranks: Vec<u32>,
-    /// After `meet`: the way out of overlaps with bodies ahead, and out of the wish's way into them; then the way out
+    /// After `sum_contacts`: the way out of overlaps with bodies ahead, and out of the wish's way into them; then the way out
     /// of overlaps with those behind, and the summed squares of all overlaps and of the wish's depths.
-    /// After `slip`: its way round those ahead, how deep that may take it into another, and how much that way counts;
+    /// After `slide`: its way round those ahead, how deep that may take it into another, and how much that way counts;
     /// then the change to the wish if it takes none of that way, and the share of the way that is clear.
     sums: Vec<[f32x4; 2]>,
     contacts: Vec<Contacts>,
@@ -53,7 +65,7 @@ struct Contacts {
     room: f32x4,
 }
 
-/// Spells a statement out for each lane, since a build for size unrolls nothing.
+/// Repeats an expression for each of the four lanes. Constant indexes keep the lanes in registers.
 #[rustfmt::skip]
 macro_rules! each_lane {
     ($lane:ident => $work:expr) => {
@@ -66,7 +78,7 @@ macro_rules! each_lane {
     };
 }
 
-impl Jostle {
+impl Separation {
     pub fn resize(&mut self, bodies: usize) {
         let count = (bodies + 1).next_multiple_of(4);
         self.members.resize(count, i32x4::default());
@@ -76,21 +88,21 @@ impl Jostle {
 
     /// `rank` is not negative, and is infinite for a body with nowhere to go.
     #[inline(always)]
-    pub fn set(&mut self, place: u32, [x, y]: Spot, wish: Vec2, rank: f32) {
+    pub fn set(&mut self, place: u32, [x, y]: FixedPoint, wish: Vec2, rank: f32) {
         self.members[place as usize] = cast([x, y, (wish.x as f32).to_bits(), (wish.y as f32).to_bits()]);
         self.ranks[place as usize] = rank.to_bits();
     }
 
-    /// Works out every [`Jostle::change`], for bodies that keep `spacing` between their centres.
-    pub fn settle(&mut self, neighbours: &Neighbours, spacing: f32) {
+    /// Works out every [`Separation::change`], for bodies that keep `spacing` between their centres.
+    pub fn settle(&mut self, hash: &SpatialHash, spacing: f32) {
         bytemuck::fill_zeroes(&mut self.sums);
         if spacing < LEAST_SPACING {
             return;
         }
-        self.contacts.resize(neighbours.pairs().len(), Contacts::default());
-        self.meet(neighbours, spacing);
-        self.slip(spacing);
-        self.stop_short(spacing);
+        self.contacts.resize(hash.pairs().len(), Contacts::default());
+        self.sum_contacts(hash, spacing);
+        self.slide(spacing);
+        self.shorten(spacing);
     }
 
     /// What the others add to a body's wish.
@@ -101,25 +113,25 @@ impl Jostle {
     }
 
     #[inline(never)]
-    fn meet(&mut self, neighbours: &Neighbours, spacing: f32) {
-        const SPOT: i32x4 = i32x4::from_array([-1, -1, 0, 0]);
+    fn sum_contacts(&mut self, hash: &SpatialHash, spacing: f32) {
+        const POSITION: i32x4 = i32x4::from_array([-1, -1, 0, 0]);
         let (members, spacing) = (&self.members[..], floats(spacing));
         let (ranks, sums) = (&self.ranks[..members.len()], &mut self.sums[..members.len()]);
-        for ((owns, others), contacts) in neighbours.pairs().zip(&mut self.contacts) {
+        for ((owns, others), contacts) in hash.pairs().zip(&mut self.contacts) {
             let swaps = each_lane!(lane => {
                 let (own, other) = (owns[lane], others[lane]);
                 (own ^ other) & u32::from(ranks[other as usize] < ranks[own as usize]).wrapping_neg()
             });
             let (fronts, backs) = (each_lane!(n => owns[n] ^ swaps[n]), each_lane!(n => others[n] ^ swaps[n]));
             let [x, y, wish_x, wish_y] = f32x4::transpose(
-                each_lane!(n => cast(members[backs[n] as usize] - (members[fronts[n] as usize] & SPOT))),
+                each_lane!(n => cast(members[backs[n] as usize] - (members[fronts[n] as usize] & POSITION))),
             );
             let (mut x, mut y) = (cast::<_, i32x4>(x).round_float(), cast::<_, i32x4>(y).round_float());
             if (x * x + y * y).simd_eq(ZERO).any() {
                 [x, y] = parted(x, y, owns, others);
             }
             let length = (x * x + y * y).sqrt();
-            let (inverse, room) = (ONE / length, length * SPOT_UNIT - spacing);
+            let (inverse, room) = (ONE / length, length * FIXED_UNIT - spacing);
             let (x, y, gap) = (x * inverse, y * inverse, room.fast_max(ZERO));
             let (overlap, depth) = (gap - room, (ZERO - (wish_x * x + wish_y * y) - gap).fast_max(ZERO));
             let (push_x, push_y, squeeze) = (x * overlap, y * overlap, overlap * overlap);
@@ -136,7 +148,7 @@ impl Jostle {
 
     /// A body waits if its wish runs into one that is ahead. One that does not is pushed by those behind only in a crush.
     #[inline(never)]
-    fn slip(&mut self, spacing: f32) {
+    fn slide(&mut self, spacing: f32) {
         let (most_push, slack, per_spacing) = (floats(spacing / 2.0), floats(DEEPEST * spacing), floats(1.0 / spacing));
         let bodies = self.members.as_chunks::<4>().0.iter().zip(self.ranks.as_chunks::<4>().0);
         for (sums, (members, &ranks)) in self.sums.as_chunks_mut::<4>().0.iter_mut().zip(bodies) {
@@ -158,9 +170,9 @@ impl Jostle {
         }
     }
 
-    /// Slipping round one body may lead into another.
+    /// Sliding round one body may lead into another, so each keeps only the share of its way that is clear.
     #[inline(never)]
-    fn stop_short(&mut self, spacing: f32) {
+    fn shorten(&mut self, spacing: f32) {
         let (sums, rounding) = (&mut self.sums[..], floats(1e-4 * spacing));
         for Contacts { fronts, backs, x, y, room } in &self.contacts {
             let [front_x, front_y, front_slack, _] = f32x4::transpose(each_lane!(n => sums[fronts[n] as usize][0]));

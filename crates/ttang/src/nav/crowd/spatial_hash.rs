@@ -1,17 +1,29 @@
-//! Finds the pairs of bodies that are near each other, with a counting sort into square bins.
+//! A spatial hash that lists the pairs of bodies that are near each other.
+//!
+//! Bodies are put in square bins by a counting sort (Hoetzlein, "Fast Fixed-Radius Nearest Neighbors", 2014). A bin's
+//! number is its row times an odd stride plus its column, modulo the table's size. So the bins of a row are neighbours
+//! in memory, and each body tests two runs: the rest of its own bin with the next, and the three bins below.
+//!
+//! ```text
+//!     . x >      x: the body's bin
+//!     > > >      >: the bins that it tests
+//! ```
+//!
+//! Invariant: every pair within a bin's side is listed once, unless a run holds more than `MOST_IN_ROW` bodies. Pairs
+//! slightly further apart may be listed too, as may bodies whose bins only share a number.
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use wide::{i16x8, i32x4};
 
 use crate::geometry::lanes::integers;
 
-/// A bin is `1 << BIN_BITS` units of a [`Spot`] wide.
+/// A bin is `1 << BIN_BITS` units of a [`FixedPoint`] wide.
 pub(crate) const BIN_BITS: u32 = 14;
-/// The bits that are dropped from a spot to test it in 16 bits.
+/// The bits that are dropped from a fixed-point position to test it in 16 bits.
 const ROUGH_BITS: u32 = 7;
 /// The square of a bin's side in those terms, with room for the rounding.
 const RANGE: i32x4 = integers(((1 << (BIN_BITS - ROUGH_BITS)) + 2_i32).pow(2));
-/// The most bodies looked at in each row of bins, so that a heap costs no more than a throng.
+/// Caps the bodies tested in each row of bins, so that the cost of a pile-up stays linear.
 const MOST_IN_ROW: usize = 24;
 /// With more pairs than this, a body looks only at the first few in each row, which bounds the memory.
 const MANY_PAIRS: usize = 1 << 22;
@@ -28,16 +40,16 @@ const LANES: [([i32; 4], usize); 16] = {
 };
 
 /// A position in fixed point. Differences are exact however large the grid is.
-pub(crate) type Spot = [u32; 2];
+pub(crate) type FixedPoint = [u32; 2];
 
 /// Bodies in the order of their bins, and the pairs of them that may be within a bin's side of each other.
 #[derive(Debug, Default)]
-pub(crate) struct Neighbours {
+pub(crate) struct SpatialHash {
     /// Each body's place in that order.
     pub places: Vec<u32>,
     /// Where each bin starts. Bins wrap around, so their number depends only on the number of bodies.
     starts: Vec<u32>,
-    /// By place: the bin, and the rough spot.
+    /// By place: the bin, and the position in 16 bits an axis.
     bins: Vec<u32>,
     rough: Vec<u32>,
     /// The two places of each pair, with room to spare.
@@ -45,12 +57,12 @@ pub(crate) struct Neighbours {
     pair_count: usize,
 }
 
-impl Neighbours {
+impl SpatialHash {
     #[inline(never)]
-    pub fn find(&mut self, spots: &[Spot]) {
-        let count = (2 * spots.len()).next_power_of_two().max(64);
+    pub fn find(&mut self, points: &[FixedPoint]) {
+        let count = (2 * points.len()).next_power_of_two().max(64);
         let row = count.isqrt() | 1;
-        self.sort(spots, count, row as u32);
+        self.sort(points, count, row as u32);
         self.pair_up(count, row);
     }
 
@@ -61,14 +73,14 @@ impl Neighbours {
     }
 
     #[inline(never)]
-    fn sort(&mut self, spots: &[Spot], count: usize, row: u32) {
+    fn sort(&mut self, points: &[FixedPoint], count: usize, row: u32) {
         self.starts.resize(count + 1, 0);
-        self.places.resize(spots.len(), 0);
-        self.bins.resize(spots.len(), 0);
-        self.rough.resize(spots.len() + 8, 0);
+        self.places.resize(points.len(), 0);
+        self.bins.resize(points.len(), 0);
+        self.rough.resize(points.len() + 8, 0);
         let (starts, bins, rough) = (&mut self.starts[..], &mut self.bins[..], &mut self.rough[..]);
         bytemuck::fill_zeroes(starts);
-        for (&[x, y], bin) in spots.iter().zip(&mut self.places) {
+        for (&[x, y], bin) in points.iter().zip(&mut self.places) {
             *bin = ((y >> BIN_BITS).wrapping_mul(row).wrapping_add(x >> BIN_BITS)) & (count as u32 - 1);
             starts[*bin as usize] += 1;
         }
@@ -79,7 +91,7 @@ impl Neighbours {
             total = four[3];
         }
         starts[count] = total;
-        for (&[x, y], place) in spots.iter().zip(&mut self.places) {
+        for (&[x, y], place) in points.iter().zip(&mut self.places) {
             let bin = *place;
             *place = starts[bin as usize] - 1;
             starts[bin as usize] = *place;
@@ -132,7 +144,7 @@ struct List<'a> {
 }
 
 impl List<'_> {
-    /// Pairs a body with those in range among the first four of a run. Which are is a coin toss, so nothing branches.
+    /// Pairs a body with those in range among the first four of a run. The outcome is unpredictable, so it has no branch.
     #[inline(always)]
     fn add(&mut self, own: usize, start: usize, length: usize) {
         let others: i16x8 = pod_read_unaligned(cast_slice(&self.rough[start..start + 4]));
@@ -144,7 +156,7 @@ impl List<'_> {
         self.found += count;
     }
 
-    /// In a heap, each body looks at a different few.
+    /// Tests a longer run. Where that is over the cap, each body takes a different window of it.
     #[inline(always)]
     fn add_run(&mut self, own: usize, mut start: usize, mut length: usize) {
         if length > MOST_IN_ROW {

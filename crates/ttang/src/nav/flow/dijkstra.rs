@@ -1,3 +1,12 @@
+//! A Dijkstra map over the lattice: each node's cost to the nearest source, and its first step there.
+//!
+//! It is canonical Dijkstra (Sturtevant and Rabin, "Canonical Orderings on Grids", 2016). As in jump point search, a
+//! route takes its diagonal steps first, and otherwise turns only where a wall ends. So only those places and the edges
+//! of chunks are queued, and the lines between them are filled in directly.
+//!
+//! Invariant: every mark that costs less than `covered` is final. The search can stop and go on, so it spreads only as
+//! far as it is asked.
+
 use crate::geometry::CellRect;
 use crate::geometry::bits::ones;
 use crate::nav::bucket_queue::BucketQueue;
@@ -10,7 +19,7 @@ const COST_BITS: u32 = 8;
 pub(crate) const STEP_COST: u32 = 1 << COST_BITS;
 /// In [`Mark::way`]: it waits in the queue.
 const QUEUED: u16 = 1 << 15;
-/// In [`Mark::way`], what comes after the eight [`STEPS`]: the end of the flood, then the links of the node's chunk.
+/// In [`Mark::way`], what comes after the eight [`STEPS`]: a source, then the links of the node's chunk.
 const SOURCE: u16 = 8;
 const FIRST_LINK: u16 = 9;
 
@@ -21,12 +30,9 @@ struct Page {
     pockets: Vec<(Node, Mark)>,
 }
 
-/// Dijkstra's search outwards from some nodes, which goes only as far as it is asked to.
-///
-/// As in jump point search, a route takes its diagonal steps first, and otherwise turns only where a wall ends. So only
-/// those places and the edges of chunks are queued, and the lines between them are simply filled in.
+/// The marks so far, and the search's queue.
 #[derive(Debug, Default)]
-pub(crate) struct Flood {
+pub(crate) struct DijkstraMap {
     pub costs: Costs,
     /// The length of a cost of 1.
     unit: f64,
@@ -74,7 +80,7 @@ impl Mark {
     }
 }
 
-impl Flood {
+impl DijkstraMap {
     pub fn reset(&mut self, lattice: &Lattice) {
         self.spare.clear();
         self.spare.extend(self.used.drain(..).filter_map(|index| self.pages[index].take()));
@@ -110,9 +116,9 @@ impl Flood {
         (first % 64 < 63 && first / 64 < 63).then_some([mark(0), mark(1), mark(64), mark(65)])
     }
 
-    /// Draws the marks of a lattice point and the three below it into the processor's cache.
+    /// Prefetches the marks of a lattice point and the three below it.
     #[inline(always)]
-    pub fn touch(&self, lattice: &Lattice, x: i32, y: i32) -> u32 {
+    pub fn prefetch(&self, lattice: &Lattice, x: i32, y: i32) -> u32 {
         let Some(page) = &self.pages[lattice.index((x >> 6, y >> 6))] else { return 0 };
         let cost = |row: usize| page.points[(slot(x, y) + 64 * row) % (64 * 64)].cost;
         cost(0) ^ cost(1) ^ cost(2) ^ cost(3)

@@ -1,4 +1,8 @@
-use super::dijkstra::{Flood, Mark, Onward};
+//! One flow field: a Dijkstra map from some goals, and the heading that it gives at any point.
+//!
+//! A body looks a few lattice steps down the map, and aims at the furthest of those places that it can walk straight to.
+
+use super::dijkstra::{DijkstraMap, Mark, Onward};
 use crate::geometry::{Cursor, Dirty, Vec2};
 use crate::grid::Body;
 use crate::nav::clearance::{Lattice, Node, Trail};
@@ -15,8 +19,8 @@ const LOOK_AHEAD: u32 = 6;
 pub(crate) struct Field {
     pub(crate) radius: f64,
     pub(crate) goals: Vec<Vec2>,
-    pub(crate) flood: Flood,
-    /// From each goal to the nodes that the flood starts at.
+    pub(crate) dijkstra: DijkstraMap,
+    /// From each goal to the nodes that the search starts at.
     sources: Vec<Trail>,
     /// Those nodes.
     pub(crate) seeds: Vec<Seed>,
@@ -27,7 +31,7 @@ pub(crate) struct Field {
     aims: Vec<Vec2>,
 }
 
-/// A node that the flood starts at.
+/// A node that the search starts at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Seed {
     pub node: Node,
@@ -58,8 +62,8 @@ impl Heading {
 
 impl Field {
     pub(crate) fn new(radius: f64) -> Self {
-        let (goals, flood, sources, seeds, homes, cursor, aims) = Default::default();
-        Self { radius, goals, flood, sources, seeds, homes, cursor, stale: true, aims }
+        let (goals, dijkstra, sources, seeds, homes, cursor, aims) = Default::default();
+        Self { radius, goals, dijkstra, sources, seeds, homes, cursor, stale: true, aims }
     }
 
     pub(crate) fn replace_goals(&mut self, goals: &[Vec2]) {
@@ -67,21 +71,21 @@ impl Field {
         goals.clone_into(&mut self.goals);
     }
 
-    /// Follows the goals and edits, and says whether the flood started again.
+    /// Follows the goals and edits, and says whether the search started again.
     pub(crate) fn catch_up(&mut self, roadmap: &mut Roadmap, space: &Space) -> bool {
         if !self.stale && space.changes().is_current(&self.cursor) {
             return false;
         }
         let touched = match space.changes().since(&mut self.cursor) {
             Dirty::Everything => true,
-            Dirty::Regions(mut edits) => edits.any(|cells| self.flood.depends_on(&roadmap.lattice, cells)),
+            Dirty::Regions(mut edits) => edits.any(|cells| self.dijkstra.depends_on(&roadmap.lattice, cells)),
         };
         let seeds = self.find_sources(roadmap, space);
         let restarts = touched || seeds != self.seeds;
         if restarts {
-            self.flood.reset(&roadmap.lattice);
+            self.dijkstra.reset(&roadmap.lattice);
             for (number, &Seed { node, length, .. }) in (0..).zip(&seeds) {
-                self.flood.add_source(&roadmap.lattice, node, number, length);
+                self.dijkstra.add_source(&roadmap.lattice, node, number, length);
             }
         }
         (self.seeds, self.stale) = (seeds, false);
@@ -111,7 +115,7 @@ impl Field {
             if let Some(aim) = self.beeline(&roadmap.lattice, point, (node, mark), source).filter(in_sight) {
                 return Some(Heading::new(point, aim, if aim == source.points[0] { point.distance(aim) } else { way }));
             }
-            let far = self.flood.ahead(&roadmap.lattice, node, LOOK_AHEAD).map(|node| roadmap.lattice.place(node));
+            let far = self.dijkstra.ahead(&roadmap.lattice, node, LOOK_AHEAD).map(|node| roadmap.lattice.place(node));
             if let Some(aim) = far.filter(in_sight).or_else(|| self.aim(roadmap, space, point, &[], node, far)) {
                 return Some(Heading::new(point, aim, way));
             }
@@ -129,10 +133,10 @@ impl Field {
         let trail = roadmap.attach(space, point)?;
         let mark = self.settled(roadmap, space, trail.node, u32::MAX)?;
         let aim = self.aim(roadmap, space, point, &trail.points, trail.node, None)?;
-        Some(Heading::new(point, aim, length_of(&trail.points) + self.flood.length(mark)))
+        Some(Heading::new(point, aim, length_of(&trail.points) + self.dijkstra.length(mark)))
     }
 
-    /// The seeds depend only on the lattice point nearest each goal, so a goal that creeps does not restart the flood.
+    /// The seeds depend only on the lattice point nearest each goal, so a goal that creeps does not restart the search.
     fn find_sources(&mut self, roadmap: &mut Roadmap, space: &Space) -> Vec<Seed> {
         let (body, mut seeds) = (Body::Circle(self.radius), Vec::new());
         self.sources.clear();
@@ -163,16 +167,16 @@ impl Field {
     fn nearest_corner(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<(Node, Mark, f64)> {
         let corners = roadmap.lattice.corners(point);
         let marks = self
-            .flood
+            .dijkstra
             .square(&roadmap.lattice, corners[0])
-            .filter(|marks| marks.iter().all(|&mark| self.flood.is_done(mark)))
+            .filter(|marks| marks.iter().all(|&mark| self.dijkstra.is_done(mark)))
             .unwrap_or_else(|| self.settle_all(roadmap, space, corners));
         let (near, step) = (point - roadmap.lattice.place(corners[0]), roadmap.lattice.step);
         let offsets = [near, Vec2::new(near.x - step.x, near.y), Vec2::new(near.x, near.y - step.y), near - step];
         let (mut ways, mut all_free) = ([f64::INFINITY; 4], true);
         for nth in 0..4 {
-            if self.flood.is_done(marks[nth]) {
-                ways[nth] = self.flood.length(marks[nth]) + offsets[nth].length();
+            if self.dijkstra.is_done(marks[nth]) {
+                ways[nth] = self.dijkstra.length(marks[nth]) + offsets[nth].length();
             } else {
                 all_free = false;
             }
@@ -192,18 +196,19 @@ impl Field {
         nodes.map(|node| self.settled(roadmap, space, node, u32::MAX).unwrap_or(Mark::UNSEEN))
     }
 
-    /// A node's final mark, unless it costs more than `limit`. The flood spreads only for a node that it can arrive at.
+    /// A node's final mark, unless it costs more than `limit`. The search spreads only for a node that it can arrive at.
     #[inline(never)]
     pub(crate) fn settled(&mut self, roadmap: &mut Roadmap, space: &Space, node: Node, limit: u32) -> Option<Mark> {
-        let ((x, y), mark) = (node.xy(), self.flood.mark(&roadmap.lattice, node));
-        if self.flood.is_done(mark) && mark.cost <= limit {
+        let ((x, y), mark) = (node.xy(), self.dijkstra.mark(&roadmap.lattice, node));
+        if self.dijkstra.is_done(mark) && mark.cost <= limit {
             return Some(mark);
-        } else if self.flood.has_covered(limit) || !(node.is_pocket() || roadmap.lattice.is_free(space, x, y)) {
+        } else if self.dijkstra.has_covered(limit) || !(node.is_pocket() || roadmap.lattice.is_free(space, x, y)) {
             return None;
         }
         self.homes.iter().find(|&&home| matches!(roadmap.joins(space, node, home, u64::MAX), Ok(true)))?;
-        self.flood.spread_to(&mut roadmap.lattice, space, Some(node), limit);
-        Some(self.flood.mark(&roadmap.lattice, node)).filter(|&mark| self.flood.is_done(mark) && mark.cost <= limit)
+        self.dijkstra.spread_to(&mut roadmap.lattice, space, Some(node), limit);
+        Some(self.dijkstra.mark(&roadmap.lattice, node))
+            .filter(|&mark| self.dijkstra.is_done(mark) && mark.cost <= limit)
     }
 
     /// The furthest point in sight on the way that begins with `lead` and goes on from `node`, other than one `tried`.
@@ -217,7 +222,7 @@ impl Field {
         node: Node,
         tried: Option<Vec2>,
     ) -> Option<Vec2> {
-        let goal = self.sources[usize::from(self.flood.mark(&roadmap.lattice, node).source)].points[0];
+        let goal = self.sources[usize::from(self.dijkstra.mark(&roadmap.lattice, node).source)].points[0];
         self.aims.clear();
         self.aims.extend(lead);
         self.list_aims(roadmap, space, node);
@@ -233,10 +238,10 @@ impl Field {
     /// A point on the straight line to the goal, if no wall lengthens the way from here or from there.
     #[inline]
     fn beeline(&self, lattice: &Lattice, point: Vec2, (node, mark): (Node, Mark), source: &Trail) -> Option<Vec2> {
-        let (costs, goal, (goal_x, goal_y)) = (&self.flood.costs, source.points[0], source.node.xy());
+        let (costs, goal, (goal_x, goal_y)) = (&self.dijkstra.costs, source.points[0], source.node.xy());
         let is_unhindered = |node: Node, mark: Mark| {
             let (x, y) = node.xy();
-            self.flood.is_done(mark)
+            self.dijkstra.is_done(mark)
                 && i64::from(mark.cost) <= costs.octile(goal_x - x, goal_y - y) + costs.octile(1, 1)
         };
         if !is_unhindered(node, mark) {
@@ -248,13 +253,13 @@ impl Field {
         }
         let ahead = point + (goal - point) * share;
         let node = lattice.nearest(ahead);
-        is_unhindered(node, self.flood.mark(lattice, node)).then_some(ahead)
+        is_unhindered(node, self.dijkstra.mark(lattice, node)).then_some(ahead)
     }
 
     /// Lists places on the way on from a node: a few along plain steps, and every turn of a link or a goal's trail.
     fn list_aims(&mut self, roadmap: &mut Roadmap, space: &Space, mut node: Node) {
         for steps in 0..LOOK_AHEAD {
-            let mark = self.flood.mark(&roadmap.lattice, node);
+            let mark = self.dijkstra.mark(&roadmap.lattice, node);
             node = match mark.onward(node) {
                 Onward::Step(next) => {
                     self.aims.extend(matches!(steps, 0 | 1 | 3).then(|| roadmap.lattice.place(node)));

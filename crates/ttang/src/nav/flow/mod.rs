@@ -8,8 +8,8 @@ mod steering_cache;
 
 use self::field::Field;
 pub use self::field::Heading;
-pub(crate) use self::hierarchy::Tiers;
-pub(crate) use self::steering_cache::Signs;
+pub(crate) use self::hierarchy::Hierarchy;
+pub(crate) use self::steering_cache::SteeringCache;
 use super::error::{MAX_GOALS, NavError, check_radius};
 use super::navigator::Navigator;
 use super::space::Space;
@@ -37,7 +37,7 @@ use crate::geometry::{Vec2, check_point};
 pub struct FlowField {
     pub(super) field: Field,
     /// What a crowd that follows it has learnt.
-    pub(super) signs: Signs,
+    pub(super) steering: SteeringCache,
 }
 
 impl FlowField {
@@ -47,7 +47,7 @@ impl FlowField {
     /// A field with no goals yet.
     pub fn new(radius: f64) -> Result<Self, NavError> {
         check_radius(radius)?;
-        Ok(Self { field: Field::new(radius), signs: Signs::default() })
+        Ok(Self { field: Field::new(radius), steering: SteeringCache::default() })
     }
 
     /// The radius of the bodies that it is for.

@@ -1,6 +1,9 @@
-//! What a crowd's body needs to know while it stays in one square of the lattice: where to aim, and where it fits.
+//! A cache of what each body of a crowd needs while it stays in one square of the lattice: where to aim, and which
+//! nearby lattice points are free. A body crosses a square in several steps, so most steps do not read the flow field.
+//!
+//! Invariant: an entry depends only on its square, the goals and the ground, so a kept entry equals a new one.
 
-use super::hierarchy::{Lead, TIERS, Tiers};
+use super::hierarchy::{BestCorner, Hierarchy, LEVELS};
 use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{ROUNDER, greater, lesser};
@@ -14,21 +17,21 @@ use crate::nav::space::Space;
 const LOOK_AHEAD: u32 = 3;
 /// Further out than any grid goes, in lattice steps.
 const FURTHEST: f64 = 65_000.0;
-/// In [`Sign::free`], the corners of the square itself.
+/// In [`Entry::free`], the corners of the square itself.
 const CORNERS: u16 = 0x0660;
 
-/// A sign for each body. One depends only on its square, the goals and the grid, so keeping it changes no result.
+/// An entry for each body.
 #[derive(Debug, Default)]
-pub(crate) struct Signs {
-    pub tiers: Tiers,
-    pub list: Vec<Sign>,
-    /// For each tier, a number that changes whenever it or a later one does.
-    stamps: [u32; TIERS],
+pub(crate) struct SteeringCache {
+    pub hierarchy: Hierarchy,
+    pub list: Vec<Entry>,
+    /// For each level, a number that changes whenever it or a later one does.
+    stamps: [u32; LEVELS],
     cursor: Cursor,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sign {
+pub(crate) struct Entry {
     square: Square,
     stamp: u32,
     /// In lattice steps.
@@ -37,12 +40,12 @@ pub(crate) struct Sign {
     pub rest: f32,
     /// Where the body fits among the 4×4 lattice points around the square, row by row.
     free: u16,
-    /// The tier whose stamp it bears.
+    /// The level that `stamp` was copied from. The entry is stale once the two differ.
     watched: u8,
-    /// The tier that it was read from, if any.
-    tier: Option<u8>,
+    /// The level that it was read from, if any.
+    level: Option<u8>,
     /// Whether the aim serves the whole square. If not, the field must be asked about the very point.
-    pub is_enough: bool,
+    pub covers_square: bool,
 }
 
 /// A square of the lattice, as its column and row in 16 bits each.
@@ -64,9 +67,9 @@ impl Square {
     }
 }
 
-impl Sign {
-    pub fn tier(&self) -> Option<usize> {
-        self.tier.map(usize::from)
+impl Entry {
+    pub fn level(&self) -> Option<usize> {
+        self.level.map(usize::from)
     }
 
     /// Whether the body fits all over its square and the eight around it.
@@ -86,68 +89,73 @@ impl Sign {
     }
 }
 
-impl Signs {
+impl SteeringCache {
     pub fn catch_up(&mut self, roadmap: &mut Roadmap, space: &Space, radius: f64, goals: &[Vec2]) {
-        let mut changed = self.tiers.catch_up(roadmap, space, radius, goals);
+        let mut changed = self.hierarchy.catch_up(roadmap, space, radius, goals);
         if !space.changes().is_current(&self.cursor) {
             space.changes().since(&mut self.cursor);
-            changed = TIERS;
+            changed = LEVELS;
         }
         self.stamps[..changed].iter_mut().for_each(|stamp| *stamp = stamp.wrapping_add(1));
     }
 
-    /// Gives each body the sign of the square that it is in.
+    /// Gives each body the entry of the square that it is in.
     #[inline(never)]
     pub fn update(&mut self, roadmap: &mut Roadmap, space: &Space, positions: &[Vec2]) {
-        self.list.resize(positions.len(), Sign::default());
-        let stamp = |sign: &Sign| self.stamps[usize::from(sign.watched) % TIERS];
-        for (signs, positions) in self.list.chunks_mut(64).zip(positions.chunks(64)) {
+        self.list.resize(positions.len(), Entry::default());
+        let stamp = |entry: &Entry| self.stamps[usize::from(entry.watched) % LEVELS];
+        for (entries, positions) in self.list.chunks_mut(64).zip(positions.chunks(64)) {
             let mut stale = 0;
-            for (sign, &position) in signs.iter_mut().zip(positions).rev() {
+            for (entry, &position) in entries.iter_mut().zip(positions).rev() {
                 let square = Square::at(roadmap.lattice.steps(position));
-                stale = stale << 1 | u64::from((sign.square != square) | (sign.stamp != stamp(sign)));
-                sign.square = square;
+                stale = stale << 1 | u64::from((entry.square != square) | (entry.stamp != stamp(entry)));
+                entry.square = square;
             }
-            // Reading ahead lets the waits for memory overlap.
+            // Prefetches the marks of all stale entries, so that their cache misses overlap.
             let mut sum = 0;
-            for sign in ones(stale).map(|nth| &signs[nth as usize]) {
-                let ((x, y), flood) =
-                    (sign.square.xy(), &self.tiers.field(sign.tier().unwrap_or(0).min(self.tiers.count() - 1)).flood);
-                sum ^= flood.touch(&roadmap.lattice, x, y - 2 * i32::from(sign.aim[1] <= y as f32));
+            for entry in ones(stale).map(|nth| &entries[nth as usize]) {
+                let ((x, y), dijkstra) = (
+                    entry.square.xy(),
+                    &self.hierarchy.field(entry.level().unwrap_or(0).min(self.hierarchy.count() - 1)).dijkstra,
+                );
+                sum ^= dijkstra.prefetch(&roadmap.lattice, x, y - 2 * i32::from(entry.aim[1] <= y as f32));
             }
             std::hint::black_box(sum);
             for nth in ones(stale) {
-                let sign = &mut signs[nth as usize];
-                *sign = read(&mut self.tiers, roadmap, space, sign.square);
-                sign.stamp = stamp(sign);
+                let entry = &mut entries[nth as usize];
+                *entry = read(&mut self.hierarchy, roadmap, space, entry.square);
+                entry.stamp = stamp(entry);
             }
         }
     }
 }
 
 #[inline(always)]
-fn read(tiers: &mut Tiers, roadmap: &mut Roadmap, space: &Space, square: Square) -> Sign {
+fn read(hierarchy: &mut Hierarchy, roadmap: &mut Roadmap, space: &Space, square: Square) -> Entry {
     let (x, y) = square.xy();
     let [a, b, c, d] = roadmap.lattice.rows(space, x - 1, y - 1);
     let free = (a & 15 | (b & 15) << 4 | (c & 15) << 8 | (d & 15) << 12) as u16;
-    let is_simple = free & CORNERS == CORNERS || free & CORNERS != 0 && is_plain(space, tiers.field(0).radius, x, y);
-    let sign = Sign { square, free, rest: f32::INFINITY, is_enough: is_simple, ..Sign::default() };
-    let Some(lead) = tiers.lead(roadmap, space, (x, y), u32::from(free >> 5 & 3 | free >> 7 & 12)) else { return sign };
-    let sign = Sign { watched: Tiers::first_rival(lead) as u8, tier: Some(lead.tier as u8), ..sign };
-    let Lead { tier, node, mark } = lead;
-    let (field, lattice, (x, y)) = (tiers.field(tier), &roadmap.lattice, node.xy());
-    let (costs, (goal_x, goal_y)) = (&field.flood.costs, field.seeds[usize::from(mark.source)].node.xy());
+    let is_simple =
+        free & CORNERS == CORNERS || free & CORNERS != 0 && is_plain(space, hierarchy.field(0).radius, x, y);
+    let entry = Entry { square, free, rest: f32::INFINITY, covers_square: is_simple, ..Entry::default() };
+    let Some(corner) = hierarchy.best_corner(roadmap, space, (x, y), u32::from(free >> 5 & 3 | free >> 7 & 12)) else {
+        return entry;
+    };
+    let entry = Entry { watched: Hierarchy::first_to_watch(corner) as u8, level: Some(corner.level as u8), ..entry };
+    let BestCorner { level, node, mark } = corner;
+    let (field, lattice, (x, y)) = (hierarchy.field(level), &roadmap.lattice, node.xy());
+    let (costs, (goal_x, goal_y)) = (&field.dijkstra.costs, field.seeds[usize::from(mark.source)].node.xy());
     let straight = costs.octile(goal_x - x, goal_y - y);
     let is_unhindered = i64::from(mark.cost) <= straight + costs.octile(1, 1) && straight > costs.octile(2, 2);
-    let aim = if sign.is_roomy() & is_unhindered {
+    let aim = if entry.is_roomy() & is_unhindered {
         Some((goal_x, goal_y))
     } else {
-        field.flood.ahead(lattice, node, if sign.is_roomy() { LOOK_AHEAD } else { 1 }).map(Node::xy)
+        field.dijkstra.ahead(lattice, node, if entry.is_roomy() { LOOK_AHEAD } else { 1 }).map(Node::xy)
     };
-    let Some((aim_x, aim_y)) = aim else { return Sign { is_enough: false, ..sign } };
+    let Some((aim_x, aim_y)) = aim else { return Entry { covers_square: false, ..entry } };
     let way = Vec2::new(f64::from(aim_x - x) * lattice.step.x, f64::from(aim_y - y) * lattice.step.y) * costs.scale;
-    let rest = f64::from(mark.cost) + Tiers::handicap(tier) - way.length_squared().sqrt();
-    Sign { aim: [aim_x as f32, aim_y as f32], rest: greater(rest, 0.0) as f32, ..sign }
+    let rest = f64::from(mark.cost) + Hierarchy::rank_offset(level) - way.length_squared().sqrt();
+    Entry { aim: [aim_x as f32, aim_y as f32], rest: greater(rest, 0.0) as f32, ..entry }
 }
 
 /// Whether a square's cell lies among whole ones and the body fits in it. Then it slides from anywhere to any free
