@@ -1,39 +1,30 @@
-// The JavaScript half of the build: checks the types, bundles the package, and lays the app out as static files.
+// The JavaScript half of the build: bundles the package, lays the app out as static files, and checks the types.
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { bundleEntries, ENTRIES, SHARED } from "./bundle/entries.mjs";
+import { bundleLite } from "./bundle/lite.mjs";
+import { inline } from "./bundle/wasm.mjs";
 
-const ENTRIES = ["index", "tiles", "physics", "nav", "engines", "formats", "editor"];
-
-const tsc = (project) =>
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", project], { stdio: "inherit" });
-const shared = { bundle: true, format: "esm", target: "es2022", charset: "utf8", logLevel: "warning" };
+// ttang-build has said which modules it made: "Quick", "QuickAll" or "Full".
+const effort = readFileSync("js/generated/effort.stamp", "utf8");
+const modules = ["core", "formats", "codecs", "editor", ...(effort === "Quick" ? [] : ["lite"])];
 
 rmSync("dist", { recursive: true, force: true });
 
-// A separate .wasm file needs set-up under some bundlers, so each module also ships as JavaScript.
-for (const name of ["core", "formats", "editor"]) {
-  const [wasm, inline] = [`js/generated/${name}_bg.wasm`, `js/generated/${name}-inline`];
-  if (statSync(`${inline}.js`, { throwIfNoEntry: false })?.mtimeMs > statSync(wasm).mtimeMs) continue;
-  writeFileSync(`${inline}.js`, `export default "${deflateSync(readFileSync(wasm)).toString("base64")}";\n`);
-  writeFileSync(`${inline}.d.ts`, "declare const deflated: string;\nexport default deflated;\n");
+for (const development of effort === "Full" ? [false, true] : [false]) {
+  const folder = development ? "js/generated/development" : "js/generated";
+  for (const name of modules) inline(`${folder}/${name}`, effort === "Full");
+  const exports = await bundleEntries(development);
+  if (modules.includes("lite")) await bundleLite(development, exports);
 }
+for (const name of modules.filter((name) => name !== "editor")) {
+  cpSync(`js/generated/${name}_bg.wasm`, `dist/wasm/${name === "core" ? "ttang" : name}.wasm`);
+}
+await build({ ...SHARED, entryPoints: ["js/bin/ttang.ts", "js/bin/static.ts"], outdir: "dist/bin", platform: "node" });
 
-// Each entry that needs the engine imports the whole of index.ts, and js/package.json keeps esbuild from dropping that
-// import. So they share one chunk, which is 2 KB smaller gzipped than the eight that it would be cut into.
-await build({
-  ...shared,
-  entryPoints: ENTRIES.map((entry) => `js/src/${entry}.ts`),
-  outdir: "dist/site/ttang",
-  splitting: true,
-  minify: true,
-  // Node prints the line that an uncaught error came from.
-  lineLimit: 500,
-});
-await build({ ...shared, entryPoints: ["js/bin/ttang.ts", "js/bin/static.ts"], outdir: "dist/bin", platform: "node" });
-
-cpSync("js/generated", "dist/types/generated", { recursive: true, filter: (path) => !/\.(js|wasm|stamp)$/.test(path) });
+for (const name of ["core", "formats", "editor"])
+  cpSync(`js/generated/${name}.d.ts`, `dist/types/generated/${name}.d.ts`);
 cpSync("app", "dist/site", { recursive: true, filter: (path) => !/(\.ts|tsconfig\.json)$/.test(path) });
 for (const page of readdirSync("app", { recursive: true }).filter((path) => path.endsWith(".html"))) {
   const folder = page === "index.html" ? "./ttang" : "../ttang";
@@ -41,6 +32,6 @@ for (const page of readdirSync("app", { recursive: true }).filter((path) => path
   const map = `<script type="importmap">${JSON.stringify({ imports: Object.fromEntries(imports) })}</script>`;
   writeFileSync(`dist/site/${page}`, readFileSync(`app/${page}`, "utf8").replace("<!-- import map -->", map));
 }
-tsc("js");
-tsc("js/bin");
-tsc("app");
+for (const project of ["js", "js/bin", "app"]) {
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", project], { stdio: "inherit" });
+}

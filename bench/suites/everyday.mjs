@@ -4,17 +4,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { init, Terrain } from "ttang";
-import { root } from "../../tests/support/paths.mjs";
 import { seeded } from "../../tests/support/random.mjs";
 import { releaseCommand } from "../support/command.mjs";
 import { nativeRows } from "../support/native.mjs";
-import { median, race } from "../support/race.mjs";
+import { race } from "../support/race.mjs";
 import { byJob } from "../table.mjs";
 
-export const title = "Starting up, other edits, and commands on levels";
+export const title = "Other edits, and commands on levels";
 
 export const method = `
-\`init\` is timed in a new Node process each time; most of it is unpacking the WebAssembly. Calls are from JavaScript unless
+Calls are from JavaScript unless
 they say otherwise, on generated ground with art at one pixel a cell, at 200 fresh places a round; each shape is about 40
 cells across. The commands are timed whole, with the start of their process, on a level imported from that ground's
 picture at 4 pixels a cell.`;
@@ -28,7 +27,7 @@ const EDITS = 200;
 
 export async function run() {
   await init();
-  const rows = [startUp([])];
+  const rows = [];
   const command = releaseCommand();
   for (const [width, height] of SIZES) {
     const input = `${width}×${height}`;
@@ -38,14 +37,6 @@ export async function run() {
     rows.push(...nativeRows("edits", width, height));
   }
   return byJob(rows);
-}
-
-function startUp(parts) {
-  const entries = ["ttang", ...parts.map((part) => `ttang/${part}`)];
-  const program = `${entries.map((entry) => `import "${entry}";`).join("")} import { init } from "ttang";
-    const start = performance.now(); await init(); console.log(performance.now() - start);`;
-  const time = () => Number(execFileSync(process.execPath, ["--input-type=module", "-e", program], { cwd: root }));
-  return { job: "`init`", input: entries.join(" and "), ours: median(Array.from({ length: 7 }, time)) };
 }
 
 async function edits(pixels) {

@@ -4,6 +4,7 @@ export { MapError } from "./formats/error.js";
 export { type FileContent, listTileMaps, type MapFiles } from "./formats/files.js";
 export { type LoadOptions, loadTileMap } from "./formats/load.js";
 export { LoadedTileMap } from "./formats/loaded-map.js";
+export { type FormatsOptions, initFormats } from "./formats/module.js";
 export type {
   CollisionRule,
   IntGrid,

@@ -1,9 +1,4 @@
-export { Clock, type ClockOptions } from "./core/clock.js";
-export { init } from "./core/engine.js";
-export type { Edges, Ground } from "./core/ground.js";
-export { Snapshot, Watcher } from "./core/history.js";
-export type { Hit, Hit as GridHit } from "./core/hit.js";
-export type { BoxSize, Pixels, Point, Rect } from "./core/types.js";
+export * from "./core/index.js";
 export * from "./grid/index.js";
 export * from "./level/index.js";
 export * from "./render/index.js";

@@ -13,8 +13,9 @@ const RUN = "/repo/tests/support/abuse/run.mjs";
 const NOT_CALLED = ["Flip", "MoveFlag", "LevelError", "MapError"];
 
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+// `ttang/lite` is the same source under the same names.
 const entries = Object.keys(manifest.exports).flatMap((path) =>
-  path.endsWith(".json") ? [] : `ttang${path.slice(1)}`,
+  /\.(json|wasm)$|lite/.test(path) ? [] : `ttang${path.slice(1)}`,
 );
 const api = Object.assign({}, ...(await Promise.all(entries.map((entry) => import(entry)))));
 const names = Object.keys({ ...FUNCTIONS, ...CLASSES });
@@ -68,8 +69,8 @@ for (const name of names) {
 
 test("before init, a call works or says to call it", async (t) => {
   const page = await open(t);
-  // These two load the engine themselves.
-  const early = names.filter((name) => name !== "init" && name !== "loadTileMap");
+  // These load the engine or the readers themselves.
+  const early = names.filter((name) => !["init", "initFormats", "loadTileMap"].includes(name));
   const said = await page.evaluate(
     async ({ RUN, entries, early }) => {
       const api = Object.assign({}, ...(await Promise.all(entries.map((entry) => import(entry)))));

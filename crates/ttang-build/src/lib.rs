@@ -15,8 +15,10 @@ use anyhow::{Context, Result};
 pub enum Effort {
     /// What ships.
     Full,
-    /// For work on the engine: larger and a little slower, but rebuilt in seconds.
+    /// For work on the engine and the app: larger and a little slower, but rebuilt in seconds.
     Quick,
+    /// The same, and also `ttang/lite` and the commands of `npx ttang`.
+    QuickAll,
 }
 
 /// What the build reads, relative to the repository's root.
@@ -24,14 +26,17 @@ pub const INPUTS: &[&str] = &[
     "app",
     "js/src",
     "js/bin",
+    "scripts/bundle",
     "scripts/bundle.mjs",
     "package-lock.json",
     "Cargo.lock",
     "crates/ttang/src",
     "crates/ttang-formats/src",
     "crates/ttang-wasm",
+    "crates/ttang-wasm-codecs",
     "crates/ttang-wasm-editor",
     "crates/ttang-wasm-formats",
+    "crates/ttang-wasm-lite",
     "crates/ttang-wasm-support",
 ];
 

@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use wait_timeout::ChildExt;
 
 use crate::process;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
-/// conda-forge's release, for machines where rustup is absent or cannot download.
+/// Set this to have `micromamba` install a toolchain, on a machine where rustup is absent or cannot download.
+const USE_MICROMAMBA: &str = "TTANG_MICROMAMBA";
+
+/// The release that it takes from conda-forge.
 const CONDA_RUST: &str = "1.96.0";
 
 /// Behind a firewall rustup waits for minutes rather than failing.
@@ -32,8 +35,13 @@ pub fn cargo() -> Result<Command> {
     } else if ask_rustup() && has_target(&own.1) {
         own
     } else {
-        ask_conda(&prefix)
-            .with_context(|| format!("the {TARGET} target is missing: run `rustup target add {TARGET}`"))?;
+        ensure!(
+            env::var_os(USE_MICROMAMBA).is_some_and(|value| value == "1"),
+            "the {TARGET} target is missing: run `rustup target add {TARGET}`, or set {USE_MICROMAMBA}=1 to have \
+             micromamba install conda-forge's Rust in {}",
+            prefix.display()
+        );
+        ask_conda(&prefix)?;
         conda
     };
     let mut command = Command::new(cargo);

@@ -1,4 +1,4 @@
-//! Compiles the WebAssembly modules and writes them to `js/generated`.
+//! Compiles the WebAssembly modules, and has wasm-bindgen write them to `js/generated`.
 
 use std::fs;
 use std::path::Path;
@@ -10,14 +10,22 @@ use crate::toolchain::{self, TARGET};
 use crate::{Effort, process};
 
 /// Each crate, and the name of its module in `js/generated`.
-const MODULES: [(&str, &str); 3] =
-    [("ttang-wasm", "core"), ("ttang-wasm-formats", "formats"), ("ttang-wasm-editor", "editor")];
+const MODULES: &[(&str, &str)] = &[
+    ("ttang-wasm", "core"),
+    ("ttang-wasm-formats", "formats"),
+    ("ttang-wasm-codecs", "codecs"),
+    ("ttang-wasm-editor", "editor"),
+];
+
+/// What the app does not need, and a quick build leaves out.
+const EXTRAS: &[(&str, &str)] = &[("ttang-wasm-lite", "lite")];
 
 pub fn build(root: &Path, work: &Path, effort: Effort) -> Result<()> {
     let profile = if effort == Effort::Full { "wasm" } else { "wasm-quick" };
+    let modules = [MODULES, if effort == Effort::Quick { &[] } else { EXTRAS }].concat();
     let mut cargo = toolchain::cargo()?;
     cargo.current_dir(root).args(["build", "--locked", "--target", TARGET, "--profile", profile]);
-    cargo.args(MODULES.iter().flat_map(|&(package, ..)| ["--package", package]));
+    cargo.args(modules.iter().flat_map(|&(package, _)| ["--package", package]));
     // An outer cargo holds the lock on its own folders, and its flags are meant for the host.
     cargo.env("CARGO_TARGET_DIR", work).env("CARGO_BUILD_BUILD_DIR", work);
     cargo.env_remove("RUSTFLAGS").env_remove("RUSTC_WORKSPACE_WRAPPER");
@@ -26,16 +34,22 @@ pub fn build(root: &Path, work: &Path, effort: Effort) -> Result<()> {
 
     let generated = root.join("js/generated");
     fs::create_dir_all(&generated)?;
-    for (package, name) in MODULES {
+    for (package, name) in modules {
         let compiled = work.join(TARGET).join(profile).join(package.replace('-', "_")).with_extension("wasm");
         let stamp = format!("{profile} {:?}", fs::metadata(&compiled)?.modified()?);
         let stamp_file = generated.join(name).with_extension("stamp");
         if fs::read_to_string(&stamp_file).ok().as_ref() != Some(&stamp) {
-            bind(&compiled, name, &generated, effort).with_context(|| format!("cannot bind {package}"))?;
+            let bind = |folder: &Path, keeps_names| {
+                bind(&compiled, name, folder, keeps_names).with_context(|| format!("cannot bind {package}"))
+            };
+            bind(&generated, effort != Effort::Full)?;
+            if effort == Effort::Full {
+                bind(&generated.join("development"), true)?;
+            }
             fs::write(stamp_file, stamp)?;
         }
     }
-    Ok(())
+    Ok(fs::write(generated.join("effort.stamp"), format!("{effort:?}"))?)
 }
 
 /// SIMD, and no path of the builder's home folder in the shipped bytes.
@@ -47,9 +61,9 @@ fn flags() -> String {
     flags
 }
 
-/// Writes `NAME.js`, its types and `NAME_bg.wasm`.
-fn bind(compiled: &Path, name: &str, generated: &Path, effort: Effort) -> Result<()> {
+/// Writes `NAME.js`, its types and `NAME_bg.wasm`, with or without the names of its functions.
+fn bind(compiled: &Path, name: &str, folder: &Path, keeps_names: bool) -> Result<()> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(compiled).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
-    bindgen.remove_name_section(effort == Effort::Full).remove_producers_section(true).generate(generated)
+    bindgen.remove_name_section(!keeps_names).remove_producers_section(true).generate(folder)
 }

@@ -19,6 +19,7 @@
 //! ```
 
 mod build;
+mod codecs;
 mod collision;
 mod document;
 mod kind;
@@ -32,6 +33,7 @@ mod session;
 mod text;
 mod tiled;
 
+pub use codecs::Codecs;
 pub use collision::{CollisionRule, UnclearRule};
 pub use document::{
     Chunk, Document, Frame, Group, IntGrid, IntGridValue, Layer, LayerKind, LevelEntry, Object, Properties, Shape,

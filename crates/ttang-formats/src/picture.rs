@@ -1,10 +1,9 @@
-use std::io::Cursor;
-
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, RgbaImage};
 use serde::Serialize;
 use ttang::pixels::{Image, Rgba};
 
+use crate::codecs::{self, Codecs};
 use crate::limits;
 use crate::problem::{Problem, ProblemCode, Result};
 
@@ -26,6 +25,7 @@ enum Content {
     Encoded {
         bytes: Vec<u8>,
         color_key: Option<[u8; 3]>,
+        decode: fn(&[u8]) -> codecs::Outcome<Vec<u8>>,
     },
     /// Each pixel of a strip as a square.
     Swatches(Image),
@@ -39,25 +39,43 @@ enum Content {
 impl PictureFile {
     /// Reads the header. Opaque pixels of the colour `color_key` will be transparent.
     pub fn open(path: &str, bytes: Vec<u8>, color_key: Option<[u8; 3]>) -> std::result::Result<Self, Problem> {
-        let ((width, height), size) =
-            decoder(path, &bytes).map(|header| (header.dimensions(), header.total_bytes()))?;
-        if !(1..=limits::PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+        Self::open_with(path, bytes, color_key, Codecs::BUILT_IN)
+    }
+
+    pub(crate) fn open_with(path: &str, bytes: Vec<u8>, color_key: Option<[u8; 3]>, codecs: Codecs) -> Result<Self> {
+        let codecs = match format(&bytes) {
+            Some(ImageFormat::Png) => {
+                Codecs { measure_picture: codecs::measure_png, decode_picture: codecs::decode_png, ..codecs }
+            }
+            Some(_) => codecs,
+            None => return Err(unknown_format(path, &bytes)),
+        };
+        let [width, height, depth] = (codecs.measure_picture)(&bytes).map_err(|cause| damaged(path, cause))?;
+        let pixels = u64::from(width) * u64::from(height);
+        if !(1..=limits::PIXELS).contains(&pixels) {
             let message = format!("the picture is {width} x {height}, and the limit is {} pixels", limits::PIXELS);
             return Err(Problem::new(path, message).coded(ProblemCode::Limit));
         }
-        if size > 4 * limits::PIXELS {
+        if pixels * u64::from(depth) > 4 * limits::PIXELS {
             let message =
                 format!("at 16 bits a channel, {width} x {height} pixels pass the limit of 1 GiB; export it at 8");
             return Err(Problem::new(path, message).coded(ProblemCode::Limit));
         }
-        Ok(Self { path: path.to_owned(), width, height, content: Content::Encoded { bytes, color_key } })
+        Ok(Self {
+            path: path.to_owned(),
+            width,
+            height,
+            content: Content::Encoded { bytes, color_key, decode: codecs.decode_picture },
+        })
     }
 
     /// The pixels as they are stored, which is how Tiled takes them: no colour profile, gamma or EXIF turn is applied.
     /// Of an animated picture, the first in the file.
     pub fn decode(&self) -> std::result::Result<Image, Problem> {
         match &self.content {
-            Content::Encoded { bytes, color_key } => self.decode_bytes(bytes, *color_key),
+            Content::Encoded { bytes, color_key, decode } => {
+                self.keyed(decode(bytes).map_err(|cause| damaged(&self.path, cause))?, *color_key)
+            }
             Content::Swatches(strip) => Ok(self.filled(|x, _| strip.pixels()[(x / self.height) as usize])),
             Content::Extended { inner, repeat_from } => {
                 let image = inner.decode()?;
@@ -76,10 +94,10 @@ impl PictureFile {
     pub fn decode_upright(&self) -> std::result::Result<Image, Problem> {
         let image = self.decode()?;
         let Content::Encoded { bytes, .. } = &self.content else { return Ok(image) };
-        let turn = decoder(&self.path, bytes)?.orientation().unwrap_or(Orientation::NoTransforms);
+        let turn = codecs::any_decoder(bytes).ok().and_then(|mut decoder| decoder.orientation().ok());
         let pixels = RgbaImage::from_raw(self.width, self.height, image.into_bytes());
         let mut upright = DynamicImage::from(pixels.expect("an image has four bytes a pixel"));
-        upright.apply_orientation(turn);
+        upright.apply_orientation(turn.unwrap_or(Orientation::NoTransforms));
         Image::from_bytes(upright.width(), upright.height(), upright.into_bytes())
             .map_err(|error| Problem::new(&self.path, error))
     }
@@ -108,11 +126,9 @@ impl PictureFile {
         image
     }
 
-    fn decode_bytes(&self, bytes: &[u8], color_key: Option<[u8; 3]>) -> Result<Image> {
-        let decoded =
-            DynamicImage::from_decoder(decoder(&self.path, bytes)?).map_err(|error| damaged(&self.path, error))?;
-        let mut image = Image::from_bytes(self.width, self.height, decoded.into_rgba8().into_raw())
-            .map_err(|error| Problem::new(&self.path, error))?;
+    fn keyed(&self, rgba: Vec<u8>, color_key: Option<[u8; 3]>) -> Result<Image> {
+        let mut image =
+            Image::from_bytes(self.width, self.height, rgba).map_err(|error| Problem::new(&self.path, error))?;
         if let Some([red, green, blue]) = color_key {
             for pixel in image.pixels_mut().iter_mut().filter(|pixel| pixel.0 == [red, green, blue, 255]) {
                 pixel.0 = [0; 4];
@@ -127,26 +143,19 @@ pub(crate) fn format(bytes: &[u8]) -> Option<ImageFormat> {
     image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
 }
 
-fn decoder<'a>(path: &str, bytes: &'a [u8]) -> Result<impl ImageDecoder + use<'a>> {
-    let format = format(bytes).ok_or_else(|| {
-        let kind = path.rsplit_once('.').map_or("", |(_, ending)| ending);
-        let (code, hint) = match bytes.trim_ascii_start().first() {
-            Some(b'<') if kind != "svg" => {
-                (ProblemCode::Html, "HTML came back: a server may answer with its index page for a missing file")
-            }
-            None => (ProblemCode::Empty, "the file is empty"),
-            _ => (ProblemCode::PictureFormat, "export it as one of those"),
-        };
-        Problem::new(path, format!("this is not a PNG, JPEG, WebP or GIF picture; {hint}")).coded(code)
-    })?;
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut memory = Limits::default();
-    memory.max_alloc = Some(4 * limits::PIXELS);
-    reader.limits(memory);
-    reader.into_decoder().map_err(|error| damaged(path, error))
+fn unknown_format(path: &str, bytes: &[u8]) -> Problem {
+    let kind = path.rsplit_once('.').map_or("", |(_, ending)| ending);
+    let (code, hint) = match bytes.trim_ascii_start().first() {
+        Some(b'<') if kind != "svg" => {
+            (ProblemCode::Html, "HTML came back: a server may answer with its index page for a missing file")
+        }
+        None => (ProblemCode::Empty, "the file is empty"),
+        _ => (ProblemCode::PictureFormat, "export it as one of those"),
+    };
+    Problem::new(path, format!("this is not a PNG, JPEG, WebP or GIF picture; {hint}")).coded(code)
 }
 
-fn damaged(path: &str, error: ImageError) -> Problem {
-    Problem::new(path, format!("the picture is damaged or cut short: {}", error.to_string().trim_end()))
+fn damaged(path: &str, cause: String) -> Problem {
+    Problem::new(path, format!("the picture is damaged or cut short: {}", cause.trim_end()))
         .coded(ProblemCode::PictureDamaged)
 }

@@ -1,6 +1,8 @@
 use std::collections::HashMap;
 use std::io;
 
+use crate::Codecs;
+
 /// Gives the readers the bytes of a map and of the files that it names.
 ///
 /// A path is the naming file's folder joined to the name, with `/` between its parts and `.` and `..` worked out.
@@ -11,6 +13,11 @@ pub trait Resolver {
     /// A resolver that fetches can fail with [`WouldBlock`](io::ErrorKind::WouldBlock) for a file that has not come.
     /// The reading then asks for all else that it can know of, skips the costly work and fails, to be tried again.
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// What decodes the formats that few maps use. A program that gives its own does not link the built-in ones.
+    fn codecs(&self) -> Codecs {
+        Codecs::BUILT_IN
+    }
 }
 
 /// The whole file, unless it is past the limit on size.

@@ -6,7 +6,7 @@ use base64::Engine;
 use crate::problem::{Problem, ProblemCode, ReadError, Result};
 use crate::resolver::read_limited;
 use crate::text::Text;
-use crate::{PictureFile, ReadOptions, Resolver, limits};
+use crate::{Codecs, PictureFile, ReadOptions, Resolver, limits};
 
 /// What reading one map gathers, whatever its format.
 ///
@@ -61,15 +61,22 @@ impl<'a> Session<'a> {
         if let Some(&index) = self.picture_indices.get(&key) {
             return Ok(index);
         }
+        let codecs = self.codecs();
         let picture = match path.strip_prefix("data:").and_then(|url| url.split_once("base64,")) {
             Some((_, text)) => base64(text)
-                .and_then(|bytes| PictureFile::open("embedded", bytes, color_key).map_err(|problem| problem.message))
+                .and_then(|bytes| {
+                    PictureFile::open_with("embedded", bytes, color_key, codecs).map_err(|problem| problem.message)
+                })
                 .map_err(|cause| blame(format!("embedded picture: {cause}")))?,
-            None => PictureFile::open(path, self.bytes(path, "picture", blame)?, color_key)?,
+            None => PictureFile::open_with(path, self.bytes(path, "picture", blame)?, color_key, codecs)?,
         };
         let index = self.add_picture(picture, blame)?;
         self.picture_indices.insert(key, index);
         Ok(index)
+    }
+
+    pub fn codecs(&self) -> Codecs {
+        self.resolver.codecs()
     }
 
     /// Returns its index.

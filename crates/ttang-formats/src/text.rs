@@ -17,9 +17,9 @@ pub struct Text {
 impl Text {
     /// Takes UTF-8, or UTF-16 with a byte-order mark.
     pub fn decode(path: &str, bytes: &[u8]) -> Result<Self> {
-        let (content, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let (content, malformed) = unicode(bytes);
         let (from_map, line_starts) = Default::default();
-        let text = Self { path: path.to_owned(), content: content.into_owned(), from_map, line_starts };
+        let text = Self { path: path.to_owned(), content, from_map, line_starts };
         let start = text.content.trim_start();
         let opens_with = |mark: &str| start.get(..mark.len()).is_some_and(|head| head.eq_ignore_ascii_case(mark));
         if malformed || start.contains('\0') {
@@ -71,5 +71,25 @@ impl Text {
         };
         let problem = self.problem(self.offset_of(part), message).coded(code);
         Problem { line: problem.line.map(|first| first + error.line().saturating_sub(1)), ..problem }
+    }
+}
+
+/// The text, with U+FFFD for what is malformed, and whether any was. `encoding_rs` would add its tables of every legacy
+/// encoding to a game's download.
+fn unicode(bytes: &[u8]) -> (String, bool) {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = rest.as_chunks();
+        let mut malformed = !odd.is_empty();
+        let letters = char::decode_utf16(pairs.iter().map(|&pair| unit(pair)));
+        let text = letters.map(|letter| letter.inspect_err(|_| malformed = true).unwrap_or('\u{fffd}')).collect();
+        (text, malformed)
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
+            Ok(text) => (text.to_owned(), false),
+            Err(_) => (String::from_utf8_lossy(rest).into_owned(), true),
+        },
     }
 }

@@ -6,3 +6,5 @@ mod marks;
 mod tools;
 
 pub use ttang_wasm_support::scratch_address;
+
+ttang_wasm_support::identify!("editor");

@@ -2,7 +2,10 @@
 
 #![allow(missing_docs, reason = "the TypeScript that wraps these is documented, and comments here would be shipped")]
 
+mod codecs;
 mod document;
 mod reader;
 
 pub use ttang_wasm_support::scratch_address;
+
+ttang_wasm_support::identify!("formats");

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 
-use ttang_formats::{FileKind, MapFile, Problem};
+use ttang_formats::{Codecs, FileKind, MapFile, Problem, Resolver};
 use ttang_wasm_support::Outcome;
 use wasm_bindgen::prelude::*;
 
@@ -34,13 +34,7 @@ impl RawReader {
     }
 
     pub fn attempt(&mut self, path: &str, options: &str) -> Outcome<Option<RawDocument>> {
-        let mut resolver = |path: &str| match self.files.get(path) {
-            Some(known) => known.clone().map_err(io::Error::other),
-            None => {
-                self.missing.insert(path.to_owned());
-                Err(io::ErrorKind::WouldBlock.into())
-            }
-        };
+        let mut resolver = Fetched { files: &self.files, missing: &mut self.missing };
         let options = serde_json::from_str(options)?;
         let map = self.map.take().map_or_else(|| MapFile::open(path, &mut resolver), Ok);
         let outcome = map.and_then(|map| self.map.insert(map).read(&mut resolver, &options));
@@ -57,6 +51,28 @@ impl RawReader {
 
     pub fn problems(&self) -> Outcome<String> {
         Ok(serde_json::to_string(&self.problems)?)
+    }
+}
+
+/// Reads the files that have come, and notes the rest.
+struct Fetched<'a> {
+    files: &'a HashMap<String, Result<Vec<u8>, String>>,
+    missing: &'a mut BTreeSet<String>,
+}
+
+impl Resolver for Fetched<'_> {
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        match self.files.get(path) {
+            Some(known) => known.clone().map_err(io::Error::other),
+            None => {
+                self.missing.insert(path.to_owned());
+                Err(io::ErrorKind::WouldBlock.into())
+            }
+        }
+    }
+
+    fn codecs(&self) -> Codecs {
+        crate::codecs::ON_DEMAND
     }
 }
 

@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "wasm32")]
 mod allocator;
+mod start;
 
 use std::cell::Cell;
 use std::fmt::Display;

@@ -1,4 +1,5 @@
-import { inflate } from "./inflate.js";
+import { compile, type WasmSource } from "./compile.js";
+import { inflate, isNode } from "./host.js";
 
 /** The exports of a WebAssembly module that the glue reads directly. */
 interface Exports {
@@ -6,33 +7,58 @@ interface Exports {
   readonly scratch_address: () => number;
 }
 
+/** wasm-bindgen's two ways to instantiate a module. */
+interface Glue {
+  start(options: { module_or_path: WebAssembly.Module }): Promise<Exports>;
+  initSync(options: { module: WebAssembly.Module }): Exports;
+}
+
 const SCRATCH_LENGTH = 64;
+const NOT_READY =
+  "ttang is not ready: call `await init()` first (ttang/lite has its own, and mixes with no other entry)";
 
 /** One WebAssembly module: loads it once, and reads its memory. */
 export class WasmModule {
-  readonly #instantiate: () => Promise<Exports>;
+  readonly #instantiate: (source: WasmSource | undefined) => Promise<Exports>;
   #loading: Promise<void> | undefined;
   #exports: Exports | undefined;
   #scratch: Float64Array = new Float64Array(0);
 
-  /** `start` is wasm-bindgen's, and `inlined` imports the copy of the module that the build wrote as JavaScript. */
-  constructor(
-    start: (options: { module_or_path: BufferSource }) => Promise<Exports>,
-    inlined: () => Promise<{ default: string }>,
-  ) {
-    this.#instantiate = async () => start({ module_or_path: await inflate((await inlined()).default) });
+  /**
+   * `name` is that of the module's `.wasm` file. `inlined` imports the copy that the build
+   * wrote as JavaScript, so a program that gives its own source never downloads that.
+   */
+  constructor(name: string, { start, initSync }: Glue, inlined: () => Promise<{ default: string }>) {
+    this.#instantiate = async (source) => {
+      const module = await (source === undefined
+        ? WebAssembly.compile(await inflate((await inlined()).default))
+        : compile(source, name));
+      // Browsers limit `initSync` on the main thread. `start` names `Response`, which takes Node longer than all of this.
+      return isNode() ? initSync({ module }) : start({ module_or_path: module });
+    };
   }
 
-  load(): Promise<void> {
-    this.#loading ??= this.#instantiate().then((exports) => {
-      this.#exports = exports;
-    });
+  /** The first call chooses the source. After a failure, the next call tries again. */
+  load(source?: WasmSource): Promise<void> {
+    this.#loading ??= this.#instantiate(source).then(
+      (exports) => {
+        this.#exports = exports;
+      },
+      (error: unknown) => {
+        this.#loading = undefined;
+        throw error;
+      },
+    );
     return this.#loading;
+  }
+
+  get isLoaded(): boolean {
+    return this.#exports !== undefined;
   }
 
   /** Throws unless the module has loaded. Every constructor and free function calls it first. */
   ready(): Exports {
-    if (!this.#exports) throw new Error("ttang is not ready: call `await init()` first");
+    if (!this.#exports) throw new Error(NOT_READY);
     return this.#exports;
   }
 

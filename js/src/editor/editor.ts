@@ -1,4 +1,4 @@
-import start, { RawCursor, RawEditor } from "../../generated/editor.js";
+import start, { initSync, RawCursor, RawEditor } from "../../generated/editor.js";
 import { count, finite, flag, madeBy, number, record, text, whole, wrongType } from "../core/check.js";
 import { Handle } from "../core/handle.js";
 import { WasmModule } from "../core/module.js";
@@ -29,7 +29,7 @@ import type {
   WandOptions,
 } from "./types.js";
 
-const engine = new WasmModule(start, () => import("../../generated/editor-inline.js"));
+const engine = new WasmModule("editor", { start, initSync }, () => import("../../generated/editor-inline.js"));
 
 /**
  * A level being edited, which may be unfinished. Positions are in world units.

@@ -58,7 +58,7 @@ function blaming<Value>(file: string, place: string, work: () => Value, code: Ma
     if (error instanceof MapError) throw error;
     throw new MapError([
       {
-        code: "picture-damaged",
+        code,
         subject: null,
         file,
         line: null,

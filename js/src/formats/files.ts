@@ -1,5 +1,6 @@
 import { is_map } from "../../generated/formats.js";
 import { wrongType } from "../core/check.js";
+import { decodedPath, isResponse, locate, readFile } from "../core/host.js";
 import { FileError } from "./error.js";
 import { readers } from "./module.js";
 
@@ -55,41 +56,28 @@ export async function fromFiles(files: MapFiles): Promise<Read> {
 
 /** The path that the readers know a URL by, and how to read that and what it names. In Node, a plain path is a file. */
 export function fromUrl(source: string | URL, signal: AbortSignal | undefined): [string, Read] {
-  const base = globalThis.document?.baseURI ?? globalThis.location?.href;
-  if (typeof source === "string" && !base && !/^[a-z][a-z\d+.-]+:/i.test(source)) return [source, readFile];
-  const url = new URL(source, base);
-  const decoded = url.pathname.replace(/(%[\da-f]{2})+/gi, decodeURIComponent);
-  if (url.protocol === "file:" && !base) return [decoded.replace(/^\/(?=[a-z]:)/i, ""), readFile];
+  const url = locate(source);
+  if (typeof url === "string") return [url, async (path) => toBytes(await readFile(path))];
+  const decoded = decodedPath(url);
   const site = `${url.protocol}//${url.host}`;
   const entry = decoded.startsWith("/") ? site + decoded : "map";
-  const locate = (path: string): string | URL => {
+  const address = (path: string): string | URL => {
     if (path === entry) return url;
     return path.startsWith(`${site}/`) ? path.replace(/[%#?]/g, encodeURIComponent) : path;
   };
   // A map that has just been saved must not come from a cache.
-  return [entry, async (path) => toBytes(await fetch(locate(path), { signal, cache: "no-cache" }))];
-}
-
-async function readFile(path: string): Promise<Uint8Array> {
-  // In a variable, so that bundlers for the browser leave it alone.
-  const module = "node:fs/promises";
-  const fs = await import(/* webpackIgnore: true */ /* @vite-ignore */ module);
-  const status = await fs
-    .stat(path)
-    .catch((error: { code: string }) => (error.code === "ENOENT" ? null : Promise.reject(error)));
-  if (!status?.isFile()) throw new FileError("missing-file", "there is no such file");
-  return toBytes(await fs.readFile(path));
+  return [entry, async (path) => toBytes(await fetch(address(path), { signal, cache: "no-cache" }))];
 }
 
 async function toBytes(content: FileContent | null | undefined): Promise<Uint8Array> {
   if (content == null) throw new FileError("missing-file", "there is no such file");
   if (typeof content === "string") return new TextEncoder().encode(content);
-  if (content instanceof Response && !content.ok)
+  if (isResponse(content) && !content.ok)
     throw new FileError(
       content.status === 404 ? "missing-file" : "unreadable",
       `the server answered ${content.status}`,
     );
-  const whole = content instanceof Response || content instanceof Blob ? await content.arrayBuffer() : content;
+  const whole = isResponse(content) || content instanceof Blob ? await content.arrayBuffer() : content;
   if (!(ArrayBuffer.isView(whole) || whole instanceof ArrayBuffer))
     throw wrongType(whole, "a file", "bytes, text or a Blob");
   if (whole.byteLength > MOST_BYTES)
@@ -106,7 +94,7 @@ async function index(files: Exclude<MapFiles, (path: string) => unknown>): Promi
     await walk(files as FileSystemDirectoryHandle, "", openers);
   } else if (files instanceof Map || !(Symbol.iterator in files)) {
     for (const [path, content] of files instanceof Map ? files : Object.entries(files)) {
-      openers.set(tidy(path), () => (content instanceof Response ? content.clone() : content));
+      openers.set(tidy(path), () => (isResponse(content) ? content.clone() : content));
     }
   } else {
     for (const file of files as Iterable<File>) {

@@ -1,6 +1,8 @@
 import { type RawDocument, RawReader } from "../../generated/formats.js";
 import { abortSignal, flag, record, wrongType } from "../core/check.js";
 import { init } from "../core/engine.js";
+import { isUrl } from "../core/host.js";
+import { loadCodecs, wereCodecsMissed } from "./codecs.js";
 import { FileError, MapError } from "./error.js";
 import { fromFiles, fromUrl, type MapFiles, type Read } from "./files.js";
 import { LoadedTileMap } from "./loaded-map.js";
@@ -35,8 +37,7 @@ const LANES = 16;
  * ```
  */
 export async function loadTileMap(source: string | URL, options: LoadOptions = {}): Promise<LoadedTileMap> {
-  if (typeof source !== "string" && !(source instanceof URL))
-    throw wrongType(source, "the map's URL", "a string or a URL");
+  if (typeof source !== "string" && !isUrl(source)) throw wrongType(source, "the map's URL", "a string or a URL");
   const { files, level, tilesOnly = false, parallax = true, filter, signal } = record(options, "options");
   if (!["string", "number", "undefined"].includes(typeof level)) throw wrongType(level, "level", "a name or a number");
   abortSignal(signal);
@@ -63,6 +64,11 @@ async function readDocument(path: string, options: string, read: Read, signal?: 
     for (;;) {
       signal?.throwIfAborted();
       const document = reader.attempt(path, options);
+      if (wereCodecsMissed()) {
+        document?.free();
+        await loadCodecs();
+        continue;
+      }
       if (document) return document;
       const missing = reader.take_missing();
       if (missing.length === 0) {

@@ -1,5 +1,27 @@
-import start from "../../generated/formats.js";
+import start, { initSync } from "../../generated/formats.js";
+import { record } from "../core/check.js";
+import type { WasmSource } from "../core/compile.js";
 import { WasmModule } from "../core/module.js";
+import { setCodecsSource } from "./codecs.js";
+
+export interface FormatsOptions {
+  /** The package's `ttang/codecs.wasm`. It is loaded when a map first has a JPEG, WebP or GIF, or zstd data. */
+  codecs?: WasmSource;
+}
 
 /** The module behind `ttang/formats`. */
-export const readers: WasmModule = new WasmModule(start, () => import("../../generated/formats-inline.js"));
+export const readers: WasmModule = new WasmModule(
+  "formats",
+  { start, initSync },
+  () => import("../../generated/formats-inline.js"),
+);
+
+/**
+ * Loads the readers ahead of the first map, or from `source`, the package's `ttang/formats.wasm`. `loadTileMap` needs no
+ * such call, except on a host that allows only precompiled code.
+ */
+export async function initFormats(source?: WasmSource, options: FormatsOptions = {}): Promise<void> {
+  const { codecs } = record(options, "options");
+  if (codecs !== undefined) setCodecsSource(codecs);
+  await readers.load(source);
+}

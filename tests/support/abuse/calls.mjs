@@ -57,6 +57,7 @@ function queries(unit) {
 
 export const FUNCTIONS = {
   init: [],
+  initFormats: [undefined, { codecs: undefined }],
   steer: [0.5, 0.5, steering],
   drawGrid: (s) => [s.context, s.Grid, { wall: "red", edge: "red", lines: "red", margin: "red", radius: 0.3 }],
   checkLevel: [LEVEL],

@@ -1,19 +1,18 @@
 //! A layer's or a chunk's cells, in every encoding and compression.
 
-use std::io::Read;
-
 use super::node::{Node, whole};
+use crate::codecs::{Codecs, read_up_to};
 use crate::problem::{ProblemCode, Result, excerpt};
 use crate::session::base64;
 
 /// The `columns` × `rows` ids in `holder`, stored as `settings` says.
-pub fn read(settings: &Node, holder: &Node, columns: u32, rows: u32) -> Result<Vec<u32>> {
+pub fn read(settings: &Node, holder: &Node, columns: u32, rows: u32, codecs: Codecs) -> Result<Vec<u32>> {
     let expected = columns as usize * rows as usize;
     let array = holder.child("data").filter(|data| data.body.starts_with('['));
     let text = if holder.is_xml { Some(&*holder.body) } else { holder.get("data") };
     let ids = match (array, text, settings.filled("encoding")) {
         (Some(array), ..) => numbers(&array.body[1..array.body.len() - 1], expected),
-        (_, Some(text), Some("base64")) => packed(text, settings.filled("compression"), expected),
+        (_, Some(text), Some("base64")) => packed(text, settings.filled("compression"), expected, codecs),
         (_, Some(text), Some("csv") | None) => numbers(text, expected),
         (_, Some(_), Some(other)) => Err(format!("the encoding {} is not csv or base64", excerpt(other))),
         (None, None, _) => Err("its data is missing".into()),
@@ -63,21 +62,23 @@ fn numbers(text: &str, expected: usize) -> std::result::Result<Vec<u32>, String>
     Ok(ids)
 }
 
-fn packed(text: &str, compression: Option<&str>, expected: usize) -> std::result::Result<Vec<u32>, String> {
+fn packed(
+    text: &str,
+    compression: Option<&str>,
+    expected: usize,
+    codecs: Codecs,
+) -> std::result::Result<Vec<u32>, String> {
     let stored = base64(text)?;
-    let name = compression.unwrap_or("base64");
-    let damaged = |error: &dyn std::fmt::Display| format!("the {name} data is damaged or cut short: {error}");
-    let source: Box<dyn Read> = match compression {
-        None => Box::new(&stored[..]),
-        Some("zlib") => Box::new(flate2::bufread::ZlibDecoder::new(&stored[..])),
-        Some("gzip") => Box::new(flate2::bufread::GzDecoder::new(&stored[..])),
-        Some("zstd") => {
-            Box::new(ruzstd::decoding::StreamingDecoder::new(&stored[..]).map_err(|error| damaged(&error))?)
-        }
+    let most = 4 * expected + 1;
+    let bytes = match compression {
+        None => Ok(stored),
+        Some("zlib") => read_up_to(&mut flate2::bufread::ZlibDecoder::new(&stored[..]), most),
+        Some("gzip") => read_up_to(&mut flate2::bufread::GzDecoder::new(&stored[..]), most),
+        Some("zstd") => (codecs.decompress_zstd)(&stored, most),
         Some(other) => return Err(format!("the compression {} is not zlib, gzip or zstd", excerpt(other))),
     };
-    let mut bytes = Vec::new();
-    source.take(4 * expected as u64 + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
+    let name = compression.unwrap_or("base64");
+    let bytes = bytes.map_err(|cause| format!("the {name} data is damaged or cut short: {cause}"))?;
     let mut ids: Vec<u32> = bytes.as_chunks().0.iter().map(|&id| u32::from_le_bytes(id)).collect();
     if bytes.len() > 4 * expected {
         ids.push(0);

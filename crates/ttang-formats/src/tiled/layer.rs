@@ -112,7 +112,7 @@ fn tiles(map: &mut MapReader, node: &Node, layer: &mut Layer) -> Result<()> {
     }
     for &(holder, area) in &pieces {
         map.session.claim_cells(area.width(), area.height(), &|message| holder.problem(message))?;
-        let mut cells = cells::read(data, holder, area.width(), area.height())?;
+        let mut cells = cells::read(data, holder, area.width(), area.height(), map.session.codecs())?;
         // An empty cell may have kept its flip bits.
         cells.iter_mut().for_each(|cell| *cell = if *cell & ID_BITS == 0 { 0 } else { *cell });
         layer.chunks.push(Chunk { area, cells });

@@ -1,6 +1,8 @@
 //! Bindings for what reads a terrain: queries, bodies, islands and outlines.
 
+mod contours;
 mod islands;
 mod movers;
+#[cfg(feature = "full")]
 mod outlines;
 mod queries;

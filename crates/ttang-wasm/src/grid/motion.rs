@@ -1,5 +1,5 @@
 use ttang::geometry::Vec2;
-use ttang::grid::{Body, GridError, Steering};
+use ttang::grid::{Body, GridError};
 use ttang_wasm_support::{Outcome, give, give_at};
 use wasm_bindgen::prelude::*;
 
@@ -46,13 +46,4 @@ impl RawGrid {
         }
         Ok(u32::from(movement.flags()) | (movement.contacts().len() as u32) << 8)
     }
-}
-
-#[wasm_bindgen]
-pub fn steer(x: f64, y: f64, dead_zone: Option<f64>, full_push: Option<f64>) {
-    let usual = Steering::default();
-    let steering =
-        Steering { dead_zone: dead_zone.unwrap_or(usual.dead_zone), full_push: full_push.unwrap_or(usual.full_push) };
-    let direction = steering.direction(Vec2::new(x, y));
-    give([direction.x, direction.y]);
 }

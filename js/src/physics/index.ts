@@ -1,0 +1,12 @@
+export { type AimOptions, aim, type Shot } from "./aim.js";
+export { Debris, type DebrisOptions } from "./debris.js";
+export { liftPiece, loosePieces, removePiece, sweepSpecks } from "./islands.js";
+export { type Fall, FallingPiece, Piece } from "./pieces.js";
+export {
+  type Flight,
+  Projectile,
+  type ProjectileEvent,
+  type ProjectileOptions,
+  type Target,
+} from "./projectile.js";
+export { type Footing, Walker, type WalkerEvents, type WalkerOptions } from "./walker.js";
