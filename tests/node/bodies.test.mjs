@@ -194,12 +194,16 @@ test("outlines report only what changed, for a terrain and a grid", async () => 
 test("any number gives an answer or a clear error, and the engine goes on working", async () => {
   const terrain = await yard();
   const fields = (Body, step) => {
-    const usual = { ...new Body({ x: 50, y: 50, vx: 9, bounce: 0.5 }) };
+    const usual = { ...new Body({ x: 50, y: 50, vx: 9, ...(Body === Projectile && { bounce: 0.5 }) }) };
     const keys = Object.keys(usual).filter((key) => typeof usual[key] === "number");
     const make = (...values) => new Body({ ...usual, ...Object.fromEntries(keys.map((key, at) => [key, values[at]])) });
     return [(...values) => step(make(...values)), ...keys.map((key) => usual[key])];
   };
-  const twice = (body) => [body.step(terrain, 0.5, [{ x: 9, y: 9, radius: 1 }]), body.step(terrain, 0.5), body];
+  const twice = (body) => [
+    body.step(terrain, 0.5, body instanceof Projectile ? [{ x: 9, y: 9, radius: 1 }] : undefined),
+    body.step(terrain, 0.5),
+    body,
+  ];
   const drop = (x, y, vy, gravity, seconds) => {
     const ground = Terrain.fromMask(1, 3, Uint8Array.of(1, 1, 1));
     ground.carveRect(0, 1, 1, 1);

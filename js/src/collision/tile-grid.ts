@@ -1,5 +1,5 @@
 import { type RawGrid, RawTileGrid, type RawTileMap } from "../../generated/core.js";
-import { count, finite, record, whole, wrongType } from "../core/check.js";
+import { count, finite, record, settings, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Point } from "../core/types.js";
 import { type CellSymbol, Grid } from "../grid/index.js";
@@ -115,7 +115,16 @@ function start(map: TileMap, rules: WallRules): [RawTileGrid, RawGrid] {
     rasters = [],
     area,
     divisions = 1,
-  } = record(rules, "rules");
+  } = settings(rules, "rules", [
+    "solidLayers",
+    "tiles",
+    "layers",
+    "layerTiles",
+    "outlines",
+    "rasters",
+    "area",
+    "divisions",
+  ]);
   const { layers = tiles ? map.layers.map((_, index) => index) : [] } = rules;
   const raw = new RawTileGrid();
   let [corners, cells] = [0, 0];

@@ -53,7 +53,7 @@ export function record<Value>(value: Value, name: string): Value {
 }
 
 /** An object with none but the `known` keys. A key whose value is `undefined` counts as left out. */
-export function options<Value>(value: Value, name: string, known: readonly string[]): Value {
+export function settings<Value>(value: Value, name: string, known: readonly string[]): Value {
   for (const key in record(value, name)) {
     if (!known.includes(key) && value[key] !== undefined) throw unknownKey(key, name, known);
   }
@@ -89,12 +89,13 @@ export function wrongType(value: unknown, name: string, expected: string): TypeE
 }
 
 function unknownKey(key: string, name: string, known: readonly string[]): TypeError {
-  const distances = known.map((other) => editDistance(key.slice(0, 40).toLowerCase(), other.toLowerCase()));
+  const typed = key.slice(0, 40);
+  const distances = known.map(
+    (other) => editDistance(typed.toLowerCase(), other.toLowerCase()) / (typed.length + other.length),
+  );
   const nearest = known[distances.indexOf(Math.min(...distances))];
   const keys = known.join(", ");
-  return new TypeError(
-    `unknown key ${JSON.stringify(key.slice(0, 40))} in ${name}: did you mean "${nearest}"? It takes ${keys}`,
-  );
+  return new TypeError(`unknown key ${JSON.stringify(typed)} in ${name}: did you mean "${nearest}"? It takes ${keys}`);
 }
 
 /** Levenshtein's distance. */
@@ -117,6 +118,11 @@ function wrongValue(value: unknown, name: string, expected: string): Error {
 
 function describe(value: unknown): string {
   if (typeof value === "string") return `the string ${JSON.stringify(value.slice(0, 40))}`;
-  if (Object(value) === value) return Object.prototype.toString.call(value).slice(8, -1);
+  if (Object(value) === value) {
+    // The package's classes carry their names as tags, which survive minifying.
+    const tag = Object.prototype.toString.call(value).slice(8, -1);
+    const name = (tag === "Object" && value?.constructor?.name) || tag;
+    return `${/^[AEIO]/.test(name) ? "an" : "a"} ${name}`;
+  }
   return typeof value === "bigint" ? `${value}n` : String(value);
 }

@@ -1,11 +1,12 @@
 // Clocks, walkers and projectiles are plain objects, whose fields cross into the engine as numbers. They are read and
 // written by name, since a loop over a list of names costs several times the step itself.
-import { record, wrongType } from "./check.js";
+import { settings, wrongType } from "./check.js";
 
-/** Copies from `options` those fields that the body has. */
-export function override<Body extends object>(body: Body, options: Partial<Body>): void {
-  record(options, "options");
-  for (const name of Object.keys(body) as (keyof Body)[]) {
+/** Copies from `options` the body's fields. Any other key is refused, but for those that are `ignored`. */
+export function override<Body extends object>(body: Body, options: Partial<Body>, ignored: string[] = []): void {
+  const names = Object.keys(body);
+  settings(options, "options", [...names, ...ignored]);
+  for (const name of names as (keyof Body)[]) {
     const value = options[name];
     if (value !== undefined) body[name] = value;
   }

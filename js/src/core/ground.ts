@@ -1,5 +1,5 @@
 import type { RawTerrain } from "../../generated/core.js";
-import { finite, flag, number, optional, options, wrongType } from "./check.js";
+import { finite, flag, number, optional, settings, wrongType } from "./check.js";
 import { engine } from "./engine.js";
 import { Handle } from "./handle.js";
 import { type Hit, readHit } from "./hit.js";
@@ -50,7 +50,7 @@ export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<R
   }
 
   set edges(edges: Partial<Edges>) {
-    const [old, given] = [this.edges, options(edges, "edges", SIDES)];
+    const [old, given] = [this.edges, settings(edges, "edges", SIDES)];
     const side = (name: keyof Edges) => optional(given[name], `edges.${name}`, flag) ?? old[name];
     this.raw.set_edges(side("left"), side("right"), side("top"), side("bottom"));
   }

@@ -11,6 +11,10 @@ export abstract class Handle<Raw extends { free(): void }> {
     this.#raw = raw;
   }
 
+  get [Symbol.toStringTag](): string {
+    return this.#kind;
+  }
+
   /** @internal */
   get raw(): Raw {
     if (this.#raw === undefined) throw new Error(`this ${this.#kind} has been freed`);

@@ -1,5 +1,5 @@
 // The editor's options and records, checked and laid out as its bindings take them.
-import { bytes, flag, number, optional, record, text, whole, wrongType } from "../core/check.js";
+import { bytes, flag, number, optional, record, settings, text, whole, wrongType } from "../core/check.js";
 import type { Pixels } from "../core/types.js";
 import type { BrushOptions, EditorImage, EditorPoint, EditorZone } from "./types.js";
 
@@ -17,7 +17,12 @@ export function cellSymbol(cell: string): string {
 }
 
 export function brushArguments(options: BrushOptions): [string, number, boolean, boolean] {
-  const { cell = "#", size = 1, round = true, slants = true } = record(options, "options");
+  const {
+    cell = "#",
+    size = 1,
+    round = true,
+    slants = true,
+  } = settings(options, "options", ["cell", "size", "round", "slants"]);
   return [cellSymbol(cell), whole(size, "size", 1, 256), flag(round, "round"), flag(slants, "slants")];
 }
 

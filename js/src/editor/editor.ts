@@ -1,5 +1,5 @@
 import start, { initSync, RawCursor, RawEditor } from "../../generated/editor.js";
-import { count, finite, flag, madeBy, number, record, text, whole, wrongType } from "../core/check.js";
+import { count, finite, flag, madeBy, number, record, settings, text, whole, wrongType } from "../core/check.js";
 import { Handle } from "../core/handle.js";
 import { WasmModule } from "../core/module.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -50,7 +50,7 @@ export class Editor extends Handle<RawEditor> {
 
   /** A level that is all floor, with the start in the middle. It needs no `init`. */
   static async create(level: NewLevel): Promise<Editor> {
-    const { section, image, columns, rows } = record(level, "level");
+    const { section, image, columns, rows } = settings(level, "level", ["section", "image", "columns", "rows"]);
     await engine.load();
     const size = [count(columns, "columns"), count(rows, "rows")] as const;
     return new Editor(RawEditor.create(text(section, "section"), ...imageArguments(image), ...size));
@@ -129,7 +129,12 @@ export class Editor extends Handle<RawEditor> {
    * also blocks everything else. More than 8 × 8 pixels a cell add nothing.
    */
   wand(picture: Pixels, x: number, y: number, options: WandOptions = {}): void {
-    const { cell = ".", tolerance = 40, contiguous = true, slants = true } = record(options, "options");
+    const {
+      cell = ".",
+      tolerance = 40,
+      contiguous = true,
+      slants = true,
+    } = settings(options, "options", ["cell", "tolerance", "contiguous", "slants"]);
     this.#painting.wand(
       ...pixelArguments(picture, "picture"),
       number(x, "x"),
@@ -271,7 +276,23 @@ export class Editor extends Handle<RawEditor> {
 
   /** Paints walls and reach for one screen. Returns the part that differs from the last call, or null if none does. */
   repaintOverlay(view: OverlayView): OverlayPatch | null {
-    const { reach = true, gridLines = true, wallOpacity = 0.35, lineWidth = 1 } = record(view, "view");
+    const {
+      reach = true,
+      gridLines = true,
+      wallOpacity = 0.35,
+      lineWidth = 1,
+    } = settings(view, "view", [
+      "x",
+      "y",
+      "scale",
+      "width",
+      "height",
+      "radius",
+      "reach",
+      "gridLines",
+      "wallOpacity",
+      "lineWidth",
+    ]);
     const changed = this.raw.repaint(
       number(view.radius, "radius"),
       number(view.x, "x"),

@@ -42,7 +42,7 @@ export function phaserGround(scene: Foreign, source: RenderSource, options: Engi
       texture.destroy();
     },
   };
-  const sprites = new ChunkSprites(source, host, options);
+  const sprites = new ChunkSprites(source, host, { ...options, layers: undefined } as RendererOptions);
   const container = scene.add.container();
 
   function update(): void {
@@ -98,7 +98,7 @@ export function pixiGround(
     hide: (sprite) => Object.assign(sprite, { visible: false }),
     destroy: (sprite) => sprite.destroy({ texture: true, textureSource: true }),
   };
-  const sprites = new ChunkSprites(source, host, options);
+  const sprites = new ChunkSprites(source, host, { ...options, layers: undefined } as RendererOptions);
 
   const listener = {
     prerender(): void {

@@ -1,4 +1,4 @@
-import { callable, finite } from "../core/check.js";
+import { callable, finite, settings } from "../core/check.js";
 import type { Rect } from "../core/types.js";
 import type { RenderSource } from "../render/painter.js";
 import { Renderer } from "../render/renderer.js";
@@ -45,11 +45,12 @@ export class ChunkSprites<Sprite> {
    * pixels, so the ground is within half a pixel of the engine's other sprites.
    */
   update(camera: Camera, view: SpriteView): void {
-    const ratio = finite(view?.pixelRatio ?? 1, "pixelRatio");
-    const [width, height] = [finite(view?.width, "width") * ratio, finite(view.height, "height") * ratio];
+    settings(view, "view", ["width", "height", "pixelRatio", "time", "layers"]);
+    const ratio = finite(view.pixelRatio ?? 1, "pixelRatio");
+    const [width, height] = [finite(view.width, "width") * ratio, finite(view.height, "height") * ratio];
     if (width < 0 || height < 0 || ratio <= 0) throw new RangeError(`the screen cannot be ${width} x ${height} pixels`);
     const screen = screenOf({ a: ratio, b: 0, c: 0, d: ratio, e: 0, f: 0 }, width, height);
-    const plan = this.renderer.bake(screen, 0, camera, view);
+    const plan = this.renderer.bake(screen, 0, camera, { time: view.time, layers: view.layers });
 
     const changed = new Set(plan.patches.map(({ surface }) => surface));
     const shown = new Set(plan.pieces.map(({ surface }) => surface));

@@ -22,7 +22,10 @@ export function addTilesets(map: TileMap, raw: RawDocument, { path, pictures, ti
       if (image) parts.get(image.picture)?.push({ id, source: image.area, ...style });
     }
     blaming(path, `tileset "${name}": `, () => {
-      if (sheet) map.addTileset(pixels(sheet.picture), { firstId, ...sheet, ...style });
+      if (sheet) {
+        const { picture, columns: _, ...cuts } = sheet;
+        map.addTileset(pixels(picture), { firstId, ...cuts, ...style });
+      }
       for (const [picture, list] of parts) map.addTiles(pixels(picture), list);
       for (const { id, animation } of numbered.filter(({ animation }) => animation.length > 0)) {
         map.animate(

@@ -1,5 +1,5 @@
 import { type RawDocument, RawReader } from "../../generated/formats.js";
-import { abortSignal, flag, record, wrongType } from "../core/check.js";
+import { abortSignal, flag, settings, wrongType } from "../core/check.js";
 import { init } from "../core/engine.js";
 import { isUrl } from "../core/host.js";
 import { loadCodecs, wereCodecsMissed } from "./codecs.js";
@@ -26,6 +26,7 @@ export interface LoadOptions {
 
 /** How many files are read at once. */
 const LANES = 16;
+const OPTIONS = ["files", "level", "tilesOnly", "parallax", "filter", "signal"];
 
 /**
  * Loads a Tiled map (TMX or JSON) or one level of an LDtk project, with every file that it names. Rejects with a
@@ -38,7 +39,7 @@ const LANES = 16;
  */
 export async function loadTileMap(source: string | URL, options: LoadOptions = {}): Promise<LoadedTileMap> {
   if (typeof source !== "string" && !isUrl(source)) throw wrongType(source, "the map's URL", "a string or a URL");
-  const { files, level, tilesOnly = false, parallax = true, filter, signal } = record(options, "options");
+  const { files, level, tilesOnly = false, parallax = true, filter, signal } = settings(options, "options", OPTIONS);
   if (!["string", "number", "undefined"].includes(typeof level)) throw wrongType(level, "level", "a name or a number");
   abortSignal(signal);
   const wanted = JSON.stringify({ level: level?.toString(), tilesOnly: flag(tilesOnly, "tilesOnly") });

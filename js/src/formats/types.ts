@@ -165,7 +165,7 @@ export interface Description {
   background: number[] | null;
   pictures: { path: string; width: number; height: number }[];
   tilesets: (MapTileset & {
-    sheet: { picture: number; tileWidth: number; tileHeight: number } | null;
+    sheet: { picture: number; columns: number; tileWidth: number; tileHeight: number } | null;
     tiles: Record<number, { image: { picture: number; area: Rect } | null }>;
     offset: Point;
     fillsCell: boolean;

@@ -1,5 +1,5 @@
 import { RawGrid } from "../../generated/core.js";
-import { finite, number, text, whole, wrongType } from "../core/check.js";
+import { finite, number, settings, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { sizeOf } from "../core/ground.js";
 import type { BoxSize, Point, Rect } from "../core/types.js";
@@ -137,7 +137,7 @@ export class Grid extends GridPaths {
 
 function filled(columns: number, rows: number, options: GridOptions & { fill?: CellSymbol }): RawGrid {
   engine.ready();
-  const numbers = layout(options);
+  const numbers = layout(options, "fill");
   return RawGrid.filled(
     whole(columns, "columns", 1),
     whole(rows, "rows", 1),
@@ -146,8 +146,8 @@ function filled(columns: number, rows: number, options: GridOptions & { fill?: C
   );
 }
 
-function layout(options: GridOptions): Float64Array {
-  if (typeof options !== "object" || options === null) throw wrongType(options, "options", "an object");
+function layout(options: GridOptions, ...others: string[]): Float64Array {
+  settings(options, "options", ["cellSize", "cellWidth", "cellHeight", "origin", ...others]);
   const {
     cellSize = 1,
     cellWidth = number(cellSize, "cellSize"),

@@ -1,5 +1,5 @@
 import { steer as rawSteer } from "../../generated/core.js";
-import { finite, record, text, wrongType } from "../core/check.js";
+import { finite, settings, text, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Point } from "../core/types.js";
 
@@ -18,13 +18,15 @@ export interface InputOptions extends SteeringOptions {
   keys?: readonly string[];
 }
 
+const STEERING = ["deadZone", "fullPush"];
+
 /**
  * Turns two axes from −1 to 1 into a direction no longer than 1. For keys, pass right less left and down less up. A
  * full push along one of their eight ways gives the same numbers as the keys do.
  */
 export function steer(x: number, y: number, options: SteeringOptions = {}): Point {
   engine.ready();
-  const { deadZone, fullPush } = record(options, "options");
+  const { deadZone, fullPush } = settings(options, "options", STEERING);
   rawSteer(finite(x, "x"), finite(y, "y"), share(deadZone, "deadZone"), share(fullPush, "fullPush"));
   return { x: engine.scratch[0], y: engine.scratch[1] };
 }
@@ -47,8 +49,9 @@ export class Input {
   #push: Point = { x: 0, y: 0 };
 
   constructor(given: InputOptions = {}) {
-    steer(0, 0, given);
-    const { stick, keys = [], ...options } = given;
+    engine.ready();
+    const { stick, keys = [], ...options } = settings(given, "options", ["stick", "keys", ...STEERING]);
+    steer(0, 0, options);
     if (!Array.isArray(keys)) throw wrongType(keys, "keys", "an array");
     if (stick && !stick.style) throw wrongType(stick, "stick", "an element");
     this.#options = options;

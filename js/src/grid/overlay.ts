@@ -1,4 +1,4 @@
-import { finite, record, text, wrongType } from "../core/check.js";
+import { finite, settings, text, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { canvasCorners } from "../render/screen.js";
 import type { Context2D } from "../render/types.js";
@@ -36,7 +36,7 @@ export function drawGrid(ctx: Context2D, grid: Grid, style: GridStyle = {}): voi
     lines = "#ffffff22",
     margin = "#ffc94a33",
     radius = 0,
-  } = record(style, "style");
+  } = settings(style, "style", ["wall", "edge", "lines", "margin", "radius"]);
   for (const color of [wall, edge, lines, margin]) text(color, "a colour");
   if (finite(radius, "radius") < 0) throw new RangeError(`radius must not be negative, not ${radius}`);
   const transform = ctx.getTransform();

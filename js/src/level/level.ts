@@ -131,7 +131,7 @@ export class Level {
    * level names none. For browsers.
    */
   async loadPicture(options: { signal?: AbortSignal } = {}): Promise<Picture | null> {
-    const { signal } = check.record(options, "options");
+    const { signal } = check.settings(options, "options", ["signal"]);
     check.abortSignal(signal);
     const url = this.image.url ?? this.image.src;
     if (!url) return null;
@@ -169,7 +169,7 @@ export class Level {
 
 /** Checks the text of a level file, as `loadLevel` does, and gives the level or throws a `LevelError`. */
 export function parseLevel(text: string, options: ParseOptions = {}): Level {
-  return Level.parse(text, check.record(options, "options"));
+  return Level.parse(text, check.settings(options, "options", ["section", "url"]));
 }
 
 /** Everything that is wrong with the text of a level file. Nothing, if it is sound. */

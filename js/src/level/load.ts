@@ -1,5 +1,5 @@
 import { RawVerdict } from "../../generated/core.js";
-import { abortSignal, callable, number, record, text } from "../core/check.js";
+import { abortSignal, callable, number, record, settings, text } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { LevelError, successful } from "./error.js";
 import { Level, refusal, tooLarge } from "./level.js";
@@ -24,7 +24,7 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 export async function loadLevel(url: string | URL, options: LoadLevelOptions = {}): Promise<Level> {
   engine.ready();
   const address = url instanceof URL ? url.href : text(url, "url");
-  const { section, timeout, signal, fetch } = settled(options);
+  const { section, timeout, signal, fetch } = settled(options, ["section", "timeout", "signal", "fetch"]);
   abortSignal(signal);
 
   const request = new AbortController();
@@ -56,8 +56,8 @@ export async function loadLevel(url: string | URL, options: LoadLevelOptions = {
 }
 
 /** @internal The options, checked and with their defaults. */
-export function settled(options: LoadLevelOptions) {
-  const { section, timeout = 15_000, signal, fetch = globalThis.fetch } = record(options, "options");
+export function settled(options: LoadLevelOptions, keys: readonly string[]) {
+  const { section, timeout = 15_000, signal, fetch = globalThis.fetch } = settings(options, "options", keys);
   if (!(number(timeout, "timeout") > 0)) throw new RangeError(`timeout must be above 0, not ${timeout}`);
   return { section, timeout, signal, fetch: callable(fetch, "fetch") };
 }

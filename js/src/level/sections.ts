@@ -24,7 +24,7 @@ export class SectionLoader {
   #request: AbortController | undefined;
 
   constructor(options: SectionLoaderOptions) {
-    settled(options);
+    settled(options, ["url", "onChange", "timeout", "fetch"]);
     callable(options.url, "url");
     if (options.onChange != null) callable(options.onChange, "onChange");
     this.#options = options;

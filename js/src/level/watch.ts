@@ -19,7 +19,7 @@ export function watchLevel(url: string | URL, onLevel: (level: Level) => void, o
   engine.ready();
   callable(onLevel, "onLevel");
   if (typeof EventSource === "undefined") throw new Error("watchLevel needs EventSource, which browsers have");
-  const { section, timeout } = settled(options);
+  const { section, timeout } = settled(options, ["section", "timeout", "since", "onError"]);
   const { since, onError = console.error } = options;
   callable(onError, "onError");
   const file = new URL(url instanceof URL ? url : text(url, "url"), globalThis.document?.baseURI);

@@ -1,5 +1,5 @@
 import { projectile_aim, projectile_defaults } from "../../generated/core.js";
-import { number, record } from "../core/check.js";
+import { number, record, settings } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { choice } from "../core/fields.js";
 import type { Point } from "../core/types.js";
@@ -36,7 +36,13 @@ export function aim(from: Point, target: Point, options: AimOptions = {}): Shot 
   engine.ready();
   projectile_defaults();
   const [usualGravity, usualWind] = engine.scratch;
-  const { gravity = usualGravity, wind = usualWind, time, speed, arc = "low" } = record(options, "options");
+  const {
+    gravity = usualGravity,
+    wind = usualWind,
+    time,
+    speed,
+    arc = "low",
+  } = settings(options, "options", ["gravity", "wind", "time", "speed", "arc"]);
   if (time !== undefined && speed !== undefined) throw new TypeError("aim takes a time or a speed, not both");
   const [x, y] = place(from, "from");
   const numbers = [x, y, ...place(target, "target"), number(gravity, "gravity"), number(wind, "wind")];

@@ -1,4 +1,4 @@
-import { count, finite, number, record } from "../core/check.js";
+import { count, finite, number, record, settings } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Rect } from "../core/types.js";
 import { Renderer } from "../render/renderer.js";
@@ -25,7 +25,7 @@ export class Debris {
   constructor(terrain: Terrain, options: DebrisOptions = {}) {
     engine.ready();
     rawTerrain(terrain);
-    const { minCells = 12 } = record(options, "options");
+    const { minCells = 12 } = settings(options, "options", ["minCells"]);
     this.#terrain = terrain;
     this.#minCells = count(minCells, "minCells");
   }

@@ -1,5 +1,5 @@
 import { RawOutlines } from "../../generated/core.js";
-import { finite, number, record, wrongType } from "../core/check.js";
+import { finite, number, settings, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Point, Rect } from "../core/types.js";
@@ -48,7 +48,10 @@ export class Outlines extends Handle<RawOutlines> {
     if (!(source instanceof TerrainQueries || source instanceof Grid)) {
       throw wrongType(source, "source", "a Terrain or a Grid");
     }
-    const { tolerance = source instanceof Grid ? 0 : 1, scale = 1 } = record(options, "options");
+    const { tolerance = source instanceof Grid ? 0 : 1, scale = 1 } = settings(options, "options", [
+      "tolerance",
+      "scale",
+    ]);
     if (finite(scale, "scale") <= 0) throw new RangeError(`scale must be over 0, not ${scale}`);
     super("Outlines", new RawOutlines(number(tolerance, "tolerance")));
     this.#source = source;

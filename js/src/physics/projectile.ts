@@ -61,7 +61,7 @@ export class Projectile {
     projectile_defaults();
     [this.gravity, this.wind, this.radius, this.bounce, this.friction, this.restSpeed, this.proximity, this.armTime] =
       engine.scratch;
-    override<ProjectileOptions>(this, options);
+    override<ProjectileOptions>(this, options, ["time"]);
     send(this);
     projectile_check();
   }

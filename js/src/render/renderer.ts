@@ -1,5 +1,5 @@
 import { RawCache } from "../../generated/core.js";
-import { callable, finite, flag, number, record, whole, wrongType } from "../core/check.js";
+import { callable, finite, flag, number, settings, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
@@ -12,6 +12,18 @@ import { Surfaces } from "./surfaces.js";
 import { countTurns, frameTime } from "./turns.js";
 import type { Camera, Chunk, Context2D, DrawOptions, RendererOptions, RenderStats } from "./types.js";
 
+const OPTIONS = [
+  "chunkWidth",
+  "chunkHeight",
+  "maxBytes",
+  "maxChunks",
+  "filter",
+  "enlarge",
+  "cache",
+  "onBake",
+  "onEvict",
+];
+const DRAW_OPTIONS = ["time", "viewport", "layers", "view"];
 const FILTERS = ["nearest", "smooth"];
 /** The ways of compositing that also erase whatever lies outside the image. */
 const ERASES_AROUND = /copy|-in|source-out|destination-atop/;
@@ -99,7 +111,7 @@ export class Renderer extends Handle<RawCache> {
 
   /** Changes the settings named, and keeps the others. `undefined` brings a default back. */
   configure(changes: RendererOptions): void {
-    record(changes, "the options");
+    settings(changes, "the options", OPTIONS);
     this.#checkIdle();
     const options = { ...this.#options, ...changes };
     const { chunkWidth = 512, chunkHeight = 256, filter, cache = true, enlarge = false } = options;
@@ -235,7 +247,7 @@ function aim(
   enlarges: boolean,
 ) {
   if (typeof camera !== "object" || camera === null) throw wrongType(camera, "the camera", "{ x, y, zoom }");
-  record(options, "the options");
+  settings(options, "the options", DRAW_OPTIONS);
   const { x, y, zoom, zooming } = camera;
   if (finite(zoom, "camera.zoom") <= 0) throw new RangeError(`camera.zoom must be more than 0, not ${zoom}`);
   const { time = frameTime(), layers, view = turn } = options;

@@ -1,4 +1,4 @@
-import { callable, finite, number, record, wrongType } from "../core/check.js";
+import { callable, finite, number, record, settings, wrongType } from "../core/check.js";
 import type { Point, Rect } from "../core/types.js";
 import { contentSize, locate } from "./box.js";
 import { listenForGestures, type ViewportPointer } from "./gestures.js";
@@ -9,6 +9,8 @@ const MOST_PIXELS = 4096 * 4096;
 const LEAST_ZOOM = 1 / 64;
 /** As long as a long press, in milliseconds. */
 const HOLD_DELAY = 500;
+const HANDLERS = ["onTap", "onPress", "onDrag", "onRelease", "onHover", "onMove", "onResize"] as const;
+const OPTIONS = ["bounds", "minZoom", "maxZoom", "maxPixelRatio", "pan", "zoom", "holdDelay", ...HANDLERS];
 
 /** The settings of a `Viewport`. */
 export interface ViewportOptions {
@@ -165,9 +167,8 @@ export class Viewport {
 
   /** Changes the settings named, and keeps the others. `undefined` brings a default back. */
   configure(changes: ViewportOptions): void {
-    const options = { ...this.#options, ...record(changes, "the options") };
-    for (const [name, value] of Object.entries(options))
-      if (/^on[A-Z]/.test(name) && value != null) callable(value, name);
+    const options = { ...this.#options, ...settings(changes, "the options", OPTIONS) };
+    for (const name of HANDLERS) if (options[name] != null) callable(options[name], name);
     const { bounds, minZoom, maxZoom, holdDelay = HOLD_DELAY, pan = true, zoom = pan !== false } = options;
     if (bounds !== undefined) checkArea(bounds, "bounds");
     for (const name of ["minZoom", "maxZoom", "maxPixelRatio"] as const) positive(options[name] ?? 1, name);

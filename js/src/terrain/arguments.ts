@@ -8,6 +8,9 @@ import type { Color, MaterialOptions, PaintOptions } from "./types.js";
 /** The most pixels in one picture: 16,384 squared. */
 export const MOST_PIXELS: number = 2 ** 28;
 
+export const MATERIAL: readonly string[] = ["material", "indestructible"];
+export const FILL: readonly string[] = ["material", "indestructible", "color", "texture"];
+
 /** The kind of a shape and its numbers. */
 export type Shape = [kind: number, numbers: Float64Array];
 
@@ -71,7 +74,7 @@ export function color(value: Color, name: string): number {
 
 /** The id, plus 256 if indestructible. It is -1 if the options say neither. */
 export function material(options: MaterialOptions): number {
-  const { material, indestructible } = record(options, "options");
+  const { material, indestructible } = options;
   if (material === undefined && indestructible === undefined) return -1;
   const id = material === undefined ? 0 : whole(material, "material", 0, 255);
   return optional(indestructible, "indestructible", flag) ? id + 256 : id;

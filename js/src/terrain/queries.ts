@@ -1,5 +1,5 @@
 import type { RawTerrain } from "../../generated/core.js";
-import { flag, number, record, whole, wrongType } from "../core/check.js";
+import { flag, number, record, settings, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Ground } from "../core/ground.js";
 import type { Point } from "../core/types.js";
@@ -35,7 +35,12 @@ export abstract class TerrainQueries extends Ground<RawTerrain> {
 
   /** Scattered places where a body is free, in the map and on the ground. Fewer than `count` when no more fit. */
   spawnPlaces(body: BodySize, options: SpawnOptions = {}): Point[] {
-    const { count = 1, spacing = 0, seed = 0, openSky = false } = record(options, "options");
+    const {
+      count = 1,
+      spacing = 0,
+      seed = 0,
+      openSky = false,
+    } = settings(options, "options", ["count", "spacing", "seed", "openSky"]);
     whole(count, "count", 0);
     const flat = this.raw.spawn_places(
       ...sides(body),

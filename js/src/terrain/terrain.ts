@@ -1,5 +1,5 @@
 import { RawTerrain } from "../../generated/core.js";
-import { count, finite, flag, madeBy, number, optional, record, whole, wrongType } from "../core/check.js";
+import { count, finite, flag, madeBy, number, optional, settings, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { rawSnapshot, readHash, Snapshot, Watcher } from "../core/history.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -48,12 +48,15 @@ export class Terrain extends TerrainQueries {
   /** Takes a picture as the art. A cell is solid if the picture, or else `mask`, is at least half opaque there. */
   static fromPixels(pixels: Pixels, options: PixelsOptions = {}): Terrain {
     engine.ready();
-    const { scale = 1, mask, colors = [] } = record(options, "options");
+    const { scale = 1, mask, colors = [] } = settings(options, "options", ["scale", "mask", "colors"]);
     const art = [...read.picture(pixels, "pixels"), whole(scale, "scale", 1, 16)] as const;
     if (!Array.isArray(colors)) throw wrongType(colors, "colors", "an array");
     if (mask === undefined && colors.length === 0) return new Terrain(RawTerrain.from_pixels(...art));
     const table = colors.flatMap((swatch, index) => [
-      read.color(record(swatch, `colors[${index}]`).color, `colors[${index}].color`),
+      read.color(
+        settings(swatch, `colors[${index}]`, ["color", "solid", ...read.MATERIAL]).color,
+        `colors[${index}].color`,
+      ),
       optional(swatch.solid, "solid", flag) === false ? -1 : Math.max(read.material(swatch), 0),
     ]);
     return new Terrain(
@@ -69,7 +72,7 @@ export class Terrain extends TerrainQueries {
     options: { art?: ArtOptions | false } = {},
   ): Terrain {
     engine.ready();
-    const { art = false } = record(options, "options");
+    const { art = false } = settings(options, "options", ["art"]);
     return dressed(
       RawTerrain.from_mask(count(width, "width"), count(height, "height"), read.buffer(bytes, "bytes")),
       art,
@@ -79,7 +82,7 @@ export class Terrain extends TerrainQueries {
   /** Hills, caves and floating islands. */
   static generate(width: number, height: number, options: GenerateOptions = {}): Terrain {
     engine.ready();
-    const { seed = 0, art = {} } = record(options, "options");
+    const { seed = 0, art = {} } = settings(options, "options", ["seed", "ground", "hills", "caves", "islands", "art"]);
     const size = [count(width, "width"), count(height, "height")] as const;
     const amounts = (["ground", "hills", "caves", "islands"] as const).map((name) =>
       optional(options[name], name, number),
@@ -133,7 +136,7 @@ export class Terrain extends TerrainQueries {
     if (scorch === undefined) {
       this.raw.explode(number(x, "x"), number(y, "y"), number(radius, "radius"));
     } else {
-      record(scorch, "scorch");
+      settings(scorch, "scorch", ["start", "reach", "middle", "innerColor", "middleColor"]);
       const places = (["start", "reach", "middle"] as const).map((name) => optional(scorch[name], name, number));
       const colors = (["innerColor", "middleColor"] as const).map((name) => optional(scorch[name], name, read.color));
       this.raw.explode_with(number(x, "x"), number(y, "y"), number(radius, "radius"), ...places, ...colors);
@@ -189,12 +192,17 @@ export class Terrain extends TerrainQueries {
 
   /** Fills empty cells with a picture or a terrain, placed as for `carveStamp`. `options` replace its materials. */
   addStamp(stamp: Pixels | Terrain, x: number, y: number, options: MaterialOptions = {}): Edit {
-    return this.#stamp(stamp, (raw) => this.raw.add_stamp(raw, whole(x, "x"), whole(y, "y"), read.material(options)));
+    return this.#stamp(stamp, (raw) =>
+      this.raw.add_stamp(raw, whole(x, "x"), whole(y, "y"), read.material(settings(options, "options", read.MATERIAL))),
+    );
   }
 
   /** Changes the material of the solid cells in an upright rectangle. Their art stays as it is. */
   setMaterial(x: number, y: number, width: number, height: number, options: MaterialOptions): Edit {
-    this.raw.set_material(...read.rectangle(x, y, width, height), read.material(options));
+    this.raw.set_material(
+      ...read.rectangle(x, y, width, height),
+      read.material(settings(options, "options", read.MATERIAL)),
+    );
     return readEdit();
   }
 
@@ -276,7 +284,7 @@ export class Terrain extends TerrainQueries {
   }
 
   #add(shape: read.Shape, fill: FillOptions): Edit {
-    this.raw.add(...shape, read.material(fill), read.paint(fill));
+    this.raw.add(...shape, read.material(settings(fill, "options", read.FILL)), read.paint(fill));
     return readEdit();
   }
 
@@ -288,7 +296,7 @@ export class Terrain extends TerrainQueries {
   }
 
   #copy(options: { art?: boolean }): RawTerrain {
-    return this.raw.copy(optional(record(options, "options").art, "art", flag) ?? true);
+    return this.raw.copy(optional(settings(options, "options", ["art"]).art, "art", flag) ?? true);
   }
 }
 
@@ -304,7 +312,12 @@ function borrow<Result>(raw: RawTerrain, use: (raw: RawTerrain) => Result): Resu
 function dressed(cells: RawTerrain, art: ArtOptions | false): Terrain {
   if (art === false) return new Terrain(cells);
   return borrow(cells, (raw) => {
-    const { scale = 1, edgeColor, edgeWidth, topOnly = false } = record(art, "art");
+    const {
+      scale = 1,
+      edgeColor,
+      edgeWidth,
+      topOnly = false,
+    } = settings(art, "art", ["texture", "color", "scale", "edgeColor", "edgeWidth", "topOnly"]);
     const band = [optional(edgeColor, "edgeColor", read.color), optional(edgeWidth, "edgeWidth", count)] as const;
     const numbers = [whole(scale, "scale", 1, 16), ...band, flag(topOnly, "topOnly")] as const;
     return new Terrain(raw.textured(read.paint(art), ...numbers));

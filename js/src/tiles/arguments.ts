@@ -8,6 +8,38 @@ import type { LayerStyle, TileArray, TileImage, TileStyle } from "./types.js";
 /** The engine's limit on the cells of one call. More must not be copied in, as that could exhaust its memory. */
 const MOST_CELLS = 2 ** 26;
 
+const TILE_STYLE = ["offset", "fitCell", "keepAspect"];
+const LAYER_STYLE = ["visible", "opacity", "tint", "offset", "parallax"];
+
+/** The keys of each kind of options. */
+export const KEYS: Record<
+  "map" | "tileset" | "tile" | "layer" | "layerStyle" | "region" | "placed" | "look",
+  string[]
+> = {
+  map: [
+    "tileWidth",
+    "tileHeight",
+    "orientation",
+    "staggerAxis",
+    "staggerIndex",
+    "hexSide",
+    "columns",
+    "rows",
+    "infinite",
+    "renderOrder",
+    "filter",
+    "parallaxOrigin",
+  ],
+  tileset: ["firstId", "tileWidth", "tileHeight", "margin", "spacing", "count", ...TILE_STYLE],
+  tile: ["id", "source", ...TILE_STYLE],
+  layer: ["name", "tiles", "column", "row", "columns", "tileWidth", "tileHeight", "repeatX", "repeatY", ...LAYER_STYLE],
+  layerStyle: LAYER_STYLE,
+  // A layer's extent is a region, and has `rows` too.
+  region: ["column", "row", "columns", "rows"],
+  placed: ["tile", "x", "y", "width", "height", "pivot", "rotation", "opacity"],
+  look: ["time", "layers"],
+};
+
 /** An id with its flips. JavaScript's `|` makes those with the top bit negative. */
 export function tile(value: number, name = "tile"): number {
   if (value === -1) throw new RangeError(`${name} is -1, but ids start at 1 and an empty cell is 0`);

@@ -1,5 +1,5 @@
 import { RawTileMap } from "../../generated/core.js";
-import { callable, count, finite, flag, number, record, text, whole, wrongType } from "../core/check.js";
+import { callable, count, finite, flag, number, record, settings, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -38,7 +38,13 @@ export class TileMap extends Handle<RawTileMap> {
 
   constructor(options: Tiles.TileMapOptions) {
     engine.ready();
-    const { tileWidth, tileHeight = tileWidth, columns = 0, rows = 0, infinite = false } = record(options, "options");
+    const {
+      tileWidth,
+      tileHeight = tileWidth,
+      columns = 0,
+      rows = 0,
+      infinite = false,
+    } = settings(options, "options", read.KEYS.map);
     const orientation = read.choice(options.orientation, "orientation", ORIENTATIONS);
     const axis = read.choice(options.staggerAxis, "staggerAxis", ["y", "x"]);
     const smooth = read.choice(options.filter, "filter", ["nearest", "smooth"]) === 1;
@@ -83,7 +89,7 @@ export class TileMap extends Handle<RawTileMap> {
       margin = 0,
       spacing = 0,
       count: most = 0x7fffffff,
-    } = record(options, "options");
+    } = settings(options, "options", read.KEYS.tileset);
     const numbers = Int32Array.of(
       count(firstId, "firstId"),
       ...this.#tileSize(options),
@@ -106,7 +112,7 @@ export class TileMap extends Handle<RawTileMap> {
     let next = this.raw.next_id();
     let [left, top, right, bottom] = [size.width, size.height, 0, 0];
     const cuts = Array.from(read.list(tiles, "tiles"), (tile) => {
-      const { id = next, source = { ...ORIGIN, ...size } } = record(tile, "a tile");
+      const { id = next, source = { ...ORIGIN, ...size } } = settings(tile, "a tile", read.KEYS.tile);
       const { x, y, width, height } = partOf(size, source, "source");
       next = Math.max(next, count(id, "id") + 1);
       [left, top] = [Math.min(left, x), Math.min(top, y)];
@@ -150,12 +156,13 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Adds a layer in front, and returns its index. */
   addLayer(options: Tiles.LayerOptions = {}): number {
-    const { name = "", repeatX = false, repeatY = false, tiles } = record(options, "options");
+    const { name = "", repeatX = false, repeatY = false, tiles } = settings(options, "options", read.KEYS.layer);
     const repeats = [flag(repeatX, "repeatX"), flag(repeatY, "repeatY")] as const;
     const index = this.raw.add_layer(text(name, "name"), ...this.#tileSize(options), ...repeats);
     try {
-      this.updateLayer(index, options);
-      if (tiles !== undefined) this.setTiles(index, tiles, options);
+      const { visible, opacity, tint, offset, parallax, column, row, columns } = options;
+      this.updateLayer(index, { visible, opacity, tint, offset, parallax });
+      if (tiles !== undefined) this.setTiles(index, tiles, { column, row, columns });
     } catch (error) {
       this.raw.remove_layer(index);
       throw error;
@@ -169,7 +176,7 @@ export class TileMap extends Handle<RawTileMap> {
     const old = this.#describe(index);
     this.raw.set_style(
       index,
-      flag(record(style, "style").visible ?? old.visible, "visible"),
+      flag(settings(style, "style", read.KEYS.layerStyle).visible ?? old.visible, "visible"),
       number(style.opacity ?? old.opacity, "opacity"),
       read.tint(style.tint ?? old.tint),
       ...read.point(style.offset ?? old.offset, "offset"),
@@ -199,7 +206,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Replaces a rectangle of cells. If any tile is unknown, none is set. */
   setTiles(layer: Tiles.LayerRef, tiles: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
-    const { column = 0, row = 0, columns = this.columns } = record(region, "region");
+    const { column = 0, row = 0, columns = this.columns } = settings(region, "region", read.KEYS.region);
     this.raw.set_tiles(
       this.layerIndex(layer),
       whole(column, "column"),
@@ -216,7 +223,14 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Puts a tile anywhere, in front of all else on a layer. Returns its number, for `removePlaced`. */
   place(layer: Tiles.LayerRef, placed: Tiles.PlacedTile): number {
-    const { tile, width, height, pivot = ORIGIN, rotation = 0, opacity = 1 } = record(placed, "placed");
+    const {
+      tile,
+      width,
+      height,
+      pivot = ORIGIN,
+      rotation = 0,
+      opacity = 1,
+    } = settings(placed, "placed", read.KEYS.placed);
     return this.raw.place(
       this.layerIndex(layer),
       read.tile(tile),
@@ -262,7 +276,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** The frontmost tile that paints the pixel at a point, so that a tree is found by its crown. */
   pick(x: number, y: number, options: Tiles.LookOptions = {}): Tiles.DrawnTile | null {
-    const [time, layers] = [timeOf(options), layerEnds(options.layers)];
+    const [time, layers] = [timeOf(options, read.KEYS.look), layerEnds(options.layers)];
     return this.raw.pick(finite(x, "x"), finite(y, "y"), ...layers, time) ? readDrawn(engine.scratch, 0) : null;
   }
 
@@ -275,7 +289,11 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** The tiles of a layer that paint in `view`, back to front by `depth`, even if the layer is hidden. */
   sprites(layer: Tiles.LayerRef, view: Rect, options: { time?: number } = {}): Tiles.TileSprite[] {
-    const numbers = this.raw.depth_sorted(this.layerIndex(layer), ...read.rect(view, "view"), timeOf(options));
+    const numbers = this.raw.depth_sorted(
+      this.layerIndex(layer),
+      ...read.rect(view, "view"),
+      timeOf(options, ["time"]),
+    );
     return this.#canvases.read(this.raw, numbers);
   }
 
@@ -313,7 +331,7 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** A picture of a rectangle of whole pixels, by default the `frame` at time 0. */
   toPixels(area: Rect = this.frame, options: Tiles.LookOptions = {}): Pixels {
-    const [time, layers] = [timeOf(options, 0), layerEnds(options.layers)];
+    const [time, layers] = [timeOf(options, read.KEYS.look, 0), layerEnds(options.layers)];
     const data = this.raw.to_pixels(...read.rect(area, "area", whole), ...layers, time);
     return { width: area.width, height: area.height, data: new Uint8ClampedArray(data.buffer) };
   }
@@ -353,6 +371,9 @@ function scratchRect(): Rect {
 }
 
 /** By default it is the clock that a `Renderer` uses, and 0 where none can draw. */
-function timeOf(options: { time?: number }, otherwise?: number): number {
-  return finite(record(options, "options").time ?? otherwise ?? (globalThis.OffscreenCanvas ? frameTime() : 0), "time");
+function timeOf(options: { time?: number }, keys: readonly string[], otherwise?: number): number {
+  return finite(
+    settings(options, "options", keys).time ?? otherwise ?? (globalThis.OffscreenCanvas ? frameTime() : 0),
+    "time",
+  );
 }
