@@ -121,7 +121,7 @@ test("the scripted chase has its pinned hash", () => {
   const mix = (product) => ((product << 5) | (product >>> 27)) >>> 0;
   assert.equal(
     new Uint32Array(positions.buffer).reduce((hash, word) => mix(Math.imul(hash ^ word, 16_777_619)), 0),
-    1_876_670_835,
+    2_790_324_242,
   );
 });
 

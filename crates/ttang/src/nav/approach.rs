@@ -1,8 +1,13 @@
-//! The nearest that a body can get to a goal in a wall or a sealed room.
+//! Where a path ends: at the goal, or as near as the body can get to a goal in a wall or a sealed room.
+//!
+//! The nearest free place is tried first. If the body cannot get there, rings of chunks around the goal are searched for
+//! the nearest lattice points of the body's own component, and the mover is pushed from each toward the goal. Where
+//! several sides of a wall are about equally near, each is an ending, and the planner takes the shortest walk.
 
 use super::clearance::{Node, SIDE, Trail};
 use super::components::{OutOfWork, PatchId};
-use super::roadmap::{Roadmap, standing};
+use super::roadmap::Roadmap;
+use super::sides::{Sides, leeway, pushed};
 use super::space::Space;
 use crate::geometry::Vec2;
 use crate::geometry::bits::runs;
@@ -13,12 +18,17 @@ use crate::query::Ground;
 /// The most lattice points from which the body is slid toward the goal.
 const MOST_TRIES: usize = 32;
 
-/// Where a search is to end.
-pub(super) enum Ending {
-    /// A place in a straight line from the start.
-    InSight(Vec2),
-    /// The start's trail, and the end's.
-    Routed([Trail; 2]),
+/// An ending that is further from the goal must save this many times as much walking.
+const NEARNESS_WEIGHT: f64 = 4.0;
+
+/// A place where a path may end.
+#[derive(Debug)]
+pub(super) struct Ending {
+    pub place: Vec2,
+    /// What is added to the length of the walk when endings are compared.
+    pub penalty: f64,
+    /// The start's trail, and the end's. None if the place is in a straight line from the start.
+    pub trails: Option<[Trail; 2]>,
 }
 
 /// Finds where a body that fits at `start` should go for a goal.
@@ -29,12 +39,12 @@ pub(super) struct Approach<'a> {
     pub start: Vec2,
     pub goal: Vec2,
     pub limit: u64,
-    pub hunt: &'a mut Hunt,
+    pub rings: &'a mut RingSearch,
 }
 
-/// How far the look around the goal has got, so that it can go on in the next call.
+/// How far the search of chunks around the goal has got, so that it can go on in the next call.
 #[derive(Debug, Default)]
-pub(super) struct Hunt {
+pub(super) struct RingSearch {
     ring: i32,
     /// The chunks of this ring that are done.
     done: i32,
@@ -45,86 +55,90 @@ pub(super) struct Hunt {
     least: Option<f64>,
 }
 
-impl Approach<'_> {
-    pub fn ending(&mut self) -> Result<Ending, OutOfWork> {
-        let (space, body) = (self.space, Body::Circle(self.radius));
-        let nearby = space.nearest_place(self.goal, body, 2.0 * (self.radius + space.cell_size().length()));
-        if let Some(end) = nearby.filter(|&end| space.can_sweep(self.start, end, body)) {
-            return Ok(Ending::InSight(end));
-        }
-        let trail = self.roadmap.attach(space, self.start);
-        if let Some(end) = nearby
-            && let Some(ending) = self.routed(trail.as_ref(), end)?
-        {
-            return Ok(ending);
-        }
+/// The start's trail to the lattice, if it has one, once that has been needed.
+type StartTrail = Option<Option<Trail>>;
 
+impl Approach<'_> {
+    /// One ending or more, all in reach and about equally near the goal.
+    pub fn endings(&mut self) -> Result<Vec<Ending>, OutOfWork> {
+        let (space, radius, step, mut trail) = (self.space, self.radius, self.roadmap.lattice.step, None);
+        let nearby = space.nearest_place(self.goal, Body::Circle(radius), 2.0 * (radius + space.cell_size().length()));
+        let (nearest, sides) = match nearby.map_or(Ok(None), |place| self.ending(&mut trail, place))? {
+            Some(ending) if ending.place == self.goal => return Ok(vec![ending]),
+            Some(ending) => {
+                let sides = Sides::around(space, radius, step, self.goal, ending.place);
+                (ending, sides.places)
+            }
+            None => self.nearest_in_reach(&mut trail)?,
+        };
+        let mut endings = vec![nearest];
+        for place in sides {
+            if place != endings[0].place {
+                let penalty = NEARNESS_WEIGHT * (place.distance(self.goal) - endings[0].place.distance(self.goal));
+                endings.extend(self.ending(&mut trail, place)?.map(|ending| Ending { penalty, ..ending }));
+            }
+        }
+        Ok(endings)
+    }
+
+    /// The nearest ending in the start's own component, and the places that are about as near.
+    fn nearest_in_reach(&mut self, trail: &mut StartTrail) -> Result<(Ending, Vec<Vec2>), OutOfWork> {
+        let (space, radius, step) = (self.space, self.radius, self.roadmap.lattice.step);
         // From much further off, rounding would make all places equally near.
         let bounds = space.bounds();
         let (offset, far) = (self.goal - self.start, 1e5 * (bounds.width + bounds.height));
         if let Some(way) = offset.normalized().filter(|_| offset.length() > far) {
             self.goal = self.start + way * far;
         }
-        let mut places = vec![self.start];
-        if let Some(trail) = &trail {
+        let (goal, mut places) = (self.goal, vec![self.start]);
+        if let Some(trail) = trail.get_or_insert_with(|| self.roadmap.attach(space, self.start)) {
             places.push(self.roadmap.lattice.place(trail.node));
             self.add_nearest_nodes(trail.node, &mut places)?;
         }
-        let (mut best, mut least) = (Ending::InSight(self.start), self.start.distance(self.goal));
+        let rests: Vec<_> = places.iter().map(|&place| pushed(space, radius, place, goal)).collect();
+        let mut best = Ending { place: self.start, penalty: 0.0, trails: None };
+        let to_beat = |best: &Ending| best.place.distance(goal) - 1024.0 * space.tolerance();
         // Pushing finds the end of a narrow passage, and the exact search a nook beside the way.
         for (nth, &place) in places.iter().chain(&places).enumerate() {
-            let (step, most) = (self.roadmap.lattice.step, least - 1024.0 * space.tolerance());
-            let other = if nth >= places.len() {
-                space.nearest_in(self.goal, self.radius, [place - step, place + step], most)
-            } else {
-                Some(self.pushed(place))
-            };
-            for end in [other.unwrap_or(place), place] {
-                if end.distance(self.goal) < least - 1024.0 * space.tolerance() {
-                    let in_sight = space.can_sweep(self.start, end, body).then_some(Ending::InSight(end));
-                    if let Some(ending) = in_sight.or(self.routed(trail.as_ref(), end)?) {
-                        (best, least) = (ending, end.distance(self.goal));
-                    }
+            let nook = || space.nearest_in(goal, radius, [place - step, place + step], to_beat(&best));
+            for end in [rests.get(nth).copied().or_else(nook).unwrap_or(place), place] {
+                if end.distance(goal) < to_beat(&best) {
+                    best = self.ending(trail, end)?.unwrap_or(best);
                 }
             }
         }
-        Ok(best)
+        let mut sides = Sides::new(space, radius, step, goal, best.place);
+        rests.into_iter().for_each(|place| sides.offer(place));
+        Ok((best, sides.places))
     }
 
+    /// The ending at a place where the body fits, unless it is out of reach.
     #[inline(never)]
-    fn routed(&mut self, start: Option<&Trail>, end: Vec2) -> Result<Option<Ending>, OutOfWork> {
-        let (Some(start), Some(end)) = (start, self.roadmap.attach(self.space, end)) else { return Ok(None) };
-        if !self.roadmap.joins(self.space, start.node, end.node, self.limit)? {
+    fn ending(&mut self, trail: &mut StartTrail, place: Vec2) -> Result<Option<Ending>, OutOfWork> {
+        let (roadmap, space) = (&mut *self.roadmap, self.space);
+        if space.can_sweep(self.start, place, Body::Circle(self.radius)) {
+            return Ok(Some(Ending { place, penalty: 0.0, trails: None }));
+        }
+        let start = trail.get_or_insert_with(|| roadmap.attach(space, self.start));
+        let (Some(start), Some(end)) = (start, roadmap.attach(space, place)) else { return Ok(None) };
+        if !roadmap.joins(space, start.node, end.node, self.limit)? {
             return Ok(None);
         }
-        Ok(Some(Ending::Routed([
-            self.roadmap.shortened(self.space, start.clone()),
-            self.roadmap.shortened(self.space, end),
-        ])))
-    }
-
-    /// Where the mover comes to rest when pushed toward the goal.
-    fn pushed(&self, mut place: Vec2) -> Vec2 {
-        for _ in 0..4 {
-            let moved = self.space.slid(place, self.goal - place, self.radius).ok();
-            match moved.and_then(|moved| standing(self.space, moved, self.radius)) {
-                Some(next) if next.distance(self.goal) < place.distance(self.goal) => place = next,
-                _ => break,
-            }
-        }
-        place
+        let trails = Some([roadmap.shortened(space, start.clone()), roadmap.shortened(space, end)]);
+        Ok(Some(Ending { place, penalty: 0.0, trails }))
     }
 
     /// Adds the lattice points of the start's region that are about as near the goal as any.
     ///
-    /// Chunks are tried outwards from the goal. Now and then the region is tried instead, in case it is small and far.
+    /// Chunks are tried outwards from the goal. At each power of two, the whole component is listed instead if it is
+    /// small, since it may be far away.
     fn add_nearest_nodes(&mut self, start: Node, places: &mut Vec<Vec2>) -> Result<(), OutOfWork> {
         let Some(home) = self.roadmap.patch_of(self.space, start) else { return Ok(()) };
         let (extent, steps) = (self.roadmap.lattice.extent, self.roadmap.lattice.steps(self.goal));
         let (column, row) =
             (((steps.x as i32) >> 6).min(extent.x1 - 1).max(0), ((steps.y as i32) >> 6).min(extent.y1 - 1).max(0));
-        while self.hunt.ring < extent.x1.max(extent.y1) {
-            let Hunt { ring, done, .. } = *self.hunt;
+        while self.rings.ring < extent.x1.max(extent.y1) {
+            let RingSearch { ring, done, .. } = *self.rings;
             if done == 0
                 && ring >= 2
                 && ring.count_ones() == 1
@@ -138,21 +152,21 @@ impl Approach<'_> {
                 let along = nth / 4 - ring;
                 let (dx, dy) = [(along, -ring), (ring, along), (-along, ring), (-ring, -along)][nth as usize % 4];
                 let chunk = (column + dx, row + dy);
-                if extent.contains(chunk.0, chunk.1) && self.distance_to(chunk) <= self.worth() {
+                if extent.contains(chunk.0, chunk.1) && self.distance_to(chunk) <= self.range() {
                     self.offer_chunk(chunk, home)?;
-                    (self.hunt.done, self.hunt.any_near) = (nth + 1, true);
+                    (self.rings.done, self.rings.any_near) = (nth + 1, true);
                     if self.roadmap.lattice.work > self.limit {
                         return Err(OutOfWork);
                     }
                 }
             }
-            if !std::mem::take(&mut self.hunt.any_near) {
+            if !std::mem::take(&mut self.rings.any_near) {
                 break;
             }
-            (self.hunt.ring, self.hunt.done) = (ring + 1, 0);
+            (self.rings.ring, self.rings.done) = (ring + 1, 0);
         }
-        self.hunt.ring = i32::MAX;
-        let mut nodes: Vec<_> = self.hunt.nodes.iter().filter(|node| node.0 <= self.worth()).collect();
+        self.rings.ring = i32::MAX;
+        let mut nodes: Vec<_> = self.rings.nodes.iter().filter(|node| node.0 <= self.range()).collect();
         for _ in 0..MOST_TRIES.min(nodes.len()) {
             let nearest = (0..nodes.len()).fold(0, |a, b| if nodes[b].0 < nodes[a].0 { b } else { a });
             places.push(nodes.swap_remove(nearest).1);
@@ -160,9 +174,11 @@ impl Approach<'_> {
         Ok(())
     }
 
-    /// A lattice point this far from the goal may still slide nearer than the nearest so far.
-    fn worth(&self) -> f64 {
-        self.hunt.least.unwrap_or(f64::INFINITY) + self.roadmap.lattice.step.length()
+    /// A lattice point this far from the goal may still slide about as near as the nearest so far.
+    fn range(&self) -> f64 {
+        self.rings.least.unwrap_or(f64::INFINITY)
+            + self.roadmap.lattice.step.length()
+            + leeway(self.radius, self.roadmap.lattice.step)
     }
 
     fn offer_chunk(&mut self, chunk: (i32, i32), home: PatchId) -> Result<(), OutOfWork> {
@@ -206,11 +222,11 @@ impl Approach<'_> {
     fn offer_node(&mut self, node: Node) -> bool {
         let place = self.roadmap.lattice.place(node);
         let distance = place.distance(self.goal);
-        if distance <= self.worth() {
-            self.hunt.least = Some(lesser(distance, self.hunt.least.unwrap_or(distance)));
-            self.hunt.nodes.push((distance, place));
+        if distance <= self.range() {
+            self.rings.least = Some(lesser(distance, self.rings.least.unwrap_or(distance)));
+            self.rings.nodes.push((distance, place));
         }
-        distance <= self.worth()
+        distance <= self.range()
     }
 
     fn distance_to(&self, (column, row): (i32, i32)) -> f64 {

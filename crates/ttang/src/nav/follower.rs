@@ -1,8 +1,20 @@
+//! Path following, with hysteresis.
+//!
+//! Two routes of about the same length swap places when either end moves a little, so a body that took every new path
+//! could turn back and forth for ever. A follower therefore mends the way that it has, at its end when the goal moves
+//! and at its start when it is pushed, and gives it up only for one that is clearly shorter.
+//!
+//! Invariant: a step depends only on the [`FollowerSnapshot`], its arguments and the ground as it is. The change log only
+//! saves checks whose outcome is known, so a peer that rolled back walks exactly as one that did not.
+
 use super::error::check_radius;
 use super::planner::is_walkable;
 use super::space::Space;
 use super::{NavError, Navigator, Path};
 use crate::geometry::{Bounds, Cursor, Vec2, check_point};
+
+/// A goal that moves this many margins at once is a new goal, and the old way is dropped.
+const JUMP: f64 = 8.0;
 
 /// Walks a round body to a goal with the mover, planning again whenever its way is lost.
 ///
@@ -22,10 +34,37 @@ use crate::geometry::{Bounds, Cursor, Vec2, check_point};
 #[derive(Clone, Debug)]
 pub struct Follower {
     radius: f64,
+    state: FollowerSnapshot,
+    cursor: Cursor,
+}
+
+/// A [`Follower`]'s goal and plan at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FollowerSnapshot {
     goal: Option<Vec2>,
     /// Its first point is where the last step ended. Empty when there is no plan.
     path: Path,
-    cursor: Cursor,
+    /// The search that chose where the path ends.
+    ending: Query,
+    /// Where the goal was when the whole way was last searched for.
+    searched_for: Vec2,
+}
+
+/// A path's two given points, and where it really ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Query {
+    from: Vec2,
+    goal: Vec2,
+    end: Vec2,
+}
+
+/// What has become of the plan since the last step.
+#[derive(PartialEq)]
+enum Verdict {
+    Good,
+    /// It can be walked, but a better way may have come up.
+    Mended,
+    Lost,
 }
 
 /// Where a [`Follower`]'s step ended.
@@ -43,21 +82,33 @@ impl Follower {
     /// A follower with no goal yet.
     pub fn new(radius: f64) -> Result<Self, NavError> {
         check_radius(radius)?;
-        Ok(Self { radius, goal: None, path: Path::default(), cursor: Cursor::default() })
+        Ok(Self { radius, state: FollowerSnapshot::default(), cursor: Cursor::default() })
     }
 
-    /// Sets where to go, or with `None`, stops. The next step plans, unless the goal is the same as before.
+    /// Sets where to go, or with `None`, stops. It can be called every frame.
     pub fn set_goal(&mut self, goal: Option<Vec2>) -> Result<(), NavError> {
         check_point("the goal", goal.unwrap_or_default())?;
-        if std::mem::replace(&mut self.goal, goal) != goal {
-            self.path = Path::default();
+        self.state.goal = goal;
+        if goal.is_none() {
+            self.state = FollowerSnapshot::default();
         }
         Ok(())
     }
 
     /// What is left of the way, from where the last step ended.
     pub fn path(&self) -> &Path {
-        &self.path
+        &self.state.path
+    }
+
+    /// Remembers the goal and the plan, for [`restore`](Self::restore). The body's position is the game's to keep.
+    pub fn snapshot(&self) -> FollowerSnapshot {
+        self.state.clone()
+    }
+
+    /// Goes back, or forward, to a snapshot. With the same ground and positions, the steps that follow are the same.
+    pub fn restore(&mut self, snapshot: &FollowerSnapshot) {
+        self.state.clone_from(snapshot);
+        self.cursor = Cursor::default();
     }
 
     /// Walks `distance` along the way, round as many turns as that takes, so the route is the same at any frame rate.
@@ -71,12 +122,10 @@ impl Follower {
         Bounds::NOT_NEGATIVE.check("a distance", distance)?;
         // This takes the body out of any wall that was painted over it.
         let mut position = space.slid(position, Vec2::ZERO, self.radius)?;
-        let Some(goal) = self.goal else { return Ok(Progress { position, arrived: true, reached: false }) };
-        if !self.keeps_plan(space, position) {
-            self.path = navigator.find_path(space, position, goal, self.radius)?;
-        }
-        let mut passed = 0;
-        while let Some(&turn) = self.path.points.get(passed + 1).filter(|_| distance > 0.0) {
+        let Some(goal) = self.state.goal else { return Ok(Progress { position, arrived: true, reached: false }) };
+        self.plan(navigator, space, position, goal)?;
+        let (path, mut passed) = (&mut self.state.path, 0);
+        while let Some(&turn) = path.points.get(passed + 1).filter(|_| distance > 0.0) {
             let left = position.distance(turn);
             let way = if left <= distance { turn - position } else { (turn - position) * (distance / left) };
             position = space.slid(position, way, self.radius)?;
@@ -87,24 +136,83 @@ impl Follower {
             position = if position.distance(turn) <= 8.0 * space.tolerance() { turn } else { position };
             (distance, passed) = (distance - left, passed + 1);
         }
-        self.path.points.drain(..passed);
-        self.path.points[0] = position;
-        let arrived = self.path.points.len() == 1;
-        Ok(Progress { position, arrived, reached: arrived && self.path.reached })
+        path.points.drain(..passed);
+        path.points[0] = position;
+        let arrived = path.points.len() == 1;
+        Ok(Progress { position, arrived, reached: arrived && path.reached })
     }
 
-    /// Whether the plan survives the edits and pushes since the last step.
-    fn keeps_plan(&mut self, space: &Space, position: Vec2) -> bool {
+    /// Leaves a path that can be walked from `position`, and ends at or near the goal.
+    fn plan(&mut self, navigator: &mut Navigator, space: &Space, position: Vec2, goal: Vec2) -> Result<(), NavError> {
+        let margin = self.radius / 2.0 + space.cell_size().length() / 4.0;
+        let mut verdict = self.mend_start(navigator, space, position)?;
+        if verdict != Verdict::Lost && goal != self.state.ending.goal {
+            if self.state.path.points.len() == 1 || goal.distance(self.state.ending.goal) > JUMP * margin {
+                verdict = Verdict::Lost;
+            } else if self.mend_end(navigator, space, goal)? > margin || goal.distance(self.state.searched_for) > margin
+            {
+                verdict = Verdict::Mended;
+            }
+        }
+        if verdict == Verdict::Good {
+            return Ok(());
+        }
+        let (path, state) = (navigator.find_path(space, position, goal, self.radius)?, &mut self.state);
+        let ending = Query { from: position, goal, end: end_of(&path) };
+        let is_as_near = ending.end.distance(goal) <= state.ending.end.distance(goal) + 1024.0 * space.tolerance();
+        if verdict == Verdict::Lost || is_as_near && path.length() + margin < state.path.length() {
+            (state.path, state.ending) = (path, ending);
+        }
+        state.searched_for = goal;
+        Ok(())
+    }
+
+    /// Checks the path against the edits and pushes since the last step, and leads a pushed body back to its next turn.
+    fn mend_start(&mut self, navigator: &mut Navigator, space: &Space, position: Vec2) -> Result<Verdict, NavError> {
         let edited = !space.changes().is_current(&self.cursor);
         space.changes().since(&mut self.cursor);
-        let Some(first) = self.path.points.first_mut() else { return false };
+        let (radius, FollowerSnapshot { path, ending, .. }) = (self.radius, &mut self.state);
+        let Some(first) = path.points.first_mut() else { return Ok(Verdict::Lost) };
         let pushed = std::mem::replace(first, position) != position;
-        let points = &self.path.points;
-        match (edited, pushed) {
-            (false, false) => true,
-            // A goal that was out of reach may not be any more.
-            _ if points.len() == 1 || edited && !self.path.reached => false,
-            _ => is_walkable(space, if edited { points } else { &points[..2] }, self.radius),
+        if pushed && path.points.len() == 1
+            || edited && !is_walkable(space, &path.points[usize::from(pushed)..], radius)
+        {
+            return Ok(Verdict::Lost);
         }
+        // A goal that was out of reach may not be any more. Asking the same question again shows whether that is so.
+        if edited
+            && !path.reached
+            && end_of(&navigator.find_path(space, ending.from, ending.goal, radius)?) != ending.end
+        {
+            return Ok(Verdict::Lost);
+        }
+        if !pushed || is_walkable(space, &path.points[..2], radius) {
+            return Ok(Verdict::Good);
+        }
+        let mut back = navigator.find_path(space, position, path.points[1], radius)?;
+        back.points.extend(&path.points[2..]);
+        path.points = back.points;
+        Ok(if back.reached { Verdict::Mended } else { Verdict::Lost })
     }
+
+    /// Leads the path on to a goal that has moved, and gives the length that this added before it was straightened.
+    fn mend_end(&mut self, navigator: &mut Navigator, space: &Space, goal: Vec2) -> Result<f64, NavError> {
+        let FollowerSnapshot { path, ending, .. } = &mut self.state;
+        let onward = navigator.find_path(space, ending.end, goal, self.radius)?;
+        *ending = Query { from: ending.end, goal, end: end_of(&onward) };
+        path.reached = onward.reached;
+        path.points.extend(&onward.points[1..]);
+        let sees_end = |point: Vec2| is_walkable(space, &[point, ending.end], self.radius);
+        let mut last_turn = if sees_end(path.points[0]) { 0 } else { path.points.len() - 2 };
+        while last_turn > 1 && sees_end(path.points[last_turn - 1]) {
+            last_turn -= 1;
+        }
+        path.points.truncate(last_turn + 1);
+        path.points.push(ending.end);
+        Ok(onward.length())
+    }
+}
+
+fn end_of(path: &Path) -> Vec2 {
+    path.points.last().copied().unwrap_or_default()
 }

@@ -36,6 +36,7 @@ mod planner;
 mod reach;
 mod roadmap;
 mod search;
+mod sides;
 mod space;
 mod string_pulling;
 
@@ -43,7 +44,7 @@ pub use clearance::Gap;
 pub use crowd::Crowd;
 pub use error::NavError;
 pub use flow::{FlowField, Heading};
-pub use follower::{Follower, Progress};
+pub use follower::{Follower, FollowerSnapshot, Progress};
 pub use navigator::Navigator;
 pub use path::{CellPath, Path};
 pub use reach::{Reach, narrow_gaps};

@@ -1,9 +1,9 @@
-use super::approach::{Approach, Ending, Hunt};
+use super::approach::{Approach, Ending, RingSearch};
 use super::clearance::{Node, Trail};
 use super::components::OutOfWork;
 use super::error::{NavError, check_radius};
 use super::jps::{AStar, bend, is_direct};
-use super::path::Path;
+use super::path::{Path, length_of};
 use super::roadmap::{Roadmap, standing};
 use super::space::Space;
 use super::string_pulling::StringPuller;
@@ -17,18 +17,23 @@ pub(super) struct Planner {
     pub to: Vec2,
     pub radius: f64,
     stage: Stage,
+    /// The endings that are still to be tried, and the penalty of the one under way.
+    endings: Vec<Ending>,
+    penalty: f64,
+    /// The best way so far, and its length with its penalty.
+    best: Option<(Vec<Vec2>, f64)>,
 }
 
 #[derive(Debug)]
 enum Stage {
-    Choosing(Hunt),
+    Choosing(RingSearch),
     Routing([Trail; 2]),
     Pulling(StringPuller),
 }
 
 impl Default for Stage {
     fn default() -> Self {
-        Self::Choosing(Hunt::default())
+        Self::Choosing(RingSearch::default())
     }
 }
 
@@ -37,7 +42,7 @@ impl Planner {
         check_point("the start", from)?;
         check_point("the goal", to)?;
         check_radius(radius)?;
-        Ok(Self { from, to, radius, stage: Stage::default() })
+        Ok(Self { from, to, radius, stage: Stage::default(), endings: Vec::new(), penalty: 0.0, best: None })
     }
 
     pub fn restart(&mut self) {
@@ -59,22 +64,11 @@ impl Planner {
     ) -> Result<Path, OutOfWork> {
         loop {
             self.stage = match &mut self.stage {
-                Stage::Choosing(hunt) => {
-                    match (Approach { roadmap, space, radius: self.radius, start, goal: self.to, limit, hunt })
-                        .ending()?
-                    {
-                        Ending::InSight(end) => Stage::Pulling(StringPuller::new(vec![start, end])),
-                        Ending::Routed(trails)
-                            if is_direct(&mut roadmap.lattice, space, trails[0].node, trails[1].node) =>
-                        {
-                            Stage::Pulling(unfold(roadmap, space, &trails, &[trails[0].node, trails[1].node]))
-                        }
-                        Ending::Routed(trails) => {
-                            roadmap.trim();
-                            astar.begin(&roadmap.lattice, &mut roadmap.jumps, trails[0].node, trails[1].node);
-                            Stage::Routing(trails)
-                        }
-                    }
+                Stage::Choosing(rings) => {
+                    let mut approach =
+                        Approach { roadmap, space, radius: self.radius, start, goal: self.to, limit, rings };
+                    (self.endings, self.best) = (approach.endings()?, None);
+                    self.set_out(roadmap, space, astar, start)
                 }
                 Stage::Routing(trails) => {
                     match astar.advance(&mut roadmap.lattice, space, &mut roadmap.jumps, limit)? {
@@ -85,11 +79,34 @@ impl Planner {
                 }
                 Stage::Pulling(puller) => {
                     let points = puller.advance(space, self.radius, &mut roadmap.lattice.work, limit)?;
-                    self.stage = Stage::default();
-                    return Ok(self.finish(space, points));
+                    let cost = length_of(&points) + self.penalty;
+                    let (points, cost) = self.best.take().filter(|best| best.1 <= cost).unwrap_or((points, cost));
+                    self.endings.retain(|ending| start.distance(ending.place) + ending.penalty < cost);
+                    if self.endings.is_empty() {
+                        self.stage = Stage::default();
+                        return Ok(self.finish(space, points));
+                    }
+                    self.best = Some((points, cost));
+                    self.set_out(roadmap, space, astar, start)
                 }
             };
         }
+    }
+
+    /// Begins the way to the ending that looks best in a straight line.
+    fn set_out(&mut self, roadmap: &mut Roadmap, space: &Space, astar: &mut AStar, start: Vec2) -> Stage {
+        let least = |nth: usize| start.distance(self.endings[nth].place) + self.endings[nth].penalty;
+        let nth = (1..self.endings.len()).fold(0, |a, b| if least(b) < least(a) { b } else { a });
+        let Ending { place, penalty, trails } = self.endings.swap_remove(nth);
+        self.penalty = penalty;
+        let Some(trails) = trails else { return Stage::Pulling(StringPuller::new(vec![start, place])) };
+        let (first, last) = (trails[0].node, trails[1].node);
+        if is_direct(&mut roadmap.lattice, space, first, last) {
+            return Stage::Pulling(unfold(roadmap, space, &trails, &[first, last]));
+        }
+        roadmap.trim();
+        astar.begin(&roadmap.lattice, &mut roadmap.jumps, first, last);
+        Stage::Routing(trails)
     }
 
     /// Puts the caller's own numbers at the ends.

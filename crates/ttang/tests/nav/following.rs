@@ -1,5 +1,5 @@
 use ttang::geometry::Vec2;
-use ttang::grid::{Body, Cell, Grid};
+use ttang::grid::{Body, Cell, Grid, GridLayout};
 use ttang::nav::{Follower, Navigator, Progress};
 
 use crate::scenes::{drawn, rounds, shorter};
@@ -87,4 +87,83 @@ fn a_follower_of_no_size_does_not_slip_through_where_walls_touch() {
         walk.follower.set_goal(Some(from)).unwrap();
         assert!(walk.steps(&grid, 9, 1.0).reached, "{picture}");
     }
+}
+
+#[test]
+fn a_follower_catches_a_goal_that_sways() {
+    let grid =
+        Grid::from_rows(&[".......", ".......", "..#.#..", ".......", "..#...#", "......."], GridLayout::square(32.0));
+    let (grid, mut walk) = (grid.unwrap(), Walk::new(Vec2::new(80.0, 176.0), Vec2::ZERO, 6.0));
+    let caught = (0..120).any(|frame| {
+        walk.follower.set_goal(Some(Vec2::new(48.0 + libm::sin(f64::from(frame) / 10.0), 16.0))).unwrap();
+        walk.steps(&grid, 1, 2.0).reached
+    });
+    assert!(caught);
+}
+
+#[test]
+fn no_sway_push_or_distant_edit_keeps_a_follower_from_arriving() {
+    let mut chases = 0;
+    for (seed, mut dice) in rounds(1000) {
+        let walls = dice.between(0.05, 0.3);
+        let mut grid = dice.grid(14, 14, walls);
+        let (radius, stride) = (dice.between(0.0, 0.6) * shorter(&grid), dice.pick(&[0.03, 0.1]) * shorter(&grid));
+        let (Some(from), middle) = (dice.place(&grid, radius), dice.point(&grid)) else { continue };
+        let (sway, nudge) = (dice.pick(&[0.0, 0.03, 0.15]) * shorter(&grid), dice.pick(&[0.0, 0.0, 0.2]) * stride);
+        let (mut walk, edits) = (Walk::new(from, middle, radius), dice.chance(0.2));
+        let (mut longest, mut walked) = (0.0f64, 0.0);
+        loop {
+            let mut around = |size: f64| Vec2::new(dice.between(-size, size), dice.between(-size, size));
+            walk.follower.set_goal(Some(middle + around(sway))).unwrap();
+            walk.position = grid.move_circle(walk.position, around(nudge), radius).unwrap().position;
+            if edits {
+                let cell = grid.get(0, 0);
+                [Cell::Open, Cell::Blocked, cell].into_iter().for_each(|cell| grid.set(0, 0, cell).unwrap());
+            }
+            if walk.steps(&grid, 1, stride).arrived || walk.follower.path().length() < 4.0 * sway {
+                break;
+            }
+            (longest, walked) = (longest.max(walked * 0.3 + walk.follower.path().length()), walked + stride);
+            assert!(
+                walked < 1.5 * longest + shorter(&grid),
+                "seed {seed}: {walked} for {longest}, at {:?}",
+                walk.position
+            );
+        }
+        chases += 1;
+    }
+    assert!(chases > 950, "{chases}");
+}
+
+#[test]
+fn a_follower_that_rolls_back_walks_as_one_that_does_not() {
+    let mut games = 0;
+    for (seed, mut dice) in rounds(200) {
+        let mut grid = dice.grid(14, 14, 0.2);
+        let (radius, stride) = (dice.pick(&[0.0, 0.2, 0.37, 0.5]) * shorter(&grid), 0.3 * shorter(&grid));
+        let (Some(from), mut goal) = (dice.place(&grid, radius), dice.point(&grid)) else { continue };
+        let (mut plain, mut rolled) = (Walk::new(from, goal, radius), Walk::new(from, goal, radius));
+        for frame in 0..60 {
+            let (saved, position, mut mispredicted) = (rolled.follower.snapshot(), rolled.position, grid.clone());
+            dice.edit(&mut mispredicted, 0.4);
+            rolled.follower.set_goal(Some(dice.point(&grid))).unwrap();
+            rolled.steps(&mispredicted, 1, stride);
+            rolled.follower.restore(&saved);
+            rolled.position = position;
+
+            if dice.chance(0.05) {
+                dice.edit(&mut grid, 0.4);
+            }
+            goal += (dice.point(&grid) - goal) * dice.pick(&[0.0, 0.0, 0.0, 0.02]);
+            let push = (dice.point(&grid) - goal) * dice.pick(&[0.0, 0.0, 0.0, 0.02]);
+            let [plain, rolled] = [&mut plain, &mut rolled].map(|walk| {
+                walk.follower.set_goal(Some(goal)).unwrap();
+                walk.position += push;
+                (walk.steps(&grid, 1, stride), walk.follower.snapshot())
+            });
+            assert_eq!(plain, rolled, "seed {seed}, frame {frame}");
+        }
+        games += 1;
+    }
+    assert!(games > 190, "{games}");
 }

@@ -3,8 +3,10 @@
 mod budgets;
 mod cells;
 mod crowds;
+mod endings;
 mod following;
 mod oracle;
 mod paths;
+mod progress;
 mod reach;
 mod scenes;

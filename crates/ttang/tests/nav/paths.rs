@@ -194,9 +194,11 @@ fn no_reachable_point_is_much_nearer_than_the_one_given() {
         let (Some(start), goal) = (dice.place(&grid, radius), dice.point(&grid)) else { continue };
         let path = navigator.find_path(&grid, start, goal, radius).unwrap();
         let left = path.points.last().unwrap().distance(goal);
+        // Another side of the wall that is about as near may have been the shorter walk.
+        let leeway = (left / 3.0).min((shorter(&grid) / 4.0).max(radius / 2.0));
         for _ in 0..200 {
             let other = goal + Vec2::new(dice.between(-left, left), dice.between(-left, left));
-            let is_nearer = other.distance(goal) < left - 0.05 * grid.cell_size().length();
+            let is_nearer = other.distance(goal) < left - 0.05 * grid.cell_size().length() - leeway;
             assert!(
                 !(is_nearer && navigator.connected(&grid, start, other, radius).unwrap()),
                 "seed {seed}: {other:?} {path:?}"

@@ -1,10 +1,14 @@
 //! Crowds. Each part of a step sorts the bodies into a spatial hash (`spatial_hash`), steers each along the flow field,
-//! keeps them apart (`separation`), and slides them along the walls.
+//! keeps them apart (`separation`), and slides them along the walls. Bodies that stand still (`standing`) are
+//! obstacles to the rest, which go round them by `detours`.
 
+mod detours;
 mod separation;
 mod spatial_hash;
+mod standing;
 
-use self::separation::Separation;
+use self::detours::{Detours, Slope};
+use self::separation::{LEAST_SPACING, Separation};
 use self::spatial_hash::{BIN_BITS, FixedPoint, SpatialHash};
 use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
@@ -25,12 +29,15 @@ const MOST_SHORT_PARTS: f64 = 4.0;
 const SPACING: f64 = 2.3;
 /// The most bins along a side of the grid, so that a fixed-point position fits in 32 bits.
 const MOST_BINS: f64 = (1 << (31 - BIN_BITS)) as f64;
+/// Added to a standing body's fixed-point y. It is then out of every walker's range, and pairs only with its like.
+const STANDING_SHIFT: u32 = 1 << 31 | 1 << 22;
 
 /// Steps many round bodies along a [`FlowField`], keeping them apart.
 ///
 /// A body waits for those nearer the goal and slips round them, and one with nobody ahead is not held back, so doors
 /// do not jam. Walls come last: any move that might touch one goes through the mover, so no push can put a body in one.
-/// This holds only buffers: the positions are the whole state.
+/// A body whose distance is 0 stands still: the others go round it, and do not push it.
+/// This holds only buffers and caches: the positions are the whole state.
 ///
 /// ```
 /// use ttang::geometry::Vec2;
@@ -54,6 +61,9 @@ pub struct Crowd {
     separation: Separation,
     /// The move that each body would make if it were alone.
     wishes: Vec<Vec2>,
+    detours: Detours,
+    /// While some bodies stand: each walker's index, where it started the part, and its [`detours::Detour::clearance`].
+    walkers: Vec<(usize, Vec2, f64)>,
 }
 
 /// One part of a step.
@@ -116,22 +126,35 @@ impl Crowd {
         self.points.resize(positions.len(), [0; 2]);
         self.wishes.resize(positions.len(), Vec2::ZERO);
         self.separation.resize(positions.len());
+        let some_stand = longest > 0.0 && spacing >= LEAST_SPACING && distances.contains(&0.0);
         for _ in 0..parts as u32 {
             steering.update(roadmap, space, positions);
-            self.sort(&part, positions);
+            self.sort(&part, positions, some_stand);
             self.steer(&part, roadmap, steering, positions);
+            self.walkers.clear();
+            if some_stand {
+                self.steer_round_standing(&part, &mut Slope { space, roadmap, steering }, positions);
+            }
             self.separation.settle(&self.hash, spacing);
             self.advance(&part, &roadmap.lattice, steering, positions)?;
+            for &(index, from, clearance) in &self.walkers {
+                positions[index] = self.detours.slide(space, from, positions[index], clearance);
+            }
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn sort(&mut self, part: &Part, positions: &[Vec2]) {
+    fn sort(&mut self, part: &Part, positions: &[Vec2], some_stand: bool) {
         let (origin, scale) = (part.space.origin(), f64::from(1 << BIN_BITS) / part.side);
         for (point, &position) in self.points.iter_mut().zip(positions) {
             let place = (position - origin) * scale;
             *point = [(place.x + ROUNDER).to_bits() as u32, (place.y + ROUNDER).to_bits() as u32];
+        }
+        if some_stand {
+            for (point, _) in self.points.iter_mut().zip(part.distances).filter(|(_, distance)| **distance == 0.0) {
+                point[1] = point[1].wrapping_add(STANDING_SHIFT);
+            }
         }
         self.hash.find(&self.points);
     }
@@ -161,6 +184,28 @@ impl Crowd {
                 (Vec2::ZERO, f32::INFINITY)
             };
             self.separation.set(places[index], points[index], *wish * per_side, rank);
+        }
+    }
+
+    /// Lists the walkers, and replaces the wishes of those that are on a detour.
+    #[inline(never)]
+    fn steer_round_standing(&mut self, part: &Part, slope: &mut Slope, positions: &[Vec2]) {
+        let (field, bounds) = (slope.steering.hierarchy.field(0), part.space.bounds());
+        let (radius, scale) = (field.radius, field.dijkstra.costs.scale);
+        // The mover brings a body that is outside the ground back in, so it takes part from the next step.
+        let bodies = positions.iter().copied().enumerate().filter(|&(_, position)| bounds.contains(position));
+        let stands = |&(index, _): &(usize, Vec2)| part.distances[index] == 0.0;
+        self.detours.update(slope, radius, bodies.clone().filter(stands).map(|(_, position)| position));
+        for (index, position) in bodies.filter(|body| !stands(body)) {
+            let detour = self.detours.steer(part.space, position);
+            self.walkers.push((index, position, detour.as_ref().map_or(f64::INFINITY, |detour| detour.clearance)));
+            if let Some(detour) = detour {
+                let way = detour.aim - position;
+                let wish = way * lesser(part.distance(index) / way.length(), 1.0);
+                self.wishes[index] = wish;
+                let rank = (detour.distance * scale) as f32;
+                self.separation.set(self.hash.places[index], self.points[index], wish / part.side, rank);
+            }
         }
     }
 

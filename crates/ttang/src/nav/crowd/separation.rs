@@ -31,6 +31,11 @@ const LEAN: f32x4 = floats(0.3);
 const MOST_SQUEEZE: f32x4 = floats(0.1);
 /// Squeezed by more than this share, even a body with nobody ahead begins to give way. At half of it, doors jam.
 const CRUSH: f32x4 = floats(0.2);
+/// A body that waits exactly in line steps aside by this share of its speed. Otherwise nothing would ever turn it, and
+/// the single file that leaves a narrow door would back up from the goal into the door.
+const SIDESTEP: f32x4 = floats(1.0 / 16.0);
+/// It is in line when it slides sideways by less than the square root of this share of its speed.
+const IN_LINE: f32x4 = floats(1.0 / 65_536.0);
 /// A body with nobody ahead walks no deeper into another than this share of the spacing.
 const DEEPEST: f32 = 0.35;
 /// Bodies smaller than this are points, which need no room.
@@ -164,7 +169,10 @@ impl Separation {
             let out = depths / (out_x * out_x + out_y * out_y).fast_max(TINY);
             let weight = ONE - ((LEAN * (ONE - squeeze / MOST_SQUEEZE).fast_max(ZERO)) & waits);
             let (x, y) = (x * kept - wish_x * weight, y * kept - wish_y * weight);
-            let ways = f32x4::transpose([wish_x + out_x * out, wish_y + out_y * out, slack & !waits, weight]);
+            let (way_x, way_y) = (wish_x + out_x * out, wish_y + out_y * out);
+            let (across, speed) = (way_x * wish_y - way_y * wish_x, wish_x * wish_x + wish_y * wish_y);
+            let aside = SIDESTEP & waits & (across * across).simd_lt(speed * speed * IN_LINE);
+            let ways = f32x4::transpose([way_x - wish_y * aside, way_y + wish_x * aside, slack & !waits, weight]);
             let shares = f32x4::transpose([x, y, ONE, ZERO]);
             *sums = each_lane!(n => [ways[n], shares[n]]);
         }

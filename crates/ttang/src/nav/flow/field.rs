@@ -8,11 +8,14 @@ use crate::grid::Body;
 use crate::nav::clearance::{Lattice, Node, Trail};
 use crate::nav::path::length_of;
 use crate::nav::roadmap::{Roadmap, standing};
+use crate::nav::sides::Sides;
 use crate::nav::space::Space;
 use crate::query::Ground;
 
 /// A body aims at most this many lattice steps ahead. Further would give straighter lines, for dearer sweeps.
 const LOOK_AHEAD: u32 = 6;
+/// With no more goals than this, one in the middle of a wall stands for each side of it. Sources are numbered in 16 bits.
+const MOST_SPLIT_GOALS: usize = 1000;
 
 /// One Dijkstra map, kept up to date with its goals and the ground, and how a body reads it.
 #[derive(Debug)]
@@ -123,6 +126,16 @@ impl Field {
         self.steer_from_tight_place(roadmap, space, point)
     }
 
+    /// The way left from a point, blended bilinearly from the four lattice points around it. None unless all are free.
+    pub(crate) fn interpolated(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<f64> {
+        let corners = roadmap.lattice.corners(point);
+        let marks = self.settle_all(roadmap, space, corners);
+        let [a, b, c, d] = marks.map(|mark| self.dijkstra.length(mark));
+        let Vec2 { x, y } = roadmap.lattice.steps(point) - corners[0].steps();
+        let blend = (a + (b - a) * x) * (1.0 - y) + (c + (d - c) * x) * y;
+        marks.iter().all(|&mark| self.dijkstra.is_done(mark)).then_some(blend)
+    }
+
     #[cold]
     fn steer_from_tight_place(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<Heading> {
         // With room for a whole lattice square more, the lattice alone has the last word.
@@ -140,8 +153,16 @@ impl Field {
     fn find_sources(&mut self, roadmap: &mut Roadmap, space: &Space) -> Vec<Seed> {
         let (body, mut seeds) = (Body::Circle(self.radius), Vec::new());
         self.sources.clear();
-        let goals = self.goals.iter().filter_map(|&goal| space.nearest_place(goal, body, f64::INFINITY));
-        for (number, goal) in goals.enumerate() {
+        let mut places = Vec::new();
+        for &goal in &self.goals {
+            let Some(nearest) = space.nearest_place(goal, body, f64::INFINITY) else { continue };
+            if nearest == goal || self.goals.len() > MOST_SPLIT_GOALS || !space.bounds().contains(goal) {
+                places.push(nearest);
+            } else {
+                places.extend(Sides::around(space, self.radius, roadmap.lattice.step, goal, nearest).places);
+            }
+        }
+        for (number, goal) in places.into_iter().enumerate() {
             let (nearest, in_the_open) = (roadmap.lattice.nearest(goal), roadmap.lattice.is_in_the_open(space, goal));
             for node in roadmap.lattice.corners(goal).into_iter().filter(|&node| node == nearest || !in_the_open) {
                 let ((x, y), place) = (node.xy(), roadmap.lattice.place(node));

@@ -147,6 +147,20 @@ impl Hierarchy {
         }
     }
 
+    /// The length of the way from a point to a goal, with its level's [`Hierarchy::rank_offset`]. In the open it is
+    /// interpolated, so that it falls steadily along any heading.
+    pub fn distance(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<f64> {
+        let corners = roadmap.lattice.corners(point);
+        let first = self.spread_to(roadmap, space, 0, &corners, 15).map(|corner| corner.level);
+        let smooth = first.and_then(|level| Some((self.list[level].field.interpolated(roadmap, space, point)?, level)));
+        // Beside a goal, the lattice is too coarse to tell the way.
+        let (distance, level) = match smooth.filter(|&(distance, _)| distance > 2.0 * roadmap.lattice.step.length()) {
+            Some(found) => found,
+            None => self.steer(roadmap, space, point, first).map(|(heading, level)| (heading.distance, level))?,
+        };
+        Some(distance + Self::rank_offset(level) / self.field(0).dijkstra.costs.scale)
+    }
+
     /// The best of those `nodes` whose bits are set, in the first level from this one that reaches any.
     #[inline(never)]
     fn spread_to(

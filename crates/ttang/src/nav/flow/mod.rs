@@ -55,7 +55,8 @@ impl FlowField {
         self.field.radius
     }
 
-    /// Replaces the goals. One where the body does not fit stands for the nearest place where it does.
+    /// Replaces the goals. One where the body does not fit stands for the nearest place where it does, and for any
+    /// other side of that wall that is about as near.
     pub fn set_goals(&mut self, goals: &[Vec2]) -> Result<(), NavError> {
         if goals.len() > Self::MAX_GOALS {
             return Err(NavError::Goals(goals.len()));

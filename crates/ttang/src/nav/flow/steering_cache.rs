@@ -3,6 +3,8 @@
 //!
 //! Invariant: an entry depends only on its square, the goals and the ground, so a kept entry equals a new one.
 
+use std::sync::Arc;
+
 use super::hierarchy::{BestCorner, Hierarchy, LEVELS};
 use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
@@ -28,6 +30,8 @@ pub(crate) struct SteeringCache {
     /// For each level, a number that changes whenever it or a later one does.
     stamps: [u32; LEVELS],
     cursor: Cursor,
+    /// Replaced whenever the goals or the ground change.
+    pub version: Arc<()>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -91,10 +95,14 @@ impl Entry {
 
 impl SteeringCache {
     pub fn catch_up(&mut self, roadmap: &mut Roadmap, space: &Space, radius: f64, goals: &[Vec2]) {
+        let same_goals = self.hierarchy.count() > 0 && self.hierarchy.field(0).goals == goals;
         let mut changed = self.hierarchy.catch_up(roadmap, space, radius, goals);
         if !space.changes().is_current(&self.cursor) {
             space.changes().since(&mut self.cursor);
             changed = LEVELS;
+        }
+        if changed > 0 || !same_goals {
+            self.version = Arc::default();
         }
         self.stamps[..changed].iter_mut().for_each(|stamp| *stamp = stamp.wrapping_add(1));
     }
