@@ -15,7 +15,6 @@
 //! x runs right and y down. The engine has no files, clock or global state, and gives the same bits natively and in
 //! WebAssembly.
 
-pub mod collision;
 pub mod editing;
 pub mod geometry;
 pub mod grid;
@@ -28,3 +27,5 @@ pub mod query;
 pub mod render;
 pub mod terrain;
 pub mod tiles;
+
+pub use tiles::collision;

@@ -14,7 +14,9 @@
 //! # Ok::<(), ttang::terrain::TerrainError>(())
 //! ```
 
+mod aabb;
 pub(crate) mod bits;
+mod bvh;
 mod changes;
 pub(crate) mod lanes;
 mod number;
@@ -26,6 +28,8 @@ mod sets;
 mod shape;
 mod vec2;
 
+pub(crate) use aabb::Aabb;
+pub(crate) use bvh::Bvh;
 pub(crate) use changes::cheaper_whole;
 pub use changes::{ChangeLog, Cursor, Dirty};
 pub use number::NumberError;

@@ -30,6 +30,8 @@ mod ground;
 mod hit;
 pub(crate) mod nearest;
 pub(crate) mod placement;
+pub(crate) mod ray;
+pub(crate) mod segment;
 
 pub use body::Body;
 pub use edges::Edges;

@@ -4,9 +4,9 @@
 //! the ground can tell that the body fits nowhere in it. A single cell is solved exactly, as a rule by
 //! [`placement`](super::placement). The range grows fourfold until a place is found, so a near one costs little.
 
-use super::{Body, Ground};
+use super::{Body, Edges, Ground};
 use crate::geometry::lanes::{doubles, lanes};
-use crate::geometry::{CellRect, Vec2};
+use crate::geometry::{CellRect, Rect, Vec2};
 
 /// The most cells beyond an open edge that are searched. A larger body is put wholly outside.
 const MOST_OUTSIDE: f64 = (1 << 20) as f64;
@@ -22,7 +22,19 @@ pub(crate) trait Room {
 
 /// [`Ground::nearest_place`], for a point where the body does not fit.
 pub(crate) fn search(ground: &dyn Ground, room: &mut dyn Room, point: Vec2, body: Body, within: f64) -> Option<Vec2> {
-    let (bounds, edges, cell) = (ground.bounds(), ground.edges(), ground.cell_size());
+    search_in((ground.bounds(), ground.edges()), ground, room, point, body, within)
+}
+
+/// The same, as if the ground had these bounds and edges.
+pub(crate) fn search_in(
+    (bounds, edges): (Rect, Edges),
+    ground: &dyn Ground,
+    room: &mut dyn Room,
+    point: Vec2,
+    body: Body,
+    within: f64,
+) -> Option<Vec2> {
+    let cell = ground.cell_size();
     let (middle, size) = ((bounds.min() + bounds.max()) * 0.5, bounds.min().distance(bounds.max()));
     let outside = edges.nearest_outside(bounds, body.reach(), point);
     // From much further off, rounding would make all places equally near.

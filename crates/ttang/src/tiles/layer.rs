@@ -100,6 +100,23 @@ impl Layer {
         });
     }
 
+    /// Hands over the column, row, anchor and tile of at least each cell whose anchor is in `area`, before the layer's
+    /// offset, until `each` returns false.
+    pub(super) fn each_anchored_in(&self, area: PixelRect, each: &mut dyn FnMut(i32, i32, Vec2, Tile) -> bool) -> bool {
+        self.cells.visit(self.layout.slots_in(area), RenderOrder::RightDown, |slot, line, form| {
+            let ((column, row), (x, y)) = (self.layout.cell(slot.into(), line.into()), self.layout.anchor(slot, line));
+            each(column, row, Vec2::new(x.into(), y.into()), self.forms.list[form as usize].tile)
+        })
+    }
+
+    /// Hands over at least each different tile in these cells, at no more cost than a list of all that it has held.
+    pub(super) fn each_kind_of_tile(&self, cells: CellRect, each: &mut dyn FnMut(Tile)) {
+        if cells.area() < self.forms.list.len() as u64 {
+            return self.each_tile(cells, &mut |_, _, tile| each(tile));
+        }
+        self.forms.list.iter().skip(1).filter(|form| form.pose.is_none()).for_each(|form| each(form.tile));
+    }
+
     /// Covers every cell that has ever held a tile.
     pub fn extent(&self) -> CellRect {
         self.extent

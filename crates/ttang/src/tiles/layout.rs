@@ -103,6 +103,18 @@ impl Layout {
         (bounds.min() + bounds.max()) / 2.0
     }
 
+    /// The middle of a cell without rounding to whole pixels, so that cells of any size fit together with no gap.
+    #[inline]
+    pub(super) fn exact_center(&self, column: i32, row: i32) -> Vec2 {
+        if self.arrangement == Arrangement::Diagonals || self.is_rectangular() {
+            return self.project(Vec2::new(f64::from(column) + 0.5, f64::from(row) + 0.5));
+        }
+        let (slot, line) = self.slot(column, row);
+        let shift = (line & 1) as f64 * 0.5 * f64::from((self.starts[1] - self.starts[0]).signum());
+        let x = (slot as f64 + shift) * f64::from(self.step) + f64::from(self.starts[0]);
+        Vec2::new(x, self.top(line) as f64) + self.half_sizes().0
+    }
+
     /// A cell's corners, clockwise: four, or six for a hexagon.
     pub fn outline(&self, column: i32, row: i32) -> Vec<Vec2> {
         let (center, (half, flat)) = (self.center(column, row), self.half_sizes());

@@ -20,6 +20,7 @@
 
 mod blocks;
 mod cells;
+pub mod collision;
 mod config;
 mod error;
 mod form;

@@ -1,9 +1,9 @@
 //! How much of each cell a shape covers, as 8 × 8 samples in one word. Shapes then add up by OR, and a cell rounds to
 //! whole or half by counting bits.
 
-use super::Outline;
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::Cell;
+use crate::tiles::collision::Outline;
 
 /// A half cell may differ from what it stands for by this many samples. A flat half differs by 16, and is no slope.
 const SLOPE_ERROR: u32 = 11;
@@ -69,7 +69,7 @@ impl Cover {
 }
 
 /// What the outlines of one thing, measured in cells, cover of `clip`. However thin, it blocks at least one cell.
-pub fn runs(outlines: &[Outline], clip: CellRect) -> Vec<Run> {
+pub fn runs(outlines: &[Outline], clip: CellRect, _is_tile: bool) -> Vec<Run> {
     let mut corners = outlines.iter().flat_map(|outline| &outline.points);
     let Some(&first) = corners.next() else { return Vec::new() };
     let (low, high) = corners.fold((first, first), |(low, high), corner| {

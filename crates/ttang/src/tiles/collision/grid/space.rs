@@ -1,5 +1,5 @@
-use super::CollisionError;
 use crate::geometry::Vec2;
+use crate::tiles::collision::CollisionError;
 use crate::tiles::{Orientation, TileMap, Transform};
 
 /// Converts between a map's world and its grid's.

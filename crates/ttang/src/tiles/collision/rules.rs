@@ -3,12 +3,16 @@ use crate::grid::{Cell, GridError};
 use crate::tiles::TileError;
 
 /// What in a tile map is wall. All of it adds up.
+///
+/// A rule stays with its layer when that is moved, and passes to a new layer of the same name if it is removed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WallRules {
     /// On these layers every tile blocks its cell, unless [`tiles`](Self::tiles) says otherwise.
     pub solid_layers: Vec<usize>,
     /// On these layers only the tiles in [`tiles`](Self::tiles) block.
     pub layers: Vec<usize>,
+    /// The same for every layer from this index on, and for all that are added later.
+    pub layers_from: Option<usize>,
     /// The wall of each tile id. It flips and turns with the tile.
     pub tiles: Vec<(u32, TileWall)>,
     /// A layer, a tile id, and the cell that it makes on that layer alone, whatever the fields above say.
@@ -17,9 +21,9 @@ pub struct WallRules {
     pub outlines: Vec<Outline>,
     /// Walls that belong to no tile, as rows of cells. Far quicker than an outline for each.
     pub rasters: Vec<Raster>,
-    /// The map's cells that the grid covers. By default, those of its frame.
+    /// The map's cells that are inside its bounds. By default those of its frame, which grows with an infinite map.
     pub cells: Option<CellRect>,
-    /// Grid cells along each side of a map cell, from 1 to 256. Raise it if thin or curved walls come out too coarse.
+    /// For a grid, its cells along each side of a map cell, from 1 to 256. Raise it if thin or curved walls come out too coarse.
     pub divisions: u32,
 }
 
@@ -37,7 +41,7 @@ pub enum TileWall {
 pub struct Outline {
     /// Its corners, in either direction.
     pub points: Vec<Vec2>,
-    /// Whether it encloses an area. A line blocks the cells that it crosses.
+    /// Whether it encloses an area. A line is a wall with no thickness.
     pub closed: bool,
 }
 
@@ -52,11 +56,11 @@ pub struct Raster {
     pub rows: Vec<Vec<Cell>>,
 }
 
-/// Why a map cannot have a grid.
+/// Why a map cannot have a collider or a grid.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum CollisionError {
     /// Its cells are not a square lattice.
-    #[error("a {0} map cannot be a grid: only orthogonal and isometric maps can")]
+    #[error("a {0} map cannot be a grid: only orthogonal and isometric maps can, though any can have a collider")]
     Orientation(&'static str),
     /// [`WallRules::divisions`] is out of range.
     #[error("a map cell can be divided into 1 to 256 a side, not {0}")]
@@ -70,6 +74,9 @@ pub enum CollisionError {
     /// An outline has a corner that is not finite or is absurdly far.
     #[error("an outline has a corner at ({0}, {1}), past the limit of 1e10")]
     Corner(f64, f64),
+    /// [`WallRules::cells`] is empty.
+    #[error("the area must have at least one column and one row")]
+    NoCells,
     /// A layer does not exist.
     #[error(transparent)]
     Tiles(#[from] TileError),
@@ -81,15 +88,22 @@ pub enum CollisionError {
 impl Default for WallRules {
     fn default() -> Self {
         let (solid_layers, layers, tiles, layer_tiles, outlines, rasters) = Default::default();
-        Self { solid_layers, layers, tiles, layer_tiles, outlines, rasters, cells: None, divisions: 1 }
+        Self {
+            solid_layers,
+            layers,
+            tiles,
+            layer_tiles,
+            outlines,
+            rasters,
+            layers_from: None,
+            cells: None,
+            divisions: 1,
+        }
     }
 }
 
 impl WallRules {
-    pub(super) fn check(&self) -> Result<(), CollisionError> {
-        if !(1..=256).contains(&self.divisions) {
-            return Err(CollisionError::Divisions(self.divisions));
-        }
+    pub(super) fn check_corners(&self) -> Result<(), CollisionError> {
         let shapes =
             self.tiles.iter().flat_map(|(_, wall)| if let TileWall::Shapes(all) = wall { &all[..] } else { &[] });
         let corners = self.outlines.iter().chain(shapes).flat_map(|outline| &outline.points);

@@ -1,0 +1,195 @@
+//! Finds the walls near a point, an area or a way. A ray walks its bins by DDA (Amanatides and Woo, 1987).
+
+use super::chunk::{Chunk, Chunks, SIDE};
+use super::shapes::{Owner, Part};
+use super::{PAD, TileGround};
+use crate::geometry::scalar::{greater, lesser};
+use crate::geometry::{Aabb, CellRect, Cells, Vec2};
+use crate::query::Surface;
+use crate::query::ray::Ray;
+use crate::query::segment::Segment;
+
+/// An area or a way over more chunks than this is halved, and halves with no walls are skipped unbuilt.
+const MOST_CHUNKS: u32 = 256;
+
+/// The last few entries of a chunk that a query has had, since one entry is listed in several bins.
+struct Seen([u32; 16]);
+
+impl Seen {
+    const NONE: Self = Self([u32::MAX; 16]);
+
+    #[inline(always)]
+    fn is_new(&mut self, entry: u32) -> bool {
+        std::mem::replace(&mut self.0[entry as usize % 16], entry) != entry
+    }
+}
+
+impl TileGround<'_> {
+    /// Whether a point is in a polygon or the solid outside. On an outline it may count either way.
+    pub(super) fn is_inside(&self, point: Vec2) -> bool {
+        let scene = self.scene;
+        scene.border.contains(point)
+            || scene.extent.meets(Aabb::at(point)) && {
+                let ((x, y), mut chunks) = (scene.bins.at(point), self.chunks.borrow_mut());
+                let chunk = self.chunk(&mut chunks, x, y);
+                chunk.is_solid(x, y)
+                    || chunk.list(x, y).iter().any(|&entry| {
+                        let instance = &chunk.entries[entry as usize].instance;
+                        scene.walls.shapes[instance.shape as usize].contains(point - instance.offset)
+                    })
+            }
+    }
+
+    /// What a point that is in a wall is in.
+    pub(super) fn owner_at(&self, point: Vec2) -> Owner {
+        let (scene, mut found) = (self.scene, None);
+        if scene.extent.meets(Aabb::at(point)) {
+            scene.walls.each(self.map, &scene.border, Aabb::at(point), &mut |instance| {
+                if found.is_none() && scene.walls.shapes[instance.shape as usize].contains(point - instance.offset) {
+                    found = Some(instance.owner);
+                }
+            });
+        }
+        found.unwrap_or(Owner::of(Surface::Edge))
+    }
+
+    /// Hands over at least every edge on the surface of the walls that comes within `reach` of a point along both axes,
+    /// until `each` returns false. It may hand one over twice.
+    #[inline]
+    pub(super) fn each_near(&self, point: Vec2, reach: Vec2, mut each: impl FnMut(Segment, &Part) -> bool) -> bool {
+        let area = Aabb::at(point).grown(reach);
+        let mut each_part =
+            |part: Part| part.segments().all(|edge| !area.meets(Aabb::between(edge.a, edge.b)) || each(edge, &part));
+        self.scene.border.each_part(point, point, reach, &mut each_part) && self.each_part(area, &mut each_part)
+    }
+
+    /// Hands over the parts that meet `area`, but for the straight sides of the outside, until `each` returns false.
+    pub(super) fn each_part(&self, area: Aabb, each: &mut dyn FnMut(Part) -> bool) -> bool {
+        let area = area.intersection(self.scene.extent);
+        area.is_empty() || self.each_part_in(self.scene.bins.meeting(area), area, each)
+    }
+
+    fn each_part_in(&self, bins: CellRect, area: Aabb, each: &mut dyn FnMut(Part) -> bool) -> bool {
+        let scene = self.scene;
+        let blocks = bins.blocks::<Cells>(SIDE, SIDE);
+        if blocks.area() > MOST_CHUNKS.into() {
+            let CellRect { x0, y0, x1, y1, .. } = bins;
+            let halves = if bins.width() > bins.height() {
+                [CellRect::new(x0, y0, x0.midpoint(x1), y1), CellRect::new(x0.midpoint(x1), y0, x1, y1)]
+            } else {
+                [CellRect::new(x0, y0, x1, y0.midpoint(y1)), CellRect::new(x0, y0.midpoint(y1), x1, y1)]
+            };
+            return self.is_bare(scene.bins.area(bins))
+                || halves.into_iter().all(|half| self.each_part_in(half, area, each));
+        }
+        let mut chunks = self.chunks.borrow_mut();
+        for top in (blocks.y0..blocks.y1).map(|y| y * SIDE) {
+            for left in (blocks.x0..blocks.x1).map(|x| x * SIDE) {
+                let (chunk, mut seen) = (self.chunk(&mut chunks, left, top), Seen::NONE);
+                let columns = (1u32 << (bins.x1 - left).min(SIDE)) - (1 << (bins.x0 - left).max(0));
+                for y in (bins.y0 - top).max(0)..(bins.y1 - top).min(SIDE) {
+                    let mut filled = u32::from(chunk.filled[y as usize]) & columns;
+                    while filled != 0 {
+                        for &index in chunk.list(filled.trailing_zeros() as i32, y) {
+                            let entry = &chunk.entries[index as usize];
+                            if entry.bounds.meets(area) && seen.is_new(index) && !each(entry.part(&scene.walls.shapes))
+                            {
+                                return false;
+                            }
+                        }
+                        filled &= filled - 1;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    /// Hands over, in order, the stretches of a way in which a body of this reach may meet walls other than the straight
+    /// sides of the outside. `each` returns how far the way still matters.
+    #[inline]
+    pub(super) fn each_stretch(
+        &self,
+        from: Vec2,
+        direction: Vec2,
+        length: f64,
+        reach: Vec2,
+        each: &mut dyn FnMut(f64, f64) -> f64,
+    ) {
+        if let Some(span) = self.scene.extent.grown(reach).clip(from, direction, length) {
+            self.split((from, direction, reach), span, each);
+        }
+    }
+
+    fn split(&self, way: (Vec2, Vec2, Vec2), (start, end): (f64, f64), each: &mut dyn FnMut(f64, f64) -> f64) -> f64 {
+        let ((from, direction, reach), size) = (way, self.scene.bins.size);
+        let longest = greater(f64::from(MOST_CHUNKS * SIDE as u32) * lesser(size.x, size.y), greater(reach.x, reach.y));
+        let middle = (start + end) * 0.5;
+        if end - start <= longest || !(start < middle && middle < end) {
+            each(start, end)
+        } else if self.is_bare(Aabb::between(from + direction * start, from + direction * end).grown(reach)) {
+            f64::INFINITY
+        } else {
+            let limit = self.split(way, (start, middle), each);
+            if limit <= middle { limit } else { self.split(way, (middle, lesser(end, limit)), each) }
+        }
+    }
+
+    /// Shows a ray the walls along a stretch of it, until it is stopped. `crossed` gets each new first crossing.
+    pub(super) fn trace(
+        &self,
+        ray: &mut Ray,
+        (from, direction): (Vec2, Vec2),
+        (start, end): (f64, f64),
+        crossed: &mut Option<(Segment, Owner)>,
+    ) {
+        let (scene, mut chunks) = (self.scene, self.chunks.borrow_mut());
+        let (mut x, mut y) = scene.bins.at(from + direction * start);
+        // The step along an axis, the distance to the next bin that way, and the distance across a bin.
+        let axis = |bin: i32, size: f64, from: f64, way: f64| {
+            let (step, side) = if way > 0.0 { (1, f64::from(bin) + 1.0) } else { (-1, f64::from(bin)) };
+            if way == 0.0 { (0, f64::INFINITY, 0.0) } else { (step, (side * size - from) / way, size / way.abs()) }
+        };
+        let (step_x, mut next_x, across_x) = axis(x, scene.bins.size.x, from.x, direction.x);
+        let (step_y, mut next_y, across_y) = axis(y, scene.bins.size.y, from.y, direction.y);
+        loop {
+            let (chunk, mut seen, home) = (self.chunk(&mut chunks, x, y), Seen::NONE, (x, y));
+            while ((x ^ home.0) | (y ^ home.1)) & -SIDE == 0 {
+                let leave = lesser(next_x, next_y);
+                for &index in chunk.list(x, y) {
+                    let entry = &chunk.entries[index as usize];
+                    if entry.bounds.meets_line(from, direction) && seen.is_new(index) {
+                        let part = entry.part(&scene.walls.shapes);
+                        if let Some(segment) = ray.meet(part.points, part.offset, part.is_solid) {
+                            *crossed = Some((segment, *part.owner));
+                        }
+                        ray.pass(leave - scene.bins.size.x - scene.bins.size.y);
+                    }
+                }
+                if leave >= lesser(end, ray.limit) {
+                    return;
+                } else if next_x < next_y {
+                    (x, next_x) = (x + step_x, next_x + across_x);
+                } else {
+                    (y, next_y) = (y + step_y, next_y + across_y);
+                }
+            }
+        }
+    }
+
+    fn is_bare(&self, area: Aabb) -> bool {
+        let area = area.grown(Vec2::new(PAD, PAD)).intersection(self.scene.extent);
+        area.is_empty() || self.scene.walls.is_bare(self.map, &self.scene.border, area)
+    }
+
+    /// The chunk that holds a bin.
+    #[inline]
+    fn chunk<'c>(&self, chunks: &'c mut Chunks, x: i32, y: i32) -> &'c Chunk {
+        let (scene, position) = (self.scene, (x.div_euclid(SIDE), y.div_euclid(SIDE)));
+        chunks.get(position, &|| {
+            Chunk::build(position, scene.bins, &scene.walls.shapes, &|area, each| {
+                scene.walls.each(self.map, &scene.border, area, each)
+            })
+        })
+    }
+}

@@ -1,0 +1,237 @@
+//! A collision grid made from a tile map.
+
+mod cover;
+mod fixed;
+mod followed;
+mod space;
+
+use cover::{Cover, Run};
+use fixed::Fixed;
+use followed::{Followed, Lattice};
+pub use space::GridSpace;
+
+use super::layers::{WallLayers, frame_cells};
+use super::{CollisionError, WallRules};
+use crate::geometry::{CellRect, Vec2, cheaper_whole};
+use crate::grid::{Cell, Grid, GridLayout};
+use crate::tiles::TileMap;
+
+/// Rows of the grid that are worked out together.
+const BAND: i32 = 32;
+
+/// Keeps a [`Grid`] in step with a [`TileMap`]. It is handed both at each call, as a navigator is handed its grid.
+///
+/// ```
+/// use ttang::collision::{TileGrid, WallRules};
+/// use ttang::pixels::Image;
+/// use ttang::tiles::{LayerConfig, MapConfig, Sheet, Tile, TileMap};
+///
+/// let mut map = TileMap::new(MapConfig { columns: 3, rows: 1, ..MapConfig::new(16, 16) })?;
+/// map.add_tileset(1, Image::new(16, 16), &Sheet::new(16, 16))?;
+/// let walls = map.add_layer(LayerConfig::named("walls"))?;
+/// let (mut tiles, mut grid) = TileGrid::new(&map, WallRules { solid_layers: vec![walls], ..WallRules::default() })?;
+///
+/// map.set(walls, 1, 0, Tile(1))?;
+/// tiles.update(&map, &mut grid);
+/// assert_eq!(grid.row_text(0), ".#.");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct TileGrid {
+    /// All but the walls of tiles, which are in `walls`.
+    rules: WallRules,
+    walls: WallLayers,
+    lattice: Lattice,
+    /// The map's cells that it was last asked to cover.
+    wanted: CellRect,
+    /// The grid's cells, counted from the map's cell (0, 0).
+    area: CellRect,
+    /// One for each layer that has walls.
+    layers: Vec<Followed>,
+    fixed: Fixed,
+    /// What the map last made of each cell, whatever has been set in the grid since.
+    derived: Vec<Cell>,
+    rounding: Rounding,
+}
+
+/// How far the grid was from the shapes when it was made.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rounding {
+    /// The cells that are not exactly what their shapes cover.
+    pub cells: u64,
+    /// The area that changed between wall and open, in cells.
+    pub area: f64,
+}
+
+impl TileGrid {
+    /// The grid of a map as it is now, and the means to keep it so.
+    pub fn new(map: &TileMap, mut rules: WallRules) -> Result<(Self, Grid), CollisionError> {
+        if !(1..=256).contains(&rules.divisions) {
+            return Err(CollisionError::Divisions(rules.divisions));
+        }
+        rules.check_corners()?;
+        let lattice = Lattice { space: GridSpace::of(map)?, divisions: rules.divisions };
+        let walls = WallLayers::new(map, &mut rules)?;
+        if let Some(&index) = rules
+            .solid_layers
+            .iter()
+            .chain(&rules.layers)
+            .chain(rules.layer_tiles.iter().map(|(index, ..)| index))
+            .find(|&&index| !Followed::new(map, index, rules.divisions).is_aligned())
+        {
+            return Err(CollisionError::LayerCells(index));
+        }
+        let wanted = rules.cells.unwrap_or_else(|| frame_cells(map));
+        let (layers, fixed, derived, rounding) = Default::default();
+        let mut tiles = Self { rules, walls, lattice, wanted, area: CellRect::EMPTY, layers, fixed, derived, rounding };
+        tiles.learn_edits(map);
+        let grid;
+        (grid, tiles.rounding) = tiles.build(map)?;
+        Ok((tiles, grid))
+    }
+
+    /// Catches up with the map's edits, at the cost of the cells that they touched and never much more than that of a
+    /// new grid. When an infinite map grows, so does the grid, whose origin moves if that is leftwards or upwards.
+    ///
+    /// A cell that was set in the grid itself keeps its value until an update finds that the tiles make it something else.
+    pub fn update(&mut self, map: &TileMap, grid: &mut Grid) {
+        let wanted = self.rules.cells.unwrap_or_else(|| frame_cells(map));
+        if wanted == self.wanted && self.walls.is_current(map) {
+            return;
+        }
+        let stale = self.learn_edits(map);
+        if std::mem::replace(&mut self.wanted, wanted) != wanted && self.resize(map, grid) {
+            return;
+        }
+        let (area, mut derived) = (self.area, std::mem::take(&mut self.derived));
+        for stale in stale {
+            self.round(map, stale, &mut |band, cells, _| {
+                let band = band.translated(-area.x0, -area.y0);
+                let inside = band.intersection(grid.region());
+                grid.edit_rows(inside.y0..inside.y1, &mut |row, held| {
+                    let (columns, mut changed) = (inside.x0 as usize..inside.x1 as usize, 0..0);
+                    let before = &mut derived[row as usize * area.width() as usize..][columns.clone()];
+                    let now = &cells[place(band, inside.x0, row)..];
+                    for ((column, before), &now) in columns.zip(before).zip(now) {
+                        if std::mem::replace(before, now) != now && std::mem::replace(&mut held[column], now) != now {
+                            changed = if changed.is_empty() { column } else { changed.start }..column + 1;
+                        }
+                    }
+                    changed
+                });
+            });
+        }
+        self.derived = derived;
+    }
+
+    /// Converts between the map's world and the grid's.
+    pub fn space(&self) -> &GridSpace {
+        &self.lattice.space
+    }
+
+    /// How much had to be rounded when the grid was made.
+    pub fn rounding(&self) -> Rounding {
+        self.rounding
+    }
+
+    /// Whether an infinite map has grown past the size that a grid can have. The grid then keeps the size that it had.
+    pub fn is_outgrown(&self) -> bool {
+        self.area != self.wanted.scaled(self.lattice.divisions as i32)
+    }
+
+    /// A new grid over the cells that are wanted. If there can be none, nothing changes.
+    fn build(&mut self, map: &TileMap) -> Result<(Grid, Rounding), CollisionError> {
+        let (cells, Lattice { space, divisions }) = (self.wanted, self.lattice);
+        let (columns, rows) = (cells.width().saturating_mul(divisions), cells.height().saturating_mul(divisions));
+        let mut rounded = Vec::with_capacity(Grid::check_size(columns as usize, rows as usize)?);
+        let area: CellRect = cells.scaled(divisions as i32);
+        if area.x0.min(area.y0) < -(1 << 29) || area.x1.max(area.y1) > 1 << 29 {
+            return Err(CollisionError::Far(cells.x0, cells.y0));
+        }
+        let (before, mut rounding) = (std::mem::take(&mut self.fixed), Rounding::default());
+        self.fixed = Fixed::new(self.lattice, area, &self.rules.outlines, &self.rules.rasters);
+        self.round(map, area, &mut |_, cells, error| {
+            rounded.extend_from_slice(cells);
+            rounding = Rounding { cells: rounding.cells + error.cells, area: rounding.area + error.area };
+        });
+        let origin = Vec2::new(f64::from(cells.x0) * space.cell.x, f64::from(cells.y0) * space.cell.y);
+        let layout = GridLayout { cell_size: space.cell / f64::from(divisions), origin };
+        let grid = Grid::from_cells(columns, rows, rounded, layout).inspect_err(|_| self.fixed = before)?;
+        (self.area, self.derived) = (area, grid.cells().to_vec());
+        Ok((grid, rounding))
+    }
+
+    /// Replaces the grid by one of the size that is wanted, with the cells that were set in it. Returns whether it could.
+    fn resize(&mut self, map: &TileMap, grid: &mut Grid) -> bool {
+        let (old, before) = (self.area, self.derived.clone());
+        let Ok((mut resized, _)) = self.build(map) else { return false };
+        resized.set_edges(grid.edges());
+        let (right, down) = (old.x0 - self.area.x0, old.y0 - self.area.y0);
+        for (index, (&held, &before)) in
+            grid.cells().iter().zip(&before).enumerate().filter(|(_, (held, before))| held != before)
+        {
+            let (column, row) =
+                ((index % old.width() as usize) as i32 + right, (index / old.width() as usize) as i32 + down);
+            resized.paint(CellRect::sized(column, row, 1, 1), |_, _, now| if now == before { held } else { now });
+        }
+        *grid = resized;
+        true
+    }
+
+    /// The grid cells that may have changed.
+    fn learn_edits(&mut self, map: &TileMap) -> Vec<CellRect> {
+        let edits = self.walls.catch_up(map);
+        let is_new = edits.is_none();
+        if is_new {
+            self.layers =
+                self.walls.layers.iter().map(|layer| Followed::new(map, layer.index, self.lattice.divisions)).collect();
+        }
+        let all = || self.walls.layers.iter().map(|layer| map.layers()[layer.index].extent()).enumerate().collect();
+        let learn =
+            |(nth, cells): (usize, CellRect)| self.layers[nth].learn(map, (&self.walls, nth), self.lattice, cells);
+        let stale = edits.unwrap_or_else(all).into_iter().map(learn).map(|cells| cells.intersection(self.area));
+        let stale: Vec<_> = stale.filter(|cells| !cells.is_empty()).collect();
+        is_new.then_some(self.area).or_else(|| cheaper_whole(stale.iter().copied())).map_or(stale, |whole| vec![whole])
+    }
+
+    /// Hands over what the map makes of `cells`, and how far off that is, a band at a time from the top.
+    fn round(&mut self, map: &TileMap, cells: CellRect, each: &mut dyn FnMut(CellRect, &[Cell], Rounding)) {
+        let (mut covers, mut rounded) = (Vec::new(), Vec::new());
+        for top in (cells.y0..cells.y1).step_by(BAND as usize) {
+            let band = CellRect::new(cells.x0, top, cells.x1, cells.y1.min(top + BAND));
+            covers.clear();
+            covers.resize(band.area() as usize, Cover::default());
+            for row in band.y0..band.y1 {
+                lay(&mut covers, band, self.fixed.row(row), 0, 0);
+            }
+            for followed in &mut self.layers {
+                followed.each_footprint(map, band, |runs, right, down| lay(&mut covers, band, runs, right, down));
+            }
+            let mut wrong = (0, 0);
+            rounded.clear();
+            rounded.extend(covers.iter().map(|cover| {
+                let (cell, error) = cover.round();
+                wrong = (wrong.0 + u64::from(error > 0), wrong.1 + u64::from(error));
+                cell
+            }));
+            each(band, &rounded, Rounding { cells: wrong.0, area: wrong.1 as f64 / 64.0 });
+        }
+    }
+}
+
+/// Adds runs, moved right and down, to the covers of `band`.
+#[inline(always)]
+fn lay(covers: &mut [Cover], band: CellRect, runs: &[Run], right: i32, down: i32) {
+    for run in runs {
+        let (row, mut column, end) = (run.row + down, (run.start + right).max(band.x0), (run.end + right).min(band.x1));
+        while column < end && band.y0 <= row && row < band.y1 {
+            covers[place(band, column, row)].add(run.cover);
+            column += 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn place(band: CellRect, column: i32, row: i32) -> usize {
+    ((row - band.y0) * (band.x1 - band.x0) + column - band.x0) as usize
+}

@@ -1,0 +1,13 @@
+//! Collision with a tile map, which follows the map's edits.
+//!
+//! A [`TileCollider`] is the walls exactly as they are drawn. A [`TileGrid`] rounds them to the whole and half cells of
+//! a [`Grid`](crate::grid::Grid), for games that think in cells. Both take the same [`WallRules`].
+
+mod collider;
+mod grid;
+mod layers;
+mod rules;
+
+pub use collider::{TileCollider, TileGround};
+pub use grid::{GridSpace, Rounding, TileGrid};
+pub use rules::{CollisionError, Outline, Raster, TileWall, WallRules};
