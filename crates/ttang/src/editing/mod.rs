@@ -19,6 +19,7 @@
 
 mod bitmap;
 mod brush;
+mod coarse;
 mod editor;
 mod error;
 mod fill;
@@ -26,6 +27,7 @@ mod findings;
 mod history;
 mod mask;
 mod overlay;
+mod passages;
 mod polygon;
 mod quarters;
 mod seal;

@@ -1,8 +1,8 @@
+use super::coarse;
 use super::quarters::Quarters;
-use super::seal::seal_thin_walls;
 use super::stencil::{Crossings, SAMPLES, Stencil};
 use crate::geometry::bits::{below, ones, runs};
-use crate::geometry::{CellRect, Vec2};
+use crate::geometry::CellRect;
 use crate::grid::{Cell, Grid};
 
 /// The cells, row by row, that best show a grid's walls with another number of columns and rows.
@@ -21,12 +21,8 @@ pub(super) fn stretch(grid: &Grid, columns: u32, rows: u32) -> Vec<Cell> {
         }
     });
     let mut cells = walls.as_walls();
-    let scale = Vec2::new(across, 1.0 / down);
-    if (0.5..1.0).contains(&scale.x.min(scale.y)) {
-        keep_thin_parts(grid, &mut cells, columns as usize, scale);
-    }
-    if scale.x.min(scale.y) < 1.0 {
-        seal_thin_walls(grid, &mut cells, columns, rows);
+    if columns < grid.columns() || rows < grid.rows() {
+        coarse::repair(grid, &mut cells, columns, rows);
     }
     cells
 }
@@ -54,25 +50,6 @@ fn cross_walls(cells: &[Cell], lines: &[Line], across: f64, crossings: &mut Cros
                 let (from, to) = wall.span(line.depth);
                 crossings.add((f64::from(first + half) + from) * across, line.byte);
                 crossings.add((f64::from(first + half) + to) * across, line.byte);
-            }
-        }
-    }
-}
-
-/// A wall or a passage one cell wide can fall between two larger cells and win neither. It gets the nearer one.
-fn keep_thin_parts(grid: &Grid, cells: &mut [Cell], columns: usize, scale: Vec2) {
-    let fitted = cells.to_vec();
-    // The new cells under the near side, the middle and the far side of an old one.
-    let under = |at: u32, scale: f64| [0.1, 0.5, 0.9].map(|part| ((f64::from(at) + part) * scale) as usize);
-    let across: Vec<_> = (0..grid.columns()).map(|x| under(x, scale.x)).collect();
-    for y in 0..grid.rows() {
-        let [top, middle, bottom] = under(y, scale.y).map(|row| row * columns);
-        for (&cell, &[left, centre, right]) in grid.row(y).iter().zip(&across) {
-            let lost_to = fitted[top + left];
-            if matches!((cell, lost_to), (Cell::Open, Cell::Blocked) | (Cell::Blocked, Cell::Open))
-                && [top + right, bottom + left, bottom + right].iter().all(|&corner| fitted[corner] == lost_to)
-            {
-                cells[middle + centre] = cell;
             }
         }
     }

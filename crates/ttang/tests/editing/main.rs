@@ -2,6 +2,7 @@
 
 mod history;
 mod pictures;
+mod resizing;
 mod survey;
 mod tools;
 
