@@ -1,6 +1,6 @@
 use ttang::editing::{Editor, Overlay, Survey};
 use ttang::geometry::{Cursor, Dirty, Vec2};
-use ttang::level::{LevelDraft, LevelImage, LevelPoint, Zone};
+use ttang::level::{LevelDraft, LevelImage, LevelPoint, Links, Zone};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
@@ -9,6 +9,7 @@ pub struct RawEditor {
     pub(crate) editor: Editor,
     pub(crate) survey: Survey,
     pub(crate) overlay: Overlay,
+    pub(crate) others: Vec<Links>,
 }
 
 #[wasm_bindgen]
@@ -48,7 +49,7 @@ impl RawEditor {
         let draft = self.editor.draft();
         let (world, start) = (draft.world(), draft.start);
         format!(
-            r#"{{"section":{},"image":{},"world":{{"width":{},"height":{}}},"columns":{},"rows":{},"start":{{"x":{},"y":{}}},"points":[{}],"zones":[{}]}}"#,
+            r#"{{"section":{},"image":{},"world":{{"width":{},"height":{}}},"columns":{},"rows":{},"start":{{"x":{},"y":{}}},"points":[{}],"zones":[{}]{}}}"#,
             serde_json::Value::from(draft.section.as_str()),
             draft.image.to_json(),
             world.x,
@@ -59,6 +60,7 @@ impl RawEditor {
             start.y,
             draft.points.iter().map(LevelPoint::to_json).collect::<Vec<_>>().join(","),
             draft.zones.iter().map(Zone::to_json).collect::<Vec<_>>().join(","),
+            draft.body_radius().map(|radius| format!(r#","bodyRadius":{radius}"#)).unwrap_or_default(),
         )
     }
 
@@ -120,6 +122,6 @@ impl RawEditor {
 
 impl From<LevelDraft> for RawEditor {
     fn from(draft: LevelDraft) -> Self {
-        Self { editor: Editor::new(draft), survey: Survey::default(), overlay: Overlay::default() }
+        Self { editor: Editor::new(draft), survey: Survey::default(), overlay: Overlay::default(), others: Vec::new() }
     }
 }

@@ -2,6 +2,7 @@
 
 mod checks;
 mod editor;
+mod links;
 mod marks;
 mod tools;
 

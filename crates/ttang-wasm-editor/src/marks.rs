@@ -16,6 +16,10 @@ impl RawEditor {
         self.editor.set_section(section);
     }
 
+    pub fn set_body_radius(&mut self, radius: f64) -> Outcome {
+        Ok(self.editor.set_body_radius(radius)?)
+    }
+
     pub fn set_image(&mut self, src: Option<String>, width: u32, height: u32) -> Outcome {
         let extra = self.editor.draft().image.extra.clone();
         Ok(self.editor.set_image(LevelImage { src, width, height, extra })?)

@@ -21,8 +21,10 @@ import type {
   EditorProblem,
   EditorZone,
   LevelOutline,
+  LinkProblem,
   MaskRule,
   NewLevel,
+  OtherLevel,
   OverlayPatch,
   OverlayView,
   PaintOptions,
@@ -167,6 +169,11 @@ export class Editor extends Handle<RawEditor> {
     this.#changing.set_section(text(section, "section"));
   }
 
+  /** Records in the level the radius of the body that it is made for. */
+  setBodyRadius(radius: number): void {
+    this.#changing.set_body_radius(number(radius, "radius"));
+  }
+
   /** Names another background, of any size. The world, the grid and every position stay as they are. */
   setImage(image: EditorImage): void {
     this.#changing.set_image(...imageArguments(image));
@@ -257,6 +264,18 @@ export class Editor extends Handle<RawEditor> {
   /** What keeps the level from loading, then up to 30 of each kind of trouble for a body of this radius. */
   problems(radius = 0): EditorProblem[] {
     return JSON.parse(this.raw.problems(number(radius, "radius")));
+  }
+
+  /** Gives `linkProblems` the game's other levels. Returns those that are well-formed. */
+  setOtherLevels(levels: readonly { file: string; text: string }[]): OtherLevel[] {
+    if (!Array.isArray(levels)) throw wrongType(levels, "levels", "an array of files and texts");
+    const each = (key: "file" | "text"): string[] => Array.from(levels, (level) => text(level?.[key], `a level's ${key}`));
+    return JSON.parse(this.raw.set_other_levels(each("file"), each("text")));
+  }
+
+  /** What `ttang check` finds in the sections, exits and point names of this level and the others. */
+  linkProblems(): LinkProblem[] {
+    return JSON.parse(this.raw.link_problems());
   }
 
   /** How a body that sets out from the start stands to the cell at a point. */

@@ -67,6 +67,8 @@ export interface LevelOutline {
   readonly start: Readonly<Point>;
   readonly points: readonly Readonly<EditorPoint>[];
   readonly zones: readonly Readonly<EditorZone>[];
+  /** The radius of the body that the level is made for, if it has been set. */
+  readonly bodyRadius?: number;
 }
 
 export interface EditorProblem {
@@ -89,6 +91,32 @@ export interface EditorProblem {
   index: number | null;
   /** A narrow gap's width. */
   width?: number;
+}
+
+/** A level that the edited one may lead to, or be led to from. */
+export interface OtherLevel {
+  file: string;
+  section: string;
+  /** The names of its points. */
+  points: string[];
+}
+
+/** A fault in how levels name each other, as `ttang check` lists it. */
+export interface LinkProblem {
+  code: "duplicate-section" | "exit-to-nowhere" | "unnamed-point" | "duplicate-point";
+  message: string;
+  /** The other level that has the fault, or null for the edited one. */
+  file: string | null;
+  /** The point, or the exit's zone. All three are null for a section. */
+  index: number | null;
+  name: string | null;
+  position: Point | null;
+  /** The file that has the same section. */
+  other?: string;
+  /** The section that the exit leads to. */
+  to?: string;
+  /** The point that this section lacks, or null if the section itself is missing. */
+  at?: string | null;
 }
 
 /** What `repaintOverlay` shows. */

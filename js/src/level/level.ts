@@ -51,6 +51,7 @@ interface File {
   start: Point;
   points?: LevelPoint[];
   zones?: Zone[];
+  bodyRadius?: unknown;
 }
 
 const VALIDATED = Symbol();
@@ -67,6 +68,8 @@ export class Level {
   readonly image: LevelImage;
   readonly points: readonly LevelPoint[];
   readonly zones: readonly Zone[];
+  /** The radius of the body that it was made for in the editor, if the file gives one. */
+  readonly bodyRadius: number | undefined;
   /** Where it came from, or empty. */
   readonly url: string;
   /** The server's ETag for it, if there was one. */
@@ -74,7 +77,7 @@ export class Level {
 
   private constructor(proof: symbol, file: File, grid: Grid, url: string, etag?: string) {
     check.madeBy(proof === VALIDATED, "loadLevel or parseLevel");
-    const { section, image, world = image, start, points = [], zones = [] } = file;
+    const { section, image, world = image, start, points = [], zones = [], bodyRadius } = file;
     this.section = section;
     this.start = { x: start.x, y: start.y };
     this.grid = grid;
@@ -82,6 +85,7 @@ export class Level {
     this.image = { ...image, url: image.src ? fileUrl(image.src, url) : undefined };
     this.points = points.map((point) => ({ ...point, properties: point.properties ?? {} }));
     this.zones = zones.map((zone) => ({ ...zone, properties: zone.properties ?? {} }));
+    this.bodyRadius = typeof bodyRadius === "number" && bodyRadius >= 0 && bodyRadius < Infinity ? bodyRadius : undefined;
     this.url = url;
     this.etag = etag;
   }

@@ -286,6 +286,8 @@ export const CLASSES = {
     traceMask: [pixels(8), "dark"],
     setStart: [3, 4],
     setSection: ["other"],
+    setBodyRadius: [0.4],
+    setOtherLevels: [[{ file: "other.level.json", text: LEVEL }]],
     setImage: [image],
     resize: [4, 3],
     addPoint: [{ ...mark, kind: "monster" }],

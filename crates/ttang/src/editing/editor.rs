@@ -4,7 +4,7 @@ use super::stencil::Stencil;
 use super::{Brush, EditError, MaskRule, Wand, fill, mask, polygon, stretch};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Cell, Grid};
-use crate::level::{LevelDraft, LevelImage, LevelPoint, Zone};
+use crate::level::{BODY_RADIUS, LevelDraft, LevelImage, LevelPoint, Zone};
 use crate::pixels::Image;
 
 /// How far from the grid's corner a tool may be, in cells. It keeps sums of cell numbers within 32 bits.
@@ -121,6 +121,7 @@ impl Editor {
     }
 
     /// Changes the number of columns and rows, and keeps walls where they are in the world as nearly as it can.
+    /// On a coarser grid, floors that a wall divided stay apart, and doors stay open wherever there is room for them.
     /// Resizing again before any cell is edited starts over from the first grid, so trying sizes loses nothing.
     pub fn resize(&mut self, columns: u32, rows: u32) -> Edited {
         Grid::check_size(columns as usize, rows as usize)?;
@@ -148,6 +149,19 @@ impl Editor {
         if section != self.draft.section {
             self.change(Change::Section(section.to_owned()));
         }
+    }
+
+    /// Records the radius of the body that the level is made for.
+    pub fn set_body_radius(&mut self, radius: f64) -> Edited {
+        let mut extra = self.draft.extra.clone();
+        // Neither NaN nor infinity is JSON.
+        if radius < 0.0 || extra.set_json(BODY_RADIUS, &(radius + 0.0).to_string()).is_err() {
+            return Err(EditError::BodyRadius(radius));
+        }
+        if self.draft.body_radius() != Some(radius) {
+            self.change(Change::Extra(extra));
+        }
+        Ok(())
     }
 
     /// Names another background, of any size. The world, the grid and every position stay as they are.

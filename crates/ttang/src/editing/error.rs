@@ -14,6 +14,8 @@ pub enum EditError {
     Place { x: f64, y: f64 },
     #[error("a brush is 1 to 256 cells wide, not {0}")]
     BrushSize(u32),
+    #[error("a body's radius must be finite and not negative, not {0}")]
+    BodyRadius(f64),
     #[error("a polygon needs at least 3 corners, not {0}")]
     Corners(usize),
     #[error("there is no {what} {index}: the level has {count}")]

@@ -4,7 +4,7 @@ use std::ops::Range;
 use crate::geometry::bits::{ones, run};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Cell, Grid};
-use crate::level::{LevelDraft, LevelImage, LevelPoint, Zone};
+use crate::level::{LevelDraft, LevelImage, LevelPoint, Properties, Zone};
 
 /// Every step taken, and every step undone. A step costs memory for what it changed, and none is ever dropped.
 #[derive(Default)]
@@ -29,6 +29,7 @@ pub(super) enum Change {
     Point(Splice<LevelPoint>),
     Zone(Splice<Zone>),
     Image(LevelImage),
+    Extra(Properties),
     /// A grid of another size over the same world.
     Stretch(Box<Grid>),
 }
@@ -193,6 +194,7 @@ impl Change {
             Self::Point(splice) => splice.exchange(&mut draft.points),
             Self::Zone(splice) => splice.exchange(&mut draft.zones),
             Self::Image(image) => swap(image, &mut draft.image),
+            Self::Extra(extra) => swap(extra, &mut draft.extra),
             Self::Stretch(grid) => swap(&mut **grid, &mut draft.grid),
         }
     }

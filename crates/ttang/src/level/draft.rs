@@ -29,6 +29,9 @@ pub struct LevelDraft {
     pub(super) source: Option<Source>,
 }
 
+/// It is kept among the unknown keys, so that a file which uses the name for something else still opens.
+pub(crate) const BODY_RADIUS: &str = "bodyRadius";
+
 /// What a draft was read from.
 #[derive(Clone, Debug)]
 pub(super) struct Source {
@@ -54,6 +57,11 @@ impl LevelDraft {
     /// The width and height of the world.
     pub fn world(&self) -> Vec2 {
         self.world
+    }
+
+    /// The radius of the body that the level was made for, in world units, if the file gives one.
+    pub fn body_radius(&self) -> Option<f64> {
+        self.extra.number(BODY_RADIUS).filter(|radius| (0.0..f64::INFINITY).contains(radius))
     }
 
     /// Stretches the grid over a world of another size. The start, points and zones keep their numbers.

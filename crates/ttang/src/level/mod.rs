@@ -22,14 +22,17 @@
 
 mod draft;
 mod json;
+mod links;
 mod parts;
 mod problem;
 mod read;
 mod valid;
 mod write;
 
+pub(crate) use draft::BODY_RADIUS;
 pub use draft::LevelDraft;
 pub use json::Scalars;
+pub use links::{LinkFault, LinkMark, LinkProblem, Links};
 pub use parts::{LevelImage, LevelPoint, Properties, Zone};
 pub use problem::{Problem, ProblemKind, Problems, TextPlace};
 pub use valid::Level;
