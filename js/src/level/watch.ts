@@ -11,6 +11,10 @@ export interface WatchOptions extends Pick<LoadLevelOptions, "section" | "timeou
   onError?: (error: LevelError) => void;
 }
 
+/** Milliseconds between looks at the file: as a rule, when it has just changed, and while the server is away. */
+const PAUSE = { usual: 200, changing: 50, away: 1000 };
+const UNWATCHED = "it cannot be watched: is it in a folder that `ttang serve` shares?";
+
 /**
  * Delivers a level that `ttang serve` shares: now, and again whenever any program saves it. Each level is yours to
  * free. It outlasts bad saves and a restart of the server. Returns a function that stops it. For browsers.
@@ -18,39 +22,53 @@ export interface WatchOptions extends Pick<LoadLevelOptions, "section" | "timeou
 export function watchLevel(url: string | URL, onLevel: (level: Level) => void, options: WatchOptions = {}): () => void {
   engine.ready();
   callable(onLevel, "onLevel");
-  if (typeof EventSource === "undefined") throw new Error("watchLevel needs EventSource, which browsers have");
+  if (typeof location === "undefined") throw new Error("watchLevel is for browsers");
   const { section, timeout } = settled(options, ["section", "timeout", "since", "onError"]);
   const { since, onError = console.error } = options;
   callable(onError, "onError");
-  const file = new URL(url instanceof URL ? url : text(url, "url"), globalThis.document?.baseURI);
-  const stream = new URL(file);
-  stream.searchParams.set("watch", "");
-  const events = new EventSource(stream);
+  const file = new URL(url instanceof URL ? url : text(url, "url"), globalThis.document?.baseURI ?? location.href);
+  const stopping = new AbortController();
+  const { signal } = stopping;
   let known = since?.etag;
-  let request: AbortController | undefined;
+  /** What the last look found. A program that writes in place may be half way through, so a change must hold still. */
+  let seen: string | undefined;
+  let hasBegun = false;
 
-  events.addEventListener("change", ({ data: etag }) => {
-    if (etag === known) return;
-    known = etag;
-    request?.abort();
-    request = new AbortController();
-    const { signal } = request;
-    loadLevel(file, { section, timeout, signal }).then(
-      (level) => (signal.aborted ? level.free() : onLevel(level)),
-      (error) => {
-        if (signal.aborted) return;
-        // So that the event which follows a reconnection tries again.
-        known = undefined;
-        onError(error);
-      },
-    );
-  });
-  events.onerror = () => {
-    if (events.readyState !== EventSource.CLOSED) return;
-    onError(new LevelError("network", file.href, "it cannot be watched: is it in a folder that `ttang serve` shares?"));
-  };
-  return () => {
-    events.close();
-    request?.abort();
-  };
+  // It polls. A browser opens six connections to a server for all its tabs, and a stream would hold one for good.
+  async function look(): Promise<void> {
+    const answer = await fetch(file, { method: "HEAD", cache: "no-store", signal }).catch(() => null);
+    if (signal.aborted) return;
+    const isFirst = !hasBegun;
+    hasBegun = true;
+    let pause = PAUSE.usual;
+    try {
+      const etag = answer?.ok ? answer.headers.get("etag") : null;
+      if (etag === null) {
+        pause = PAUSE.away;
+        if (isFirst) onError(new LevelError("network", file.href, UNWATCHED));
+      } else if (etag !== known && etag !== seen && !isFirst) {
+        pause = PAUSE.changing;
+      } else if (etag !== known) {
+        known = etag;
+        await loadLevel(file, { section, timeout, signal }).then(deliver, refuse);
+      }
+      seen = etag ?? undefined;
+    } finally {
+      setTimeout(look, pause);
+    }
+  }
+
+  function deliver(level: Level): void {
+    if (signal.aborted) level.free();
+    else onLevel(level);
+  }
+
+  function refuse(error: LevelError): void {
+    // The file itself may be sound, so the next look tries again.
+    if (error.kind === "network" || error.kind === "timeout") known = undefined;
+    if (!signal.aborted) onError(error);
+  }
+
+  void look();
+  return () => stopping.abort();
 }
