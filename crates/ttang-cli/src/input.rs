@@ -60,7 +60,8 @@ pub fn level_picture(level: &str, src: &str) -> Result<String> {
     if src.contains("://") || src.starts_with("data:") {
         bail!("the picture is a URL, which commands do not fetch");
     }
-    Ok(ttang_formats::resolve(level, src))
+    let is_network_share = cfg!(windows) && src.starts_with("//");
+    Ok(if is_network_share { src.to_owned() } else { ttang_formats::resolve(level, src) })
 }
 
 /// Reads a number that is finite and not negative, for clap.

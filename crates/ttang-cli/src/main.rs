@@ -4,8 +4,10 @@ mod check;
 mod import;
 mod input;
 mod output;
+mod paths;
 mod render;
 mod serve;
+mod staged;
 mod text;
 
 use std::process::ExitCode;

@@ -1,72 +1,73 @@
 //! Writes a file whole or not at all.
 
-use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
-use tempfile::NamedTempFile;
+use anyhow::{Result, anyhow, bail};
 
-/// A hidden file beside the target, which takes its name once it is complete.
+use crate::staged::Staged;
+
+/// A command's output. Every failure to write it names it.
 pub struct Output {
-    staged: NamedTempFile,
+    staged: Staged,
+    /// As the user gave it.
+    name: PathBuf,
     target: PathBuf,
     replaces: bool,
 }
 
 impl Output {
     /// Refuses at once if the target exists and may not be replaced, or is one of the `inputs`.
-    pub fn create(target: &Path, replaces: bool, inputs: &[String]) -> Result<Self> {
-        let existing = target.canonicalize().ok();
+    pub fn create(name: &Path, replaces: bool, inputs: &[String]) -> Result<Self> {
+        let existing = name.canonicalize().ok();
         if let Some(existing) = &existing {
             if inputs.iter().any(|input| Path::new(input).canonicalize().is_ok_and(|input| input == *existing)) {
-                bail!("{} is one of the files being read; choose another name", target.display());
+                bail!("{} is one of the files being read; choose another name", name.display());
             }
             if !existing.is_file() {
-                bail!("{} is not a file", target.display());
+                bail!("{} is not a file", name.display());
             }
             if !replaces {
-                return Err(exists(target));
+                return Err(exists(name));
             }
         }
         // A link stays a link: the file behind it is replaced.
-        let real = existing.unwrap_or_else(|| target.to_owned());
-        let staged = stage(&real).map_err(|error| anyhow!("cannot write {}: {error}", target.display()))?;
-        Ok(Self { staged, target: real, replaces })
+        let target = existing.unwrap_or_else(|| name.to_owned());
+        let staged = Staged::beside(&target).map_err(|error| unwritten(name, error))?;
+        Ok(Self { staged, name: name.to_owned(), target, replaces })
     }
 
-    pub fn file(&mut self) -> &mut File {
-        self.staged.as_file_mut()
+    pub fn file(&mut self) -> impl Write {
+        self
+    }
+
+    /// Waits until the disk has it.
+    pub fn sync(&self) -> io::Result<()> {
+        self.staged.file().sync_all().map_err(|error| unwritten(&self.name, error))
     }
 
     pub fn finish(self) -> Result<()> {
-        let Self { staged, target, replaces } = self;
-        match if replaces { staged.persist(&target) } else { staged.persist_noclobber(&target) } {
-            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Err(exists(&target)),
-            outcome => outcome.map(drop).with_context(|| format!("cannot write {}", target.display())),
-        }
+        self.staged.rename(&self.target, self.replaces).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => exists(&self.name),
+            _ => unwritten(&self.name, error).into(),
+        })
     }
 }
 
-/// An empty, hidden file beside the target, with the permissions that the target has or would get.
-pub fn stage(target: &Path) -> io::Result<NamedTempFile> {
-    let staged = tempfile::Builder::new().prefix(".ttang-").make_in(folder(target), |path| File::create_new(path));
-    // Its message would name the hidden file.
-    let staged = staged.map_err(|error| error.kind())?;
-    if let Ok(existing) = target.metadata() {
-        if existing.permissions().readonly() {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        staged.as_file().set_permissions(existing.permissions())?;
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.staged.file().write(bytes).map_err(|error| unwritten(&self.name, error))
     }
-    Ok(staged)
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
-/// The folder that holds a file.
-pub fn folder(file: &Path) -> &Path {
-    file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+fn unwritten(name: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", name.display()))
 }
 
-fn exists(target: &Path) -> anyhow::Error {
-    anyhow!("{} already exists; give --force to replace it", target.display())
+fn exists(name: &Path) -> anyhow::Error {
+    anyhow!("{} already exists; give --force to replace it", name.display())
 }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 /// A level file's text: UTF-8, or UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
@@ -13,9 +13,17 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Ok(text)
 }
 
-/// Prints lines of a result. A reader that stops early, as `head` does, must not change the exit code.
+/// Prints what a command did, once it is done.
 pub fn say(lines: impl Display) {
     writeln!(std::io::stdout(), "{}", harmless(lines)).ok();
+}
+
+/// Prints what a command was run for. A reader that stops early, as `head` does, is no failure.
+pub fn deliver(report: &str) -> Result<()> {
+    match writeln!(std::io::stdout(), "{report}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => bail!("cannot write to the standard output: {error}"),
+        _ => Ok(()),
+    }
 }
 
 /// Prints lines of a warning or an error.

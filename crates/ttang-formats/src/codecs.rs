@@ -1,6 +1,6 @@
 //! Decoders. PNG and deflate are called directly. The rest go through [`Codecs`], so that a program can leave them out.
 
-use std::io::{Cursor, Read};
+use std::io::{Cursor, ErrorKind, Read};
 
 use image::codecs::png::PngDecoder;
 use image::{ImageDecoder, ImageReader, Limits};
@@ -9,6 +9,9 @@ use crate::limits;
 
 /// The error is the cause, in words for the user.
 pub(crate) type Outcome<T> = Result<T, String>;
+
+/// The one cause that is no fault of the file.
+pub(crate) const NO_MEMORY: &str = "there is not enough memory to read it";
 
 /// Decoders for the formats that few maps use: JPEG, WebP, GIF and zstd. They are larger than the readers themselves,
 /// so the npm package loads them when a map needs one. See [`Resolver::codecs`](crate::Resolver::codecs).
@@ -47,7 +50,10 @@ pub(crate) fn any_decoder(bytes: &[u8]) -> Outcome<impl ImageDecoder> {
 
 pub(crate) fn read_up_to(source: &mut dyn Read, most: usize) -> Outcome<Vec<u8>> {
     let mut bytes = Vec::new();
-    source.take(most as u64).read_to_end(&mut bytes).map_err(cause)?;
+    source.take(most as u64).read_to_end(&mut bytes).map_err(|error| match error.kind() {
+ ErrorKind::OutOfMemory => NO_MEMORY.into(),
+ _ => cause(error),
+})?;
     Ok(bytes)
 }
 

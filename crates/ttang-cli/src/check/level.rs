@@ -1,10 +1,9 @@
 //! Checks one level: its text, its picture, and what a body can reach in it.
 
 use ttang::editing::{FindingKind, Survey};
-use ttang::level::{Level, LevelDraft};
+use ttang::level::{Level, LevelDraft, Links};
 
 use super::finding::{Finding, Severity};
-use super::links::Links;
 use crate::{input, text};
 
 /// The findings, and the level's links if it is well-formed.
@@ -21,7 +20,9 @@ pub fn check(path: &str, radius: Option<f64>) -> (Vec<Finding>, Option<Links>) {
     }
     let Ok(draft) = LevelDraft::parse(&text) else { return (findings, None) };
     findings.extend(picture(path, &draft));
-    findings.extend(radius.into_iter().flat_map(|radius| unreachable(path, &draft, radius)));
+    // The level's own radius was not asked for, and what it cannot reach may lie behind a door that the game opens.
+    let body = radius.map(|radius| (radius, Severity::Error)).or(draft.body_radius().map(|own| (own, Severity::Warning)));
+    findings.extend(body.into_iter().flat_map(|(radius, severity)| unreachable(path, &draft, radius, severity)));
     (findings, Some(Links::of(path, &draft)))
 }
 
@@ -48,15 +49,15 @@ fn picture(path: &str, draft: &LevelDraft) -> Option<Finding> {
 }
 
 /// What the editor would list. A narrow gap may be meant, so it is only a note.
-fn unreachable(path: &str, draft: &LevelDraft, radius: f64) -> Vec<Finding> {
+fn unreachable(path: &str, draft: &LevelDraft, radius: f64, severity: Severity) -> Vec<Finding> {
     let found = match Survey::default().findings(draft, radius) {
         Ok(found) => found,
-        Err(error) => return vec![Finding::error(path, "radius", error)],
+        Err(error) => return vec![Finding { severity, ..Finding::error(path, "radius", error) }],
     };
     let convert = |found: ttang::editing::Finding| {
         let (column, row) = draft.grid.cell_at(found.position);
         let message = format!("cell ({column}, {row}): {}", found.message);
-        let severity = if matches!(found.kind, FindingKind::NarrowGap(_)) { Severity::Note } else { Severity::Error };
+        let severity = if matches!(found.kind, FindingKind::NarrowGap(_)) { Severity::Note } else { severity };
         Finding { cell: Some([column, row]), severity, ..Finding::error(path, found.kind.code(), message) }
     };
     found.into_iter().map(convert).collect()

@@ -6,7 +6,6 @@ mod links;
 mod map;
 
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -15,8 +14,8 @@ use ttang_formats::FileKind;
 use walkdir::WalkDir;
 
 use self::finding::{Finding, Severity};
-use crate::input;
-use crate::text::counted;
+use crate::text::{self, counted};
+use crate::{input, paths};
 
 const EXAMPLES: &str = "Examples:
   ttang check town.tmx
@@ -31,7 +30,8 @@ pub struct Arguments {
     /// Files, or folders to search
     #[arg(required = true, value_name = "FILE|DIR")]
     paths: Vec<PathBuf>,
-    /// Also find what a round body of this radius, in world units, cannot reach from a level's start
+    /// Also find what a round body of this radius, in world units, cannot reach from a level's start [default: the
+    /// level's own bodyRadius, whose findings are only warnings]
     #[arg(long, value_parser = input::distance)]
     radius: Option<f64>,
     /// Print one JSON object, for tools
@@ -41,8 +41,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let (mut files, mut findings, mut levels, mut seen) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
-    for path in &arguments.paths {
-        files.extend(files_at(path, &mut findings)?);
+    for path in arguments.paths.iter().flat_map(|path| paths::expand(path)) {
+        files.extend(files_at(&path, &mut findings)?);
     }
     files.retain(|(file, _)| seen.insert(Path::new(file).canonicalize().unwrap_or_else(|_| file.into())));
     for (file, kind) in &files {
@@ -71,8 +71,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         let verdict = if errors == 0 { "no problems".into() } else { counted(errors, "problem") };
         format!("{lines}checked {}: {verdict}", counted(files.len(), "file"))
     };
-    // A reader that stops early, as `head` does, must not change the verdict.
-    writeln!(std::io::stdout(), "{report}").ok();
+    text::deliver(&report)?;
     Ok(if errors == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

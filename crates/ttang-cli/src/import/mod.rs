@@ -16,7 +16,8 @@ use ttang::level::{LevelDraft, LevelImage};
 use ttang_formats::FileKind;
 
 use crate::input;
-use crate::output::{self, Output};
+use crate::output::Output;
+use crate::paths::{self, link};
 use crate::text::{self, counted};
 
 const EXAMPLES: &str = "Examples:
@@ -32,6 +33,7 @@ Exits with 0 when the level is written, 1 when it is not, and 2 for wrong argume
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A .tmx, .tmj, .json or .ldtk file, or a PNG, JPEG, WebP or GIF whose floor stands out from its walls
+    #[arg(value_parser = paths::one_file)]
     file: PathBuf,
     /// The level to write
     #[arg(short, long, value_name = "OUT.level.json")]
@@ -113,11 +115,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         )
     })?;
 
-    output
-        .file()
-        .write_all(draft.to_json().as_bytes())
-        .and_then(|()| output.file().sync_all())
-        .context("cannot write the level")?;
+    output.write_all(draft.to_json().as_bytes())?;
+    output.sync()?;
     picture.map(Output::finish).transpose()?;
     output.finish()?;
     report.push(format!("start: ({}, {}), {reason}", place.x, place.y));
@@ -128,16 +127,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 /// Whether it opens as XML or JSON does, so that the map reader should say what is wrong with it.
 fn is_text(path: &str) -> Result<bool> {
     Ok(text::decode(&input::bytes(path)?).is_ok_and(|text| text.trim_start().starts_with(['<', '{'])))
-}
-
-/// How the level at `from` names the picture at `to`. Both folders exist.
-fn link(from: &Path, to: &Path) -> Result<String> {
-    let (from, folder) = (output::folder(from).canonicalize()?, output::folder(to).canonicalize()?);
-    let to = folder.join(to.file_name().unwrap_or_default());
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let down = to.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
-    let parts: Vec<_> = from.components().skip(shared).map(|_| "..".into()).chain(down).collect();
-    Ok(parts.join("/"))
 }
 
 fn summary(draft: &LevelDraft) -> String {

@@ -15,7 +15,7 @@ use ttang::render::{Compositor, Filter};
 use ttang_formats::FileKind;
 
 pub use self::map::{draw_area, tile_map};
-use crate::{input, text};
+use crate::{input, paths, text};
 
 const EXAMPLES: &str = "Examples:
   ttang render town.tmx -o town.png
@@ -29,6 +29,7 @@ Exits with 0 when the picture is written, 1 when it is not, and 2 for wrong argu
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A .tmx, .tmj, .json, .ldtk or .level.json file
+    #[arg(value_parser = paths::one_file)]
     file: PathBuf,
     /// The PNG to write, replacing one that is there
     #[arg(short, long, value_name = "OUT.png")]

@@ -1,7 +1,7 @@
 //! The shared folder. Nothing outside it, and nothing hidden in it, is ever read or written.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::conditions::tag_of;
 use super::refusal::Refusal;
 use super::upload;
-use crate::output;
+use crate::staged::Staged;
 
 /// The largest file that is served. Each is hashed for its ETag, so each is read whole.
 const MAX_SERVED_BYTES: u64 = 512 << 20;
@@ -103,14 +103,13 @@ impl Folder {
         check()?;
         let parent = target.parent().unwrap_or(&self.root);
         fs::create_dir_all(parent)?;
-        let mut staged = output::stage(&target)?;
-        staged.as_file_mut().write_all(bytes)?;
-        staged.as_file().sync_all()?;
+        let staged = Staged::beside(&target)?;
+        staged.file().write_all(bytes)?;
+        staged.file().sync_all()?;
 
         // Flushing takes a while, in which another program may have saved.
         let saved = check()?;
-        let renamed = if saved == Saved::Created { staged.persist_noclobber(&target) } else { staged.persist(&target) };
-        renamed.map_err(io::Error::from)?;
+        staged.rename(&target, saved == Saved::Replaced)?;
         if cfg!(unix) {
             for folder in parent.ancestors().take_while(|folder| folder.starts_with(&self.root)) {
                 File::open(folder)?.sync_all()?;

@@ -1,7 +1,7 @@
 //! A layer's or a chunk's cells, in every encoding and compression.
 
 use super::node::{Node, whole};
-use crate::codecs::{Codecs, read_up_to};
+use crate::codecs::{Codecs, NO_MEMORY, read_up_to};
 use crate::problem::{ProblemCode, Result, excerpt};
 use crate::session::base64;
 
@@ -17,7 +17,8 @@ pub fn read(settings: &Node, holder: &Node, columns: u32, rows: u32, codecs: Cod
         (_, Some(_), Some(other)) => Err(format!("the encoding {} is not csv or base64", excerpt(other))),
         (None, None, _) => Err("its data is missing".into()),
     };
-    let ids = ids.map_err(|cause| holder.problem(cause).coded(ProblemCode::LayerData))?;
+    let code = |cause: &str| if cause == NO_MEMORY { ProblemCode::Limit } else { ProblemCode::LayerData };
+    let ids = ids.map_err(|cause| holder.problem(&cause).coded(code(&cause)))?;
     let size = format!("{columns} x {rows} takes {expected}");
     match ids.len() {
         found if found < expected => Err(holder
@@ -78,8 +79,10 @@ fn packed(
         Some(other) => return Err(format!("the compression {} is not zlib, gzip or zstd", excerpt(other))),
     };
     let name = compression.unwrap_or("base64");
-    let bytes = bytes.map_err(|cause| format!("the {name} data is damaged or cut short: {cause}"))?;
-    let mut ids: Vec<u32> = bytes.as_chunks().0.iter().map(|&id| u32::from_le_bytes(id)).collect();
+    let damaged = |cause| if cause == NO_MEMORY { cause } else { format!("the {name} data is damaged or cut short: {cause}") };
+    let (bytes, mut ids) = (bytes.map_err(damaged)?, Vec::new());
+    ids.try_reserve_exact(bytes.len().div_ceil(4)).map_err(|_| NO_MEMORY)?;
+    ids.extend(bytes.as_chunks().0.iter().map(|&id| u32::from_le_bytes(id)));
     if bytes.len() > 4 * expected {
         ids.push(0);
     }
