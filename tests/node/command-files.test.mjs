@@ -22,8 +22,12 @@ const limited = (shop, limit, ...args) =>
 
 test("wildcards that no shell expanded are expanded", (t) => {
   const names = ["a.level.json", "b [1].level.json", ".c.level.json", "deep/er/d.level.json"];
-  const shop = workshop(t, { ...TOWN, ...Object.fromEntries(names.map((name) => [name, levelText(["."], { section: name })])) });
-  const checked = (pattern) => JSON.parse(shop.run("check", "--json", pattern).stdout).files.map((file) => file.replaceAll("\\", "/"));
+  const shop = workshop(t, {
+    ...TOWN,
+    ...Object.fromEntries(names.map((name) => [name, levelText(["."], { section: name })])),
+  });
+  const checked = (pattern) =>
+    JSON.parse(shop.run("check", "--json", pattern).stdout).files.map((file) => file.replaceAll("\\", "/"));
   assert.deepEqual(checked("*.level.json"), names.slice(0, 2));
   assert.deepEqual(checked("b [?].*"), [names[1]]);
   assert.deepEqual(checked("deep/**/*.json"), [names[3]]);

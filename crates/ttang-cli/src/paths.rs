@@ -24,10 +24,15 @@ pub fn expand(path: &Path) -> Vec<PathBuf> {
 fn matches(path: &Path) -> Option<Vec<PathBuf>> {
     let parts = path.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?;
     // The first part may be the `\\?\C:` of Windows.
-    let (fixed, wild) = parts.split_at(parts.iter().position(|part| part.contains(['*', '?']) && !part.starts_with(r"\\"))?);
+    let (fixed, wild) =
+        parts.split_at(parts.iter().position(|part| part.contains(['*', '?']) && !part.starts_with(r"\\"))?);
     // Brackets are common in names, and mean nothing to those shells.
     let pattern = Pattern::new(&wild.join("/").replace('[', "[[]")).ok()?;
-    let options = MatchOptions { case_sensitive: !cfg!(windows), require_literal_separator: true, require_literal_leading_dot: true };
+    let options = MatchOptions {
+        case_sensitive: !cfg!(windows),
+        require_literal_separator: true,
+        require_literal_leading_dot: true,
+    };
     let base = PathBuf::from_iter(fixed);
     let root = if fixed.is_empty() { Path::new(".") } else { &base };
     let depth = if wild.contains(&"**") { usize::MAX } else { wild.len() };
@@ -58,7 +63,10 @@ pub fn link(from: &Path, to: &Path) -> Result<String> {
 /// A canonical path without the `\\?\` that Windows puts before it, and with `/` between its parts.
 fn with_slashes(path: &str) -> String {
     let Some(rest) = path.strip_prefix(r"\\?\") else { return path.to_owned() };
-    rest.strip_prefix("UNC").filter(|share| share.starts_with('\\')).map_or(rest.into(), |share| format!("/{share}")).replace('\\', "/")
+    rest.strip_prefix("UNC")
+        .filter(|share| share.starts_with('\\'))
+        .map_or(rest.into(), |share| format!("/{share}"))
+        .replace('\\', "/")
 }
 
 /// The way from a folder to a file, both absolute. There is none between drives or network shares.

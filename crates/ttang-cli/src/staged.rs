@@ -31,8 +31,9 @@ impl Staged {
         remove_when_interrupted();
         let staged = {
             let mut unfinished = unfinished();
-            let made =
-                tempfile::Builder::new().prefix(".ttang-").make_in(paths::folder(target), |path| File::create_new(path));
+            let made = tempfile::Builder::new()
+                .prefix(".ttang-")
+                .make_in(paths::folder(target), |path| File::create_new(path));
             // Its message would name the hidden file.
             let file = made.map_err(|error| error.kind())?;
             unfinished.push(file.path().to_owned());

@@ -51,9 +51,9 @@ pub(crate) fn any_decoder(bytes: &[u8]) -> Outcome<impl ImageDecoder> {
 pub(crate) fn read_up_to(source: &mut dyn Read, most: usize) -> Outcome<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(most as u64).read_to_end(&mut bytes).map_err(|error| match error.kind() {
- ErrorKind::OutOfMemory => NO_MEMORY.into(),
- _ => cause(error),
-})?;
+        ErrorKind::OutOfMemory => NO_MEMORY.into(),
+        _ => cause(error),
+    })?;
     Ok(bytes)
 }
 

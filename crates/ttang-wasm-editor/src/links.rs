@@ -30,7 +30,9 @@ impl RawEditor {
             });
             match fault {
                 LinkFault::DuplicateSection { other } => entry["other"] = file(other).into(),
-                LinkFault::ExitToNowhere { section, point } => (entry["to"], entry["at"]) = (section.into(), point.into()),
+                LinkFault::ExitToNowhere { section, point } => {
+                    (entry["to"], entry["at"]) = (section.into(), point.into())
+                }
                 _ => {}
             }
             entry

@@ -269,7 +269,8 @@ export class Editor extends Handle<RawEditor> {
   /** Gives `linkProblems` the game's other levels. Returns those that are well-formed. */
   setOtherLevels(levels: readonly { file: string; text: string }[]): OtherLevel[] {
     if (!Array.isArray(levels)) throw wrongType(levels, "levels", "an array of files and texts");
-    const each = (key: "file" | "text"): string[] => Array.from(levels, (level) => text(level?.[key], `a level's ${key}`));
+    const each = (key: "file" | "text"): string[] =>
+      Array.from(levels, (level) => text(level?.[key], `a level's ${key}`));
     return JSON.parse(this.raw.set_other_levels(each("file"), each("text")));
   }
 

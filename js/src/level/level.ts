@@ -85,7 +85,8 @@ export class Level {
     this.image = { ...image, url: image.src ? fileUrl(image.src, url) : undefined };
     this.points = points.map((point) => ({ ...point, properties: point.properties ?? {} }));
     this.zones = zones.map((zone) => ({ ...zone, properties: zone.properties ?? {} }));
-    this.bodyRadius = typeof bodyRadius === "number" && bodyRadius >= 0 && bodyRadius < Infinity ? bodyRadius : undefined;
+    this.bodyRadius =
+      typeof bodyRadius === "number" && bodyRadius >= 0 && bodyRadius < Infinity ? bodyRadius : undefined;
     this.url = url;
     this.etag = etag;
   }

@@ -21,7 +21,8 @@ pub fn check(path: &str, radius: Option<f64>) -> (Vec<Finding>, Option<Links>) {
     let Ok(draft) = LevelDraft::parse(&text) else { return (findings, None) };
     findings.extend(picture(path, &draft));
     // The level's own radius was not asked for, and what it cannot reach may lie behind a door that the game opens.
-    let body = radius.map(|radius| (radius, Severity::Error)).or(draft.body_radius().map(|own| (own, Severity::Warning)));
+    let body =
+        radius.map(|radius| (radius, Severity::Error)).or(draft.body_radius().map(|own| (own, Severity::Warning)));
     findings.extend(body.into_iter().flat_map(|(radius, severity)| unreachable(path, &draft, radius, severity)));
     (findings, Some(Links::of(path, &draft)))
 }

@@ -79,7 +79,8 @@ fn packed(
         Some(other) => return Err(format!("the compression {} is not zlib, gzip or zstd", excerpt(other))),
     };
     let name = compression.unwrap_or("base64");
-    let damaged = |cause| if cause == NO_MEMORY { cause } else { format!("the {name} data is damaged or cut short: {cause}") };
+    let damaged =
+        |cause| if cause == NO_MEMORY { cause } else { format!("the {name} data is damaged or cut short: {cause}") };
     let (bytes, mut ids) = (bytes.map_err(damaged)?, Vec::new());
     ids.try_reserve_exact(bytes.len().div_ceil(4)).map_err(|_| NO_MEMORY)?;
     ids.extend(bytes.as_chunks().0.iter().map(|&id| u32::from_le_bytes(id)));

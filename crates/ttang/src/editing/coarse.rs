@@ -96,7 +96,8 @@ impl<'a> Coarse<'a> {
                     (_, Some(Cell::Open)) => Some(((area.x0 + area.x1) / 2, (area.y0 + area.y1) / 2)),
                     _ => coarse.nearest_floor((x, y), cell),
                 };
-                let mut site = Site { cell: anchor.map_or(Cell::Blocked, |_| cell), under, carved: false, anchor: (0, 0) };
+                let mut site =
+                    Site { cell: anchor.map_or(Cell::Blocked, |_| cell), under, carved: false, anchor: (0, 0) };
                 site.set_anchor(anchor.unwrap_or_default());
                 coarse.sites.push(site);
             }
@@ -174,7 +175,10 @@ impl<'a> Coarse<'a> {
         if self.scale >= 0.5
             && self.cell(place) == Cell::Open
             && around(place).positions().all(|near| self.cell(near) == Cell::Open)
-            && self.area(place).positions().any(|(x, y)| self.old.get(x, y) == Cell::Blocked && self.home((x, y)) == place)
+            && self
+                .area(place)
+                .positions()
+                .any(|(x, y)| self.old.get(x, y) == Cell::Blocked && self.home((x, y)) == place)
         {
             self.site_mut(place).cell = Cell::Blocked;
         }

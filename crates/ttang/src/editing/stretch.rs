@@ -1,8 +1,8 @@
 use super::coarse;
 use super::quarters::Quarters;
 use super::stencil::{Crossings, SAMPLES, Stencil};
-use crate::geometry::bits::{below, ones, runs};
 use crate::geometry::CellRect;
+use crate::geometry::bits::{below, ones, runs};
 use crate::grid::{Cell, Grid};
 
 /// The cells, row by row, that best show a grid's walls with another number of columns and rows.

@@ -102,7 +102,12 @@ impl LinkFault {
 impl Links {
     /// `file` is what messages call the level.
     pub fn of(file: &str, draft: &LevelDraft) -> Self {
-        let mark = |index, name: &str, position| LinkMark { index, name: name.into(), position, cell: draft.grid.cell_at(position) };
+        let mark = |index, name: &str, position| LinkMark {
+            index,
+            name: name.into(),
+            position,
+            cell: draft.grid.cell_at(position),
+        };
         let exits = draft.zones.iter().enumerate().filter_map(|(index, zone)| {
             let (section, middle) = (zone.exit()?, (zone.rect.min() + zone.rect.max()) * 0.5);
             Some(Exit { zone: mark(index, &zone.name, middle), section, arrival: zone.properties.text("at") })
@@ -144,6 +149,8 @@ impl Links {
                 let message = format!("the section \"{}\" is also that of {}", links.section, first.file);
                 problems.push(LinkProblem { level, fault: LinkFault::DuplicateSection { other }, mark: None, message });
             }
+        }
+        for (level, links) in levels.iter().enumerate() {
             for Exit { zone, section, arrival } in &links.exits {
                 let (point, lack) = match (sections.get(section.as_str()), arrival) {
                     (None, _) => (None, format!("the section \"{section}\", which no level here has")),

@@ -60,7 +60,8 @@ fn three_quarters_keeps_corridors_dead_ends_and_pillars() {
 /// The number of the stretch of floor at each of some places.
 fn floors(editor: &Editor, places: &[Vec2], radius: f64) -> Vec<Option<usize>> {
     let (grid, mut navigator) = (&editor.draft().grid, Navigator::default());
-    let first = |&place: &Vec2| places.iter().position(|&other| navigator.connected(grid, other, place, radius).unwrap());
+    let first =
+        |&place: &Vec2| places.iter().position(|&other| navigator.connected(grid, other, place, radius).unwrap());
     places.iter().map(first).collect()
 }
 
