@@ -18,6 +18,7 @@ mod aabb;
 pub(crate) mod bits;
 mod bvh;
 mod changes;
+pub(crate) mod compass;
 pub(crate) mod lanes;
 mod number;
 mod rect;

@@ -44,5 +44,4 @@ pub use store::Grid;
 
 pub use crate::query::Body;
 
-pub(crate) use point::SPOKES;
 pub(crate) use wall::Wall;

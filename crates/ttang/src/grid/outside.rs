@@ -25,7 +25,7 @@ impl Grid {
 
     /// Whether a cell lies beyond an open edge.
     #[inline(always)]
-    pub(super) fn is_open_outside(&self, column: i32, row: i32) -> bool {
+    pub(crate) fn is_open_outside(&self, column: i32, row: i32) -> bool {
         !self.is_walled() && self.edges().at(self.region(), column, row) == Some(false)
     }
 

@@ -3,12 +3,8 @@
 use super::body::Shape;
 use super::wall::{Hit, Wall};
 use super::{Cell, Grid};
-use crate::geometry::Vec2;
 use crate::geometry::lanes::lanes;
-
-/// The eight ways out of a grid vertex in cells, clockwise from east. Octant `k` lies between ways `k` and `k + 1`.
-pub(crate) const SPOKES: [(f64, f64); 8] =
-    [(1., 0.), (1., 1.), (0., 1.), (-1., 1.), (-1., 0.), (-1., -1.), (0., -1.), (1., -1.)];
+use crate::geometry::{Vec2, compass};
 
 /// A point stays this many tolerances from a vertex where walls touch, or its next move could leave on the far side.
 const KEEP_OFF: f64 = 32.0;
@@ -109,7 +105,8 @@ impl Grid {
     /// Of the wall sides that meet at a vertex, the normal of the one that most opposes the way.
     fn normal_at_vertex(&self, octants: u8, way: Vec2) -> Vec2 {
         let (mut best, edges) = (Vec2::ZERO, octants ^ octants.rotate_left(1));
-        for (index, (x, y)) in SPOKES.into_iter().enumerate().filter(|(index, _)| edges >> index & 1 != 0) {
+        for index in (0..8).filter(|index| edges >> index & 1 != 0) {
+            let Vec2 { x, y } = compass::step(index);
             let spoke = Vec2::new(x * self.cell_size().x, y * self.cell_size().y);
             let outward = if octants >> index & 1 == 0 { spoke.perp() } else { -spoke.perp() };
             let normal = outward / outward.length() + Vec2::ZERO;
@@ -130,7 +127,7 @@ fn is_pinch(octants: u8) -> bool {
 fn has_walls_on_both_hands(octants: u8, heading: Vec2, starts_here: bool) -> bool {
     let (mut left, mut right) = (false, false);
     for octant in (0..8).filter(|octant| octants >> octant & 1 != 0) {
-        let middle = Vec2::from(SPOKES[octant]) + Vec2::from(SPOKES[(octant + 1) % 8]);
+        let middle = compass::step(octant) + compass::step(octant + 1);
         let (ahead, aside) = (heading.dot(middle), heading.cross(middle));
         if !starts_here || ahead > aside.abs() {
             (left, right) = (left || aside < 0.0, right || aside > 0.0);

@@ -11,6 +11,10 @@ const LONGEST_OUTSIDE: f64 = 1e100;
 query::inherent_queries!(Grid);
 
 impl Ground for Grid {
+    fn as_any(&self) -> Option<&dyn std::any::Any> {
+        Some(self)
+    }
+
     fn bounds(&self) -> Rect {
         self.bounds()
     }

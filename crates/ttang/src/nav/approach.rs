@@ -13,7 +13,6 @@ use crate::geometry::Vec2;
 use crate::geometry::bits::runs;
 use crate::geometry::scalar::lesser;
 use crate::grid::Body;
-use crate::query::Ground;
 
 /// The most lattice points from which the body is slid toward the goal.
 const MOST_TRIES: usize = 32;
@@ -34,7 +33,7 @@ pub(super) struct Ending {
 /// Finds where a body that fits at `start` should go for a goal.
 pub(super) struct Approach<'a> {
     pub roadmap: &'a mut Roadmap,
-    pub space: &'a Space,
+    pub space: &'a Space<'a>,
     pub radius: f64,
     pub start: Vec2,
     pub goal: Vec2,
@@ -55,34 +54,34 @@ pub(super) struct RingSearch {
     least: Option<f64>,
 }
 
-/// The start's trail to the lattice, if it has one, once that has been needed.
-type StartTrail = Option<Option<Trail>>;
+/// The start's trails to the lattice, once they have been needed.
+type StartTrails = Option<Vec<Trail>>;
 
 impl Approach<'_> {
     /// One ending or more, all in reach and about equally near the goal.
     pub fn endings(&mut self) -> Result<Vec<Ending>, OutOfWork> {
-        let (space, radius, step, mut trail) = (self.space, self.radius, self.roadmap.lattice.step, None);
-        let nearby = space.nearest_place(self.goal, Body::Circle(radius), 2.0 * (radius + space.cell_size().length()));
-        let (nearest, sides) = match nearby.map_or(Ok(None), |place| self.ending(&mut trail, place))? {
+        let (space, radius, step, mut trails) = (self.space, self.radius, self.roadmap.lattice.step, None);
+        let nearby = space.nearest_inside(self.goal, Body::Circle(radius), 2.0 * (radius + space.cell_size().length()));
+        let (nearest, sides) = match nearby.map_or(Ok(None), |place| self.ending(&mut trails, place))? {
             Some(ending) if ending.place == self.goal => return Ok(vec![ending]),
             Some(ending) => {
                 let sides = Sides::around(space, radius, step, self.goal, ending.place);
                 (ending, sides.places)
             }
-            None => self.nearest_in_reach(&mut trail)?,
+            None => self.nearest_in_reach(&mut trails)?,
         };
         let mut endings = vec![nearest];
         for place in sides {
             if place != endings[0].place {
                 let penalty = NEARNESS_WEIGHT * (place.distance(self.goal) - endings[0].place.distance(self.goal));
-                endings.extend(self.ending(&mut trail, place)?.map(|ending| Ending { penalty, ..ending }));
+                endings.extend(self.ending(&mut trails, place)?.map(|ending| Ending { penalty, ..ending }));
             }
         }
         Ok(endings)
     }
 
     /// The nearest ending in the start's own component, and the places that are about as near.
-    fn nearest_in_reach(&mut self, trail: &mut StartTrail) -> Result<(Ending, Vec<Vec2>), OutOfWork> {
+    fn nearest_in_reach(&mut self, trails: &mut StartTrails) -> Result<(Ending, Vec<Vec2>), OutOfWork> {
         let (space, radius, step) = (self.space, self.radius, self.roadmap.lattice.step);
         // From much further off, rounding would make all places equally near.
         let bounds = space.bounds();
@@ -91,19 +90,21 @@ impl Approach<'_> {
             self.goal = self.start + way * far;
         }
         let (goal, mut places) = (self.goal, vec![self.start]);
-        if let Some(trail) = trail.get_or_insert_with(|| self.roadmap.attach(space, self.start)) {
-            places.push(self.roadmap.lattice.place(trail.node));
-            self.add_nearest_nodes(trail.node, &mut places)?;
-        }
+        let starts = trails.get_or_insert_with(|| self.roadmap.trails(space, self.start));
+        places.extend(starts.iter().map(|trail| self.roadmap.lattice.place(trail.node)));
+        self.add_nearest_nodes(starts, &mut places)?;
         let rests: Vec<_> = places.iter().map(|&place| pushed(space, radius, place, goal)).collect();
         let mut best = Ending { place: self.start, penalty: 0.0, trails: None };
-        let to_beat = |best: &Ending| best.place.distance(goal) - 1024.0 * space.tolerance();
+        // A body that is beyond an open edge comes in, even if that takes it further from the goal.
+        let to_beat = |best: &Ending| {
+            if space.holds(best.place) { best.place.distance(goal) - 1024.0 * space.tolerance() } else { f64::INFINITY }
+        };
         // Pushing finds the end of a narrow passage, and the exact search a nook beside the way.
         for (nth, &place) in places.iter().chain(&places).enumerate() {
-            let nook = || space.nearest_in(goal, radius, [place - step, place + step], to_beat(&best));
+            let nook = || space.grid?.nearest_in(goal, radius, [place - step, place + step], to_beat(&best));
             for end in [rests.get(nth).copied().or_else(nook).unwrap_or(place), place] {
-                if end.distance(goal) < to_beat(&best) {
-                    best = self.ending(trail, end)?.unwrap_or(best);
+                if space.holds(end) && end.distance(goal) < to_beat(&best) {
+                    best = self.ending(trails, end)?.unwrap_or(best);
                 }
             }
         }
@@ -114,26 +115,26 @@ impl Approach<'_> {
 
     /// The ending at a place where the body fits, unless it is out of reach.
     #[inline(never)]
-    fn ending(&mut self, trail: &mut StartTrail, place: Vec2) -> Result<Option<Ending>, OutOfWork> {
+    fn ending(&mut self, trails: &mut StartTrails, place: Vec2) -> Result<Option<Ending>, OutOfWork> {
         let (roadmap, space) = (&mut *self.roadmap, self.space);
         if space.can_sweep(self.start, place, Body::Circle(self.radius)) {
             return Ok(Some(Ending { place, penalty: 0.0, trails: None }));
         }
-        let start = trail.get_or_insert_with(|| roadmap.attach(space, self.start));
-        let (Some(start), Some(end)) = (start, roadmap.attach(space, place)) else { return Ok(None) };
-        if !roadmap.joins(space, start.node, end.node, self.limit)? {
-            return Ok(None);
-        }
-        let trails = Some([roadmap.shortened(space, start.clone()), roadmap.shortened(space, end)]);
-        Ok(Some(Ending { place, penalty: 0.0, trails }))
+        let starts = trails.get_or_insert_with(|| roadmap.trails(space, self.start));
+        let ends = roadmap.trails(space, place);
+        let Some(pair) = roadmap.best_pair(space, [starts, &ends], self.limit)? else { return Ok(None) };
+        Ok(Some(Ending { place, penalty: 0.0, trails: Some(pair.map(|trail| roadmap.shortened(space, trail))) }))
     }
 
     /// Adds the lattice points of the start's region that are about as near the goal as any.
     ///
     /// Chunks are tried outwards from the goal. At each power of two, the whole component is listed instead if it is
     /// small, since it may be far away.
-    fn add_nearest_nodes(&mut self, start: Node, places: &mut Vec<Vec2>) -> Result<(), OutOfWork> {
-        let Some(home) = self.roadmap.patch_of(self.space, start) else { return Ok(()) };
+    fn add_nearest_nodes(&mut self, starts: &[Trail], places: &mut Vec<Vec2>) -> Result<(), OutOfWork> {
+        let homes: Vec<_> = starts.iter().filter_map(|start| self.roadmap.patch_of(self.space, start.node)).collect();
+        if homes.is_empty() {
+            return Ok(());
+        }
         let (extent, steps) = (self.roadmap.lattice.extent, self.roadmap.lattice.steps(self.goal));
         let (column, row) =
             (((steps.x as i32) >> 6).min(extent.x1 - 1).max(0), ((steps.y as i32) >> 6).min(extent.y1 - 1).max(0));
@@ -142,8 +143,7 @@ impl Approach<'_> {
             if done == 0
                 && ring >= 2
                 && ring.count_ones() == 1
-                && let Some(patches) =
-                    self.roadmap.components.whole(&mut self.roadmap.lattice, self.space, home, (ring * ring) as usize)
+                && let Some(patches) = self.whole(&homes, (ring * ring) as usize)
             {
                 patches.into_iter().for_each(|patch| self.offer(patch));
                 break;
@@ -153,7 +153,7 @@ impl Approach<'_> {
                 let (dx, dy) = [(along, -ring), (ring, along), (-along, ring), (-ring, -along)][nth as usize % 4];
                 let chunk = (column + dx, row + dy);
                 if extent.contains(chunk.0, chunk.1) && self.distance_to(chunk) <= self.range() {
-                    self.offer_chunk(chunk, home)?;
+                    self.offer_chunk(chunk, &homes)?;
                     (self.rings.done, self.rings.any_near) = (nth + 1, true);
                     if self.roadmap.lattice.work > self.limit {
                         return Err(OutOfWork);
@@ -174,6 +174,17 @@ impl Approach<'_> {
         Ok(())
     }
 
+    /// Every patch that connects to one of these, unless one of their components has more than `most`.
+    fn whole(&mut self, homes: &[PatchId], most: usize) -> Option<Vec<PatchId>> {
+        let mut patches = Vec::new();
+        for &home in homes {
+            if !patches.contains(&home) {
+                patches.extend(self.roadmap.components.whole(&mut self.roadmap.lattice, self.space, home, most)?);
+            }
+        }
+        Some(patches)
+    }
+
     /// A lattice point this far from the goal may still slide about as near as the nearest so far.
     fn range(&self) -> f64 {
         self.rings.least.unwrap_or(f64::INFINITY)
@@ -181,12 +192,17 @@ impl Approach<'_> {
             + leeway(self.radius, self.roadmap.lattice.step)
     }
 
-    fn offer_chunk(&mut self, chunk: (i32, i32), home: PatchId) -> Result<(), OutOfWork> {
+    fn offer_chunk(&mut self, chunk: (i32, i32), homes: &[PatchId]) -> Result<(), OutOfWork> {
         let (Roadmap { lattice, components, .. }, mut joined) = (&mut *self.roadmap, Vec::new());
         let index = lattice.index(chunk);
         for number in 0..components.graph.chunk(lattice, self.space, index).list.len() {
             let patch = PatchId::new(index, number);
-            joined.extend(components.connects(lattice, self.space, [patch, home], self.limit)?.then_some(patch));
+            for &home in homes {
+                if components.connects(lattice, self.space, [patch, home], self.limit)? {
+                    joined.push(patch);
+                    break;
+                }
+            }
             lattice.work += 1;
         }
         joined.into_iter().for_each(|patch| self.offer(patch));

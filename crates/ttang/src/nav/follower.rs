@@ -9,9 +9,10 @@
 
 use super::error::check_radius;
 use super::planner::is_walkable;
-use super::space::Space;
+use super::space::{Bookmark, Space};
 use super::{NavError, Navigator, Path};
-use crate::geometry::{Bounds, Cursor, Vec2, check_point};
+use crate::geometry::{Bounds, Vec2, check_point};
+use crate::query::Ground;
 
 /// A goal that moves this many margins at once is a new goal, and the old way is dropped.
 const JUMP: f64 = 8.0;
@@ -35,7 +36,7 @@ const JUMP: f64 = 8.0;
 pub struct Follower {
     radius: f64,
     state: FollowerSnapshot,
-    cursor: Cursor,
+    bookmark: Bookmark,
 }
 
 /// A [`Follower`]'s goal and plan at one moment.
@@ -82,7 +83,7 @@ impl Follower {
     /// A follower with no goal yet.
     pub fn new(radius: f64) -> Result<Self, NavError> {
         check_radius(radius)?;
-        Ok(Self { radius, state: FollowerSnapshot::default(), cursor: Cursor::default() })
+        Ok(Self { radius, state: FollowerSnapshot::default(), bookmark: Bookmark::default() })
     }
 
     /// Sets where to go, or with `None`, stops. It can be called every frame.
@@ -108,18 +109,19 @@ impl Follower {
     /// Goes back, or forward, to a snapshot. With the same ground and positions, the steps that follow are the same.
     pub fn restore(&mut self, snapshot: &FollowerSnapshot) {
         self.state.clone_from(snapshot);
-        self.cursor = Cursor::default();
+        self.bookmark = Bookmark::default();
     }
 
     /// Walks `distance` along the way, round as many turns as that takes, so the route is the same at any frame rate.
     pub fn step(
         &mut self,
         navigator: &mut Navigator,
-        space: &Space,
+        ground: &dyn Ground,
         position: Vec2,
         mut distance: f64,
     ) -> Result<Progress, NavError> {
         Bounds::NOT_NEGATIVE.check("a distance", distance)?;
+        let space = &Space::new(ground);
         // This takes the body out of any wall that was painted over it.
         let mut position = space.slid(position, Vec2::ZERO, self.radius)?;
         let Some(goal) = self.state.goal else { return Ok(Progress { position, arrived: true, reached: false }) };
@@ -157,7 +159,7 @@ impl Follower {
         if verdict == Verdict::Good {
             return Ok(());
         }
-        let (path, state) = (navigator.find_path(space, position, goal, self.radius)?, &mut self.state);
+        let (path, state) = (navigator.find_path(space.ground, position, goal, self.radius)?, &mut self.state);
         let ending = Query { from: position, goal, end: end_of(&path) };
         let is_as_near = ending.end.distance(goal) <= state.ending.end.distance(goal) + 1024.0 * space.tolerance();
         if verdict == Verdict::Lost || is_as_near && path.length() + margin < state.path.length() {
@@ -169,8 +171,8 @@ impl Follower {
 
     /// Checks the path against the edits and pushes since the last step, and leads a pushed body back to its next turn.
     fn mend_start(&mut self, navigator: &mut Navigator, space: &Space, position: Vec2) -> Result<Verdict, NavError> {
-        let edited = !space.changes().is_current(&self.cursor);
-        space.changes().since(&mut self.cursor);
+        let edited = !space.is_current(&self.bookmark);
+        space.edits(&mut self.bookmark);
         let (radius, FollowerSnapshot { path, ending, .. }) = (self.radius, &mut self.state);
         let Some(first) = path.points.first_mut() else { return Ok(Verdict::Lost) };
         let pushed = std::mem::replace(first, position) != position;
@@ -182,14 +184,14 @@ impl Follower {
         // A goal that was out of reach may not be any more. Asking the same question again shows whether that is so.
         if edited
             && !path.reached
-            && end_of(&navigator.find_path(space, ending.from, ending.goal, radius)?) != ending.end
+            && end_of(&navigator.find_path(space.ground, ending.from, ending.goal, radius)?) != ending.end
         {
             return Ok(Verdict::Lost);
         }
         if !pushed || is_walkable(space, &path.points[..2], radius) {
             return Ok(Verdict::Good);
         }
-        let mut back = navigator.find_path(space, position, path.points[1], radius)?;
+        let mut back = navigator.find_path(space.ground, position, path.points[1], radius)?;
         back.points.extend(&path.points[2..]);
         path.points = back.points;
         Ok(if back.reached { Verdict::Mended } else { Verdict::Lost })
@@ -198,7 +200,7 @@ impl Follower {
     /// Leads the path on to a goal that has moved, and gives the length that this added before it was straightened.
     fn mend_end(&mut self, navigator: &mut Navigator, space: &Space, goal: Vec2) -> Result<f64, NavError> {
         let FollowerSnapshot { path, ending, .. } = &mut self.state;
-        let onward = navigator.find_path(space, ending.end, goal, self.radius)?;
+        let onward = navigator.find_path(space.ground, ending.end, goal, self.radius)?;
         *ending = Query { from: ending.end, goal, end: end_of(&onward) };
         path.reached = onward.reached;
         path.points.extend(&onward.points[1..]);

@@ -1,4 +1,4 @@
-//! Paths, reachability, flow fields and crowds on a grid, planned on the mover's own geometry.
+//! Paths, reachability, flow fields and crowds on any ground, planned on the mover's own geometry.
 //!
 //! ```
 //! use ttang::geometry::Vec2;
@@ -27,6 +27,7 @@ mod clearance;
 mod components;
 mod crowd;
 mod error;
+mod escape;
 mod flow;
 mod follower;
 mod jps;

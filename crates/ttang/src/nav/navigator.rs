@@ -1,23 +1,24 @@
-use super::clearance::Node;
+use super::clearance::{Node, Window};
 use super::error::{MAX_RADIUS, check_radius};
 use super::jps::{AStar, bend, is_direct};
 use super::planner::Planner;
 use super::roadmap::{Roadmap, standing};
 use super::space::Space;
 use super::{CellPath, NavError, Path};
-use crate::geometry::{Vec2, check_point};
-use crate::grid::{Body, Cell};
+use crate::geometry::Vec2;
+use crate::grid::{Cell, Grid};
+use crate::query::{Body, Ground};
 
-/// What is known is kept for this many radii, the least recently used going first.
+/// What is known is kept for this many radii, in an LRU list.
 const MOST_ROADMAPS: usize = 32;
 /// All radii but the latest four hold at most this much between them.
 const MOST_SPARE_BYTES: usize = 16 << 20;
 const ALWAYS_KEPT: usize = 4;
 
-/// Finds paths on a grid, and remembers what it learns.
+/// Finds paths on any ground, and remembers what it learns.
 ///
-/// It needs no preparing and no telling about edits: each call reads the grid's changes and drops only what they
-/// touched. Answers never depend on what was asked before. Keep one for each grid, since another grid makes it start
+/// It needs no preparing and no telling about edits: each call reads the ground's changes and drops only what they
+/// touched. Answers never depend on what was asked before. Keep one for each ground, since another ground makes it start
 /// afresh.
 ///
 /// ```
@@ -44,23 +45,36 @@ impl Navigator {
 
     /// A short, smooth way for a round body between two points, or to the nearest point that it can reach.
     ///
-    /// The mover can walk every leg. A way is found whenever its narrowest gap has 5% to spare, and through a straight
-    /// door exactly as wide as the body.
-    pub fn find_path(&mut self, space: &Space, from: Vec2, to: Vec2, radius: f64) -> Result<Path, NavError> {
-        let mut planner = Planner::new(from, to, radius)?;
-        let Some(start) = standing(space, from, radius) else { return Ok(planner.blocked()) };
-        check_size(space, radius)?;
-        let roadmap = select(&mut self.roadmaps, space, Some(radius));
-        Ok(planner.advance(roadmap, space, &mut self.astar, start, u64::MAX).unwrap_or_default())
+    /// The mover can walk every leg, and the body's centre stays within the ground's bounds. On a grid, a way is found
+    /// whenever its narrowest gap has 5% to spare, and through a straight door exactly as wide as the body. On other
+    /// ground it is found whenever 1.5 times the radius could pass, and through a door between whole tiles with 10% to
+    /// spare. The ends need only fit the body.
+    ///
+    /// # Errors
+    /// If a point is not finite, or the radius is negative, not finite or past [`Navigator::MAX_RADIUS`].
+    pub fn find_path(&mut self, ground: &dyn Ground, from: Vec2, to: Vec2, radius: f64) -> Result<Path, NavError> {
+        let (space, mut planner) = (&Space::new(ground), Planner::new(from, to, radius)?);
+        loop {
+            let Some(start) = standing(space, planner.start(), radius) else { return Ok(planner.blocked()) };
+            check_size(space, radius)?;
+            let roadmap = select(&mut self.roadmaps, space, Some(radius), planner.window(space));
+            if let Ok(Some(path)) = planner.advance(roadmap, space, &mut self.astar, start, u64::MAX) {
+                return Ok(path);
+            }
+        }
     }
 
     /// A shortest way between two cells in the eight directions, over wholly open cells and cutting no corner.
-    pub fn find_cell_path(&mut self, space: &Space, from: (i32, i32), to: (i32, i32)) -> Option<CellPath> {
-        if [from, to].iter().any(|&(column, row)| space.get(column, row) != Cell::Open) {
+    pub fn find_cell_path(&mut self, grid: &Grid, from: (i32, i32), to: (i32, i32)) -> Option<CellPath> {
+        let space = &Space::new(grid);
+        if [from, to].iter().any(|&(column, row)| grid.get(column, row) != Cell::Open) {
             return None;
         }
-        let (roadmap, start, goal) =
-            (select(&mut self.roadmaps, space, None), Node::at(from.0, from.1), Node::at(to.0, to.1));
+        let (roadmap, start, goal) = (
+            select(&mut self.roadmaps, space, None, Window::default()),
+            Node::at(from.0, from.1),
+            Node::at(to.0, to.1),
+        );
         let route = if is_direct(&mut roadmap.lattice, space, start, goal) {
             vec![start, goal]
         } else {
@@ -73,19 +87,22 @@ impl Navigator {
     }
 
     /// Whether a round body can get from one point to another, which is whether [`Navigator::find_path`] would reach it.
-    pub fn connected(&mut self, space: &Space, from: Vec2, to: Vec2, radius: f64) -> Result<bool, NavError> {
-        check_point("the start", from)?;
-        check_point("the goal", to)?;
-        check_radius(radius)?;
-        let (Some(from), Some(to)) = (standing(space, from, radius), standing(space, to, radius)) else {
+    ///
+    /// # Errors
+    /// As `find_path`.
+    pub fn connected(&mut self, ground: &dyn Ground, from: Vec2, to: Vec2, radius: f64) -> Result<bool, NavError> {
+        let (space, planner) = (&Space::new(ground), Planner::new(from, to, radius)?);
+        let (Some(start), Some(goal)) = (standing(space, from, radius), standing(space, to, radius)) else {
             return Ok(false);
         };
-        let roadmap = self.roadmap(space, radius)?;
-        if space.can_sweep(from, to, Body::Circle(radius)) {
-            return Ok(true);
+        let roadmap = self.roadmap(space, radius, planner.window(space))?;
+        if !space.holds(goal) || space.can_sweep(start, goal, Body::Circle(radius)) {
+            return Ok(space.holds(goal));
+        } else if planner.is_beyond(roadmap, space) {
+            return Ok(self.find_path(ground, from, to, radius)?.reached);
         }
-        let (Some(from), Some(to)) = (roadmap.attach(space, from), roadmap.attach(space, to)) else { return Ok(false) };
-        Ok(roadmap.joins(space, from.node, to.node, u64::MAX).unwrap_or(false))
+        let (starts, ends) = (roadmap.trails(space, start), roadmap.trails(space, goal));
+        Ok(matches!(roadmap.best_pair(space, [&starts, &ends], u64::MAX), Ok(Some(_))))
     }
 
     /// About how many bytes it holds.
@@ -93,9 +110,9 @@ impl Navigator {
         self.roadmaps.iter().map(Roadmap::bytes).sum()
     }
 
-    pub(super) fn roadmap(&mut self, space: &Space, radius: f64) -> Result<&mut Roadmap, NavError> {
+    pub(super) fn roadmap(&mut self, space: &Space, radius: f64, window: Window) -> Result<&mut Roadmap, NavError> {
         check_size(space, radius)?;
-        Ok(select(&mut self.roadmaps, space, Some(radius)))
+        Ok(select(&mut self.roadmaps, space, Some(radius), window))
     }
 }
 
@@ -106,10 +123,11 @@ pub(super) fn check_size(space: &Space, radius: f64) -> Result<(), NavError> {
     if radius <= most { Ok(()) } else { Err(NavError::Radius(radius)) }
 }
 
-fn select<'a>(roadmaps: &'a mut Vec<Roadmap>, space: &Space, radius: Option<f64>) -> &'a mut Roadmap {
-    if roadmaps.last().is_none_or(|roadmap| roadmap.radius != radius) {
-        let known = roadmaps.iter().position(|roadmap| roadmap.radius == radius).map(|index| roadmaps.remove(index));
-        roadmaps.push(known.unwrap_or_else(|| Roadmap::new(space, radius)));
+fn select<'a>(roadmaps: &'a mut Vec<Roadmap>, space: &Space, radius: Option<f64>, window: Window) -> &'a mut Roadmap {
+    let is_wanted = |roadmap: &Roadmap| roadmap.radius == radius && roadmap.window == window;
+    if !roadmaps.last().is_some_and(is_wanted) {
+        let known = roadmaps.iter().position(is_wanted).map(|index| roadmaps.remove(index));
+        roadmaps.push(known.unwrap_or_else(|| Roadmap::new(space, radius, window)));
         let spare = |roadmaps: &[Roadmap]| roadmaps.iter().rev().skip(ALWAYS_KEPT).map(Roadmap::bytes).sum::<usize>();
         while roadmaps.len() > MOST_ROADMAPS || spare(roadmaps) > MOST_SPARE_BYTES {
             roadmaps.remove(0);

@@ -1,11 +1,11 @@
 use super::approach::{Approach, Ending, RingSearch};
-use super::clearance::{Node, Trail};
+use super::clearance::{Node, Trail, Window};
 use super::components::OutOfWork;
 use super::error::{NavError, check_radius};
 use super::jps::{AStar, bend, is_direct};
 use super::path::{Path, length_of};
 use super::roadmap::{Roadmap, standing};
-use super::space::Space;
+use super::space::{Space, clamped};
 use super::string_pulling::StringPuller;
 use crate::geometry::{Vec2, check_point};
 use crate::grid::Body;
@@ -16,6 +16,8 @@ pub(super) struct Planner {
     pub from: Vec2,
     pub to: Vec2,
     pub radius: f64,
+    /// The way as far as the present window, on a ground too large for one. The rest begins at its last point.
+    behind: Vec<Vec2>,
     stage: Stage,
     /// The endings that are still to be tried, and the penalty of the one under way.
     endings: Vec<Ending>,
@@ -42,18 +44,41 @@ impl Planner {
         check_point("the start", from)?;
         check_point("the goal", to)?;
         check_radius(radius)?;
-        Ok(Self { from, to, radius, stage: Stage::default(), endings: Vec::new(), penalty: 0.0, best: None })
+        Ok(Self {
+            from,
+            to,
+            radius,
+            behind: Vec::new(),
+            stage: Stage::default(),
+            endings: Vec::new(),
+            penalty: 0.0,
+            best: None,
+        })
     }
 
     pub fn restart(&mut self) {
-        self.stage = Stage::default();
+        (self.behind, self.stage) = Default::default();
+    }
+
+    /// Where the rest of the way begins.
+    pub fn start(&self) -> Vec2 {
+        self.behind.last().copied().unwrap_or(self.from)
+    }
+
+    pub fn window(&self, space: &Space) -> Window {
+        Window::around(space, self.radius, [self.start(), self.to])
+    }
+
+    /// Whether the goal lies in a part of the ground that the roadmap's window leaves out.
+    pub fn is_beyond(&self, roadmap: &Roadmap, space: &Space) -> bool {
+        clamped(self.to, roadmap.lattice.frame.area).distance(clamped(self.to, space.bounds())) > roadmap.lattice.step.x
     }
 
     pub fn blocked(&self) -> Path {
         Path { points: vec![self.from], reached: false, start_blocked: true }
     }
 
-    /// `start` is where the body is [`standing`].
+    /// `start` is where the body is [`standing`]. None means that the way goes on in another window: call it again.
     pub fn advance(
         &mut self,
         roadmap: &mut Roadmap,
@@ -61,7 +86,7 @@ impl Planner {
         astar: &mut AStar,
         start: Vec2,
         limit: u64,
-    ) -> Result<Path, OutOfWork> {
+    ) -> Result<Option<Path>, OutOfWork> {
         loop {
             self.stage = match &mut self.stage {
                 Stage::Choosing(rings) => {
@@ -78,13 +103,14 @@ impl Planner {
                     }
                 }
                 Stage::Pulling(puller) => {
-                    let points = puller.advance(space, self.radius, &mut roadmap.lattice.work, limit)?;
+                    let points =
+                        puller.advance(space, self.radius, roadmap.lattice.step, &mut roadmap.lattice.work, limit)?;
                     let cost = length_of(&points) + self.penalty;
                     let (points, cost) = self.best.take().filter(|best| best.1 <= cost).unwrap_or((points, cost));
                     self.endings.retain(|ending| start.distance(ending.place) + ending.penalty < cost);
                     if self.endings.is_empty() {
                         self.stage = Stage::default();
-                        return Ok(self.finish(space, points));
+                        return Ok(self.take(roadmap, space, points));
                     }
                     self.best = Some((points, cost));
                     self.set_out(roadmap, space, astar, start)
@@ -109,9 +135,25 @@ impl Planner {
         Stage::Routing(trails)
     }
 
+    /// Takes the way through one window, and gives the whole path unless another window can get nearer.
+    fn take(&mut self, roadmap: &Roadmap, space: &Space, points: Vec<Vec2>) -> Option<Path> {
+        let (start, end) = (points[0], points[points.len() - 1]);
+        let goes_on = self.is_beyond(roadmap, space)
+            && end.distance(self.to) < start.distance(self.to)
+            && Window::around(space, self.radius, [end, self.to]) != roadmap.window;
+        self.behind.pop();
+        if self.behind.is_empty() {
+            self.behind = points;
+        } else {
+            self.behind.extend(points);
+        }
+        (!goes_on).then(|| self.finish(space))
+    }
+
     /// Puts the caller's own numbers at the ends.
-    fn finish(&self, space: &Space, mut points: Vec<Vec2>) -> Path {
-        let reached = standing(space, self.to, self.radius) == points.last().copied();
+    fn finish(&mut self, space: &Space) -> Path {
+        let mut points = std::mem::take(&mut self.behind);
+        let reached = standing(space, self.to, self.radius).filter(|&goal| space.holds(goal)) == points.last().copied();
         if reached && points.len() > 1 {
             points.pop();
         }

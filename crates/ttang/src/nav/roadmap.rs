@@ -1,44 +1,39 @@
 use std::sync::Arc;
 
-use super::clearance::{Ascent, Footprint, Lattice, Node, Trail};
+use super::clearance::{Ascent, Bitmap, Lattice, Node, Trail, Window};
 use super::components::{Components, OutOfWork, PatchId};
+use super::escape;
 use super::jps::JumpCache;
-use super::space::Space;
-use crate::geometry::{Cursor, Dirty, Vec2};
-use crate::grid::Body;
-use crate::query::Ground;
+use super::path::length_of;
+use super::space::{Bookmark, Space};
+use crate::geometry::Vec2;
+use crate::query::{Body, Edges};
 
 /// Remembered scans are dropped when they hold more than this.
 const MOST_JUMP_BYTES: usize = 96 << 20;
 /// The mover may leave a body this many tolerances inside a wall, which is rounding and not overlap.
 const ROUNDING: f64 = 256.0;
 
-/// All that is known about one grid for one radius, or for cell paths.
+/// All that is known about one ground for one radius, or for a grid's cell paths.
 #[derive(Debug)]
 pub(super) struct Roadmap {
     pub radius: Option<f64>,
+    pub window: Window,
     pub lattice: Lattice,
     pub components: Components,
     pub jumps: JumpCache,
     /// Replaced whenever the numbers in `jumps` start again.
     pub identity: Arc<()>,
-    cursor: Cursor,
+    bookmark: Bookmark,
 }
 
 impl Roadmap {
     #[inline(never)]
-    pub fn new(space: &Space, radius: Option<f64>) -> Self {
-        let lattice = Lattice::new(space, radius.map(|radius| Footprint::new(space, radius)));
-        let mut cursor = Cursor::default();
-        space.changes().since(&mut cursor);
-        Self {
-            radius,
-            components: Components::new(&lattice),
-            lattice,
-            jumps: JumpCache::default(),
-            identity: Arc::new(()),
-            cursor,
-        }
+    pub fn new(space: &Space, radius: Option<f64>, window: Window) -> Self {
+        let (lattice, mut bookmark) = (Lattice::new(Bitmap::new(space, radius, window)), Bookmark::default());
+        space.edits(&mut bookmark);
+        let (components, jumps, identity) = Default::default();
+        Self { radius, window, lattice, components, jumps, identity, bookmark }
     }
 
     pub fn bytes(&self) -> usize {
@@ -48,7 +43,7 @@ impl Roadmap {
     /// Drops what the edits since the last call may have changed.
     #[inline]
     pub fn catch_up(&mut self, space: &Space) {
-        if !space.changes().is_current(&self.cursor) {
+        if !space.is_current(&self.bookmark) {
             self.repair(space);
         }
     }
@@ -60,19 +55,54 @@ impl Roadmap {
         }
     }
 
+    /// The ways onto the lattice from a point where the body fits. On a grid, one leads wherever the body can go.
     #[inline(never)]
-    pub fn attach(&mut self, space: &Space, point: Vec2) -> Option<Trail> {
-        Ascent::default().attach(&mut self.lattice, space, point)
+    pub fn trails(&mut self, space: &Space, point: Vec2) -> Vec<Trail> {
+        let is_exact = space.grid.is_some() && space.holds(point);
+        match is_exact.then(|| Ascent::default().attach(&mut self.lattice, space, point)).flatten() {
+            Some(trail) => vec![trail],
+            None if space.grid.is_some() && space.edges() == Edges::SOLID => Vec::new(),
+            None => {
+                escape::trails(&mut self.lattice, &mut self.components.graph, space, point, self.radius.unwrap_or(0.0))
+            }
+        }
     }
 
-    /// A climb may lead away from the goal, so a route had better begin at the nearest lattice point, if that will do.
+    /// The first of [`Roadmap::trails`].
+    pub fn attach(&mut self, space: &Space, point: Vec2) -> Option<Trail> {
+        self.trails(space, point).into_iter().next()
+    }
+
+    /// Of the pairs of trails that a route joins, the one that looks shortest.
+    pub fn best_pair<'a>(
+        &mut self,
+        space: &Space,
+        [starts, ends]: [&'a [Trail]; 2],
+        limit: u64,
+    ) -> Result<Option<[&'a Trail; 2]>, OutOfWork> {
+        let (mut best, mut least) = (None, f64::INFINITY);
+        for (start, end) in starts.iter().flat_map(|start| ends.iter().map(move |end| (start, end))) {
+            let between = self.lattice.place(start.node).distance(self.lattice.place(end.node));
+            let length = length_of(&start.points) + between + length_of(&end.points);
+            if length < least && self.joins(space, start.node, end.node, limit)? {
+                (best, least) = (Some([start, end]), length);
+            }
+        }
+        Ok(best)
+    }
+
+    /// An ascent may lead away from the goal, so a route had better begin at the nearest lattice point, if that will do.
     #[inline(never)]
-    pub fn shortened(&mut self, space: &Space, trail: Trail) -> Trail {
-        let (point, node) = (trail.points[0], self.lattice.nearest(trail.points[0]));
+    pub fn shortened(&mut self, space: &Space, trail: &Trail) -> Trail {
+        let point = trail.points[0];
+        if space.grid.is_none() || !space.holds(point) {
+            return trail.clone();
+        }
+        let node = self.lattice.nearest(point);
         let place = self.lattice.place(node);
         let will_do = space.can_sweep(point, place, Body::Circle(self.radius.unwrap_or(0.0)))
             && matches!(self.joins(space, node, trail.node, u64::MAX), Ok(true));
-        if will_do { Trail { points: vec![point, place], node } } else { trail }
+        if will_do { Trail { points: vec![point, place], node } } else { trail.clone() }
     }
 
     #[inline(never)]
@@ -90,13 +120,13 @@ impl Roadmap {
     }
 
     fn repair(&mut self, space: &Space) {
-        let Dirty::Regions(edits) = space.changes().since(&mut self.cursor) else {
-            return *self = Self::new(space, self.radius);
+        let Some(edits) = space.edits(&mut self.bookmark) else {
+            return *self = Self::new(space, self.radius, self.window);
         };
         self.lattice.epoch += 1;
         let mut changed = Vec::new();
         for cells in edits {
-            for chunk in self.lattice.affected(cells).positions() {
+            for chunk in self.lattice.affected(space, cells).positions() {
                 let index = self.lattice.index(chunk);
                 changed.extend(self.lattice.forget(index).then_some(index));
             }

@@ -6,15 +6,16 @@ use super::navigator::Navigator;
 use super::path::Path;
 use super::planner::{Planner, is_walkable};
 use super::roadmap::standing;
-use super::space::Space;
-use crate::geometry::{Cursor, Vec2};
+use super::space::{Bookmark, Space};
+use crate::geometry::Vec2;
+use crate::query::Ground;
 
 /// After so many edits have sent a search back to its start, it keeps going and checks its result instead.
 const PATIENCE: u32 = 2;
 
 /// A [`Navigator::find_path`] that is spread over several frames.
 ///
-/// If the grid is edited meanwhile, the result is still a path that can be walked on the grid as it is then.
+/// If the ground is edited meanwhile, the result is still a path that can be walked on it as it is then.
 ///
 /// ```
 /// use ttang::geometry::Vec2;
@@ -37,9 +38,10 @@ const PATIENCE: u32 = 2;
 pub struct Search {
     planner: Planner,
     astar: AStar,
-    cursor: Cursor,
-    /// The roadmap whose numbering the astar uses.
+    bookmark: Bookmark,
+    /// The roadmap whose numbering the A* uses.
     roadmap: Option<Arc<()>>,
+    has_begun: bool,
     restarts: u32,
     /// Whether it has kept going through an edit.
     doubtful: bool,
@@ -47,13 +49,17 @@ pub struct Search {
 
 impl Search {
     /// A search that has not begun.
+    ///
+    /// # Errors
+    /// If a point is not finite, or the radius is negative or not finite.
     pub fn new(from: Vec2, to: Vec2, radius: f64) -> Result<Self, NavError> {
         let planner = Planner::new(from, to, radius)?;
         Ok(Self {
             planner,
             astar: AStar::default(),
-            cursor: Cursor::default(),
+            bookmark: Bookmark::default(),
             roadmap: None,
+            has_begun: false,
             restarts: 0,
             doubtful: false,
         })
@@ -61,41 +67,54 @@ impl Search {
 
     /// Works for about `budget` units, each roughly one node looked at, and gives the path once there is one. Every
     /// call gets further, however small the budget. A call after the last starts again.
-    pub fn advance(&mut self, navigator: &mut Navigator, space: &Space, budget: u64) -> Result<Option<Path>, NavError> {
-        let Some(start) = standing(space, self.planner.from, self.planner.radius) else {
-            return Ok(Some(self.planner.blocked()));
-        };
-        let roadmap = navigator.roadmap(space, self.planner.radius)?;
-        let edited = !space.changes().is_current(&self.cursor);
-        space.changes().since(&mut self.cursor);
-        let lost = self.roadmap.as_ref().is_some_and(|known| !Arc::ptr_eq(known, &roadmap.identity));
-        if lost || edited && self.roadmap.is_some() && self.restarts < PATIENCE {
+    ///
+    /// # Errors
+    /// If the radius is past [`Navigator::MAX_RADIUS`].
+    pub fn advance(
+        &mut self,
+        navigator: &mut Navigator,
+        ground: &dyn Ground,
+        budget: u64,
+    ) -> Result<Option<Path>, NavError> {
+        let (space, radius) = (&Space::new(ground), self.planner.radius);
+        let edited = !space.is_current(&self.bookmark) && self.has_begun;
+        space.edits(&mut self.bookmark);
+        // An edit may also have buried the place where the way so far ends.
+        if edited && (self.restarts < PATIENCE || standing(space, self.planner.start(), radius).is_none()) {
             self.restart();
         }
-        self.doubtful |= edited && self.roadmap.is_some();
+        self.doubtful |= edited && self.has_begun;
+        let Some(start) = standing(space, self.planner.start(), radius) else {
+            return Ok(Some(self.planner.blocked()));
+        };
+        let roadmap = navigator.roadmap(space, radius, self.planner.window(space))?;
+        if self.roadmap.as_ref().is_some_and(|known| !Arc::ptr_eq(known, &roadmap.identity)) {
+            self.restart();
+            return self.advance(navigator, ground, budget);
+        }
         // The budget doubles with each further restart, so that nothing can hold a search up for ever.
         let budget = budget.max(1).saturating_mul(1 << self.restarts.saturating_sub(PATIENCE).min(32));
         let limit = roadmap.lattice.work.saturating_add(budget);
         let outcome = self.planner.advance(roadmap, space, &mut self.astar, start, limit);
-        self.roadmap = Some(roadmap.identity.clone());
-        let Ok(path) = outcome else { return Ok(None) };
+        (self.roadmap, self.has_begun) = (outcome.is_err().then(|| roadmap.identity.clone()), true);
+        let Ok(Some(path)) = outcome else { return Ok(None) };
         if self.doubtful && !self.holds(navigator, space, &path)? {
             self.restart();
             return Ok(None);
         }
-        (self.roadmap, self.restarts, self.doubtful) = (None, 0, false);
+        (self.has_begun, self.restarts, self.doubtful) = (false, 0, false);
         Ok(Some(path))
     }
 
     fn restart(&mut self) {
         self.planner.restart();
-        (self.roadmap, self.doubtful) = (None, false);
+        (self.roadmap, self.has_begun, self.doubtful) = (None, false, false);
         self.restarts += 1;
     }
 
     fn holds(&self, navigator: &mut Navigator, space: &Space, path: &Path) -> Result<bool, NavError> {
         let Planner { from, to, radius, .. } = self.planner;
         Ok(is_walkable(space, &path.points, radius)
-            && (path.reached || !navigator.connected(space, from, to, radius)?))
+            && (path.reached || !navigator.connected(space.ground, from, to, radius)?))
     }
 }

@@ -5,14 +5,13 @@
 
 use super::clearance::STEPS;
 use super::roadmap::standing;
-use super::space::Space;
+use super::space::{Space, clamped};
 use crate::geometry::Vec2;
 use crate::geometry::scalar::{greater, lesser};
-use crate::grid::Body;
-use crate::query::Ground;
+use crate::query::{Body, Edges};
 
 pub(super) struct Sides<'a> {
-    space: &'a Space,
+    space: &'a Space<'a>,
     radius: f64,
     goal: Vec2,
     /// A place further than this from the goal is not about as near as the nearest.
@@ -46,7 +45,10 @@ impl<'a> Sides<'a> {
         let (space, goal, distance) = (self.space, self.goal, place.distance(self.goal));
         let sees = |other: Vec2| space.can_sweep(other, place, Body::Circle(self.radius));
         let is_as_near = |other: Vec2| other.distance(goal) <= distance + 1024.0 * space.tolerance();
-        if distance <= self.range && !self.places.iter().any(|&other| is_as_near(other) && sees(other)) {
+        if distance <= self.range
+            && space.holds(place)
+            && !self.places.iter().any(|&other| is_as_near(other) && sees(other))
+        {
             self.places.retain(|&other| !sees(other));
             self.places.push(place);
         }
@@ -59,11 +61,24 @@ pub(super) fn leeway(radius: f64, step: Vec2) -> f64 {
     greater(lesser(step.x, step.y), radius) / 2.0
 }
 
+/// The nearest place to a goal where the body fits within the bounds. Where the nearest of all is beyond an open edge,
+/// it looks from ever further in, and the place is only near.
+pub(super) fn place_inside(space: &Space, radius: f64, goal: Vec2) -> Option<Vec2> {
+    let (body, bounds) = (Body::Circle(radius), space.bounds());
+    space.nearest_inside(goal, body, f64::INFINITY).or_else(|| {
+        let (edge, middle) = (clamped(goal, bounds), (bounds.min() + bounds.max()) / 2.0);
+        let probes = (0..12).rev().map(|halvings| edge + (middle - edge) / f64::from(1 << halvings));
+        let mut places = probes.map_while(|probe| space.nearest_place(probe, body, f64::INFINITY));
+        Some(pushed(space, radius, places.find(|&place| space.holds(place))?, goal))
+    })
+}
+
 /// Where the mover comes to rest when it is pushed toward the goal.
 pub(super) fn pushed(space: &Space, radius: f64, mut place: Vec2, goal: Vec2) -> Vec2 {
+    let target = if space.edges() == Edges::SOLID { goal } else { clamped(goal, space.bounds()) };
     for _ in 0..4 {
-        match space.slid(place, goal - place, radius).ok().and_then(|moved| standing(space, moved, radius)) {
-            Some(next) if next.distance(goal) < place.distance(goal) => place = next,
+        match space.slid(place, target - place, radius).ok().and_then(|moved| standing(space, moved, radius)) {
+            Some(next) if space.holds(next) && next.distance(goal) < place.distance(goal) => place = next,
             _ => break,
         }
     }

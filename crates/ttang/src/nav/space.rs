@@ -1,2 +1,141 @@
-/// The ground that paths cross.
-pub(super) type Space = crate::grid::Grid;
+//! The planner's view of a ground. It finds out once a query which kind of ground that is, so that a grid's kernels are
+//! called directly and nothing else in `nav` is generic.
+
+use super::error::NavError;
+use crate::geometry::scalar::limit;
+use crate::geometry::{CellRect, Cursor, Dirty, Rect, Vec2};
+use crate::grid::Grid;
+use crate::query::{Body, Edges, Ground};
+use crate::terrain::Terrain;
+
+/// The ground that paths cross. A body's centre stays within its bounds, also where an edge is open.
+#[derive(Clone, Copy)]
+pub(super) struct Space<'a> {
+    pub ground: &'a dyn Ground,
+    /// The same ground, if it is a grid.
+    pub grid: Option<&'a Grid>,
+}
+
+/// One reader's place among a ground's edits. Unlike a plain cursor, it notices a change of edges or bounds.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Bookmark {
+    cursor: Cursor,
+    border: Option<(Edges, Rect)>,
+}
+
+/// Calls a method of [`Ground`], without the virtual call where the ground is a grid.
+macro_rules! dispatch {
+    ($space:ident.$method:ident($($argument:expr),*)) => {
+        match $space.grid {
+            Some(grid) => Ground::$method(grid, $($argument),*),
+            None => $space.ground.$method($($argument),*),
+        }
+    };
+}
+
+impl<'a> Space<'a> {
+    #[inline]
+    pub fn new(ground: &'a dyn Ground) -> Self {
+        Self { ground, grid: ground.as_any().and_then(|any| any.downcast_ref()) }
+    }
+
+    pub fn terrain(&self) -> Option<&'a Terrain> {
+        self.ground.as_any()?.downcast_ref()
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        dispatch!(self.bounds())
+    }
+
+    #[inline]
+    pub fn edges(&self) -> Edges {
+        dispatch!(self.edges())
+    }
+
+    #[inline]
+    pub fn cell_size(&self) -> Vec2 {
+        dispatch!(self.cell_size())
+    }
+
+    #[inline]
+    pub fn tolerance(&self) -> f64 {
+        dispatch!(self.tolerance())
+    }
+
+    #[inline]
+    pub fn fits(&self, center: Vec2, body: Body) -> bool {
+        dispatch!(self.fits(center, body))
+    }
+
+    #[inline]
+    pub fn can_sweep(&self, from: Vec2, to: Vec2, body: Body) -> bool {
+        dispatch!(self.can_sweep(from, to, body))
+    }
+
+    #[inline]
+    pub fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {
+        dispatch!(self.nearest_place(point, body, within))
+    }
+
+    /// The nearest place within the bounds where a body fits. It gives none if the nearest of all is beyond an open edge,
+    /// unless the body fits on that edge.
+    pub fn nearest_inside(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {
+        let nearest = self.nearest_place(point, body, within)?;
+        if self.holds(nearest) {
+            return Some(nearest);
+        }
+        Some(clamped(point, self.bounds())).filter(|&edge| edge.distance(point) <= within && self.fits(edge, body))
+    }
+
+    /// Whether a path may end at a point where the body fits.
+    #[inline]
+    pub fn holds(&self, point: Vec2) -> bool {
+        self.edges() == Edges::SOLID || self.bounds().contains(point)
+    }
+
+    /// Where the mover leaves a circle.
+    pub fn slid(&self, from: Vec2, delta: Vec2, radius: f64) -> Result<Vec2, NavError> {
+        if let Some(grid) = self.grid {
+            return Ok(grid.slid(from, delta, radius)?);
+        }
+        let body = Body::Circle(radius);
+        let from = self
+            .nearest_place(crate::geometry::check_point("the position", from)?, body, f64::INFINITY)
+            .unwrap_or(from);
+        Ok(self.ground.first_hit(from, from + delta, body).map_or(from + delta, |hit| hit.position))
+    }
+
+    /// [`Space::slid`] for many, in place.
+    pub fn slide_all(&self, positions: &mut [Vec2], ways: &[Vec2], radius: f64) -> Result<(), NavError> {
+        if let Some(grid) = self.grid {
+            return Ok(grid.move_bodies(positions, ways, |_| Body::Circle(radius), &mut [])?);
+        }
+        for (position, &way) in positions.iter_mut().zip(ways) {
+            *position = self.slid(*position, way, radius)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the reader has seen every change.
+    #[inline]
+    pub fn is_current(&self, bookmark: &Bookmark) -> bool {
+        dispatch!(self.change_log()).is_current(&bookmark.cursor)
+            && bookmark.border == Some((self.edges(), self.bounds()))
+    }
+
+    /// The cells edited since the reader last looked, or `None` if it can trust nothing that it knows.
+    pub fn edits(&self, bookmark: &mut Bookmark) -> Option<impl Iterator<Item = CellRect> + use<'a>> {
+        let border = Some((self.edges(), self.bounds()));
+        let is_same = std::mem::replace(&mut bookmark.border, border) == border;
+        match self.ground.change_log().since(&mut bookmark.cursor) {
+            Dirty::Regions(regions) if is_same => Some(regions),
+            _ => None,
+        }
+    }
+}
+
+/// The point of a rectangle that is nearest to another.
+pub(super) fn clamped(point: Vec2, area: Rect) -> Vec2 {
+    Vec2::new(limit(point.x, area.x, area.max().x), limit(point.y, area.y, area.max().y))
+}

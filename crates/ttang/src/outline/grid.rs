@@ -2,12 +2,10 @@
 
 use super::draft::{Dot, Draft, Gate};
 use crate::geometry::CellRect;
+use crate::geometry::compass::STEPS;
 use crate::grid::Grid;
 
 pub(super) const SIDE: i32 = 32;
-
-/// The ways out of a lattice point, clockwise from east. Wedge `n` lies between ways `n` and `n + 1`.
-const WAYS: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
 /// For each pair of wedges: its cell's offset from the point, and the side of that cell that each wedge lies along.
 const QUARTERS: [((i32, i32), [u8; 2]); 4] = [
@@ -55,7 +53,7 @@ pub(super) fn trace(grid: &Grid, region: (i32, i32), draft: &mut Draft) {
                 draft.push(Dot::new(2 * point.0, 2 * point.1), true);
                 let exit = loop {
                     unvisited[slot(edge.point)] &= !(1 << edge.way);
-                    let (dx, dy) = WAYS[edge.way as usize];
+                    let (dx, dy) = STEPS[edge.way as usize];
                     let point = (edge.point.0 + dx, edge.point.1 + dy);
                     draft.push(Dot::new(2 * point.0, 2 * point.1), false);
                     // It keeps to the same open wedges, so walls that touch at a corner stay joined.

@@ -1,3 +1,5 @@
+use std::any::Any;
+
 use super::{Body, Edges, Hit};
 use crate::geometry::{Bounds, CellRect, Cells, ChangeLog, NumberError, Rect, Vec2, check_point};
 
@@ -39,6 +41,19 @@ pub trait Ground {
 
     /// The nearest place no further than `within` where a body fits, which is `point` itself if it fits there.
     fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2>;
+
+    /// The ground itself, if it is a grid or a terrain. The path planner reads their cells directly, and knows any other
+    /// ground only through the kernels.
+    #[doc(hidden)]
+    fn as_any(&self) -> Option<&dyn Any> {
+        None
+    }
+
+    /// The corner of a tile, if the middle lines of all doors between whole tiles pass through the points at whole half
+    /// tiles from it, straight or diagonally. Without one, paths are planned on a finer lattice, which is slower.
+    fn tile_corner(&self) -> Option<Vec2> {
+        Some(self.bounds().min())
+    }
 
     /// Whether a point is on open ground, which includes a wall's face. A point that is not finite is not.
     #[inline]

@@ -1,15 +1,20 @@
-//! Joins any place where a body fits to the lattice, by walking away from the walls.
+//! Joins any place where a body fits on a grid to the lattice, by gradient ascent on the distance to the nearest wall.
 //!
-//! Think of the distance to the nearest wall as a height. A body that fits can always go uphill, and it ends either so
-//! high that the lattice cannot miss a way, or on a summit. Everything on one hill ends on the same summit, and hills
-//! meet only at gaps. So joining the two ends of a climb from each tight gap makes the lattice complete.
+//! This is the retraction onto the medial axis that roadmap planners use. Think of the distance to the nearest wall as a
+//! height. A body that fits can always go uphill, and it ends either so high that the lattice cannot miss a way, or on a
+//! summit. Everything on one hill ends on the same summit, and hills meet only at gaps. So joining the two ends of an
+//! ascent from each tight gap makes the lattice complete.
+//!
+//! Each leg replaces the walls nearby with half-planes that contain them, and maximises the least distance to those: a
+//! linear programme in two variables. The height is never overestimated, so every leg is walkable.
 
+use super::bitmap::Bitmap;
 use super::footprint::Footprint;
-use super::lattice::Lattice;
 use super::node::Node;
 use crate::geometry::Vec2;
 use crate::geometry::scalar::lesser;
 use crate::grid::{Body, Grid, Wall};
+use crate::nav::space::Space;
 
 const MOST_LEGS: usize = 24;
 /// The way that level ridges are walked. No wall is square to it.
@@ -25,18 +30,18 @@ pub(crate) struct Trail {
     pub node: Node,
 }
 
-/// A line that a wall lies wholly behind, seen from the ascent.
+/// A line that a wall lies wholly behind, seen from the body.
 #[derive(Clone, Copy)]
-struct Limit {
+struct HalfPlane {
     normal: Vec2,
     distance: f64,
 }
 
-/// The state of a climb, and the buffers that it reuses.
+/// The state of an ascent, and the buffers that it reuses.
 #[derive(Default)]
 pub(crate) struct Ascent {
     walls: Vec<(f64, Wall)>,
-    limits: Vec<Limit>,
+    limits: Vec<HalfPlane>,
     heading: Vec2,
     /// Whether it has met one end of a level ridge already.
     turned: bool,
@@ -46,10 +51,10 @@ pub(crate) struct Ascent {
 
 impl Ascent {
     /// The trail from where the body fits. There is none from a hollow that is barely larger than the body.
-    pub fn attach(&mut self, lattice: &mut Lattice, grid: &Grid, point: Vec2) -> Option<Trail> {
-        let &Footprint { body, radius, .. } = lattice.body.as_ref()?;
+    pub fn attach(&mut self, lattice: &mut Bitmap, space: &Space, point: Vec2) -> Option<Trail> {
+        let (&Footprint { body, radius, .. }, grid) = (lattice.fit.footprint()?, space.grid?);
         if body == Body::Circle(radius) || grid.fits(point, Body::Circle(radius)) {
-            return self.climb(lattice, grid, point, ONWARD);
+            return self.ascend(lattice, space, point, ONWARD);
         }
         // A body smaller than the lattice's may be on a wall, where no way is uphill yet. It first steps into the open.
         let (column, row) = grid.cell_at(point);
@@ -60,14 +65,14 @@ impl Ascent {
         };
         let mut places = [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().map(inside);
         let clear = places.find(|&place| grid.can_sweep(point, place, body))?;
-        let mut trail = self.climb(lattice, grid, clear, ONWARD)?;
+        let mut trail = self.ascend(lattice, space, clear, ONWARD)?;
         trail.points.insert(0, point);
         Some(trail)
     }
 
-    /// Climbs from a point, setting off along `heading` if the ground is level there.
-    pub fn climb(&mut self, lattice: &mut Lattice, grid: &Grid, start: Vec2, heading: Vec2) -> Option<Trail> {
-        let &Footprint { radius, spacing, travel, .. } = lattice.body.as_ref()?;
+    /// Goes uphill from a point, setting off along `heading` if the ground is level there.
+    pub fn ascend(&mut self, lattice: &mut Bitmap, space: &Space, start: Vec2, heading: Vec2) -> Option<Trail> {
+        let (&Footprint { radius, spacing, travel, .. }, grid) = (lattice.fit.footprint()?, space.grid?);
         let (enough, stride, body) = (radius + spacing, 2.0 * spacing, Body::Circle(radius));
         (self.heading, self.turned, self.noise) = (heading, false, 1e-9 * spacing + 4.0 * grid.tolerance());
         let (mut points, mut point, mut before) = (vec![start], start, f64::NEG_INFINITY);
@@ -89,15 +94,19 @@ impl Ascent {
             } else if points.len() > 1 {
                 (self.heading, self.turned) = (ONWARD, false);
             }
-            let shift = self.ascend(enough, stride);
+            let shift = self.best_shift(enough, stride);
             let gone = point + shift - start;
-            if shift.length() <= self.noise || gone.x.abs() > travel.x || gone.y.abs() > travel.y {
+            if shift.length() <= self.noise
+                || gone.x.abs() > travel.x
+                || gone.y.abs() > travel.y
+                || !space.holds(point + shift)
+            {
                 break;
             }
             (point, before) = (point + shift, height);
             points.push(point);
         }
-        let node = anchor(lattice, grid, point, body)?;
+        let node = anchor(lattice, space, point, body)?;
         points.push(lattice.place(node));
         points.windows(2).all(|leg| grid.can_sweep(leg[0], leg[1], body)).then_some(Trail { points, node })
     }
@@ -109,7 +118,8 @@ impl Ascent {
         grid.each_wall_in(grid.spans(point, point, Vec2::new(range, range)), |column, row| {
             let wall = grid.wall(column, row);
             let squared = (point - wall.closest_point(point)).length_squared();
-            self.walls.extend((squared < range * range).then_some((squared, wall)));
+            self.walls
+                .extend((squared < range * range && !grid.is_open_outside(column, row)).then_some((squared, wall)));
             true
         });
         while let Some(nearest) =
@@ -118,7 +128,7 @@ impl Ascent {
             let (squared, wall) = self.walls.swap_remove(nearest);
             let (foot, distance) = (wall.closest_point(point), squared.sqrt());
             let normal = (point - foot) / distance;
-            self.limits.push(Limit { normal, distance });
+            self.limits.push(HalfPlane { normal, distance });
             let juts =
                 |wall: &Wall, corner| wall.has_corner(corner) && normal.dot(wall.corner(corner) - foot) > self.noise;
             self.walls.retain(|(_, wall)| (0..4).any(|corner| juts(wall, corner)));
@@ -132,7 +142,7 @@ impl Ascent {
     }
 
     /// The shift that gets furthest from the limits: the simplex method, one edge at a time.
-    fn ascend(&mut self, enough: f64, mut stride: f64) -> Vec2 {
+    fn best_shift(&mut self, enough: f64, mut stride: f64) -> Vec2 {
         let mut shift = Vec2::ZERO;
         for _ in 0..6 {
             let height = self.height(shift);
@@ -157,7 +167,7 @@ impl Ascent {
 
     /// The direction in which the nearest limits all recede fastest, and how fast. None on a summit.
     fn steepest(&mut self, shift: Vec2, height: f64) -> Option<(Vec2, f64)> {
-        let is_nearest = |limit: &&Limit| limit.distance + limit.normal.dot(shift) <= height + self.noise;
+        let is_nearest = |limit: &&HalfPlane| limit.distance + limit.normal.dot(shift) <= height + self.noise;
         let nearest = self.limits.iter().filter(is_nearest).map(|limit| limit.normal);
         let (mut best, mut score) = (None, -LEVEL);
         for (nth, first) in nearest.clone().enumerate() {
@@ -185,13 +195,13 @@ impl Ascent {
     }
 }
 
-/// The nearest lattice point in sight of where a climb ended, or else a pocket there.
-fn anchor(lattice: &mut Lattice, grid: &Grid, point: Vec2, body: Body) -> Option<Node> {
+/// The nearest lattice point in sight of where an ascent ended, or else a pocket there.
+fn anchor(lattice: &mut Bitmap, space: &Space, point: Vec2, body: Body) -> Option<Node> {
     let pocket = Node::pocket(lattice.steps(point));
     let (mut anchor, mut least) = (pocket.is_pocket().then_some(pocket), f64::INFINITY);
     for node in pocket.corners() {
         let ((x, y), distance) = (node.xy(), lattice.place(node).distance(lattice.place(pocket)));
-        if distance < least && lattice.is_free(grid, x, y) && grid.can_sweep(point, lattice.place(node), body) {
+        if distance < least && lattice.is_free(space, x, y) && space.can_sweep(point, lattice.place(node), body) {
             (anchor, least) = (Some(node), distance);
         }
     }

@@ -5,7 +5,7 @@ use crate::grid::{Body, Cell, Grid, Wall};
 
 /// A smaller body is planned for as this share of a cell's shorter side, which passes the same gaps.
 const LEAST_RADIUS: f64 = 1.0 / 1024.0;
-/// The furthest that a climb goes along an axis, in cells. It keeps both ends of a link in neighbouring chunks.
+/// The furthest that an ascent goes along an axis, in cells. It keeps both ends of a link in neighbouring chunks.
 const MOST_TRAVEL: f64 = 14.0;
 
 /// A round body measured against one grid's cells.
@@ -17,7 +17,7 @@ pub(crate) struct Footprint {
     pub radius: f64,
     /// The furthest that a point can be from a lattice point. With this much room to spare, the lattice finds the way.
     pub spacing: f64,
-    /// How far a climb may go along each axis.
+    /// How far an ascent may go along each axis.
     pub travel: Vec2,
     /// The columns and rows over which a cell can affect the lattice and its links.
     pub influence: (i32, i32),
@@ -58,8 +58,11 @@ impl Footprint {
     /// The nodes of a chunk where the body fits.
     pub fn free_rows(&self, grid: &Grid, column: i32, row: i32) -> [u64; 64] {
         let (left, top, (reach_x, reach_y)) = (column * 64, row * 64, self.reach);
-        let inside = span(reach_x + 1 - left, 2 * grid.region().x1 - reach_x - 1 - left);
-        let within = reach_y + 1 - top..2 * grid.region().y1 - reach_y - top;
+        // The body keeps clear of a solid edge, and its centre stops on an open one.
+        let (edges, inset) = (grid.edges(), |is_solid: bool, reach: i32| if is_solid { reach + 1 } else { 0 });
+        let (right, bottom) = (2 * grid.region().x1 - left, 2 * grid.region().y1 - top);
+        let inside = span(inset(edges.left, reach_x) - left, right - inset(edges.right, reach_x));
+        let within = inset(edges.top, reach_y) - top..bottom + 1 - inset(edges.bottom, reach_y);
         let mut rows = [0; 64];
         (within.start.max(0)..within.end.min(64)).for_each(|y| rows[y as usize] = inside);
         let near = CellRect::new(

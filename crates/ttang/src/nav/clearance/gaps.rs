@@ -2,8 +2,8 @@ use std::ops::Range;
 
 use super::bits::{half_window, span, wall_window};
 use crate::geometry::bits::ones;
-use crate::geometry::{CellRect, Vec2};
-use crate::grid::{Body, Grid, SPOKES};
+use crate::geometry::{CellRect, Vec2, compass};
+use crate::grid::{Body, Grid};
 
 /// The narrowest line across a passage: from the corner of one wall to the nearest point of another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +64,8 @@ fn add_gaps_at(grid: &Grid, vertex: (i32, i32), widths: &Range<f64>, gaps: &mut 
     let range = range_from(grid, from, widths.end);
     grid.each_wall_in(grid.spans(from, from, Vec2::new(range, range)), |column, row| {
         let gap = Gap { from, to: grid.wall(column, row).closest_point(from) };
-        let is_gap = sides.iter().all(|side| side.dot(gap.to - from) <= noise)
+        let is_gap = !grid.is_open_outside(column, row)
+            && sides.iter().all(|side| side.dot(gap.to - from) <= noise)
             && widths.contains(&gap.width())
             && gaps[known..].iter().all(|other| other.to.distance(gap.to) > noise)
             && !is_found_from_other_end(grid, vertex, gap.to, noise)
@@ -80,7 +81,7 @@ fn range_from(grid: &Grid, corner: Vec2, most: f64) -> f64 {
     let mut range = 3.0 * grid.cell_size().length();
     let has_room =
         |range: f64, spoke: Vec2| grid.fits(corner + spoke * (range / 2.0 / spoke.length()), Body::Circle(range / 4.0));
-    while range < most && SPOKES.iter().any(|&spoke| has_room(range, spoke.into())) {
+    while range < most && (0..8).any(|spoke| has_room(range, compass::step(spoke))) {
         range *= 2.0;
     }
     range.min(most)
@@ -98,7 +99,7 @@ fn jutting_sides(grid: &Grid, (column, row): (i32, i32)) -> Option<[Vec2; 2]> {
     let open_for = |first: u32| walls.rotate_right(first).trailing_zeros();
     let first = (0..8).find(|&first| open_for(first) > 4 && open_for(first + 7) == 0)?;
     Some([first, first + open_for(first)].map(|spoke| {
-        let (x, y) = SPOKES[spoke as usize % 8];
+        let Vec2 { x, y } = compass::step(spoke as usize);
         let side = Vec2::new(x * size.x, y * size.y);
         side / side.length()
     }))

@@ -1,13 +1,14 @@
 use super::ascent::{Ascent, Trail};
+use super::bitmap::{Bitmap, Fit, Plane};
 use super::bits::{half_window, span};
 use super::footprint::Footprint;
 use super::gaps::{gaps, grown};
-use super::lattice::{Lattice, Plane};
 use super::node::{Node, SIDE};
 use crate::geometry::bits::ones;
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Body, Grid};
 use crate::nav::path::length_of;
+use crate::nav::space::Space;
 
 /// A gap is always found if it has this share of the body's width to spare. It is a little under the promised 5%.
 const SPARE: f64 = 0.049;
@@ -31,31 +32,19 @@ pub(crate) struct Links {
 }
 
 impl Links {
-    pub fn find(lattice: &mut Lattice, grid: &Grid, chunk: (i32, i32)) -> Self {
+    #[cold]
+    pub fn find(lattice: &mut Bitmap, space: &Space, chunk: (i32, i32)) -> Self {
         let mut links = Self::default();
-        let Some(&Footprint { radius, spacing, travel, .. }) = lattice.body.as_ref() else { return links };
-        let size = grid.cell_size();
-        let margin = ((travel.x / size.x) as i32 + 2, (travel.y / size.y) as i32 + 2);
-        let near = grown(CellRect::sized(chunk.0 * SIDE / 2, chunk.1 * SIDE / 2, 32, 32), margin);
-        // Among whole cells, a body that fits in one can go from centre to centre.
-        let is_plain = |cells| 2.0 * radius <= size.x.min(size.y) && !has_half_cells(grid, grown(cells, margin));
-        if !lattice.extent.contains(chunk.0, chunk.1) || is_plain(near) {
-            return links;
-        }
-        links.add_diagonals(lattice, grid, chunk, Body::Circle(radius));
-        if spacing <= SPARE * radius {
-            return links;
-        }
-        let mut ascent = Ascent::default();
-        for gap in gaps(grid, near, 2.0 * radius - grid.tolerance()..2.0 * (radius + spacing)) {
-            let ((column, row), through) = (grid.cell_at(gap.middle()), (gap.to - gap.from).perp() / gap.width());
-            if !is_plain(CellRect::sized(column, row, 1, 1))
-                && let Some(back) = ascent.climb(lattice, grid, gap.middle(), -through)
-                && let Some(forth) = ascent.climb(lattice, grid, gap.middle(), through)
-            {
-                links.add_passage(lattice, grid, chunk, [back, forth]);
+        lattice.free(space, chunk);
+        match (&lattice.fit, space.grid) {
+            _ if !lattice.extent.contains(chunk.0, chunk.1) => {}
+            (Fit::Exact(_), Some(grid)) => links.add_gaps(lattice, space, grid, chunk),
+            (Fit::Sampled(sampler), _) if sampler.has_diagonal_doors() => {
+                links.add_diagonals(lattice, space, chunk, Body::Circle(sampler.radius));
             }
+            _ => {}
         }
+        lattice.bytes += links.bytes();
         links
     }
 
@@ -80,25 +69,51 @@ impl Links {
 
     pub fn bytes(&self) -> usize {
         let list: usize = self.list.iter().map(|link| size_of::<Link>() + size_of_val(&link.points[..])).sum();
-        list + self.starts.as_ref().map_or(0, |_| size_of::<Plane>())
+        size_of::<Self>() + list + self.starts.as_ref().map_or(0, |_| size_of::<Plane>())
+    }
+
+    fn add_gaps(&mut self, lattice: &mut Bitmap, space: &Space, grid: &Grid, chunk: (i32, i32)) {
+        let Some(&Footprint { radius, spacing, travel, .. }) = lattice.fit.footprint() else { return };
+        let size = grid.cell_size();
+        let margin = ((travel.x / size.x) as i32 + 2, (travel.y / size.y) as i32 + 2);
+        let near = grown(CellRect::sized(chunk.0 * SIDE / 2, chunk.1 * SIDE / 2, 32, 32), margin);
+        // Among whole cells, a body that fits in one can go from centre to centre.
+        let is_plain = |cells| 2.0 * radius <= size.x.min(size.y) && !has_half_cells(grid, grown(cells, margin));
+        if is_plain(near) {
+            return;
+        }
+        self.add_diagonals(lattice, space, chunk, Body::Circle(radius));
+        if spacing <= SPARE * radius {
+            return;
+        }
+        let mut ascent = Ascent::default();
+        for gap in gaps(grid, near, 2.0 * radius - grid.tolerance()..2.0 * (radius + spacing)) {
+            let ((column, row), through) = (grid.cell_at(gap.middle()), (gap.to - gap.from).perp() / gap.width());
+            if !is_plain(CellRect::sized(column, row, 1, 1))
+                && let Some(back) = ascent.ascend(lattice, space, gap.middle(), -through)
+                && let Some(forth) = ascent.ascend(lattice, space, gap.middle(), through)
+            {
+                self.add_passage(lattice, space, chunk, [back, forth]);
+            }
+        }
     }
 
     /// Diagonal steps between two blocked nodes, as along a slanted corridor.
-    fn add_diagonals(&mut self, lattice: &mut Lattice, grid: &Grid, chunk: (i32, i32), body: Body) {
+    fn add_diagonals(&mut self, lattice: &mut Bitmap, space: &Space, chunk: (i32, i32), body: Body) {
         let left = chunk.0 * SIDE;
         for y in chunk.1 * SIDE..(chunk.1 + 1) * SIDE {
-            let own = lattice.window(grid, left, y);
+            let own = lattice.window(space, left, y);
             // Such a step has a blocked node above or below its start.
-            let own = own & !(lattice.window(grid, left, y - 1) & lattice.window(grid, left, y + 1));
+            let own = own & !(lattice.window(space, left, y - 1) & lattice.window(space, left, y + 1));
             for dx in [-1, 1].into_iter().filter(|_| own != 0) {
-                let walled = own & !lattice.window(grid, left + dx, y);
+                let walled = own & !lattice.window(space, left + dx, y);
                 for dy in [-1, 1].into_iter().filter(|_| walled != 0) {
-                    let beyond = lattice.window(grid, left + dx, y + dy) & !lattice.window(grid, left, y + dy);
+                    let beyond = lattice.window(space, left + dx, y + dy) & !lattice.window(space, left, y + dy);
                     for x in ones(walled & beyond) {
                         let ends = [Node::at(left + x, y), Node::at(left + x + dx, y + dy)];
                         let points = ends.map(|node| lattice.place(node));
                         // Always downwards, so that the twins agree.
-                        if grid.can_sweep(points[usize::from(dy < 0)], points[usize::from(dy > 0)], body) {
+                        if space.can_sweep(points[usize::from(dy < 0)], points[usize::from(dy > 0)], body) {
                             self.add(ends[0], ends[1], points.to_vec());
                         }
                     }
@@ -107,9 +122,9 @@ impl Links {
         }
     }
 
-    fn add_passage(&mut self, lattice: &mut Lattice, grid: &Grid, chunk: (i32, i32), trails: [Trail; 2]) {
+    fn add_passage(&mut self, lattice: &mut Bitmap, space: &Space, chunk: (i32, i32), trails: [Trail; 2]) {
         let ends = [trails[0].node, trails[1].node];
-        if ends.iter().all(|end| end.chunk() != chunk) || joins_nearby(lattice, grid, &trails) {
+        if ends.iter().all(|end| end.chunk() != chunk) || joins_nearby(lattice, space, &trails) {
             return;
         }
         for (from, to) in [(&trails[0], &trails[1]), (&trails[1], &trails[0])] {
@@ -132,8 +147,8 @@ impl Links {
     }
 }
 
-/// Whether lattice steps join the ends of two trails without straying from them.
-fn joins_nearby(lattice: &mut Lattice, grid: &Grid, trails: &[Trail; 2]) -> bool {
+/// Whether lattice steps join the ends of two trails without straying from them: a flood fill on rows of bits.
+fn joins_nearby(lattice: &mut Bitmap, space: &Space, trails: &[Trail; 2]) -> bool {
     let [from, to] = [trails[0].node, trails[1].node];
     if from == to || from.is_pocket() || to.is_pocket() {
         return from == to;
@@ -149,7 +164,7 @@ fn joins_nearby(lattice: &mut Lattice, grid: &Grid, trails: &[Trail; 2]) -> bool
     let (mut free, mut reached) = ([0; 66], [0u64; 66]);
     let line = |y: i32| (y - area.y0 + 1) as usize;
     for y in area.y0..area.y1 {
-        free[line(y)] = lattice.window(grid, area.x0, y) & span(0, area.x1 - area.x0 - 1);
+        free[line(y)] = lattice.window(space, area.x0, y) & span(0, area.x1 - area.x0 - 1);
     }
     reached[line(from.xy().1)] = 1 << (from.xy().0 - area.x0);
     while reached[line(to.xy().1)] >> (to.xy().0 - area.x0) & 1 == 0 {

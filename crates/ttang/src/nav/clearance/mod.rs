@@ -1,17 +1,30 @@
-//! Where a round body fits: a lattice of bits, built a chunk at a time, with links through the gaps that it misses.
+//! Where a round body fits: a clearance map of lattice points, built a chunk at a time when first needed.
+//!
+//! On a grid it is exact. The points lie every half cell (`footprint`), and `links` lead through the slanted `gaps` that
+//! they miss, found by `ascent`. On other ground the points lie every half radius and keep a margin (`sampler`,
+//! `erosion`). Either way the result is a `bitmap`, and with its links and jump points, a `lattice`.
 
 mod ascent;
+mod bitmap;
 mod bits;
+mod erosion;
 mod footprint;
+mod frame;
 mod gaps;
 mod lattice;
 mod links;
 mod node;
+mod sampler;
+mod table;
 
 pub(crate) use ascent::{Ascent, Trail};
+pub(crate) use bitmap::{Bitmap, CHUNK_WORK, COST_BITS, Plane};
 pub(crate) use bits::{run_starts, span};
-pub(crate) use footprint::Footprint;
+pub(crate) use frame::Window;
 pub use gaps::Gap;
 pub(crate) use gaps::gaps;
-pub(crate) use lattice::{CHUNK_WORK, COST_BITS, Lattice, Plane, Stops};
-pub(crate) use node::{Costs, Node, SIDE, STEPS};
+pub(crate) use lattice::{Lattice, Stops};
+pub(crate) use node::{Costs, Node, SIDE};
+pub(crate) use table::ChunkTable;
+
+pub(crate) use crate::geometry::compass::STEPS;

@@ -3,9 +3,6 @@ use crate::geometry::Vec2;
 /// The nodes along each side of a chunk: one machine word.
 pub(crate) const SIDE: i32 = 64;
 
-/// The eight steps, clockwise from east. Even ones are straight.
-pub(crate) const STEPS: [(i32, i32); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
-
 const FRACTION_BITS: u32 = 14;
 const WHOLE: i32 = 1 << FRACTION_BITS;
 

@@ -2,8 +2,8 @@ mod patches;
 
 use std::collections::BinaryHeap;
 
-pub(crate) use self::patches::PatchId;
-use self::patches::{PatchGraph, Patches, UNLABELLED};
+pub(crate) use self::patches::{PatchGraph, PatchId};
+use self::patches::{Patches, UNLABELLED};
 use crate::geometry::{Region, Sets};
 use crate::nav::clearance::Lattice;
 use crate::nav::space::Space;
@@ -22,7 +22,7 @@ pub(crate) struct OutOfWork;
 /// Nothing is labelled until asked. A question sends a search from each patch toward the other, and they stop when they
 /// meet or when one runs out, so a sealed room costs what the room costs. Two things are remembered: patches whose
 /// labels are in one set are joined through labelled patches, and a closed set is a whole region.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Components {
     pub graph: PatchGraph,
     sets: Sets,
@@ -42,10 +42,6 @@ enum State {
 }
 
 impl Components {
-    pub fn new(lattice: &Lattice) -> Self {
-        Self { graph: PatchGraph::new(lattice), sets: Sets::default(), states: Vec::new(), searches: 0, paused: None }
-    }
-
     /// Whether two patches are in one region.
     pub fn connects(
         &mut self,
@@ -121,7 +117,7 @@ impl Components {
         self.paused = None;
         let mut old = Vec::new();
         for &index in changed {
-            if let Some(patches) = self.graph.chunks[index].take() {
+            if let Some(patches) = self.graph.chunks.take(index) {
                 lattice.bytes -= patches.bytes();
                 old.push((index, patches));
             }
@@ -230,7 +226,7 @@ impl Components {
 
     fn forget_labels(&mut self) {
         (self.sets, self.states, self.searches) = Default::default();
-        for patches in self.graph.chunks.iter_mut().flatten() {
+        for patches in self.graph.chunks.values_mut() {
             patches.wired = false;
             patches.list.iter_mut().for_each(|patch| (patch.label, patch.seen) = (UNLABELLED, [0; 2]));
         }

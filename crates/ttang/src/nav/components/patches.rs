@@ -1,6 +1,6 @@
 use crate::geometry::Sets;
 use crate::geometry::bits::ones;
-use crate::nav::clearance::{CHUNK_WORK, Lattice, Node, SIDE, run_starts};
+use crate::nav::clearance::{CHUNK_WORK, ChunkTable, Lattice, Node, SIDE, run_starts};
 use crate::nav::space::Space;
 
 /// The label of a patch that no search has visited.
@@ -34,6 +34,8 @@ impl PatchId {
 pub(crate) struct Patch {
     /// One of its nodes.
     pub seed: Node,
+    /// The number of its lattice points.
+    pub size: u16,
     pub label: u32,
     /// The last search from each end that queued it.
     pub seen: [u32; 2],
@@ -66,6 +68,7 @@ impl Patches {
                 let known = patches.runs.get(root).copied();
                 let number = known.unwrap_or_else(|| patches.add(Node::at(chunk.0 * SIDE + x, chunk.1 * SIDE + y)));
                 patches.runs.push(number);
+                patches.list[usize::from(number)].size += (row >> x).trailing_ones() as u16;
             }
         }
         for link in &links.list {
@@ -113,25 +116,21 @@ impl Patches {
     }
 
     fn add(&mut self, seed: Node) -> u16 {
-        self.list.push(Patch { seed, label: UNLABELLED, seen: [0; 2], neighbours: Vec::new() });
+        self.list.push(Patch { seed, size: 0, label: UNLABELLED, seen: [0; 2], neighbours: Vec::new() });
         self.list.len() as u16 - 1
     }
 }
 
 /// Every chunk's patches and how they touch, worked out when first asked for.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct PatchGraph {
-    pub chunks: Vec<Option<Box<Patches>>>,
+    pub chunks: ChunkTable<Patches>,
 }
 
 impl PatchGraph {
-    pub fn new(lattice: &Lattice) -> Self {
-        Self { chunks: (0..lattice.chunk_count()).map(|_| None).collect() }
-    }
-
     #[inline]
     pub fn chunk(&mut self, lattice: &mut Lattice, space: &Space, index: usize) -> &mut Patches {
-        self.chunks[index].get_or_insert_with(|| {
+        self.chunks.get_or_insert_with(index, || {
             let patches = Patches::new(lattice, space, lattice.chunk_at(index));
             lattice.bytes += patches.bytes();
             Box::new(patches)
@@ -147,12 +146,12 @@ impl PatchGraph {
 
     #[inline(never)]
     pub fn patch(&mut self, id: PatchId) -> &mut Patch {
-        &mut self.chunks[id.chunk()].as_mut().expect("an id comes from a built chunk").list[id.number()]
+        &mut self.chunks.get_mut(id.chunk()).expect("an id comes from a built chunk").list[id.number()]
     }
 
     #[inline(never)]
     pub fn is_wired(&self, index: usize) -> bool {
-        self.chunks[index].as_ref().is_some_and(|patches| patches.wired)
+        self.chunks.get(index).is_some_and(|patches| patches.wired)
     }
 
     /// Finds the neighbours of a chunk's patches afresh.

@@ -36,7 +36,6 @@ use crate::nav::clearance::STEPS;
 use crate::nav::flow::SteeringCache;
 use crate::nav::roadmap::Roadmap;
 use crate::nav::space::Space;
-use crate::query::Ground;
 
 /// The distance between the centres of bodies that touch.
 const TOUCHING: f64 = 2.0;
@@ -113,7 +112,7 @@ type Queue = BinaryHeap<Reverse<(u64, u32)>>;
 
 /// What heights are read from.
 pub(super) struct Slope<'a> {
-    pub space: &'a Space,
+    pub space: &'a Space<'a>,
     pub roadmap: &'a mut Roadmap,
     pub steering: &'a mut SteeringCache,
 }

@@ -14,12 +14,13 @@ use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{ROUNDER, greater, lesser};
 use crate::geometry::{Bounds, Vec2, check_point};
-use crate::grid::{Body, GridError};
+use crate::grid::GridError;
 use crate::nav::clearance::Lattice;
 use crate::nav::flow::{FlowField, Hierarchy, SteeringCache};
 use crate::nav::roadmap::Roadmap;
 use crate::nav::space::Space;
 use crate::nav::{NavError, Navigator};
+use crate::query::Ground;
 
 /// The most parts that one step is cut into. A step longer than that many radii, or half cells, falls short.
 const MOST_PARTS: f64 = 64.0;
@@ -68,7 +69,7 @@ pub struct Crowd {
 
 /// One part of a step.
 struct Part<'a> {
-    space: &'a Space,
+    space: &'a Space<'a>,
     distances: &'a [f64],
     /// The share of each distance that it covers, up to `stride`.
     share: f64,
@@ -90,7 +91,7 @@ impl Crowd {
     pub fn step(
         &mut self,
         navigator: &mut Navigator,
-        space: &Space,
+        ground: &dyn Ground,
         field: &mut FlowField,
         positions: &mut [Vec2],
         distances: &[f64],
@@ -109,8 +110,8 @@ impl Crowd {
             positions.iter().try_for_each(|&position| check_point("a position", position).map(drop))?;
         }
         distances.iter().try_for_each(|&distance| Bounds::NOT_NEGATIVE.check("a distance", distance))?;
-        let radius = field.radius();
-        let roadmap = navigator.roadmap(space, radius)?;
+        let (space, radius) = (&Space::new(ground), field.radius());
+        let roadmap = field.roadmap(navigator, space)?;
         let steering = &mut field.steering;
         steering.catch_up(roadmap, space, radius, &field.field.goals);
 
@@ -146,7 +147,7 @@ impl Crowd {
 
     #[inline(never)]
     fn sort(&mut self, part: &Part, positions: &[Vec2], some_stand: bool) {
-        let (origin, scale) = (part.space.origin(), f64::from(1 << BIN_BITS) / part.side);
+        let (origin, scale) = (part.space.bounds().min(), f64::from(1 << BIN_BITS) / part.side);
         for (point, &position) in self.points.iter_mut().zip(positions) {
             let place = (position - origin) * scale;
             *point = [(place.x + ROUNDER).to_bits() as u32, (place.y + ROUNDER).to_bits() as u32];
@@ -164,7 +165,7 @@ impl Crowd {
     fn steer(&mut self, part: &Part, roadmap: &mut Roadmap, steering: &mut SteeringCache, positions: &[Vec2]) {
         let count = positions.len();
         let (points, places, list) = (&self.points[..count], &self.hash.places[..count], &steering.list[..count]);
-        let (step, origin, per_side) = (roadmap.lattice.step, part.space.origin(), 1.0 / part.side);
+        let (step, origin, per_side) = (roadmap.lattice.step, roadmap.lattice.frame.origin, 1.0 / part.side);
         let (shorter, scale) = (lesser(step.x, step.y), steering.hierarchy.field(0).dijkstra.costs.scale);
         for (index, (wish, &position)) in self.wishes[..count].iter_mut().zip(positions).enumerate() {
             let (entry, distance) = (&list[index], part.distance(index));
@@ -217,9 +218,8 @@ impl Crowd {
         lattice: &Lattice,
         steering: &SteeringCache,
         positions: &mut [Vec2],
-    ) -> Result<(), GridError> {
-        let (mut starts, mut ways, body) =
-            ([Vec2::ZERO; 64], [Vec2::ZERO; 64], Body::Circle(steering.hierarchy.field(0).radius));
+    ) -> Result<(), NavError> {
+        let (mut starts, mut ways, radius) = ([Vec2::ZERO; 64], [Vec2::ZERO; 64], steering.hierarchy.field(0).radius);
         for (first, positions) in (0..).step_by(64).zip(positions.chunks_mut(64)) {
             let (count, mut near_walls) = (positions.len().min(64), 0);
             let (wishes, places) = (&self.wishes[first..][..count], &self.hash.places[first..][..count]);
@@ -237,7 +237,7 @@ impl Crowd {
             for nth in ones(near_walls) {
                 (starts[left], ways[left], left) = (starts[nth as usize], ways[nth as usize], left + 1);
             }
-            part.space.move_bodies(&mut starts[..left], &ways[..left], |_| body, &mut [])?;
+            part.space.slide_all(&mut starts[..left], &ways[..left], radius)?;
             ones(near_walls).zip(&starts).for_each(|(nth, &end)| positions[nth as usize] = end);
         }
         Ok(())

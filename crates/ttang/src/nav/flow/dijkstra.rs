@@ -10,7 +10,7 @@
 use crate::geometry::CellRect;
 use crate::geometry::bits::ones;
 use crate::nav::bucket_queue::BucketQueue;
-use crate::nav::clearance::{Costs, Lattice, Node, Plane, STEPS, Stops};
+use crate::nav::clearance::{ChunkTable, Costs, Lattice, Node, Plane, STEPS, Stops};
 use crate::nav::jps::{can_step, ways_on};
 use crate::nav::space::Space;
 
@@ -42,7 +42,7 @@ pub(crate) struct DijkstraMap {
     /// The steps that lead out of the chunk being filled: each one's start, and the mark at its end.
     exits: Vec<(i32, i32, Mark)>,
     /// By chunk.
-    pages: Vec<Option<Box<Page>>>,
+    pages: ChunkTable<Page>,
     used: Vec<usize>,
     spare: Vec<Box<Page>>,
 }
@@ -83,8 +83,7 @@ impl Mark {
 impl DijkstraMap {
     pub fn reset(&mut self, lattice: &Lattice) {
         self.spare.clear();
-        self.spare.extend(self.used.drain(..).filter_map(|index| self.pages[index].take()));
-        self.pages.resize_with(lattice.chunk_count(), || None);
+        self.spare.extend(self.used.drain(..).filter_map(|index| self.pages.take(index)));
         self.costs = Costs::new(lattice.step, COST_BITS);
         (self.unit, self.covered) = (1.0 / self.costs.scale, 0);
         self.queue.reset(self.costs.octile(1, 0).min(self.costs.octile(0, 1)).ilog2(), 0);
@@ -95,13 +94,13 @@ impl DijkstraMap {
     }
 
     /// Whether an edit of these cells may have changed what it knows.
-    pub fn depends_on(&self, lattice: &Lattice, cells: CellRect) -> bool {
-        lattice.affected(cells.grown(1)).positions().any(|chunk| self.pages[lattice.index(chunk)].is_some())
+    pub fn depends_on(&self, lattice: &Lattice, space: &Space, cells: CellRect) -> bool {
+        lattice.affected(space, cells.grown(1)).positions().any(|chunk| self.pages.get(lattice.index(chunk)).is_some())
     }
 
     #[inline]
     pub fn mark(&self, lattice: &Lattice, node: Node) -> Mark {
-        match &self.pages[lattice.index(node.chunk())] {
+        match self.pages.get(lattice.index(node.chunk())) {
             Some(page) if !node.is_pocket() => page.points[slot(node.xy().0, node.xy().1)],
             Some(page) => page.pockets.iter().find(|pocket| pocket.0 == node).map_or(Mark::UNSEEN, |pocket| pocket.1),
             None => Mark::UNSEEN,
@@ -111,7 +110,7 @@ impl DijkstraMap {
     /// The marks of [`Node::corners`] of a lattice point, if they are on one page. Most are.
     #[inline(always)]
     pub fn square(&self, lattice: &Lattice, node: Node) -> Option<[Mark; 4]> {
-        let (page, first) = (self.pages[lattice.index(node.chunk())].as_ref()?, slot(node.xy().0, node.xy().1));
+        let (page, first) = (self.pages.get(lattice.index(node.chunk()))?, slot(node.xy().0, node.xy().1));
         let mark = |offset: usize| page.points[(first + offset) % (64 * 64)];
         (first % 64 < 63 && first / 64 < 63).then_some([mark(0), mark(1), mark(64), mark(65)])
     }
@@ -119,7 +118,7 @@ impl DijkstraMap {
     /// Prefetches the marks of a lattice point and the three below it.
     #[inline(always)]
     pub fn prefetch(&self, lattice: &Lattice, x: i32, y: i32) -> u32 {
-        let Some(page) = &self.pages[lattice.index((x >> 6, y >> 6))] else { return 0 };
+        let Some(page) = self.pages.get(lattice.index((x >> 6, y >> 6))) else { return 0 };
         let cost = |row: usize| page.points[(slot(x, y) + 64 * row) % (64 * 64)].cost;
         cost(0) ^ cost(1) ^ cost(2) ^ cost(3)
     }
@@ -128,10 +127,10 @@ impl DijkstraMap {
     #[inline]
     pub fn ahead(&self, lattice: &Lattice, node: Node, steps: u32) -> Option<Node> {
         let ((mut x, mut y), mut chunk) = (node.xy(), node.chunk());
-        let mut page = self.pages[lattice.index(chunk)].as_ref()?;
+        let mut page = self.pages.get(lattice.index(chunk))?;
         for _ in 0..steps {
             if std::mem::replace(&mut chunk, (x >> 6, y >> 6)) != chunk {
-                page = self.pages[lattice.index(chunk)].as_ref()?;
+                page = self.pages.get(lattice.index(chunk))?;
             }
             let (dx, dy) = STEPS.get(usize::from(page.points[slot(x, y)].way & !QUEUED))?;
             (x, y) = (x - dx, y - dy);
@@ -184,7 +183,7 @@ impl DijkstraMap {
         let ways = ways_on(lattice.around(space, x, y), mark.way);
         let (free, stops) = lattice.stops(space, node.chunk());
         let Self { pages, queue, exits, costs, .. } = self;
-        let points = &mut pages[index].as_mut().expect("it has a mark").points;
+        let points = &mut pages.get_mut(index).expect("it has a mark").points;
         let mut fill = Fill { points, free, stops, queue, exits, costs };
         for way in ones(ways.into()) {
             if way % 2 == 0 { fill.straight(x, y, way as usize, mark) } else { fill.diagonal(x, y, way as usize, mark) }
@@ -229,7 +228,7 @@ impl DijkstraMap {
     #[inline(always)]
     fn mark_mut(&mut self, lattice: &Lattice, node: Node) -> &mut Mark {
         let index = lattice.index(node.chunk());
-        let page = self.pages[index].get_or_insert_with(|| {
+        let page = self.pages.get_or_insert_with(index, || {
             self.used.push(index);
             Page::blank(self.spare.pop())
         });

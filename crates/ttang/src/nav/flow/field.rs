@@ -3,14 +3,13 @@
 //! A body looks a few lattice steps down the map, and aims at the furthest of those places that it can walk straight to.
 
 use super::dijkstra::{DijkstraMap, Mark, Onward};
-use crate::geometry::{Cursor, Dirty, Vec2};
+use crate::geometry::Vec2;
 use crate::grid::Body;
 use crate::nav::clearance::{Lattice, Node, Trail};
 use crate::nav::path::length_of;
 use crate::nav::roadmap::{Roadmap, standing};
-use crate::nav::sides::Sides;
-use crate::nav::space::Space;
-use crate::query::Ground;
+use crate::nav::sides::{Sides, place_inside};
+use crate::nav::space::{Bookmark, Space};
 
 /// A body aims at most this many lattice steps ahead. Further would give straighter lines, for dearer sweeps.
 const LOOK_AHEAD: u32 = 6;
@@ -29,7 +28,7 @@ pub(crate) struct Field {
     pub(crate) seeds: Vec<Seed>,
     /// A source in each region that has one.
     homes: Vec<Node>,
-    cursor: Cursor,
+    bookmark: Bookmark,
     stale: bool,
     aims: Vec<Vec2>,
 }
@@ -65,8 +64,8 @@ impl Heading {
 
 impl Field {
     pub(crate) fn new(radius: f64) -> Self {
-        let (goals, dijkstra, sources, seeds, homes, cursor, aims) = Default::default();
-        Self { radius, goals, dijkstra, sources, seeds, homes, cursor, stale: true, aims }
+        let (goals, dijkstra, sources, seeds, homes, bookmark, aims) = Default::default();
+        Self { radius, goals, dijkstra, sources, seeds, homes, bookmark, stale: true, aims }
     }
 
     pub(crate) fn replace_goals(&mut self, goals: &[Vec2]) {
@@ -76,13 +75,11 @@ impl Field {
 
     /// Follows the goals and edits, and says whether the search started again.
     pub(crate) fn catch_up(&mut self, roadmap: &mut Roadmap, space: &Space) -> bool {
-        if !self.stale && space.changes().is_current(&self.cursor) {
+        if !self.stale && space.is_current(&self.bookmark) {
             return false;
         }
-        let touched = match space.changes().since(&mut self.cursor) {
-            Dirty::Everything => true,
-            Dirty::Regions(mut edits) => edits.any(|cells| self.dijkstra.depends_on(&roadmap.lattice, cells)),
-        };
+        let touches = |cells| self.dijkstra.depends_on(&roadmap.lattice, space, cells);
+        let touched = space.edits(&mut self.bookmark).is_none_or(|mut edits| edits.any(touches));
         let seeds = self.find_sources(roadmap, space);
         let restarts = touched || seeds != self.seeds;
         if restarts {
@@ -110,7 +107,7 @@ impl Field {
     pub(crate) fn steer(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<Heading> {
         let steps = roadmap.lattice.steps(point);
         if !(steps.x >= 0.0 && steps.y >= 0.0 && steps.x + steps.y < 100_000.0) {
-            return None;
+            return self.steer_from_tight_place(roadmap, space, point);
         }
         if let Some((node, mark, way)) = self.nearest_corner(roadmap, space, point) {
             let (source, body) = (&self.sources[usize::from(mark.source)], Body::Circle(self.radius));
@@ -138,15 +135,22 @@ impl Field {
 
     #[cold]
     fn steer_from_tight_place(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<Heading> {
-        // With room for a whole lattice square more, the lattice alone has the last word.
-        if space.fits(point, Body::Circle(self.radius + 1.001 * roadmap.lattice.step.length())) {
+        // With room for a whole lattice square more, a grid's lattice alone has the last word.
+        let room = self.radius + 1.001 * roadmap.lattice.step.length();
+        if space.grid.is_some() && space.holds(point) && space.fits(point, Body::Circle(room)) {
             return None;
         }
         let point = standing(space, point, self.radius)?;
-        let trail = roadmap.attach(space, point)?;
-        let mark = self.settled(roadmap, space, trail.node, u32::MAX)?;
-        let aim = self.aim(roadmap, space, point, &trail.points, trail.node, None)?;
-        Some(Heading::new(point, aim, length_of(&trail.points) + self.dijkstra.length(mark)))
+        let mut best = None::<(f64, Trail)>;
+        for trail in roadmap.trails(space, point) {
+            let mark = self.settled(roadmap, space, trail.node, u32::MAX);
+            let way = mark.map(|mark| length_of(&trail.points) + self.dijkstra.length(mark));
+            if let Some(way) = way.filter(|&way| best.as_ref().is_none_or(|best| way < best.0)) {
+                best = Some((way, trail));
+            }
+        }
+        let (way, trail) = best?;
+        Some(Heading::new(point, self.aim(roadmap, space, point, &trail.points, trail.node, None)?, way))
     }
 
     /// The seeds depend only on the lattice point nearest each goal, so a goal that creeps does not restart the search.
@@ -155,13 +159,16 @@ impl Field {
         self.sources.clear();
         let mut places = Vec::new();
         for &goal in &self.goals {
-            let Some(nearest) = space.nearest_place(goal, body, f64::INFINITY) else { continue };
+            let Some(nearest) = place_inside(space, self.radius, goal) else { continue };
             if nearest == goal || self.goals.len() > MOST_SPLIT_GOALS || !space.bounds().contains(goal) {
                 places.push(nearest);
             } else {
                 places.extend(Sides::around(space, self.radius, roadmap.lattice.step, goal, nearest).places);
             }
         }
+        places.retain(|&place| space.grid.is_some() || roadmap.lattice.frame.area.contains(place));
+        // Marks number their sources in 16 bits.
+        let most = (usize::from(u16::MAX) / places.len().max(1)).saturating_sub(4);
         for (number, goal) in places.into_iter().enumerate() {
             let (nearest, in_the_open) = (roadmap.lattice.nearest(goal), roadmap.lattice.is_in_the_open(space, goal));
             for node in roadmap.lattice.corners(goal).into_iter().filter(|&node| node == nearest || !in_the_open) {
@@ -170,7 +177,7 @@ impl Field {
                     self.sources.push(Trail { points: vec![goal, place], node });
                 }
             }
-            self.sources.extend(roadmap.attach(space, goal).filter(|trail| {
+            self.sources.extend(roadmap.trails(space, goal).into_iter().take(most).filter(|trail| {
                 !(in_the_open && matches!(roadmap.joins(space, nearest, trail.node, u64::MAX), Ok(true)))
             }));
             let seed = |&Trail { node, .. }: &Trail| Seed {

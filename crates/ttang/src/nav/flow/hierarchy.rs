@@ -133,8 +133,8 @@ impl Hierarchy {
         first: Option<usize>,
     ) -> Option<(Heading, usize)> {
         let mut level = first.or_else(|| {
-            let trail = roadmap.attach(space, standing(space, point, self.field(0).radius)?)?;
-            Some(self.spread_to(roadmap, space, 0, &[trail.node], 1)?.level)
+            let trails = roadmap.trails(space, standing(space, point, self.field(0).radius)?);
+            trails.iter().filter_map(|trail| Some(self.spread_to(roadmap, space, 0, &[trail.node], 1)?.level)).min()
         })?;
         loop {
             let Level { field, limit, .. } = &mut self.list[level];
@@ -204,7 +204,8 @@ impl Hierarchy {
             return false;
         }
         // One that would cover most of the grid may as well cover it all.
-        let is_last = BLOCKS.get(level).is_none_or(|block| space.columns().max(space.rows()) <= REACH * block)
+        let points = roadmap.lattice.frame.points;
+        let is_last = BLOCKS.get(level).is_none_or(|block| points.x1.max(points.y1) as u32 <= 2 * REACH * block)
             || field.seeds.last().is_some_and(|seed| seed.goal >= MOST_GOALS);
         *limit = if is_last { u32::MAX } else { REACH * BLOCKS[level] * STEP_COST };
         let steps = |cost: i64| (i64::from(*limit) / (cost - 1)).min(1 << 20) as i32 + 4;

@@ -10,10 +10,13 @@ use self::field::Field;
 pub use self::field::Heading;
 pub(crate) use self::hierarchy::Hierarchy;
 pub(crate) use self::steering_cache::SteeringCache;
+use super::clearance::Window;
 use super::error::{MAX_GOALS, NavError, check_radius};
 use super::navigator::Navigator;
+use super::roadmap::Roadmap;
 use super::space::Space;
 use crate::geometry::{Vec2, check_point};
+use crate::query::Ground;
 
 /// The way to the nearest of some goals from everywhere, for any number of round bodies of one size.
 ///
@@ -38,6 +41,7 @@ pub struct FlowField {
     pub(super) field: Field,
     /// What a crowd that follows it has learnt.
     pub(super) steering: SteeringCache,
+    window: Window,
 }
 
 impl FlowField {
@@ -47,7 +51,7 @@ impl FlowField {
     /// A field with no goals yet.
     pub fn new(radius: f64) -> Result<Self, NavError> {
         check_radius(radius)?;
-        Ok(Self { field: Field::new(radius), steering: SteeringCache::default() })
+        Ok(Self { field: Field::new(radius), steering: SteeringCache::default(), window: Window::default() })
     }
 
     /// The radius of the bodies that it is for.
@@ -70,12 +74,30 @@ impl FlowField {
     pub fn heading(
         &mut self,
         navigator: &mut Navigator,
-        space: &Space,
+        ground: &dyn Ground,
         point: Vec2,
     ) -> Result<Option<Heading>, NavError> {
         check_point("the position", point)?;
-        let roadmap = navigator.roadmap(space, self.field.radius)?;
+        let space = &Space::new(ground);
+        let roadmap = self.roadmap(navigator, space)?;
         self.field.catch_up(roadmap, space);
         Ok(self.field.steer(roadmap, space, point))
+    }
+
+    /// The roadmap that it spreads over. On a huge ground that is a window around the first goal.
+    #[inline]
+    pub(super) fn roadmap<'a>(
+        &mut self,
+        navigator: &'a mut Navigator,
+        space: &Space,
+    ) -> Result<&'a mut Roadmap, NavError> {
+        let (radius, first) = (self.field.radius, self.field.goals.first().copied().unwrap_or_default());
+        let window = Window::around(space, radius, [first; 2]);
+        if std::mem::replace(&mut self.window, window) != window {
+            let goals = std::mem::take(&mut self.field.goals);
+            (self.field, self.steering) = (Field::new(radius), SteeringCache::default());
+            self.field.replace_goals(&goals);
+        }
+        navigator.roadmap(space, radius, window)
     }
 }

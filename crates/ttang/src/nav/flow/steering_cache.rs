@@ -6,14 +6,14 @@
 use std::sync::Arc;
 
 use super::hierarchy::{BestCorner, Hierarchy, LEVELS};
+use crate::geometry::Vec2;
 use crate::geometry::bits::ones;
 use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{ROUNDER, greater, lesser};
-use crate::geometry::{Cursor, Vec2};
 use crate::grid::Cell;
 use crate::nav::clearance::Node;
 use crate::nav::roadmap::Roadmap;
-use crate::nav::space::Space;
+use crate::nav::space::{Bookmark, Space};
 
 /// In the open, a body aims this many lattice steps past the best corner of its square.
 const LOOK_AHEAD: u32 = 3;
@@ -29,7 +29,7 @@ pub(crate) struct SteeringCache {
     pub list: Vec<Entry>,
     /// For each level, a number that changes whenever it or a later one does.
     stamps: [u32; LEVELS],
-    cursor: Cursor,
+    bookmark: Bookmark,
     /// Replaced whenever the goals or the ground change.
     pub version: Arc<()>,
 }
@@ -97,8 +97,8 @@ impl SteeringCache {
     pub fn catch_up(&mut self, roadmap: &mut Roadmap, space: &Space, radius: f64, goals: &[Vec2]) {
         let same_goals = self.hierarchy.count() > 0 && self.hierarchy.field(0).goals == goals;
         let mut changed = self.hierarchy.catch_up(roadmap, space, radius, goals);
-        if !space.changes().is_current(&self.cursor) {
-            space.changes().since(&mut self.cursor);
+        if !space.is_current(&self.bookmark) {
+            space.edits(&mut self.bookmark);
             changed = LEVELS;
         }
         if changed > 0 || !same_goals {
@@ -170,8 +170,9 @@ fn read(hierarchy: &mut Hierarchy, roadmap: &mut Roadmap, space: &Space, square:
 /// corner. All the squares of a cell must agree, because exact steering backs up to enter a gap that sliding would not.
 #[inline(always)]
 fn is_plain(space: &Space, radius: f64, x: i32, y: i32) -> bool {
-    let (column, row, size) = (x >> 1, y >> 1, space.cell_size());
-    let is_whole = |column, row| matches!(space.get(column, row), Cell::Open | Cell::Blocked);
+    let Some(grid) = space.grid else { return false };
+    let (column, row, size) = (x >> 1, y >> 1, grid.cell_size());
+    let is_whole = |column, row| matches!(grid.get(column, row), Cell::Open | Cell::Blocked);
     let are_whole = |row| is_whole(column - 1, row) & is_whole(column, row) & is_whole(column + 1, row);
     2.0 * radius <= lesser(size.x, size.y) && are_whole(row - 1) && are_whole(row) && are_whole(row + 1)
 }

@@ -21,7 +21,7 @@ pub(crate) type Found = Vec<(i32, i32, u8)>;
 /// corner of a wall, so those places are all that a scan reports: the bend from diagonal to straight is implied.
 pub(crate) struct Scan<'a> {
     pub lattice: &'a mut Lattice,
-    pub space: &'a Space,
+    pub space: &'a Space<'a>,
     pub found: &'a mut Found,
     /// The nodes passed over.
     pub area: CellRect,

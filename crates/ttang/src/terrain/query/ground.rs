@@ -17,6 +17,10 @@ query::inherent_queries!(Terrain);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 impl Ground for Terrain {
+    fn as_any(&self) -> Option<&dyn std::any::Any> {
+        Some(self)
+    }
+
     fn bounds(&self) -> Rect {
         self.area_of(self.mask().bounds())
     }

@@ -1,6 +1,7 @@
-use super::components::OutOfWork;
+//! Slides a turn on a grid, where a leg can only graze the circle around a corner, and so stops at a tangent to one.
+
 use crate::geometry::Vec2;
-use crate::geometry::scalar::{floor, greater, lesser};
+use crate::geometry::scalar::{floor, greater, ordered};
 use crate::grid::{Body, Grid};
 use crate::query::Ground;
 
@@ -10,80 +11,39 @@ const MOST_SWINGS: usize = 6;
 const CLEARANCE: f64 = 1e-6;
 /// A slide of less than this share of a leg is not worth a sweep.
 const LEAST_SLIDE: f64 = 1e-4;
-/// The work charged for one turn.
-const TURN_WORK: u64 = 8;
-
-/// Pulls a walkable line taut, a turn at a time. Each new leg is checked with the mover's own sweep.
-#[derive(Debug)]
-pub(super) struct StringPuller {
-    turns: Vec<Turn>,
-    /// The result so far.
-    kept: Vec<Turn>,
-    /// The turn to look at next.
-    next: usize,
-    /// The first pass slides each turn onwards as far as it can go, and the second slides it back along its new leg.
-    second_pass: bool,
-}
 
 #[derive(Clone, Copy, Debug)]
-struct Turn {
-    place: Vec2,
+pub(super) struct Turn {
+    pub place: Vec2,
     /// The corner that stopped it sliding.
     corner: Option<Vec2>,
 }
 
-impl StringPuller {
-    pub fn new(mut points: Vec<Vec2>) -> Self {
-        points.dedup();
-        let turns: Vec<_> = points.iter().map(|&place| Turn { place, corner: None }).collect();
-        let mut kept = Vec::with_capacity(turns.len());
-        kept.push(turns[0]);
-        Self { kept, turns, next: 1, second_pass: false }
-    }
-
-    pub fn advance(&mut self, grid: &Grid, radius: f64, work: &mut u64, limit: u64) -> Result<Vec<Vec2>, OutOfWork> {
-        let (shorter, longer) =
-            (lesser(grid.cell_size().x, grid.cell_size().y), greater(grid.cell_size().x, grid.cell_size().y));
-        // Far from the origin, the mover's own margin around a corner is the larger.
-        let cord = Cord {
-            grid,
-            radius,
-            clear: radius + greater(CLEARANCE * shorter, 256.0 * grid.tolerance() * longer / shorter),
-        };
-        loop {
-            while let Some(&[turn, after]) = self.turns.get(self.next..self.next + 2) {
-                let before = self.kept[self.kept.len() - 1].place;
-                if self.second_pass {
-                    cord.tighten(before, turn, after.place, &mut self.kept);
-                } else {
-                    let corner = cord.corner_inside(before, turn.place, after.place);
-                    self.kept.extend(cord.slide(before, Turn { corner, ..turn }, after.place));
-                }
-                self.next += 1;
-                *work += TURN_WORK;
-                if *work > limit {
-                    return Err(OutOfWork);
-                }
-            }
-            self.kept.extend(&self.turns[self.next..]);
-            if self.second_pass {
-                return Ok(self.kept.iter().map(|turn| turn.place).collect());
-            }
-            self.turns.clone_from(&self.kept);
-            self.kept.truncate(1);
-            (self.next, self.second_pass) = (1, true);
-        }
+impl Turn {
+    pub fn at(place: Vec2) -> Self {
+        Self { place, corner: None }
     }
 }
 
-struct Cord<'a> {
+pub(super) struct Tangents<'a> {
     grid: &'a Grid,
     radius: f64,
     /// How far from a corner a leg passes.
     clear: f64,
 }
 
-impl Cord<'_> {
+impl<'a> Tangents<'a> {
+    pub fn new(grid: &'a Grid, radius: f64) -> Self {
+        let (shorter, longer) = ordered(grid.cell_size().x, grid.cell_size().y);
+        // Far from the origin, the mover's own margin around a corner is the larger.
+        Self { grid, radius, clear: radius + greater(CLEARANCE * shorter, 256.0 * grid.tolerance() * longer / shorter) }
+    }
+
+    /// Slides a turn onwards. None if it is not needed.
+    pub fn slide_on(&self, before: Vec2, place: Vec2, after: Vec2) -> Option<Turn> {
+        self.slide(before, Turn { place, corner: self.corner_inside(before, place, after) }, after)
+    }
+
     /// A wall's corner right inside a turn. It is most likely what the turn goes round, so knowing it saves a sweep.
     fn corner_inside(&self, before: Vec2, place: Vec2, after: Vec2) -> Option<Vec2> {
         let (back, on) = (before - place, after - place);
@@ -97,7 +57,7 @@ impl Cord<'_> {
     }
 
     /// Slides a turn back, and adds what is left of it: no turn, one, or two if its legs graze different corners.
-    fn tighten(&self, before: Vec2, turn: Turn, after: Vec2, kept: &mut Vec<Turn>) {
+    pub fn tighten(&self, before: Vec2, turn: Turn, after: Vec2, kept: &mut Vec<Turn>) {
         let Some(Turn { place, corner }) = self.slide(after, turn, before) else { return };
         if let Some((first, second)) = turn.corner.zip(corner).filter(|(first, second)| first != second) {
             let along = (second - first) / first.distance(second);
