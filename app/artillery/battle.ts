@@ -93,9 +93,8 @@ export class Battle {
     }
   }
 
-  /** Marks a moment to rewind to. While pieces are in the air, the moment before they came loose stands for it. */
+  /** Marks a moment to rewind to. */
   remember(): void {
-    if (this.debris.pieces().length > 0) return;
     this.#history.push({ ground: this.terrain.snapshot(), bodies: [{ ...this.tank }, { ...this.character }] });
     if (this.#history.length > REWIND_DEPTH) this.#history.shift()?.ground.free();
   }
@@ -107,7 +106,6 @@ export class Battle {
   rewind(): void {
     const moment = this.#history.pop();
     if (!moment) return;
-    this.debris.clear();
     this.terrain.restore(moment.ground);
     moment.ground.free();
     Object.assign(this.tank, moment.bodies[0]);

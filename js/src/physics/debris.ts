@@ -3,10 +3,9 @@ import { engine } from "../core/engine.js";
 import type { Rect } from "../core/types.js";
 import { Renderer } from "../render/renderer.js";
 import type { Camera, Context2D, DrawOptions } from "../render/types.js";
+import { type AirbornePiece, noteLandings } from "../terrain/airborne.js";
 import { rawTerrain } from "../terrain/queries.js";
 import type { Terrain } from "../terrain/terrain.js";
-import { liftPiece, loosePieces, removePiece } from "./islands.js";
-import type { FallingPiece } from "./pieces.js";
 
 /** Options of `Debris`. */
 export interface DebrisOptions {
@@ -14,12 +13,14 @@ export interface DebrisOptions {
   minCells?: number;
 }
 
-/** Lets whatever is cut loose from a terrain fall and settle, and draws it meanwhile. It owns the pieces. */
+/**
+ * Lets whatever is cut loose from a terrain fall and settle, and draws it meanwhile. The pieces are part of the terrain,
+ * so its snapshots, saves and changes hold them.
+ */
 export class Debris {
   readonly #terrain: Terrain;
   readonly #minCells: number;
-  /** A piece has a renderer once it has been drawn. */
-  readonly #falling = new Map<FallingPiece, Renderer | undefined>();
+  readonly #renderers = new Map<AirbornePiece, Renderer>();
   #isFreed = false;
 
   constructor(terrain: Terrain, options: DebrisOptions = {}) {
@@ -31,46 +32,44 @@ export class Debris {
   }
 
   /** The pieces in the air. It first lifts any that edits have cut loose. */
-  pieces(): FallingPiece[] {
-    this.#checkLive();
-    for (const piece of loosePieces(this.#terrain)) {
-      if (piece.cells < this.#minCells) removePiece(this.#terrain, piece);
-      else this.#falling.set(liftPiece(this.#terrain, piece), undefined);
-    }
-    return [...this.#falling.keys()];
+  pieces(): AirbornePiece[] {
+    this.#live().raw.lift_debris(this.#minCells);
+    return this.#terrain.airborne();
   }
 
   /** Moves the pieces on by `seconds`, and gives the box of each that landed. */
   step(seconds: number): Rect[] {
     if (finite(seconds, "seconds") < 0) throw new RangeError(`seconds must be 0 or more, not ${seconds}`);
-    return this.#fall(this.pieces(), seconds);
+    return this.#fall(seconds);
   }
 
-  /** Lands every piece at once. Call it before a save or a snapshot, which holds nothing that is in the air. */
+  /** Lands every piece at once, and gives their boxes. */
   settle(): Rect[] {
-    const lowestFirst = this.pieces().sort((a, b) => b.y + b.ground.height - (a.y + a.ground.height));
-    for (const piece of lowestFirst) piece.vy = 1e9;
-    return this.#fall(lowestFirst, 1);
+    return this.#fall(undefined);
   }
 
   /** Draws the pieces in the air, with the camera that drawing the terrain returned. */
   draw(context: Context2D, camera: Camera, options?: DrawOptions): void {
-    this.#checkLive();
+    const pieces = this.#live().airborne();
     const [x, y] = [number(record(camera, "camera").x, "camera.x"), number(camera.y, "camera.y")];
-    for (const [piece, renderer = new Renderer(piece.ground)] of this.#falling) {
-      this.#falling.set(piece, renderer);
+    this.#release((piece) => piece.state !== "falling");
+    for (const piece of pieces) {
+      const renderer = this.#renderers.get(piece) ?? new Renderer(piece.ground);
+      this.#renderers.set(piece, renderer);
       renderer.draw(context, { x: x - piece.x, y: y - piece.y, zoom: camera.zoom }, options);
     }
   }
 
-  /** Forgets the pieces in the air. Call it when the terrain is restored. */
+  /** Removes the pieces in the air from the terrain. */
   clear(): void {
-    for (const piece of this.#falling.keys()) this.#release(piece);
+    if (this.#isFreed) return;
+    this.#terrain.raw.clear_airborne();
+    noteLandings(this.#terrain);
   }
 
-  /** Frees the pieces. The terrain stays the caller's. */
+  /** Frees what it drew with. The terrain stays the caller's, with any pieces in the air. */
   free(): void {
-    this.clear();
+    this.#release(() => true);
     this.#isFreed = true;
   }
 
@@ -78,24 +77,26 @@ export class Debris {
     this.free();
   }
 
-  #fall(pieces: FallingPiece[], seconds: number): Rect[] {
-    const landings: Rect[] = [];
-    for (const piece of pieces) {
-      const state = piece.step(this.#terrain, seconds);
-      const { x, y, ground } = piece;
-      if (state === "settled") landings.push({ x, y, width: ground.width, height: ground.height });
-      if (state !== "falling") this.#release(piece);
+  #fall(seconds: number | undefined): Rect[] {
+    const landings = this.#live().raw.step_debris(this.#minCells, seconds) ?? [];
+    noteLandings(this.#terrain, landings);
+    const boxes: Rect[] = [];
+    for (let at = 0; at < landings.length; at += 5) {
+      boxes.push({ x: landings[at + 1], y: landings[at + 2], width: landings[at + 3], height: landings[at + 4] });
     }
-    return landings;
+    return boxes;
   }
 
-  #release(piece: FallingPiece): void {
-    this.#falling.get(piece)?.free();
-    this.#falling.delete(piece);
-    piece.free();
+  #release(isDone: (piece: AirbornePiece) => boolean): void {
+    for (const [piece, renderer] of this.#renderers) {
+      if (!isDone(piece)) continue;
+      renderer.free();
+      this.#renderers.delete(piece);
+    }
   }
 
-  #checkLive(): void {
+  #live(): Terrain {
     if (this.#isFreed) throw new Error("this Debris has been freed");
+    return this.#terrain;
   }
 }

@@ -5,10 +5,11 @@ import type { Rect } from "../core/types.js";
 import { type Edit, readEdit } from "../terrain/edit.js";
 import { rawTerrain } from "../terrain/queries.js";
 import { Terrain } from "../terrain/terrain.js";
-import { FallingPiece, Piece } from "./pieces.js";
+import { FallingPiece } from "../terrain/falling.js";
+import { Piece } from "./pieces.js";
 
 /**
- * The pieces that edits have cut loose since the last call or restore. They stay in the terrain until they are removed
+ * The pieces that edits have cut loose since the last call. They stay in the terrain until they are removed
  * or lifted, and are not reported again. Ground that floated already stays up; when it is cut, its largest part does.
  */
 export function loosePieces(terrain: Terrain): Piece[] {
@@ -27,7 +28,7 @@ export function removePiece(terrain: Terrain, piece: Piece): Edit {
   return edit;
 }
 
-/** Takes a piece out with its art and materials, to keep or to let fall. */
+/** Takes a piece out with its art and materials, to keep or to let fall. It is then the game's own. */
 export function liftPiece(terrain: Terrain, piece: Piece): FallingPiece {
   engine.ready();
   const ground = rawTerrain(terrain).lift_piece(rawPiece(piece));

@@ -3,7 +3,7 @@
 import { RawPaint } from "../../generated/core.js";
 import { bytes, count, flag, number, optional, record, text, whole, wrongType } from "../core/check.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
-import type { Color, MaterialOptions, PaintOptions } from "./types.js";
+import type { CarveOptions, Color, MaterialOptions, PaintOptions } from "./types.js";
 
 /** The most pixels in one picture: 16,384 squared. */
 export const MOST_PIXELS: number = 2 ** 28;
@@ -78,6 +78,13 @@ export function material(options: MaterialOptions): number {
   if (material === undefined && indestructible === undefined) return -1;
   const id = material === undefined ? 0 : whole(material, "material", 0, 255);
   return optional(indestructible, "indestructible", flag) ? id + 256 : id;
+}
+
+/** The material ids that an edit may remove, or nothing for all. */
+export function only({ only: ids }: CarveOptions): Uint8Array | undefined {
+  if (ids === undefined) return undefined;
+  if (!Array.isArray(ids)) throw wrongType(ids, "only", "an array of material ids");
+  return Uint8Array.from(ids, (id) => whole(id, "a material in only", 0, 255));
 }
 
 /** The call that is given the result frees it, so read every other argument first. */

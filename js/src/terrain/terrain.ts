@@ -3,11 +3,13 @@ import { count, finite, flag, madeBy, number, optional, settings, whole, wrongTy
 import { engine } from "../core/engine.js";
 import { rawSnapshot, readHash, Snapshot, Watcher } from "../core/history.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
+import { type AirbornePiece, forgetAirborne, listAirborne } from "./airborne.js";
 import * as read from "./arguments.js";
 import { type Edit, readEdit } from "./edit.js";
 import { TerrainQueries } from "./queries.js";
 import type {
   ArtOptions,
+  CarveOptions,
   FillOptions,
   GenerateOptions,
   MaterialOptions,
@@ -111,7 +113,7 @@ export class Terrain extends TerrainQueries {
     return { mask, materials, art, islands, total: mask + materials + art + islands };
   }
 
-  /** The number of solid cells. */
+  /** The number of solid cells, without those of pieces in the air. */
   countSolid(): number {
     return this.raw.count();
   }
@@ -136,38 +138,39 @@ export class Terrain extends TerrainQueries {
     if (scorch === undefined) {
       this.raw.explode(number(x, "x"), number(y, "y"), number(radius, "radius"));
     } else {
-      settings(scorch, "scorch", ["start", "reach", "middle", "innerColor", "middleColor"]);
+      settings(scorch, "scorch", ["start", "reach", "middle", "innerColor", "middleColor", "only"]);
       const places = (["start", "reach", "middle"] as const).map((name) => optional(scorch[name], name, number));
       const colors = (["innerColor", "middleColor"] as const).map((name) => optional(scorch[name], name, read.color));
-      this.raw.explode_with(number(x, "x"), number(y, "y"), number(radius, "radius"), ...places, ...colors);
+      const circle = [number(x, "x"), number(y, "y"), number(radius, "radius")] as const;
+      this.raw.explode_with(...circle, ...places, ...colors, read.only(scorch));
     }
     return readEdit();
   }
 
   /** Removes a circle of ground, and erases its art with a smooth edge. Indestructible cells stay. */
-  carveCircle(x: number, y: number, radius: number): Edit {
-    if (this.raw.try_carve_circle(number(x, "x"), number(y, "y"), number(radius, "radius"))) return readEdit();
-    return this.#carve(read.circle(x, y, radius));
+  carveCircle(x: number, y: number, radius: number, options?: CarveOptions): Edit {
+    if (options === undefined && this.raw.try_carve_circle(number(x, "x"), number(y, "y"), number(radius, "radius"))) return readEdit();
+    return this.#carve(read.circle(x, y, radius), options);
   }
 
   /** Removes an upright rectangle, given by its top left corner and its size. */
-  carveRect(x: number, y: number, width: number, height: number): Edit {
-    return this.#carve(read.rectangle(x, y, width, height));
+  carveRect(x: number, y: number, width: number, height: number, options?: CarveOptions): Edit {
+    return this.#carve(read.rectangle(x, y, width, height), options);
   }
 
   /** Removes all within `radius` of a line: one stroke of a round brush. */
-  carveCapsule(x0: number, y0: number, x1: number, y1: number, radius: number): Edit {
-    return this.#carve(read.capsule(x0, y0, x1, y1, radius));
+  carveCapsule(x0: number, y0: number, x1: number, y1: number, radius: number, options?: CarveOptions): Edit {
+    return this.#carve(read.capsule(x0, y0, x1, y1, radius), options);
   }
 
   /** Removes a polygon, given as points or as a flat array x, y, x, y… */
-  carvePolygon(corners: readonly Point[] | ArrayLike<number>): Edit {
-    return this.#carve(read.polygon(corners));
+  carvePolygon(corners: readonly Point[] | ArrayLike<number>, options?: CarveOptions): Edit {
+    return this.#carve(read.polygon(corners), options);
   }
 
   /** Removes the shape of a picture at this terrain's scale, or of a terrain, whose top left cell goes at (x, y). */
-  carveStamp(stamp: Pixels | Terrain, x: number, y: number): Edit {
-    return this.#stamp(stamp, (raw) => this.raw.carve_stamp(raw, whole(x, "x"), whole(y, "y")));
+  carveStamp(stamp: Pixels | Terrain, x: number, y: number, options?: CarveOptions): Edit {
+    return this.#stamp(stamp, (raw) => this.raw.carve_stamp(raw, whole(x, "x"), whole(y, "y"), carved(options)));
   }
 
   /** Fills the empty cells of a circle. Ground that is there already keeps its art and its material. */
@@ -234,7 +237,7 @@ export class Terrain extends TerrainQueries {
     return bytes;
   }
 
-  /** 16 hexadecimal digits for the cells and their materials, whatever the art. An `area` in cells narrows it. */
+  /** 16 hexadecimal digits for the cells, materials and pieces in the air, whatever the art. An `area` in cells narrows it. */
   hash(area?: Rect): string {
     if (area === undefined) this.raw.hash();
     else this.raw.hash_region(...read.region(area));
@@ -263,7 +266,7 @@ export class Terrain extends TerrainQueries {
     return readEdit();
   }
 
-  /** The cells, materials, edges and art, for `Terrain.load`. */
+  /** The cells, materials, edges, art and falling ground, for `Terrain.load`. */
   save(options: { art?: boolean } = {}): Uint8Array<ArrayBuffer> {
     return borrow(this.#copy(options), (raw) => raw.save() as Uint8Array<ArrayBuffer>);
   }
@@ -278,8 +281,18 @@ export class Terrain extends TerrainQueries {
     return new Watcher(this);
   }
 
-  #carve(shape: read.Shape): Edit {
-    this.raw.carve(...shape);
+  /** The pieces that a `Debris` has lifted and that have not landed. Draw each one's `ground` at its `x` and `y`. */
+  airborne(): AirbornePiece[] {
+    return listAirborne(this, (raw) => new Terrain(raw));
+  }
+
+  override free(): void {
+    forgetAirborne(this);
+    super.free();
+  }
+
+  #carve(shape: read.Shape, options: CarveOptions | undefined): Edit {
+    this.raw.carve(...shape, carved(options));
     return readEdit();
   }
 
@@ -298,6 +311,10 @@ export class Terrain extends TerrainQueries {
   #copy(options: { art?: boolean }): RawTerrain {
     return this.raw.copy(optional(settings(options, "options", ["art"]).art, "art", flag) ?? true);
   }
+}
+
+function carved(options: CarveOptions | undefined): Uint8Array | undefined {
+  return options === undefined ? undefined : read.only(settings(options, "options", ["only"]));
 }
 
 /** Uses a terrain that is wanted for one call only. */

@@ -67,8 +67,14 @@ export interface GenerateOptions {
   art?: ArtOptions | false;
 }
 
+/** What an edit may remove. */
+export interface CarveOptions {
+  /** Material ids. Ground of any other is spared, as if it were indestructible. By default all are carved. */
+  only?: readonly number[];
+}
+
 /** The soot around a crater: a radial gradient that colours the ground and never the air. */
-export interface ScorchOptions {
+export interface ScorchOptions extends CarveOptions {
   /** Where it starts, as a share of the radius from 0 to 1. Default 0.9. */
   start?: number;
   /** Where it ends, in cells beyond the radius. Default 4. */
@@ -86,7 +92,7 @@ export interface TerrainMemory {
   mask: number;
   materials: number;
   art: number;
-  /** The earlier cells that `loosePieces` compares with. Only changed tiles take any. */
+  /** The pieces in the air, and the earlier cells that `loosePieces` compares with. */
   islands: number;
   total: number;
 }

@@ -33,8 +33,8 @@ impl RawTerrain {
         self.0.carve_circle((x, y), radius).map(|edit| give_edit(&edit)).is_ok()
     }
 
-    pub fn carve(&mut self, kind: u8, numbers: &[f64]) -> Outcome {
-        report(self.0.carve(&shape(kind, numbers)))
+    pub fn carve(&mut self, kind: u8, numbers: &[f64], only: Option<Vec<u8>>) -> Outcome {
+        report(self.0.carve_only(&shape(kind, numbers), only.as_deref()))
     }
 
     pub fn explode(&mut self, x: f64, y: f64, radius: f64) -> Outcome {
@@ -52,6 +52,7 @@ impl RawTerrain {
         middle: Option<f64>,
         inner_color: Option<u32>,
         middle_color: Option<u32>,
+        only: Option<Vec<u8>>,
     ) -> Outcome {
         let usual = Scorch::default();
         let scorch = Scorch {
@@ -61,7 +62,7 @@ impl RawTerrain {
             inner_color: inner_color.map_or(usual.inner_color, rgba),
             middle_color: middle_color.map_or(usual.middle_color, rgba),
         };
-        report(self.0.explode_with(Vec2::new(x, y), radius, &scorch))
+        report(self.0.explode_only(Vec2::new(x, y), radius, &scorch, only.as_deref()))
     }
 
     pub fn add(&mut self, kind: u8, numbers: &[f64], code: i32, paint: Option<RawPaint>) -> Outcome {
@@ -73,8 +74,8 @@ impl RawTerrain {
         report(self.0.set_material(&shape(kind, numbers), material(code).unwrap_or_default()))
     }
 
-    pub fn carve_stamp(&mut self, stamp: &RawTerrain, x: i32, y: i32) -> Outcome {
-        report(self.0.carve_stamp(&stamp.0, x, y))
+    pub fn carve_stamp(&mut self, stamp: &RawTerrain, x: i32, y: i32, only: Option<Vec<u8>>) -> Outcome {
+        report(self.0.carve_stamp_only(&stamp.0, x, y, only.as_deref()))
     }
 
     pub fn add_stamp(&mut self, stamp: &RawTerrain, x: i32, y: i32, code: i32) -> Outcome {

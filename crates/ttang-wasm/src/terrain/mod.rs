@@ -1,5 +1,6 @@
 //! Bindings for terrain.
 
+mod debris;
 mod edits;
 mod history;
 mod making;

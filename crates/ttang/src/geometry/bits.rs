@@ -70,6 +70,18 @@ pub(crate) fn runs(mut word: u64) -> impl Iterator<Item = Range<i32>> {
     })
 }
 
+/// The lowest bit of each run of set bits.
+#[inline(always)]
+pub(crate) fn run_starts(word: u64) -> u64 {
+    word & !(word << 1)
+}
+
+/// An unaligned read: the 64 bits that start at bit `shift % 64` of `low` and go on in `high`.
+#[inline(always)]
+pub(crate) fn funnel(low: u64, high: u64, shift: u32) -> u64 {
+    low >> (shift & 63) | high << 1 << (63 - (shift & 63))
+}
+
 /// The set bits and their neighbours.
 #[inline]
 pub(crate) fn spread(bits: u64) -> u64 {

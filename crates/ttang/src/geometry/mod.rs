@@ -19,6 +19,7 @@ pub(crate) mod bits;
 mod bvh;
 mod changes;
 pub(crate) mod compass;
+pub(crate) mod components;
 pub(crate) mod lanes;
 mod number;
 mod rect;

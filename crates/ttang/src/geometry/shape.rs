@@ -68,6 +68,19 @@ impl Shape<'_> {
         Ok(*self)
     }
 
+    /// The same shape, moved. A polygon's new corners go in `moved`.
+    pub(crate) fn translated<'a>(&self, by: Vec2, moved: &'a mut Vec<Vec2>) -> Shape<'a> {
+        match *self {
+            Self::Circle { center, radius } => Shape::circle(center + by, radius),
+            Self::Rect(rect) => Shape::Rect(Rect::new(rect.x + by.x, rect.y + by.y, rect.width, rect.height)),
+            Self::Capsule { from, to, radius } => Shape::capsule(from + by, to + by, radius),
+            Self::Polygon(corners) => {
+                moved.extend(corners.iter().map(|&corner| corner + by));
+                Shape::Polygon(moved)
+            }
+        }
+    }
+
     /// Covers the cells that lie within `margin` of the shape.
     pub(crate) fn cell_bounds(&self, margin: f64) -> CellRect {
         let (points, reach): (&[Vec2], f64) = match self {

@@ -85,7 +85,6 @@ impl Writer {
 
 pub(crate) struct Reader<'a> {
     rest: &'a [u8],
-    #[expect(dead_code, reason = "every kind has one version so far")]
     pub(crate) version: u8,
 }
 

@@ -1,18 +1,17 @@
 use super::art::{Blast, Brush, Outline, Paint, Scorch};
-use super::mask::Tally;
-use super::raster::{self, Sink};
-use super::{Mask, Material, Terrain, TerrainError, Tile};
+use super::pen::{Pen, Stroke};
+use super::{Material, Terrain, TerrainError};
 use crate::geometry::{CellRect, Shape, Vec2, checked_circle};
 
 /// What an edit did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Edit {
-    /// How many cells changed.
+    /// How many cells changed, those of pieces in the air included.
     pub cells: u32,
     /// Covers every cell and every pixel of art that changed.
     pub region: CellRect,
     /// The share of `cells` with each material id from 1 up.
-    tagged: Vec<u32>,
+    pub(super) tagged: Vec<u32>,
 }
 
 /// What added ground is made of.
@@ -38,6 +37,13 @@ impl Edit {
     pub fn highest_material(&self) -> u8 {
         self.tagged.len() as u8
     }
+
+    /// Counts another edit as part of this one, given where it lies.
+    pub(super) fn include(&mut self, other: &Self, region: CellRect) {
+        (self.cells, self.region) = (self.cells + other.cells, self.region.union(region));
+        self.tagged.resize(self.tagged.len().max(other.tagged.len()), 0);
+        self.tagged.iter_mut().zip(&other.tagged).for_each(|(ours, theirs)| *ours += theirs);
+    }
 }
 
 impl Terrain {
@@ -45,8 +51,8 @@ impl Terrain {
     #[inline(always)]
     pub fn carve_circle(&mut self, center: impl Into<Vec2>, radius: f64) -> Result<Edit, TerrainError> {
         let (center, radius) = checked_circle(center.into(), radius)?;
-        if self.art.is_some() {
-            return self.blast(Blast { center, radius, scorch: None });
+        if self.art.is_some() || !self.air.is_empty() {
+            return self.blast(Blast { center, radius, scorch: None }, None);
         }
         let mut pen = Pen::new(self, Stroke::Remove);
         pen.fill_circle(center, radius);
@@ -55,9 +61,18 @@ impl Terrain {
 
     /// Removes the cells that the shape takes, unless they are indestructible, and erases their art with a smooth edge.
     pub fn carve(&mut self, shape: &Shape) -> Result<Edit, TerrainError> {
+        self.carve_only(shape, None)
+    }
+
+    /// As [`carve`](Self::carve). If material ids are given, cells of any other are spared as if indestructible.
+    pub fn carve_only(&mut self, shape: &Shape, only: Option<&[u8]>) -> Result<Edit, TerrainError> {
         match shape.checked()? {
-            Shape::Circle { center, radius } => self.blast(Blast { center, radius, scorch: None }),
-            shape => self.remove_with(&mut Outline::new(shape), &|pen| pen.fill(&shape)),
+            Shape::Circle { center, radius } => self.blast(Blast { center, radius, scorch: None }, only),
+            shape => self.carve_all(shape.cell_bounds(0.5), &|ground, corner| {
+                let mut corners = Vec::new();
+                let shape = shape.translated(-corner, &mut corners);
+                ground.remove_with(&mut Outline::new(shape), only, &|pen| pen.fill(&shape))
+            }),
         }
     }
 
@@ -69,10 +84,16 @@ impl Terrain {
 
     /// Carves a circle and scorches its rim in a way of your own.
     pub fn explode_with(&mut self, center: Vec2, radius: f64, scorch: &Scorch) -> Result<Edit, TerrainError> {
-        self.blast(Blast::checked(center, radius, scorch)?)
+        self.explode_only(center, radius, scorch, None)
     }
 
-    /// Fills the empty cells that the shape takes. Ground that is there already keeps its art and its material.
+    /// As [`explode_with`](Self::explode_with). If material ids are given, no other is carved or scorched.
+    pub fn explode_only(&mut self, center: Vec2, radius: f64, scorch: &Scorch, only: Option<&[u8]>) -> Result<Edit, TerrainError> {
+        self.blast(Blast::checked(center, radius, scorch)?, only)
+    }
+
+    /// Fills the empty cells that the shape takes. Ground that is there already keeps its art and its material, and
+    /// so does a piece in the air.
     pub fn add(&mut self, shape: &Shape, fill: &Fill) -> Result<Edit, TerrainError> {
         let shape = shape.checked()?;
         self.add_with(&mut Outline::new(shape), fill, &|pen| pen.fill(&shape))
@@ -85,22 +106,30 @@ impl Terrain {
         Ok(pen.finish(CellRect::EMPTY))
     }
 
-    fn blast(&mut self, blast: Blast) -> Result<Edit, TerrainError> {
-        self.remove_with(&mut { blast }, &|pen| pen.fill_circle(blast.center, blast.radius))
+    fn blast(&mut self, blast: Blast, only: Option<&[u8]>) -> Result<Edit, TerrainError> {
+        let area = if self.air.is_empty() { CellRect::EMPTY } else { blast.area() };
+        self.carve_all(area, &|ground, corner| {
+            let center = blast.center - corner;
+            ground.remove_with(&mut Blast { center, ..blast }, only, &|pen| pen.fill_circle(center, blast.radius))
+        })
     }
 
-    /// Removes what `cells` writes, and erases what the brush covers. Only planning can fail, and it comes first.
+    /// Removes what `cells` writes, and erases what the brush covers, sparing any material that is not among `only`.
+    /// Only planning can fail, and it comes first.
     pub(super) fn remove_with(
         &mut self,
         brush: &mut dyn Brush,
+        only: Option<&[u8]>,
         cells: &dyn Fn(&mut Pen),
     ) -> Result<Edit, TerrainError> {
-        let plan = self.art.as_ref().map(|art| art.plan_erasing(brush, self.indestructible())).transpose()?;
-        let mut pen = Pen::new(self, Stroke::Remove);
+        let spared = only.map(|ids| self.materials.spared(ids, &self.mask, brush.area()));
+        let spared = spared.as_ref();
+        let plan = self.art.as_ref().map(|art| art.plan_erasing(brush, spared.or(self.indestructible()))).transpose()?;
+        let mut pen = Pen::new(self, spared.map_or(Stroke::Remove, Stroke::RemoveExcept));
         cells(&mut pen);
         let Self { art, mask, materials, .. } = &mut *pen.terrain;
-        let erased =
-            art.as_mut().zip(plan).map(|(art, plan)| art.erase(&plan, brush, mask, materials.indestructible()));
+        let spared = spared.or(materials.indestructible());
+        let erased = art.as_mut().zip(plan).map(|(art, plan)| art.erase(&plan, brush, mask, spared));
         Ok(pen.finish(erased.unwrap_or_default()))
     }
 
@@ -111,109 +140,15 @@ impl Terrain {
         fill: &Fill,
         cells: &dyn Fn(&mut Pen),
     ) -> Result<Edit, TerrainError> {
-        let plan = self.art.as_ref().map(|art| art.plan_adding(brush, &self.mask)).transpose()?;
-        let mut pen = Pen::new(self, Stroke::Add(fill.material));
-        cells(&mut pen);
-        let Self { art, mask, .. } = &mut *pen.terrain;
-        let painted = art.as_mut().zip(plan).map(|(art, plan)| art.add(&plan, brush, fill.paint.as_ref(), mask));
-        Ok(pen.finish(painted.unwrap_or_default()))
-    }
-}
-
-/// One edit of the cells under way.
-pub(super) struct Pen<'a> {
-    pub(super) terrain: &'a mut Terrain,
-    stroke: Stroke,
-    edit: Edit,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Stroke {
-    Remove,
-    Add(Material),
-    Retag(Material),
-}
-
-impl<'a> Pen<'a> {
-    #[inline]
-    pub(super) fn new(terrain: &'a mut Terrain, stroke: Stroke) -> Self {
-        Self { terrain, stroke, edit: Edit::default() }
-    }
-
-    /// Writes the cells that a checked shape takes.
-    fn fill(&mut self, shape: &Shape) {
-        match *shape {
-            Shape::Circle { center, radius } => self.fill_circle(center, radius),
-            _ => raster::fill_runs(shape, self),
-        }
-    }
-
-    #[inline(never)]
-    fn fill_circle(&mut self, center: Vec2, radius: f64) {
-        raster::fill_circle(center, radius, self);
-    }
-
-    /// Counts the materials that these cells have now.
-    pub(super) fn tally(&mut self, tx: i32, y: i32, words: &[u64]) {
-        self.terrain.materials.tally(tx, y, words, &mut self.edit.tagged);
-    }
-
-    /// Tells the readers, given where the art changed.
-    #[inline(always)]
-    pub(super) fn finish(self, art: CellRect) -> Edit {
-        let Self { terrain, mut edit, .. } = self;
-        terrain.changes.stamp(edit.region);
-        terrain.art_changes.stamp(terrain.art.as_ref().map_or(edit.region.scaled(1), |drawn| art.scaled(drawn.scale)));
-        edit.region = edit.region.union(art);
-        edit
-    }
-
-    /// [`Sink::write`] where materials come into it.
-    #[inline(never)]
-    fn write_materials(&mut self, tx: i32, y: i32, words: &mut [u64]) -> Tally {
-        let Terrain { mask, materials, baseline, .. } = &mut *self.terrain;
-        let mut keep = |plane: &Mask, value| Tally::keep(words, &plane.rows(tx, y >> 6)[y as usize & 63..], value);
-        let (material, changed) = match self.stroke {
-            Stroke::Remove => {
-                keep(&materials.planes[0], false);
-                let changed = mask.change(tx, y, words, false);
-                materials.tally(tx, y, words, &mut self.edit.tagged);
-                materials.assign(tx, y, words, Material::default(), mask);
-                return changed;
-            }
-            Stroke::Add(material) => {
-                let changed = mask.change(tx, y, words, true);
-                baseline.absorb(tx, y, words);
-                (material, changed)
-            }
-            Stroke::Retag(material) => (material, keep(mask, true)),
-        };
-        materials.assign(tx, y, words, material, mask);
-        self.tally(tx, y, words);
-        changed
-    }
-}
-
-impl Sink for Pen<'_> {
-    #[inline]
-    fn mask(&self) -> &Mask {
-        &self.terrain.mask
-    }
-
-    #[inline(always)]
-    fn ignores(&self, tile: Tile) -> bool {
-        matches!((self.stroke, tile), (Stroke::Add(_), Tile::Full) | (Stroke::Remove | Stroke::Retag(_), Tile::Empty))
-    }
-
-    /// Leaves in `words` only the cells that changed.
-    fn write(&mut self, tx: i32, y: i32, words: &mut [u64]) {
-        let changed = match self.stroke {
-            Stroke::Remove if self.terrain.materials.planes.is_empty() => self.terrain.mask.change(tx, y, words, false),
-            _ => self.write_materials(tx, y, words),
-        };
-        if changed.count > 0 {
-            self.edit.cells += changed.count;
-            self.edit.region = self.edit.region.union(changed.bounds(64 * tx, y));
-        }
+        let area = brush.area();
+        self.clear_cuts_near(area);
+        self.add_around_airborne(area, &mut |terrain| {
+            let plan = terrain.art.as_ref().map(|art| art.plan_adding(brush, &terrain.mask)).transpose()?;
+            let mut pen = Pen::new(terrain, Stroke::Add(fill.material));
+            cells(&mut pen);
+            let Self { art, mask, .. } = &mut *pen.terrain;
+            let painted = art.as_mut().zip(plan).map(|(art, plan)| art.add(&plan, brush, fill.paint.as_ref(), mask));
+            Ok(pen.finish(painted.unwrap_or_default()))
+        })
     }
 }

@@ -28,9 +28,13 @@ pub enum TerrainError {
     OtherTerrain,
     #[error("the changes start from other cells than this terrain has: apply the earlier ones first, or load a save")]
     OtherCells,
+    #[error("the piece is no longer in the air")]
+    NoSuchPiece,
+    #[error("the piece would overlap other ground at ({x}, {y})")]
+    Obstructed { x: i32, y: f64 },
     #[error("the bytes are not {0}")]
     Format(&'static str),
-    #[error("the bytes are in format version {0}, and this ttang reads version 1")]
+    #[error("the bytes are in format version {0}, and this ttang reads up to version 2")]
     Version(u8),
     #[error("the bytes are damaged or cut short")]
     Damaged,

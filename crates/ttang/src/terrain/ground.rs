@@ -1,7 +1,7 @@
 use super::art::Art;
-use super::islands::Baseline;
+use super::islands::Support;
 use super::materials::Materials;
-use super::{Mask, TerrainError};
+use super::{Airborne, Mask, TerrainError};
 use crate::geometry::{Cells, ChangeLog, Pixels};
 use crate::query::Edges;
 
@@ -16,7 +16,8 @@ pub struct Terrain {
     pub(super) edges: Edges,
     pub(super) changes: ChangeLog<Cells>,
     pub(super) art_changes: ChangeLog<Pixels>,
-    pub(super) baseline: Baseline,
+    pub(super) support: Support,
+    pub(super) air: Vec<Airborne>,
 }
 
 /// The bytes that a terrain holds. What it shares with snapshots and clones is counted in full.
@@ -28,7 +29,7 @@ pub struct Memory {
     pub materials: usize,
     /// The picture or texture, and the damage done to it.
     pub art: usize,
-    /// The earlier cells that tell ground cut loose from ground that always floated. Only changed tiles take any.
+    /// The pieces in the air, and the earlier cells that tell ground cut loose from ground that always floated.
     pub islands: usize,
 }
 
@@ -47,7 +48,11 @@ impl Terrain {
 
     /// A copy with the same cells and materials but no art: all that a server needs, and much less to save or send.
     pub fn without_art(&self) -> Self {
-        Self { art: None, ..self.clone() }
+        let mut bare = Self { art: None, ..self.clone() };
+        if self.art.is_some() {
+            bare.air.iter_mut().for_each(|piece| *piece = piece.with_ground(piece.ground.without_art()));
+        }
+        bare
     }
 
     /// The number of columns.
@@ -111,12 +116,14 @@ impl Terrain {
 
     /// The memory that it holds.
     pub fn memory(&self) -> Memory {
-        let (mask, [origin, settled]) = (&self.mask, self.baseline.masks());
+        let (mask, Support { origin, settled, carried, .. }) = (&self.mask, &self.support);
+        let in_air = self.air.iter().map(|piece| piece.ground.memory());
+        let in_air: usize = in_air.map(|piece| piece.mask + piece.materials + piece.art + piece.islands).sum();
         Memory {
             mask: mask.memory(),
             materials: self.materials.planes.iter().map(Mask::memory).sum(),
             art: self.art.as_ref().map_or(0, |art| art.memory(&[mask, origin, settled])),
-            islands: origin.memory_beside(&[mask]) + settled.memory_beside(&[mask, origin]),
+            islands: origin.memory_beside(&[mask]) + settled.memory_beside(&[mask, origin]) + carried.as_deref().map_or(0, Mask::memory) + in_air,
         }
     }
 
@@ -124,7 +131,8 @@ impl Terrain {
     pub(super) fn assemble(mask: Mask, materials: Materials, art: Option<Art>) -> Self {
         let (changes, art_changes) = Default::default();
         Self {
-            baseline: Baseline::since(mask.clone(), &mask),
+            support: Support::new(mask.clone(), &mask),
+            air: Vec::new(),
             mask,
             materials,
             art,

@@ -1,4 +1,6 @@
 use super::Mask;
+use super::mask::tiles_of;
+use crate::geometry::CellRect;
 
 /// What a solid cell is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +56,27 @@ impl Materials {
         for bit in 0..self.planes.len().max(16 - code.leading_zeros() as usize) {
             self.plane_mut(bit, cells).assign(tx, y, words, code >> bit & 1 != 0);
         }
+    }
+
+    /// The `solid` cells in the tiles of an area that are indestructible, or whose id is not among `ids`.
+    #[cold]
+    pub(super) fn spared(&self, ids: &[u8], solid: &Mask, area: CellRect) -> Mask {
+        let (mut spared, planes) = (solid.blank(), self.planes.get(1..).unwrap_or_default());
+        // An id with a bit that has no plane is in no cell.
+        let ids: Vec<_> = (0..1 << planes.len()).filter(|&id| ids.contains(&(id as u8))).collect();
+        for (tx, ty) in tiles_of(area.intersection(solid.bounds())).positions() {
+            let Some(&(mut rows)) = solid.tile(tx, ty).occupied() else { continue };
+            for id in &ids {
+                let mut others = self.indestructible().map_or([0; 64], |fixed| *fixed.rows(tx, ty));
+                for (bit, plane) in planes.iter().enumerate() {
+                    let wanted = u64::from(id >> bit & 1 != 0).wrapping_neg();
+                    others.iter_mut().zip(plane.rows(tx, ty)).for_each(|(others, row)| *others |= row ^ wanted);
+                }
+                rows.iter_mut().zip(others).for_each(|(row, others)| *row &= others);
+            }
+            spared.set_tile(tx, ty, &rows);
+        }
+        spared
     }
 
     /// Adds the cells in `words`, which are as for [`Mask::change`], to `counts[id - 1]`. Id 0 is not counted.

@@ -1,30 +1,33 @@
 use super::art::Art;
+use super::islands::Support;
 use super::mask::{Tally, tiles_of};
 use super::materials::Materials;
-use super::{Edit, Mask, Terrain, TerrainError};
+use super::{Airborne, Edit, Mask, Terrain, TerrainError};
 use crate::geometry::{CellRect, bits};
 use crate::history::digest;
 
-/// A terrain's cells, materials and art at one moment. It shares them with the terrain, and so holds only what has
-/// changed since.
+/// A terrain at one moment: its cells, materials and art, its pieces in the air, and what had come loose. It shares
+/// them with the terrain, and so holds only what has changed since.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub(super) mask: Mask,
     pub(super) materials: Materials,
     pub(super) art: Option<Art>,
+    pub(super) support: Support,
+    pub(super) air: Vec<Airborne>,
 }
 
 impl Snapshot {
     /// What [`Terrain::hash`] was.
     pub fn hash(&self) -> u64 {
-        hash(&self.mask, &self.materials)
+        hash(&self.mask, &self.materials, &self.air)
     }
 }
 
 impl Terrain {
     /// Remembers the present, for [`restore`](Self::restore) and [`changes_since`](Self::changes_since).
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { mask: self.mask.clone(), materials: self.materials.clone(), art: self.art.clone() }
+        Snapshot { mask: self.mask.clone(), materials: self.materials.clone(), art: self.art.clone(), support: self.support.clone(), air: self.air.clone() }
     }
 
     /// Goes back, or forward, to a snapshot of this or another terrain of the same size and scale. It costs what
@@ -34,7 +37,8 @@ impl Terrain {
     /// they came.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<Edit, TerrainError> {
         if self.art.is_some() && snapshot.art.is_none() && snapshot.mask.bounds() == self.mask.bounds() {
-            return self.restore(&Snapshot { art: self.redrawn(&snapshot.mask)?.art, ..snapshot.clone() });
+            let air = snapshot.air.iter().map(|piece| self.with_own_art(piece)).collect::<Result<_, _>>()?;
+            return self.restore(&Snapshot { art: self.redrawn(&snapshot.mask)?.art, air, ..snapshot.clone() });
         }
         let scale = self.scale() as i32;
         if snapshot.mask.bounds() != self.mask.bounds() || snapshot.art.as_ref().map_or(1, |art| art.scale) != scale {
@@ -54,7 +58,7 @@ impl Terrain {
                 }
             }
         });
-        // Neighbouring tiles are told as one region, so that a crater is not dozens.
+        // Neighbouring tiles are stamped as one region, so that a crater does not take dozens of entries in the log.
         let mut pending = CellRect::EMPTY;
         let mut repaint = |cells: CellRect| {
             if pending.union(cells).area() > 4 * (pending.area() + cells.area()) || pending.area() > 128 * 128 {
@@ -74,19 +78,23 @@ impl Terrain {
         mask.share(&snapshot.mask);
         materials.clone_from(&snapshot.materials);
         art.clone_from(&snapshot.art);
-        self.baseline.reset(&self.mask);
+        self.support.clone_from(&snapshot.support);
+        self.air.clone_from(&snapshot.air);
         Ok(edit)
     }
 
-    /// A hash of the size, the cells and their materials, however they came to be and whatever the art. It is the
-    /// same on every platform. Each region's share is kept, so only what changed since the last call is read.
+    /// A hash of the size, the cells, their materials and the pieces in the air, however they came to be and whatever
+    /// the art. It is the same on every platform.
+    /// Each region's share is kept, so only what changed since the last call is read.
     pub fn hash(&self) -> u64 {
-        hash(&self.mask, &self.materials)
+        hash(&self.mask, &self.materials, &self.air)
     }
 
-    /// A hash of the cells and materials in one area, to find where two terrains differ.
+    /// A hash of the cells and materials in one area, and of the pieces in the air that reach into it, to
+    /// find where two terrains differ.
     pub fn hash_region(&self, area: CellRect) -> u64 {
-        let (area, mut total) = (area.intersection(self.mask.bounds()), 0u64);
+        let pieces = self.air.iter().filter(|piece| piece.frame().intersects(area));
+        let (area, mut total) = (area.intersection(self.mask.bounds()), pieces.map(Airborne::hash).fold(0, u64::wrapping_add));
         for (index, plane) in (0..).zip(planes(&self.mask, &self.materials)) {
             for (tx, ty) in tiles_of(area).positions() {
                 let columns = bits::run(area.x0 - 64 * tx, area.x1 - 64 * tx);
@@ -111,6 +119,7 @@ impl Terrain {
         });
         let mut copy = Self::assemble(self.mask.clone(), Materials::default(), self.art.clone());
         copy.erase(&went, 0, 0)?;
+        copy.support.reset(&copy.mask);
         copy.add_stamp(&came.into(), 0, 0)?;
         Ok(copy)
     }
@@ -136,8 +145,9 @@ fn planes<'a>(mask: &'a Mask, materials: &'a Materials) -> impl Iterator<Item = 
     std::iter::once(mask).chain(&materials.planes)
 }
 
-fn hash(mask: &Mask, materials: &Materials) -> u64 {
+fn hash(mask: &Mask, materials: &Materials, air: &[Airborne]) -> u64 {
     // An empty plane adds nothing, so that a material that was all dug out leaves no trace.
     let cells = digest::sum(planes(mask, materials).map(Mask::hash).enumerate().filter(|&(_, hash)| hash != 0));
-    digest::term(u64::from(mask.width()) << 32 | u64::from(mask.height()), cells)
+    let pieces = digest::sum((1 + Materials::MAX_PLANES..).zip(air.iter().map(Airborne::hash)));
+    digest::term(u64::from(mask.width()) << 32 | u64::from(mask.height()), cells.wrapping_add(pieces))
 }

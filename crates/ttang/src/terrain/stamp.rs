@@ -1,20 +1,28 @@
 //! Edits whose shape is another terrain or a set of cells.
 
 use super::art::{Art, Brush, Cover, Cutout, Relation, Target, flat_rows, index};
-use super::edit::Pen;
+use super::pen::Pen;
 use super::mask::tiles_of;
 use super::materials::Materials;
 use super::raster::Sink;
-use super::{Edit, Fill, Mask, Material, Terrain, TerrainError, Tile};
-use crate::geometry::{CellRect, bits};
+use super::{Edit, Fill, Mask, Material, Terrain, TerrainError};
+use crate::geometry::{CellRect, Vec2, bits};
 use crate::pixels::Rgba;
 
 impl Terrain {
     /// Removes the cells under the solid cells of `stamp`, whose top left cell goes at (x, y). The stamp's alpha
     /// erases the art.
     pub fn carve_stamp(&mut self, stamp: &Terrain, x: i32, y: i32) -> Result<Edit, TerrainError> {
+        self.carve_stamp_only(stamp, x, y, None)
+    }
+
+    /// As [`carve_stamp`](Self::carve_stamp). If material ids are given, cells of any other are spared.
+    pub fn carve_stamp_only(&mut self, stamp: &Terrain, x: i32, y: i32, only: Option<&[u8]>) -> Result<Edit, TerrainError> {
         let cells = Placed::new(&stamp.mask, x, y);
-        self.remove_with(&mut Stamp { cells, art: stamp.art.as_ref() }, &|pen| cells.write(pen, &[]))
+        self.carve_all(cells.area(), &|ground, corner| {
+            let cells = cells.seen_from(corner);
+            ground.remove_with(&mut Stamp { cells, art: stamp.art.as_ref() }, only, &|pen| cells.write(pen, &[]))
+        })
     }
 
     /// Fills the empty cells under the solid cells of `stamp`, whose top left cell goes at (x, y), with the stamp's art
@@ -41,22 +49,39 @@ impl Terrain {
     /// edge that spills into the air around them. Indestructible cells stay.
     pub fn erase(&mut self, cells: &Mask, x: i32, y: i32) -> Result<Edit, TerrainError> {
         let cells = Placed::new(cells, x, y);
-        self.remove_with(&mut Cutout { mask: cells.mask, x: cells.x, y: cells.y }, &|pen| cells.write(pen, &[]))
+        self.carve_all(cells.area(), &|ground, corner| {
+            let Placed { mask, x, y } = cells.seen_from(corner);
+            ground.erase_ground(mask, x, y)
+        })
     }
 
     /// As [`erase`](Self::erase), but returns what was removed as a terrain of the size of `cells`, to draw or to put
     /// back with [`add_stamp`](Self::add_stamp). Leave a margin in `cells` for the piece to keep its soft edge.
+    /// It takes nothing from pieces in the air.
     pub fn lift(&mut self, cells: &Mask, x: i32, y: i32) -> Result<(Terrain, Edit), TerrainError> {
+        let lifted = self.copy_out(cells, x, y)?;
+        let edit = self.erase_ground(&lifted.mask, x, y)?;
+        Ok((lifted, edit))
+    }
+
+    /// As [`erase`](Self::erase), but it leaves the pieces in the air alone.
+    pub(super) fn erase_ground(&mut self, cells: &Mask, x: i32, y: i32) -> Result<Edit, TerrainError> {
+        let cells = Placed::new(cells, x, y);
+        self.remove_with(&mut Cutout { mask: cells.mask, x: cells.x, y: cells.y }, None, &|pen| cells.write(pen, &[]))
+    }
+
+    /// What [`lift`](Self::lift) would return.
+    pub(super) fn copy_out(&self, cells: &Mask, x: i32, y: i32) -> Result<Terrain, TerrainError> {
         let Placed { x, y, .. } = Placed::new(cells, x, y);
         let (mut mask, mut materials) = (cells.blank(), Materials::default());
-        for (tx, ty) in cells.tile_bounds().positions().filter(|&(tx, ty)| cells.tile(tx, ty) != Tile::Empty) {
+        for ((tx, ty), wanted) in cells.occupied() {
             let under = |plane: &Mask, rows: &[u64; 64]| {
                 let mut words = [0; 64];
                 plane.window(x + 64 * tx, y + 64 * ty, &mut words);
                 words.iter_mut().zip(rows).for_each(|(word, row)| *word &= row);
                 words
             };
-            let mut rows = under(&self.mask, cells.tile(tx, ty).rows());
+            let mut rows = under(&self.mask, wanted);
             for (bit, plane) in self.materials.planes.iter().enumerate() {
                 let words = under(plane, &rows);
                 if bit == 0 {
@@ -69,8 +94,7 @@ impl Terrain {
         }
         let art =
             self.art.as_ref().map(|art| art.cut_out(&mut Cutout { mask: &mask, x, y }, &self.mask)).transpose()?;
-        let edit = self.erase(&mask, x, y)?;
-        Ok((Self::assemble(mask, materials, art), edit))
+        Ok(Self::assemble(mask, materials, art))
     }
 }
 
@@ -87,6 +111,11 @@ impl<'a> Placed<'a> {
         // Anything farther is as much outside the map, and would overflow in pixels.
         let near = |place: i32| place.clamp(-(1 << 20), 1 << 20);
         Self { mask, x: near(x), y: near(y) }
+    }
+
+    /// The same cells, counted from the cell that is nearest to `corner`.
+    fn seen_from(self, corner: Vec2) -> Self {
+        Self::new(self.mask, self.x - corner.x as i32, self.y - (corner.y + 0.5).floor() as i32)
     }
 
     fn area(self) -> CellRect {

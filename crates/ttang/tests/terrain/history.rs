@@ -110,7 +110,7 @@ fn damaged_or_misplaced_bytes_are_refused_and_change_nothing() {
     assert_eq!(guest.save().unwrap(), before);
     assert_eq!(host.apply_changes(&changes), Err(TerrainError::OtherCells));
     assert_eq!(Terrain::load(&changes).unwrap_err().to_string(), "the bytes are not a saved terrain");
-    assert_eq!(Terrain::load(b"ttang-t\x02 and so on").unwrap_err(), TerrainError::Version(2));
+    assert_eq!(Terrain::load(b"ttang-t\x03 and so on").unwrap_err(), TerrainError::Version(3));
 }
 
 /// The script of `tests/support/battle.mjs`, which pins the same hash in Node and in Chromium.

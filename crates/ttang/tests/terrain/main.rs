@@ -2,6 +2,7 @@
 
 mod art;
 mod cells;
+mod debris;
 mod history;
 mod making;
 mod scene;

@@ -1,28 +1,40 @@
 //! Finds what edits have cut loose, starting from the cells that they removed.
 //!
-//! The ground next to those cells is flooded from every side at once. Parts that were one before the edits are a
-//! family. If a family had an anchor, each part must find one. If not, it floated, and its largest part stays: that
-//! one is never explored to its end, so a chip off a huge island costs only what the chip does.
+//! The ground next to those cells is flood filled from every side at once. Parts that were joined before the edits are a
+//! family. If a family had an anchor, each part must find one. If not, it floated, and the part with the most buoyant
+//! cells stays. That one is never filled to its end, so a chip off a huge island costs only what the chip does.
+//!
+//! Searches are lazy: an edit only leaves its cut pending in [`Support`](super::Support). Pending cuts that have no
+//! findings make no difference to any later search, so a save may leave them out.
 
-use super::flood::Flood;
+use super::flood_fill::{Flood, Part};
 use super::patches::{Rows, anchors, key};
 use super::piece::Piece;
+use super::support::removed;
 use crate::geometry::bits::spread;
 use crate::geometry::{CellRect, Sets, bits};
 use crate::terrain::mask::{Tally, tiles_of};
-use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile};
+use crate::terrain::{Edit, Mask, Terrain, TerrainError};
 
 /// What is known of the parts that were one before the edits.
 #[derive(Clone, Copy, Default)]
 struct Family {
     was_anchored: bool,
     open_parts: u32,
-    /// The size of its largest part that is adrift, and which that is.
-    largest: (u32, u32),
+    /// The buoyant cells and the rank of its best part that is adrift. The rank breaks ties.
+    largest: (u32, (u32, u32)),
+}
+
+/// What a search round the pending cuts has found.
+#[derive(Default)]
+pub(in crate::terrain) struct Findings {
+    pub loose: Vec<Piece>,
+    /// Islands of the original map that have been cut free of other ground, and float again.
+    freed: Vec<Piece>,
 }
 
 impl Terrain {
-    /// The pieces that edits have cut loose since the last call or restore. They stay in the terrain until they are
+    /// The pieces that edits have cut loose since the last call. They stay in the terrain until they are
     /// [removed](Self::remove_piece) or [lifted](Self::lift_piece), and are not reported again.
     ///
     /// Ground is held by indestructible cells and by the solid [edges](Self::edges). Ground that floated already stays
@@ -41,16 +53,9 @@ impl Terrain {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn loose_pieces(&mut self) -> Vec<Piece> {
-        let (now, mut tiles) = (self.mask(), Vec::new());
-        now.differences(&self.baseline.settled, &mut |tx, ty, removed| {
-            let near = Tally::of(removed).bounds(64 * tx, 64 * ty).grown(1).intersection(now.bounds());
-            tiles.extend(tiles_of(near).positions().map(key));
-        });
-        tiles.sort_unstable();
-        tiles.dedup();
-        let pieces = self.cut_loose(&tiles);
-        self.baseline.reset(&self.mask);
-        pieces
+        let findings = self.search();
+        self.accept(&findings);
+        findings.loose
     }
 
     /// Removes every piece of fewer than `min_cells` cells that reaches into `region` and that nothing holds, whether
@@ -75,10 +80,48 @@ impl Terrain {
         specks.first().map_or(Ok(Edit::default()), |specks| self.remove_piece(specks))
     }
 
-    fn cut_loose(&self, tiles: &[u32]) -> Vec<Piece> {
-        let (before, now) = (&self.baseline.settled, self.mask());
+    /// Whether the pending cuts could make any difference to a search.
+    pub(in crate::terrain) fn has_findings(&self) -> bool {
+        self.support.has_findings || {
+            let Findings { loose, freed } = self.search();
+            !(loose.is_empty() && freed.is_empty())
+        }
+    }
+
+    /// Prepares for ground to be added in an area. A search would take it for joined to whatever a pending cut there
+    /// has removed, and so drop a platform that was built in a fresh crater.
+    pub(in crate::terrain) fn clear_cuts_near(&mut self, area: CellRect) {
+        if !self.support.has_findings && self.support.has_cut_near(area, &self.mask) {
+            self.support.has_findings = self.has_findings();
+            if !self.support.has_findings {
+                self.support.reset(&self.mask);
+            }
+        }
+    }
+
+    /// Takes the pending cuts as dealt with. Loose ground that is still there floats from now on.
+    pub(in crate::terrain) fn accept(&mut self, findings: &Findings) {
+        for ((tx, ty), rows) in findings.loose.iter().flat_map(Piece::tiles) {
+            self.support.clear_carried(tx, 64 * ty, rows);
+        }
+        for (tile, rows) in findings.freed.iter().flat_map(Piece::tiles) {
+            let original = self.support.origin.rows(tile.0, tile.1);
+            self.support.carry(tile, &std::array::from_fn(|row| rows[row] & !original[row]));
+        }
+        self.support.reset(&self.mask);
+    }
+
+    /// Looks round the pending cuts.
+    pub(in crate::terrain) fn search(&self) -> Findings {
+        let (before, now, mut tiles) = (&*self.support.settled, self.mask(), Vec::new());
+        now.differences(before, &mut |tx, ty, removed| {
+            let near = Tally::of(removed).bounds(64 * tx, 64 * ty).grown(1).intersection(now.bounds());
+            tiles.extend(tiles_of(near).positions().map(key));
+        });
+        tiles.sort_unstable();
+        tiles.dedup();
         let mut flood = Flood::new(self, [now; 2]);
-        let (mut wounds, mut seeds, mut lost_anchor) = (Vec::new(), Vec::new(), false);
+        let (mut cut_tiles, mut seeds, mut lost_anchor) = (Vec::new(), Vec::new(), false);
         for tile in tiles.iter().map(|key| ((key & 0xffff) as i32, (key >> 16) as i32)) {
             let near = near_removed(before, now, tile);
             if near == [0; 64] {
@@ -95,16 +138,17 @@ impl Terrain {
                     }
                 }
             }
-            wounds.push(tile);
+            cut_tiles.push(tile);
         }
         flood.merge_neighbours();
-        if !lost_anchor && flood.parts.iter().filter(|part| part.cells > 0).count() < 2 {
-            return Vec::new();
+        let mut parts = flood.parts.iter().filter(|part| part.cells > 0);
+        if !lost_anchor && parts.next().is_none_or(|only| only.buoyant > 0 && parts.next().is_none()) {
+            return Findings::default();
         }
 
-        // Each seed started the part of the same number.
+        // The same tiles as they were before the cuts tell which parts were joined. Seed `n` started part `n`.
         let mut former = Flood::new(self, [before, now]);
-        for tile in wounds {
+        for tile in cut_tiles {
             for patch in former.patches.of(tile) {
                 former.seed(patch);
             }
@@ -118,60 +162,63 @@ impl Terrain {
             .collect();
         let is_loose = decide(&mut flood, &ancestors, &former);
 
-        let mut pieces = flood.gather(is_loose.len(), &|part| is_loose[part as usize].then_some(part as usize));
-        let mut origin = Flood::new(self, [&self.baseline.origin; 2]);
-        pieces.retain(|piece| !floated_from_the_start(piece, &mut origin));
-        pieces
+        let pieces = flood.gather(is_loose.len(), &|part| is_loose[part as usize].then_some(part as usize));
+        let mut origin = Flood::new(self, [&self.support.origin; 2]);
+        let (freed, loose) = pieces.into_iter().partition(|piece| floated_from_the_start(piece, self, &mut origin));
+        Findings { loose, freed }
     }
 }
 
 /// Grows the parts until the fate of each is known, and says which are loose.
 fn decide(flood: &mut Flood, ancestors: &[u32], former: &Flood) -> Vec<bool> {
-    let mut kin = Sets::default();
+    let mut related = Sets::default();
     for _ in &former.parts {
-        kin.add();
+        related.add();
     }
     loop {
-        // Parts that have met were one as well, even if by a way that is far from the edits.
+        // Parts that have merged are of one family, even if they met far from the cuts.
         for (part, &ancestor) in (0..).zip(ancestors) {
-            kin.join(ancestor, ancestors[flood.current(part) as usize]);
+            related.join(ancestor, ancestors[flood.current(part) as usize]);
         }
-        let family_of: Vec<usize> = ancestors.iter().map(|&ancestor| kin.root(ancestor) as usize).collect();
+        let family_of: Vec<usize> = ancestors.iter().map(|&ancestor| related.root(ancestor) as usize).collect();
         let mut families = vec![Family::default(); former.parts.len()];
         for (index, part) in flood.parts.iter().enumerate() {
             let family = &mut families[family_of[index]];
             family.was_anchored |= part.anchored || former.parts[ancestors[index] as usize].anchored;
             family.open_parts += u32::from(part.is_open());
-            if part.is_adrift() && part.cells > family.largest.0 {
-                family.largest = (part.cells, index as u32);
+            if part.is_adrift() {
+                family.largest = family.largest.max((part.buoyant, part.rank));
             }
         }
         let mut undecided = false;
         for (index, family) in family_of.iter().map(|&family| families[family]).enumerate() {
             let part = &flood.parts[index];
-            if part.is_open() && (family.was_anchored || family.open_parts > 1 || part.cells <= family.largest.0) {
+            if part.is_open() && (family.was_anchored || family.open_parts > 1 || part.buoyant <= family.largest.0) {
                 flood.grow(index as u32, part.cells.saturating_mul(2));
                 undecided = true;
             }
         }
         if !undecided {
-            let stays = |index: u32, family: Family| {
-                !family.was_anchored && family.open_parts == 0 && family.largest.1 == index
+            let stays = |part: &Part, family: Family| {
+                !family.was_anchored && family.open_parts == 0 && part.buoyant > 0 && family.largest.1 == part.rank
             };
-            let parts = (0..).zip(&flood.parts).zip(&family_of);
-            return parts.map(|((index, part), &family)| part.is_adrift() && !stays(index, families[family])).collect();
+            let parts = flood.parts.iter().zip(&family_of);
+            return parts.map(|(part, &family)| part.is_adrift() && !stays(part, families[family])).collect();
         }
     }
 }
 
 /// Whether the piece is an island of the original map that was joined to other ground and has been parted again: it
-/// has over half of that island's cells, and they are at least a quarter of it.
-fn floated_from_the_start(piece: &Piece, origin: &mut Flood) -> bool {
-    let mut shares = Vec::new();
-    for (tile, rows) in piece.tiles() {
+/// has over half of that island's cells, and they are at least a quarter of it. Carried cells count for neither.
+fn floated_from_the_start(piece: &Piece, terrain: &Terrain, origin: &mut Flood) -> bool {
+    let (mut shares, mut buoyant) = (Vec::new(), piece.cells());
+    for (tile, &(mut rows)) in piece.tiles() {
+        for (row, carried) in rows.iter_mut().zip(terrain.support.carried_rows(tile).into_iter().flatten()) {
+            buoyant -= (*row & carried).count_ones();
+            *row &= !carried;
+        }
         for patch in origin.patches.of(tile) {
-            let mut shared = 0;
-            origin.patches.each_row(patch, |row, bits| shared += (rows[row] & bits).count_ones());
+            let shared = origin.patches.count(patch, &rows);
             if shared > 0 {
                 let part = origin.seed(patch);
                 shares.push((origin.grow(part, 2 * piece.cells()), shared));
@@ -180,21 +227,12 @@ fn floated_from_the_start(piece: &Piece, origin: &mut Flood) -> bool {
     }
     // Only parts that are known to their end count, and those no longer change.
     shares.retain(|&(part, _)| origin.parts[part as usize].is_adrift());
-    let is_large = |&&(part, _): &&(u32, u32)| origin.parts[part as usize].cells >= piece.cells() / 4;
+    let is_large = |&&(part, _): &&(u32, u32)| origin.parts[part as usize].cells >= buoyant / 4;
     let mut last = None;
     shares.iter().filter(is_large).filter(|(part, _)| last.replace(*part) != Some(*part)).any(|&(island, _)| {
         let shared: u32 = shares.iter().filter(|(part, _)| *part == island).map(|(_, shared)| shared).sum();
-        shared > origin.parts[island as usize].cells / 2 && shared >= piece.cells() / 4
+        shared > origin.parts[island as usize].cells / 2 && shared >= buoyant / 4
     })
-}
-
-/// The cells of a tile that were removed, unless the two masks share the tile.
-fn removed(before: &Mask, now: &Mask, tx: i32, ty: i32) -> Option<Rows> {
-    match (before.tile(tx, ty), now.tile(tx, ty)) {
-        (Tile::Empty, Tile::Empty) | (Tile::Full, Tile::Full) => None,
-        (Tile::Mixed(old), Tile::Mixed(new)) if std::ptr::eq(old, new) => None,
-        (old, new) => Some(std::array::from_fn(|row| old.rows()[row] & !new.rows()[row])),
-    }
 }
 
 /// The cells of a tile that were removed or are next to one that was.

@@ -1,10 +1,12 @@
-//! Labels tiles as a search reaches them, so that it goes a tile at a time rather than a cell at a time.
+//! The graph that a flood fill walks: its nodes are patches, the connected components within each tile of 64 × 64 cells.
+//! A tile is labelled when a search first reaches it.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use crate::geometry::bits::spread;
+use crate::geometry::components::{Connectivity, Run, is_one_component, label_runs};
 use crate::geometry::{Sets, bits};
 use crate::terrain::{Mask, Terrain, Tile};
 
@@ -17,19 +19,14 @@ pub(super) const NONE: u32 = u32::MAX;
 pub(super) struct Patch {
     pub tile: (i32, i32),
     pub cells: u32,
+    /// How many of those are [carried](super::Support::carried).
+    pub carried: u32,
     /// Whether it touches the solid outside or has an indestructible cell.
     pub anchored: bool,
     /// Its cells in the tile's top row, bottom row, left column and right column.
     sides: [u64; 4],
     /// The head of its list of runs. It has no list if it is the whole of its tile.
     last_run: u32,
-}
-
-struct Run {
-    bits: u64,
-    row: u32,
-    next: u32,
-    patch: u32,
 }
 
 /// The patches of the tiles looked at so far.
@@ -41,13 +38,16 @@ pub(super) struct Patches<'a> {
     /// For each labelled tile, its patches and its runs.
     tiles: FxHashMap<u32, [Range<u32>; 2]>,
     pub all: Vec<Patch>,
+    /// Each is labelled with its patch.
     runs: Vec<Run>,
+    /// For each run, the next in its patch's list.
+    next_runs: Vec<u32>,
     sets: Sets,
 }
 
 impl<'a> Patches<'a> {
     pub fn new(terrain: &'a Terrain, masks: [&'a Mask; 2]) -> Self {
-        Self { terrain, masks, tiles: FxHashMap::default(), all: Vec::new(), runs: Vec::new(), sets: Sets::default() }
+        Self { terrain, masks, tiles: FxHashMap::default(), all: Vec::new(), runs: Vec::new(), next_runs: Vec::new(), sets: Sets::default() }
     }
 
     /// The patches of a tile, which is labelled if it has not been.
@@ -59,13 +59,16 @@ impl<'a> Patches<'a> {
         match self.masks.map(|mask| mask.tile(tile.0, tile.1)) {
             [Tile::Empty, Tile::Empty] => return 0..0,
             [Tile::Full, _] | [_, Tile::Full] => {
-                self.all.push(Patch { tile, cells: 4096, anchored: false, sides: [u64::MAX; 4], last_run: NONE });
+                self.all.push(Patch { tile, cells: 4096, carried: 0, anchored: false, sides: [u64::MAX; 4], last_run: NONE });
             }
             _ => self.label(tile),
         }
         let patches = first..self.all.len() as u32;
         if let Some(anchors) = anchors(self.terrain, tile) {
             patches.clone().for_each(|patch| self.all[patch as usize].anchored = self.meets(patch, &anchors));
+        }
+        if let Some(carried) = self.terrain.support.carried_rows(tile) {
+            patches.clone().for_each(|patch| self.all[patch as usize].carried = self.count(patch, carried));
         }
         self.tiles.insert(key(tile), [patches.clone(), first_run..self.runs.len() as u32]);
         patches
@@ -85,7 +88,8 @@ impl<'a> Patches<'a> {
             (1, 1, 0, bottom >> 63),
             (0, 1, 0, spread(bottom)),
         ];
-        // A corner's neighbour is reached through the side's when that one has the cell next to it.
+        // A diagonal neighbour need not be labelled if the tile above or below has the cell beside its corner: the flood
+        // fill gets there through that cell.
         let mut bridged = [0; 2];
         for (index, dy) in [-1, 1].into_iter().enumerate() {
             if explore && ways[5 * index].3 | ways[5 * index + 1].3 != 0 {
@@ -109,6 +113,13 @@ impl<'a> Patches<'a> {
         shared != 0
     }
 
+    /// How many of these cells of its tile the patch has.
+    pub fn count(&self, patch: u32, cells: &Rows) -> u32 {
+        let mut count = 0;
+        self.each_row(patch, |row, bits| count += (cells[row] & bits).count_ones());
+        count
+    }
+
     /// Visits a patch's cells as words with their rows. A row may come more than once.
     #[inline]
     pub fn each_row(&self, patch: u32, mut visit: impl FnMut(usize, u64)) {
@@ -118,11 +129,11 @@ impl<'a> Patches<'a> {
         }
         while let Some(run) = self.runs.get(last_run as usize) {
             visit(run.row as usize & 63, run.bits);
-            last_run = run.next;
+            last_run = self.next_runs[last_run as usize];
         }
     }
 
-    /// The patch here that holds a patch of a sparser labelling.
+    /// The patch here that contains a patch of `other`, whose cells are a subset of these.
     pub fn holding(&mut self, other: &Patches, patch: u32) -> u32 {
         let Patch { tile, last_run, .. } = other.all[patch as usize];
         let patches = self.of(tile);
@@ -136,7 +147,7 @@ impl<'a> Patches<'a> {
         let span = &self.tiles[&key(tile)][1];
         let runs = &self.runs[span.start as usize..span.end as usize];
         let mut from_row = runs[runs.partition_point(|run| run.row < inner.row)..].iter();
-        from_row.find(|run| run.bits & inner.bits != 0).map_or(patches.start, |run| run.patch)
+        from_row.find(|run| run.bits & inner.bits != 0).map_or(patches.start, |run| run.label)
     }
 
     fn rows(&self, (tx, ty): (i32, i32)) -> Rows {
@@ -146,49 +157,20 @@ impl<'a> Patches<'a> {
 
     fn label(&mut self, tile: (i32, i32)) {
         let rows = self.rows(tile);
-        let blank = || Patch { tile, cells: 0, anchored: false, sides: [0; 4], last_run: NONE };
-        if is_plainly_whole(&rows) {
+        let blank = || Patch { tile, cells: 0, carried: 0, anchored: false, sides: [0; 4], last_run: NONE };
+        if is_one_component(&rows) {
             let mut patch = blank();
             rows.iter().enumerate().for_each(|(row, &bits)| patch.take(row, bits));
             return self.all.push(patch);
         }
-        // Until the end, a run's `patch` is its member of the sets.
-        let first = self.runs.len();
-        let mut above = first..first;
-        self.sets.parents.clear();
-        for (row, mut word) in rows.into_iter().enumerate() {
-            let start = self.runs.len();
-            while word != 0 {
-                let bits = word & !word.wrapping_add(word & word.wrapping_neg());
-                word ^= bits;
-                let (reach, mut set) = (spread(bits), NONE);
-                while let Some(run) = self.runs[above.clone()].first() {
-                    if run.bits & reach != 0 {
-                        set = if set == NONE { run.patch } else { self.sets.join(set, run.patch) };
-                    }
-                    if run.bits > bits {
-                        break;
-                    }
-                    above.start += 1;
-                }
-                let patch = if set == NONE { self.sets.add() } else { set };
-                self.runs.push(Run { bits, row: row as u32, next: NONE, patch });
-            }
-            above = start..self.runs.len();
-        }
-        // A set's parent comes before it, so one pass turns parents into patches.
-        for set in 0..self.sets.parents.len() {
-            let parent = self.sets.parents[set] as usize;
-            self.sets.parents[set] = if parent == set { self.all.len() as u32 } else { self.sets.parents[parent] };
-            if parent == set {
-                self.all.push(blank());
-            }
-        }
-        for (index, run) in self.runs.iter_mut().enumerate().skip(first) {
-            run.patch = self.sets.parents[run.patch as usize];
-            let patch = &mut self.all[run.patch as usize];
+        let (first_patch, first_run) = (self.all.len() as u32, self.runs.len());
+        let count = label_runs(&rows, Connectivity::Eight, &mut self.sets, &mut self.runs);
+        self.all.extend((0..count).map(|_| blank()));
+        for (index, run) in self.runs.iter_mut().enumerate().skip(first_run) {
+            run.label += first_patch;
+            let patch = &mut self.all[run.label as usize];
             patch.take(run.row as usize, run.bits);
-            run.next = std::mem::replace(&mut patch.last_run, index as u32);
+            self.next_runs.push(std::mem::replace(&mut patch.last_run, index as u32));
         }
     }
 }
@@ -202,23 +184,6 @@ impl Patch {
         self.sides[2] |= (bits & 1) << row;
         self.sides[3] |= (bits >> 63) << row;
     }
-}
-
-/// A quick proof that a tile is one patch, as most are: every run rests on the next row, down to a single last run.
-/// Or the same upside down.
-fn is_plainly_whole(rows: &Rows) -> bool {
-    let starts = |row: u64| row & !(row << 1);
-    // Adding one at a run's start carries past its end unless the run touches the other row.
-    let unsupported = |row: u64, other: u64| {
-        let (sum, overflow) = (row & !spread(other)).overflowing_add(starts(row));
-        let loose = sum & !row;
-        u32::from(overflow) + u32::from(loose != 0) + u32::from(loose & loose.wrapping_sub(1) != 0)
-    };
-    let count = |last: usize, upper: usize| {
-        let pairs = rows.windows(2).map(|pair| unsupported(pair[upper], pair[1 - upper]));
-        pairs.sum::<u32>() + unsupported(rows[last], 0)
-    };
-    count(63, 0) == 1 || count(0, 1) == 1
 }
 
 /// The cells of a tile that hold up whatever ground is in them, if there are any.

@@ -2,7 +2,7 @@ use super::FallingPiece;
 use super::patches::{Patches, Rows};
 use crate::geometry::CellRect;
 use crate::terrain::mask::Tally;
-use crate::terrain::{Edit, Mask, Terrain, TerrainError, Tile};
+use crate::terrain::{Edit, Mask, Terrain, TerrainError};
 
 /// Cells of a terrain that an edit has cut loose, as they were when they were found.
 #[derive(Clone, Debug)]
@@ -31,6 +31,11 @@ impl Piece {
         self.bounds.contains(x, y) && self.mask.get(x - 64 * self.first_tile.0, y - 64 * self.first_tile.1)
     }
 
+    /// One of its cells, which depends on nothing but its shape and place.
+    pub(in crate::terrain) fn first_cell(&self) -> Option<(i32, i32)> {
+        self.mask.first_cell().map(|(x, y)| (x + 64 * self.first_tile.0, y + 64 * self.first_tile.1))
+    }
+
     /// Joins patches, of which those of one tile are listed together.
     pub(super) fn of(patches: &Patches, members: &[u32]) -> Option<Self> {
         let tile_of = |patch: u32| patches.all[patch as usize].tile;
@@ -52,10 +57,7 @@ impl Piece {
 
     /// The terrain's tiles that it has cells in, with those cells.
     pub(super) fn tiles(&self) -> impl Iterator<Item = ((i32, i32), &Rows)> {
-        self.mask.tile_bounds().positions().filter_map(|(tx, ty)| match self.mask.tile(tx, ty) {
-            Tile::Empty => None,
-            tile => Some(((self.first_tile.0 + tx, self.first_tile.1 + ty), tile.rows())),
-        })
+        self.mask.occupied().map(|((tx, ty), rows)| ((self.first_tile.0 + tx, self.first_tile.1 + ty), rows))
     }
 
     /// Its cells with a margin of one for the art's soft edge, as far as the map goes, and where that mask lies.
@@ -76,10 +78,11 @@ impl Terrain {
     /// Takes a piece away, cells and art.
     pub fn remove_piece(&mut self, piece: &Piece) -> Result<Edit, TerrainError> {
         let (mask, frame) = piece.cut_out(self.mask().bounds())?;
-        self.erase(&mask, frame.x0, frame.y0)
+        self.erase_ground(&mask, frame.x0, frame.y0)
     }
 
-    /// Takes a piece out with its art and materials, to keep or to let fall.
+    /// Takes a piece out with its art and materials, to keep or to let fall. It is then the game's own, and no part of
+    /// the terrain's state.
     pub fn lift_piece(&mut self, piece: &Piece) -> Result<FallingPiece, TerrainError> {
         let (mask, frame) = piece.cut_out(self.mask().bounds())?;
         let (ground, _) = self.lift(&mask, frame.x0, frame.y0)?;

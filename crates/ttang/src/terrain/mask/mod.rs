@@ -1,4 +1,5 @@
 mod page;
+mod sharing;
 mod tally;
 
 use std::sync::Arc;
@@ -42,6 +43,12 @@ impl<'a> Tile<'a> {
             Self::Full => &FULL_ROWS,
             Self::Mixed(rows) => rows,
         }
+    }
+
+    /// The rows, unless it is empty.
+    #[inline]
+    pub(super) fn occupied(self) -> Option<&'a [u64; 64]> {
+        (!matches!(self, Self::Empty)).then(|| self.rows())
     }
 }
 
@@ -117,7 +124,7 @@ impl Mask {
     #[inline]
     pub fn word(&self, x: i32, y: i32) -> u64 {
         let row = |tx| self.rows(tx, y >> 6)[y as usize & 63];
-        row(x >> 6) >> (x & 63) | row((x >> 6) + 1) << 1 << (63 - (x & 63))
+        bits::funnel(row(x >> 6), row((x >> 6) + 1), x as u32)
     }
 
     /// Fills `words` with the [`word`](Self::word) at (x, y) and those below it.
@@ -126,8 +133,8 @@ impl Mask {
         while !words.is_empty() {
             let (now, later) = words.split_at_mut(words.len().min(64 - first));
             let (left, right) = (&self.rows(x >> 6, ty)[first..], &self.rows((x >> 6) + 1, ty)[first..]);
-            for ((word, left), right) in now.iter_mut().zip(left).zip(right) {
-                *word = left >> (x & 63) | right << 1 << (63 - (x & 63));
+            for ((word, &left), &right) in now.iter_mut().zip(left).zip(right) {
+                *word = bits::funnel(left, right, x as u32);
             }
             (words, ty, first) = (later, ty + 1, 0);
         }
@@ -155,6 +162,27 @@ impl Mask {
     #[inline(always)]
     pub(super) fn occupied_tiles(&self, px: i32, py: i32) -> u64 {
         self.page(px, py).unwrap_or(&page::EMPTY).occupied
+    }
+
+    /// The tiles that are not empty, row by row.
+    pub(super) fn occupied(&self) -> impl Iterator<Item = ((i32, i32), &[u64; 64])> {
+        self.tile_bounds().positions().filter_map(|(tx, ty)| Some(((tx, ty), self.tile(tx, ty).occupied()?)))
+    }
+
+    /// The tiles of `map` that have any of these cells when they are placed at (x, y), with those cells.
+    pub(super) fn placed_tiles(&self, x: i32, y: i32, map: CellRect) -> impl Iterator<Item = ((i32, i32), [u64; 64])> {
+        tiles_of(self.bounds().translated(x, y).intersection(map)).positions().filter_map(move |(tx, ty)| {
+            let mut rows = [0; 64];
+            self.window(64 * tx - x, 64 * ty - y, &mut rows);
+            (rows != [0; 64]).then_some(((tx, ty), rows))
+        })
+    }
+
+    /// The first set cell of the first tile that has one.
+    pub(super) fn first_cell(&self) -> Option<(i32, i32)> {
+        let ((tx, ty), rows) = self.occupied().next()?;
+        let (y, row) = (64 * ty..).zip(rows).find(|(_, row)| **row != 0)?;
+        Some((64 * tx + row.trailing_zeros() as i32, y))
     }
 
     /// The value of the mask's cells in `area`, if they all have the same. With no such cells it is `Some(false)`.
@@ -187,16 +215,6 @@ impl Mask {
     /// The bytes that it holds, with what it shares with clones counted in full.
     pub fn memory(&self) -> usize {
         self.memory_beside(&[])
-    }
-
-    /// The bytes that it does not share with other masks of its size.
-    pub(super) fn memory_beside(&self, others: &[&Self]) -> usize {
-        let mut bytes = size_of_val(&*self.pages);
-        for (index, page) in self.pages.iter().enumerate() {
-            let others = others.iter().filter_map(|other| other.pages[index].as_deref());
-            bytes += page.as_ref().map_or(0, |page| page.memory_beside(others));
-        }
-        bytes
     }
 
     /// Sets or clears one cell. A cell outside is ignored.
@@ -282,38 +300,6 @@ impl Mask {
         digest::sum(self.pages.iter().enumerate().filter_map(|(index, page)| Some((index, page.as_ref()?.hash()))))
     }
 
-    /// Reports each tile that differs from that of a mask of the same size, with the cells that differ. What the two
-    /// share is not read.
-    pub(super) fn differences(&self, other: &Self, report: &mut dyn FnMut(i32, i32, &[u64; 64])) {
-        for (index, (ours, theirs)) in (0..).zip(self.pages.iter().zip(&other.pages)) {
-            if is_shared(ours, theirs) {
-                continue;
-            }
-            let (px, py) = (index % self.pages_across as i32, index / self.pages_across as i32);
-            let (ours, theirs) = (ours.as_deref().unwrap_or(&page::EMPTY), theirs.as_deref().unwrap_or(&page::EMPTY));
-            for slot in bits::ones(ours.unshared(theirs)) {
-                let (ours, theirs) = (ours.tile(slot as usize).rows(), theirs.tile(slot as usize).rows());
-                let (mut flips, mut any) = (*ours, 0);
-                for (flip, row) in flips.iter_mut().zip(theirs) {
-                    *flip ^= row;
-                    any |= *flip;
-                }
-                if any != 0 {
-                    report(8 * px + slot % 8, 8 * py + slot / 8, &flips);
-                }
-            }
-        }
-    }
-
-    /// Becomes a clone of a mask of the same size, touching only the pages that differ.
-    pub(super) fn share(&mut self, other: &Self) {
-        for (ours, theirs) in self.pages.iter_mut().zip(&other.pages) {
-            if !is_shared(ours, theirs) {
-                ours.clone_from(theirs);
-            }
-        }
-    }
-
     #[inline]
     fn flip(&mut self, tx: i32, y: i32, flips: &[u64], gain: i32) {
         let stored = &mut self.pages[(y >> 9) as usize * self.pages_across as usize + (tx >> 3) as usize];
@@ -332,18 +318,6 @@ impl Mask {
         self.pages.get(py as usize * self.pages_across as usize + px as usize)?.as_deref()
     }
 }
-
-impl PartialEq for Mask {
-    fn eq(&self, other: &Self) -> bool {
-        let mut equal = self.bounds() == other.bounds();
-        if equal {
-            self.differences(other, &mut |_, _, _| equal = false);
-        }
-        equal
-    }
-}
-
-impl Eq for Mask {}
 
 /// The tiles that hold these cells.
 #[inline]

@@ -1,31 +1,48 @@
 //! Saved terrains and changes, as bytes.
+//!
+//! Version 2 is written only where version 1 would lose something: a piece in the air, or what decides which ground
+//! falls next. Its additions are in brackets.
+//!
+//! - A save: size, edges, cells, \[support, pieces\], scale, the art's base and tiles, \[the pieces' art\], and the
+//!   original cells if they differ.
+//! - Changes: the hashes before and after, cells, \[original cells, support, pieces\], the art's fingerprint and tiles,
+//!   \[the pieces' art\].
 
+mod debris;
 mod parts;
 
-use super::islands::Baseline;
+use std::sync::Arc;
+
+use super::islands::Support;
 use super::materials::Materials;
 use super::{Edges, Edit, Mask, Snapshot, Terrain, TerrainError};
+use crate::geometry::CellRect;
 use crate::history::{Kind, Reader, Writer};
 
-const SAVE: Kind = Kind { magic: b"ttang-t", name: "a saved terrain", newest: 1 };
-const CHANGES: Kind = Kind { magic: b"ttang-c", name: "a terrain's changes", newest: 1 };
+const SAVE: Kind = Kind { magic: b"ttang-t", name: "a saved terrain", newest: 2 };
+const CHANGES: Kind = Kind { magic: b"ttang-c", name: "a terrain's changes", newest: 2 };
 
 impl Terrain {
-    /// The cells, materials, edges and art, for [`load`](Self::load). It fails only if memory runs out.
+    /// The cells, materials, edges, art and falling ground, for [`load`](Self::load). It fails only if memory runs out.
     pub fn save(&self) -> Result<Vec<u8>, TerrainError> {
-        let mut writer = Writer::new(&SAVE, 1);
+        let has_debris = !self.air.is_empty() || self.support.carried.is_some() || self.has_findings();
+        let mut writer = Writer::new(&SAVE, 1 + u8::from(has_debris));
         let Edges { left, right, top, bottom } = self.edges;
         writer.numbers(&[self.width(), self.height(), left.into(), right.into(), top.into(), bottom.into()]);
         writer.cells((&self.mask, &self.materials), (&self.mask.blank(), &Materials::default()));
+        if has_debris {
+            writer.support(self, None);
+            writer.pieces(&self.air, &[]);
+        }
         writer.numbers(&[self.art.as_ref().map_or(0, |art| art.scale as u32)]);
         if let Some(art) = &self.art {
             writer.base(art);
             writer.tiles(&art.tree, &art.untouched());
+            writer.pieces_art(&self.air, &[]);
         }
         // Which ground floated from the start, so that the same cuts drop the same pieces after loading.
-        let [origin, _] = self.baseline.masks();
-        if *origin != self.mask {
-            writer.cells((origin, &Materials::default()), (&self.mask, &Materials::default()));
+        if *self.support.origin != self.mask {
+            writer.mask(&self.support.origin, &self.mask);
         }
         Ok(writer.finish()?)
     }
@@ -37,17 +54,22 @@ impl Terrain {
         let [left, right, top, bottom] =
             bytemuck::pod_read_unaligned::<[u8; 4]>(reader.bytes(4)?).map(|side| side != 0);
         reader.cells(&mut mask, &mut materials)?;
-        let mut art = None;
+        let mut terrain = Self { edges: Edges { left, right, top, bottom }, ..Self::assemble(mask, materials, None) };
+        let mut pieces = Vec::new();
+        if reader.version > 1 {
+            reader.support(&terrain.mask, &mut terrain.support)?;
+            pieces = reader.pieces(&terrain.mask, &[])?;
+        }
         if let scale @ 1.. = reader.number()? {
-            let base = reader.base(&mask, scale)?;
-            reader.tiles(art.insert(base))?;
+            let art = terrain.art.insert(reader.base(&terrain.mask, scale)?);
+            reader.tiles(art)?;
+            reader.pieces_art(&mut pieces, art.scale)?;
         }
-        let mut origin = mask.clone();
         if !reader.is_done() {
-            reader.cells(&mut origin, &mut Materials::default())?;
+            terrain.support.origin = Arc::new(reader.mask(&terrain.mask)?);
         }
-        let (edges, baseline) = (Edges { left, right, top, bottom }, Baseline::since(origin, &mask));
-        Ok(Self { edges, baseline, ..Self::assemble(mask, materials, art) })
+        terrain.air = pieces.into_iter().map(|(piece, _)| piece).collect();
+        Ok(terrain)
     }
 
     /// What has changed since a snapshot, for [`apply_changes`](Self::apply_changes) on a terrain that is still as the
@@ -56,21 +78,33 @@ impl Terrain {
         if snapshot.mask.bounds() != self.mask.bounds() {
             return Err(TerrainError::OtherTerrain);
         }
-        let mut writer = Writer::new(&CHANGES, 1);
+        let (ours, assumed) = (&self.support, snapshot.support.edited(&snapshot.mask, &self.mask));
+        let has_debris = !(self.air.is_empty() && snapshot.air.is_empty())
+            || (&ours.origin, &ours.carried) != (&assumed.origin, &assumed.carried)
+            || (ours.settled != assumed.settled
+                && (self.has_findings() || Self { support: assumed.clone(), ..self.clone() }.has_findings()));
+        let mut writer = Writer::new(&CHANGES, 1 + u8::from(has_debris));
         writer.word(snapshot.hash());
         writer.word(self.hash());
         writer.cells((&self.mask, &self.materials), (&snapshot.mask, &snapshot.materials));
+        if has_debris {
+            writer.mask(&ours.origin, &assumed.origin);
+            writer.support(self, assumed.carried.as_deref());
+            writer.pieces(&self.air, &snapshot.air);
+        }
         match (&self.art, &snapshot.art) {
             (Some(new), Some(old)) if new.fingerprint == old.fingerprint => {
                 writer.word(new.fingerprint);
                 writer.tiles(&new.tree, &old.tree);
+                writer.pieces_art(&self.air, &snapshot.air);
             }
             _ => writer.word(0),
         }
         Ok(writer.finish()?)
     }
 
-    /// Applies what [`changes_since`](Self::changes_since) wrote, after which the two terrains have the same hash.
+    /// Applies what [`changes_since`](Self::changes_since) wrote, after which the two terrains have the same hash, and
+    /// the same ground is loose in both.
     ///
     /// If the sender has no art, or made its art from something else, this terrain's art follows the cells, as in
     /// [`restore`](Self::restore).
@@ -79,16 +113,37 @@ impl Terrain {
         if reader.word()? != self.hash() {
             return Err(TerrainError::OtherCells);
         }
-        let (promised, mut next) = (reader.word()?, self.snapshot());
+        let (promised, mut next, mut pieces) = (reader.word()?, self.snapshot(), Vec::new());
         reader.cells(&mut next.mask, &mut next.materials)?;
-        if next.hash() != promised {
-            return Err(TerrainError::Damaged);
+        next.support = self.support_after(&next.mask);
+        if reader.version > 1 {
+            next.support.origin = Arc::new(reader.mask(&next.support.origin)?);
+            reader.support(&next.mask, &mut next.support)?;
+            pieces = reader.pieces(&next.mask, &self.air)?;
         }
         match (reader.word()?, &mut next.art) {
             (_, None) => {}
-            (fingerprint, Some(art)) if fingerprint == art.fingerprint => reader.tiles(art)?,
+            (fingerprint, Some(art)) if fingerprint == art.fingerprint => {
+                reader.tiles(art)?;
+                reader.pieces_art(&mut pieces, art.scale)?;
+            }
             _ => next.art = None,
         }
+        next.air = pieces.into_iter().map(|(piece, _)| piece).collect();
+        if next.hash() != promised {
+            return Err(TerrainError::Damaged);
+        }
         self.restore(&next)
+    }
+
+    /// The support that this terrain would have if edits made `mask` its cells. Version 1 changes count as such edits.
+    fn support_after(&self, mask: &Mask) -> Support {
+        let mut before = self.clone();
+        mask.differences(&self.mask, &mut |tx, ty, flips| {
+            if flips.iter().zip(mask.rows(tx, ty)).any(|(flip, row)| flip & row != 0) {
+                before.clear_cuts_near(CellRect::sized(64 * tx, 64 * ty, 64, 64));
+            }
+        });
+        before.support.edited(&self.mask, mask)
     }
 }

@@ -26,6 +26,11 @@ impl Writer {
         self.numbers(&[0]);
     }
 
+    /// The same for one plane alone.
+    pub(super) fn mask(&mut self, new: &Mask, old: &Mask) {
+        self.cells((new, &Materials::default()), (old, &Materials::default()));
+    }
+
     pub(super) fn base(&mut self, art: &Art) {
         match &*art.base {
             Base::Blank => self.numbers(&[0]),
@@ -36,7 +41,7 @@ impl Writer {
             Base::Textured(Texturing { paint, edge_color, edge_width, top_only, .. }, mask) => {
                 self.numbers(&[2, u32::from_le_bytes(edge_color.0), *edge_width, u32::from(*top_only)]);
                 self.paint(paint);
-                self.cells((mask, &Materials::default()), (&mask.blank(), &Materials::default()));
+                self.mask(mask, &mask.blank());
             }
         }
     }
@@ -112,6 +117,12 @@ impl Reader<'_> {
         Ok(())
     }
 
+    pub(super) fn mask(&mut self, old: &Mask) -> Result<Mask, TerrainError> {
+        let mut mask = old.clone();
+        self.cells(&mut mask, &mut Materials::default())?;
+        Ok(mask)
+    }
+
     pub(super) fn base(&mut self, cells: &Mask, scale: u32) -> Result<Art, TerrainError> {
         check_scale(scale)?;
         let base = match self.number()? {
@@ -126,8 +137,7 @@ impl Reader<'_> {
             2 => {
                 let edge_color = bytemuck::cast(self.number()?.to_le_bytes());
                 let (edge_width, top_only, paint) = (self.number()?, self.number()? != 0, self.paint()?);
-                let mut mask = cells.blank();
-                self.cells(&mut mask, &mut Materials::default())?;
+                let mask = self.mask(&cells.blank())?;
                 Base::Textured(Texturing { paint, scale, edge_color, edge_width, top_only }, mask)
             }
             _ => return Err(Damaged),

@@ -1,6 +1,9 @@
+//! Flood fill from many seeds at once, over the graph of [`Patches`]. A union-find merges the fills that meet, and each
+//! fill goes only as far as it is told, so that a search can stop as soon as its question is answered.
+
 use std::collections::VecDeque;
 
-use super::patches::{NONE, Patches};
+use super::patches::{NONE, Patches, key};
 use super::piece::Piece;
 use crate::geometry::Sets;
 use crate::terrain::{Mask, Terrain};
@@ -9,12 +12,16 @@ use crate::terrain::{Mask, Terrain};
 #[derive(Default)]
 pub(super) struct Part {
     pub cells: u32,
+    /// How many of those would float by themselves, which is all but the carried ones.
+    pub buoyant: u32,
     pub anchored: bool,
+    /// Its first patch in the map's order, as the tile's key and the patch's number, inverted so that more is earlier.
+    pub rank: (u32, u32),
     /// The patches whose neighbours are still to be looked at. Those that lead down are first, as anchors lie there.
     frontier: VecDeque<u32>,
 }
 
-/// Several floods over one mask, which merge where they meet and go only as far as they are told.
+/// Several flood fills over one mask, which merge where they meet and go only as far as they are told.
 pub(super) struct Flood<'a> {
     pub patches: Patches<'a>,
     /// A part that has merged into another is left empty.
@@ -76,7 +83,7 @@ impl<'a> Flood<'a> {
     pub fn grow(&mut self, part: u32, enough: u32) -> u32 {
         let mut part = self.current(part);
         let mut found = std::mem::take(&mut self.found);
-        while let Part { anchored: false, cells, frontier } = &mut self.parts[part as usize]
+        while let Part { anchored: false, cells, frontier, .. } = &mut self.parts[part as usize]
             && *cells < enough
             && let Some(patch) = frontier.pop_front()
         {
@@ -115,6 +122,8 @@ impl<'a> Flood<'a> {
         self.owners[patch as usize] = part;
         let (part, claimed) = (&mut self.parts[part as usize], &self.patches.all[patch as usize]);
         part.cells += claimed.cells;
+        part.buoyant += claimed.cells - claimed.carried;
+        part.rank = part.rank.max((!key(claimed.tile), !patch));
         part.anchored |= claimed.anchored;
         if urgent { part.frontier.push_front(patch) } else { part.frontier.push_back(patch) }
     }
@@ -130,6 +139,8 @@ impl<'a> Flood<'a> {
             }
             merged.frontier.into_iter().for_each(|patch| part.frontier.push_back(patch));
             part.cells += merged.cells;
+            part.buoyant += merged.buoyant;
+            part.rank = part.rank.max(merged.rank);
             part.anchored |= merged.anchored;
         }
         kept

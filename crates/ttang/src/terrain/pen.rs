@@ -1,0 +1,114 @@
+//! Writes an edit's words of cells into the mask and the planes beside it.
+
+use super::mask::Tally;
+use super::raster::{self, Sink};
+use super::{Edit, Mask, Material, Terrain, Tile};
+use crate::geometry::{CellRect, Shape, Vec2};
+
+/// One edit of the cells under way.
+pub(super) struct Pen<'a> {
+    pub(super) terrain: &'a mut Terrain,
+    stroke: Stroke<'a>,
+    edit: Edit,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Stroke<'a> {
+    Remove,
+    /// Spares these cells, which include the indestructible ones.
+    RemoveExcept(&'a Mask),
+    Add(Material),
+    Retag(Material),
+}
+
+impl<'a> Pen<'a> {
+    #[inline]
+    pub(super) fn new(terrain: &'a mut Terrain, stroke: Stroke<'a>) -> Self {
+        Self { terrain, stroke, edit: Edit::default() }
+    }
+
+    /// Writes the cells that a checked shape takes.
+    pub(super) fn fill(&mut self, shape: &Shape) {
+        match *shape {
+            Shape::Circle { center, radius } => self.fill_circle(center, radius),
+            _ => raster::fill_runs(shape, self),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn fill_circle(&mut self, center: Vec2, radius: f64) {
+        raster::fill_circle(center, radius, self);
+    }
+
+    /// Counts the materials that these cells have now.
+    pub(super) fn tally(&mut self, tx: i32, y: i32, words: &[u64]) {
+        self.terrain.materials.tally(tx, y, words, &mut self.edit.tagged);
+    }
+
+    /// Stamps the change logs, given where the art changed.
+    #[inline(always)]
+    pub(super) fn finish(self, art: CellRect) -> Edit {
+        let Self { terrain, mut edit, .. } = self;
+        terrain.changes.stamp(edit.region);
+        terrain.art_changes.stamp(terrain.art.as_ref().map_or(edit.region.scaled(1), |drawn| art.scaled(drawn.scale)));
+        edit.region = edit.region.union(art);
+        edit
+    }
+
+    /// [`Sink::write`] for all but the removal of plain ground.
+    #[inline(never)]
+    fn write_materials(&mut self, tx: i32, y: i32, words: &mut [u64]) -> Tally {
+        let Terrain { mask, materials, support, air, .. } = &mut *self.terrain;
+        let mut keep = |plane: &Mask, value| Tally::keep(words, &plane.rows(tx, y >> 6)[y as usize & 63..], value);
+        let (material, changed) = match self.stroke {
+            Stroke::Remove | Stroke::RemoveExcept(_) => {
+                let spared = if let Stroke::RemoveExcept(spared) = self.stroke { Some(spared) } else { None };
+                if let Some(spared) = spared.or(materials.indestructible()) {
+                    keep(spared, false);
+                }
+                let changed = mask.change(tx, y, words, false);
+                support.clear_carried(tx, y, words);
+                materials.tally(tx, y, words, &mut self.edit.tagged);
+                materials.assign(tx, y, words, Material::default(), mask);
+                return changed;
+            }
+            Stroke::Add(material) => {
+                for piece in air.iter().filter(|piece| piece.frame().intersects(CellRect::sized(64 * tx, y, 64, 64))) {
+                    (y..).zip(&mut *words).for_each(|(y, word)| *word &= !piece.word(64 * tx, y));
+                }
+                let changed = mask.change(tx, y, words, true);
+                support.note_added(tx, y, words);
+                (material, changed)
+            }
+            Stroke::Retag(material) => (material, keep(mask, true)),
+        };
+        materials.assign(tx, y, words, material, mask);
+        self.tally(tx, y, words);
+        changed
+    }
+}
+
+impl Sink for Pen<'_> {
+    #[inline]
+    fn mask(&self) -> &Mask {
+        &self.terrain.mask
+    }
+
+    #[inline(always)]
+    fn ignores(&self, tile: Tile) -> bool {
+        if matches!(self.stroke, Stroke::Add(_)) { matches!(tile, Tile::Full) } else { matches!(tile, Tile::Empty) }
+    }
+
+    /// Leaves in `words` only the cells that changed.
+    fn write(&mut self, tx: i32, y: i32, words: &mut [u64]) {
+        let Terrain { mask, materials, support, .. } = &mut *self.terrain;
+        let changed = match self.stroke {
+            Stroke::Remove if materials.planes.is_empty() && support.carried.is_none() => mask.change(tx, y, words, false),
+            _ => self.write_materials(tx, y, words),
+        };
+        if changed.count > 0 {
+            self.edit.cells += changed.count;
+            self.edit.region = self.edit.region.union(changed.bounds(64 * tx, y));
+        }
+    }
+}
