@@ -16,7 +16,7 @@ const MEBIBYTES = 256;
 const TIMEOUT = 120_000;
 
 /** These must first hold nearly as much as their limit. */
-const ROOMY = { "`contours()` in JavaScript": 1024 };
+const ROOMY = { Memory: 4096, "`contours()` in JavaScript": 1024 };
 
 /** Rows that refuse nothing: they describe accuracy, cost or a cache. */
 const NO_EDGE = {

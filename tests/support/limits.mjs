@@ -7,6 +7,7 @@ import { loadTileMap } from "ttang/formats";
 import { FlowField } from "ttang/nav";
 import { Outlines, Walker } from "ttang/physics";
 import { TileGrid, TileMap } from "ttang/tiles";
+import { fillMemory } from "./ceiling.mjs";
 import { levelText } from "./levels.mjs";
 import { makePng } from "./maps.mjs";
 
@@ -88,6 +89,7 @@ const load = (map, picture = makePng(8, 8, () => [9, 9, 9])) =>
   loadTileMap("map", { files: { map, "a.png": picture } });
 
 export const EDGES = {
+  JavaScript: { Memory: fillMemory },
   Terrain: {
     Cells: refuses(
       /32,?768/,

@@ -2,11 +2,13 @@
 
 #[cfg(target_arch = "wasm32")]
 mod allocator;
+mod memory;
 mod start;
 
 use std::cell::Cell;
 use std::fmt::Display;
 
+pub use memory::{can_allocate, usage_address};
 use wasm_bindgen::prelude::*;
 
 const SCRATCH_LENGTH: usize = 64;

@@ -1,4 +1,5 @@
 import start, { initSync } from "../../generated/core.js";
+import { engineCeiling } from "./ceiling.js";
 import type { WasmSource } from "./compile.js";
 import { WasmModule } from "./module.js";
 
@@ -9,7 +10,7 @@ declare const TTANG_ENGINE: string;
 export const engine: WasmModule = new WasmModule(
   TTANG_ENGINE,
   { start, initSync },
-  () => import("../../generated/core-inline.js"),
+  () => import("../../generated/core-inline.js"), engineCeiling,
 );
 
 /**

@@ -1,12 +1,17 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
+import { type Ceiling, engineCeiling } from "./ceiling.js";
+
 /** An object that owns memory in the engine. The garbage collector returns it eventually, and `free` at once. */
 export abstract class Handle<Raw extends { free(): void }> {
   #raw: Raw | undefined;
   readonly #kind: string;
+  readonly #ceiling: Ceiling;
 
   /** `kind` is the class's name for error messages, which must survive minifying. */
-  protected constructor(kind: string, raw: Raw) {
+  protected constructor(kind: string, raw: Raw, ceiling: Ceiling = engineCeiling) {
+    ceiling.admit(raw);
+    this.#ceiling = ceiling;
     this.#kind = kind;
     this.#raw = raw;
   }
@@ -18,7 +23,7 @@ export abstract class Handle<Raw extends { free(): void }> {
   /** @internal */
   get raw(): Raw {
     if (this.#raw === undefined) throw new Error(`this ${this.#kind} has been freed`);
-    return this.#raw;
+    return this.#ceiling.guard(this.#raw);
   }
 
   /** Returns the memory. Any later use throws, but freeing twice does no harm. */

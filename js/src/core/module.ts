@@ -1,9 +1,9 @@
+import type { Ceiling, MemoryExports } from "./ceiling.js";
 import { compile, type WasmSource } from "./compile.js";
 import { inflate, isNode } from "./host.js";
 
 /** The exports of a WebAssembly module that the glue reads directly. */
-interface Exports {
-  readonly memory: WebAssembly.Memory;
+interface Exports extends MemoryExports {
   readonly scratch_address: () => number;
 }
 
@@ -26,15 +26,18 @@ export class WasmModule {
 
   /**
    * `name` is that of the module's `.wasm` file. `inlined` imports the copy that the build
-   * wrote as JavaScript, so a program that gives its own source never downloads that.
+   * wrote as JavaScript, so a program that gives its own source never downloads that. A module whose objects
+   * outlive a call has a `ceiling`.
    */
-  constructor(name: string, { start, initSync }: Glue, inlined: () => Promise<{ default: string }>) {
+  constructor(name: string, { start, initSync }: Glue, inlined: () => Promise<{ default: string }>, ceiling?: Ceiling) {
     this.#instantiate = async (source) => {
       const module = await (source === undefined
         ? WebAssembly.compile(await inflate((await inlined()).default))
         : compile(source, name));
       // Browsers limit `initSync` on the main thread. `start` names `Response`, which takes Node longer than all of this.
-      return isNode() ? initSync({ module }) : start({ module_or_path: module });
+      const exports = isNode() ? initSync({ module }) : await start({ module_or_path: module });
+      ceiling?.watch(exports);
+      return exports;
     };
   }
 

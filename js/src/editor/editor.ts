@@ -1,5 +1,6 @@
 import start, { initSync, RawCursor, RawEditor } from "../../generated/editor.js";
 import { count, finite, flag, madeBy, number, record, settings, text, whole, wrongType } from "../core/check.js";
+import { Ceiling } from "../core/ceiling.js";
 import { Handle } from "../core/handle.js";
 import { WasmModule } from "../core/module.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -31,7 +32,8 @@ import type {
   WandOptions,
 } from "./types.js";
 
-const engine = new WasmModule("editor", { start, initSync }, () => import("../../generated/editor-inline.js"));
+const ceiling = new Ceiling();
+const engine = new WasmModule("editor", { start, initSync }, () => import("../../generated/editor-inline.js"), ceiling);
 
 /**
  * A level being edited, which may be unfinished. Positions are in world units.
@@ -47,7 +49,7 @@ export class Editor extends Handle<RawEditor> {
 
   private constructor(raw: RawEditor) {
     madeBy(raw instanceof RawEditor, "Editor.create or Editor.open");
-    super("Editor", raw);
+    super("Editor", raw, ceiling);
   }
 
   /** A level that is all floor, with the start in the middle. It needs no `init`. */

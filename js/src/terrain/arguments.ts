@@ -1,6 +1,7 @@
 // Turns the options of terrain calls into the plain values that the engine takes.
 
 import { RawPaint } from "../../generated/core.js";
+import { engineCeiling } from "../core/ceiling.js";
 import { bytes, count, flag, number, optional, record, text, whole, wrongType } from "../core/check.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import type { CarveOptions, Color, MaterialOptions, PaintOptions } from "./types.js";
@@ -48,6 +49,7 @@ export function region(area: Rect): [x: number, y: number, width: number, height
 export function buffer(value: Uint8Array | Uint8ClampedArray | ArrayBuffer, name: string): Uint8Array {
   const view = bytes(value, name);
   whole(view.length, `the length of ${name}`, 0, 6 * MOST_PIXELS);
+  engineCeiling.demand(view.length);
   return view;
 }
 

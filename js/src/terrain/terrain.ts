@@ -139,10 +139,11 @@ export class Terrain extends TerrainQueries {
       this.raw.explode(number(x, "x"), number(y, "y"), number(radius, "radius"));
     } else {
       settings(scorch, "scorch", ["start", "reach", "middle", "innerColor", "middleColor", "only"]);
-      const places = (["start", "reach", "middle"] as const).map((name) => optional(scorch[name], name, number));
-      const colors = (["innerColor", "middleColor"] as const).map((name) => optional(scorch[name], name, read.color));
+      const place = (name: "start" | "reach" | "middle") => optional(scorch[name], name, number);
+      const color = (name: "innerColor" | "middleColor") => optional(scorch[name], name, read.color);
+      const soot = [place("start"), place("reach"), place("middle"), color("innerColor"), color("middleColor")] as const;
       const circle = [number(x, "x"), number(y, "y"), number(radius, "radius")] as const;
-      this.raw.explode_with(...circle, ...places, ...colors, read.only(scorch));
+      this.raw.explode_with(...circle, ...soot, read.only(scorch));
     }
     return readEdit();
   }
@@ -257,7 +258,7 @@ export class Terrain extends TerrainQueries {
 
   /** What has changed since a snapshot, for `applyChanges`. `art: false` sends the cells alone, which is far less. */
   changesSince(snapshot: Snapshot, options: { art?: boolean } = {}): Uint8Array<ArrayBuffer> {
-    return borrow(this.#copy(options), (raw) => raw.changes_since(rawSnapshot(snapshot)) as Uint8Array<ArrayBuffer>);
+    return this.raw.changes_since(rawSnapshot(snapshot), hasArt(options)) as Uint8Array<ArrayBuffer>;
   }
 
   /** Applies what `changesSince` wrote. Damaged bytes, and changes that start from other cells, are refused. */
@@ -268,12 +269,12 @@ export class Terrain extends TerrainQueries {
 
   /** The cells, materials, edges, art and falling ground, for `Terrain.load`. */
   save(options: { art?: boolean } = {}): Uint8Array<ArrayBuffer> {
-    return borrow(this.#copy(options), (raw) => raw.save() as Uint8Array<ArrayBuffer>);
+    return this.raw.save(hasArt(options)) as Uint8Array<ArrayBuffer>;
   }
 
   /** A cheap copy that shares all that neither changes. */
   clone(options: { art?: boolean } = {}): Terrain {
-    return new Terrain(this.#copy(options));
+    return new Terrain(this.raw.copy(hasArt(options)));
   }
 
   /** A reader of the regions where cells change from now on. */
@@ -303,14 +304,14 @@ export class Terrain extends TerrainQueries {
 
   #stamp(stamp: Pixels | Terrain, apply: (raw: RawTerrain) => void): Edit {
     if (!(stamp instanceof Terrain)) borrow(RawTerrain.stamp(...read.picture(stamp, "stamp"), this.scale), apply);
-    else if (stamp === this) borrow(this.#copy({}), apply);
+    else if (stamp === this) borrow(this.raw.copy(true), apply);
     else apply(stamp.raw);
     return readEdit();
   }
+}
 
-  #copy(options: { art?: boolean }): RawTerrain {
-    return this.raw.copy(optional(settings(options, "options", ["art"]).art, "art", flag) ?? true);
-  }
+function hasArt(options: { art?: boolean }): boolean {
+  return optional(settings(options, "options", ["art"]).art, "art", flag) ?? true;
 }
 
 function carved(options: CarveOptions | undefined): Uint8Array | undefined {

@@ -1,3 +1,4 @@
+import { engineCeiling } from "../core/ceiling.js";
 import { bytes, count, finite, flag, record, whole, wrongType } from "../core/check.js";
 import { choice as position } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
@@ -70,7 +71,9 @@ export function choice(value: string | undefined, name: string, choices: readonl
 
 export function image(value: TileImage, area?: Rect): [number, number, Uint8Array] {
   const { width, height, data } = toPixels(value, area);
-  return [width, height, bytes(data, "data")];
+  const view = bytes(data, "data");
+  engineCeiling.demand(view.length);
+  return [width, height, view];
 }
 
 /** The part of the world that a context's canvas shows. */

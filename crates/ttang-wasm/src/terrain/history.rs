@@ -37,12 +37,12 @@ impl RawTerrain {
         give_hash(self.0.hash_region(CellRect::sized(x, y, width, height)));
     }
 
-    pub fn save(&self) -> Outcome<Vec<u8>> {
-        Ok(self.0.save()?)
+    pub fn save(&self, art: bool) -> Outcome<Vec<u8>> {
+        Ok(if art { self.0.save() } else { self.0.without_art().save() }?)
     }
 
-    pub fn changes_since(&self, snapshot: &RawSnapshot) -> Outcome<Vec<u8>> {
-        Ok(self.0.changes_since(&snapshot.0)?)
+    pub fn changes_since(&self, snapshot: &RawSnapshot, art: bool) -> Outcome<Vec<u8>> {
+        Ok(if art { self.0.changes_since(&snapshot.0) } else { self.0.without_art().changes_since(&snapshot.0) }?)
     }
 
     pub fn apply_changes(&mut self, bytes: &[u8]) -> Outcome {
