@@ -26,7 +26,7 @@ test("saves, changes and snapshots hold a piece at any frame", () => {
     debris.settle();
     terrain.restore(before);
     for (const each of [guest, loaded, terrain]) {
-      assert.equal(each.hash(), before.hash());
+      assert.deepEqual([each.hash(), each.countSolid()], [before.hash(), 2400]);
       assert.deepEqual([new Debris(each).step(3).length, each.groundHeight(50)], [1, 120]);
     }
     terrain.restore(start);

@@ -113,7 +113,7 @@ export class Terrain extends TerrainQueries {
     return { mask, materials, art, islands, total: mask + materials + art + islands };
   }
 
-  /** The number of solid cells, without those of pieces in the air. */
+  /** The number of solid cells, with those of the pieces in the air. */
   countSolid(): number {
     return this.raw.count();
   }

@@ -45,7 +45,7 @@ impl RawTerrain {
     }
 
     pub fn count(&self) -> u32 {
-        self.0.mask().count()
+        self.0.count_solid()
     }
 
     pub fn is_solid(&self, x: f64, y: f64) -> bool {

@@ -102,6 +102,11 @@ impl Terrain {
         self.solids().is_solid(x, y)
     }
 
+    /// The number of solid cells, with those of the pieces in the air, so that falling does not change it.
+    pub fn count_solid(&self) -> u32 {
+        self.air.iter().map(Airborne::cells).fold(self.mask.count(), u32::saturating_add)
+    }
+
     /// The material id of a solid cell in the map, and 0 for any other.
     #[inline]
     pub fn material(&self, x: i32, y: i32) -> u8 {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use ttang::geometry::{CellRect, Rect, Shape};
-use ttang::terrain::{Airborne, Debris, Fill, Mask, Material, Terrain, TerrainError, Texturing};
+use ttang::terrain::{Debris, Fill, Mask, Material, Terrain, TerrainError, Texturing};
 
 use crate::scene::{Random, assert_art_matches_cells, texture};
 
@@ -31,10 +31,6 @@ fn dig(terrain: &mut Terrain, x: i32, y: i32, width: i32, height: i32) -> u32 {
 
 fn run(terrain: &mut Terrain, steps: u32) {
     (0..steps).for_each(|_| drop(DEBRIS.step(terrain, STEP).unwrap()));
-}
-
-fn total(terrain: &Terrain) -> u32 {
-    terrain.mask().count() + terrain.airborne().iter().map(Airborne::cells).sum::<u32>()
 }
 
 fn top(terrain: &Terrain, x: i32) -> i32 {
@@ -135,7 +131,7 @@ fn a_piece_lands_on_one_that_is_still_falling() {
         dig(&mut ground, 4, 0, 6, 110);
         run(&mut ground, steps);
         dig(&mut ground, 4, 290, 6, 115);
-        let cells = total(&ground);
+        let cells = ground.count_solid();
         run(&mut ground, 600);
         assert_eq!((ground.mask().count(), top(&ground, 20)), (cells, 420 - 2 * tall));
     }
@@ -150,7 +146,7 @@ fn a_piece_inside_a_ring_comes_down_with_it_whatever_their_speeds() {
         moat.bounds().positions().for_each(|(x, y)| moat.set(x, y, depth(x, y) == 6 || y > 30));
         ground.erase(&moat, 0, 0).unwrap();
         DEBRIS.lift(&mut ground).unwrap();
-        let (cells, id, at) = (total(&ground), ground.airborne()[fast].id(), ground.airborne()[fast].position());
+        let (cells, id, at) = (ground.count_solid(), ground.airborne()[fast].id(), ground.airborne()[fast].position());
         ground.steer_airborne(id, (at.x as i32, at.y), 150.0, gravity).unwrap();
         run(&mut ground, 300);
         assert_eq!((ground.mask().count(), top(&ground, 20)), (cells, 279));
@@ -206,9 +202,9 @@ fn an_edit_carves_a_piece_in_the_air_and_its_parts_fall_apart() {
     dig(&mut ground, 50, 160, 10, 30);
     cut(&mut ground);
     run(&mut ground, 20);
-    let (cells, id) = (total(&ground), ground.airborne()[0].id());
+    let (cells, id) = (ground.count_solid(), ground.airborne()[0].id());
     let edit = ground.carve(&block(48, 0, 4, 150)).unwrap();
-    assert_eq!((edit.cells, total(&ground), ground.airborne().len()), (160, cells - 160, 2));
+    assert_eq!((edit.cells, ground.count_solid(), ground.airborne().len()), (160, cells - 160, 2));
     assert!(ground.airborne()[0].id() == id && edit.region.contains(49, 40));
     run(&mut ground, 300);
     assert_eq!((top(&ground, 45), top(&ground, 55)), (120, 150));
@@ -221,7 +217,7 @@ fn crumbs_vanish_whether_they_are_cut_from_the_ground_or_in_the_air() {
     cut(&mut ground);
     dig(&mut ground, 40, 161, 11, 1);
     dig(&mut ground, 51, 160, 1, 2);
-    let cells = total(&ground);
+    let cells = ground.count_solid();
     debris.step(&mut ground, 0.0).unwrap();
     let carved = dig(&mut ground, 40, 21, 4, 1) + dig(&mut ground, 43, 20, 1, 1);
     debris.settle(&mut ground).unwrap();
@@ -300,7 +296,7 @@ fn random_games_keep_every_cell_and_come_to_rest() {
         if seed % 4 == 0 {
             ground = textured(&ground, 1 + random.below(3));
         }
-        let (mut cells, is_all_held) = (i64::from(total(&ground)), hanging(&ground) == 0);
+        let (mut cells, is_all_held) = (i64::from(ground.count_solid()), hanging(&ground) == 0);
         for _ in 0..250 {
             cells += play(&mut ground, &mut random, may_build);
             DEBRIS.lift(&mut ground).unwrap();
@@ -311,7 +307,7 @@ fn random_games_keep_every_cell_and_come_to_rest() {
                 assert!(piece.position().y >= old.position().y.floor(), "a piece jumped up in game {seed}");
                 meetings += usize::from(piece.speed() < old.speed());
             }
-            assert_eq!(i64::from(total(&ground)), cells, "game {seed}");
+            assert_eq!(i64::from(ground.count_solid()), cells, "game {seed}");
             assert_nothing_overlaps(&ground);
         }
         run(&mut ground, 150);
