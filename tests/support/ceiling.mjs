@@ -47,7 +47,7 @@ export function fillMemory() {
   }
 
   // What is freed is in pieces too small for the next objects, which must not take the room that saving needs.
-  kept.slice(0, levels).forEach((each, index) => index % 2 === 0 && each.free());
+  for (let index = 0; index < levels; index += 2) kept[index].free();
   const larger = picture(4096, 2048);
   exhaust(() => kept.push(Terrain.fromPixels(larger)));
   const saved = terrain.save();

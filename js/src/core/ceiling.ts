@@ -99,5 +99,7 @@ export class Ceiling {
 export const engineCeiling: Ceiling = new Ceiling();
 
 function outOfMemory(): RangeError {
-  return new RangeError("there is not enough memory: ttang holds at most 3 GiB, so free the objects that you no longer use");
+  return new RangeError(
+    "there is not enough memory: ttang holds at most 3 GiB, so free the objects that you no longer use",
+  );
 }

@@ -10,7 +10,8 @@ declare const TTANG_ENGINE: string;
 export const engine: WasmModule = new WasmModule(
   TTANG_ENGINE,
   { start, initSync },
-  () => import("../../generated/core-inline.js"), engineCeiling,
+  () => import("../../generated/core-inline.js"),
+  engineCeiling,
 );
 
 /**

@@ -1,6 +1,6 @@
 import start, { initSync, RawCursor, RawEditor } from "../../generated/editor.js";
-import { count, finite, flag, madeBy, number, record, settings, text, whole, wrongType } from "../core/check.js";
 import { Ceiling } from "../core/ceiling.js";
+import { count, finite, flag, madeBy, number, record, settings, text, whole, wrongType } from "../core/check.js";
 import { Handle } from "../core/handle.js";
 import { WasmModule } from "../core/module.js";
 import type { Pixels, Point, Rect } from "../core/types.js";

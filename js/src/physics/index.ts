@@ -1,8 +1,8 @@
+export { type Fall, FallingPiece } from "../terrain/falling.js";
 export { type AimOptions, aim, type Shot } from "./aim.js";
 export { Debris, type DebrisOptions } from "./debris.js";
 export { liftPiece, loosePieces, removePiece, sweepSpecks } from "./islands.js";
 export { Piece } from "./pieces.js";
-export { type Fall, FallingPiece } from "../terrain/falling.js";
 export {
   type Flight,
   Projectile,

@@ -3,9 +3,9 @@ import { count, finite, record, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Rect } from "../core/types.js";
 import { type Edit, readEdit } from "../terrain/edit.js";
+import { FallingPiece } from "../terrain/falling.js";
 import { rawTerrain } from "../terrain/queries.js";
 import { Terrain } from "../terrain/terrain.js";
-import { FallingPiece } from "../terrain/falling.js";
 import { Piece } from "./pieces.js";
 
 /**

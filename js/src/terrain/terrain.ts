@@ -141,7 +141,13 @@ export class Terrain extends TerrainQueries {
       settings(scorch, "scorch", ["start", "reach", "middle", "innerColor", "middleColor", "only"]);
       const place = (name: "start" | "reach" | "middle") => optional(scorch[name], name, number);
       const color = (name: "innerColor" | "middleColor") => optional(scorch[name], name, read.color);
-      const soot = [place("start"), place("reach"), place("middle"), color("innerColor"), color("middleColor")] as const;
+      const soot = [
+        place("start"),
+        place("reach"),
+        place("middle"),
+        color("innerColor"),
+        color("middleColor"),
+      ] as const;
       const circle = [number(x, "x"), number(y, "y"), number(radius, "radius")] as const;
       this.raw.explode_with(...circle, ...soot, read.only(scorch));
     }
@@ -150,7 +156,8 @@ export class Terrain extends TerrainQueries {
 
   /** Removes a circle of ground, and erases its art with a smooth edge. Indestructible cells stay. */
   carveCircle(x: number, y: number, radius: number, options?: CarveOptions): Edit {
-    if (options === undefined && this.raw.try_carve_circle(number(x, "x"), number(y, "y"), number(radius, "radius"))) return readEdit();
+    if (options === undefined && this.raw.try_carve_circle(number(x, "x"), number(y, "y"), number(radius, "radius")))
+      return readEdit();
     return this.#carve(read.circle(x, y, radius), options);
   }
 

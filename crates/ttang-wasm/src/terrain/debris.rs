@@ -26,7 +26,11 @@ impl RawTerrain {
     // Five numbers a piece.
     pub fn list_airborne(&self) -> Vec<f64> {
         let pieces = self.0.airborne().iter();
-        pieces.flat_map(|piece| [piece.id().into(), piece.position().x, piece.position().y, piece.speed(), piece.gravity()]).collect()
+        pieces
+            .flat_map(|piece| {
+                [piece.id().into(), piece.position().x, piece.position().y, piece.speed(), piece.gravity()]
+            })
+            .collect()
     }
 
     pub fn airborne_ground(&self, index: usize) -> Outcome<RawTerrain> {

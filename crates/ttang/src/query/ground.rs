@@ -34,6 +34,13 @@ pub trait Ground {
     /// The first wall that a body meets on a straight way. If it does not fit at the start, the hit is there.
     fn first_hit(&self, from: Vec2, to: Vec2, body: Body) -> Option<Hit>;
 
+    /// The first piece in the air that a body meets on a straight way. Only a terrain has any, and only shells ask. If the
+    /// way takes `seconds`, a piece that falls onto the body in that time is met too.
+    #[inline]
+    fn first_airborne_hit(&self, _from: Vec2, _to: Vec2, _body: Body, _seconds: f64) -> Option<Hit> {
+        None
+    }
+
     /// Whether a body fits all along a straight way, ends included. If so, the mover walks it without a contact.
     fn can_sweep(&self, from: Vec2, to: Vec2, body: Body) -> bool {
         self.first_hit(from, to, body).is_none()

@@ -88,7 +88,13 @@ impl Terrain {
     }
 
     /// As [`explode_with`](Self::explode_with). If material ids are given, no other is carved or scorched.
-    pub fn explode_only(&mut self, center: Vec2, radius: f64, scorch: &Scorch, only: Option<&[u8]>) -> Result<Edit, TerrainError> {
+    pub fn explode_only(
+        &mut self,
+        center: Vec2,
+        radius: f64,
+        scorch: &Scorch,
+        only: Option<&[u8]>,
+    ) -> Result<Edit, TerrainError> {
         self.blast(Blast::checked(center, radius, scorch)?, only)
     }
 
@@ -124,7 +130,8 @@ impl Terrain {
     ) -> Result<Edit, TerrainError> {
         let spared = only.map(|ids| self.materials.spared(ids, &self.mask, brush.area()));
         let spared = spared.as_ref();
-        let plan = self.art.as_ref().map(|art| art.plan_erasing(brush, spared.or(self.indestructible()))).transpose()?;
+        let plan =
+            self.art.as_ref().map(|art| art.plan_erasing(brush, spared.or(self.indestructible()))).transpose()?;
         let mut pen = Pen::new(self, spared.map_or(Stroke::Remove, Stroke::RemoveExcept));
         cells(&mut pen);
         let Self { art, mask, materials, .. } = &mut *pen.terrain;

@@ -128,7 +128,10 @@ impl Terrain {
             mask: mask.memory(),
             materials: self.materials.planes.iter().map(Mask::memory).sum(),
             art: self.art.as_ref().map_or(0, |art| art.memory(&[mask, origin, settled])),
-            islands: origin.memory_beside(&[mask]) + settled.memory_beside(&[mask, origin]) + carried.as_deref().map_or(0, Mask::memory) + in_air,
+            islands: origin.memory_beside(&[mask])
+                + settled.memory_beside(&[mask, origin])
+                + carried.as_deref().map_or(0, Mask::memory)
+                + in_air,
         }
     }
 

@@ -103,7 +103,9 @@ impl Sink for Pen<'_> {
     fn write(&mut self, tx: i32, y: i32, words: &mut [u64]) {
         let Terrain { mask, materials, support, .. } = &mut *self.terrain;
         let changed = match self.stroke {
-            Stroke::Remove if materials.planes.is_empty() && support.carried.is_none() => mask.change(tx, y, words, false),
+            Stroke::Remove if materials.planes.is_empty() && support.carried.is_none() => {
+                mask.change(tx, y, words, false)
+            }
             _ => self.write_materials(tx, y, words),
         };
         if changed.count > 0 {

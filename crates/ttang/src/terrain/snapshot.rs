@@ -27,7 +27,13 @@ impl Snapshot {
 impl Terrain {
     /// Remembers the present, for [`restore`](Self::restore) and [`changes_since`](Self::changes_since).
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { mask: self.mask.clone(), materials: self.materials.clone(), art: self.art.clone(), support: self.support.clone(), air: self.air.clone() }
+        Snapshot {
+            mask: self.mask.clone(),
+            materials: self.materials.clone(),
+            art: self.art.clone(),
+            support: self.support.clone(),
+            air: self.air.clone(),
+        }
     }
 
     /// Goes back, or forward, to a snapshot of this or another terrain of the same size and scale. It costs what
@@ -94,7 +100,8 @@ impl Terrain {
     /// find where two terrains differ.
     pub fn hash_region(&self, area: CellRect) -> u64 {
         let pieces = self.air.iter().filter(|piece| piece.frame().intersects(area));
-        let (area, mut total) = (area.intersection(self.mask.bounds()), pieces.map(Airborne::hash).fold(0, u64::wrapping_add));
+        let (area, mut total) =
+            (area.intersection(self.mask.bounds()), pieces.map(Airborne::hash).fold(0, u64::wrapping_add));
         for (index, plane) in (0..).zip(planes(&self.mask, &self.materials)) {
             for (tx, ty) in tiles_of(area).positions() {
                 let columns = bits::run(area.x0 - 64 * tx, area.x1 - 64 * tx);

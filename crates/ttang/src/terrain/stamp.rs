@@ -1,9 +1,9 @@
 //! Edits whose shape is another terrain or a set of cells.
 
 use super::art::{Art, Brush, Cover, Cutout, Relation, Target, flat_rows, index};
-use super::pen::Pen;
 use super::mask::tiles_of;
 use super::materials::Materials;
+use super::pen::Pen;
 use super::raster::Sink;
 use super::{Edit, Fill, Mask, Material, Terrain, TerrainError};
 use crate::geometry::{CellRect, Vec2, bits};
@@ -17,7 +17,13 @@ impl Terrain {
     }
 
     /// As [`carve_stamp`](Self::carve_stamp). If material ids are given, cells of any other are spared.
-    pub fn carve_stamp_only(&mut self, stamp: &Terrain, x: i32, y: i32, only: Option<&[u8]>) -> Result<Edit, TerrainError> {
+    pub fn carve_stamp_only(
+        &mut self,
+        stamp: &Terrain,
+        x: i32,
+        y: i32,
+        only: Option<&[u8]>,
+    ) -> Result<Edit, TerrainError> {
         let cells = Placed::new(&stamp.mask, x, y);
         self.carve_all(cells.area(), &|ground, corner| {
             let cells = cells.seen_from(corner);

@@ -188,14 +188,17 @@ fn carving_only_some_materials_is_carving_with_the_others_indestructible() {
         (0..30).for_each(|_| drop(random.edit(&mut terrain)));
         for only in [&[][..], &[0], &[3, 9], &[0, 6, 200]] {
             let (mut chosen, mut twin, mut corners) = (terrain.clone(), terrain.clone(), Vec::new());
-            for (x, y) in terrain.mask().bounds().positions().filter(|&(x, y)| !only.contains(&terrain.material(x, y))) {
+            for (x, y) in terrain.mask().bounds().positions().filter(|&(x, y)| !only.contains(&terrain.material(x, y)))
+            {
                 let cell = Shape::circle((f64::from(x) + 0.5, f64::from(y) + 0.5), 0.0);
                 twin.set_material(&cell, Material { id: terrain.material(x, y), indestructible: true }).unwrap();
             }
             let (shape, at) = (random.shape(&terrain, 40.0, &mut corners), random.point(&terrain));
-            let edits = [chosen.carve_only(&shape, Some(only)), chosen.explode_only(at, 20.0, &Default::default(), Some(only))];
+            let edits =
+                [chosen.carve_only(&shape, Some(only)), chosen.explode_only(at, 20.0, &Default::default(), Some(only))];
             let expected = [twin.carve(&shape), twin.explode(at, 20.0)];
-            let counts = |edit: Result<ttang::terrain::Edit, _>| edit.map(|edit| (edit.cells, edit.of_material(3))).unwrap();
+            let counts =
+                |edit: Result<ttang::terrain::Edit, _>| edit.map(|edit| (edit.cells, edit.of_material(3))).unwrap();
             let edits = edits.map(counts);
             assert_eq!(edits, expected.map(counts));
             assert!(chosen.mask() == twin.mask() && chosen.to_pixels() == twin.to_pixels());

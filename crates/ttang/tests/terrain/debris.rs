@@ -127,7 +127,8 @@ fn version_2_still_opens() {
 fn a_piece_lands_on_one_that_is_still_falling() {
     for (tall, steps) in [(40, 131), (100, 118)] {
         let is_block = |y, bottom| (bottom - tall..bottom).contains(&y);
-        let mut ground = terrain(100, 440, |x, y| y >= 420 || x < 4 || (x < 50 && (is_block(y, 100) || is_block(y, 400))));
+        let mut ground =
+            terrain(100, 440, |x, y| y >= 420 || x < 4 || (x < 50 && (is_block(y, 100) || is_block(y, 400))));
         dig(&mut ground, 4, 0, 6, 110);
         run(&mut ground, steps);
         dig(&mut ground, 4, 290, 6, 115);
@@ -177,7 +178,8 @@ fn fallen_ground_falls_again_when_the_island_under_it_goes() {
 #[test]
 fn a_piece_that_lands_where_an_island_was_does_not_float_like_it() {
     let is_bar = |x, y, row| (10..40).contains(&x) && (row..row + 6).contains(&y);
-    let mut ground = terrain(50, 90, |x, y| is_bar(x, y, 40) || is_bar(x, y, 10) || x == 9 && y < 16 || x == 25 && y > 46 || x == 8);
+    let mut ground =
+        terrain(50, 90, |x, y| is_bar(x, y, 40) || is_bar(x, y, 10) || x == 9 && y < 16 || x == 25 && y > 46 || x == 8);
     dig(&mut ground, 10, 40, 30, 6);
     ground.add(&block(25, 46, 1, 1), &Fill::default()).unwrap();
     dig(&mut ground, 9, 0, 1, 20);

@@ -136,7 +136,13 @@ impl Terrain {
     }
 
     /// Moves a piece in the air, or changes how it falls. A place where it would overlap other ground is refused.
-    pub fn steer_airborne(&mut self, id: u32, (x, y): (i32, f64), speed: f64, gravity: f64) -> Result<(), TerrainError> {
+    pub fn steer_airborne(
+        &mut self,
+        id: u32,
+        (x, y): (i32, f64),
+        speed: f64,
+        gravity: f64,
+    ) -> Result<(), TerrainError> {
         check_motion(x, y, speed, gravity)?;
         let index = self.air.iter().position(|piece| piece.id == id).ok_or(TerrainError::NoSuchPiece)?;
         let mut piece = self.air[index].clone();
@@ -155,8 +161,7 @@ impl Terrain {
     /// Whether any of the cells, placed at (x, y), is in the ground, or in one of the pieces.
     pub(in crate::terrain) fn obstructs(&self, cells: &Mask, x: i32, y: i32, pieces: &[Airborne]) -> bool {
         let (solids, frame) = (self.solids(), cells.bounds().translated(x, y));
-        let near: Vec<_> =
-            pieces.iter().filter(|piece| piece.frame().intersects(frame)).collect();
+        let near: Vec<_> = pieces.iter().filter(|piece| piece.frame().intersects(frame)).collect();
         cells.occupied().any(|((tx, ty), rows)| {
             let (left, top) = (x + 64 * tx, y + 64 * ty);
             let taken = |y| near.iter().fold(solids.word(left, y), |taken, piece| taken | piece.word(left, y));

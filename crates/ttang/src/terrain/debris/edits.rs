@@ -28,7 +28,8 @@ impl Terrain {
             for part in &parts {
                 let lifted = ground.lift_piece(part)?;
                 let (place, down) = (piece.x + lifted.x, lifted.y as i32);
-                let part = Airborne::new(lifted.ground, (place, piece.row + down), piece.source_row + down, piece.motion);
+                let part =
+                    Airborne::new(lifted.ground, (place, piece.row + down), piece.source_row + down, piece.motion);
                 air.push(part.named(&air));
             }
             air[index] = piece.with_ground(ground);

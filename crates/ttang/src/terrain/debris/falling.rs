@@ -25,15 +25,24 @@ pub struct Landing {
 
 impl Terrain {
     /// Moves the chosen pieces in the air on by `seconds`, as [`Debris::step`](super::Debris::step) does all of them.
-    pub fn step_airborne(&mut self, seconds: f64, is_chosen: &dyn Fn(&Airborne) -> bool) -> Result<Vec<Landing>, TerrainError> {
+    pub fn step_airborne(
+        &mut self,
+        seconds: f64,
+        is_chosen: &dyn Fn(&Airborne) -> bool,
+    ) -> Result<Vec<Landing>, TerrainError> {
         let ((count, slice), mut landings) = (slices(seconds)?, Vec::new());
         for _ in 0..count {
             if self.air.is_empty() {
                 break;
             }
             self.drop_pieces(&mut landings, &|piece| {
-                let (Motion { ahead, speed, gravity }, slice) = (piece.motion, if is_chosen(piece) { slice } else { 0.0 });
-                Motion { ahead: ahead + fallen(speed, gravity, slice), speed: (speed + gravity * slice).min(TOP_SPEED), gravity }
+                let (Motion { ahead, speed, gravity }, slice) =
+                    (piece.motion, if is_chosen(piece) { slice } else { 0.0 });
+                Motion {
+                    ahead: ahead + fallen(speed, gravity, slice),
+                    speed: (speed + gravity * slice).min(TOP_SPEED),
+                    gravity,
+                }
             })?;
         }
         Ok(landings)
@@ -88,7 +97,12 @@ impl Step {
     }
 
     /// Lands those of the `waiting` that have ground under them, and then any that this gives ground to.
-    fn land(&mut self, terrain: &mut Terrain, mut waiting: Vec<usize>, landings: &mut Vec<Landing>) -> Result<(), TerrainError> {
+    fn land(
+        &mut self,
+        terrain: &mut Terrain,
+        mut waiting: Vec<usize>,
+        landings: &mut Vec<Landing>,
+    ) -> Result<(), TerrainError> {
         while let Some(index) = waiting.pop() {
             let (piece, solids) = (&self.pieces[index], terrain.solids());
             if self.is_over[index] || piece.motion.ahead == 0.0 || !piece.rests_on(|x, y| solids.word(x, y)) {

@@ -3,6 +3,7 @@
 mod airborne;
 mod edits;
 mod falling;
+mod hits;
 
 pub use airborne::Airborne;
 pub(super) use airborne::Motion;

@@ -8,7 +8,9 @@ impl Terrain {
         self.add_stamp(piece, x, y)?;
         let tiles = || piece.mask.placed_tiles(x, y, self.mask.bounds());
         // Unmarked, it would later pass for a floating island, or for one of the original map's.
-        if self.has_unanchored(&self.mask, &mut tiles().take(1)) || self.has_unanchored(&self.support.origin, &mut tiles()) {
+        if self.has_unanchored(&self.mask, &mut tiles().take(1))
+            || self.has_unanchored(&self.support.origin, &mut tiles())
+        {
             for (tile, rows) in tiles() {
                 let solid = self.mask.rows(tile.0, tile.1);
                 self.support.carry(tile, &std::array::from_fn(|row| rows[row] & solid[row]));

@@ -47,7 +47,15 @@ pub(super) struct Patches<'a> {
 
 impl<'a> Patches<'a> {
     pub fn new(terrain: &'a Terrain, masks: [&'a Mask; 2]) -> Self {
-        Self { terrain, masks, tiles: FxHashMap::default(), all: Vec::new(), runs: Vec::new(), next_runs: Vec::new(), sets: Sets::default() }
+        Self {
+            terrain,
+            masks,
+            tiles: FxHashMap::default(),
+            all: Vec::new(),
+            runs: Vec::new(),
+            next_runs: Vec::new(),
+            sets: Sets::default(),
+        }
     }
 
     /// The patches of a tile, which is labelled if it has not been.
@@ -59,7 +67,14 @@ impl<'a> Patches<'a> {
         match self.masks.map(|mask| mask.tile(tile.0, tile.1)) {
             [Tile::Empty, Tile::Empty] => return 0..0,
             [Tile::Full, _] | [_, Tile::Full] => {
-                self.all.push(Patch { tile, cells: 4096, carried: 0, anchored: false, sides: [u64::MAX; 4], last_run: NONE });
+                self.all.push(Patch {
+                    tile,
+                    cells: 4096,
+                    carried: 0,
+                    anchored: false,
+                    sides: [u64::MAX; 4],
+                    last_run: NONE,
+                });
             }
             _ => self.label(tile),
         }

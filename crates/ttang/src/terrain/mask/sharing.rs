@@ -50,7 +50,6 @@ impl Mask {
         }
         bytes
     }
-
 }
 
 impl PartialEq for Mask {
@@ -64,4 +63,3 @@ impl PartialEq for Mask {
 }
 
 impl Eq for Mask {}
-

@@ -63,6 +63,11 @@ impl Ground for Terrain {
         }
     }
 
+    fn first_airborne_hit(&self, from: Vec2, to: Vec2, body: Body, seconds: f64) -> Option<Hit> {
+        let hits = self.airborne().iter().filter_map(|piece| piece.first_hit(from, to, body, seconds));
+        hits.min_by(|one, other| one.distance.total_cmp(&other.distance))
+    }
+
     fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {
         if self.fits(point, body) {
             return Some(point);

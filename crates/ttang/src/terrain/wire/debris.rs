@@ -92,7 +92,8 @@ impl Reader<'_> {
     pub(super) fn pieces(&mut self, map: &Mask, earlier: &[Airborne]) -> Result<Vec<(Airborne, bool)>, TerrainError> {
         let (mut pieces, mut ids) = (Vec::new(), rustc_hash::FxHashSet::default());
         for _ in 0..self.number()? {
-            let (id, x, row, source_row) = (self.number()?, self.number()? as i32, self.number()? as i32, self.number()?);
+            let (id, x, row, source_row) =
+                (self.number()?, self.number()? as i32, self.number()? as i32, self.number()?);
             let [ahead, speed, gravity] = [self.word()?, self.word()?, self.word()?].map(f64::from_bits);
             let is_sound = check_motion(x, row.into(), speed, gravity).is_ok() && (0.0..1.0).contains(&ahead);
             if !(is_sound && source_row < Mask::MAX_SIDE && ids.insert(id)) {
