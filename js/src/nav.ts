@@ -1,6 +1,6 @@
 import "./index.js";
 
-export type { CellArea, Gap } from "./grid/path.js";
+export type { CellArea, Gap } from "./core/path.js";
 export { FlowField, type Heading } from "./nav/flow.js";
 export { Follower, type Progress } from "./nav/follower.js";
 export { PathSearch } from "./nav/search.js";

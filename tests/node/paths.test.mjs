@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Grid, init } from "ttang";
+import { Grid, init, Terrain } from "ttang";
 import { FlowField, Follower, narrowGaps, PathSearch, regions } from "ttang/nav";
 import { seeded } from "../support/random.mjs";
 
@@ -176,4 +176,39 @@ test("any number gives an answer or a clear error, and the engine works afterwar
   grid.free();
   assert.throws(() => follower.step(16, 16, 1), /this Grid has been freed/);
   assert.throws(() => field.direction(16, 16), /this Grid has been freed/);
+});
+
+test("on a terrain, every kind of planning finds the tunnel that was just blasted", () => {
+  const terrain = Terrain.fromMask(600, 300, new Uint8Array(600 * 300));
+  terrain.addRect(280, 0, 40, 300);
+  const [from, to, radius] = [{ x: 50, y: 292 }, { x: 550, y: 292 }, 8];
+  const ends = [from.x, from.y, to.x, to.y, radius];
+  const [follower, field] = [new Follower(terrain, radius), new FlowField(terrain, radius, [to])];
+  follower.setGoal(to.x, to.y);
+
+  // The sky is open, but a path stays within the bounds.
+  assert.deepEqual(terrain.findPath(...ends).points.at(-1), { x: 272, y: 292 });
+  assert.equal(terrain.isReachable(...ends), false);
+  assert.equal(field.direction(from.x, from.y), null);
+  const waiting = follower.step(from.x, from.y, 1000);
+  assert.deepEqual([waiting.arrived, waiting.reached], [true, false]);
+
+  terrain.explode(300, 100, 26);
+  const path = terrain.findPath(...ends);
+  assert.ok(path.reached && terrain.isReachable(...ends));
+  for (const [index, { x, y }] of path.points.slice(1).entries()) {
+    assert.ok(terrain.lineOfSight(path.points[index].x, path.points[index].y, x, y, radius));
+  }
+  assert.deepEqual(new PathSearch(terrain, ...ends).advance(1e9), path);
+  assert.deepEqual(follower.step(waiting.x, waiting.y, 1000), { ...to, arrived: true, reached: true });
+  const bats = Float64Array.from({ length: 40 }, (_, index) => 20 + 6 * index);
+  for (let frame = 0; frame < 400; frame++) field.stepCrowd(bats, 3);
+  for (let index = 0; index < bats.length; index += 2) {
+    assert.ok(bats[index] > 400 && !terrain.overlapsCircle(bats[index], bats[index + 1], radius - 1e-6));
+  }
+
+  assert.throws(() => new Follower({}, 1), /ground must be a Terrain, a Grid or a TileCollider/);
+  terrain.free();
+  assert.throws(() => terrain.findPath(...ends), /this Terrain has been freed/);
+  assert.throws(() => field.direction(0, 0), /this Terrain has been freed/);
 });

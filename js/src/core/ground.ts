@@ -1,8 +1,9 @@
-import type { RawTerrain } from "../../generated/core.js";
+import { RawNavigator, type RawTerrain } from "../../generated/core.js";
 import { finite, flag, number, optional, settings, wrongType } from "./check.js";
 import { engine } from "./engine.js";
 import { Handle } from "./handle.js";
 import { type Hit, readHit } from "./hit.js";
+import { journey, type Path, readPath } from "./path.js";
 import type { BoxSize, Point, Rect } from "./types.js";
 
 /** Which sides of a ground have solid wall beyond them. At the corners, left and right decide. */
@@ -29,6 +30,12 @@ export type RawGround = Pick<
   | "overlaps_box"
   | "overlaps_rect"
   | "nearest_free"
+  | "find_path"
+  | "connected"
+  | "advance_search"
+  | "step_follower"
+  | "heading"
+  | "step_crowd"
 >;
 
 const SIDES = ["left", "right", "top", "bottom"] as const;
@@ -39,6 +46,8 @@ const SIDES = ["left", "right", "top", "bottom"] as const;
  * A box is given by its centre, and a rectangle by its top left corner.
  */
 export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<Raw> {
+  #navigator: RawNavigator | undefined;
+
   /** The part of the world that it covers. */
   abstract get bounds(): Readonly<Rect>;
 
@@ -113,6 +122,31 @@ export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<R
     if (!(number(within, "within") >= 0)) throw new RangeError(`within must be 0 or more, not ${within}`);
     const found = this.raw.nearest_free(finite(x, "x"), finite(y, "y"), round, width, height, within);
     return found ? { x: engine.scratch[0], y: engine.scratch[1] } : null;
+  }
+
+  /**
+   * A short, smooth way for a round body, every leg of which the mover can walk. If the goal is in a wall or a sealed
+   * room, the way ends at the nearest point that the body can reach. It stays within the bounds.
+   */
+  findPath(x0: number, y0: number, x1: number, y1: number, radius: number): Path {
+    return readPath(this.raw.find_path(this.navigator, ...journey(x0, y0, x1, y1, radius)));
+  }
+
+  /** Whether a round body can get from one point to the other. It is much quicker than finding the way. */
+  isReachable(x0: number, y0: number, x1: number, y1: number, radius: number): boolean {
+    return this.raw.connected(this.navigator, ...journey(x0, y0, x1, y1, radius));
+  }
+
+  /** @internal What is remembered of its paths. Read `raw` first, which throws once it is freed. */
+  get navigator(): RawNavigator {
+    this.#navigator ??= new RawNavigator();
+    return this.#navigator;
+  }
+
+  override free(): void {
+    this.#navigator?.free();
+    this.#navigator = undefined;
+    super.free();
   }
 }
 

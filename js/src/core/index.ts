@@ -4,4 +4,5 @@ export { init } from "./engine.js";
 export type { Edges, Ground } from "./ground.js";
 export { Snapshot, Watcher } from "./history.js";
 export type { Hit, Hit as GridHit } from "./hit.js";
+export type { Path } from "./path.js";
 export type { BoxSize, Pixels, Point, Rect } from "./types.js";

@@ -1,7 +1,7 @@
+export type { CellPath } from "../core/path.js";
 export { Grid } from "./grid.js";
 export { Input, type InputOptions, type SteeringOptions, steer } from "./input.js";
 export { drawGrid, type GridStyle } from "./overlay.js";
-export type { CellPath, Path } from "./path.js";
 export {
   type CellPlace,
   type CellSymbol,

@@ -1,10 +1,9 @@
 import { RawFlowField } from "../../generated/core.js";
 import { finite, number, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { checkGround, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
 import type { Point } from "../core/types.js";
-import type { Grid } from "../grid/grid.js";
-import { checkGrid } from "../grid/paths.js";
 
 const MOST_BODIES = 1_000_000;
 
@@ -21,13 +20,13 @@ export interface Heading extends Point {
  * far as it is asked about, and follows edits by itself.
  */
 export class FlowField extends Handle<RawFlowField> {
-  readonly #grid: Grid;
+  readonly #ground: Ground;
 
-  constructor(grid: Grid, radius: number, goals: readonly Point[] = []) {
+  constructor(ground: Ground, radius: number, goals: readonly Point[] = []) {
     engine.ready();
-    checkGrid(grid);
+    checkGround(ground);
     super("FlowField", new RawFlowField(number(radius, "radius")));
-    this.#grid = grid;
+    this.#ground = ground;
     this.setGoals(goals);
   }
 
@@ -44,7 +43,7 @@ export class FlowField extends Handle<RawFlowField> {
 
   /** Which way a body at (x, y) should go, or null if it overlaps a wall or can reach no goal. */
   direction(x: number, y: number): Heading | null {
-    if (!this.raw.heading(this.#grid.raw, finite(x, "x"), finite(y, "y"))) return null;
+    if (!this.#ground.raw.heading(this.#ground.navigator, this.raw, finite(x, "x"), finite(y, "y"))) return null;
     const { scratch } = engine;
     return { x: scratch[0], y: scratch[1], distance: scratch[2], clear: scratch[3] };
   }
@@ -62,6 +61,6 @@ export class FlowField extends Handle<RawFlowField> {
     }
     const count = Math.max(positions.length / 2, distances.length);
     if (count > MOST_BODIES) throw new RangeError(`a crowd can have at most ${MOST_BODIES} bodies, not ${count}`);
-    this.raw.step_crowd(this.#grid.raw, positions, distances);
+    this.#ground.raw.step_crowd(this.#ground.navigator, this.raw, positions, distances);
   }
 }

@@ -1,11 +1,10 @@
 import { RawFollower } from "../../generated/core.js";
 import { finite, number } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { checkGround, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
+import { toPoints } from "../core/path.js";
 import type { Point } from "../core/types.js";
-import type { Grid } from "../grid/grid.js";
-import { toPoints } from "../grid/path.js";
-import { checkGrid } from "../grid/paths.js";
 
 /** Where a follower's step ended. */
 export interface Progress extends Point {
@@ -20,13 +19,13 @@ export interface Progress extends Point {
  * The game keeps the body's position, and may push it about between steps.
  */
 export class Follower extends Handle<RawFollower> {
-  readonly #grid: Grid;
+  readonly #ground: Ground;
 
-  constructor(grid: Grid, radius: number) {
+  constructor(ground: Ground, radius: number) {
     engine.ready();
-    checkGrid(grid);
+    checkGround(ground);
     super("Follower", new RawFollower(number(radius, "radius")));
-    this.#grid = grid;
+    this.#ground = ground;
   }
 
   /** What is left of the way, from where the last step ended. */
@@ -46,7 +45,13 @@ export class Follower extends Handle<RawFollower> {
 
   /** Walks `distance` (speed × seconds) from (x, y), round as many turns as that takes. */
   step(x: number, y: number, distance: number): Progress {
-    this.raw.step(this.#grid.raw, finite(x, "x"), finite(y, "y"), number(distance, "distance"));
+    this.#ground.raw.step_follower(
+      this.#ground.navigator,
+      this.raw,
+      finite(x, "x"),
+      finite(y, "y"),
+      number(distance, "distance"),
+    );
     const { scratch } = engine;
     return { x: scratch[0], y: scratch[1], arrived: scratch[2] === 1, reached: scratch[3] === 1 };
   }

@@ -1,21 +1,20 @@
 import { RawSearch } from "../../generated/core.js";
 import { number } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { checkGround, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
-import type { Grid } from "../grid/grid.js";
-import { type Path, readPath } from "../grid/path.js";
-import { checkGrid, journey } from "../grid/paths.js";
+import { journey, type Path, readPath } from "../core/path.js";
 
 /** A search for a path that is spread over several frames. */
 export class PathSearch extends Handle<RawSearch> {
-  readonly #grid: Grid;
+  readonly #ground: Ground;
   #path: Path | null = null;
 
-  constructor(grid: Grid, x0: number, y0: number, x1: number, y1: number, radius: number) {
+  constructor(ground: Ground, x0: number, y0: number, x1: number, y1: number, radius: number) {
     engine.ready();
-    checkGrid(grid);
+    checkGround(ground);
     super("PathSearch", new RawSearch(...journey(x0, y0, x1, y1, radius)));
-    this.#grid = grid;
+    this.#ground = ground;
   }
 
   /**
@@ -24,7 +23,7 @@ export class PathSearch extends Handle<RawSearch> {
    */
   advance(budget: number): Path | null {
     if (!(number(budget, "budget") > 0)) throw new RangeError(`budget must be more than 0, not ${budget}`);
-    const flat = this.#path ? undefined : this.raw.advance(this.#grid.raw, budget);
+    const flat = this.#path ? undefined : this.#ground.raw.advance_search(this.#ground.navigator, this.raw, budget);
     if (flat) {
       this.#path = readPath(flat);
       this.free();

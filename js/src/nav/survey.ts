@@ -1,7 +1,7 @@
 import { number, whole } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { type CellArea, type Gap, toPoints } from "../core/path.js";
 import type { Grid } from "../grid/grid.js";
-import { type CellArea, type Gap, toPoints } from "../grid/path.js";
 import { checkGrid } from "../grid/paths.js";
 
 /**
@@ -10,7 +10,7 @@ import { checkGrid } from "../grid/paths.js";
  */
 export function regions(grid: Grid, radius: number, area?: CellArea): Uint32Array {
   engine.ready();
-  return checkGrid(grid).raw.regions(number(radius, "radius"), edges(grid, area));
+  return checkGrid(grid).raw.regions(grid.navigator, number(radius, "radius"), edges(grid, area));
 }
 
 /** The gaps that are too narrow for a round body. `area` is the whole grid by default. */

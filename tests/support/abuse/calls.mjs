@@ -51,6 +51,8 @@ function queries(unit) {
     sweepCircle: scaled(...journey),
     sweepBox: scaled(...journey, 0.4),
     lineOfSight: scaled(...journey),
+    findPath: scaled(...journey),
+    isReachable: scaled(...journey),
     nearestFree: several(scaled(2.5, 2.5, 0.3, 5), [...scaled(2.5, 2.5), { width: unit, height: unit }]),
   };
 }
@@ -162,8 +164,6 @@ export const CLASSES = {
       () => [crowd(), crowd(), { width: 0.5, height: 0.5 }],
       () => [crowd(), crowd(), crowd()],
     ),
-    findPath: journey,
-    isReachable: journey,
     findCellPath: [0, 0, 7, 5],
   },
   FlowField: {

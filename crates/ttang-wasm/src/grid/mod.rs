@@ -5,7 +5,6 @@ mod motion;
 
 use ttang::geometry::{CellRect, Vec2};
 use ttang::grid::{Cell, Grid, GridError, GridLayout, Movement};
-use ttang::nav::Navigator;
 use ttang::query::Edges;
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
@@ -15,7 +14,6 @@ use crate::ground::Holder;
 #[wasm_bindgen]
 pub struct RawGrid {
     pub(crate) grid: Grid,
-    pub(crate) navigator: Navigator,
     /// The latest, which the next move writes over.
     movement: Movement,
 }
@@ -37,7 +35,7 @@ impl Holder for RawGrid {
 
 impl From<Grid> for RawGrid {
     fn from(grid: Grid) -> Self {
-        Self { grid, navigator: Navigator::default(), movement: Movement::default() }
+        Self { grid, movement: Movement::default() }
     }
 }
 

@@ -1,30 +1,118 @@
 //! Bindings for paths, reachability, flow fields and crowds.
 
 use ttang::geometry::{CellRect, Vec2};
-use ttang::nav::{Crowd, FlowField, Follower, Path, Search, narrow_gaps};
+use ttang::nav::{Crowd, FlowField, Follower, Navigator, Path, Search, narrow_gaps};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
 use crate::grid::RawGrid;
+use crate::ground::Holder;
+use crate::terrain::RawTerrain;
+
+/// What is remembered of one ground's paths. The JavaScript object of that ground owns it.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct RawNavigator(Navigator);
+
+#[wasm_bindgen]
+impl RawNavigator {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+/// Gives a [`Holder`] the calls that plan on it.
+macro_rules! paths {
+    ($raw:ident) => {
+        #[wasm_bindgen]
+        impl $raw {
+            pub fn find_path(
+                &self,
+                known: &mut RawNavigator,
+                x0: f64,
+                y0: f64,
+                x1: f64,
+                y1: f64,
+                radius: f64,
+            ) -> Outcome<Vec<f64>> {
+                let (from, to) = (Vec2::new(x0, y0), Vec2::new(x1, y1));
+                Ok(give_path(self.with(|ground| known.0.find_path(ground, from, to, radius))?))
+            }
+
+            pub fn connected(
+                &self,
+                known: &mut RawNavigator,
+                x0: f64,
+                y0: f64,
+                x1: f64,
+                y1: f64,
+                radius: f64,
+            ) -> Outcome<bool> {
+                Ok(self.with(|ground| known.0.connected(ground, Vec2::new(x0, y0), Vec2::new(x1, y1), radius))?)
+            }
+
+            pub fn advance_search(
+                &self,
+                known: &mut RawNavigator,
+                search: &mut RawSearch,
+                budget: f64,
+            ) -> Outcome<Option<Vec<f64>>> {
+                Ok(self.with(|ground| search.0.advance(&mut known.0, ground, budget as u64))?.map(give_path))
+            }
+
+            pub fn step_follower(
+                &self,
+                known: &mut RawNavigator,
+                follower: &mut RawFollower,
+                x: f64,
+                y: f64,
+                distance: f64,
+            ) -> Outcome {
+                let progress = self.with(|ground| follower.0.step(&mut known.0, ground, Vec2::new(x, y), distance))?;
+                give([progress.position.x, progress.position.y, progress.arrived.into(), progress.reached.into()]);
+                Ok(())
+            }
+
+            pub fn heading(&self, known: &mut RawNavigator, field: &mut RawFlowField, x: f64, y: f64) -> Outcome<bool> {
+                let heading = self.with(|ground| field.0.heading(&mut known.0, ground, Vec2::new(x, y)))?;
+                Ok(heading.inspect(|way| give([way.direction.x, way.direction.y, way.distance, way.clear])).is_some())
+            }
+
+            pub fn step_crowd(
+                &self,
+                known: &mut RawNavigator,
+                field: &mut RawFlowField,
+                positions: &mut [f64],
+                distances: &[f64],
+            ) -> Outcome {
+                let positions = bytemuck::cast_slice_mut(positions);
+                Ok(self.with(|ground| field.1.step(&mut known.0, ground, &mut field.0, positions, distances))?)
+            }
+        }
+    };
+}
+
+paths!(RawGrid);
+paths!(RawTerrain);
 
 #[wasm_bindgen]
 impl RawGrid {
-    pub fn find_path(&mut self, x0: f64, y0: f64, x1: f64, y1: f64, radius: f64) -> Outcome<Vec<f64>> {
-        Ok(give_path(self.navigator.find_path(&self.grid, Vec2::new(x0, y0), Vec2::new(x1, y1), radius)?))
-    }
-
-    pub fn find_cell_path(&mut self, column0: i32, row0: i32, column1: i32, row1: i32) -> Option<Vec<i32>> {
-        let path = self.navigator.find_cell_path(&self.grid, (column0, row0), (column1, row1))?;
+    pub fn find_cell_path(
+        &self,
+        known: &mut RawNavigator,
+        column0: i32,
+        row0: i32,
+        column1: i32,
+        row1: i32,
+    ) -> Option<Vec<i32>> {
+        let path = known.0.find_cell_path(&self.grid, (column0, row0), (column1, row1))?;
         give([path.length, path.cell_count() as f64]);
         Some(bytemuck::cast_vec(path.turns.into_iter().map(<[i32; 2]>::from).collect()))
     }
 
-    pub fn connected(&mut self, x0: f64, y0: f64, x1: f64, y1: f64, radius: f64) -> Outcome<bool> {
-        Ok(self.navigator.connected(&self.grid, Vec2::new(x0, y0), Vec2::new(x1, y1), radius)?)
-    }
-
-    pub fn regions(&mut self, radius: f64, cells: &[i32]) -> Outcome<Vec<u32>> {
-        Ok(self.navigator.regions(&self.grid, radius, cell_rect(cells))?)
+    pub fn regions(&self, known: &mut RawNavigator, radius: f64, cells: &[i32]) -> Outcome<Vec<u32>> {
+        Ok(known.0.regions(&self.grid, radius, cell_rect(cells))?)
     }
 
     pub fn narrow_gaps(&self, radius: f64, cells: &[i32]) -> Outcome<Vec<f64>> {
@@ -42,10 +130,6 @@ impl RawSearch {
     pub fn new(x0: f64, y0: f64, x1: f64, y1: f64, radius: f64) -> Outcome<Self> {
         Ok(Self(Search::new(Vec2::new(x0, y0), Vec2::new(x1, y1), radius)?))
     }
-
-    pub fn advance(&mut self, raw: &mut RawGrid, budget: f64) -> Outcome<Option<Vec<f64>>> {
-        Ok(self.0.advance(&mut raw.navigator, &raw.grid, budget as u64)?.map(give_path))
-    }
 }
 
 #[wasm_bindgen]
@@ -60,12 +144,6 @@ impl RawFollower {
 
     pub fn set_goal(&mut self, wanted: bool, x: f64, y: f64) -> Outcome {
         Ok(self.0.set_goal(wanted.then_some(Vec2::new(x, y)))?)
-    }
-
-    pub fn step(&mut self, raw: &mut RawGrid, x: f64, y: f64, distance: f64) -> Outcome {
-        let progress = self.0.step(&mut raw.navigator, &raw.grid, Vec2::new(x, y), distance)?;
-        give([progress.position.x, progress.position.y, progress.arrived.into(), progress.reached.into()]);
-        Ok(())
     }
 
     pub fn points(&self) -> Vec<f64> {
@@ -85,15 +163,6 @@ impl RawFlowField {
 
     pub fn set_goals(&mut self, goals: &[f64]) -> Outcome {
         Ok(self.0.set_goals(bytemuck::cast_slice(goals))?)
-    }
-
-    pub fn heading(&mut self, raw: &mut RawGrid, x: f64, y: f64) -> Outcome<bool> {
-        let heading = self.0.heading(&mut raw.navigator, &raw.grid, Vec2::new(x, y))?;
-        Ok(heading.inspect(|way| give([way.direction.x, way.direction.y, way.distance, way.clear])).is_some())
-    }
-
-    pub fn step_crowd(&mut self, raw: &mut RawGrid, positions: &mut [f64], distances: &[f64]) -> Outcome {
-        Ok(self.1.step(&mut raw.navigator, &raw.grid, &mut self.0, bytemuck::cast_slice_mut(positions), distances)?)
     }
 }
 

@@ -1,5 +1,6 @@
-import { engine } from "../core/engine.js";
-import type { Point } from "../core/types.js";
+import { finite, number } from "./check.js";
+import { engine } from "./engine.js";
+import type { Point } from "./types.js";
 
 /** A way that a round body can walk in straight legs. */
 export interface Path {
@@ -33,6 +34,11 @@ export interface CellArea {
   row: number;
   columns: number;
   rows: number;
+}
+
+/** @internal The ends and the radius of a path, checked. */
+export function journey(x0: number, y0: number, x1: number, y1: number, radius: number) {
+  return [finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1"), number(radius, "radius")] as const;
 }
 
 /** @internal The path that the last call gave. */
