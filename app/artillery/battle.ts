@@ -1,14 +1,18 @@
-import type { Point, Snapshot, Terrain } from "ttang";
+import type { Point, Terrain } from "ttang";
 import { aim, Debris, Projectile, type Shot, Walker } from "ttang/physics";
 import { seeded } from "../shared/random.js";
+import { History } from "./history.js";
 import { BARREL } from "./sprites.js";
 
+/** The seconds in one step of the rules. */
+export const STEP = 1 / 120;
 const SHELL = { gravity: 280, proximity: 6 };
+/** The fuse arms after about this many cells, so that a character beside the tank does not set it off in the barrel. */
+const ARMING_DISTANCE = 30;
 const CHARACTER = { width: 4, height: 8, speed: 18, gravity: 400, stepHeight: 4 };
 export const TANK = { width: 10, height: 8, gravity: 400, direction: 0 };
 const RELOAD_SECONDS = 1.1;
 const HURT = { reach: 10, upwards: 140, seconds: 0.8 };
-const REWIND_DEPTH = 64;
 
 /** What the battle tells whoever shows it. */
 export interface Spectator {
@@ -21,6 +25,7 @@ export class Battle {
   readonly tank: Walker;
   readonly character: Walker;
   readonly debris: Debris;
+  readonly history: History;
   shells: Projectile[] = [];
   automatic = true;
   /** The shots that the tank has fired by itself. */
@@ -34,7 +39,6 @@ export class Battle {
 
   readonly #random: () => number;
   readonly #spectator: Spectator;
-  readonly #history: { ground: Snapshot; bodies: object[] }[] = [];
   #next: Shot | null = null;
 
   constructor(
@@ -46,6 +50,7 @@ export class Battle {
     this.tank = new Walker({ ...TANK, ...starts.tank });
     this.character = new Walker({ ...CHARACTER, ...starts.character });
     this.debris = new Debris(terrain);
+    this.history = new History(terrain, [this.tank, this.character]);
     this.#random = seeded(seed);
     this.#spectator = spectator;
   }
@@ -67,14 +72,21 @@ export class Battle {
     if (this.automatic && this.shells.length === 0) this.#takeAim(seconds);
   }
 
-  /** A shell as it would leave the barrel, at this speed in cells a second. */
-  load(speed: number): Projectile {
-    const [across, down] = [Math.cos(this.barrel), Math.sin(this.barrel)];
-    return new Projectile({ ...SHELL, ...this.pivot(), vx: across * speed, vy: down * speed });
+  /** Where a shell fired now would be after each step, to its end. The character walks on meanwhile. */
+  flight(speed: number): Point[] {
+    const [shell, character] = [this.#load(speed), new Walker({ ...this.character })];
+    const places: Point[] = [];
+    for (;;) {
+      character.step(this.terrain, STEP);
+      const end = shell.step(this.terrain, STEP, [character]);
+      const { x, y } = end ?? shell;
+      places.push({ x, y });
+      if (end) return places;
+    }
   }
 
   fire(speed: number): void {
-    this.shells.push(this.load(speed));
+    this.shells.push(this.#load(speed));
     this.sinceFired = this.idle = 0;
     this.#next = null;
   }
@@ -84,8 +96,8 @@ export class Battle {
   }
 
   explode({ x, y }: Point, radius: number): void {
-    this.remember();
-    this.#spectator.blast({ x, y }, radius, this.terrain.explode(x, y, radius).cells > 0);
+    const { cells } = this.history.record(() => this.terrain.explode(x, y, radius));
+    this.#spectator.blast({ x, y }, radius, cells > 0);
     const away = { x: this.character.x - x, y: this.character.y - CHARACTER.height / 2 - y };
     if (Math.hypot(away.x, away.y) <= radius + HURT.reach) {
       this.character.knock(Math.sign(away.x) * 24, -HURT.upwards);
@@ -93,30 +105,21 @@ export class Battle {
     }
   }
 
-  /** Marks a moment to rewind to. */
-  remember(): void {
-    this.#history.push({ ground: this.terrain.snapshot(), bodies: [{ ...this.tank }, { ...this.character }] });
-    if (this.#history.length > REWIND_DEPTH) this.#history.shift()?.ground.free();
-  }
-
-  get canRewind(): boolean {
-    return this.#history.length > 0;
-  }
-
   rewind(): void {
-    const moment = this.#history.pop();
-    if (!moment) return;
-    this.terrain.restore(moment.ground);
-    moment.ground.free();
-    Object.assign(this.tank, moment.bodies[0]);
-    Object.assign(this.character, moment.bodies[1]);
+    this.history.rewind();
     this.shells = [];
     this.hurt = this.idle = 0;
   }
 
   free(): void {
     this.debris.free();
-    for (const { ground } of this.#history) ground.free();
+    this.history.free();
+  }
+
+  /** A shell as it would leave the barrel, at this speed in cells a second. */
+  #load(speed: number): Projectile {
+    const [vx, vy] = [Math.cos(this.barrel) * speed, Math.sin(this.barrel) * speed];
+    return new Projectile({ ...SHELL, ...this.pivot(), vx, vy, armTime: ARMING_DISTANCE / speed });
   }
 
   #fly(shell: Projectile, seconds: number, blastRadius: number): boolean {
@@ -130,7 +133,8 @@ export class Battle {
     this.#next ??= this.#chooseShot();
     const { vx, vy } = this.#next;
     const wanted = Math.atan2(vy, vx);
-    this.barrel += (wanted - this.barrel) * Math.min(1, 7 * seconds);
+    const turn = Math.atan2(Math.sin(wanted - this.barrel), Math.cos(wanted - this.barrel));
+    this.barrel += turn * Math.min(1, 7 * seconds);
     if (!this.reloadsWithin(0)) return;
     this.barrel = wanted;
     this.shots += 1;

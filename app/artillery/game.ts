@@ -1,19 +1,24 @@
 import { Clock, Viewport } from "ttang";
+import { explain } from "../shared/causes.js";
 import { el } from "../shared/controls.js";
 import { say } from "../shared/language.js";
 import { type Page, runFrames } from "../shared/page.js";
+import { STEP } from "./battle.js";
 import { HILLS } from "./land-art.js";
 import { hills, hugeWorld, type Land, pictureLand } from "./lands.js";
 import { control, mountPanel, type Settings } from "./panel.js";
 import { Scene } from "./scene.js";
+import { Signs } from "./signs.js";
 import { type Game, pointerTools } from "./tools.js";
-import { cannotOpen, WORDS } from "./words.js";
+import { cannotOpen, NOTES, WORDS } from "./words.js";
 
 /** Until the visitor takes over, the land is remade after this many of the tank's shots. */
 const SHOTS_PER_LAND = 7;
 /** The most cells across the view, and how many a large land opens with. */
 const WIDEST_VIEW = 4600;
 const OPENING_VIEW = 520;
+/** The view reaches this many cells above a large land, where bodies stand on whatever touches its top. */
+const SKY = 40;
 
 /** The artillery demo, running in a page. */
 export class Artillery implements Game {
@@ -30,7 +35,8 @@ export class Artillery implements Game {
   readonly viewport: Viewport;
   scene: Scene;
   readonly #page: Page;
-  readonly #clock = new Clock();
+  readonly #signs: Signs;
+  readonly #clock = new Clock({ rate: 1 / STEP });
   #seed = 1;
   #steps = 0;
   #unattended = true;
@@ -51,12 +57,15 @@ export class Artillery implements Game {
         this.takeOver();
         this.scene.effects.clear();
         this.scene.battle.rewind();
+        const { length, isCut } = this.scene.battle.history;
+        if (length === 0 && isCut) page.notify(NOTES.forgotten);
       },
       remake: () => this.#play(this.#newHills()),
       huge: () => this.#playOn(hugeWorld(++this.#seed)),
       open: (file) => void this.#open(file),
     });
     this.viewport = new Viewport(canvas, pointerTools(this));
+    this.#signs = new Signs(page.stage, this.viewport);
     this.scene = new Scene(this.#newHills());
     this.#frameLand();
     runFrames(page.stage, (seconds) => {
@@ -79,7 +88,8 @@ export class Artillery implements Game {
 
   draw(): void {
     this.scene.draw(this.viewport, this.settings, this.#steps * this.#clock.step);
-    control("rewind").disabled = !this.scene.battle.canRewind;
+    this.#signs.update(this.scene, this.settings);
+    control("rewind").disabled = this.scene.battle.history.length === 0;
   }
 
   takeOver(): void {
@@ -121,7 +131,7 @@ export class Artillery implements Game {
       if (request === this.#requests) this.#playOn(land);
       else land.terrain.free();
     } catch (error) {
-      this.#page.notify(cannotOpen(file.name, error));
+      this.#page.notify(cannotOpen(file.name, explain(error)));
     }
   }
 
@@ -144,7 +154,8 @@ export class Artillery implements Game {
   #frameLand(): void {
     const { terrain, fits, starts } = this.scene.land;
     const { viewport } = this;
-    const bounds = { x: 0, y: 0, width: terrain.width, height: terrain.height };
+    const top = fits ? 0 : -SKY;
+    const bounds = { x: 0, y: top, width: terrain.width, height: terrain.height - top };
     const whole = Math.min(viewport.width / bounds.width, viewport.height / bounds.height);
     const minZoom = fits ? undefined : Math.min(64, Math.max(whole, viewport.width / WIDEST_VIEW));
     viewport.configure({ bounds, pan: !fits, minZoom });

@@ -8,6 +8,8 @@ export const GRASS = "#59c94f";
 /** The colour that marks bedrock in a mask picture. */
 export const BEDROCK = "#ff0000";
 
+const STONE = { joint: "#2e2a3c", light: "#474259", dark: "#3c384d" };
+
 type Random = () => number;
 
 /** Hills with strata, pebbles and grass, a floating island, and bedrock; and the same shape as a mask picture. */
@@ -59,6 +61,24 @@ export function paintEarthTexture(scale: number): ImageData {
       ctx.setTransform(scale, 0, 0, scale, dx * scale, dy * scale);
       for (let y = 0; y < side; y += 16) paintStratum(ctx, random, 0, side, waves(random, y, [2, side], [1, side / 3]));
       paintPebbles(ctx, random, 70, { x: 0, y: 0 }, { x: side, y: side });
+    }
+  }
+  return ctx.getImageData(0, 0, ctx.canvas.width, ctx.canvas.height);
+}
+
+/** Courses of stone that repeat without a seam. */
+export function paintBedrockTexture(scale: number): ImageData {
+  const [side, block] = [32, 8];
+  const ctx = canvas(side, side, scale);
+  const random = seeded(9);
+  ctx.fillStyle = STONE.joint;
+  ctx.fillRect(0, 0, side, side);
+  for (let y = 0; y < side; y += block) {
+    for (let x = y % (2 * block) ? block / 2 : 0; x < side; x += block) {
+      ctx.fillStyle = random() < 0.5 ? STONE.light : STONE.dark;
+      ctx.beginPath();
+      for (const left of [x, x - side]) ctx.roundRect(left + 0.5, y + 0.5, block - 1, block - 1, 1.6);
+      ctx.fill();
     }
   }
   return ctx.getImageData(0, 0, ctx.canvas.width, ctx.canvas.height);
@@ -138,10 +158,10 @@ function bedrockOutline(random: Random): Point[] {
 function paintBedrock(ctx: CanvasRenderingContext2D, random: Random, outline: Point[]): void {
   ctx.save();
   ctx.clip(path(outline));
-  ctx.fillStyle = "#2e2a3c";
+  ctx.fillStyle = STONE.joint;
   ctx.fillRect(0, 0, HILLS.width, HILLS.height);
   for (let x = -4; x < HILLS.width; x += 7 + random() * 4) {
-    ctx.fillStyle = random() < 0.5 ? "#474259" : "#3c384d";
+    ctx.fillStyle = random() < 0.5 ? STONE.light : STONE.dark;
     ctx.beginPath();
     ctx.roundRect(x, HILLS.height - 9 + random() * 4, 6.4, 10, 1.6);
     ctx.fill();

@@ -1,8 +1,9 @@
 import { type Pixels, type Point, Terrain, toPixels } from "ttang";
+import { Trouble } from "../shared/causes.js";
 import type { Words } from "../shared/language.js";
 import { TANK } from "./battle.js";
-import { BEDROCK, GRASS, HILLS, paintEarthTexture, paintHills } from "./land-art.js";
-import { NOTES } from "./words.js";
+import { BEDROCK, GRASS, HILLS, paintBedrockTexture, paintEarthTexture, paintHills } from "./land-art.js";
+import { NOTES, tooLarge } from "./words.js";
 
 /** Somewhere to play. */
 export interface Land {
@@ -44,30 +45,54 @@ export function hugeWorld(seed: number): Land {
     seed,
     art: { scale, texture: earth, edgeColor: GRASS, topOnly: true },
   });
-  terrain.setMaterial(0, height - bedrock, width, bedrock, { material: 1, indestructible: true });
-  const starts = { tank: standing(terrain, width / 2, 0), character: standing(terrain, width / 2 + 140, 0) };
-  return {
-    terrain,
-    seed,
-    starts: Math.abs(starts.tank.y - starts.character.y) < 150 ? starts : neighbours(terrain),
-    earth,
-    fits: false,
-    note: NOTES.moving,
-  };
+  const floor = [0, height - bedrock, width, bedrock] as const;
+  terrain.carveRect(...floor);
+  terrain.addRect(...floor, { texture: paintBedrockTexture(scale), material: 1, indestructible: true });
+  return { terrain, seed, starts: inValley(terrain), earth, fits: false };
 }
 
 /** The visitor's own picture, at one pixel a cell. */
 export async function pictureLand(file: File): Promise<Land> {
-  const bitmap = await createImageBitmap(file);
+  // The browser's own message for a file that it cannot decode does not help.
+  const image = await (file.type === "image/svg+xml" ? decodeSvg(file) : createImageBitmap(file)).catch(() => {
+    throw new Trouble(NOTES.damaged);
+  });
   let terrain: Terrain;
   try {
-    terrain = Terrain.fromPixels(toPixels(bitmap));
+    terrain = Terrain.fromPixels(toPixels(image));
+  } catch (error) {
+    // Any pixels make a land, so only their number can be at fault.
+    throw new Trouble(tooLarge(image, error as Error));
   } finally {
-    bitmap.close();
+    if (image instanceof ImageBitmap) image.close();
   }
   const solid = terrain.countSolid();
-  const note = solid === terrain.width * terrain.height ? NOTES.opaque : solid === 0 ? NOTES.clear : NOTES.moving;
+  const note = solid === terrain.width * terrain.height ? NOTES.opaque : solid === 0 ? NOTES.clear : undefined;
   return { terrain, seed: 1, starts: neighbours(terrain), earth: earthAt(1), fits: false, note };
+}
+
+/** `createImageBitmap` takes no SVG. One that states no size in pixels gets that of its view box. */
+async function decodeSvg(file: File): Promise<HTMLImageElement> {
+  const drawing = new DOMParser().parseFromString(await file.text(), "image/svg+xml");
+  const root = drawing.documentElement;
+  if (!(root instanceof SVGSVGElement) || drawing.querySelector("parsererror")) throw new SyntaxError("not an SVG");
+  const box = root.viewBox.baseVal;
+  if (box?.width && (["width", "height"] as const).every((side) => root[side].baseVal.valueAsString.endsWith("%"))) {
+    for (const side of ["width", "height"] as const) root.setAttribute(side, `${Math.ceil(box[side])}`);
+  }
+  const src = URL.createObjectURL(new Blob([new XMLSerializer().serializeToString(root)], { type: file.type }));
+  const image = Object.assign(new Image(), { src });
+  await image.decode().finally(() => URL.revokeObjectURL(src));
+  return image;
+}
+
+/** Two places on the main ground, a shot apart. The lowest ground that the sky reaches cannot be a floating island. */
+function inValley(terrain: Terrain): Land["starts"] {
+  const columns = Array.from({ length: 200 }, (_, step) => terrain.width / 2 + 20 * (step - 100));
+  const tank = columns.map((x) => standing(terrain, x, 0)).reduce((low, place) => (place.y > low.y ? place : low));
+  let character = tank;
+  for (let step = 0; step < 14; step++) character = standing(terrain, character.x + 10, character.y - 40);
+  return { tank, character };
 }
 
 function standing(terrain: Terrain, x: number, fromY: number): Point {

@@ -27,6 +27,8 @@ export interface Actions {
   open(file: File): void;
 }
 
+/** All the way round, from straight down. */
+export const ANGLE = { min: -90, max: 270 };
 export const POWER = { min: 40, max: 400 };
 
 export function mountPanel({ controls, stage }: Page, settings: Settings, actions: Actions): void {
@@ -65,7 +67,7 @@ export function mountPanel({ controls, stage }: Page, settings: Settings, action
     button("huge", WORDS.huge, actions.huge),
     filePicker("open", WORDS.open, "image/*", ([file]) => actions.open(file)),
     el("hr"),
-    slider("angle", WORDS.angle, { min: 0, max: 180, value: settings.angle }, (angle) => aimWith({ angle })),
+    slider("angle", WORDS.angle, { ...ANGLE, value: settings.angle }, (angle) => aimWith({ angle })),
     slider("power", WORDS.power, { ...POWER, value: settings.power }, (power) => aimWith({ power })),
     Object.assign(button("fire", WORDS.fire, actions.fire), { className: "primary" }),
   );

@@ -7,6 +7,8 @@ import type { Land } from "./lands.js";
 import { CellView, OutlineView } from "./overlays.js";
 import { BARREL, drawCharacter, drawShell, drawTank } from "./sprites.js";
 
+const STEPS_PER_DOT = 5;
+
 /** What the visitor has asked to see. */
 export interface Display {
   cells: boolean;
@@ -55,7 +57,7 @@ export class Scene {
       this.#outlines ??= new OutlineView(this.land.terrain);
       this.#outlines.draw(ctx, viewport.visible, camera.zoom);
     }
-    if (display.preview !== null) this.#drawPreview(ctx, display.preview);
+    if (display.preview !== null) this.#drawFlight(ctx, this.battle.flight(display.preview), camera.zoom);
     this.#drawBodies(ctx);
     this.effects.draw(ctx);
     if (display.split !== null) ctx.restore();
@@ -78,15 +80,20 @@ export class Scene {
     ctx.clip();
   }
 
-  #drawPreview(ctx: CanvasRenderingContext2D, speed: number): void {
-    const shell = this.battle.load(speed);
-    ctx.fillStyle = "#ffffffc0";
+  #drawFlight(ctx: CanvasRenderingContext2D, places: Point[], zoom: number): void {
+    const size = Math.max(0.6, 1.2 / zoom);
+    ctx.fillStyle = ctx.strokeStyle = "#ffffffc0";
     ctx.beginPath();
-    for (let dot = 0; dot < 60 && !shell.step(this.land.terrain, 1 / 24); dot++) {
-      ctx.moveTo(shell.x, shell.y);
-      ctx.arc(shell.x, shell.y, 0.6, 0, 2 * Math.PI);
+    for (const { x, y } of places.filter((_, step) => step % STEPS_PER_DOT === STEPS_PER_DOT - 1)) {
+      ctx.moveTo(x, y);
+      ctx.arc(x, y, size, 0, 2 * Math.PI);
     }
     ctx.fill();
+    const end = places[places.length - 1];
+    ctx.lineWidth = size;
+    ctx.beginPath();
+    ctx.arc(end.x, end.y, 4 * size, 0, 2 * Math.PI);
+    ctx.stroke();
   }
 
   #drawBodies(ctx: CanvasRenderingContext2D): void {

@@ -1,42 +1,64 @@
-import type { Point, ViewportOptions, ViewportPointer } from "ttang";
-import { POWER, type Settings, slide } from "./panel.js";
+import type { Point, Viewport, ViewportOptions, ViewportPointer } from "ttang";
+import { ANGLE, POWER, type Settings, slide } from "./panel.js";
 import type { Scene } from "./scene.js";
 
 /** What the pointer tools act on. */
 export interface Game {
   readonly scene: Scene;
   readonly settings: Settings;
+  readonly viewport: Viewport;
   takeOver(): void;
   fire(): void;
 }
 
 /** The launch speed that each cell between the tank and the pointer adds. */
 const POWER_PER_CELL = 3;
+/** On a land that fills the view, this many cells at the top stay sky, so that whoever is built under stays in sight. */
+const HEADROOM = 16;
 
 /** Blasting by a press, and aiming, digging and building by a drag. */
 export function pointerTools(game: Game): ViewportOptions {
-  let last: Point = { x: 0, y: 0 };
+  let stroke: { last?: Point } = {};
 
-  const blast = (at: Point): void => {
-    game.takeOver();
-    game.scene.battle.explode(at, game.settings.blastRadius);
+  /** The "before" side of the comparison is only a picture, and an edit there would not show. */
+  const isLive = ({ screen }: ViewportPointer): boolean => {
+    const { split } = game.settings;
+    return split === null || screen.x >= split * game.viewport.width;
   };
-  const drag = ({ x, y }: Point): void => {
-    const { battle, effects } = game.scene;
-    const { tool, blastRadius } = game.settings;
-    if (tool === "aim") {
-      const from = battle.pivot();
-      slide("angle", (Math.atan2(Math.max(0, from.y - y), x - from.x) * 180) / Math.PI);
-      slide("power", POWER.min + POWER_PER_CELL * Math.hypot(x - from.x, y - from.y));
-    } else if (tool === "build") {
-      battle.terrain.addCapsule(last.x, last.y, x, y, blastRadius / 3, { texture: game.scene.land.earth });
-    } else if (tool === "dig" && battle.terrain.carveCapsule(last.x, last.y, x, y, blastRadius / 3).cells > 0) {
-      effects.dust({ x, y }, 2, 35);
-    }
-    last = { x, y };
+  const blast = (pointer: ViewportPointer): void => {
+    if (!isLive(pointer)) return;
+    game.takeOver();
+    game.scene.battle.explode(pointer, game.settings.blastRadius);
+  };
+  const aim = ({ x, y }: Point): void => {
+    const from = game.scene.battle.pivot();
+    const angle = (Math.atan2(from.y - y, x - from.x) * 180) / Math.PI;
+    slide("angle", angle < ANGLE.min ? angle + 360 : angle);
+    slide("power", POWER.min + POWER_PER_CELL * Math.hypot(x - from.x, y - from.y));
+  };
+  const paint = (pointer: Point): void => {
+    const { battle, effects, land } = game.scene;
+    const [builds, radius] = [game.settings.tool === "build", game.settings.blastRadius / 3];
+    const to = { x: pointer.x, y: builds && land.fits ? Math.max(pointer.y, HEADROOM + radius) : pointer.y };
+    const from = stroke.last ?? to;
+    const capsule = [from.x, from.y, to.x, to.y, radius] as const;
+    const { cells } = battle.history.record(
+      () =>
+        builds ? land.terrain.addCapsule(...capsule, { texture: land.earth }) : land.terrain.carveCapsule(...capsule),
+      stroke,
+    );
+    if (!builds && cells > 0) effects.dust(to, 2, 35);
+    stroke.last = to;
+  };
+  const drag = (pointer: ViewportPointer): void => {
+    const { tool } = game.settings;
+    if (tool === "aim") aim(pointer);
+    else if (tool !== "blast" && isLive(pointer)) paint(pointer);
+    else stroke.last = undefined;
   };
 
   return {
+    holdDelay: Infinity,
     onPress(pointer: ViewportPointer): boolean {
       if (pointer.event.button !== 0) return false;
       if (game.settings.tool === "blast") {
@@ -46,8 +68,7 @@ export function pointerTools(game: Game): ViewportOptions {
         return true;
       }
       game.takeOver();
-      if (game.settings.tool !== "aim") game.scene.battle.remember();
-      last = pointer;
+      stroke = {};
       drag(pointer);
       return true;
     },

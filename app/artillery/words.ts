@@ -1,5 +1,6 @@
 import type { Words } from "../shared/language.js";
 import type { Demo } from "../shared/page.js";
+import { REWIND_DEPTH } from "./history.js";
 
 export const DEMO: Demo = {
   id: "artillery",
@@ -48,6 +49,8 @@ export const DEMO: Demo = {
 
 export const WORDS = {
   stage: { ko: "탱크와 캐릭터가 서 있는, 부술 수 있는 땅", en: "Destructible ground, with a tank and a character" },
+  tank: { ko: "탱크", en: "Tank" },
+  character: { ko: "캐릭터", en: "Character" },
   tools: { ko: "누르면 할 일", en: "What a press does" },
   blast: { ko: "폭발", en: "Blast" },
   aim: { ko: "조준", en: "Aim" },
@@ -70,11 +73,27 @@ export const WORDS = {
   open: { ko: "PNG 열기", en: "Open a PNG" },
 };
 
-export const NOTES = {
-  moving: {
+export const HINTS = {
+  drag: {
     ko: "끌어서 옮기고, 휠이나 두 손가락으로 확대합니다.",
-    en: "Drag to pan, and zoom with the wheel or two fingers.",
+    en: "Drag to pan. Zoom with the wheel or two fingers.",
   },
+  twoFingers: {
+    ko: "오른쪽 버튼이나 두 손가락으로 옮깁니다.",
+    en: "Pan with the right button or two fingers.",
+  },
+  before: {
+    ko: "왼쪽은 처음 모습입니다. 오른쪽을 누르세요.",
+    en: "The left is how it began. Press on the right.",
+  },
+};
+
+export const NOTES = {
+  forgotten: {
+    ko: `최근 편집 ${REWIND_DEPTH}개까지만 기억하므로 더는 되감을 수 없습니다.`,
+    en: `Only the last ${REWIND_DEPTH} edits are kept, so it rewinds no further.`,
+  },
+  damaged: { ko: "그림이 아니거나 손상된 파일입니다.", en: "it is not a picture, or it is damaged." },
   opaque: {
     ko: "이 그림에는 투명한 곳이 없어서 전부 땅이 되었습니다. 땅의 모양은 알파로만 정해지니, 하늘을 지우고 PNG로 저장하세요.",
     en: "This picture has no transparency, so all of it is solid. Alpha alone decides: erase the sky and save it as a PNG.",
@@ -85,11 +104,10 @@ export const NOTES = {
   },
 };
 
-export function cannotOpen(name: string, error: unknown): Words {
-  // The browser's own message for a file that it cannot decode does not help.
-  const cause = error instanceof Error && !(error instanceof DOMException) ? error.message : undefined;
-  return {
-    ko: `${name} 파일을 열 수 없습니다: ${cause ?? "그림이 아니거나 손상된 파일입니다."}`,
-    en: `Cannot open ${name}: ${cause ?? "it is not a picture, or it is damaged."}`,
-  };
+export function cannotOpen(name: string, cause: Words): Words {
+  return { ko: `${name} 파일을 열 수 없습니다: ${cause.ko}`, en: `Cannot open ${name}: ${cause.en}` };
+}
+
+export function tooLarge({ width, height }: { width: number; height: number }, error: Error): Words {
+  return { ko: `${width} × ${height} 그림은 땅으로 만들기에 너무 큽니다.`, en: error.message };
 }

@@ -3,6 +3,9 @@ import type { Combat } from "../shared/fight/combat.js";
 import { say, type Words } from "../shared/language.js";
 import { health, WORDS } from "./words.js";
 
+/** For this long after a panel appears, Space is still the player's last attack. */
+const LAST_ATTACK_MS = 700;
+
 /** What floats over the canvas: health, the touch controls, and the panel that stands in for a game. */
 export class Hud {
   readonly stick = el("div", { id: "stick", ariaHidden: "true" });
@@ -47,13 +50,23 @@ export class Hud {
     this.#section.textContent = level.section;
   }
 
-  /** Covers the stage. `kind` is left on the panel for styles. */
-  showPanel(kind: string, title: Words, detail = "", action?: { id: string; label: Words; run: () => void }): void {
+  /** Covers the stage. `kind` is left on the panel for styles, and its `action` takes the focus. */
+  showPanel(
+    kind: string,
+    title: Words,
+    detail: Words | "" = "",
+    action?: { id: string; label: Words; run: () => void },
+  ): void {
     this.#panel.dataset.kind = kind;
     this.#panel.replaceChildren(el("h2", {}, title), el("pre", {}, detail));
     if (!action) return;
     const press = Object.assign(button(action.id, action.label, action.run), { className: "primary" });
-    this.#panel.append(press);
+    const shownAt = performance.now();
+    press.onkeydown = (event) => {
+      const isAttack = event.repeat || event.timeStamp - shownAt < LAST_ATTACK_MS;
+      if (event.code === "Space" && isAttack) event.preventDefault();
+    };
+    this.#panel.appendChild(press).focus();
   }
 
   hidePanel(): void {

@@ -11,6 +11,7 @@ import {
   Viewport,
   watchLevel,
 } from "ttang";
+import { explain, LEVEL_FAILURES, lines } from "../shared/causes.js";
 import { button, choice, el, slider, toggle } from "../shared/controls.js";
 import {
   type Combat,
@@ -28,7 +29,7 @@ import { Hud } from "./hud.js";
 import { Scene, type Shown } from "./scene.js";
 import { builtInUrl, FIRST_SECTION, findSection, isShared, SABOTAGE } from "./sections.js";
 import { Swarm } from "./swarm.js";
-import { CAUSES, DEMO, noPicture, notUpdated, WORDS } from "./words.js";
+import { DEMO, noPicture, WORDS } from "./words.js";
 
 interface Game {
   combat: Combat;
@@ -107,7 +108,11 @@ function showLoading(): number {
 }
 
 function showFailure(error: LevelError, retry: () => void): void {
-  hud.showPanel(error.kind, CAUSES[error.kind], error.message, { id: "retry", label: WORDS.retry, run: retry });
+  hud.showPanel(error.kind, LEVEL_FAILURES[error.kind], explain(error), {
+    id: "retry",
+    label: WORDS.retry,
+    run: retry,
+  });
 }
 
 async function play(level: Level, options: CombatOptions): Promise<void> {
@@ -130,7 +135,7 @@ async function play(level: Level, options: CombatOptions): Promise<void> {
   if (isShared(level.url)) {
     stopWatching = watchLevel(level.url, playSaved, {
       since: level,
-      onError: (error) => page.notify(notUpdated(error.message)),
+      onError: (error) => page.notify(lines(WORDS.notUpdated, explain(error))),
     });
   }
 }
@@ -172,7 +177,7 @@ const view = (name: keyof Shown): HTMLElement =>
 const lever = button("lever", WORDS.lever, () => {
   for (const door of new Set(game?.combat.levers.map(({ door }) => door))) if (game) pullLever(game.combat, door);
 });
-const failures = Object.entries(CAUSES) as [LevelErrorKind, Words][];
+const failures = Object.entries(LEVEL_FAILURES) as [LevelErrorKind, Words][];
 const failure = choice<LevelErrorKind | "">("fail", WORDS.fail, [["", WORDS.choose], ...failures], "", (kind) => {
   for (const select of failure.querySelectorAll("select")) select.value = "";
   if (kind && last) enter(last.section, {}, kind);
@@ -196,14 +201,6 @@ page.controls.append(
   button("restart", WORDS.restart, begin),
   failure,
 );
-// A control that was used with the pointer gives the keys back to the game.
-for (const type of ["click", "change"]) {
-  page.controls.addEventListener(type, ({ target }) => {
-    const isMenu = target instanceof HTMLSelectElement;
-    if (target instanceof HTMLElement && (isMenu ? type === "change" : !target.matches(":focus-visible")))
-      target.blur();
-  });
-}
 
 // For tests, and for the curious with a console.
 Object.defineProperty(globalThis, "dungeon", { get: () => game && { ...game, viewport } });

@@ -1,4 +1,3 @@
-import type { LevelErrorKind } from "ttang";
 import type { Words } from "../shared/language.js";
 import type { Demo } from "../shared/page.js";
 
@@ -43,16 +42,6 @@ export const DEMO: Demo = {
   ],
 };
 
-export const CAUSES: Record<LevelErrorKind, Words> = {
-  network: { ko: "연결이 끊겼습니다", en: "The connection failed" },
-  timeout: { ko: "응답이 너무 늦습니다", en: "The answer took too long" },
-  aborted: { ko: "불러오기가 취소됐습니다", en: "Loading was aborted" },
-  http: { ko: "서버가 오류로 답했습니다", en: "The server answered with an error" },
-  json: { ko: "JSON이 아닙니다", en: "The answer is not JSON" },
-  invalid: { ko: "올바른 레벨이 아닙니다", en: "The level is not valid" },
-  section: { ko: "다른 섹션의 레벨입니다", en: "The level is of another section" },
-};
-
 export const WORDS = {
   loading: { ko: "불러오는 중…", en: "Loading…" },
   retry: { ko: "다시 시도", en: "Retry" },
@@ -67,6 +56,10 @@ export const WORDS = {
   lever: { ko: "레버 당기기", en: "Pull the lever" },
   fail: { ko: "불러오기 실패", en: "Fail a load" },
   choose: { ko: "고르기…", en: "Choose…" },
+  notUpdated: {
+    ko: "저장된 내용을 반영하지 못해 이전 레벨로 계속합니다.",
+    en: "The save was not picked up, so the last good level plays on.",
+  },
   canvas: { ko: "던전 게임 화면", en: "The dungeon" },
 } satisfies Record<string, Words>;
 
@@ -78,9 +71,4 @@ export const health = (left: number, full: number): Words => ({
 export const noPicture = (src: string): Words => ({
   ko: `그림 ${src}을(를) 불러오지 못해 격자만 그립니다.`,
   en: `The picture ${src} did not load, so the grid is drawn without it.`,
-});
-
-export const notUpdated = (cause: string): Words => ({
-  ko: `저장된 내용을 반영하지 못해 이전 레벨로 계속합니다.\n${cause}`,
-  en: `The save was not picked up, so the last good level plays on.\n${cause}`,
 });

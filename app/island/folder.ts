@@ -1,18 +1,34 @@
-import type { Point } from "ttang";
-import type { LoadedTileMap } from "ttang/formats";
-import type { TileMap } from "ttang/tiles";
-import { choice, el } from "../shared/controls.js";
-import type { Words } from "../shared/language.js";
+import type { LoadedTileMap, MapError, MapLevel } from "ttang/formats";
+import { explain, explainMapProblems, lines } from "../shared/causes.js";
+import { el } from "../shared/controls.js";
+import { say, type Words } from "../shared/language.js";
+import { worldOf } from "./loaded.js";
 import { WORDS } from "./text.js";
-import type { Stroke, World } from "./world.js";
+import type { World } from "./world.js";
 
-/** The controls that open a folder, and choose among its maps and levels. The readers load when first needed. */
+/** A map of the folder, with the level that is chosen among its levels, by number. */
+interface Choice {
+  path: string;
+  levels: readonly MapLevel[];
+  level?: number;
+}
+
+/**
+ * The controls that open a folder, and choose among its maps and levels. A menu names what is on the stage, or nothing.
+ * The readers load when first needed.
+ */
 export class FolderPicker {
-  readonly #choices = el("span", { className: "choices" });
   readonly #input = el("input", { id: "folder", type: "file", webkitdirectory: true, multiple: true });
-  readonly elements = [el("label", { className: "file" }, this.#input, WORDS.open), this.#choices];
+  readonly #maps = new Menu("map");
+  readonly #levels = new Menu("level");
+  readonly #menus = el("span", { className: "choices" });
+  readonly elements = [el("label", { className: "file" }, this.#input, WORDS.open), this.#menus];
   readonly #show: (world: World) => void;
   readonly #notify: (message?: Words) => void;
+  #files: File[] = [];
+  #paths: string[] = [];
+  /** What the stage shows of this folder. */
+  #shown: Choice | undefined;
   #loading = new AbortController();
 
   constructor(show: (world: World) => void, notify: (message?: Words) => void) {
@@ -21,89 +37,91 @@ export class FolderPicker {
     this.#input.onchange = () => {
       const files = [...(this.#input.files ?? [])];
       this.#input.value = "";
-      void this.#open(files);
+      void this.#openFolder(files);
     };
   }
 
   /** Drops the folder, and whatever of it is still loading. */
   close(): void {
     this.#loading.abort();
-    this.#choices.replaceChildren();
+    this.#menus.replaceChildren();
     this.#notify();
   }
 
-  async #open(files: File[], chosen?: string, level?: string): Promise<void> {
+  /** Gives up the last request, for a new one. */
+  #request(): AbortSignal {
     this.#loading.abort();
     this.#loading = new AbortController();
-    const { signal } = this.#loading;
+    return this.#loading.signal;
+  }
+
+  async #openFolder(files: File[]): Promise<void> {
+    const signal = this.#request();
     try {
-      const { listTileMaps, loadTileMap } = await import("ttang/formats");
-      const paths = await listTileMaps(files);
+      const paths = await (await import("ttang/formats")).listTileMaps(files);
       signal.throwIfAborted();
       if (paths.length === 0) return this.#notify(WORDS.noMap);
-      const path = chosen ?? paths[0];
-      this.#choices.replaceChildren(nameChoice("map", paths, path, (path) => this.#open(files, path)));
-      const map = await loadTileMap(path, { files, level, signal });
-      const levels = map.levels.map(({ name }) => name);
-      if (levels.length > 1) {
-        this.#choices.append(
-          nameChoice("level", levels, level ?? levels[0], (level) => this.#open(files, path, level)),
-        );
-      }
-      this.#show(worldOf(map));
-      const leftOut = map.unsupported.map(({ file, message }) => `${file}: ${message}`).join("\n");
-      this.#notify(leftOut ? followed(WORDS.leftOut, leftOut) : undefined);
+      [this.#files, this.#paths, this.#shown] = [files, paths, undefined];
+      await this.#open(paths[0]);
     } catch (error) {
-      if (!signal.aborted) this.#notify(followed(WORDS.unreadable, (error as Error).message));
+      if (!signal.aborted) this.#notify(lines(WORDS.unreadable, explain(error)));
     }
+  }
+
+  async #open(path: string, level?: MapLevel): Promise<void> {
+    const signal = this.#request();
+    try {
+      const { loadTileMap } = await import("ttang/formats");
+      const map = await loadTileMap(path, { files: this.#files, level: level?.iid || level?.name, signal });
+      this.#show(worldOf(map));
+      const index = map.levels.findIndex(({ name, iid }) => name === level?.name && iid === level.iid);
+      this.#shown = { path, levels: map.levels, level: Math.max(0, index) };
+      this.#offer(this.#shown);
+      this.#notify(remarks(map));
+    } catch (error) {
+      if (signal.aborted) return;
+      // The other levels of a project stay on offer, though none of them is on the stage.
+      const { levels = [] } = error as Partial<MapError>;
+      this.#offer(levels.length > 1 && path !== this.#shown?.path ? { path, levels } : this.#shown);
+      this.#notify(lines(WORDS.unreadable, explain(error)));
+    }
+  }
+
+  #offer(choice: Choice | undefined): void {
+    const { path = "", levels = [], level } = choice ?? {};
+    const chosen = level === undefined ? undefined : this.#paths.indexOf(path);
+    this.#maps.fill(this.#paths, chosen, (index) => this.#open(this.#paths[index]));
+    const names = levels.map(({ name }) => name);
+    this.#levels.fill(names, level, (index) => this.#open(path, levels[index]));
+    // Moving a menu would take the focus from it.
+    if (!this.#maps.element.isConnected) this.#menus.prepend(this.#maps.element);
+    if (levels.length <= 1) this.#levels.element.remove();
+    else if (!this.#levels.element.isConnected) this.#menus.append(this.#levels.element);
   }
 }
 
-function nameChoice(
-  id: "map" | "level",
-  names: string[],
-  value: string,
-  onChange: (name: string) => void,
-): HTMLElement {
-  return choice(
-    id,
-    WORDS[id],
-    names.map((name) => [name, name]),
-    value,
-    onChange,
+/** A labelled menu whose names change. */
+class Menu {
+  readonly element: HTMLElement;
+  readonly #select: HTMLSelectElement;
+
+  constructor(id: "map" | "level") {
+    this.#select = el("select", { id });
+    this.element = el("label", { className: "choice" }, WORDS[id], this.#select);
+  }
+
+  fill(names: string[], chosen: number | undefined, onChoose: (index: number) => void): void {
+    const options = names.map((name, index) => el("option", { value: name, selected: index === chosen }, name));
+    const prompt = say(el("option", { value: "", selected: true, disabled: true }), WORDS.choose);
+    this.#select.replaceChildren(...(chosen === undefined ? [prompt] : []), ...options);
+    this.#select.onchange = () => onChoose(options.findIndex(({ selected }) => selected));
+  }
+}
+
+/** Why a map that has loaded may not look as it should. */
+function remarks({ warnings, unsupported }: LoadedTileMap): Words {
+  return lines(
+    ...(warnings.length > 0 ? [WORDS.suspect, explainMapProblems(warnings)] : []),
+    ...(unsupported.length > 0 ? [WORDS.leftOut, explainMapProblems(unsupported)] : []),
   );
-}
-
-function followed({ ko, en }: Words, detail: string): Words {
-  return { ko: `${ko}\n${detail}`, en: `${en}\n${detail}` };
-}
-
-function worldOf(map: LoadedTileMap): World {
-  return {
-    map,
-    background: map.background ?? "#0e0c14",
-    brushes: [
-      ["stamp", WORDS.stamp, (start) => stamp(map, start)],
-      ["erase", WORDS.erase, (start) => erase(map, start)],
-    ],
-    isScenic: ({ x, y }) => map.pick(x, y) !== null,
-  };
-}
-
-function stamp(map: TileMap, start: Point): Stroke {
-  const first = map.pick(start.x, start.y);
-  return ({ x, y }) => {
-    if (first?.column === undefined) return;
-    const { column, row } = map.worldToTile(x, y, first.layer);
-    map.set(first.layer, column, row, first.tile);
-  };
-}
-
-/** A stroke keeps to the layer that it starts on, or it would dig through them all. */
-function erase(map: TileMap, start: Point): Stroke {
-  const first = map.pick(start.x, start.y);
-  return ({ x, y }) => {
-    const hit = map.pick(x, y);
-    if (hit && hit.layer === first?.layer) map.remove(hit);
-  };
 }

@@ -70,6 +70,10 @@ export class Island implements World {
     return this.#has(column, row) && this.#levels[this.#corner(column, row)] === Level.sand;
   }
 
+  landmark(): Point {
+    return this.map.tileToWorld(this.#size / 2, this.#size / 2);
+  }
+
   /** Brings the cell at a point to a level, and joins its neighbours up with it. */
   #paint(point: Point, level: number): void {
     const { column, row } = this.map.worldToTile(point.x, point.y);

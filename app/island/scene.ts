@@ -32,6 +32,7 @@ export class Scene {
 
   constructor(canvas: HTMLCanvasElement, overviewCanvas: HTMLCanvasElement, world: World) {
     this.view = new Viewport(canvas, {
+      holdDelay: Infinity,
       onMove: () => this.#takeOver(),
       onResize: () => this.#fitChunks(),
       onPress: (pointer) => this.#startStroke(pointer),

@@ -77,5 +77,7 @@ export const WORDS = {
     en: "That folder has no Tiled map or LDtk project.",
   },
   unreadable: { ko: "맵을 열 수 없습니다.", en: "The map cannot be opened." },
+  choose: { ko: "고르기…", en: "Choose…" },
+  suspect: { ko: "맵이 잘못 보일 수 있습니다:", en: "The map may look wrong:" },
   leftOut: { ko: "지원하지 않아 빠진 것:", en: "Left out, as it is not supported:" },
 };

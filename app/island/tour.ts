@@ -38,7 +38,7 @@ export class Tour {
     this.#view.centerOn(ease(from.x, to.x, share), ease(from.y, to.y, share));
   }
 
-  /** A sight about a view away, straight ahead if there is one. Failing that, the middle of the map. */
+  /** A sight about a view away, straight ahead if there is one. Failing that, the world's landmark. */
   nextSight(world: World, from: Point): Point {
     for (let tried = 0; tried < TRIES; tried++) {
       const heading = this.#heading + (this.#random() - 0.5) * (1 + tried / 8);
@@ -49,7 +49,6 @@ export class Tour {
         return place;
       }
     }
-    const { x, y, width, height } = world.map.bounds;
-    return { x: x + width / 2, y: y + height / 2 };
+    return world.landmark();
   }
 }

@@ -14,4 +14,6 @@ export interface World {
   readonly brushes: readonly (readonly [string, Words, (start: Point) => Stroke])[];
   /** Whether the tour should stop there. */
   isScenic(point: Point): boolean;
+  /** Where there is something to see, for when the tour finds nothing near. */
+  landmark(): Point;
 }

@@ -1,4 +1,5 @@
 import { button, el } from "./controls.js";
+import { returnKeysToGame } from "./keys.js";
 import { say, switchLanguage, type Words } from "./language.js";
 
 export const PAGES = {
@@ -24,7 +25,7 @@ export interface Page {
   /** Holds the canvas and what floats over it. */
   stage: HTMLElement;
   controls: HTMLElement;
-  /** Shows a message under the stage, or none. */
+  /** Shows a message at the foot of the window until it is dismissed, or none. */
   notify(message?: Words | string): void;
 }
 
@@ -52,6 +53,9 @@ export function mountDemo({ id, title, lead, checks, tunes }: Demo): Page {
   const stage = el("div", { className: "stage" });
   const scene = el("div", { className: "scene" }, stage);
   const notice = el("p", { id: "notice", role: "status" });
+  const notify = (message: Words | string = ""): void => void say(notice, message);
+  const dismiss = el("button", { id: "dismiss", type: "button", onclick: () => notify() }, "×");
+  const toast = el("div", { className: "toast" }, notice, say(dismiss, { ko: "닫기", en: "Dismiss" }, "aria-label"));
   const controls = el("div", { className: "controls" });
   const list = (heading: Words, items: Words[]): HTMLElement =>
     el("section", {}, el("h2", {}, heading), el("ul", {}, ...items.map((item) => el("li", {}, item))));
@@ -63,8 +67,9 @@ export function mountDemo({ id, title, lead, checks, tunes }: Demo): Page {
   );
   const heading = el("div", { className: "heading" }, el("h1", {}, title), el("p", {}, lead));
   say(document.querySelector("title") ?? el("title"), { ko: `${title.ko} · ttang`, en: `${title.en} · ttang` });
-  document.body.append(header(id), el("main", { className: "demo" }, heading, scene, notice, controls, notes));
-  return { scene, stage, controls, notify: (message = "") => void say(notice, message) };
+  document.body.append(header(id), el("main", { className: "demo" }, heading, scene, controls, notes), toast);
+  returnKeysToGame();
+  return { scene, stage, controls, notify };
 }
 
 /** Calls `frame` for each screen refresh with the seconds since the last, and shows the frame rate on the stage. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { PNG } from "pngjs";
-import { PC, PHONE, startBrowser } from "../support/browser.mjs";
+import { PC, PHONE, pinch, startBrowser } from "../support/browser.mjs";
 import { data, needsData } from "../support/paths.mjs";
 
 const site = await startBrowser();
@@ -232,7 +232,104 @@ test("unattended for ten minutes, the land is remade every 7 shots and both bodi
   assert.ok(shots.length > 20 && shots.every((count) => count === 7), `${shots}`);
 });
 
-test("the huge world plays", async (context) => {
+test("a shell leaves the barrel though the character is at the tank, and flies exactly as the dots show", async (context) => {
+  const { page, drag } = await open(context);
+  for (const [angle, power] of [
+    [50, 190],
+    [90, 400],
+    [10, 60],
+    [-30, 200],
+    [200, 90],
+  ]) {
+    await page.evaluate(() => {
+      game.scene.battle.rewind();
+      play(0.2);
+      const { tank, character } = game.scene.battle;
+      Object.assign(character, { x: tank.x + 2, y: tank.y });
+    });
+    await page.fill("#angle", `${angle}`);
+    await page.fill("#power", `${power}`);
+    const { shown, flown } = await page.evaluate(() => {
+      const { battle } = game.scene;
+      const shown = battle.flight(game.settings.preview);
+      game.fire();
+      const [[shell], flown] = [battle.shells, []];
+      while (battle.shells.length > 0) {
+        battle.step(1 / 120, 15);
+        flown.push({ x: shell.x, y: shell.y });
+      }
+      return { shown, flown };
+    });
+    assert.deepEqual(shown.slice(0, -1), flown.slice(0, -1));
+    assert.ok(Math.hypot(shown.at(-1).x - flown.at(-1).x, shown.at(-1).y - flown.at(-1).y) < 0.01);
+    assert.ok(shown.length > (angle === 90 ? 320 : angle > 0 && angle < 180 ? 10 : 1), `${angle}: ${shown.length}`);
+  }
+  await page.click("#tool-aim");
+  const { x, y } = await page.evaluate(() => game.scene.battle.pivot());
+  await drag([x + 30, y], [x + 20, y + 20]);
+  assert.ok(Math.abs((await page.inputValue("#angle")) - -45) <= 2);
+});
+
+test("one press of Rewind undoes one edit, while pieces fall too, and it says where the history ends", async (context) => {
+  const { page, press, drag, hash } = await open(context);
+  await press(20, 15);
+  await page.click("#tool-dig");
+  await drag([20, 15], [60, 15]);
+  assert.equal(await page.evaluate(() => game.scene.battle.history.length), 0);
+
+  await page.click("#tool-build");
+  await drag([90, 130], [90, 30]);
+  await page.click("#tool-dig");
+  await drag([78, 70], [102, 70]);
+  await page.click("#tool-blast");
+  const hashes = [];
+  for (const x of [150, 200, 250]) {
+    assert.equal(await page.evaluate(() => [play(0.02), game.scene.battle.debris.pieces().length][1]), 1);
+    hashes.unshift(await hash());
+    await press(x, 146);
+  }
+  await page.evaluate(() => [play(1.5), game.draw()]);
+  for (const before of hashes) {
+    await page.click("#rewind");
+    assert.equal(await hash(), before);
+  }
+  assert.equal(await page.evaluate(() => game.scene.battle.debris.pieces().length), 1);
+
+  const [presses, said] = await page.evaluate(() => {
+    const { history, terrain } = game.scene.battle;
+    for (let edit = 0; edit < 300; edit++)
+      history.record(() => terrain.carveRect(edit % 200, 160 + (edit >= 200), 1, 1));
+    let presses = 0;
+    for (; history.length > 0; presses++) document.querySelector("#rewind").click();
+    return [presses, notice.textContent];
+  });
+  assert.deepEqual([presses, /last 256 edits/.test(said)], [256, true]);
+});
+
+test("building never lifts the tank out of sight, and the before half takes no edit", async (context) => {
+  const { page, press, drag, hash } = await open(context);
+  await page.click("#tool-build");
+  await page.fill("#size", "30");
+  for (let y = 110; y > 0; y -= 9) {
+    await drag([1, y], [120, y]);
+    await page.evaluate(() => {
+      Object.assign(game.scene.battle.tank, { x: 34, y: Math.min(game.scene.battle.tank.y, 20) });
+      play(0.05);
+    });
+  }
+  assert.ok((await page.evaluate(() => game.scene.battle.tank.y)) >= 16);
+
+  await page.check("#compare");
+  const before = await hash();
+  for (const tool of ["blast", "dig", "build"]) {
+    await page.click(`#tool-${tool}`);
+    await press(130, tool === "build" ? 100 : 146);
+  }
+  assert.equal(await hash(), before);
+  assert.match(await page.evaluate(() => [game.draw(), hint.textContent][1]), /Press on the right/);
+});
+
+test("in the huge world both start on the main ground and can be found, and bedrock looks like stone", async (context) => {
   const { page, press, solid } = await open(context);
   await page.click("#huge");
   const { x, y } = await page.evaluate(() => ({ ...game.scene.battle.tank }));
@@ -240,8 +337,55 @@ test("the huge world plays", async (context) => {
   assert.equal(await solid(x, y + 5), false);
   await page.check("#cells");
   await page.check("#outlines");
-  await page.evaluate(() => [play(1), game.draw()]);
-  assert.equal(await page.evaluate(() => game.scene.land.terrain.width), 16384);
+  const { falls, isDeep, stone } = await page.evaluate(() => {
+    const { terrain, tank, character } = game.scene.battle;
+    const start = character.y;
+    play(20);
+    game.viewport.centerOn(100, 100);
+    game.draw();
+    const under = ({ x, y }) => terrain.toMask({ x: Math.floor(x), y: Math.ceil(y), width: 1, height: 1000 });
+    return {
+      falls: character.y - start,
+      isDeep: [tank, character].every((body) => under(body).filter(Boolean).length > 400),
+      stone: [...terrain.toPixels({ x: 40, y: 2 * terrain.height - 8, width: 1, height: 1 }).data],
+    };
+  });
+  assert.ok(falls < 150 && isDeep && stone[2] > stone[0], JSON.stringify({ falls, stone }));
+  for (const body of ["tank", "character"]) {
+    await page.evaluate(() => [game.viewport.centerOn(100, 100), game.draw()]);
+    await page.click(`#find-${body}`);
+    await page.evaluate(() => game.draw());
+    assert.ok(await page.isHidden(`#find-${body}`));
+  }
+  assert.match(await page.textContent("#hint"), /Drag to pan/);
+  await page.click("#tool-dig");
+  assert.match(await page.evaluate(() => [game.draw(), hint.textContent][1]), /right button/);
+});
+
+test("a pinch with any tool in hand zooms, and edits and fires nothing", async (context) => {
+  const { page, hash } = await open(context, { ...PHONE, deviceScaleFactor: 1 });
+  await page.click("#huge");
+  const first = await hash();
+  for (const tool of ["blast", "aim", "dig", "build"]) {
+    await page.click(`#tool-${tool}`);
+    const zoom = await page.evaluate(() => [game.viewport.zoomAt(0.5), game.viewport.camera.zoom][1]);
+    await pinch(page, ".stage canvas");
+    const [now, shells] = await page.evaluate(() => [game.viewport.camera.zoom, game.scene.battle.shells.length]);
+    assert.deepEqual([await hash(), now > zoom, shells], [first, true, 0], tool);
+  }
+});
+
+test("an SVG plays at its own size, or at its view box's", async (context) => {
+  const { page } = await open(context);
+  for (const [size, width] of [
+    ['width="300" height="200"', 300],
+    ['viewBox="0 0 640 200"', 640],
+  ]) {
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${size}><rect y="150" width="200" height="50"/></svg>`;
+    await page.setInputFiles("#open", { name: "땅.svg", mimeType: "image/svg+xml", buffer: Buffer.from(svg) });
+    await page.waitForFunction((width) => game.scene.land.terrain.width === width, width, { polling: 20 });
+    assert.equal(await page.evaluate(() => game.scene.land.terrain.countSolid()), 200 * 50);
+  }
 });
 
 test("a file that is no picture, and a picture with no transparency, are explained", async (context) => {

@@ -5,14 +5,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { PNG } from "pngjs";
-import { PC, PHONE, startBrowser } from "../support/browser.mjs";
+import { LANDSCAPE, PC, PHONE, startBrowser } from "../support/browser.mjs";
 import { levelText } from "../support/levels.mjs";
 import { serve } from "../support/serve.mjs";
 
 const site = await startBrowser();
 after(() => site.close());
-
-const LANDSCAPE = { ...PHONE, viewport: { width: 844, height: 390 } };
 
 async function open(t, path, device) {
   const page = await site.open(path, device);
@@ -79,6 +77,44 @@ test("each provoked failure shows its cause and a retry button, and never a game
     await page.click("#retry");
   }
   await playing(page, "crypt-1");
+});
+
+test("in Korean, no provoked failure is explained in English", async (t) => {
+  const page = await open(t, "/dungeon/", { ...PC, locale: "ko-KR" });
+  for (const kind of ["network", "http", "json", "invalid", "section"]) {
+    await playing(page, "crypt-1");
+    await page.selectOption("#fail", kind);
+    const cause = (await page.textContent(`#panel[data-kind=${kind}] pre`)).split("level.json: ")[1];
+    assert.ok(/[가-힣]/.test(cause) && !/[a-z]+ [a-z]+/.test(cause), cause);
+    await page.click("#retry");
+  }
+});
+
+test("Space attacks after a click on any control, Tab keeps a button's keys, and defeat takes the focus", async (t) => {
+  const page = await open(t, "/dungeon/");
+  for (const control of ["#restart", "#lever", "label:has(#grid) span", "#crowd", "#language"]) {
+    await page.click(control);
+    await playing(page, "crypt-1");
+    const state = () => [dungeon.combat.levers[0].door.open, document.documentElement.lang, grid.checked];
+    await page.evaluate(() => Object.assign(dungeon.combat, { swungAt: -9, isSame: true }).player.health++);
+    const before = await page.evaluate(state);
+    await page.keyboard.press("Space");
+    await page.waitForFunction(() => dungeon.combat.swungAt >= 0);
+    assert.deepEqual([await page.evaluate(state), await page.evaluate(() => dungeon.combat.isSame)], [before, true]);
+  }
+  await page.click("#lever");
+  for (const key of ["Tab", "Shift+Tab", "Space"]) await page.keyboard.press(key);
+  assert.equal(await page.evaluate(() => dungeon.combat.levers[0].door.open), true);
+
+  await page.click("#game");
+  await page.keyboard.down("Space");
+  await page.evaluate(() => Object.assign(dungeon.combat.player, { health: 0 }));
+  await page.waitForSelector("#revive:focus");
+  await page.keyboard.down("Space");
+  await page.keyboard.up("Space");
+  assert.equal(await page.evaluate(() => dungeon?.combat.status), "defeated");
+  await page.keyboard.press("Enter");
+  await page.waitForFunction(() => dungeon?.combat.status === "playing");
 });
 
 test("a visitor can tap to move, use every control, leave by the exit, be defeated and restart", async (t) => {

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
-import { PC, PHONE, startBrowser } from "../support/browser.mjs";
+import { PNG } from "pngjs";
+import { PC, PHONE, pinch, startBrowser } from "../support/browser.mjs";
 import { root } from "../support/paths.mjs";
 
 const site = await startBrowser();
@@ -175,12 +176,98 @@ test("with the cache off, every frame is painted afresh", async (context) => {
   assert.ok(baked >= 3 * Math.max(count, 1), `${baked} bakes`);
 });
 
+function folderOf(context, files) {
+  const folder = mkdtempSync(join(tmpdir(), "ttang-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return folder;
+}
+
+const SHEET = PNG.sync.write(Object.assign(new PNG({ width: 32, height: 16 }), { data: Buffer.alloc(2048, 255) }));
+
+/** A square Tiled map with one tile, in its last cell but one. */
+const tmx = ({ side = 2, picture = "sheet.png", columns = 2 } = {}) =>
+  `<map orientation="orthogonal" width="${side}" height="${side}" tilewidth="16" tileheight="16">
+    <tileset firstgid="1" name="set" tilewidth="16" tileheight="16" columns="${columns}"><image source="${picture}"/></tileset>
+    <layer name="a" width="${side}" height="${side}"><data encoding="csv">${"0,".repeat(side ** 2 - 2)}1,0</data></layer>
+  </map>`;
+
+const menus = (page) => page.evaluate(() => [...document.querySelectorAll("#map, #level")].map(({ value }) => value));
+
+test("a widened tileset, and one outside the folder, are explained in both languages", async (context) => {
+  const page = await openIsland(context);
+  const files = { "sheet.png": SHEET, "maps/a.tmx": tmx({ picture: "../sheet.png", columns: 1 }) };
+  const folder = folderOf(context, files);
+  await page.setInputFiles("#folder", join(folder, "maps"));
+  await page.getByText(/sheet\.png.*open the parent folder/).waitFor();
+  await page.click("#language");
+  assert.match(await page.textContent("#notice"), /a\.tmx:2: “sheet\.png”: [가-힣. ]+상위 폴더를 고르세요$/);
+  await page.setInputFiles("#folder", folder);
+  await page.getByText(/“set”: .*뒤섞였습니다/).waitFor();
+  await page.click("#language");
+  assert.match(await page.textContent("#notice"), /tiles have moved/);
+});
+
+test("the menus name what is on the stage, and outlast a broken level or map", async (context) => {
+  const page = await openIsland(context);
+  const level = (identifier, layerInstances) => ({ identifier, iid: identifier, pxWid: 64, pxHei: 32, layerInstances });
+  const levels = [level("Broken", null), level("Cave", []), level("Lost", null)];
+  const project = JSON.stringify({ jsonVersion: "1.5.3", defs: { layers: [], tilesets: [] }, levels });
+  await page.setInputFiles("#folder", folderOf(context, { "a.ldtk": project, "b.tmx": "<map" }));
+  await page.getByText(/cannot be opened/).waitFor();
+  assert.deepEqual(await menus(page), ["", ""]);
+
+  await page.selectOption("#level", "Cave");
+  await page.waitForFunction(() => scene.world.map.name === "Cave");
+  const shown = await menus(page);
+  assert.match(`${shown}`, /a\.ldtk,Cave$/);
+  for (const [menu, index] of [
+    ["#level", 2],
+    ["#map", 1],
+  ]) {
+    await page.selectOption(menu, { index });
+    await page.getByText(/cannot be opened/).waitFor();
+    assert.deepEqual([await menus(page), await page.evaluate(() => scene.world.map.name)], [shown, "Cave"]);
+    await page.click("#dismiss");
+  }
+});
+
+test("a sparse map opens on its tiles", async (context) => {
+  const page = await openIsland(context);
+  await page.setInputFiles("#folder", folderOf(context, { "sheet.png": SHEET, "a.tmx": tmx({ side: 600 }) }));
+  await page.waitForFunction(() => scene.world.map.name === "a");
+  assert.equal(await page.evaluate(() => scene.world.map.sprites(0, scene.view.visible).length), 1);
+});
+
+test("after a pointer has used a menu, the arrows move the view and leave the menu alone", async (context) => {
+  const page = await openIsland(context);
+  await page.click("#size");
+  await page.keyboard.press("Escape");
+  await page.keyboard.down("ArrowDown");
+  await page.waitForSelector("#tour:not(:checked)");
+  assert.equal(await page.inputValue("#size"), "96");
+});
+
+test("a pinch with a brush in hand zooms, and paints nothing", async (context) => {
+  const page = await openIsland(context, { ...PHONE, deviceScaleFactor: 1 });
+  await page.selectOption("#brush", "forest");
+  const zoom = await page.evaluate(() => {
+    scene.world.map.set = () => Object.assign(scene, { hasPainted: true });
+    return scene.view.camera.zoom;
+  });
+  await pinch(page, "#view");
+  assert.deepEqual(await page.evaluate((zoom) => [scene.view.camera.zoom > zoom, !scene.hasPainted], zoom), [
+    true,
+    true,
+  ]);
+});
+
 test("a visitor's folder opens, and a broken one is explained", async (context) => {
   const page = await openIsland(context);
-  const broken = mkdtempSync(join(tmpdir(), "ttang-"));
-  context.after(() => rmSync(broken, { recursive: true }));
-  writeFileSync(join(broken, "<i>마을.tmx"), "<map");
-  await page.setInputFiles("#folder", broken);
+  await page.setInputFiles("#folder", folderOf(context, { "<i>마을.tmx": "<map" }));
   await page.getByText(/cannot be opened.*<i>마을\.tmx/s).waitFor();
   assert.equal(await page.evaluate(() => scene.world.map.columns), 96);
 

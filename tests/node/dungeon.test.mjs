@@ -85,6 +85,21 @@ test("a gate that shuts on a body puts it on one side", () => {
   near(play(combat, STILL, 0.01).x, 660 - combat.player.radius);
 });
 
+test("a monster is out of a gate in the step that shuts it, be it asleep, stunned or chasing", () => {
+  for (const mood of [{ awake: false, looksAt: 9 }, { awake: true, hitAt: 0 }, { awake: true }]) {
+    for (const x of [655, 680, 715]) {
+      const combat = createCombat(section("crypt-1"), { start: { x: 450, y: 650 } });
+      const [lever] = combat.levers;
+      pullLever(combat, lever.door);
+      for (const monster of combat.monsters) Object.assign(monster, { x, y: 572 }, mood);
+      lever.touched = false;
+      stepCombat(combat, STILL, 1 / 120);
+      assert.equal(lever.door.open, false);
+      assert.ok(combat.monsters.every(({ x, y, radius }) => !combat.grid.overlapsCircle(x, y, radius)));
+    }
+  }
+});
+
 test("each section's exit can be walked to, and leads to a point of the other", () => {
   for (const [name, other] of [
     ["crypt-1", "crypt-2"],

@@ -137,6 +137,7 @@ export function walkTo(combat: Combat, { x, y }: Point): void {
 
 export function pullLever(combat: Combat, door: Door): void {
   setDoor(combat.level.grid, door, !door.open);
+  leaveWalls(combat);
 }
 
 export function setWalls(combat: Combat, walls: boolean): void {
@@ -146,6 +147,7 @@ export function setWalls(combat: Combat, walls: boolean): void {
   combat.grid = walls ? grid : new Grid(grid.columns, grid.rows, cells);
   combat.target = null;
   for (const actor of [combat.player, ...combat.monsters]) actor.follower = new Follower(combat.grid, actor.radius);
+  leaveWalls(combat);
 }
 
 /** Returns what the combat holds in the engine. The level stays the caller's. */
@@ -238,6 +240,11 @@ function touchExits(combat: Combat): void {
 function reaches({ player, grid }: Combat, monster: Monster, reach: number): boolean {
   const near = distance(player, monster) <= reach + monster.radius;
   return near && grid.lineOfSight(player.x, player.y, monster.x, monster.y);
+}
+
+/** Moves out everybody whom a wall has just appeared on, since one who is stunned or asleep takes no step. */
+function leaveWalls(combat: Combat): void {
+  for (const actor of [combat.player, ...combat.monsters]) push(combat, actor, actor.facing, 0);
 }
 
 function push({ grid }: Combat, actor: Actor, way: Point, length: number): void {
