@@ -1,8 +1,7 @@
-use super::bitmap::{Bitmap, Sides};
 use super::history::Sheet;
 use super::quarters::Quarters;
-use crate::geometry::Vec2;
 use crate::geometry::bits::{below, runs};
+use crate::geometry::{BitPlane, Sides, Vec2};
 use crate::grid::Cell;
 
 /// Paints the stretch of floor, or of wall, that holds a point given in cells. It spreads across sides that match,
@@ -14,7 +13,7 @@ pub(super) fn fill(at: Vec2, paint: Cell, sheet: &mut Sheet) {
     if !grid.region().contains(x, y) || paint == if floor { Cell::Open } else { Cell::Blocked } {
         return;
     }
-    let (taken, extent) = Bitmap::flooded((grid.columns(), grid.rows()), (x as u32, y as u32), |word, y| {
+    let (taken, extent) = BitPlane::flood_fill((grid.columns(), grid.rows()), (x as u32, y as u32), |word, y| {
         let row = &grid.row(y)[64 * word..];
         sides(&row[..row.len().min(64)], floor)
     });

@@ -2,10 +2,9 @@ use bytemuck::cast;
 use wide::{i16x8, i32x4};
 
 use super::EditError;
-use super::bitmap::Bitmap;
 use super::stencil::{SAMPLES, Stencil, sampled_pixel};
-use crate::geometry::CellRect;
 use crate::geometry::lanes::integers;
+use crate::geometry::{BitPlane, CellRect};
 use crate::grid::{Cell, Grid};
 use crate::pixels::{Image, Rgba};
 
@@ -48,7 +47,7 @@ pub(super) fn walls(mask: &Image, rule: MaskRule, cells: CellRect) -> Result<Ste
     check_picture(mask)?;
     let (width, height) = (mask.width().min(cells.width() * SAMPLES), mask.height().min(cells.height() * SAMPLES));
     let columns: Vec<_> = (0..width).map(|x| sampled_pixel(x, width, mask.width()) as usize).collect();
-    let (mut walls, mut picked) = (Bitmap::new(width, height), vec![Rgba([0; 4]); width as usize]);
+    let (mut walls, mut picked) = (BitPlane::new(width, height), vec![Rgba([0; 4]); width as usize]);
     for y in 0..height {
         let mut row = mask.row(sampled_pixel(y, height, mask.height()));
         if width < mask.width() {

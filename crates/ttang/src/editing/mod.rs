@@ -17,7 +17,6 @@
 //!
 //! Every tool takes world positions, and skips what falls outside the grid.
 
-mod bitmap;
 mod brush;
 mod coarse;
 mod editor;
@@ -34,6 +33,7 @@ mod seal;
 mod stencil;
 mod stretch;
 mod survey;
+mod threshold;
 mod wand;
 
 pub use brush::Brush;

@@ -1,6 +1,6 @@
-use super::bitmap::{Bitmap, window};
 use super::quarters::Quarters;
-use crate::geometry::CellRect;
+use crate::geometry::bits::window;
+use crate::geometry::{BitPlane, CellRect};
 use crate::grid::Cell;
 
 /// Samples along each side of a cell. Eight make one row of samples a byte, and one cell a `u64`.
@@ -100,7 +100,7 @@ impl Stencil {
     }
 
     /// Fits the set bits of a picture that is stretched over the cells, and has at most [`SAMPLES`] pixels along each.
-    pub fn fit_bitmap(bitmap: &Bitmap, cells: CellRect, slants: bool) -> Self {
+    pub fn fit_bitmap(bitmap: &BitPlane, cells: CellRect, slants: bool) -> Self {
         let (width, height) = bitmap.size();
         let pixels = |cell: u32, cells: u32, pixels: u32| -> [u32; 8] {
             std::array::from_fn(|index| sampled_pixel(cell * SAMPLES + index as u32, cells * SAMPLES, pixels))

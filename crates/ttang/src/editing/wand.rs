@@ -1,10 +1,9 @@
 use bytemuck::{cast, cast_slice};
 use wide::{i32x4, u8x16};
 
-use super::bitmap::Bitmap;
 use super::stencil::{SAMPLES, Stencil};
 use crate::geometry::lanes::integers;
-use crate::geometry::{CellRect, Vec2};
+use crate::geometry::{BitPlane, CellRect, Vec2};
 use crate::grid::Cell;
 use crate::pixels::{Image, Premultiplied, Rgba, premultiply};
 
@@ -49,7 +48,7 @@ impl Wand {
         let (least, most) = (bound(u8::saturating_sub), bound(u8::saturating_add));
 
         // Smoothing these two apart does for grain what a median of the colours would, on a bit a pixel.
-        let (mut under, mut over) = (Bitmap::new(width, height), Bitmap::new(width, height));
+        let (mut under, mut over) = (BitPlane::new(width, height), BitPlane::new(width, height));
         for y in 0..height {
             let row = reduced.row(y);
             under.mark(
@@ -71,7 +70,7 @@ impl Wand {
         }
         let mut taken = under.neither(&over);
         if self.contiguous {
-            (taken, _) = Bitmap::flooded((width, height), (x, y), |word, line| {
+            (taken, _) = BitPlane::flood_fill((width, height), (x, y), |word, line| {
                 let is_spot = (word, line) == (x as usize / 64, y);
                 let alike = taken.row(line)[word] | u64::from(is_spot) << (x % 64);
                 [alike, alike, alike, alike]

@@ -23,7 +23,7 @@ pub(crate) fn below(count: i32) -> u64 {
     BELOW[count as usize & 127]
 }
 
-/// The bits of `start..end` that fit in a word.
+/// A range mask: the bits of `start..end` that fit in a word.
 #[inline(always)]
 pub(crate) fn run(start: i32, end: i32) -> u64 {
     below(end.clamp(0, 64)) & !below(start.clamp(0, 64))
@@ -80,6 +80,12 @@ pub(crate) fn run_starts(word: u64) -> u64 {
 #[inline(always)]
 pub(crate) fn funnel(low: u64, high: u64, shift: u32) -> u64 {
     low >> (shift & 63) | high << 1 << (63 - (shift & 63))
+}
+
+/// The 64 bits of a row from bit `x` on. The row must have a word after the one that holds that bit.
+#[inline(always)]
+pub(crate) fn window(row: &[u64], x: u32) -> u64 {
+    funnel(row[x as usize / 64], row[x as usize / 64 + 1], x)
 }
 
 /// The set bits and their neighbours.

@@ -4,13 +4,12 @@
 //! provisional label, and joins in a union-find the labels of runs that touch in neighbouring rows. The second pass
 //! replaces each provisional label with its component's number.
 
-use super::{Sets, bits};
+use super::{UnionFind, bits};
 
 /// Which neighbours are joined.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Connectivity {
     /// Those that share a side.
-    #[expect(dead_code, reason = "paths will use it")]
     Four,
     /// Those that share a side or a corner.
     Eight,
@@ -26,7 +25,12 @@ pub(crate) struct Run {
 }
 
 /// Appends the tile's runs in reading order, and gives the number of components. `sets` is only working space.
-pub(crate) fn label_runs(rows: &[u64; 64], connectivity: Connectivity, sets: &mut Sets, runs: &mut Vec<Run>) -> u32 {
+pub(crate) fn label_runs(
+    rows: &[u64; 64],
+    connectivity: Connectivity,
+    sets: &mut UnionFind,
+    runs: &mut Vec<Run>,
+) -> u32 {
     let first = runs.len();
     let mut above = first..first;
     sets.parents.clear();

@@ -15,6 +15,7 @@
 //! ```
 
 mod aabb;
+mod bit_plane;
 pub(crate) mod bits;
 mod bvh;
 mod changes;
@@ -26,11 +27,12 @@ mod rect;
 mod region;
 pub(crate) mod scalar;
 mod scan;
-mod sets;
 mod shape;
+mod union_find;
 mod vec2;
 
 pub(crate) use aabb::Aabb;
+pub(crate) use bit_plane::{BitPlane, Sides};
 pub(crate) use bvh::Bvh;
 pub(crate) use changes::cheaper_whole;
 pub use changes::{ChangeLog, Cursor, Dirty};
@@ -39,7 +41,7 @@ pub(crate) use number::{Bounds, check_point};
 pub use rect::Rect;
 pub use region::{CellRect, Cells, PixelRect, Pixels, Region};
 pub(crate) use scan::{Scan, circle_run, circle_takes};
-pub(crate) use sets::Sets;
 pub use shape::Shape;
 pub(crate) use shape::{checked_circle, crossing, edges_downwards};
+pub(crate) use union_find::UnionFind;
 pub use vec2::Vec2;

@@ -6,6 +6,7 @@ use wide::f64x2;
 use super::Grid;
 use super::body::Shape;
 use crate::geometry::Vec2;
+use crate::geometry::bits::funnel;
 use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{ROUNDER, greater};
 
@@ -77,7 +78,7 @@ impl Grid {
         } else {
             for row in 0..(tall as usize | 1) + 1 {
                 let words = &self.bits[first + row * stride..][..2];
-                walls |= ((words[0] >> (left % 64) | words[1] << 1 << (63 - left % 64)) & 0xff) << (8 * row);
+                walls |= (funnel(words[0], words[1], left as u32) & 0xff) << (8 * row);
             }
         }
         walls &= (((2 << wide) - 1) * 0x0101_0101_0101_0101) >> (56 - 8 * tall);

@@ -1,4 +1,4 @@
-use super::art::{Blast, Brush, Outline, Paint, Scorch};
+use super::art::{Blast, Brush, Paint, Scorch, ShapeBrush};
 use super::pen::{Pen, Stroke};
 use super::{Material, Terrain, TerrainError};
 use crate::geometry::{CellRect, Shape, Vec2, checked_circle};
@@ -71,7 +71,7 @@ impl Terrain {
             shape => self.carve_all(shape.cell_bounds(0.5), &|ground, corner| {
                 let mut corners = Vec::new();
                 let shape = shape.translated(-corner, &mut corners);
-                ground.remove_with(&mut Outline::new(shape), only, &|pen| pen.fill(&shape))
+                ground.remove_with(&mut ShapeBrush::new(shape), only, &|pen| pen.fill(&shape))
             }),
         }
     }
@@ -102,7 +102,7 @@ impl Terrain {
     /// so does a piece in the air.
     pub fn add(&mut self, shape: &Shape, fill: &Fill) -> Result<Edit, TerrainError> {
         let shape = shape.checked()?;
-        self.add_with(&mut Outline::new(shape), fill, &|pen| pen.fill(&shape))
+        self.add_with(&mut ShapeBrush::new(shape), fill, &|pen| pen.fill(&shape))
     }
 
     /// Changes the material of the solid cells that the shape takes, and counts them all. Their art stays as it is.

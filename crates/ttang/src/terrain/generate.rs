@@ -1,3 +1,5 @@
+//! Landscapes from seeded value noise: a fractal skyline, caves where a 2D field passes a threshold, and floating islands.
+
 use super::mask::tiles_of;
 use super::{Mask, TerrainError, Tile};
 use crate::geometry::{Bounds, CellRect, bits};
@@ -33,7 +35,7 @@ impl Mask {
         }
         let (mut mask, tall) = (Self::new(width, height)?, f64::from(height));
         let noise = |layer| Noise(digest::term(layer, seed.into()));
-        let surface = |x: u32| tall * (1.0 - ground + 0.36 * hills * noise(0).ridge(x.into(), 0.6 * tall));
+        let surface = |x: u32| tall * (1.0 - ground + 0.36 * hills * noise(0).fractal(x.into(), 0.6 * tall));
         let columns: Vec<_> = (0..width).map(|x| [surface(x).round() as i32, height as i32]).collect();
         mask.fill_columns(0, &columns);
         if caves > 0.0 {
@@ -43,7 +45,7 @@ impl Mask {
         Ok(mask)
     }
 
-    /// Sets, in each column from `left` on, the cells from its first number down to just above its second.
+    /// Sets the rows `top..bottom` that `columns` gives for each column from `left` on.
     fn fill_columns(&mut self, left: i32, columns: &[[i32; 2]]) {
         let (top, bottom) =
             columns.iter().fold((i32::MAX, 0), |(top, bottom), span| (top.min(span[0]), bottom.max(span[1])));
@@ -66,7 +68,7 @@ impl Mask {
         }
     }
 
-    /// Hollows the ground where a smooth field is positive. It is sampled on a lattice and blended in between.
+    /// Hollows the ground where a smooth field is positive. It is sampled on a lattice and interpolated bilinearly.
     fn dig_caves(&mut self, noise: Noise, amount: f64, ground: &[[i32; 2]]) {
         let tall = f64::from(self.height());
         let size = (0.13 * tall).clamp(8.0, 200.0);
@@ -93,7 +95,7 @@ impl Mask {
             );
             for (y, row) in rows.iter_mut().enumerate() {
                 let (above, down) = (&lattice[y / step * side..], (y % step) as f64 / step as f64);
-                let at = |column: usize| blend(above[column], above[column + side], down);
+                let at = |column: usize| lerp(above[column], above[column + side], down);
                 for column in 0..side - 1 {
                     let (left, right, start) = (at(column), at(column + 1), (column * step) as i32);
                     let crossing = || start + (left / (left - right) * step as f64 + 0.5) as i32;
@@ -129,9 +131,10 @@ impl Mask {
             let profile = |column: i32| {
                 let (along, offset) = (f64::from(column) + 7.0 * y, (f64::from(column) + 0.5 - x) / reach);
                 let middle = (1.0 - offset * offset).max(0.0);
-                let top = y - reach * middle.sqrt() * (0.16 + 0.08 * noise.ridge(along, reach));
-                let belly = middle.sqrt() * 0.15 + middle * middle * (0.4 + 0.16 * noise.ridge(-along, 0.4 * reach));
-                [top.round() as i32, (y + reach * belly).round() as i32]
+                let top = y - reach * middle.sqrt() * (0.16 + 0.08 * noise.fractal(along, reach));
+                let underside =
+                    middle.sqrt() * 0.15 + middle * middle * (0.4 + 0.16 * noise.fractal(-along, 0.4 * reach));
+                [top.round() as i32, (y + reach * underside).round() as i32]
             };
             let left = (x - reach) as i32;
             self.fill_columns(left, &(left..(x + reach) as i32).map(profile).collect::<Vec<_>>());
@@ -151,12 +154,12 @@ impl Noise {
     fn at(self, x: f64, y: f64) -> f64 {
         let ease = |share: f64| share * share * (3.0 - 2.0 * share);
         let (column, row, across) = (x.floor() as i32, y.floor() as i32, ease(x - x.floor()));
-        let along = |row| blend(self.corner(column, row), self.corner(column + 1, row), across);
-        blend(along(row), along(row + 1), ease(y - y.floor()))
+        let along = |row| lerp(self.corner(column, row), self.corner(column + 1, row), across);
+        lerp(along(row), along(row + 1), ease(y - y.floor()))
     }
 
-    /// A skyline from about -1 to 1: waves of this length, and ever shorter and lower ones down to a few cells.
-    fn ridge(self, x: f64, mut length: f64) -> f64 {
+    /// Fractal noise (fBm) along a line, from about -1 to 1. Its octaves run from this wavelength down to 14 cells.
+    fn fractal(self, x: f64, mut length: f64) -> f64 {
         let (mut total, mut height) = (0.0, 0.62);
         for octave in 0.. {
             total += height * self.at(x / length + 0.37 * f64::from(octave), f64::from(-1 - octave));
@@ -169,6 +172,6 @@ impl Noise {
     }
 }
 
-fn blend(from: f64, to: f64, share: f64) -> f64 {
+fn lerp(from: f64, to: f64, share: f64) -> f64 {
     from + (to - from) * share
 }

@@ -1,4 +1,7 @@
-//! Turns shapes into words of cells, a tile at a time.
+//! Scan conversion of shapes into words of cells, a tile at a time.
+//!
+//! Circles, the commonest edit, have a SIMD path in `f32`. It keeps a bound on its rounding error, and redoes in `f64`
+//! each row whose end is within that bound of a cell's centre. So it takes exactly the cells that [`circle_run`] does.
 
 use wide::{f32x4, f64x2, i16x8, i32x4};
 
@@ -25,9 +28,9 @@ pub(super) fn fill_circle(center: Vec2, radius: f64, sink: &mut impl Sink) {
     let (width, height) = (sink.mask().width() as i32, sink.mask().height() as i32);
     let size = f64x2::from_array([width.into(), height.into()]);
     let corner = |offset: f64| floors((lanes(center) + doubles(offset)).fast_max(f64x2::ZERO).fast_min(size));
-    // Slightly generous.
+    // The bounding box, with a margin of 0.001 for rounding.
     let ([left, mut y], [right, bottom]) = (corner(0.499 - radius), corner(0.501 + radius));
-    // From the middle, every column of a map fits in 16 bits with room to spare.
+    // Columns are counted from the map's middle, so that they fit in an `i16`.
     let mut runs = Runs { middle: width / 2, edges: [i16x8::ZERO; 16], words: [0; 64] };
     while y < bottom && left < right {
         let count = (bottom.min((y | 63) + 1) - y) as usize;
@@ -73,7 +76,7 @@ pub(super) fn fill_runs(shape: &Shape, sink: &mut dyn Sink) {
     }
 }
 
-/// For up to 64 rows of a circle, the first column that it takes and the one past its last.
+/// The range of columns that a circle takes in each of up to 64 rows.
 struct Runs {
     /// The column that they are counted from.
     middle: i32,
@@ -83,17 +86,17 @@ struct Runs {
 }
 
 impl Runs {
-    /// Works in `f32`, four rows at once, and asks [`circle_run`] wherever that is too close to call.
+    /// Works in `f32`, four rows at once, and falls back on [`circle_run`] where rounding could pick the wrong cell.
     #[inline(always)]
     fn measure(&mut self, center: Vec2, radius: f64, y: i32, count: usize) {
         let column = center.x as i32;
         let across = floats((center.x - f64::from(column)) as f32);
         let mut down = floats((f64::from(y) + 0.5 - center.y) as f32) + f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
         let reach = floats(radius as f32);
-        // The error in `half`, times `half`, stays under half of this.
-        let doubt = (reach + f32x4::ONE) * (reach + f32x4::ONE) * floats(2e-6);
+        // `half` is half the row's chord. Its rounding error is under `error_bound / (2 * half)`.
+        let error_bound = (reach + f32x4::ONE) * (reach + f32x4::ONE) * floats(2e-6);
         let offset = integers(column - self.middle) - bytemuck::cast::<_, i32x4>(ROUNDER);
-        // With no call in this loop, a browser's compiler keeps the constants out of it.
+        // The fallback is a loop of its own: a call in this one would stop browsers from hoisting the constants.
         let mut sure = 0;
         for group in 0..count.min(64).div_ceil(4) {
             let half = ((reach - down) * (reach + down)).fast_max(f32x4::ZERO).sqrt();
@@ -102,7 +105,7 @@ impl Runs {
             let rounding = (start - ROUNDER - left).abs().fast_max((end - ROUNDER - right).abs());
             let edges = [bytemuck::cast::<_, i32x4>(start) + offset, bytemuck::cast::<_, i32x4>(end) + offset];
             self.edges[group] = i16x8::from_i32x8_saturate(bytemuck::cast(edges));
-            sure |= u64::from(((floats(0.5) - rounding) * half).simd_gt(doubt).to_bitmask()) << (4 * group);
+            sure |= u64::from(((floats(0.5) - rounding) * half).simd_gt(error_bound).to_bitmask()) << (4 * group);
             down += floats(4.0);
         }
         for row in bits::ones(bits::below(count as i32) & !sure) {

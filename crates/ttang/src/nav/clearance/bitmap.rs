@@ -1,10 +1,11 @@
-use super::bits::{span, transposed, wall_window};
+use super::bits::{transposed, wall_window};
 use super::footprint::Footprint;
 use super::frame::{Frame, Window};
 use super::gaps::grown;
 use super::node::{Costs, Node, SIDE};
 use super::sampler::Sampler;
 use super::table::ChunkTable;
+use crate::geometry::bits::{funnel, run};
 use crate::geometry::scalar::{floor, limit};
 use crate::geometry::{CellRect, Region, Vec2};
 use crate::grid::Grid;
@@ -178,7 +179,7 @@ impl Bitmap {
     #[inline(never)]
     pub fn window(&mut self, space: &Space, x: i32, y: i32) -> u64 {
         let mut word = |column| self.free(space, (column, y >> 6))[0][(y & 63) as usize];
-        if x & 63 == 0 { word(x >> 6) } else { word(x >> 6) >> (x & 63) | word((x >> 6) + 1) << (64 - (x & 63)) }
+        if x & 63 == 0 { word(x >> 6) } else { funnel(word(x >> 6), word((x >> 6) + 1), x as u32) }
     }
 
     /// The chunks that an edit of these cells may change, or in which it may change links or jump points.
@@ -228,7 +229,7 @@ impl Fit {
 fn open_rows(grid: &Grid, cells: CellRect) -> [u64; 64] {
     let mut rows = [0; 64];
     for (word, y) in rows.iter_mut().zip(cells.y0..cells.y1) {
-        *word = !wall_window(grid, cells.x0, y) & span(0, cells.x1 - cells.x0 - 1);
+        *word = !wall_window(grid, cells.x0, y) & run(0, cells.x1 - cells.x0);
     }
     rows
 }

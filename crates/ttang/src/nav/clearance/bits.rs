@@ -1,24 +1,12 @@
+use crate::geometry::bits::{funnel, run};
 use crate::grid::{Cell, Grid};
-
-/// The bits from `first` to `last`, either of which may be outside the word.
-#[inline]
-pub(crate) fn span(first: i32, last: i32) -> u64 {
-    if first > 63 || last < 0 { 0 } else { u64::MAX << first.max(0) & u64::MAX >> (63 - last).max(0) }
-}
-
-/// The lowest bit of each run of set bits.
-#[inline]
-pub(crate) fn run_starts(word: u64) -> u64 {
-    word & !(word << 1)
-}
 
 /// A bit for each of the 64 cells from (column, row) rightwards that is in the grid and not wholly open.
 #[inline]
 pub(crate) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
     let (words, first) = (grid.wall_bits(row), (column + 1) as usize);
     let word = |index: usize| words.get(index).copied().unwrap_or(0);
-    (word(first / 64) >> (first % 64) | (word(first / 64 + 1) << 1) << (63 - first % 64))
-        & span(0, grid.region().x1 - column - 1)
+    funnel(word(first / 64), word(first / 64 + 1), first as u32) & run(0, grid.region().x1 - column)
 }
 
 /// The same for half cells.

@@ -1,5 +1,5 @@
-use super::bits::{half_window, run_starts, span, wall_window};
-use crate::geometry::bits::ones;
+use super::bits::{half_window, wall_window};
+use crate::geometry::bits::{ones, run, run_starts};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Body, Cell, Grid, Wall};
 
@@ -61,7 +61,7 @@ impl Footprint {
         // The body keeps clear of a solid edge, and its centre stops on an open one.
         let (edges, inset) = (grid.edges(), |is_solid: bool, reach: i32| if is_solid { reach + 1 } else { 0 });
         let (right, bottom) = (2 * grid.region().x1 - left, 2 * grid.region().y1 - top);
-        let inside = span(inset(edges.left, reach_x) - left, right - inset(edges.right, reach_x));
+        let inside = run(inset(edges.left, reach_x) - left, right + 1 - inset(edges.right, reach_x));
         let within = inset(edges.top, reach_y) - top..bottom + 1 - inset(edges.bottom, reach_y);
         let mut rows = [0; 64];
         (within.start.max(0)..within.end.min(64)).for_each(|y| rows[y as usize] = inside);
@@ -74,7 +74,7 @@ impl Footprint {
         let near = near.intersection(grid.region());
         for y in near.y0..near.y1 {
             for x in (near.x0..near.x1).step_by(64) {
-                let walls = wall_window(grid, x, y) & span(0, near.x1 - x - 1);
+                let walls = wall_window(grid, x, y) & run(0, near.x1 - x);
                 if walls == 0 {
                     continue;
                 }
@@ -85,7 +85,7 @@ impl Footprint {
                     let (x, y) = (2 * (x + first) - left, 2 * y - reach_y - top);
                     let stencil = &self.stencils[kind][(-y).max(0) as usize..];
                     for (free, (low, high)) in rows[y.max(0) as usize..].iter_mut().zip(stencil) {
-                        *free &= !span(x + low, x + 2 * more + high);
+                        *free &= !run(x + low, x + 2 * more + high + 1);
                     }
                 }
             }

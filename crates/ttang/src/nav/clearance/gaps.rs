@@ -1,7 +1,7 @@
 use std::ops::Range;
 
-use super::bits::{half_window, span, wall_window};
-use crate::geometry::bits::ones;
+use super::bits::{half_window, wall_window};
+use crate::geometry::bits::{ones, run};
 use crate::geometry::{CellRect, Vec2, compass};
 use crate::grid::{Body, Grid};
 
@@ -41,7 +41,7 @@ pub(crate) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>) -> Vec<Gap>
             let (one, any, halves) =
                 (upper ^ lower, upper | lower, half_window(grid, x - 1, y - 1) | half_window(grid, x - 1, y));
             let corners = one & !(any >> 1) | one >> 1 & !any | halves | halves >> 1;
-            for offset in ones(corners & span(0, (near.x1 - x - 1).min(62))) {
+            for offset in ones(corners & run(0, (near.x1 - x).min(63))) {
                 add_gaps_at(grid, (x + offset, y), &widths, &mut gaps);
             }
         }

@@ -1,10 +1,10 @@
 use super::ascent::{Ascent, Trail};
 use super::bitmap::{Bitmap, Fit, Plane};
-use super::bits::{half_window, span};
+use super::bits::half_window;
 use super::footprint::Footprint;
 use super::gaps::{gaps, grown};
 use super::node::{Node, SIDE};
-use crate::geometry::bits::ones;
+use crate::geometry::bits::{ones, run};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Body, Grid};
 use crate::nav::path::length_of;
@@ -164,7 +164,7 @@ fn joins_nearby(lattice: &mut Bitmap, space: &Space, trails: &[Trail; 2]) -> boo
     let (mut free, mut reached) = ([0; 66], [0u64; 66]);
     let line = |y: i32| (y - area.y0 + 1) as usize;
     for y in area.y0..area.y1 {
-        free[line(y)] = lattice.window(space, area.x0, y) & span(0, area.x1 - area.x0 - 1);
+        free[line(y)] = lattice.window(space, area.x0, y) & run(0, area.x1 - area.x0);
     }
     reached[line(from.xy().1)] = 1 << (from.xy().0 - area.x0);
     while reached[line(to.xy().1)] >> (to.xy().0 - area.x0) & 1 == 0 {
@@ -183,6 +183,6 @@ fn joins_nearby(lattice: &mut Bitmap, space: &Space, trails: &[Trail; 2]) -> boo
 
 fn has_half_cells(grid: &Grid, cells: CellRect) -> bool {
     let cells = cells.intersection(grid.region());
-    let has = |x, y| half_window(grid, x, y) & span(0, cells.x1 - x - 1) != 0;
+    let has = |x, y| half_window(grid, x, y) & run(0, cells.x1 - x) != 0;
     (cells.y0..cells.y1).any(|y| (cells.x0..cells.x1).step_by(64).any(|x| has(x, y)))
 }

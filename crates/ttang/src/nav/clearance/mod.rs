@@ -19,7 +19,6 @@ mod table;
 
 pub(crate) use ascent::{Ascent, Trail};
 pub(crate) use bitmap::{Bitmap, CHUNK_WORK, COST_BITS, Plane};
-pub(crate) use bits::{run_starts, span};
 pub(crate) use frame::Window;
 pub use gaps::Gap;
 pub(crate) use gaps::gaps;

@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 pub(crate) use self::patches::{PatchGraph, PatchId};
 use self::patches::{Patches, UNLABELLED};
-use crate::geometry::{Region, Sets};
+use crate::geometry::{Region, UnionFind};
 use crate::nav::clearance::Lattice;
 use crate::nav::space::Space;
 
@@ -25,7 +25,7 @@ pub(crate) struct OutOfWork;
 #[derive(Debug, Default)]
 pub(crate) struct Components {
     pub graph: PatchGraph,
-    sets: Sets,
+    sets: UnionFind,
     /// By root.
     states: Vec<State>,
     searches: u32,

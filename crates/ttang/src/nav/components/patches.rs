@@ -1,6 +1,7 @@
-use crate::geometry::Sets;
-use crate::geometry::bits::ones;
-use crate::nav::clearance::{CHUNK_WORK, ChunkTable, Lattice, Node, SIDE, run_starts};
+use crate::geometry::UnionFind;
+use crate::geometry::bits::{ones, run_starts};
+use crate::geometry::components::{Connectivity, Run, label_runs};
+use crate::nav::clearance::{CHUNK_WORK, ChunkTable, Lattice, Node, SIDE};
 use crate::nav::space::Space;
 
 /// The label of a patch that no search has visited.
@@ -60,16 +61,18 @@ impl Patches {
         lattice.work += CHUNK_WORK;
         let (free, links) = lattice.linked(space, chunk);
         let mut patches = Self { list: Vec::new(), wired: false, rows: free[0], first_runs: [0; 64], runs: Vec::new() };
-        let mut sets = patches.join_runs();
-        patches.runs.reserve_exact(sets.parents.len());
-        for (y, &row) in (0..).zip(&free[0]) {
-            for x in ones(run_starts(row)) {
-                let root = sets.root(patches.runs.len() as u32) as usize;
-                let known = patches.runs.get(root).copied();
-                let number = known.unwrap_or_else(|| patches.add(Node::at(chunk.0 * SIDE + x, chunk.1 * SIDE + y)));
-                patches.runs.push(number);
-                patches.list[usize::from(number)].size += (row >> x).trailing_ones() as u16;
+        let mut count = 0;
+        for (first, &row) in patches.first_runs.iter_mut().zip(&free[0]) {
+            (*first, count) = (count, count + run_starts(row).count_ones() as u16);
+        }
+        let mut runs = Vec::with_capacity(count.into());
+        label_runs(&free[0], Connectivity::Four, &mut UnionFind::default(), &mut runs);
+        patches.runs = runs.iter().map(|run| run.label as u16).collect();
+        for Run { bits, row, label } in runs {
+            if label as usize == patches.list.len() {
+                patches.add(Node::at(chunk.0 * SIDE + bits.trailing_zeros() as i32, chunk.1 * SIDE + row as i32));
             }
+            patches.list[label as usize].size += bits.count_ones() as u16;
         }
         for link in &links.list {
             if patches.number_of(link.from).is_none() {
@@ -93,31 +96,14 @@ impl Patches {
         size_of::<Self>() + self.runs.len() * 2 + self.list.len() * (size_of::<Patch>() + 16)
     }
 
-    fn join_runs(&mut self) -> Sets {
-        let mut sets = Sets::default();
-        for y in 0..SIDE {
-            let row = self.rows[y as usize];
-            self.first_runs[y as usize] = sets.parents.len() as u16;
-            for _ in 0..run_starts(row).count_ones() {
-                sets.add();
-            }
-            let above = if y == 0 { 0 } else { self.rows[y as usize - 1] };
-            for x in ones(run_starts(row & above)) {
-                sets.join(self.run_at(x, y) as u32, self.run_at(x, y - 1) as u32);
-            }
-        }
-        sets
-    }
-
     #[inline]
     fn run_at(&self, x: i32, y: i32) -> usize {
         let y = (y & 63) as usize;
         usize::from(self.first_runs[y]) + (run_starts(self.rows[y]) << (63 - (x & 63))).count_ones() as usize - 1
     }
 
-    fn add(&mut self, seed: Node) -> u16 {
+    fn add(&mut self, seed: Node) {
         self.list.push(Patch { seed, size: 0, label: UNLABELLED, seen: [0; 2], neighbours: Vec::new() });
-        self.list.len() as u16 - 1
     }
 }
 

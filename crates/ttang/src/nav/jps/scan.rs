@@ -1,8 +1,9 @@
 use std::num::NonZero;
 
 use crate::geometry::CellRect;
+use crate::geometry::bits;
 use crate::geometry::bits::ones;
-use crate::nav::clearance::{Lattice, Node, Plane, STEPS, Stops, span};
+use crate::nav::clearance::{Lattice, Node, Plane, STEPS, Stops};
 use crate::nav::space::Space;
 
 /// A scan over empty ground stops at the first multiple of this that is at least as far from where it began. That
@@ -138,7 +139,7 @@ pub(crate) fn is_direct(lattice: &mut Lattice, space: &Space, from: Node, to: No
     let (axis, line, ends) = if bend_y == to_y { (0, to_y, [bend_x, to_x]) } else { (1, to_x, [bend_y, to_y]) };
     let (low, high) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
     for word in low >> 6..=high >> 6 {
-        let wanted = span(low - word * 64, high - word * 64);
+        let wanted = bits::run(low - word * 64, high + 1 - word * 64);
         let chunk = if axis == 0 { (word, line >> 6) } else { (line >> 6, word) };
         if !lattice.free(space, chunk)[axis][(line & 63) as usize] & wanted != 0 {
             return false;

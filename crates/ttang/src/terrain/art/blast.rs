@@ -3,8 +3,8 @@
 use wide::{f32x4, i32x4};
 
 use super::block::{Block, Cell, Marks, rounded};
-use super::outline::brought_near;
-use super::{Brush, Cover, Outline, Relation};
+use super::coverage::brought_near;
+use super::{Brush, Cover, Relation, ShapeBrush};
 use crate::geometry::lanes::{floats, integers};
 use crate::geometry::{Bounds, CellRect, NumberError, Shape, Vec2, bits, checked_circle, circle_takes};
 use crate::pixels::Rgba;
@@ -75,7 +75,7 @@ impl<'a> Blast<'a> {
         let square = |radius: f32| floats(radius.max(0.0) * radius.max(0.0));
         let (rim_start, rim_end) = (square(radius - 0.75), square(radius + 0.75));
         let untouched = square(in_pixels(self.radius + self.reach())).fast_max(rim_end);
-        // Deeper than this, a pixel's whole cell is taken, so its colour cannot be wanted again.
+        // Inside this radius a pixel's whole cell is removed, so no correction will restore it, and it can be zeroed.
         let gone = square(radius - 0.71 * scale as f32 - 0.5);
         // A circle thinner than a pixel cannot clear one.
         let least_kept = floats((1.0 - 2.0 * self.radius * fine).max(0.0) as f32);
@@ -122,7 +122,7 @@ impl Brush for Blast<'_> {
     }
 
     fn cover(&mut self, cells: CellRect, scale: i32, solid: &Mask, cover: &mut Cover) {
-        Outline::new(self.circle()).cover(cells, scale, solid, cover);
+        ShapeBrush::new(self.circle()).cover(cells, scale, solid, cover);
     }
 
     fn erase(&mut self, cells: CellRect, scale: i32, solid: &Mask, before: &Block, after: &mut Block) {

@@ -1,4 +1,7 @@
 //! One tile of art, and the rule that keeps it true to the cells.
+//!
+//! The invariant: a solid cell's mean alpha is at least 40%, and an empty cell's at most 60%. An edit first changes
+//! whole tiles with SIMD and marks the pixels near its edge. It then checks the cells of those, and corrects their alpha.
 
 use wide::{f32x4, i32x4, u32x4};
 
@@ -27,7 +30,7 @@ pub(in crate::terrain) fn index(x: i32, y: i32) -> usize {
     (y * SIDE + x) as usize & 255
 }
 
-/// A block's pixels by fours, which is four groups a row.
+/// A block's pixels in groups of four, for SIMD. A row is four groups.
 #[inline(always)]
 pub(super) fn pixel_groups(block: &mut Block) -> &mut [[Rgba; 4]; 64] {
     bytemuck::cast_mut(block)
@@ -49,7 +52,7 @@ pub(super) fn rounded(values: f32x4) -> i32x4 {
     bytemuck::cast::<_, i32x4>(values + ROUNDER) & integers(255)
 }
 
-/// Some of a block's pixels, a word a row. A vector pass notes those whose cells need a closer look.
+/// A bit for each of a block's pixels. A SIMD pass marks those whose cells might break the invariant.
 #[derive(Default)]
 pub(super) struct Marks([u16; 16]);
 
@@ -95,14 +98,14 @@ pub(super) fn same(one: &Block, other: &Block) -> bool {
 }
 
 /// Whether any pixel has some alpha.
-pub(super) fn shows(pixels: &[Rgba]) -> bool {
+pub(super) fn any_visible(pixels: &[Rgba]) -> bool {
     let (groups, rest) = pixels.as_chunks();
     groups.iter().fold(i32x4::ZERO, |seen, &group| seen | alpha(group)) != i32x4::ZERO
         || rest.iter().any(|pixel| pixel.0[3] > 0)
 }
 
-/// Takes the colour out of pixels that have no alpha, and says whether any has some.
-pub(super) fn tidy(pixels: &mut [Rgba]) -> bool {
+/// Zeroes the fully transparent pixels, and says whether any other is left.
+pub(super) fn zero_transparent(pixels: &mut [Rgba]) -> bool {
     let (groups, rest) = pixels.as_chunks_mut::<4>();
     let mut seen = u32x4::ZERO;
     for group in groups {
@@ -130,7 +133,7 @@ impl Cell {
         (y * scale..(y + 1) * scale).flat_map(move |y| (x * scale..(x + 1) * scale).map(move |x| index(x, y)))
     }
 
-    /// The alphas added up.
+    /// The sum of its pixels' alphas.
     #[inline(always)]
     pub(super) fn weight(self, block: &Block) -> u32 {
         let (mut weight, corner) = (0, index(self.x * self.scale, self.y * self.scale));
@@ -148,7 +151,7 @@ impl Cell {
         alpha * (self.scale * self.scale) as u32
     }
 
-    /// Makes a cell that looks too solid to be empty, or the reverse, look what it is.
+    /// Restores the invariant for this cell, if its alpha is too low for solid ground or too high for air.
     pub(super) fn conform(self, block: &mut Block, solid: bool) {
         let weight = self.weight(block);
         if solid && weight < self.weight_at(FLOOR) {

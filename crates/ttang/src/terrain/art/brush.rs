@@ -12,10 +12,10 @@ pub(in crate::terrain) trait Brush {
     /// Covers every cell that it could touch.
     fn area(&self) -> CellRect;
 
-    /// How it lies to some cells. [`Relation::Crossing`] is always safe to say.
+    /// Whether it misses these cells, covers them or crosses them. [`Relation::Crossing`] is always a correct answer.
     fn relation(&self, cells: CellRect) -> Relation;
 
-    /// Fills in what it covers of one tile's `cells`. The cover starts with no alpha and no cell taken.
+    /// Writes what it covers of one tile's `cells`. The cover starts with no alpha and no cell taken.
     fn cover(&mut self, cells: CellRect, scale: i32, solid: &Mask, cover: &mut Cover);
 
     /// Erases what it covers of one tile. `after` starts as a copy of `before`, and `solid` is already edited.
@@ -63,7 +63,7 @@ impl Default for Cover {
 }
 
 impl Relation {
-    /// How a shape lies to some cells, if it also affects what is within `reach` of it.
+    /// Classifies cells against a shape that also affects all within `reach` of it, by its signed distance.
     pub(super) fn of(shape: &Shape, reach: f64, cells: CellRect) -> Self {
         let half = Vec2::new(cells.width().into(), cells.height().into()) * 0.5;
         let distance = shape.signed_distance(Vec2::new(cells.x0.into(), cells.y0.into()) + half);

@@ -3,7 +3,7 @@
 mod blast;
 mod block;
 mod brush;
-mod outline;
+mod coverage;
 mod paint;
 mod painting;
 mod texturing;
@@ -15,12 +15,12 @@ pub(super) use blast::Blast;
 pub use blast::Scorch;
 pub(super) use block::{Block, CLEAR, Target, alpha, flat_rows, index};
 pub(super) use brush::{Brush, Cover, Cutout, Relation};
-pub(super) use outline::Outline;
+pub(super) use coverage::ShapeBrush;
 pub use paint::{Paint, Texture};
 pub use texturing::Texturing;
 pub(super) use tree::{Node, Place, Tree};
 
-use self::block::{SIDE, shows, tidy};
+use self::block::{SIDE, any_visible, zero_transparent};
 use super::{Mask, TerrainError};
 use crate::geometry::{Bounds, CellRect, NumberError};
 use crate::history::digest;
@@ -60,7 +60,7 @@ impl Art {
         let contents = match &mut base {
             Base::Blank => 0,
             Base::Picture(image) => {
-                tidy(image.pixels_mut());
+                zero_transparent(image.pixels_mut());
                 digest::of_bytes(image.as_bytes())
             }
             Base::Textured(Texturing { paint, edge_color, edge_width, top_only, .. }, mask) => {
@@ -95,7 +95,7 @@ impl Art {
             let cells = self.cells_of(place);
             let (Base::Picture(image), Some(false)) = (&*self.base, solid.uniform(cells)) else { continue };
             let area = cells.scaled::<()>(self.scale);
-            if !(area.y0..area.y1).any(|y| shows(&image.row(y as u32)[area.x0 as usize..area.x1 as usize])) {
+            if !(area.y0..area.y1).any(|y| any_visible(&image.row(y as u32)[area.x0 as usize..area.x1 as usize])) {
                 self.tree.set(place, Node::Clear);
             }
         }
@@ -108,7 +108,7 @@ impl Art {
         self.tree.walk(area.blocks(side, side), &mut |place, node| self.read_node(place, node, target));
     }
 
-    /// Whether these cells surely show nothing.
+    /// Whether these cells are known to be transparent. False means only that they may not be.
     pub(super) fn is_blank(&self, cells: CellRect) -> bool {
         let mut blank = true;
         self.tree.walk(cells.intersection(self.cells).blocks(self.span, self.span), &mut |place, node| {

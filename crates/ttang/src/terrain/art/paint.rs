@@ -43,7 +43,7 @@ impl Default for Paint {
 }
 
 impl Paint {
-    /// Whether the two are equal without a look at any pixels.
+    /// Whether the two are equal by colour or by identity, without comparing pixels.
     pub(in crate::terrain) fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Color(one), Self::Color(other)) => one == other,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wide::i32x4;
 
 use super::block::{
-    Block, CEILING, CLEAR, Cell, FLOOR, Marks, NONE, Target, alpha, pixel_groups, same, tidy, with_alpha,
+    Block, CEILING, CLEAR, Cell, FLOOR, Marks, NONE, Target, alpha, pixel_groups, same, with_alpha, zero_transparent,
 };
 use super::{Art, Base, Brush, Cover, Cutout, MOST_BYTES, Node, Paint, Place, Relation};
 use crate::geometry::lanes::integers;
@@ -148,7 +148,7 @@ impl Art {
             };
             let mut after = *before;
             edit(cells, before, &mut after);
-            let visible = tidy(&mut after);
+            let visible = zero_transparent(&mut after);
             if !same(&after, before) {
                 self.tree.set(place, if visible { Node::Pixels(Arc::new(after)) } else { Node::Clear });
                 changed = changed.union(cells);
@@ -208,8 +208,8 @@ fn paint_behind(cover: &mut Cover, cells: CellRect, scale: i32, solid: &Mask, be
     }
 }
 
-/// A pixel with new ground behind it. At the surface the greater alpha wins, so that adding again changes nothing.
-/// Under it they add up, so that two edges that meet leave no seam.
+/// Composites new ground behind a pixel. At the surface the greater alpha wins, so that adding again changes nothing.
+/// In a `buried` cell the alphas add up, so that two edges that meet leave no seam.
 fn behind(Rgba(old): Rgba, Rgba(new): Rgba, buried: bool) -> Rgba {
     let (had, offered) = (u32::from(old[3]), u32::from(new[3]));
     if had == 0 {

@@ -1,7 +1,7 @@
 //! Art that is worked out from the cells whenever it is read, and so takes no memory.
 
 use super::Paint;
-use super::block::{CLEAR, Cell, SIDE, Target, index, tidy};
+use super::block::{CLEAR, Cell, SIDE, Target, index, zero_transparent};
 use crate::geometry::{CellRect, PixelRect, bits};
 use crate::pixels::Rgba;
 use crate::terrain::Mask;
@@ -76,7 +76,7 @@ impl Texturing {
         let (mut ground, mut core) = ([0; 20], [0; 20]);
         for row in 0..cells.height() as usize + 4 {
             ground[row] = window[row + depth as usize] >> depth;
-            core[row] = self.shrink(&window[row..]) >> depth;
+            core[row] = self.erode(&window[row..]) >> depth;
         }
         let (outer, inner) = (smooth(&ground, cells, scale), smooth(&core, cells, scale));
         let (area, mut block) = (cells.scaled(scale), CLEAR);
@@ -99,12 +99,12 @@ impl Texturing {
                 Cell { x, y, scale }.conform(&mut block, row >> (x + 2) & 1 != 0);
             }
         }
-        tidy(&mut block);
+        zero_transparent(&mut block);
         target.copy(part, &block, SIDE as usize, area.x0, area.y0);
     }
 
-    /// The cells of `rows[edge_width]` that are deeper than the band.
-    fn shrink(&self, rows: &[u64]) -> u64 {
+    /// Erosion by the band's width: the cells of `rows[edge_width]` that are deeper than the band.
+    fn erode(&self, rows: &[u64]) -> u64 {
         let depth = self.edge_width as i32;
         if self.top_only {
             return rows[..=depth as usize].iter().fold(u64::MAX, |core, row| core & row);
@@ -118,7 +118,8 @@ impl Texturing {
 
 /// The alphas of a block of cells with their steps rounded off. `rows` start two cells above and to the left.
 fn smooth(rows: &[u64; 20], cells: CellRect, scale: i32) -> [u8; 256] {
-    // The cells are blurred from 0 to 16, without any crossing the middle, and the surface is where the blur is 8.
+    // A 3 × 3 binomial blur gives each cell 0 to 16, clamped so that solid ones stay over 8 and empty ones under it.
+    // The surface is where the bilinear interpolation of that is 8.
     let mut blur = [[0.0f32; 18]; 18];
     for (blurred, rows) in blur.iter_mut().zip(rows.windows(3)).take(cells.height() as usize + 2) {
         for (x, blurred) in blurred.iter_mut().enumerate().take(cells.width() as usize + 2) {

@@ -1,3 +1,5 @@
+//! A persistent 64-ary tree of the art's tiles: a quadtree that splits 8 × 8 ways, with path copying.
+
 use std::sync::Arc;
 
 use super::{Block, Paint};

@@ -1,8 +1,14 @@
+//! Contour tracing by linking the turns of the outline.
+//!
+//! One pass finds every lattice point where the outline turns, 64 at a time. In each row the turns pair off into
+//! horizontal edges, and in each column into vertical ones. A loop is then read by following the two kinds alternately, so
+//! the cost is that of the turns and not of the outline's length.
+
 use crate::terrain::{Mask, Terrain, Tile};
 
 /// Closed loops along the edges of cells, with a point at each turn and none repeated at the end.
 ///
-/// On screen the ground is on a loop's right hand, so holes wind the other way and the loops' signed areas add up to
+/// On screen the ground is to the right of a loop's direction, so holes wind the other way and the loops' signed areas add up to
 /// the number of solid cells. Where cells touch at a corner, one loop goes round both and meets itself there.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Contours {
@@ -62,8 +68,8 @@ impl Corners {
     /// Where the outline turns.
     #[inline(always)]
     pub fn turns(self) -> u64 {
-        let upright = (self.north_west ^ self.north_east) | (self.south_west ^ self.south_east);
-        upright & ((self.north_west ^ self.south_west) | (self.north_east ^ self.south_east))
+        let vertical = (self.north_west ^ self.north_east) | (self.south_west ^ self.south_east);
+        vertical & ((self.north_west ^ self.south_west) | (self.north_east ^ self.south_east))
     }
 
     /// Where two cells touch only at their corners, so that it turns twice.
@@ -75,12 +81,12 @@ impl Corners {
     }
 }
 
-/// A turn of the outline. Listed row by row, turns 2n and 2n + 1 are the ends of one level edge.
+/// A turn of the outline. Listed row by row, turns 2n and 2n + 1 are the ends of one horizontal edge.
 #[derive(Clone, Copy)]
 struct Turn {
     x: u16,
     y: u16,
-    /// The turn at the other end of its upright edge.
+    /// The turn at the other end of its vertical edge.
     partner: u32,
 }
 

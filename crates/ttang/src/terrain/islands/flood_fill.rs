@@ -1,11 +1,11 @@
-//! Flood fill from many seeds at once, over the graph of [`Patches`]. A union-find merges the fills that meet, and each
+//! FloodFill fill from many seeds at once, over the graph of [`Patches`]. A union-find merges the fills that meet, and each
 //! fill goes only as far as it is told, so that a search can stop as soon as its question is answered.
 
 use std::collections::VecDeque;
 
 use super::patches::{NONE, Patches, key};
 use super::piece::Piece;
-use crate::geometry::Sets;
+use crate::geometry::UnionFind;
 use crate::terrain::{Mask, Terrain};
 
 /// Ground that is known to be joined, and may be joined to more.
@@ -22,11 +22,11 @@ pub(super) struct Part {
 }
 
 /// Several flood fills over one mask, which merge where they meet and go only as far as they are told.
-pub(super) struct Flood<'a> {
+pub(super) struct FloodFill<'a> {
     pub patches: Patches<'a>,
     /// A part that has merged into another is left empty.
     pub parts: Vec<Part>,
-    sets: Sets,
+    sets: UnionFind,
     /// For each patch, the part that claimed it.
     owners: Vec<u32>,
     found: Vec<u32>,
@@ -44,10 +44,10 @@ impl Part {
     }
 }
 
-impl<'a> Flood<'a> {
+impl<'a> FloodFill<'a> {
     pub fn new(terrain: &'a Terrain, masks: [&'a Mask; 2]) -> Self {
         let patches = Patches::new(terrain, masks);
-        Self { patches, parts: Vec::new(), sets: Sets::default(), owners: Vec::new(), found: Vec::new() }
+        Self { patches, parts: Vec::new(), sets: UnionFind::default(), owners: Vec::new(), found: Vec::new() }
     }
 
     /// The part that has the patch, which is a new one if none had.

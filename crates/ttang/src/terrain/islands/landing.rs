@@ -1,4 +1,4 @@
-use super::flood_fill::Flood;
+use super::flood_fill::FloodFill;
 use super::patches::Rows;
 use crate::terrain::{Mask, Terrain, TerrainError};
 
@@ -21,7 +21,7 @@ impl Terrain {
 
     /// Whether any of the cells is in a connected component of `mask` that has no anchor.
     fn has_unanchored(&self, mask: &Mask, cells: &mut dyn Iterator<Item = ((i32, i32), Rows)>) -> bool {
-        let mut flood = Flood::new(self, [mask; 2]);
+        let mut flood = FloodFill::new(self, [mask; 2]);
         for (tile, rows) in cells {
             for patch in flood.patches.of(tile) {
                 if flood.patches.meets(patch, &rows) {

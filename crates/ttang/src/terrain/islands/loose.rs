@@ -7,12 +7,12 @@
 //! Searches are lazy: an edit only leaves its cut pending in [`Support`](super::Support). Pending cuts that have no
 //! findings make no difference to any later search, so a save may leave them out.
 
-use super::flood_fill::{Flood, Part};
+use super::flood_fill::{FloodFill, Part};
 use super::patches::{Rows, anchors, key};
 use super::piece::Piece;
 use super::support::removed;
 use crate::geometry::bits::spread;
-use crate::geometry::{CellRect, Sets, bits};
+use crate::geometry::{CellRect, UnionFind, bits};
 use crate::terrain::mask::{Tally, tiles_of};
 use crate::terrain::{Edit, Mask, Terrain, TerrainError};
 
@@ -63,7 +63,7 @@ impl Terrain {
     pub fn sweep_specks(&mut self, min_cells: u32, region: CellRect) -> Result<Edit, TerrainError> {
         // A blast's region holds the cells that it removed, and its specks may only border on those.
         let region = if region.is_empty() { region } else { region.grown(1).intersection(self.mask().bounds()) };
-        let mut flood = Flood::new(self, [self.mask(); 2]);
+        let mut flood = FloodFill::new(self, [self.mask(); 2]);
         for (tx, ty) in tiles_of(region).positions() {
             let across = bits::run(region.x0 - 64 * tx, region.x1 - 64 * tx);
             let inside =
@@ -120,7 +120,7 @@ impl Terrain {
         });
         tiles.sort_unstable();
         tiles.dedup();
-        let mut flood = Flood::new(self, [now; 2]);
+        let mut flood = FloodFill::new(self, [now; 2]);
         let (mut cut_tiles, mut seeds, mut lost_anchor) = (Vec::new(), Vec::new(), false);
         for tile in tiles.iter().map(|key| ((key & 0xffff) as i32, (key >> 16) as i32)) {
             let near = near_removed(before, now, tile);
@@ -147,7 +147,7 @@ impl Terrain {
         }
 
         // The same tiles as they were before the cuts tell which parts were joined. Seed `n` started part `n`.
-        let mut former = Flood::new(self, [before, now]);
+        let mut former = FloodFill::new(self, [before, now]);
         for tile in cut_tiles {
             for patch in former.patches.of(tile) {
                 former.seed(patch);
@@ -163,15 +163,15 @@ impl Terrain {
         let is_loose = decide(&mut flood, &ancestors, &former);
 
         let pieces = flood.gather(is_loose.len(), &|part| is_loose[part as usize].then_some(part as usize));
-        let mut origin = Flood::new(self, [&self.support.origin; 2]);
+        let mut origin = FloodFill::new(self, [&self.support.origin; 2]);
         let (freed, loose) = pieces.into_iter().partition(|piece| floated_from_the_start(piece, self, &mut origin));
         Findings { loose, freed }
     }
 }
 
 /// Grows the parts until the fate of each is known, and says which are loose.
-fn decide(flood: &mut Flood, ancestors: &[u32], former: &Flood) -> Vec<bool> {
-    let mut related = Sets::default();
+fn decide(flood: &mut FloodFill, ancestors: &[u32], former: &FloodFill) -> Vec<bool> {
+    let mut related = UnionFind::default();
     for _ in &former.parts {
         related.add();
     }
@@ -210,7 +210,7 @@ fn decide(flood: &mut Flood, ancestors: &[u32], former: &Flood) -> Vec<bool> {
 
 /// Whether the piece is an island of the original map that was joined to other ground and has been parted again: it
 /// has over half of that island's cells, and they are at least a quarter of it. Carried cells count for neither.
-fn floated_from_the_start(piece: &Piece, terrain: &Terrain, origin: &mut Flood) -> bool {
+fn floated_from_the_start(piece: &Piece, terrain: &Terrain, origin: &mut FloodFill) -> bool {
     let (mut shares, mut buoyant) = (Vec::new(), piece.cells());
     for (tile, &(mut rows)) in piece.tiles() {
         for (row, carried) in rows.iter_mut().zip(terrain.support.carried_rows(tile).into_iter().flatten()) {

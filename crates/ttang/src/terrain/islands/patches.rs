@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::geometry::bits::spread;
 use crate::geometry::components::{Connectivity, Run, is_one_component, label_runs};
-use crate::geometry::{Sets, bits};
+use crate::geometry::{UnionFind, bits};
 use crate::terrain::{Mask, Terrain, Tile};
 
 pub(super) type Rows = [u64; 64];
@@ -42,7 +42,7 @@ pub(super) struct Patches<'a> {
     runs: Vec<Run>,
     /// For each run, the next in its patch's list.
     next_runs: Vec<u32>,
-    sets: Sets,
+    sets: UnionFind,
 }
 
 impl<'a> Patches<'a> {
@@ -54,7 +54,7 @@ impl<'a> Patches<'a> {
             all: Vec::new(),
             runs: Vec::new(),
             next_runs: Vec::new(),
-            sets: Sets::default(),
+            sets: UnionFind::default(),
         }
     }
 

@@ -1,3 +1,9 @@
+//! A sparse, copy-on-write plane of bits.
+//!
+//! It has three levels: a flat table of pages of 512 × 512 cells, each of 8 × 8 tiles, each of 64 words. Empty pages, and
+//! empty and full tiles, are not stored, so equal cells always have the same form. Pages and tiles are shared by
+//! reference count: a clone copies only the table, and an edit only the pages and tiles that it touches.
+
 mod page;
 mod sharing;
 mod tally;

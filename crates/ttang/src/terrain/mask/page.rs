@@ -27,17 +27,17 @@ struct Block {
     rows: [u64; 64],
 }
 
-/// A word that is worked out when it is first wanted.
+/// A lazily computed, cached word.
 #[derive(Debug)]
 struct Memo(AtomicU64);
 
-/// Stands for not yet. A word that happens to be this one is only worked out again.
+/// Marks a memo that is not computed yet. A result that happens to equal it is just recomputed each time.
 const UNKNOWN: u64 = 0x2d00_005a;
 
 /// No tile is occupied.
 pub(super) static EMPTY: Page = Page { occupied: 0, hash: Memo::new(), blocks: [const { None }; 64] };
 
-/// Stand in for empty and full tiles.
+/// The blocks that reads use for empty and full tiles, which store none.
 static UNIFORM: [Block; 2] = [Block::uniform(0), Block::uniform(u64::MAX)];
 
 impl Page {
@@ -106,7 +106,7 @@ impl Page {
         })
     }
 
-    /// A bit for each tile that is not the very same in another page.
+    /// A bit for each tile that is not shared with another page.
     pub(super) fn unshared(&self, other: &Self) -> u64 {
         let mut unshared = 0;
         for (ours, theirs) in self.blocks.iter().zip(&other.blocks).rev() {
@@ -157,7 +157,7 @@ impl Memo {
     }
 }
 
-/// Only what is about to change is ever copied, so the copy forgets.
+/// A page or block is cloned only when it is about to be edited, so the clone starts with nothing cached.
 impl Clone for Memo {
     fn clone(&self) -> Self {
         Self::new()

@@ -42,7 +42,7 @@ impl Tally {
         CellRect::new(x + left as i32, y + top as i32, x + right as i32, y + bottom as i32)
     }
 
-    /// Rows by twos, and then any odd one.
+    /// Tallies rows that come in pairs, followed by `last`, which is 0 if their number is even.
     #[inline(always)]
     fn gather(pairs: impl DoubleEndedIterator<Item = u64x2>, last: u64) -> Self {
         const LOW_BYTES: u64x2 = u64x2::from_array([0x00ff_00ff_00ff_00ff; 2]);

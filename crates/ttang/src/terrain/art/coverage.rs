@@ -1,4 +1,5 @@
-//! The smooth edges of shapes.
+//! Anti-aliasing: the share of each pixel that a shape covers. Round shapes use their distance field, and polygons 8 × 8
+//! supersampling.
 
 use wide::{f32x4, u64x2};
 
@@ -17,15 +18,15 @@ const FARTHEST_CENTER: f64 = 16_384.0;
 const SAMPLES: i32 = 8;
 
 /// Covers a checked shape.
-pub(in crate::terrain) struct Outline<'a>(Scan<'a>);
+pub(in crate::terrain) struct ShapeBrush<'a>(Scan<'a>);
 
-impl<'a> Outline<'a> {
+impl<'a> ShapeBrush<'a> {
     pub(in crate::terrain) fn new(shape: Shape<'a>) -> Self {
         Self(Scan::new(shape))
     }
 }
 
-impl Brush for Outline<'_> {
+impl Brush for ShapeBrush<'_> {
     fn area(&self) -> CellRect {
         self.0.shape().cell_bounds(0.5)
     }
@@ -53,7 +54,7 @@ impl Brush for Outline<'_> {
     }
 }
 
-/// A centre in pixels from a tile's corner, brought within reach of `f32`, and how much nearer that is.
+/// A centre in pixels from a tile's corner, moved to within [`FARTHEST_CENTER`], and the distance that it was moved.
 pub(super) fn brought_near(center: Vec2, cells: CellRect, scale: i32) -> (Vec2, f64) {
     let offset = (center - Vec2::new(cells.x0.into(), cells.y0.into())) * f64::from(scale);
     let nearer = greater(offset.length() - FARTHEST_CENTER, 0.0);
@@ -81,7 +82,7 @@ fn cover_capsule([from, to]: [Vec2; 2], radius: f64, cells: CellRect, scale: i32
     }
 }
 
-/// Each edge inverts the samples to its right. A row of them is 16 bytes, one a pixel.
+/// An even-odd edge fill: each edge inverts the samples to its right. A row of samples is 16 bytes, one for each pixel.
 fn cover_polygon(corners: &[Vec2], cells: CellRect, scale: i32, block: &mut Block) {
     let (corner, fine) = (Vec2::new(cells.x0.into(), cells.y0.into()), f64::from(SAMPLES * scale));
     let (width, height) = (cells.width() as i32 * scale, cells.height() as i32 * scale);
@@ -93,7 +94,7 @@ fn cover_polygon(corners: &[Vec2], cells: CellRect, scale: i32, block: &mut Bloc
         if rows.is_empty() || lesser(top.x, bottom.x) >= 128.0 {
             continue;
         }
-        // With 16 bits after the point.
+        // Fixed point, with 16 fractional bits.
         let fixed = |value: f64| (limit(value, -1e11, 1e11) * 65536.0) as i64;
         let mut x = fixed(crossing(top, bottom, rows.start as f64 + 0.5) + 0.5);
         let slope = fixed((bottom.x - top.x) / (bottom.y - top.y));

@@ -1,11 +1,11 @@
-/// Disjoint sets of the numbers from 0 up. The least member of a set is its root.
+/// Union-find with path halving, over the numbers from 0 up. The least member of a set is its root.
 #[derive(Debug, Default)]
-pub(crate) struct Sets {
+pub(crate) struct UnionFind {
     /// No member's parent comes after it.
     pub parents: Vec<u32>,
 }
 
-impl Sets {
+impl UnionFind {
     #[inline]
     pub fn add(&mut self) -> u32 {
         let member = self.parents.len() as u32;
