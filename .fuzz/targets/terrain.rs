@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use ttang::geometry::{PixelRect, Shape};
 use ttang::pixels::{Image, Rgba};
-use ttang::terrain::{Fill, Landscape, Mask, Material, Paint, Terrain, Texture, Texturing};
+use ttang::terrain::{Debris, Fill, Landscape, Mask, Material, Paint, Terrain, Texture, Texturing};
 
-#[path = "../../crates/ttang/src/terrain/digest.rs"]
+#[path = "../../crates/ttang/src/history/digest.rs"]
 mod digest;
 
 /// One of each kind of art. Their sizes differ, so changes fit only one.
@@ -51,6 +51,8 @@ fn edit(terrain: &mut Terrain) {
     terrain.add(&Shape::circle((10.0, 10.0), 12.0), &fill).unwrap();
     terrain.set_material(&Shape::circle((3.0, 3.0), 2.0), Material { id: 200, indestructible: true }).unwrap();
     terrain.explode((12.0, 14.0), 3.0).unwrap();
+    terrain.carve(&Shape::capsule((0.0, 16.0), (24.0, 16.0), 1.0)).unwrap();
+    Debris::default().step(terrain, 0.05).unwrap();
 }
 
 fn grey(side: u32) -> Image {

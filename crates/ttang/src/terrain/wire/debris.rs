@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use crate::history::{Reader, Writer};
 use crate::terrain::TerrainError::{self, Damaged};
-use crate::terrain::art::{Art, Base};
+use crate::terrain::art::{Art, Base, MOST_BYTES};
 use crate::terrain::debris::Motion;
 use crate::terrain::islands::{Support, check_motion};
 use crate::terrain::materials::Materials;
-use crate::terrain::{Airborne, Mask, Terrain};
+use crate::terrain::{Airborne, Mask, Memory, Terrain};
+
+/// The memory that all the pieces' cells may take, and as much again their art. A few bytes can describe a huge piece.
+const ROOM: usize = MOST_BYTES / 2 * 3;
 
 /// How a piece is written.
 enum Likeness<'a> {
@@ -90,12 +93,13 @@ impl Reader<'_> {
 
     /// The pieces of a terrain with these cells, each with whether its cells were written.
     pub(super) fn pieces(&mut self, map: &Mask, earlier: &[Airborne]) -> Result<Vec<(Airborne, bool)>, TerrainError> {
-        let (mut pieces, mut ids) = (Vec::new(), rustc_hash::FxHashSet::default());
+        let (mut pieces, mut ids, mut room) = (Vec::new(), rustc_hash::FxHashSet::default(), ROOM);
         for _ in 0..self.number()? {
             let (id, x, row, source_row) =
                 (self.number()?, self.number()? as i32, self.number()? as i32, self.number()?);
             let [ahead, speed, gravity] = [self.word()?, self.word()?, self.word()?].map(f64::from_bits);
-            let is_sound = check_motion(x, row.into(), speed, gravity).is_ok() && (0.0..1.0).contains(&ahead);
+            let is_near = x.unsigned_abs().max(row.unsigned_abs()) < 1 << 20;
+            let is_sound = is_near && check_motion(0, 0.0, speed, gravity).is_ok() && (0.0..1.0).contains(&ahead);
             if !(is_sound && source_row < Mask::MAX_SIDE && ids.insert(id)) {
                 return Err(Damaged);
             }
@@ -116,6 +120,8 @@ impl Reader<'_> {
             if piece.cells() == 0 || piece.ground.width() > map.width() || piece.ground.height() > map.height() {
                 return Err(Damaged);
             }
+            let Memory { mask, materials, islands, .. } = piece.ground.memory();
+            room = room.checked_sub(mask + materials + islands).ok_or(TerrainError::Memory)?;
             (piece.id, piece.x, piece.row, piece.source_row, piece.motion) = (id, x, row, source_row as i32, motion);
             pieces.push((piece, likeness == 0 || likeness % 2 == 1));
         }
@@ -123,12 +129,43 @@ impl Reader<'_> {
     }
 
     pub(super) fn pieces_art(&mut self, pieces: &mut [(Airborne, bool)], scale: i32) -> Result<(), TerrainError> {
+        let mut room = ROOM;
         for (piece, _) in pieces.iter_mut().filter(|(_, is_written)| *is_written) {
             let ground = Arc::make_mut(&mut piece.ground);
             let blank = || Art::new(ground.mask.bounds(), scale as u32, Base::Blank);
             let art = ground.art.take().map_or_else(blank, Ok)?;
-            self.tiles(ground.art.insert(art))?;
+            let art = ground.art.insert(art);
+            // Lifting copies pixels, so a piece has no textures.
+            self.tiles(art, 0)?;
+            room = room.checked_sub(art.memory(&[])).ok_or(TerrainError::TooMuchArt)?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::history::digest;
+    use crate::terrain::{Debris, Terrain};
+
+    #[test]
+    fn any_pieces_with_a_sound_checksum_are_refused_or_can_be_played_on() {
+        let mut terrain = Terrain::from_mask(70, 70, &[1; 4900]).unwrap();
+        terrain.carve_circle((35.0, 60.0), 40.0).unwrap();
+        Debris::default().step(&mut terrain, 0.1).unwrap();
+        terrain.carve_circle((35.0, 0.0), 5.0).unwrap();
+        let (saved, mut opened) = (terrain.save().unwrap(), 0);
+        for (at, flip) in (12..saved.len() - 8).flat_map(|at| [1, 0x40, 0xff].map(|flip| (at, flip))) {
+            let mut bytes = saved[..saved.len() - 8].to_vec();
+            bytes[at] ^= flip;
+            bytes.extend(digest::of_bytes(&bytes).to_le_bytes());
+            let Ok(mut loaded) = Terrain::load(&bytes) else { continue };
+            loaded.carve_circle((35.0, 12.0), 12.0).unwrap();
+            assert_eq!(Terrain::load(&loaded.save().unwrap()).unwrap().hash(), loaded.hash());
+            Debris::default().settle(&mut loaded).unwrap();
+            assert!(loaded.airborne().is_empty());
+            opened += 1;
+        }
+        assert!(saved[7] == 2 && opened > 100, "{opened} opened");
     }
 }

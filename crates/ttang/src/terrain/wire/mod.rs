@@ -13,6 +13,7 @@ mod parts;
 
 use std::sync::Arc;
 
+use super::art::MOST_BYTES;
 use super::islands::Support;
 use super::materials::Materials;
 use super::{Edges, Edit, Mask, Snapshot, Terrain, TerrainError};
@@ -62,7 +63,7 @@ impl Terrain {
         }
         if let scale @ 1.. = reader.number()? {
             let art = terrain.art.insert(reader.base(&terrain.mask, scale)?);
-            reader.tiles(art)?;
+            reader.tiles(art, MOST_BYTES)?;
             reader.pieces_art(&mut pieces, art.scale)?;
         }
         if !reader.is_done() {
@@ -124,7 +125,7 @@ impl Terrain {
         match (reader.word()?, &mut next.art) {
             (_, None) => {}
             (fingerprint, Some(art)) if fingerprint == art.fingerprint => {
-                reader.tiles(art)?;
+                reader.tiles(art, MOST_BYTES)?;
                 reader.pieces_art(&mut pieces, art.scale)?;
             }
             _ => next.art = None,

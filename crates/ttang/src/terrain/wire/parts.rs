@@ -6,7 +6,7 @@ use crate::geometry::bits;
 use crate::history::{Reader, Writer};
 use crate::pixels::Image;
 use crate::terrain::TerrainError::{self, Damaged};
-use crate::terrain::art::{Art, Base, CLEAR, MOST_BYTES, Node, Place, Tree, check_scale};
+use crate::terrain::art::{Art, Base, CLEAR, Node, Place, Tree, check_scale};
 use crate::terrain::materials::Materials;
 use crate::terrain::picture::transparent;
 use crate::terrain::snapshot::compare_planes;
@@ -145,8 +145,9 @@ impl Reader<'_> {
         Art::new(cells.bounds(), scale, base)
     }
 
-    pub(super) fn tiles(&mut self, art: &mut Art) -> Result<(), TerrainError> {
-        let (mut paints, mut room) = (Vec::new(), MOST_BYTES);
+    /// `room` is the bytes that its textures may take.
+    pub(super) fn tiles(&mut self, art: &mut Art, mut room: usize) -> Result<(), TerrainError> {
+        let mut paints = Vec::new();
         while let Some((level, x, y)) = self.entry()? {
             let node = match self.number()? {
                 0 => Node::Base,
@@ -197,6 +198,7 @@ impl Reader<'_> {
 mod tests {
     use super::*;
     use crate::terrain::Terrain;
+    use crate::terrain::art::MOST_BYTES;
     use crate::terrain::wire::SAVE;
 
     #[test]
@@ -210,6 +212,6 @@ mod tests {
         let bytes = writer.finish().unwrap();
         let cells = Terrain::from_mask(64, 64, &[1; 64 * 64]).unwrap();
         let mut art = Art::new(cells.mask().bounds(), 1, Base::Blank).unwrap();
-        assert_eq!(Reader::open(&bytes, &SAVE).unwrap().tiles(&mut art), Err(TerrainError::TooMuchArt));
+        assert_eq!(Reader::open(&bytes, &SAVE).unwrap().tiles(&mut art, MOST_BYTES), Err(TerrainError::TooMuchArt));
     }
 }
