@@ -25,13 +25,14 @@ impl RawDocument {
         self.0.pictures = Vec::new();
     }
 
-    pub fn walls(&self, rule: &str) -> Outcome<String> {
+    // `added` names the layers that the game has added, which follow the document's own.
+    pub fn walls(&mut self, rule: &str, added: &str) -> Outcome<String> {
         let mut rule: CollisionRule = serde_json::from_str(rule)?;
         if rule.is_empty() {
             rule =
                 CollisionRule { on: rule.on, ..self.0.guess_collision_rule().map_err(|error| self.explain(&error))? };
         }
-        let walls = self.0.wall_rules(&rule)?;
+        let walls = self.0.wall_rules_with(&rule, &serde_json::from_str::<Vec<String>>(added)?)?;
         let wall = |wall: &TileWall| match wall {
             TileWall::Cell(cell) => json!(cell.symbol()),
             TileWall::Shapes(shapes) => outlines(shapes),
@@ -44,6 +45,7 @@ impl RawDocument {
         let rules = json!({
             "solidLayers": walls.solid_layers,
             "layers": walls.layers,
+            "laterLayers": walls.layers_from.is_some(),
             "tiles": tiles,
             "layerTiles": listed.collect::<Value>(),
             "outlines": outlines(&walls.outlines),

@@ -1,1 +1,3 @@
-export { type Outline, TileGrid, type WallRules } from "./tile-grid.js";
+export type { Outline, WallRules } from "./rules.js";
+export { TileCollider } from "./tile-collider.js";
+export { TileGrid } from "./tile-grid.js";

@@ -26,6 +26,11 @@ export abstract class Handle<Raw extends { free(): void }> {
     return this.#ceiling.guard(this.#raw);
   }
 
+  /** @internal */
+  protected get isFreed(): boolean {
+    return this.#raw === undefined;
+  }
+
   /** Returns the memory. Any later use throws, but freeing twice does no harm. */
   free(): void {
     this.#raw?.free();

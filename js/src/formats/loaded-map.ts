@@ -1,11 +1,14 @@
 import { RawDocument } from "../../generated/formats.js";
-import { TileGrid, type WallRules } from "../collision/index.js";
+import { TileCollider, TileGrid, type WallRules } from "../collision/index.js";
 import { flag, madeBy, record, text, whole } from "../core/check.js";
 import type { Rect } from "../core/types.js";
 import { tile as checkTile } from "../tiles/arguments.js";
 import { Flip, type LayerRef, TileMap, type TileMapOptions } from "../tiles/index.js";
 import { addLayers, addTilesets } from "./assemble.js";
 import type * as Formats from "./types.js";
+
+type CollisionOptions = Formats.CollisionRule & Pick<WallRules, "area" | "divisions">;
+type RuleUsed = { rule: Formats.CollisionRule; warnings: readonly Formats.MapProblem[] };
 
 /** A `TileMap` from `loadTileMap`, with all that its files hold besides tiles. */
 export class LoadedTileMap extends TileMap {
@@ -84,23 +87,35 @@ export class LoadedTileMap extends TileMap {
   }
 
   /**
-   * The map's collision grid, which follows edits of its tiles. With no rule it takes the one that the map clearly
-   * means, or else throws an error that lists the candidates. `rule` on the result is the one that was used, and
-   * `warnings` names tile properties that look as if they limit movement and were left open.
+   * The map's walls exactly as they are drawn, which follow edits of its tiles. With no rule it takes the one that the
+   * map clearly means, or else throws an error that lists the candidates. `rule` on the result is the one that was used,
+   * and `warnings` names tile properties that look as if they limit movement and were left open.
    */
-  collisionGrid(
-    options: Formats.CollisionRule & Pick<WallRules, "area" | "divisions"> = {},
-  ): TileGrid & { rule: Formats.CollisionRule; warnings: readonly Formats.MapProblem[] } {
+  collider(options: CollisionOptions = {}): TileCollider & RuleUsed {
+    const [walls, used] = this.#walls(options);
+    return Object.assign(new TileCollider(this, walls), used);
+  }
+
+  /** As `collider`, but rounded to the cells of a `Grid`. */
+  collisionGrid(options: CollisionOptions = {}): TileGrid & RuleUsed {
+    const [walls, used] = this.#walls(options);
+    return Object.assign(new TileGrid(this, walls), used);
+  }
+
+  #walls(options: CollisionOptions): [WallRules, RuleUsed] {
     const { area, divisions = 1, shapes = false, ...named } = record(options, "options");
     const lists = Object.entries(named).map(([key, names]) => [
       key,
       [names ?? []].flat().map((name) => text(name, key)),
     ]);
-    const [present, read] = [this.layers.map(({ id }) => id), [...this.#layers.keys()]];
+    // The game may have added, moved or removed layers since the file was read.
+    const present = this.layers;
+    const added = present.filter(({ id }) => !this.#layers.has(id));
+    const ids = [...this.#layers.keys(), ...added.map(({ id }) => id)];
+    const now = (index: number): number => present.findIndex(({ id }) => id === ids[index]);
     const wanted = JSON.stringify({ ...Object.fromEntries(lists), shapes: flag(shapes, "shapes") });
-    const { rule, walls, warnings } = JSON.parse(this.#document.walls(wanted));
-    // The game may have moved or removed layers since.
-    const now = (index: number): number => present.indexOf(read[index]);
+    const names = JSON.stringify(added.map(({ name }) => name));
+    const { rule, walls, warnings } = JSON.parse(this.#document.walls(wanted, names));
     const [solidLayers, layers] = [walls.solidLayers, walls.layers].map((indexes: number[]) =>
       indexes.map(now).filter((index) => index >= 0),
     );
@@ -108,11 +123,13 @@ export class LoadedTileMap extends TileMap {
       .map((entry) => ({ ...entry, layer: now(entry.layer) }))
       .filter(({ layer }) => layer >= 0);
     const cuts = walls.divisions * whole(divisions, "divisions", 1, 256);
-    const grid = new TileGrid(this, { ...walls, solidLayers, layers, layerTiles, area, divisions: cuts });
     // Whoever gave no rule has not looked at how the map marks its walls.
     const isGuess = !shapes && lists.every(([key, names]) => key === "on" || names.length === 0);
     if (isGuess) for (const { file, message } of warnings) console.warn(`${file}: ${message}`);
-    return Object.assign(grid, { rule, warnings });
+    return [
+      { ...walls, solidLayers, layers, layerTiles, area, divisions: cuts },
+      { rule, warnings },
+    ];
   }
 
   override free(): void {

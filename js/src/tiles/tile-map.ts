@@ -33,6 +33,10 @@ export class TileMap extends Handle<RawTileMap> {
   readonly columns: number;
   /** As given, or 0. */
   readonly rows: number;
+  /** @internal Whether its frame follows its tiles. */
+  readonly isUnbounded: boolean;
+  /** @internal Each is told before every call, for as long as it answers true. */
+  readonly listeners = new Set<WeakRef<{ beforeMapCall(map: RawTileMap): boolean }>>();
   readonly #smooth: boolean;
   readonly #canvases = new SpriteCanvases();
 
@@ -68,6 +72,21 @@ export class TileMap extends Handle<RawTileMap> {
     this.columns = columns;
     this.rows = rows;
     this.#smooth = smooth;
+    this.isUnbounded = infinite || columns === 0 || rows === 0;
+  }
+
+  /** @internal */
+  override get raw(): RawTileMap {
+    const raw = super.raw;
+    if (this.listeners.size > 0) {
+      for (const listener of this.listeners) if (!listener.deref()?.beforeMapCall(raw)) this.listeners.delete(listener);
+    }
+    return raw;
+  }
+
+  /** @internal Tells no listener, and is undefined once the map has been freed. */
+  get rawForReading(): RawTileMap | undefined {
+    return this.isFreed ? undefined : super.raw;
   }
 
   /** Covers the map's columns and rows, and every tile that it has held. */

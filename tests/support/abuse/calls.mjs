@@ -251,6 +251,14 @@ export const CLASSES = {
     drawSorted: (s) => [s.context, 0, [{ y: 3, draw: nothing }], { time: 5 }],
     toPixels: [area, { time: 5, layers: [0, 2] }],
   },
+  TileCollider: {
+    new: several(
+      (s) => [s.TileMap, { solidLayers: [0], outlines: [{ points: triangle, shape: "polyline" }], area: cells }],
+      (s) => [s.TileMap, { tiles: { 1: "7", 2: [{ points: triangle }] }, layers: [0], laterLayers: true }],
+      (s) => [s.TileMap, { rasters: [{ x: 0, y: 0, cellSize: 8, rows: ["#7"] }] }],
+    ),
+    ...queries(4),
+  },
   TileGrid: {
     new: several(
       (s) => [s.TileMap, { solidLayers: [0], outlines: [{ points: triangle, shape: "polyline" }], area: cells }],
@@ -267,6 +275,7 @@ export const CLASSES = {
     new: [REFUSED],
     layerData: [0],
     tileData: [1],
+    collider: [{ layer: "walls", shapes: false, objects: ["things"], area: cells }],
     collisionGrid: several(
       [{ layer: "walls", shapes: false, objects: ["things"], divisions: 2, area: cells }],
       [{ layer: ["walls"], property: [], intGrid: [], on: ["walls"] }],

@@ -65,6 +65,7 @@ const MAKERS = {
   Input: (api) => new api.Input(),
   Level: (api) => api.parseLevel(LEVEL),
   SectionLoader: (api) => new api.SectionLoader({ url: (section) => section, fetch: fetchLevel }),
+  TileCollider: (api, { TileMap }) => new api.TileCollider(TileMap, { solidLayers: [0] }),
   TileGrid: (api, { TileMap }) => new api.TileGrid(TileMap, { solidLayers: [0] }),
   Picture: (api) => new api.Picture(pixels(8)),
   Renderer: (api, { Terrain }) => new api.Renderer(Terrain, { chunkWidth: 16, chunkHeight: 16 }),

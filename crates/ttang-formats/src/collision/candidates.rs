@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::rule::is_on;
-use super::walls::tile_wall;
+use super::walls::is_marked;
 use super::{CollisionRule, UnclearRule};
 use crate::document::quoted;
 use crate::{Document, Layer, LayerKind, Problem, Tile};
@@ -44,11 +44,7 @@ impl Document {
     /// A warning for each property that tiles in use have, that looks as if it limits movement, and that `rule` makes
     /// no wall of.
     pub fn overlooked_walls(&self, rule: &CollisionRule) -> Vec<Problem> {
-        let open = self
-            .tiles_in_use()
-            .into_iter()
-            .filter_map(|id| self.tile(id))
-            .filter(|tile| tile_wall(tile, rule).is_none());
+        let open = self.tiles_in_use().into_iter().filter_map(|id| self.tile(id)).filter(|tile| !is_marked(tile, rule));
         let mut found = BTreeMap::<&str, BTreeSet<String>>::new();
         for (name, value) in open.flat_map(|tile| &tile.properties) {
             if has_word(name, &SIDE_WORDS) && (value.is_string() || is_on(value)) {

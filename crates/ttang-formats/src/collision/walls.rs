@@ -29,9 +29,10 @@ struct Demand {
 }
 
 impl Document {
-    /// The walls that a rule means, for `ttang::collision::TileGrid` with this document's map.
+    /// The walls that a rule means, for a `TileCollider` or a `TileGrid` of this document's map.
     pub fn wall_rules(&self, rule: &CollisionRule) -> std::result::Result<WallRules, Problem> {
-        let (demands, marked) = (self.demands(rule)?, self.marked_tiles(rule)?);
+        let steps = self.most_curve_steps();
+        let (demands, marked) = (self.demands(rule)?, self.marked_tiles(rule, steps)?);
         let (mut walls, mut finest) = (WallRules::default(), self.config.tile_width);
         for (index, (layer, mut demand)) in self.layers.iter().zip(demands).enumerate() {
             let has_values = !demand.values.is_empty() || (demand.is_solid && layer.int_grid.is_some());
@@ -41,7 +42,7 @@ impl Document {
             if demand.is_solid && !demand.is_scanned {
                 marked.keys().for_each(|&id| _ = demand.tiles.entry(id).or_insert(Cell::Blocked));
             }
-            self.add_loose_walls(&mut walls.outlines, layer, &demand, &marked);
+            self.add_loose_walls(&mut walls.outlines, layer, &demand, &marked, steps);
 
             // A layer with cells of its own would make the grid finer, so it counts only if it has walls now.
             let is_scanned = demand.is_scanned
@@ -57,7 +58,24 @@ impl Document {
             walls.layer_tiles.extend(demand.tiles.iter().map(|(&id, &cell)| (index, id, cell)));
             finest = common_divisor(finest, layer.cell_size.unwrap_or(finest));
         }
+        walls.layers_from = rule.on.is_empty().then_some(self.layers.len());
         Ok(WallRules { tiles: marked.into_iter().collect(), divisions: self.config.tile_width / finest, ..walls })
+    }
+
+    /// The same for a map to which the game has added tile layers of these names, after the document's own.
+    pub fn wall_rules_with(
+        &mut self,
+        rule: &CollisionRule,
+        added: &[String],
+    ) -> std::result::Result<WallRules, Problem> {
+        let count = self.layers.len();
+        let tiles_in_use: BTreeSet<_> = self.tilesets.iter().map(|tileset| tileset.first_id).collect();
+        let layer =
+            |name: &String| Layer { tiles_in_use: tiles_in_use.clone(), ..Layer::new(name.clone(), LayerKind::Tiles) };
+        self.layers.extend(added.iter().map(layer));
+        let walls = self.wall_rules(rule);
+        self.layers.truncate(count);
+        walls
     }
 
     /// One for each layer.
@@ -111,7 +129,7 @@ impl Document {
     }
 
     /// The wall of each tile that has one of the rule's properties, or shapes.
-    fn marked_tiles(&self, rule: &CollisionRule) -> Result<BTreeMap<u32, TileWall>> {
+    fn marked_tiles(&self, rule: &CollisionRule, steps: usize) -> Result<BTreeMap<u32, TileWall>> {
         let tiles = || {
             self.tilesets.iter().flat_map(|set| set.tiles.iter().map(|(number, tile)| (set.first_id + number, tile)))
         };
@@ -126,7 +144,31 @@ impl Document {
         if rule.shapes && tiles().all(|(_, tile)| tile.shapes.is_empty()) {
             return Err(Problem::new(&self.path, "no tile has collision shapes"));
         }
-        Ok(tiles().filter_map(|(id, tile)| Some((id, tile_wall(tile, rule)?))).collect())
+        let wall = |(id, tile): (u32, &Tile)| {
+            let fills_cell = self.locate(id).is_some_and(|(tileset, _)| tileset.fills_cell);
+            let cell = Vec2::new(self.config.tile_width.into(), self.config.tile_height.into());
+            let scale =
+                self.tile_size(id).filter(|_| fills_cell).map_or(1.0, |size| (cell.x / size.x).max(cell.y / size.y));
+            let has_shapes = rule.shapes && !tile.shapes.is_empty();
+            let wall = || {
+                if has_shapes { TileWall::Shapes(shapes(tile, scale, steps)) } else { TileWall::Cell(Cell::Blocked) }
+            };
+            is_marked(tile, rule).then(|| (id, wall()))
+        };
+        Ok(tiles().filter_map(wall).collect())
+    }
+
+    /// The most edges to a quarter of a curve, which keeps all the curves together to about two million corners.
+    fn most_curve_steps(&self) -> usize {
+        let curves = |tile: &Tile| tile.shapes.iter().filter(|shape| shape.is_curved()).count();
+        let of_tile = |cell: u32| self.tile(cell).map_or(0, curves);
+        let loose = self.layers.iter().flat_map(|layer| {
+            let objects = layer.objects.iter().map(|object| object.tile.map_or(object.is_curved().into(), of_tile));
+            objects.chain(layer.placed.iter().map(|placed| of_tile(placed.tile.0)))
+        });
+        let count: usize =
+            self.tilesets.iter().flat_map(|tileset| tileset.tiles.values()).map(curves).chain(loose).sum();
+        ((1 << 19) / count.max(1)).min(4096)
     }
 
     /// Objects, and tiles that are in no cell, cannot be edited, so their walls are fixed outlines.
@@ -136,6 +178,7 @@ impl Document {
         layer: &Layer,
         demand: &Demand,
         marked: &BTreeMap<u32, TileWall>,
+        steps: usize,
     ) {
         let wall_of = |cell: u32| {
             let listed = demand.tiles.get(&(cell & ID_BITS)).map(|&cell| TileWall::Cell(cell));
@@ -144,26 +187,27 @@ impl Document {
         };
         for object in &layer.objects {
             let Some(cell) = object.tile else {
-                outlines.extend(demand.has_wall_objects.then(|| outline(object)).flatten());
+                outlines.extend(demand.has_wall_objects.then(|| outline(object, 1.0, steps)).flatten());
                 continue;
             };
-            let own = demand
-                .has_wall_objects
-                .then(|| self.tile(cell).and_then(shapes).unwrap_or(TileWall::Cell(Cell::Blocked)));
+            let own = demand.has_wall_objects.then(|| match self.tile(cell) {
+                Some(tile) if !tile.shapes.is_empty() => TileWall::Shapes(Vec::new()),
+                _ => TileWall::Cell(Cell::Blocked),
+            });
             outlines.extend(
-                own.into_iter().chain(wall_of(cell)).flat_map(|wall| self.in_place(wall, cell, &object.points)),
+                own.into_iter().chain(wall_of(cell)).flat_map(|wall| self.in_place(wall, cell, &object.points, steps)),
             );
         }
         for placed in layer.placed.iter().filter(|_| matches!(layer.kind, LayerKind::Tiles | LayerKind::IntGrid)) {
             if let Some((wall, size)) = wall_of(placed.tile.0).zip(self.tile_size(placed.tile.0)) {
                 let corners = Outline::of_cell(Cell::Blocked, placed.position + layer.offset, size).points;
-                outlines.extend(self.in_place(wall, placed.tile.0, &corners));
+                outlines.extend(self.in_place(wall, placed.tile.0, &corners, steps));
             }
         }
     }
 
-    /// A tile's wall, where its picture is drawn with these four corners.
-    fn in_place(&self, wall: TileWall, cell: u32, corners: &[Vec2]) -> Vec<Outline> {
+    /// A tile's wall, where its picture is drawn with these four corners. Shapes are traced anew for that size.
+    fn in_place(&self, wall: TileWall, cell: u32, corners: &[Vec2], steps: usize) -> Vec<Outline> {
         let (Some(size), &[origin, right, _, down]) = (self.tile_size(cell), corners) else { return Vec::new() };
         let share = |place: f64, length: f64, flip| {
             if tiles::Tile(cell).has(flip) { 1.0 - place / length } else { place / length }
@@ -175,7 +219,14 @@ impl Document {
         };
         match wall {
             TileWall::Cell(wall) => vec![Outline::of_cell(wall, Vec2::ZERO, size).map(&place)],
-            TileWall::Shapes(shapes) => shapes.iter().map(|shape| shape.map(&place)).collect(),
+            TileWall::Shapes(_) => {
+                let scale = (origin.distance(right) / size.x).max(origin.distance(down) / size.y);
+                self.tile(cell)
+                    .iter()
+                    .flat_map(|tile| shapes(tile, scale, steps))
+                    .map(|shape| shape.map(&place))
+                    .collect()
+            }
         }
     }
 
@@ -223,23 +274,23 @@ impl Document {
     }
 }
 
-pub(super) fn tile_wall(tile: &Tile, rule: &CollisionRule) -> Option<TileWall> {
-    let has_mark = || rule.property.iter().any(|name| has_property(tile, name));
-    rule.shapes.then(|| shapes(tile)).flatten().or_else(|| has_mark().then_some(TileWall::Cell(Cell::Blocked)))
+/// Whether the rule's properties or shapes make a wall of a tile.
+pub(super) fn is_marked(tile: &Tile, rule: &CollisionRule) -> bool {
+    rule.shapes && !tile.shapes.is_empty() || rule.property.iter().any(|name| has_property(tile, name))
 }
 
-fn shapes(tile: &Tile) -> Option<TileWall> {
-    (!tile.shapes.is_empty()).then(|| TileWall::Shapes(tile.shapes.iter().filter_map(outline).collect()))
+fn shapes(tile: &Tile, scale: f64, steps: usize) -> Vec<Outline> {
+    tile.shapes.iter().filter_map(|shape| outline(shape, scale, steps)).collect()
 }
 
-/// Points and text are no walls. A line that ends where it began is a polygon.
-fn outline(object: &Object) -> Option<Outline> {
+/// Points and text are no walls. A line encloses nothing, even if it ends where it began.
+fn outline(object: &Object, scale: f64, steps: usize) -> Option<Outline> {
     let closed = match object.shape {
         Shape::Point | Shape::Text => return None,
-        Shape::Polyline => object.points.len() > 3 && object.points.first() == object.points.last(),
+        Shape::Polyline => false,
         _ => true,
     };
-    Some(Outline { points: object.points.clone(), closed })
+    Some(Outline { points: object.fine_outline(scale, steps), closed })
 }
 
 /// Where the layer's cells show its values they can be edited, and become its tiles. Otherwise they are fixed.

@@ -2,8 +2,12 @@ use std::f64::consts::TAU;
 
 use serde::Serialize;
 use ttang::geometry::{Rect, Vec2};
+use ttang::tiles::Transform;
 
 use super::{Properties, plain};
+
+/// How far a wall may be from the curve that it stands for, in pixels.
+const CURVE_ERROR: f64 = 0.04;
 
 /// A Tiled object with its template applied, an LDtk entity, or a tile's collision shape.
 ///
@@ -80,6 +84,11 @@ pub enum Shape {
 impl Shape {
     /// The outline of this shape in a box whose top left is the origin.
     pub(crate) fn outline(self, size: Vec2) -> Vec<Vec2> {
+        self.outline_in_steps(size, 8)
+    }
+
+    /// The same with this many edges to each quarter of a curve.
+    fn outline_in_steps(self, size: Vec2, steps: usize) -> Vec<Vec2> {
         let radius = match self {
             Self::Point => return vec![Vec2::ZERO],
             Self::Ellipse => size * 0.5,
@@ -88,8 +97,8 @@ impl Shape {
         };
         let straight = size - radius * 2.0;
         let quarter = move |(quarter, (right, low)): (usize, (f64, f64))| {
-            (0..=8).map(move |step| {
-                let (sin, cos) = libm::sincos(TAU * (8 * quarter + step) as f64 / 32.0);
+            (0..=steps).map(move |step| {
+                let (sin, cos) = libm::sincos(TAU * (steps * quarter + step) as f64 / (4 * steps) as f64);
                 Vec2::new(radius.x * (1.0 + cos) + right * straight.x, radius.y * (1.0 + sin) + low * straight.y)
             })
         };
@@ -101,6 +110,34 @@ impl Shape {
 }
 
 impl Object {
+    /// Whether its outline stands for a curve.
+    pub(crate) fn is_curved(&self) -> bool {
+        matches!(self.shape, Shape::Ellipse | Shape::Capsule)
+    }
+
+    /// Its outline, with as many corners as keep it within [`CURVE_ERROR`] of its curve when it is `scale` times as
+    /// large, but no more than `most` to a quarter.
+    pub(crate) fn fine_outline(&self, scale: f64, most: usize) -> Vec<Vec2> {
+        let size = Vec2::new(self.width, self.height);
+        let radius = 0.5 * scale * Vec2::new(self.bounds.width, self.bounds.height).length();
+        // A chord over the angle a misses its arc by r a² / 8.
+        let steps = ((TAU / 4.0 * (radius / (8.0 * CURVE_ERROR)).sqrt()).ceil() as usize).min(most);
+        let coarse = if self.is_curved() && steps > 8 { self.shape.outline(size) } else { Vec::new() };
+        if coarse.len() != self.points.len() || coarse.is_empty() || size.x * size.y == 0.0 {
+            return self.points.clone();
+        }
+        // Three corners tell how the shape was turned, projected and moved.
+        let frame = |points: &[Vec2]| {
+            let (origin, third) = (points[0], points.len() / 3);
+            Transform { origin, x_axis: points[third] - origin, y_axis: points[2 * third] - origin }
+        };
+        let (from, to) = (frame(&coarse).inverse(), frame(&self.points));
+        // Rounding to 2⁻²⁰ px gives back the whole pixels at a curve's ends.
+        let tidy = |value: f64| (value * 1_048_576.0).round() / 1_048_576.0;
+        let placed = self.shape.outline_in_steps(size, steps).into_iter().map(|point| to.apply(from.apply(point)));
+        placed.map(|point| Vec2::new(tidy(point.x), tidy(point.y))).collect()
+    }
+
     /// Sets the outline from points relative to (x, y) before the rotation.
     pub(crate) fn set_outline(&mut self, points: impl Iterator<Item = Vec2>) {
         let (mut sin, mut cos) = libm::sincos(self.rotation.to_radians());

@@ -5,6 +5,7 @@ use ttang::nav::{Crowd, FlowField, Follower, Navigator, Path, Search, narrow_gap
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
+use crate::collision::RawTileCollider;
 use crate::grid::RawGrid;
 use crate::ground::Holder;
 use crate::terrain::RawTerrain;
@@ -94,6 +95,7 @@ macro_rules! paths {
 }
 
 paths!(RawGrid);
+paths!(RawTileCollider);
 paths!(RawTerrain);
 
 #[wasm_bindgen]

@@ -1,3 +1,5 @@
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use ttang::geometry::{Region, Vec2};
@@ -12,7 +14,8 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub struct RawTileMap {
-    pub(crate) inner: TileMap,
+    /// Colliders hold it too.
+    inner: Rc<RefCell<TileMap>>,
 }
 
 #[wasm_bindgen]
@@ -53,18 +56,18 @@ impl RawTileMap {
             filter: if smooth { Filter::Smooth } else { Filter::Nearest },
             parallax_origin: Vec2::new(origin_x, origin_y),
         })?;
-        Ok(Self { inner })
+        Ok(Self { inner: Rc::new(inner.into()) })
     }
 
     pub fn next_id(&self) -> u32 {
-        self.inner.next_id()
+        self.map().next_id()
     }
 
     pub fn add_tileset(&mut self, width: u32, height: u32, bytes: Vec<u8>, numbers: &[i32]) -> Outcome<u32> {
         let numbers = numbers.first_chunk::<10>().ok_or("a tileset takes ten numbers")?;
         let [first_id, tile_width, tile_height, margin, spacing, count, ..] = numbers.map(i32::cast_unsigned);
         let sheet = Sheet { tile_width, tile_height, margin, spacing, count: Some(count), style: style(numbers) };
-        Ok(self.inner.add_tileset(first_id, Image::from_bytes(width, height, bytes)?, &sheet)?)
+        Ok(self.map_mut().add_tileset(first_id, Image::from_bytes(width, height, bytes)?, &sheet)?)
     }
 
     pub fn add_tiles(&mut self, width: u32, height: u32, bytes: Vec<u8>, numbers: &[i32]) -> Outcome {
@@ -74,12 +77,12 @@ impl RawTileMap {
             style: style(numbers),
         };
         let cuts: Vec<_> = numbers.as_chunks().0.iter().map(cut).collect();
-        Ok(self.inner.add_tiles(&Arc::new(Image::from_bytes(width, height, bytes)?), &cuts)?)
+        Ok(self.map_mut().add_tiles(&Arc::new(Image::from_bytes(width, height, bytes)?), &cuts)?)
     }
 
     pub fn animate(&mut self, id: u32, ids: &[u32], durations: &[u32]) -> Outcome {
         let frames: Vec<_> = ids.iter().zip(durations).map(|(&id, &duration)| Frame { id, duration }).collect();
-        Ok(self.inner.animate(id, &frames)?)
+        Ok(self.map_mut().animate(id, &frames)?)
     }
 
     pub fn add_layer(
@@ -90,9 +93,15 @@ impl RawTileMap {
         repeat_x: bool,
         repeat_y: bool,
     ) -> Outcome<usize> {
-        let config = self.inner.config();
+        let config = *self.map().config();
         let cell_size = Some((tile_width, tile_height)).filter(|&size| size != (config.tile_width, config.tile_height));
-        Ok(self.inner.add_layer(LayerConfig { name, cell_size, repeat_x, repeat_y, style: LayerStyle::default() })?)
+        Ok(self.map_mut().add_layer(LayerConfig {
+            name,
+            cell_size,
+            repeat_x,
+            repeat_y,
+            style: LayerStyle::default(),
+        })?)
     }
 
     pub fn set_style(
@@ -107,23 +116,24 @@ impl RawTileMap {
         parallax_y: f64,
     ) -> Outcome {
         let (tint, offset, parallax) = (Rgba(tint.to_be_bytes()), Vec2::new(x, y), Vec2::new(parallax_x, parallax_y));
-        Ok(self.inner.set_style(layer, LayerStyle { visible, opacity, tint, offset, parallax })?)
+        Ok(self.map_mut().set_style(layer, LayerStyle { visible, opacity, tint, offset, parallax })?)
     }
 
     pub fn round_like_tiled(&mut self) {
-        self.inner.round_like_tiled();
+        self.map_mut().round_like_tiled();
     }
 
     pub fn layer_count(&self) -> usize {
-        self.inner.layers().len()
+        self.map().layers().len()
     }
 
     pub fn find_layer(&self, name: &str) -> Option<usize> {
-        self.inner.find_layer(name)
+        self.map().find_layer(name)
     }
 
     pub fn describe_layer(&self, layer: usize) -> Outcome<String> {
-        let layer = self.inner.layer(layer)?;
+        let map = self.map();
+        let layer = map.layer(layer)?;
         let (LayerStyle { visible, opacity, tint, offset, parallax }, cells) = (*layer.style(), layer.extent());
         give([
             visible.into(),
@@ -143,19 +153,19 @@ impl RawTileMap {
     }
 
     pub fn move_layer(&mut self, from: usize, to: usize) -> Outcome {
-        Ok(self.inner.move_layer(from, to)?)
+        Ok(self.map_mut().move_layer(from, to)?)
     }
 
     pub fn remove_layer(&mut self, layer: usize) -> Outcome {
-        Ok(self.inner.remove_layer(layer)?)
+        Ok(self.map_mut().remove_layer(layer)?)
     }
 
     pub fn get(&self, layer: usize, column: i32, row: i32) -> Outcome<u32> {
-        Ok(self.inner.layer(layer)?.get(column, row).0)
+        Ok(self.map().layer(layer)?.get(column, row).0)
     }
 
     pub fn set(&mut self, layer: usize, column: i32, row: i32, tile: u32) -> Outcome {
-        Ok(self.inner.set(layer, column, row, Tile(tile))?)
+        Ok(self.map_mut().set(layer, column, row, Tile(tile))?)
     }
 
     pub fn set_tiles(
@@ -167,11 +177,11 @@ impl RawTileMap {
         rows: u32,
         tiles: &[u32],
     ) -> Outcome {
-        Ok(self.inner.set_tiles(layer, Region::sized(column, row, columns, rows), bytemuck::cast_slice(tiles))?)
+        Ok(self.map_mut().set_tiles(layer, Region::sized(column, row, columns, rows), bytemuck::cast_slice(tiles))?)
     }
 
     pub fn fill(&mut self, layer: usize, column: i32, row: i32, columns: u32, rows: u32, tile: u32) -> Outcome {
-        Ok(self.inner.fill(layer, Region::sized(column, row, columns, rows), Tile(tile))?)
+        Ok(self.map_mut().fill(layer, Region::sized(column, row, columns, rows), Tile(tile))?)
     }
 
     pub fn place(
@@ -189,18 +199,32 @@ impl RawTileMap {
     ) -> Outcome<usize> {
         let (tile, position, pivot) = (Tile(tile), Vec2::new(x, y), Vec2::new(pivot_x, pivot_y));
         let size = self
-            .inner
+            .map()
             .tile_size(tile.id())
             .map(|own| Vec2::new(width.unwrap_or(own.0.into()), height.unwrap_or(own.1.into())));
-        Ok(self.inner.place(layer, &Placed { tile, position, size, pivot, rotation, opacity })?)
+        Ok(self.map_mut().place(layer, &Placed { tile, position, size, pivot, rotation, opacity })?)
     }
 
     pub fn remove_placed(&mut self, layer: usize, number: usize) -> Outcome<bool> {
-        Ok(self.inner.remove_placed(layer, number)?)
+        Ok(self.map_mut().remove_placed(layer, number)?)
     }
 }
 
-crate::render::drawable!(RawTileMap, inner);
+impl RawTileMap {
+    pub(crate) fn map(&self) -> Ref<'_, TileMap> {
+        self.inner.borrow()
+    }
+
+    pub(crate) fn map_mut(&mut self) -> RefMut<'_, TileMap> {
+        self.inner.borrow_mut()
+    }
+
+    pub(crate) fn shared(&self) -> Rc<RefCell<TileMap>> {
+        self.inner.clone()
+    }
+}
+
+crate::render::drawable!(RawTileMap, |raw| &*raw.map());
 
 /// Reads the last four numbers.
 fn style<const N: usize>(numbers: &[i32; N]) -> TileStyle {

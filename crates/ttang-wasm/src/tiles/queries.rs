@@ -8,11 +8,11 @@ use super::RawTileMap;
 #[wasm_bindgen]
 impl RawTileMap {
     pub fn frame(&self) {
-        give(numbers(self.inner.frame()));
+        give(numbers(self.map().frame()));
     }
 
     pub fn content_bounds(&self) {
-        give(numbers(self.inner.content_bounds()));
+        give(numbers(self.map().content_bounds()));
     }
 
     pub fn center(&self, layer: Option<usize>, column: i32, row: i32) -> Outcome {
@@ -37,17 +37,17 @@ impl RawTileMap {
     }
 
     pub fn pick(&self, x: f64, y: f64, from: u32, to: u32, time: f64) -> bool {
-        self.inner.pick(Vec2::new(x, y), from..to, time as u64).inspect(|drawn| give(record(drawn))).is_some()
+        self.map().pick(Vec2::new(x, y), from..to, time as u64).inspect(|drawn| give(record(drawn))).is_some()
     }
 
     pub fn depth_sorted(&self, layer: usize, x: f64, y: f64, width: f64, height: f64, time: f64) -> Outcome<Vec<f64>> {
-        let tiles = self.inner.depth_sorted(layer, Rect::new(x, y, width, height), time as u64)?;
-        give([self.inner.look().into(), self.inner.layer(layer)?.id().into()]);
+        let tiles = self.map().depth_sorted(layer, Rect::new(x, y, width, height), time as u64)?;
+        give([self.map().look().into(), self.map().layer(layer)?.id().into()]);
         Ok(tiles.iter().map(record).collect::<Vec<_>>().into_flattened())
     }
 
     pub fn picture(&self, layer: usize, picture: f64) -> Outcome<Vec<u8>> {
-        Ok(self.inner.picture(layer, picture as u64)?.into_bytes())
+        Ok(self.map().picture(layer, picture as u64)?.into_bytes())
     }
 
     #[expect(clippy::too_many_arguments, reason = "numbers cross the boundary far faster than objects do")]
@@ -61,13 +61,14 @@ impl RawTileMap {
         to: u32,
         time: f64,
     ) -> Outcome<Vec<u8>> {
-        Ok(self.inner.to_image(PixelRect::sized(x, y, width, height), from..to, time as u64)?.into_bytes())
+        Ok(self.map().to_image(PixelRect::sized(x, y, width, height), from..to, time as u64)?.into_bytes())
     }
 
-    fn layout(&self, layer: Option<usize>) -> Outcome<(&Layout, Vec2)> {
-        let Some(layer) = layer else { return Ok((self.inner.layout(), Vec2::ZERO)) };
-        let layer = self.inner.layer(layer)?;
-        Ok((layer.layout(), layer.drawn_offset()))
+    fn layout(&self, layer: Option<usize>) -> Outcome<(Layout, Vec2)> {
+        let Some(layer) = layer else { return Ok((*self.map().layout(), Vec2::ZERO)) };
+        let map = self.map();
+        let layer = map.layer(layer)?;
+        Ok((*layer.layout(), layer.drawn_offset()))
     }
 }
 

@@ -95,7 +95,7 @@ impl Chunk {
         position: (i32, i32),
         bins: Bins,
         shapes: &[Shape],
-        walls: &dyn Fn(Aabb, &mut dyn FnMut(Instance)),
+        walls: impl Fn(Aabb, &mut dyn FnMut(Instance)),
     ) -> Self {
         let own = CellRect::sized(position.0 * SIDE, position.1 * SIDE, SIDE as u32, SIDE as u32);
         let (ring, pad) = (own.grown(1), Vec2::new(PAD, PAD));

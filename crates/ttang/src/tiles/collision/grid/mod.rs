@@ -75,7 +75,6 @@ impl TileGrid {
         if let Some(&index) = rules
             .solid_layers
             .iter()
-            .chain(&rules.layers)
             .chain(rules.layer_tiles.iter().map(|(index, ..)| index))
             .find(|&&index| !Followed::new(map, index, rules.divisions).is_aligned())
         {

@@ -1,0 +1,29 @@
+import { RawTileCollider } from "../../generated/core.js";
+import { engine } from "../core/engine.js";
+import { Ground } from "../core/ground.js";
+import type { Rect } from "../core/types.js";
+import type { TileMap } from "../tiles/index.js";
+import { type WallRules, withRules } from "./rules.js";
+
+/**
+ * A `TileMap`'s walls exactly as they are drawn, in the map's own world and in any orientation. The very next move, ray
+ * or path sees any edit of the map. It is quick to make, however large the map is.
+ *
+ * ```js
+ * const walls = new TileCollider(map, { solidLayers: ["walls"] });
+ * const hit = walls.raycast(x, y, x + 200, y);
+ * if (hit?.surface === "tile") map.set(hit.layer, hit.column, hit.row, 0); // shot away
+ * ```
+ */
+export class TileCollider extends Ground<RawTileCollider> {
+  constructor(map: TileMap, rules: WallRules) {
+    super("TileCollider", withRules(map, rules, RawTileCollider));
+  }
+
+  /** The box round the map's cells, which grows with an infinite map. */
+  get bounds(): Readonly<Rect> {
+    this.raw.bounds();
+    const [x, y, width, height] = engine.scratch;
+    return Object.freeze({ x, y, width, height });
+  }
+}
