@@ -16,6 +16,7 @@ guides! {
     levels: "levels",
     paths: "paths",
     physics: "physics",
+    strategy: "strategy",
     terrain: "terrain",
     tile_maps: "tile-maps",
 }

@@ -15,6 +15,8 @@ mod render;
 mod terrain;
 #[cfg(feature = "full")]
 mod tiles;
+#[cfg(feature = "full")]
+mod vision;
 
 pub use ttang_wasm_support::scratch_address;
 

@@ -27,5 +27,6 @@ pub mod query;
 pub mod render;
 pub mod terrain;
 pub mod tiles;
+pub mod vision;
 
 pub use tiles::collision;

@@ -36,7 +36,20 @@ export type RawGround = Pick<
   | "step_follower"
   | "heading"
   | "step_crowd"
+  | "cell_size"
+  | "faces"
+  | "wall_samples"
+  | "visibility_polygon"
+  | "update_fog"
 >;
+
+/** The directions that a viewer sees, in radians. */
+export interface Cone {
+  /** Its middle, as `Math.atan2(dy, dx)` gives it. */
+  direction: number;
+  /** Its full width. */
+  angle: number;
+}
 
 const SIDES = ["left", "right", "top", "bottom"] as const;
 
@@ -148,6 +161,23 @@ export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<R
     this.#navigator = undefined;
     super.free();
   }
+
+  /**
+   * What is seen from a point within `range`, and within the cone if there is one, as a flat polygon x, y, x, y… It is
+   * empty from inside a wall. Sight passes `seeThrough` walls, and stops at `opaque` floor.
+   */
+  visibilityPolygon(x: number, y: number, range: number, cone?: Cone): Float64Array {
+    return this.raw.visibility_polygon(finite(x, "x"), finite(y, "y"), number(range, "range"), ...coneOf(cone));
+  }
+}
+
+/** A cone as the engine takes it, where an infinite angle is none. */
+export function coneOf(cone: Cone | undefined): [direction: number, angle: number] {
+  if (cone === undefined) return [0, Infinity];
+  return [
+    finite(settings(cone, "cone", ["direction", "angle"]).direction, "cone.direction"),
+    finite(cone.angle, "cone.angle"),
+  ];
 }
 
 /** Throws unless it is a ground. */

@@ -1,8 +1,10 @@
 import { RawGrid } from "../../generated/core.js";
-import { finite, number, settings, text, whole, wrongType } from "../core/check.js";
+import { finite, number, record, settings, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { sizeOf } from "../core/ground.js";
 import type { BoxSize, Point, Rect } from "../core/types.js";
+import { FieldOfView } from "../vision/field-of-view.js";
+import { type Legend, legendNumbers, readLegend } from "./legend.js";
 import { GridPaths } from "./paths.js";
 import { type CellPlace, type CellSymbol, type Contact, type GridOptions, MoveFlag, type Movement } from "./types.js";
 
@@ -39,7 +41,7 @@ export class Grid extends GridPaths {
   /** A grid from one string a row, as in a level file. */
   static fromRows(rows: readonly string[], options: GridOptions = {}): Grid {
     engine.ready();
-    return new Grid(RawGrid.from_rows(joined(rows), layout(options)));
+    return new Grid(RawGrid.from_rows(joined(rows), layout(options), legendNumbers(options.legend)));
   }
 
   /** An independent copy. */
@@ -50,6 +52,15 @@ export class Grid extends GridPaths {
   /** The number of edits that have changed it. */
   get revision(): number {
     return this.raw.revision();
+  }
+
+  /** Its kinds of cell besides the plain ones. After another is assigned, a cell whose symbol it lacks keeps only its wall. */
+  get legend(): Legend {
+    return readLegend(this.raw.legend());
+  }
+
+  set legend(legend: Legend) {
+    this.raw.set_legend(legendNumbers(record(legend, "legend")));
   }
 
   /** One cell. Outside the grid is `#`. */
@@ -90,6 +101,12 @@ export class Grid extends GridPaths {
       x: this.bounds.x + (whole(column, "column") + 0.5) * this.cellWidth,
       y: this.bounds.y + (whole(row, "row") + 0.5) * this.cellHeight,
     };
+  }
+
+  /** The cells that are seen from one, within `range` cells between centres. Among open cells, it is symmetric. */
+  fieldOfView(column: number, row: number, range: number): FieldOfView {
+    this.raw.field_of_view(whole(column, "column"), whole(row, "row"), number(range, "range"));
+    return new FieldOfView(engine.scratch);
   }
 
   /** Moves a circle by (dx, dy), of any length, sliding it along the walls that it meets. */
@@ -141,13 +158,14 @@ function filled(columns: number, rows: number, options: GridOptions & { fill?: C
   return RawGrid.filled(
     whole(columns, "columns", 1),
     whole(rows, "rows", 1),
-    symbol(options.fill ?? ".", "fill"),
+    String.fromCharCode(symbol(options.fill ?? ".", "fill")),
     numbers,
+    legendNumbers(options.legend),
   );
 }
 
 function layout(options: GridOptions, ...others: string[]): Float64Array {
-  settings(options, "options", ["cellSize", "cellWidth", "cellHeight", "origin", ...others]);
+  settings(options, "options", ["cellSize", "cellWidth", "cellHeight", "origin", "legend", ...others]);
   const {
     cellSize = 1,
     cellWidth = number(cellSize, "cellSize"),
@@ -159,8 +177,8 @@ function layout(options: GridOptions, ...others: string[]): Float64Array {
 }
 
 function symbol(cell: string, name: string): number {
-  if (typeof cell !== "string" || cell.length !== 1 || !".#7931".includes(cell)) {
-    throw wrongType(cell, name, 'one of the strings ".", "#", "7", "9", "3" and "1"');
+  if (typeof cell !== "string" || cell.length !== 1 || cell > "~") {
+    throw wrongType(cell, name, 'one of the strings ".", "#", "7", "9", "3" and "1", or a symbol of the legend');
   }
   return cell.charCodeAt(0);
 }

@@ -1,6 +1,7 @@
 export type { CellPath } from "../core/path.js";
 export { Grid } from "./grid.js";
 export { Input, type InputOptions, type SteeringOptions, steer } from "./input.js";
+export type { CellKind, Legend } from "./legend.js";
 export { drawGrid, type GridStyle } from "./overlay.js";
 export {
   type CellPlace,

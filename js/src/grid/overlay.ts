@@ -1,5 +1,7 @@
 import { finite, settings, text, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { checkGround, type Ground } from "../core/ground.js";
+import type { Rect } from "../core/types.js";
 import { canvasCorners } from "../render/screen.js";
 import type { Context2D } from "../render/types.js";
 import { Grid } from "./grid.js";
@@ -22,14 +24,15 @@ type Cells = [x0: number, y0: number, x1: number, y1: number];
 
 /** With more cells than this on screen, they are drawn as a picture of how much wall there is, and not as shapes. */
 const MOST_SHAPES = 40_000;
+const MOST_SAMPLES = 160_000;
 
 let scratch: OffscreenCanvasRenderingContext2D | null = null;
 
-/** Draws the walls as the mover sees them. The context's transform must map world units; its state is kept. */
-export function drawGrid(ctx: Context2D, grid: Grid, style: GridStyle = {}): void {
+/** Draws any ground's walls as the mover sees them. The context's transform must map world units; its state is kept. */
+export function drawGrid(ctx: Context2D, ground: Ground, style: GridStyle = {}): void {
   engine.ready();
   if (!ctx?.getTransform) throw wrongType(ctx, "the context", "a Canvas 2D context");
-  if (!(grid instanceof Grid)) throw wrongType(grid, "grid", "a Grid");
+  checkGround(ground);
   const {
     wall = "#ff3b5c55",
     edge = "#ff6b84",
@@ -41,36 +44,44 @@ export function drawGrid(ctx: Context2D, grid: Grid, style: GridStyle = {}): voi
   if (finite(radius, "radius") < 0) throw new RangeError(`radius must not be negative, not ${radius}`);
   const transform = ctx.getTransform();
   const pixel = 1 / Math.sqrt(Math.abs(transform.a * transform.d - transform.b * transform.c));
-  const cells = visibleCells(ctx, grid, radius);
-  const [x0, y0, x1, y1] = cells;
-  if (!(x0 < x1 && y0 < y1)) return;
+  const area = visibleArea(ctx, ground.bounds, radius);
+  if (!(area.width > 0 && area.height > 0)) return;
+  const cells = ground instanceof Grid && cellsIn(area, ground);
+  const isDense = cells && (cells[2] - cells[0]) * (cells[3] - cells[1]) > MOST_SHAPES;
+  const found = isDense ? [] : ground.raw.faces(area.x, area.y, area.width, area.height, 4 * MOST_SHAPES);
+  const faces = found.length / 4 < 4 * MOST_SHAPES ? found : [];
   ctx.save();
-  if ((x1 - x0) * (y1 - y0) > MOST_SHAPES) {
-    drawShares(ctx, grid, cells, pixel, wall);
+  ctx.lineCap = "round";
+  ctx.setLineDash([]);
+  if (radius > 0) stroke(ctx, faces, margin, 2 * radius);
+  if (!cells) {
+    drawSamples(ctx, ground, area, pixel, wall);
+  } else if (isDense) {
+    drawShares(ctx, ground, cells, pixel, wall);
   } else {
-    const edges = grid.raw.wall_edges(x0 - 1, y0 - 1, x1 + 1, y1 + 1);
-    ctx.lineCap = "round";
-    ctx.setLineDash([]);
-    if (radius > 0) stroke(ctx, edges, margin, 2 * radius);
     ctx.fillStyle = wall;
-    ctx.fill(path(grid.raw.wall_shapes(...cells), 4));
-    if (Math.min(grid.cellWidth, grid.cellHeight) > 8 * pixel) stroke(ctx, rules(grid, cells), lines, pixel);
-    stroke(ctx, edges, edge, 2 * pixel);
+    ctx.fill(path(ground.raw.wall_shapes(...cells), 4));
+    if (Math.min(ground.cellWidth, ground.cellHeight) > 8 * pixel) stroke(ctx, rules(ground, cells), lines, pixel);
   }
+  stroke(ctx, faces, edge, 2 * pixel);
   ctx.restore();
 }
 
-function visibleCells(ctx: Context2D, { bounds, cellWidth, cellHeight, columns, rows }: Grid, margin: number): Cells {
+/** The part of the bounds that the canvas shows, or that is within `margin` of it. */
+function visibleArea(ctx: Context2D, bounds: Rect, margin: number): Rect {
   const corners = canvasCorners(ctx);
-  const span = (places: number[], size: number, count: number): number[] => [
-    Math.max(0, Math.floor((Math.min(...places) - margin) / size)),
-    Math.min(count, Math.ceil((Math.max(...places) + margin) / size)),
+  const span = (places: number[], start: number, size: number): number[] => [
+    Math.max(start, Math.min(...places) - margin),
+    Math.min(start + size, Math.max(...places) + margin),
   ];
-  const xs = corners.map(({ x }) => x - bounds.x);
-  const ys = corners.map(({ y }) => y - bounds.y);
-  const [x0, x1] = span(xs, cellWidth, columns);
-  const [y0, y1] = span(ys, cellHeight, rows);
-  return [x0, y0, x1, y1];
+  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+  const [[x, right], [y, bottom]] = [span(xs, bounds.x, bounds.width), span(ys, bounds.y, bounds.height)];
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+function cellsIn({ x, y, width, height }: Rect, grid: Grid): Cells {
+  const [first, last] = [grid.cellAt(x, y), grid.cellAt(x + width, y + height)];
+  return [first.column, first.row, Math.min(grid.columns, last.column + 1), Math.min(grid.rows, last.row + 1)];
 }
 
 function rules(grid: Grid, [x0, y0, x1, y1]: Cells): number[] {
@@ -106,9 +117,29 @@ function drawShares(ctx: Context2D, grid: Grid, cells: Cells, pixel: number, col
   const [x0, y0, x1, y1] = cells;
   const step = Math.min(0xffff, Math.ceil(pixel / Math.sqrt(grid.cellWidth * grid.cellHeight)));
   const [width, height] = [(x1 - x0) / step, (y1 - y0) / step];
+  const { x, y } = grid.cellBounds(x0, y0);
+  const area = { x, y, width: (x1 - x0) * grid.cellWidth, height: (y1 - y0) * grid.cellHeight };
+  ctx.imageSmoothingEnabled = step > 1;
+  drawMask(ctx, grid.raw.wall_shares(...cells, step), width, height, color, area);
+}
+
+/** Shades the walls by asking about points a few pixels apart. Their step is a power of two, so they stay put. */
+function drawSamples(ctx: Context2D, ground: Ground, area: Rect, pixel: number, color: string): void {
+  const step = 2 ** Math.ceil(Math.log2(Math.max(pixel, Math.sqrt((area.width * area.height) / MOST_SAMPLES))));
+  const [x, y] = [Math.floor(area.x / step) * step, Math.floor(area.y / step) * step];
+  const [width, height] = [area.x + area.width - x, area.y + area.height - y];
+  const [columns, rows] = [Math.ceil(width / step), Math.ceil(height / step)];
+  if (!(columns * rows <= 4 * MOST_SAMPLES)) return;
+  const samples = ground.raw.wall_samples(x + step / 2, y + step / 2, step, columns, rows);
+  ctx.imageSmoothingEnabled = false;
+  drawMask(ctx, samples, width / step, height / step, color, { x, y, width, height });
+}
+
+/** Stretches a picture of one colour, given by its alphas, over an area. Its last column and row may be partial. */
+function drawMask(ctx: Context2D, alphas: Uint8Array, width: number, height: number, color: string, area: Rect): void {
   const image = new ImageData(Math.ceil(width), Math.ceil(height));
-  const [shares, { data }] = [grid.raw.wall_shares(...cells, step), image];
-  for (let index = 0; index < shares.length; index++) data[4 * index + 3] = shares[index];
+  const { data } = image;
+  for (let index = 0; index < alphas.length; index++) data[4 * index + 3] = alphas[index];
   scratch ??= new OffscreenCanvas(1, 1).getContext("2d");
   if (!scratch) return;
   Object.assign(scratch.canvas, { width: image.width, height: image.height });
@@ -116,7 +147,5 @@ function drawShares(ctx: Context2D, grid: Grid, cells: Cells, pixel: number, col
   scratch.globalCompositeOperation = "source-in";
   scratch.fillStyle = color;
   scratch.fillRect(0, 0, image.width, image.height);
-  const { x, y } = grid.cellBounds(x0, y0);
-  ctx.imageSmoothingEnabled = step > 1;
-  ctx.drawImage(scratch.canvas, 0, 0, width, height, x, y, (x1 - x0) * grid.cellWidth, (y1 - y0) * grid.cellHeight);
+  ctx.drawImage(scratch.canvas, 0, 0, width, height, area.x, area.y, area.width, area.height);
 }

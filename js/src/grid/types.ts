@@ -1,5 +1,7 @@
-/** `.` is open and `#` blocked. A digit is a half cell, and names its open corner as on a numeric keypad. */
-export type CellSymbol = "." | "#" | "7" | "9" | "3" | "1";
+import type { Legend } from "./legend.js";
+
+/** `.` is open and `#` blocked. A digit is a half cell, and names its open corner as on a numeric keypad. A legend adds others. */
+export type CellSymbol = "." | "#" | "7" | "9" | "3" | "1" | (string & {});
 
 /** Where a grid lies in the world. */
 export interface GridOptions {
@@ -11,6 +13,8 @@ export interface GridOptions {
   cellHeight?: number;
   /** The top left corner of cell (0, 0). Default (0, 0). */
   origin?: { x: number; y: number };
+  /** More kinds of cell, such as `{ "~": { cost: 4 } }`. */
+  legend?: Legend;
 }
 
 /** A cell, by its indices. */

@@ -14,7 +14,9 @@ const fill = { color: "#123", ...material };
 const art = { texture: pixels(2), scale: 2, edgeColor: "#fff", edgeWidth: 2, topOnly: true };
 const scorch = { start: 0.8, reach: 3, middle: 0.5, innerColor: "#000", middleColor: "#0008" };
 const swatches = [{ color: "#c8c8c8", solid: true, ...material }];
-const gridSize = { cellSize: 1, cellWidth: 2, cellHeight: 3, origin: point };
+const cone = { direction: 1, angle: 2 };
+const legend = { "~": { solid: false, oneWay: "top", climb: true, cost: 4, seeThrough: false, opaque: true } };
+const gridSize = { legend, cellSize: 1, cellWidth: 2, cellHeight: 3, origin: point };
 const journey = [0.5, 0.5, 7.5, 5.5, 0.3];
 const crowd = () => Float64Array.of(0.5, 0.5, 0.6, 0.9);
 const steering = { deadZone: 0.1, fullPush: 0.8 };
@@ -53,6 +55,7 @@ function queries(unit) {
     lineOfSight: scaled(...journey),
     findPath: scaled(...journey),
     isReachable: scaled(...journey),
+    visibilityPolygon: several(scaled(0.5, 0.5, 9), [...scaled(0.5, 0.5, 9), cone]),
     nearestFree: several(scaled(2.5, 2.5, 0.3, 5), [...scaled(2.5, 2.5), { width: unit, height: unit }]),
   };
 }
@@ -150,6 +153,8 @@ export const CLASSES = {
     get: [1, 1],
     set: [1, 1, "7"],
     setRows: [1, 1, ["#.", ".#"]],
+    "legend=": [legend],
+    fieldOfView: [0, 0, 5],
     cellAt: [1.5, 1.5],
     cellCenter: [1, 1],
     cellBounds: [1, 1],
@@ -165,6 +170,19 @@ export const CLASSES = {
       () => [crowd(), crowd(), crowd()],
     ),
     findCellPath: [0, 0, 7, 5],
+  },
+  FieldOfView: { new: [REFUSED], has: [1, 1] },
+  Fog: {
+    new: (s) => [s.Grid, { cellSize: 2, bounds: area, hiddenColor: "#000", exploredColor: "#0008" }],
+    update: [
+      [
+        { x: 0.5, y: 0.5, range: 5 },
+        { x: 0.5, y: 0.5, range: 5, cone },
+      ],
+    ],
+    at: [1, 1],
+    setExplored: [area, true],
+    restore: (s) => [s.Fog.save()],
   },
   FlowField: {
     new: (s) => [s.Grid, 0.3, [point]],
@@ -326,6 +344,7 @@ export const NEXT_USE = {
   Projectile: (shell, s) => [shell.step(s.Terrain, 0.1), { ...shell }],
   Debris: (debris) => debris.step(0.1),
   Clock: (clock) => [clock.advance(0.05), clock.alpha],
+  Fog: (fog) => [fog.update([{ ...point, range: 5 }]), fog.save()],
   Outlines: (outlines) => outlines.update(),
   FlowField: (field) => field.direction(0.5, 0.5),
   Follower: (follower) => follower.step(0.5, 0.5, 1),

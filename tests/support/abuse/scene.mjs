@@ -55,6 +55,8 @@ const MAKERS = {
   Outlines: (api, { Terrain }) => new api.Outlines(Terrain),
   Clock: (api) => new api.Clock(),
   Grid: (api) => api.Grid.fromRows(ROWS),
+  FieldOfView: (_, { Grid }) => Grid.fieldOfView(0, 0, 5),
+  Fog: (api, { Grid }) => new api.Fog(Grid),
   FlowField: (api, { Grid }) => new api.FlowField(Grid, 0.3, [{ x: 7.5, y: 5.5 }]),
   Follower(api, { Grid }) {
     const follower = new api.Follower(Grid, 0.3);

@@ -1,11 +1,13 @@
 //! Bindings for the grid and the level file.
 
+mod legend;
 mod level;
 mod motion;
 
 use ttang::geometry::{CellRect, Vec2};
-use ttang::grid::{Cell, Grid, GridError, GridLayout, Movement};
+use ttang::grid::{Grid, GridLayout, Movement};
 use ttang::query::Edges;
+use ttang::vision::FieldOfView;
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
@@ -14,6 +16,7 @@ use crate::ground::Holder;
 #[wasm_bindgen]
 pub struct RawGrid {
     pub(crate) grid: Grid,
+    pub(crate) view: FieldOfView,
     /// The latest, which the next move writes over.
     movement: Movement,
 }
@@ -35,18 +38,30 @@ impl Holder for RawGrid {
 
 impl From<Grid> for RawGrid {
     fn from(grid: Grid) -> Self {
-        Self { grid, movement: Movement::default() }
+        Self { grid, view: FieldOfView::default(), movement: Movement::default() }
     }
 }
 
 #[wasm_bindgen]
 impl RawGrid {
-    pub fn filled(columns: u32, rows: u32, fill: u8, layout: &[f64]) -> Outcome<Self> {
-        Ok(Grid::new(columns, rows, cell(fill, 0, 0)?, layout_of(layout))?.into())
+    pub fn filled(columns: u32, rows: u32, fill: char, layout: &[f64], legend: &[f64]) -> Outcome<Self> {
+        Grid::check_size(columns as usize, rows as usize)?;
+        let row = fill.to_string().repeat(columns as usize);
+        Ok(Grid::from_rows_with(&vec![row.as_str(); rows as usize], layout_of(layout), legend::legend_of(legend)?)?
+            .into())
     }
 
-    pub fn from_rows(text: &str, layout: &[f64]) -> Outcome<Self> {
-        Ok(Grid::from_rows(&rows_of(text), layout_of(layout))?.into())
+    pub fn from_rows(text: &str, layout: &[f64], legend: &[f64]) -> Outcome<Self> {
+        Ok(Grid::from_rows_with(&rows_of(text), layout_of(layout), legend::legend_of(legend)?)?.into())
+    }
+
+    pub fn legend(&self) -> Vec<f64> {
+        legend::legend_numbers(self.grid.legend())
+    }
+
+    pub fn set_legend(&mut self, numbers: &[f64]) -> Outcome {
+        self.grid.set_legend(legend::legend_of(numbers)?);
+        Ok(())
     }
 
     pub fn check_size(columns: usize, rows: usize) -> Outcome {
@@ -67,11 +82,11 @@ impl RawGrid {
     }
 
     pub fn get(&self, column: i32, row: i32) -> u8 {
-        self.grid.get(column, row) as u8
+        self.grid.symbol(column, row) as u8
     }
 
     pub fn set(&mut self, column: i32, row: i32, symbol: u8) -> Outcome {
-        Ok(self.grid.set(column, row, cell(symbol, column, row)?)?)
+        Ok(self.grid.set_symbol(column, row, symbol.into())?)
     }
 
     pub fn set_rows(&mut self, column: i32, row: i32, text: &str) -> Outcome {
@@ -94,21 +109,9 @@ impl RawGrid {
         corners
     }
 
-    pub fn wall_edges(&self, x0: i32, y0: i32, x1: i32, y1: i32) -> Vec<f64> {
-        let mut ends = Vec::new();
-        let region = CellRect::new(x0, y0, x1, y1);
-        self.grid.each_edge(region, |edge| ends.extend_from_slice(bytemuck::cast_slice(&[edge.from, edge.to])));
-        ends
-    }
-
     pub fn wall_shares(&self, x0: i32, y0: i32, x1: i32, y1: i32, step: u16) -> Vec<u8> {
         self.grid.wall_shares(CellRect::new(x0, y0, x1, y1), step)
     }
-}
-
-fn cell(symbol: u8, column: i32, row: i32) -> Result<Cell, GridError> {
-    let (symbol, column, row) = (symbol.into(), column as usize, row as usize);
-    Cell::from_symbol(symbol).ok_or(GridError::UnknownCell { symbol, column, row })
 }
 
 fn rows_of(text: &str) -> Vec<&str> {

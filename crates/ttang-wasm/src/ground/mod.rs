@@ -35,6 +35,11 @@ macro_rules! bindings {
                     self.set_ground_edges(Edges { left, right, top, bottom });
                 }
 
+                pub fn cell_size(&self) {
+                    let Vec2 { x, y } = self.with(|ground| Ground::cell_size(ground));
+                    give([x, y]);
+                }
+
                 pub fn is_open(&self, x: f64, y: f64) -> bool {
                     self.with(|ground| Ground::is_open(ground, (x, y)))
                 }

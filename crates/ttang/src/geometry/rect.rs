@@ -26,6 +26,13 @@ impl Rect {
         Self::new(min.x, min.y, max.x - min.x, max.y - min.y)
     }
 
+    /// The smallest rectangle around some points.
+    pub(crate) fn covering<const N: usize>(points: [Vec2; N]) -> Self {
+        let corner =
+            |pick: fn(f64, f64) -> f64| points.iter().fold(points[0], |a, b| Vec2::new(pick(a.x, b.x), pick(a.y, b.y)));
+        Self::between(corner(f64::min), corner(f64::max))
+    }
+
     /// The rectangle of this size with its centre at `center`.
     #[inline]
     pub fn around(center: Vec2, size: Vec2) -> Self {

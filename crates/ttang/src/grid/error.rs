@@ -18,6 +18,10 @@ pub enum GridError {
     RowLength { row: usize, found: usize, expected: usize },
     #[error("\"{symbol}\" at column {column}, row {row} is not a cell: use . # 7 9 3 or 1")]
     UnknownCell { symbol: char, column: usize, row: usize },
+    #[error("\"{symbol}\" at column {column}, row {row} is neither . # 7 9 3 or 1 nor in the legend")]
+    NotInLegend { symbol: char, column: usize, row: usize },
+    #[error("\"{symbol}\" cannot be in the legend: {reason}")]
+    Legend { symbol: char, reason: &'static str },
     #[error("a cell's width and height must be from 1e-9 to 1e12, not {} x {}", .0.x, .0.y)]
     CellSize(Vec2),
     #[error("a grid must lie within 2^28 times a cell's shorter side of (0, 0), and one at ({}, {}) does not", .0.x, .0.y)]

@@ -1,7 +1,9 @@
 //! The walls as outlines and shapes to draw.
 
-use super::{Cell, Grid};
-use crate::geometry::{CellRect, Vec2};
+use super::scan::each_bit;
+use super::{Cell, Grid, Wall};
+use crate::geometry::{CellRect, Rect, Vec2};
+use crate::query::Barrier;
 
 /// One cell's stretch of the boundary between wall and open ground. On screen, the wall is on its right hand.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +26,31 @@ impl WallEdge {
 impl Grid {
     /// Visits the edges of the walls in a region. The grid's border belongs to the cells just outside it, so all
     /// edges are in `grid.region().grown(1)`.
-    pub fn each_edge(&self, region: CellRect, mut visit: impl FnMut(WallEdge)) {
+    pub fn each_edge(&self, region: CellRect, visit: impl FnMut(WallEdge)) {
+        self.each_edge_of(region, |row| self.wall_bits(row), |column, row| self.get(column, row), visit);
+    }
+
+    /// [`Ground::each_face`](crate::query::Ground::each_face).
+    pub(super) fn faces(&self, area: Rect, barrier: Barrier, visit: &mut dyn FnMut(Vec2, Vec2)) {
+        let (columns, rows) = self.spans(area.min(), area.max(), Vec2::ZERO);
+        let region = CellRect::new(columns.0, rows.0, columns.1 + 1, rows.1 + 1);
+        let is_sight = barrier == Barrier::Sight && !self.legend().is_empty();
+        let bits = |row| if is_sight { self.opaque_bits(row) } else { self.wall_bits(row) };
+        let cell = |column, row| match self.region().contains(column, row) {
+            true if is_sight => self.kind(column, row).sight(),
+            _ => self.met(column, row),
+        };
+        self.each_edge_of(region, bits, cell, |edge| visit(edge.from, edge.to));
+    }
+
+    /// The edges of the walls that `cell` gives, of which there are none where `bits` are clear.
+    fn each_edge_of<'a>(
+        &self,
+        region: CellRect,
+        bits: impl Fn(i32) -> &'a [u64],
+        cell: impl Fn(i32, i32) -> Cell,
+        mut visit: impl FnMut(WallEdge),
+    ) {
         // Clockwise: the corners that a side joins, the way to the neighbour, and that neighbour's facing side.
         const SIDES: [(u32, u32, i32, i32, u8); 4] =
             [(0, 1, 0, -1, 0b1100), (1, 3, 1, 0, 0b0101), (3, 2, 0, 1, 0b0011), (2, 0, -1, 0, 0b1010)];
@@ -32,14 +58,14 @@ impl Grid {
         if region.is_empty() {
             return;
         }
-        self.each_wall_in(((region.x0, region.x1 - 1), (region.y0, region.y1 - 1)), |column, row| {
-            let wall = self.wall(column, row);
+        let mut visit_cell = |column, row| {
+            let wall = Wall { corners: cell(column, row).wall_corners(), ..self.wall(column, row) };
             for (index, (from, to, x, y, facing)) in SIDES.into_iter().enumerate() {
                 let end = if !wall.has_corner(from) {
                     continue;
                 } else if !wall.has_corner(to) {
                     SIDES[(index + 1) % 4].1
-                } else if self.get(column + x, row + y).wall_corners() & facing != facing {
+                } else if cell(column + x, row + y).wall_corners() & facing != facing {
                     to
                 } else {
                     continue;
@@ -47,7 +73,10 @@ impl Grid {
                 visit(WallEdge { from: wall.corner(from), to: wall.corner(end) });
             }
             true
-        });
+        };
+        for row in region.y0..region.y1 {
+            each_bit(bits(row), (region.x0, region.x1 - 1), false, |column| visit_cell(column, row));
+        }
     }
 
     /// Visits the walls of a region as quadrilaterals that do not overlap: one for each run of blocked cells in a row,

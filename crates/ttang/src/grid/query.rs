@@ -3,7 +3,7 @@ use super::body::Shape;
 use super::wall::{Hit, Wall};
 use crate::geometry::scalar::greater;
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
-use crate::query::{self, Body, Edges, Ground, Surface};
+use crate::query::{self, Barrier, Body, Edges, Ground, Surface};
 
 /// How far a way is followed over a grid with an open edge. Past this, its squares would overflow.
 const LONGEST_OUTSIDE: f64 = 1e100;
@@ -73,6 +73,15 @@ impl Ground for Grid {
             || self
                 .overlap(from, shape, 1.0)
                 .is_some_and(|depth| self.cast(from, to - from, shape, slack_from(depth), true).is_none())
+    }
+
+    fn each_face(&self, area: Rect, barrier: Barrier, visit: &mut dyn FnMut(Vec2, Vec2)) {
+        self.faces(area, barrier, visit);
+    }
+
+    fn hides(&self, point: Vec2) -> bool {
+        let (column, row) = self.cell_at(point);
+        !self.is_open(point) && !self.kind(column, row).see_through
     }
 
     fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {

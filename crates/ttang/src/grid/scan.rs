@@ -138,7 +138,12 @@ impl Grid {
 }
 
 #[inline]
-fn each_bit(words: &[u64], (first, last): Span, backwards: bool, mut visit: impl FnMut(i32) -> bool) -> bool {
+pub(super) fn each_bit(
+    words: &[u64],
+    (first, last): Span,
+    backwards: bool,
+    mut visit: impl FnMut(i32) -> bool,
+) -> bool {
     let (first, last) = ((first + 1) as usize, (last + 1) as usize);
     if first / 64 == last / 64 && words[first / 64] >> (first % 64) << (63 - (last - first)) == 0 {
         return true;

@@ -1,8 +1,9 @@
 use std::ops::Range;
 
 use super::cell::away_from;
+use super::kinds::Kinds;
 use super::nearest::Misfits;
-use super::{Cell, GridError, GridLayout};
+use super::{Cell, GridError, GridLayout, Legend};
 use crate::geometry::bits::below;
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
 use crate::query::Edges;
@@ -30,7 +31,9 @@ pub struct Grid {
     /// so that two rows of two words can be read from anywhere.
     pub(super) bits: Vec<u64>,
     pub(super) words_per_row: usize,
-    changes: ChangeLog<Cells>,
+    pub(super) changes: ChangeLog<Cells>,
+    /// Only with a legend.
+    pub(super) kinds: Option<Box<Kinds>>,
     edges: Edges,
     pub(super) metrics: Metrics,
     pub(super) misfits: Misfits,
@@ -66,26 +69,7 @@ impl Grid {
 
     /// A grid from one string a row, as in a level file.
     pub fn from_rows(rows: &[impl AsRef<str>], layout: GridLayout) -> Result<Self, GridError> {
-        let columns = rows.first().map_or(0, |row| row.as_ref().chars().count());
-        let mut cells = vec![Cell::Open; Self::check_size(columns, rows.len())?];
-        for (row, (text, cells)) in rows.iter().zip(cells.chunks_mut(columns)).enumerate() {
-            let text = text.as_ref();
-            let found = if text.len() == columns && text.is_ascii() { columns } else { text.chars().count() };
-            if found != columns {
-                return Err(GridError::RowLength { row, found, expected: columns });
-            }
-            for (column, (cell, &byte)) in cells.iter_mut().zip(text.as_bytes()).enumerate() {
-                let Some(known) = Cell::from_symbol(byte.into()) else {
-                    return Err(GridError::UnknownCell {
-                        symbol: text.chars().nth(column).unwrap_or_default(),
-                        column,
-                        row,
-                    });
-                };
-                *cell = known;
-            }
-        }
-        Self::from_cells(columns as u32, rows.len() as u32, cells, layout)
+        Self::from_rows_with(rows, layout, Legend::EMPTY)
     }
 
     /// A grid from its cells, row by row.
@@ -106,7 +90,19 @@ impl Grid {
             }
         }
         let (changes, misfits) = Default::default();
-        Ok(Self { columns, rows, layout, cells, bits, words_per_row, changes, edges: Edges::SOLID, metrics, misfits })
+        Ok(Self {
+            columns,
+            rows,
+            layout,
+            cells,
+            bits,
+            words_per_row,
+            changes,
+            kinds: None,
+            edges: Edges::SOLID,
+            metrics,
+            misfits,
+        })
     }
 
     /// The number of cells in a grid of this size, if there can be one.
@@ -117,6 +113,12 @@ impl Grid {
         } else {
             Err(GridError::Size { columns, rows })
         }
+    }
+
+    /// Whether there can be a grid of this size there.
+    pub(crate) fn check_layout(columns: u32, rows: u32, layout: GridLayout) -> Result<(), GridError> {
+        Metrics::new(1, 1, layout)?;
+        Self::check_size(columns as usize, rows as usize).and(Metrics::new(columns, rows, layout)).map(drop)
     }
 
     /// The number of columns.
@@ -218,7 +220,8 @@ impl Grid {
     /// # Panics
     /// If there is no such row.
     pub fn row_text(&self, row: u32) -> &str {
-        std::str::from_utf8(bytemuck::cast_slice(self.row(row))).unwrap_or_default()
+        std::str::from_utf8(&self.symbols()[row as usize * self.columns as usize..][..self.columns as usize])
+            .unwrap_or_default()
     }
 
     /// Bit `column + 1` is set where the cell is not wholly open, and outside. `row` is from −1 to the number of rows.
@@ -234,18 +237,20 @@ impl Grid {
     #[inline]
     pub fn set(&mut self, column: i32, row: i32, cell: Cell) -> Result<(), GridError> {
         self.check_inside(column, row)?;
-        if self.write(column, row, cell) {
+        if self.write(column, row, cell) | self.write_symbol(column, row, cell as u8) {
             self.changes.stamp(CellRect::sized(column, row, 1, 1));
         }
         Ok(())
     }
 
     /// Replaces each cell of a region by what `paint` makes of its column, row and value, as one edit. What lies
-    /// outside the grid is skipped. Returns the region that changed.
+    /// outside the grid is skipped, and a cell whose wall stays keeps its symbol. Returns the region that changed.
     pub fn paint(&mut self, region: CellRect, mut paint: impl FnMut(i32, i32, Cell) -> Cell) -> CellRect {
         let mut changed = CellRect::EMPTY;
         for (column, row) in region.intersection(self.region()).positions() {
-            if self.write(column, row, paint(column, row, self.get(column, row))) {
+            let cell = paint(column, row, self.get(column, row));
+            if self.write(column, row, cell) {
+                self.write_symbol(column, row, cell as u8);
                 changed = changed.union(CellRect::sized(column, row, 1, 1));
             }
         }
@@ -255,7 +260,7 @@ impl Grid {
 
     /// Hands `edit` each of some rows of the grid, as one edit. It gives back the columns that it changed.
     pub(crate) fn edit_rows(&mut self, rows: Range<i32>, edit: &mut dyn FnMut(i32, &mut [Cell]) -> Range<usize>) {
-        let mut changed = CellRect::EMPTY;
+        let (mut changed, has_legend) = (CellRect::EMPTY, self.kinds.is_some());
         for row in rows {
             let cells = &mut self.cells[row as usize * self.columns as usize..][..self.columns as usize];
             let Range { start, end } = edit(row, cells);
@@ -268,6 +273,11 @@ impl Grid {
                 words[word] = (words[word] | below(count as i32) << shift) & !(open << shift);
                 first += count;
             }
+            for column in (start as i32..end as i32).take_while(|_| has_legend) {
+                if self.kind(column, row).wall != self.get(column, row) {
+                    self.write_symbol(column, row, self.get(column, row) as u8);
+                }
+            }
             changed = changed.union(CellRect::new(start as i32, row, end as i32, row + 1));
         }
         self.changes.stamp(changed);
@@ -276,10 +286,18 @@ impl Grid {
     /// Writes rows of text, as in a level file, with their first cell at `column` and `row`. After an error, nothing has
     /// changed.
     pub fn set_rows(&mut self, column: i32, row: i32, rows: &[impl AsRef<str>]) -> Result<(), GridError> {
-        let patch = Self::from_rows(rows, GridLayout::default())?;
+        let patch = Self::from_rows_with(rows, GridLayout::default(), self.legend().clone())?;
         let region = patch.region().translated(column, row);
         self.check_inside(column, row)?;
         self.check_inside(region.x1 - 1, region.y1 - 1)?;
+        if self.kinds.is_some() {
+            let symbols = region.positions().zip(patch.symbols().iter().zip(patch.cells()));
+            let written =
+                symbols.filter(|&((x, y), (&symbol, &wall))| self.write(x, y, wall) | self.write_symbol(x, y, symbol));
+            let changed = written.fold(CellRect::EMPTY, |all, ((x, y), _)| all.union(CellRect::sized(x, y, 1, 1)));
+            self.changes.stamp(changed);
+            return Ok(());
+        }
         self.edit_rows(region.y0..region.y1, &mut |y, cells| {
             let (new, first) = (patch.row((y - row) as u32), column as usize);
             let old = &mut cells[first..][..new.len()];
@@ -310,19 +328,19 @@ impl Grid {
     }
 
     #[inline]
-    fn check_inside(&self, column: i32, row: i32) -> Result<usize, GridError> {
+    pub(super) fn check_inside(&self, column: i32, row: i32) -> Result<usize, GridError> {
         self.index(column, row).ok_or(GridError::Outside { column, row, columns: self.columns, rows: self.rows })
     }
 
     #[inline(always)]
-    fn index(&self, column: i32, row: i32) -> Option<usize> {
+    pub(super) fn index(&self, column: i32, row: i32) -> Option<usize> {
         let inside = (column as u32) < self.columns && (row as u32) < self.rows;
         inside.then(|| row as usize * self.columns as usize + column as usize)
     }
 
     /// Whether the cell, which is inside the grid, changed.
     #[inline]
-    fn write(&mut self, column: i32, row: i32, cell: Cell) -> bool {
+    pub(super) fn write(&mut self, column: i32, row: i32, cell: Cell) -> bool {
         let (column, row) = (column as usize, row as usize);
         let before = std::mem::replace(&mut self.cells[row * self.columns as usize + column], cell);
         let flipped = (before == Cell::Open) != (cell == Cell::Open);
@@ -331,10 +349,11 @@ impl Grid {
     }
 }
 
-/// Grids are equal when their cells and layouts are.
+/// Grids are equal when their cells, legends and layouts are.
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        self.columns == other.columns && self.layout == other.layout && self.cells == other.cells
+        self.columns == other.columns
+            && (self.layout, self.legend(), self.symbols()) == (other.layout, other.legend(), other.symbols())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Simplified outlines of a terrain or a grid, by region, for physics engines.
+//! Simplified outlines of any ground, by region, for physics engines.
 //!
 //! ```
 //! use ttang::outline::Outlines;
@@ -18,6 +18,7 @@
 //! ```
 
 mod draft;
+mod faces;
 mod grid;
 mod regions;
 mod simplify;

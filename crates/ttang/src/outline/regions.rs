@@ -1,21 +1,26 @@
 use super::draft::{Draft, Strand};
 use super::simplify::Simplifier;
 use super::source::{Lattice, Source};
-use super::{grid, terrain};
+use super::{faces, grid, terrain};
 use crate::geometry::{Cursor, Dirty, Rect, Vec2};
+use crate::query::Edges;
 
-/// Outlines that follow a terrain or a grid through its edits, a region at a time.
+/// Outlines that follow a ground through its edits, a region at a time.
 ///
 /// No chain crosses itself or another. One that leaves its region ends on the very point where the next begins.
 #[derive(Clone, Debug)]
 pub struct Outlines {
     tolerance: f64,
     cursor: Cursor,
+    /// The ground's, at the last update.
+    edges: Edges,
     lattice: Lattice,
     regions: Vec<Region>,
     /// The points that all regions hold.
     points: usize,
     draft: Draft,
+    /// The points of the region that was traced last.
+    traced: Vec<Vec2>,
     turns: terrain::Turns,
     simplifier: Simplifier,
 }
@@ -47,6 +52,12 @@ pub enum OutlineError {
     /// The ground is so ragged that its outline would not fit in memory.
     #[error("the outline has more than {} points: sweep the specks away first", Outlines::MAX_POINTS)]
     TooManyPoints,
+    /// The ground is a tile map whose tiles lie too far apart.
+    #[error(
+        "the ground covers more than {} regions of 32 x 32 cells: give its collider an area",
+        Outlines::MAX_REGIONS
+    )]
+    TooManyRegions,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,20 +74,23 @@ impl Outlines {
     /// The most points held at once.
     pub const MAX_POINTS: usize = 1 << 23;
 
+    /// The most regions.
+    pub const MAX_REGIONS: u64 = 1 << 20;
+
     /// Outlines within `tolerance` cells of the exact ones. 1 suits a terrain, whose steps become slopes from 0.5 up.
     /// 0 keeps a grid's walls as they are.
     pub fn new(tolerance: f64) -> Result<Self, OutlineError> {
         if !(0.0..=f64::MAX).contains(&tolerance) {
             return Err(OutlineError::Tolerance(tolerance));
         }
-        let (cursor, lattice, regions, points, draft, turns, simplifier) = Default::default();
-        Ok(Self { tolerance, cursor, lattice, regions, points, draft, turns, simplifier })
+        let (cursor, edges, lattice, regions, points, draft, traced, turns, simplifier) = Default::default();
+        Ok(Self { tolerance, cursor, edges, lattice, regions, points, draft, traced, turns, simplifier })
     }
 
     /// Catches up with the ground's edits, and lists each region whose chains now differ, once. The first call lists
     /// all that have any. After an error it holds nothing, and the next call is a first call again.
     pub fn update<'a>(&mut self, source: impl Into<Source<'a>>) -> Result<Vec<RegionId>, OutlineError> {
-        self.follow(source.into())
+        self.follow(source.into().traceable())
     }
 
     /// A region's chains as of the last update. There are none where it is all ground or all air.
@@ -106,7 +120,11 @@ impl Outlines {
     /// The regions to trace again, each once.
     fn stale(&mut self, source: Source) -> Vec<RegionId> {
         let mut list = Vec::new();
-        match source.changes().since(&mut self.cursor) {
+        let ground = source.ground();
+        if std::mem::replace(&mut self.edges, ground.edges()) != ground.edges() {
+            self.cursor = Cursor::default();
+        }
+        match ground.change_log().since(&mut self.cursor) {
             Dirty::Everything => {
                 self.lattice = source.lattice();
                 let count = self.regions.len().max(self.lattice.regions.area() as usize);
@@ -115,7 +133,7 @@ impl Outlines {
             }
             Dirty::Regions(edits) => {
                 let lattice = self.lattice;
-                for position in edits.flat_map(|cells| lattice.touched(cells).positions()) {
+                for position in edits.flat_map(|cells| lattice.touched(ground.area_of(cells)).positions()) {
                     self.enlist(lattice.index(position), &mut list);
                 }
             }
@@ -124,6 +142,9 @@ impl Outlines {
     }
 
     fn follow(&mut self, source: Source) -> Result<Vec<RegionId>, OutlineError> {
+        if source.lattice().regions.area() > Self::MAX_REGIONS {
+            return Err(OutlineError::TooManyRegions);
+        }
         let mut list = self.stale(source);
         list.retain(|&id| self.points <= Self::MAX_POINTS && self.rebuild(source, id));
         if self.points > Self::MAX_POINTS {
@@ -145,25 +166,34 @@ impl Outlines {
 
     /// Traces a region again, and says whether it came out differently.
     fn rebuild(&mut self, source: Source, id: RegionId) -> bool {
-        let Self { draft, lattice, .. } = self;
+        let Self { draft, lattice, traced, .. } = self;
         let position = lattice.position(id.0);
-        let mut tolerance = self.tolerance;
         draft.clear();
-        match source {
+        traced.clear();
+        let tolerance = match source {
             Source::Terrain(ground) => {
-                tolerance -= terrain::ROUNDING;
+                let tolerance = self.tolerance - terrain::ROUNDING;
                 terrain::trace(ground.mask(), position, tolerance >= 0.0, &mut self.turns, draft);
+                Some(tolerance)
             }
-            Source::Grid(ground) => grid::trace(ground, position, draft),
+            Source::Grid(ground) => {
+                grid::trace(ground, position, draft);
+                Some(self.tolerance)
+            }
+            Source::Faces(ground) => {
+                faces::trace(ground, lattice, position, traced, &mut draft.strands);
+                None
+            }
+        };
+        if let Some(tolerance) = tolerance {
+            self.simplifier.run(draft, 2.0 * tolerance, lattice.frame(position));
+            traced.extend(self.simplifier.dots.iter().map(|&dot| lattice.to_world(dot)));
         }
-        self.simplifier.run(draft, 2.0 * tolerance, lattice.frame(position));
-        let points = self.simplifier.dots.iter().map(|&dot| lattice.to_world(dot));
         let region = &mut self.regions[id.0 as usize];
-        region.listed = region.strands != draft.strands || !points.clone().eq(region.points.iter().copied());
+        region.listed = region.strands != draft.strands || region.points != *traced;
         if region.listed {
-            self.points = self.points - region.points.len() + points.len();
-            region.points.clear();
-            region.points.extend(points);
+            self.points = self.points - region.points.len() + traced.len();
+            region.points.clone_from(traced);
             region.strands.clone_from(&draft.strands);
             region.ghosts.clear();
             region.ghosts.extend(draft.strands.iter().map(|strand| inner_points(&region.points, strand)));

@@ -1,16 +1,21 @@
 use super::draft::Dot;
-use super::{grid, terrain};
-use crate::geometry::{CellRect, Cells, ChangeLog, Vec2};
+use super::{faces, grid, terrain};
+use crate::geometry::scalar::floor;
+use crate::geometry::{CellRect, Rect, Vec2};
 use crate::grid::{Grid, GridLayout};
+use crate::query::{Edges, Ground};
 use crate::terrain::Terrain;
+use crate::tiles::collision::TileGround;
 
 /// The ground that [`Outlines`](super::Outlines) follow.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Source<'a> {
     /// Its solid cells, in regions of 64 × 64. The outside is empty.
     Terrain(&'a Terrain),
-    /// Its walls, in regions of 32 × 32 cells. The outside is a wall.
+    /// Its walls, in regions of 32 × 32 cells. The outside is as its edges say.
     Grid(&'a Grid),
+    /// The faces of any ground's walls, such as a tile collider's, likewise. They are exact, whatever the tolerance.
+    Faces(&'a dyn Ground),
 }
 
 impl<'a> From<&'a Terrain> for Source<'a> {
@@ -22,6 +27,12 @@ impl<'a> From<&'a Terrain> for Source<'a> {
 impl<'a> From<&'a Grid> for Source<'a> {
     fn from(grid: &'a Grid) -> Self {
         Self::Grid(grid)
+    }
+}
+
+impl<'a> From<&'a TileGround<'_>> for Source<'a> {
+    fn from(ground: &'a TileGround<'_>) -> Self {
+        Self::Faces(ground)
     }
 }
 
@@ -40,10 +51,19 @@ pub(super) struct Lattice {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn changes(self) -> &'a ChangeLog<Cells> {
+    pub(super) fn ground(self) -> &'a dyn Ground {
         match self {
-            Self::Terrain(terrain) => terrain.changes(),
-            Self::Grid(grid) => grid.changes(),
+            Self::Terrain(terrain) => terrain,
+            Self::Grid(grid) => grid,
+            Self::Faces(ground) => ground,
+        }
+    }
+
+    /// The same ground, by a tracer that knows its edges.
+    pub(super) fn traceable(self) -> Self {
+        match self {
+            Self::Grid(grid) if grid.edges() != Edges::SOLID => Self::Faces(grid),
+            _ => self,
         }
     }
 
@@ -51,6 +71,10 @@ impl<'a> Source<'a> {
         let (cells, layout, side, shift, reach) = match self {
             Self::Terrain(ground) => (ground.mask().bounds(), GridLayout::default(), terrain::SIDE, 1, terrain::SHARP),
             Self::Grid(ground) => (ground.region(), ground.layout(), grid::SIDE, 0, 1),
+            Self::Faces(ground) => {
+                let layout = GridLayout { cell_size: ground.cell_size(), origin: ground.bounds().min() };
+                (cells_in(layout, ground.bounds()), layout, faces::SIDE, 0, 1)
+            }
         };
         let regions = CellRect::new(0, 0, cells.x1 + shift, cells.y1 + shift).blocks(side, side);
         Lattice { regions, layout, side, shift, reach }
@@ -58,9 +82,18 @@ impl<'a> Source<'a> {
 }
 
 impl Lattice {
-    /// The regions whose outlines an edit of these cells may change.
-    pub fn touched(&self, cells: CellRect) -> CellRect {
-        let near = cells.grown(self.reach);
+    /// The region that holds a point. Half a cell outside them all counts as in the nearest.
+    pub fn region_at(&self, point: Vec2) -> Option<(i32, i32)> {
+        let (place, side) = (self.layout.world_to_cell(point), f64::from(self.side));
+        let along = |place: f64, count: i32| {
+            (-0.5..f64::from(count) * side + 0.5).contains(&place).then(|| ((place / side) as i32).min(count - 1))
+        };
+        along(place.x, self.regions.x1).zip(along(place.y, self.regions.y1))
+    }
+
+    /// The regions whose outlines an edit of this part of the world may change.
+    pub fn touched(&self, area: Rect) -> CellRect {
+        let near = cells_in(self.layout, area).grown(self.reach);
         let near = CellRect::new(near.x0 + self.shift, near.y0 + self.shift, near.x1, near.y1);
         near.blocks(self.side, self.side).intersection(self.regions)
     }
@@ -83,4 +116,10 @@ impl Lattice {
     pub fn to_world(self, dot: Dot) -> Vec2 {
         self.layout.cell_to_world((f64::from(dot.x) / 2.0, f64::from(dot.y) / 2.0).into())
     }
+}
+
+/// The cells that a part of the world covers, give or take rounding.
+fn cells_in(layout: GridLayout, area: Rect) -> CellRect {
+    let (min, max) = (layout.world_to_cell(area.min()), layout.world_to_cell(area.max()));
+    CellRect::new(floor(min.x + 1e-6), floor(min.y + 1e-6), -floor(1e-6 - max.x), -floor(1e-6 - max.y))
 }

@@ -3,6 +3,14 @@ use std::any::Any;
 use super::{Body, Edges, Hit};
 use crate::geometry::{Bounds, CellRect, Cells, ChangeLog, NumberError, Rect, Vec2, check_point};
 
+/// What a wall stops. Water stops bodies and not sight, and tall grass the reverse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is named after what is stopped")]
+pub enum Barrier {
+    Bodies,
+    Sight,
+}
+
 /// Something that bodies collide with: a terrain, a grid or a tile collider.
 ///
 /// A ground supplies its measures and four kernels: [`fits`](Self::fits), [`first_hit`](Self::first_hit),
@@ -49,7 +57,7 @@ pub trait Ground {
     /// The nearest place no further than `within` where a body fits, which is `point` itself if it fits there.
     fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2>;
 
-    /// The ground itself, if it is a grid or a terrain. The path planner reads their cells directly, and knows any other
+    /// The ground itself, if it is a grid or a terrain. Paths and fog read their cells directly, and know any other
     /// ground only through the kernels.
     #[doc(hidden)]
     fn as_any(&self) -> Option<&dyn Any> {
@@ -60,6 +68,15 @@ pub trait Ground {
     /// tiles from it, straight or diagonally. Without one, paths are planned on a finer lattice, which is slower.
     fn tile_corner(&self) -> Option<Vec2> {
         Some(self.bounds().min())
+    }
+
+    /// Visits the ends of each face of a wall that touches `area`, with the wall on its right hand on screen. There may be
+    /// others nearby, and faces that lie inside other walls. The solid outside may have faces only beside the bounds.
+    fn each_face(&self, area: Rect, barrier: Barrier, visit: &mut dyn FnMut(Vec2, Vec2));
+
+    /// Whether a point is inside a wall that stops sight.
+    fn hides(&self, point: Vec2) -> bool {
+        !self.fits(point, Body::POINT)
     }
 
     /// Whether a point is on open ground, which includes a wall's face. A point that is not finite is not.

@@ -35,6 +35,6 @@ pub(crate) mod segment;
 
 pub use body::Body;
 pub use edges::Edges;
-pub use ground::Ground;
 pub(crate) use ground::inherent_queries;
+pub use ground::{Barrier, Ground};
 pub use hit::{Hit, Surface};

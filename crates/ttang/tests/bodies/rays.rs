@@ -60,12 +60,12 @@ fn no_ray_passes_a_wall_one_cell_thick_even_through_its_corners() {
             // Ends on cell corners and centres make the ray pass exactly between cells.
             let snap = |value: f64| if round % 2 == 0 { (value * 2.0).floor() / 2.0 } else { value };
             let [from, to] = [(); 2].map(|()| dice.point(&ground, 0.0)).map(|at| Vec2::new(snap(at.x), snap(at.y)));
-            // A start on the corner between two of the wall's cells is on both sides of it.
-            let starts = [0.0, 1e-9].map(|back| side((from.x - back).floor() as i32, (from.y - back).floor() as i32));
-            let crosses = starts.map(|start| start * side(to.x as i32, to.y as i32));
-            let is_pinched =
-                from.x.fract() == 0.0 && from.y.fract() == 0.0 && side(from.x as i32 - 1, from.y as i32) == 0;
-            if crosses[0] < 0 && crosses[1] <= 0 && !is_pinched {
+            // An end on the corner between two of the wall's cells is on neither side of it.
+            let hand = |at: Vec2| {
+                let cells = [(0.0, 0.0), (1e-9, 0.0), (0.0, 1e-9), (1e-9, 1e-9)];
+                cells.map(|(left, up)| side((at.x - left).floor() as i32, (at.y - up).floor() as i32).signum())
+            };
+            if hand(from).iter().sum::<i32>() * hand(to).iter().sum::<i32>() < 0 {
                 let far = from + (to - from) * [1.0, 1e6, 1e300][round % 3];
                 let hit = ground.raycast(from, far).unwrap().unwrap_or_else(|| panic!("{from:?} to {far:?}"));
                 assert!(hit.distance <= from.distance(to) + 1e-9, "{from:?} to {far:?}: {hit:?}");

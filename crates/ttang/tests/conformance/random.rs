@@ -7,13 +7,23 @@ use ttang::query::{Body, Edges, Ground};
 
 use crate::grounds::with_grounds;
 
-struct Dice {
+pub struct Dice {
     source: TestRng,
     snaps: bool,
 }
 
 impl Dice {
-    fn below(&mut self, most: f64) -> f64 {
+    pub fn new(seed: u8) -> Self {
+        Self { source: TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]), snaps: false }
+    }
+
+    /// Rows in which one cell in `sparseness` is a wall.
+    pub fn drawing(&mut self, width: usize, height: usize, sparseness: u32) -> String {
+        let mut row = || (0..width).map(|_| if self.one_in(sparseness) { '#' } else { '.' }).collect::<String>();
+        (0..height).map(|_| row()).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn below(&mut self, most: f64) -> f64 {
         let value = most * f64::from(self.source.next_u32()) / 2f64.powi(32);
         if self.snaps { (2.0 * value).floor() / 2.0 } else { value }
     }
@@ -37,12 +47,10 @@ impl Dice {
 
 /// Asks `count` questions of each of 300 drawings. `compare` gets the grid, another ground, a way, a body and the story.
 fn ask(seed: u8, count: u32, mut compare: impl FnMut(&dyn Ground, &dyn Ground, [Vec2; 2], Body, &dyn Fn() -> String)) {
-    let mut dice = Dice { source: TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]), snaps: false };
+    let mut dice = Dice::new(seed);
     for round in 0..300 {
         let (width, height, sparseness) = (2 + round % 11, 2 + round % 7, [2, 4, 9][round % 3]);
-        let row =
-            |dice: &mut Dice| (0..width).map(|_| if dice.one_in(sparseness) { '#' } else { '.' }).collect::<String>();
-        let drawing = (0..height).map(|_| row(&mut dice)).collect::<Vec<_>>().join("\n");
+        let drawing = dice.drawing(width, height, sparseness);
         let [left, right, top, bottom] = [(); 4].map(|()| round % 4 == 0 || dice.one_in(2));
         let (edges, size) = (Edges { left, right, top, bottom }, Vec2::new(width as f64, height as f64));
         with_grounds(&drawing, edges, |grounds| {

@@ -2,7 +2,7 @@
 
 use super::solids::{POINT, SLOP};
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
-use crate::query::{self, Body, Edges, Ground, Hit};
+use crate::query::{self, Barrier, Body, Edges, Ground, Hit};
 use crate::terrain::Terrain;
 
 query::inherent_queries!(Terrain);
@@ -66,6 +66,12 @@ impl Ground for Terrain {
     fn first_airborne_hit(&self, from: Vec2, to: Vec2, body: Body, seconds: f64) -> Option<Hit> {
         let hits = self.airborne().iter().filter_map(|piece| piece.first_hit(from, to, body, seconds));
         hits.min_by(|one, other| one.distance.total_cmp(&other.distance))
+    }
+
+    fn each_face(&self, area: Rect, _: Barrier, visit: &mut dyn FnMut(Vec2, Vec2)) {
+        let (solids, map) = (self.solids(), self.mask().bounds());
+        let cells = solids.cells_under(area).grown(1).intersection(CellRect::new(0, 0, map.x1 + 1, map.y1 + 1));
+        solids.each_edge(cells, visit);
     }
 
     fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {

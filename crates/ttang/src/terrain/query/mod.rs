@@ -1,6 +1,7 @@
 //! Questions about a terrain's cells. All of them follow its [`Edges`](super::Edges), and touching is not overlapping.
 
 mod beam;
+mod boundary;
 mod course;
 mod graze;
 mod ground;

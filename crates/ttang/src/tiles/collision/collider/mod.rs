@@ -17,7 +17,7 @@ use walls::Walls;
 use super::layers::{WallLayers, frame_cells};
 use super::{CollisionError, WallRules};
 use crate::geometry::{Aabb, CellRect, Cells, ChangeLog, Rect, Vec2};
-use crate::query::{Body, Edges, Ground, Hit, inherent_queries};
+use crate::query::{Barrier, Body, Edges, Ground, Hit, inherent_queries};
 use crate::tiles::TileMap;
 
 /// How near a wall must come to a bin to be listed in it, in pixels. It is far more than any tolerance.
@@ -191,6 +191,17 @@ impl Ground for TileGround<'_> {
 
     fn first_hit(&self, from: Vec2, to: Vec2, body: Body) -> Option<Hit> {
         (from.is_finite() && to.is_finite() && body.checked().is_ok()).then(|| self.cast(from, to, body))?
+    }
+
+    fn each_face(&self, area: Rect, _: Barrier, visit: &mut dyn FnMut(Vec2, Vec2)) {
+        let half = Vec2::new(area.width, area.height) * 0.5;
+        self.each_near(area.min() + half, half + Vec2::new(PAD, PAD), |edge, part| {
+            visit(edge.a, edge.b);
+            if !part.is_solid {
+                visit(edge.b, edge.a);
+            }
+            true
+        });
     }
 
     fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {

@@ -1,0 +1,151 @@
+//! A grid's cells by their symbols, which with a [`Legend`] say more than the wall.
+
+use super::{Cell, CellKind, Grid, GridError, GridLayout, Legend};
+use crate::geometry::CellRect;
+
+/// What a grid with a legend keeps besides its walls.
+#[derive(Clone, Debug)]
+pub(super) struct Kinds {
+    legend: Legend,
+    /// By symbol. A symbol that is not in the legend is never stored.
+    table: [CellKind; 128],
+    /// Row by row.
+    symbols: Vec<u8>,
+    /// As [`Grid::wall_bits`], for the cells that stop any sight.
+    opaque: Vec<u64>,
+}
+
+impl Grid {
+    /// As [`from_rows`](Self::from_rows), with more kinds of cell.
+    ///
+    /// ```
+    /// use ttang::grid::{CellKind, Grid, GridLayout, Legend};
+    ///
+    /// let legend = Legend::new([('~', CellKind { cost: 4.0, ..CellKind::default() })])?;
+    /// let grid = Grid::from_rows_with(&["..~#"], GridLayout::square(32.0), legend)?;
+    /// assert_eq!((grid.symbol(2, 0), grid.kind(2, 0).cost), ('~', 4.0));
+    /// # Ok::<(), ttang::grid::GridError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the rows differ in length or have an unknown symbol, or the size or the layout is out of range.
+    pub fn from_rows_with(rows: &[impl AsRef<str>], layout: GridLayout, legend: Legend) -> Result<Self, GridError> {
+        let mut walls = [None; 128];
+        (0..128u8).for_each(|byte| walls[usize::from(byte)] = legend.kind(byte.into()).map(|kind| kind.wall));
+        let columns = rows.first().map_or(0, |row| row.as_ref().chars().count());
+        let mut cells = vec![Cell::Open; Self::check_size(columns, rows.len())?];
+        for (row, (text, cells)) in rows.iter().zip(cells.chunks_mut(columns)).enumerate() {
+            let text = text.as_ref();
+            let found = if text.len() == columns && text.is_ascii() { columns } else { text.chars().count() };
+            if found != columns {
+                return Err(GridError::RowLength { row, found, expected: columns });
+            }
+            for (column, (cell, &byte)) in cells.iter_mut().zip(text.as_bytes()).enumerate() {
+                let Some(&Some(wall)) = walls.get(usize::from(byte)) else {
+                    return Err(unknown(&legend, text.chars().nth(column).unwrap_or_default(), column, row));
+                };
+                *cell = wall;
+            }
+        }
+        let mut grid = Self::from_cells(columns as u32, rows.len() as u32, cells, layout)?;
+        grid.attach(legend, || rows.iter().flat_map(|row| row.as_ref().bytes()).collect());
+        Ok(grid)
+    }
+
+    /// Its kinds of cell besides the plain ones.
+    pub fn legend(&self) -> &Legend {
+        static NONE: Legend = Legend::EMPTY;
+        self.kinds.as_ref().map_or(&NONE, |kinds| &kinds.legend)
+    }
+
+    /// Replaces the legend. A cell whose symbol the new one lacks keeps only its wall.
+    pub fn set_legend(&mut self, legend: Legend) {
+        if legend == *self.legend() {
+            return;
+        }
+        let symbols = self.symbols().iter().zip(self.cells());
+        let symbols: Vec<_> =
+            symbols.map(|(&own, &wall)| legend.kind(own.into()).map_or(wall as u8, |_| own)).collect();
+        self.kinds = None;
+        let columns = self.columns() as usize;
+        self.paint(self.region(), |column, row, wall| {
+            legend.kind(symbols[row as usize * columns + column as usize].into()).map_or(wall, |kind| kind.wall)
+        });
+        self.attach(legend, || symbols);
+        self.changes.stamp(self.region());
+    }
+
+    /// Every cell's symbol, row by row.
+    #[inline]
+    pub fn symbols(&self) -> &[u8] {
+        self.kinds.as_ref().map_or(bytemuck::cast_slice(self.cells()), |kinds| &kinds.symbols)
+    }
+
+    /// One cell's symbol. Outside the grid is `#`.
+    #[inline]
+    pub fn symbol(&self, column: i32, row: i32) -> char {
+        self.index(column, row).map_or('#', |index| self.symbols()[index].into())
+    }
+
+    /// What one cell is. Outside the grid is blocked.
+    #[inline]
+    pub fn kind(&self, column: i32, row: i32) -> CellKind {
+        match (&self.kinds, self.index(column, row)) {
+            (Some(kinds), Some(index)) => kinds.table[usize::from(kinds.symbols[index] % 128)],
+            _ => self.get(column, row).into(),
+        }
+    }
+
+    /// Changes one cell to any symbol, plain or of the legend.
+    ///
+    /// # Errors
+    /// If the cell is outside the grid, or the symbol is unknown.
+    #[inline]
+    pub fn set_symbol(&mut self, column: i32, row: i32, symbol: char) -> Result<(), GridError> {
+        self.check_inside(column, row)?;
+        let kind = self.legend().kind(symbol);
+        let wall = kind.ok_or_else(|| unknown(self.legend(), symbol, column as usize, row as usize))?.wall;
+        if self.write(column, row, wall) | self.write_symbol(column, row, symbol as u8) {
+            self.changes.stamp(CellRect::sized(column, row, 1, 1));
+        }
+        Ok(())
+    }
+
+    /// As [`wall_bits`](Self::wall_bits), for the cells that stop any sight.
+    #[inline(always)]
+    pub(crate) fn opaque_bits(&self, row: i32) -> &[u64] {
+        let bits = self.kinds.as_ref().map_or(&self.bits, |kinds| &kinds.opaque);
+        &bits[(row + 1) as usize * self.words_per_row..][..self.words_per_row]
+    }
+
+    /// Gives a cell inside the grid a known symbol, and says whether that changed it. Its wall is the caller's to write.
+    #[inline]
+    pub(super) fn write_symbol(&mut self, column: i32, row: i32, symbol: u8) -> bool {
+        let (column, row, columns) = (column as usize, row as usize, self.columns() as usize);
+        let Some(kinds) = &mut self.kinds else { return false };
+        let word = &mut kinds.opaque[(row + 1) * self.words_per_row + (column + 1) / 64];
+        let (bit, is_opaque) = ((column + 1) % 64, kinds.table[usize::from(symbol % 128)].sight() != Cell::Open);
+        *word = *word & !(1 << bit) | u64::from(is_opaque) << bit;
+        std::mem::replace(&mut kinds.symbols[row * columns + column], symbol) != symbol
+    }
+
+    /// Gives the legend to a grid whose walls are already those of the symbols.
+    fn attach(&mut self, legend: Legend, symbols: impl FnOnce() -> Vec<u8>) {
+        if legend.is_empty() {
+            return;
+        }
+        let table = std::array::from_fn(|byte| legend.kind((byte as u8).into()).unwrap_or_default());
+        self.kinds = Some(Box::new(Kinds { legend, table, symbols: symbols(), opaque: self.bits.clone() }));
+        for (column, row) in self.region().positions() {
+            self.write_symbol(column, row, self.symbol(column, row) as u8);
+        }
+    }
+}
+
+fn unknown(legend: &Legend, symbol: char, column: usize, row: usize) -> GridError {
+    if legend.is_empty() {
+        GridError::UnknownCell { symbol, column, row }
+    } else {
+        GridError::NotInLegend { symbol, column, row }
+    }
+}
