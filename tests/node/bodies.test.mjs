@@ -256,7 +256,7 @@ test("wrong and freed objects are named", async () => {
   assert.throws(() => new Walker({ x: 1 }), /y must be a number, not undefined/);
   assert.throws(() => new Walker({ x: 1, y: 1, footing: "up" }), /footing must be "grounded" or/);
   assert.throws(() => new Projectile({ x: 1, y: 1 }).step(terrain, 1, [{ x: 1, y: 1 }]), /radius must be a number/);
-  assert.throws(() => new Outlines({}), /a Terrain or a Grid/);
+  assert.throws(() => new Outlines({}), /a Terrain, a Grid or a TileCollider/);
   assert.throws(() => removePiece(terrain, {}), /a Piece/);
   terrain.free();
   for (const use of [() => walker.step(terrain, 1), () => outlines.update(), () => terrain.contours()]) {

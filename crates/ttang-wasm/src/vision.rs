@@ -6,6 +6,7 @@ use ttang::vision::{Cone, Fog, FogStyle, Viewer};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
+use crate::collision::RawTileCollider;
 use crate::grid::RawGrid;
 use crate::terrain::RawTerrain;
 
@@ -67,6 +68,7 @@ macro_rules! bindings {
 
 bindings!(RawTerrain);
 bindings!(RawGrid);
+bindings!(RawTileCollider);
 
 #[wasm_bindgen]
 impl RawGrid {

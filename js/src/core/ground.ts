@@ -41,6 +41,7 @@ export type RawGround = Pick<
   | "wall_samples"
   | "visibility_polygon"
   | "update_fog"
+  | "update_outlines"
 >;
 
 /** The directions that a viewer sees, in radians. */

@@ -1,15 +1,14 @@
 import { RawOutlines } from "../../generated/core.js";
-import { finite, number, settings, wrongType } from "../core/check.js";
+import { finite, number, settings } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { checkGround, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
 import type { Point, Rect } from "../core/types.js";
-import { Grid } from "../grid/grid.js";
 import { TerrainQueries } from "../terrain/queries.js";
-import type { Terrain } from "../terrain/terrain.js";
 
 /** How outlines are made. */
 export interface OutlineOptions {
-  /** How far, in cells, they may stray from the exact ones. Default 1 for a terrain, and 0 for a grid. */
+  /** How far, in cells, they may stray from the exact ones. Default 1 for a terrain, and 0 for any other ground. */
   tolerance?: number;
   /** Multiplies every coordinate, such as by the metres in a world unit. Default 1. */
   scale?: number;
@@ -36,22 +35,17 @@ export interface OutlineRegion {
   chains: Chain[];
 }
 
-/** Simplified outlines that follow a terrain or a grid through its edits, for physics engines. None crosses another. */
+/** Simplified outlines that follow any ground through its edits, for physics engines. None crosses another. */
 export class Outlines extends Handle<RawOutlines> {
-  readonly #source: Terrain | Grid;
+  readonly #source: Ground;
   readonly #scale: number;
   /** The unused end of the buffer that chains are cut from, since a new buffer costs more than tracing a region. */
   #spare = new Float32Array(0);
 
-  constructor(source: Terrain | Grid, options: OutlineOptions = {}) {
+  constructor(source: Ground, options: OutlineOptions = {}) {
     engine.ready();
-    if (!(source instanceof TerrainQueries || source instanceof Grid)) {
-      throw wrongType(source, "source", "a Terrain or a Grid");
-    }
-    const { tolerance = source instanceof Grid ? 0 : 1, scale = 1 } = settings(options, "options", [
-      "tolerance",
-      "scale",
-    ]);
+    const usual = checkGround(source) instanceof TerrainQueries ? 1 : 0;
+    const { tolerance = usual, scale = 1 } = settings(options, "options", ["tolerance", "scale"]);
     if (finite(scale, "scale") <= 0) throw new RangeError(`scale must be over 0, not ${scale}`);
     super("Outlines", new RawOutlines(number(tolerance, "tolerance")));
     this.#source = source;
@@ -60,9 +54,7 @@ export class Outlines extends Handle<RawOutlines> {
 
   /** The regions whose chains have changed since the last call, each once. The first call gives all that have any. */
   update(): OutlineRegion[] {
-    const source = this.#source;
-    if (source instanceof Grid) this.raw.follow_grid(source.raw);
-    else this.raw.follow_terrain(source.raw);
+    this.#source.raw.update_outlines(this.raw);
     const { scratch } = engine;
     const regions: OutlineRegion[] = [];
     if (scratch[1] === 0) return regions;

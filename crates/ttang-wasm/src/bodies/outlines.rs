@@ -2,7 +2,9 @@ use ttang::outline::{Outlines, Source};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
+use crate::collision::RawTileCollider;
 use crate::grid::RawGrid;
+use crate::ground::Holder;
 use crate::terrain::RawTerrain;
 
 #[wasm_bindgen]
@@ -17,15 +19,20 @@ impl RawOutlines {
     pub fn new(tolerance: f64) -> Outcome<RawOutlines> {
         Ok(Self { outlines: Outlines::new(tolerance)?, report: Vec::new() })
     }
-
-    pub fn follow_terrain(&mut self, terrain: &RawTerrain) -> Outcome {
-        self.follow(Source::Terrain(&terrain.0))
-    }
-
-    pub fn follow_grid(&mut self, grid: &RawGrid) -> Outcome {
-        self.follow(Source::Grid(&grid.grid))
-    }
 }
+
+macro_rules! outlined {
+    ($($raw:ident),*) => {$(
+        #[wasm_bindgen]
+        impl $raw {
+            pub fn update_outlines(&self, outlines: &mut RawOutlines) -> Outcome {
+                self.with(|ground| outlines.follow(ground.into()))
+            }
+        }
+    )*};
+}
+
+outlined!(RawTerrain, RawGrid, RawTileCollider);
 
 impl RawOutlines {
     /// Gives the address and length of a list of the changed regions: each one's id, bounds and number of chains, then
