@@ -2,6 +2,6 @@ import "./index.js";
 
 export type { CellArea, Gap } from "./core/path.js";
 export { FlowField, type Heading } from "./nav/flow.js";
-export { Follower, type Progress } from "./nav/follower.js";
+export { Follower, FollowerSnapshot, type Progress } from "./nav/follower.js";
 export { PathSearch } from "./nav/search.js";
 export { narrowGaps, regions } from "./nav/survey.js";

@@ -97,6 +97,19 @@ test("a follower waits at a shut door and goes on when it opens", () => {
   assert.equal(follower.step(16, 48, 999).x, 16);
 });
 
+test("a follower that is restored walks on as if the step between had not been", () => {
+  const grid = twoRooms();
+  const [plain, rolled] = [new Follower(grid, 8), new Follower(grid, 8)];
+  for (const follower of [plain, rolled]) follower.setGoal(272, 16);
+  const [{ x, y }] = [plain, rolled].map((follower) => follower.step(16, 16, 30));
+  const saved = rolled.snapshot();
+  rolled.setGoal(16, 80);
+  rolled.step(x, y, 30);
+  rolled.restore(saved);
+  assert.deepEqual([rolled.step(x, y, 90), rolled.points], [plain.step(x, y, 90), plain.points]);
+  assert.throws(() => rolled.restore({}), /snapshot must be a FollowerSnapshot/);
+});
+
 test("a crowd moves in place, each body at its own speed", () => {
   const field = new FlowField(twoRooms(), 8, [{ x: 272, y: 48 }]);
   assert.equal(field.direction(144, 16), null);

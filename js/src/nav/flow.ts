@@ -50,7 +50,8 @@ export class FlowField extends Handle<RawFlowField> {
 
   /**
    * Moves a crowd toward the goals, keeping its bodies apart and out of walls. `positions` is x, y, x, y… and is
-   * changed in place. `distance` is speed × seconds, for all of them or for each.
+   * changed in place. `distance` is speed × seconds, for all of them or for each. A body whose distance is 0 stands
+   * still, and the others go round it.
    */
   stepCrowd(positions: Float64Array, distance: number | Float64Array): void {
     if (!(positions instanceof Float64Array)) throw wrongType(positions, "positions", "a Float64Array");

@@ -1,5 +1,5 @@
-import { RawFollower } from "../../generated/core.js";
-import { finite, number } from "../core/check.js";
+import { RawFollower, RawFollowerSnapshot } from "../../generated/core.js";
+import { finite, madeBy, number, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { checkGround, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
@@ -12,6 +12,15 @@ export interface Progress extends Point {
   arrived: boolean;
   /** It is at the goal itself. */
   reached: boolean;
+}
+
+/** A follower's goal and plan at one moment. */
+export class FollowerSnapshot extends Handle<RawFollowerSnapshot> {
+  /** @internal */
+  constructor(raw: RawFollowerSnapshot) {
+    madeBy(raw instanceof RawFollowerSnapshot, "follower.snapshot()");
+    super("FollowerSnapshot", raw);
+  }
 }
 
 /**
@@ -33,7 +42,7 @@ export class Follower extends Handle<RawFollower> {
     return toPoints(this.raw.points());
   }
 
-  /** Sets where to go. The next step plans, unless the goal is the same as before. */
+  /** Sets where to go. It can be called every frame. */
   setGoal(x: number, y: number): void {
     this.raw.set_goal(true, finite(x, "x"), finite(y, "y"));
   }
@@ -41,6 +50,17 @@ export class Follower extends Handle<RawFollower> {
   /** Drops the goal. */
   stop(): void {
     this.raw.set_goal(false, 0, 0);
+  }
+
+  /** Remembers the goal and the plan, for `restore`. The body's position is the game's to keep. */
+  snapshot(): FollowerSnapshot {
+    return new FollowerSnapshot(this.raw.snapshot());
+  }
+
+  /** Goes back, or forward, to a snapshot. With the same ground and positions, the steps that follow are the same. */
+  restore(snapshot: FollowerSnapshot): void {
+    if (!(snapshot instanceof FollowerSnapshot)) throw wrongType(snapshot, "snapshot", "a FollowerSnapshot");
+    this.raw.restore(snapshot.raw);
   }
 
   /** Walks `distance` (speed × seconds) from (x, y), round as many turns as that takes. */

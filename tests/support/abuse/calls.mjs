@@ -193,7 +193,8 @@ export const CLASSES = {
       () => [crowd(), Float64Array.of(0.2, 0.1)],
     ),
   },
-  Follower: { new: (s) => [s.Grid, 0.3], setGoal: [3, 4], step: [0.5, 0.5, 2] },
+  Follower: { new: (s) => [s.Grid, 0.3], setGoal: [3, 4], step: [0.5, 0.5, 2], restore: (s) => [s.FollowerSnapshot] },
+  FollowerSnapshot: { new: [REFUSED] },
   PathSearch: { new: (s) => [s.Grid, ...journey], advance: [1000] },
   Input: { new: (s) => [{ stick: s.canvas, keys: ["Space"], ...steering }], isDown: ["Space"] },
   Level: {

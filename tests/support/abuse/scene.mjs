@@ -63,6 +63,7 @@ const MAKERS = {
     follower.setGoal(7.5, 5.5);
     return follower;
   },
+  FollowerSnapshot: (_, { Follower }) => Follower.snapshot(),
   PathSearch: (api, { Grid }) => new api.PathSearch(Grid, 0.5, 0.5, 7.5, 5.5, 0.3),
   Input: (api) => new api.Input(),
   Level: (api) => api.parseLevel(LEVEL),

@@ -1,7 +1,7 @@
 //! Bindings for paths, reachability, flow fields and crowds.
 
 use ttang::geometry::{CellRect, Vec2};
-use ttang::nav::{Crowd, FlowField, Follower, Navigator, Path, Search, narrow_gaps};
+use ttang::nav::{Crowd, FlowField, Follower, FollowerSnapshot, Navigator, Path, Search, narrow_gaps};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
@@ -151,7 +151,18 @@ impl RawFollower {
     pub fn points(&self) -> Vec<f64> {
         give_path(self.0.path().clone())
     }
+
+    pub fn snapshot(&self) -> RawFollowerSnapshot {
+        RawFollowerSnapshot(self.0.snapshot())
+    }
+
+    pub fn restore(&mut self, snapshot: &RawFollowerSnapshot) {
+        self.0.restore(&snapshot.0);
+    }
 }
+
+#[wasm_bindgen]
+pub struct RawFollowerSnapshot(FollowerSnapshot);
 
 #[wasm_bindgen]
 pub struct RawFlowField(FlowField, Crowd);

@@ -4,7 +4,7 @@ use ttang::geometry::{CellRect, Vec2};
 use ttang::grid::{Body, Cell, Grid, GridLayout};
 use ttang::nav::{Crowd, FlowField, Navigator};
 
-use crate::scenes::{describe, rounds, shorter};
+use crate::scenes::{Dice, describe, rounds, shorter};
 
 struct Scene<'a> {
     grid: &'a Grid,
@@ -40,6 +40,26 @@ impl Scene<'_> {
         self.standing.iter().all(|body| body.distance(place) >= radii_from_bodies * self.radius)
             && self.grid.fits(place, Body::Circle(radii_from_walls * self.radius))
     }
+
+    /// The slow twin: a flood fill of fine steps from the goal, over places with a little room to spare.
+    fn places_with_a_way(&self) -> Vec<Vec2> {
+        let place = |(x, y): (i32, i32)| self.goal + Vec2::new(x.into(), y.into()) * (self.radius / 2.0);
+        let (mut seen, mut open, mut found) = (std::collections::HashSet::from([(0, 0)]), vec![(0, 0)], Vec::new());
+        while let Some((x, y)) = open.pop() {
+            if self.is_free(place((x, y)), 1.1, 2.1) {
+                found.push(place((x, y)));
+                open.extend([(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].into_iter().filter(|&it| seen.insert(it)));
+            }
+        }
+        found
+    }
+
+    fn scatter(&mut self, dice: &mut Dice, count: usize) {
+        for _ in 0..count {
+            let place = dice.place(self.grid, self.radius);
+            self.standing.extend(place.filter(|&place| self.is_free(place, 1.0, 2.31)));
+        }
+    }
 }
 
 #[test]
@@ -54,10 +74,7 @@ fn a_body_gets_round_those_that_stand_in_its_way() {
         ("one in line", vec![Vec2::new(300.0, 176.0)]),
         ("two side by side", vec![Vec2::new(300.0, 163.0), Vec2::new(300.0, 184.0)]),
         ("a row from the wall", line((300.0, 8.0), (0.0, 19.0), 16).collect()),
-        (
-            "a gap of its own width",
-            line((300.0, 8.0), (0.0, 19.0), 5).chain(line((300.0, 116.0), (0.0, 19.0), 13)).collect(),
-        ),
+        ("a gap of its own width", line((300.0, 8.0), (0.0, 19.0), 5).chain(line((300.0, 116.0), (0.0, 19.0), 13)).collect()),
         ("a cup", cup.chain(line((281.0, 252.0), (-19.0, 0.0), 6)).collect()),
         ("a plug in the nearest door", vec![Vec2::new(656.0, 176.0)]),
         ("one just before the goal", vec![Vec2::new(880.0, 176.0)]),
@@ -66,6 +83,26 @@ fn a_body_gets_round_those_that_stand_in_its_way() {
         let left = scene.left_over(vec![Vec2::new(100.0, 176.0)], 1300.0, |walker| walker.distance(scene.goal) < 1.0);
         assert_eq!(left, [], "{name}");
     }
+}
+
+#[test]
+fn all_get_past_standing_bodies_wherever_there_is_room() {
+    let mut walks = 0;
+    for (seed, mut dice) in rounds(60) {
+        let walls = dice.pick(&[0.0, 0.05, 0.15]);
+        let grid = dice.grid(14, 10, walls);
+        let radius = dice.between(0.2, 0.5) * shorter(&grid);
+        let Some(goal) = dice.place(&grid, 1.1 * radius) else { continue };
+        let mut scene = Scene { grid: &grid, radius, goal, stride: dice.pick(&[0.2, 0.6]) * radius, standing: vec![] };
+        scene.scatter(&mut dice, 40);
+        let places = scene.places_with_a_way();
+        let walkers: Vec<_> = (0..dice.pick(&[1, 4, 20]).min(places.len() / 50)).map(|_| dice.pick(&places)).collect();
+        walks += walkers.len();
+        let most = 4.0 * (grid.bounds().width + grid.bounds().height);
+        let left = scene.left_over(walkers, most, |walker| walker.distance(goal) < 3.0 * radius);
+        assert_eq!(left, [], "seed {seed}: radius {radius}, to {goal:?}, {:?}\n{}", scene.standing, describe(&grid));
+    }
+    assert!(walks > 200, "{walks}");
 }
 
 #[test]
@@ -83,13 +120,12 @@ fn kept_detours_equal_new_ones() {
                 2 => distances.rotate_left(1),
                 _ => {}
             }
-            let [one, other] =
-                [&mut kept, &mut (FlowField::new(radius).unwrap(), Crowd::default())].map(|(field, crowd)| {
-                    let mut moved = positions.clone();
-                    field.set_goals(&[goal]).unwrap();
-                    crowd.step(&mut navigator, &grid, field, &mut moved, &distances).unwrap();
-                    moved
-                });
+            let [one, other] = [&mut kept, &mut (FlowField::new(radius).unwrap(), Crowd::default())].map(|(field, crowd)| {
+                let mut moved = positions.clone();
+                field.set_goals(&[goal]).unwrap();
+                crowd.step(&mut navigator, &grid, field, &mut moved, &distances).unwrap();
+                moved
+            });
             assert!(one == other, "seed {seed}");
             positions = one;
         }
@@ -111,13 +147,11 @@ fn all_get_through_a_door_exactly_as_wide_as_they_are() {
         }
         let (radius, exit) = (f64::from(width) * shorter(&grid) / 2.0, f64::from(14 + depth) * shorter(&grid));
         let in_line = f64::from(row) * shorter(&grid) + radius;
-        let goal =
-            Vec2::new(exit + 12.0 * shorter(&grid), if dice.chance(0.7) { in_line } else { 10.0 * shorter(&grid) });
+        let goal = Vec2::new(exit + 12.0 * shorter(&grid), if dice.chance(0.7) { in_line } else { 10.0 * shorter(&grid) });
         let count = dice.pick(&[2, 12, 24]) / width as usize;
         let places = std::iter::repeat_with(|| dice.place(&grid, radius).unwrap());
         let mut positions: Vec<_> = places.filter(|place| place.x < 13.0 * shorter(&grid)).take(count).collect();
-        let (mut navigator, mut field, mut crowd) =
-            (Navigator::default(), FlowField::new(radius).unwrap(), Crowd::default());
+        let (mut navigator, mut field, mut crowd) = (Navigator::default(), FlowField::new(radius).unwrap(), Crowd::default());
         field.set_goals(&[goal]).unwrap();
         let stride = dice.pick(&[0.1, 0.1875, 0.6]) * radius;
         let through = (0..((100.0 + 20.0 * count as f64) * radius / stride) as u32).any(|_| {

@@ -42,7 +42,11 @@ const TOUCHING: f64 = 2.0;
 /// How far from a standing body's centre a waypoint is put where there is room, so that the legs between them clear it.
 const ROOMY: f64 = 2.2;
 /// How near a walker may come in a gap that it only just fits.
-const TIGHT: f64 = 1.8;
+const TIGHT: f64 = 1.85;
+/// A walker may come this much nearer than its leg does, since walls and other walkers push it off the line.
+const GIVE: f64 = 0.05;
+/// How far off a leg the mover may slide along a wall.
+const MOST_SLIDE: f64 = 0.25;
 /// A waypoint is at most this far from its lattice point along each axis, so it is still a corner of the squares it is in.
 const MOST_SHIFT: f64 = 0.8;
 /// No standing body further than this from a lattice point or a walker matters to the legs that start there.
@@ -72,8 +76,9 @@ pub(super) struct Detours {
 /// The way on for a walker that is on a detour.
 pub(super) struct Detour {
     pub aim: Vec2,
-    /// The length of the way to the goal, in world units.
-    pub distance: f64,
+    /// Its rank, as a length in world units. It is little more than the outlet's height, so that a walker who is leaving
+    /// a pit goes before those who are still coming down into it.
+    pub rank: f64,
     /// How near it must come to a standing body's centre to get to its aim, in radii.
     pub clearance: f64,
 }
@@ -157,19 +162,19 @@ impl Detours {
                 self.standing.gather(point, RANGE, &mut self.nearby);
             }
             let cost = (drain.outlet, drain.length + point.distance(place));
-            if cost < least && self.can_walk(space, point, place, lesser(TIGHT, self.nearby.clearance(point, point))) {
+            if cost < least && self.can_walk(space, point, place, lesser(TIGHT - GIVE, self.nearby.clearance(point, point))) {
                 (best, least) = (Some((place, drain.next)), cost);
             }
         }
         let (corner, next) = best?;
         let next = self.waypoints.get(next as usize)?.place;
         // It cuts the corner unless that passes nearer a standing body than going round does.
-        let round = lesser(TOUCHING, lesser(self.nearby.clearance(point, corner), self.nearby.clearance(corner, next)));
-        let aim = if self.can_walk(space, point, next, round) { next } else { corner };
+        let round = lesser(TOUCHING, lesser(self.nearby.clearance(point, point), self.nearby.clearance(corner, next)));
+        let aim = if point.distance(corner) < GIVE || self.can_walk(space, point, next, round - GIVE) { next } else { corner };
         Some(Detour {
             aim: self.frame.world(aim),
-            distance: (least.0 + least.1) * self.frame.radius,
-            clearance: greater(self.nearby.clearance(point, aim), TIGHT),
+            rank: (least.0 + least.1 / 256.0) * self.frame.radius,
+            clearance: greater(self.nearby.clearance(point, aim), TIGHT) - GIVE,
         })
     }
 
@@ -301,9 +306,10 @@ impl Detours {
     /// Whether a short leg keeps `clearance` from the nearby bodies, and the mover gets to its end, if only by sliding.
     fn can_walk(&self, space: &Space, from: Vec2, to: Vec2, clearance: f64) -> bool {
         let (start, end, radius) = (self.frame.world(from), self.frame.world(to), self.frame.radius);
-        self.nearby.clearance(from, to) >= clearance - 1e-6
-            && (space.can_sweep(start, end, Body::Circle(radius))
-                || space.slid(start, end - start, radius).is_ok_and(|slid| slid.distance(end) < 0.25 * radius))
+        let room = self.nearby.clearance(from, to);
+        let slides = || space.slid(start, end - start, radius).is_ok_and(|to| to.distance(end) < MOST_SLIDE * radius);
+        room >= clearance - 1e-6
+ && (space.can_sweep(start, end, Body::Circle(radius)) || room >= TIGHT + MOST_SLIDE && slides())
     }
 }
 

@@ -204,7 +204,7 @@ impl Crowd {
                 let way = detour.aim - position;
                 let wish = way * lesser(part.distance(index) / way.length(), 1.0);
                 self.wishes[index] = wish;
-                let rank = (detour.distance * scale) as f32;
+                let rank = (detour.rank * scale) as f32;
                 self.separation.set(self.hash.places[index], self.points[index], wish / part.side, rank);
             }
         }

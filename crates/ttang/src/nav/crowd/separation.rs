@@ -31,6 +31,9 @@ const LEAN: f32x4 = floats(0.3);
 const MOST_SQUEEZE: f32x4 = floats(0.1);
 /// Squeezed by more than this share, even a body with nobody ahead begins to give way. At half of it, doors jam.
 const CRUSH: f32x4 = floats(0.2);
+/// A waiting body stops walking altogether at this squeeze, having slowed over the last `MOST_SQUEEZE` of it. Otherwise
+/// two abreast would keep each other wedged in a funnel.
+const WEDGED: f32x4 = floats(0.25);
 /// A body that waits exactly in line steps aside by this share of its speed. Otherwise nothing would ever turn it, and
 /// the single file that leaves a narrow door would back up from the goal into the door.
 const SIDESTEP: f32x4 = floats(1.0 / 16.0);
@@ -173,7 +176,8 @@ impl Separation {
             let (across, speed) = (way_x * wish_y - way_y * wish_x, wish_x * wish_x + wish_y * wish_y);
             let aside = SIDESTEP & waits & (across * across).simd_lt(speed * speed * IN_LINE);
             let ways = f32x4::transpose([way_x - wish_y * aside, way_y + wish_x * aside, slack & !waits, weight]);
-            let shares = f32x4::transpose([x, y, ONE, ZERO]);
+            let share = ((WEDGED - (squeeze & waits)) / MOST_SQUEEZE).fast_max(ZERO).fast_min(ONE);
+            let shares = f32x4::transpose([x, y, share, ZERO]);
             *sums = each_lane!(n => [ways[n], shares[n]]);
         }
     }
