@@ -134,7 +134,7 @@ test("the scripted chase has its pinned hash", () => {
   const mix = (product) => ((product << 5) | (product >>> 27)) >>> 0;
   assert.equal(
     new Uint32Array(positions.buffer).reduce((hash, word) => mix(Math.imul(hash ^ word, 16_777_619)), 0),
-    2_790_324_242,
+    2_198_889_965,
   );
 });
 

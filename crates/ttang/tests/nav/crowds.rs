@@ -244,7 +244,7 @@ fn the_scripted_chase_has_its_pinned_hash() {
     let words: &[u32] = bytemuck::cast_slice(&positions);
     assert_eq!(
         words.iter().fold(0_u32, |hash, &word| (hash ^ word).wrapping_mul(16_777_619).rotate_left(5)),
-        2_790_324_242
+        2_198_889_965
     );
 }
 

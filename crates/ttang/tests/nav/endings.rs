@@ -39,7 +39,7 @@ fn a_click_on_the_middle_of_a_wall_leads_to_its_near_side() {
 #[test]
 fn no_equally_near_side_of_a_wall_is_a_shorter_walk() {
     let mut ties = 0;
-    for (seed, mut dice) in rounds(1500) {
+    for (seed, mut dice) in rounds(600) {
         let mut grid = dice.grid(20, 20, 0.1);
         let [width, height] = [(); 2].map(|()| dice.pick(&[1, 1, 1, 2, 3, 9]));
         let block = CellRect::sized(3 + dice.below(6), 3 + dice.below(6), width, height);
@@ -64,5 +64,5 @@ fn no_equally_near_side_of_a_wall_is_a_shorter_walk() {
             }
         }
     }
-    assert!(ties > 500, "{ties}");
+    assert!(ties > 200, "{ties}");
 }

@@ -74,7 +74,10 @@ fn a_body_gets_round_those_that_stand_in_its_way() {
         ("one in line", vec![Vec2::new(300.0, 176.0)]),
         ("two side by side", vec![Vec2::new(300.0, 163.0), Vec2::new(300.0, 184.0)]),
         ("a row from the wall", line((300.0, 8.0), (0.0, 19.0), 16).collect()),
-        ("a gap of its own width", line((300.0, 8.0), (0.0, 19.0), 5).chain(line((300.0, 116.0), (0.0, 19.0), 13)).collect()),
+        (
+            "a gap of its own width",
+            line((300.0, 8.0), (0.0, 19.0), 5).chain(line((300.0, 116.0), (0.0, 19.0), 13)).collect(),
+        ),
         ("a cup", cup.chain(line((281.0, 252.0), (-19.0, 0.0), 6)).collect()),
         ("a plug in the nearest door", vec![Vec2::new(656.0, 176.0)]),
         ("one just before the goal", vec![Vec2::new(880.0, 176.0)]),
@@ -120,12 +123,13 @@ fn kept_detours_equal_new_ones() {
                 2 => distances.rotate_left(1),
                 _ => {}
             }
-            let [one, other] = [&mut kept, &mut (FlowField::new(radius).unwrap(), Crowd::default())].map(|(field, crowd)| {
-                let mut moved = positions.clone();
-                field.set_goals(&[goal]).unwrap();
-                crowd.step(&mut navigator, &grid, field, &mut moved, &distances).unwrap();
-                moved
-            });
+            let [one, other] =
+                [&mut kept, &mut (FlowField::new(radius).unwrap(), Crowd::default())].map(|(field, crowd)| {
+                    let mut moved = positions.clone();
+                    field.set_goals(&[goal]).unwrap();
+                    crowd.step(&mut navigator, &grid, field, &mut moved, &distances).unwrap();
+                    moved
+                });
             assert!(one == other, "seed {seed}");
             positions = one;
         }
@@ -147,11 +151,13 @@ fn all_get_through_a_door_exactly_as_wide_as_they_are() {
         }
         let (radius, exit) = (f64::from(width) * shorter(&grid) / 2.0, f64::from(14 + depth) * shorter(&grid));
         let in_line = f64::from(row) * shorter(&grid) + radius;
-        let goal = Vec2::new(exit + 12.0 * shorter(&grid), if dice.chance(0.7) { in_line } else { 10.0 * shorter(&grid) });
+        let goal =
+            Vec2::new(exit + 12.0 * shorter(&grid), if dice.chance(0.7) { in_line } else { 10.0 * shorter(&grid) });
         let count = dice.pick(&[2, 12, 24]) / width as usize;
         let places = std::iter::repeat_with(|| dice.place(&grid, radius).unwrap());
         let mut positions: Vec<_> = places.filter(|place| place.x < 13.0 * shorter(&grid)).take(count).collect();
-        let (mut navigator, mut field, mut crowd) = (Navigator::default(), FlowField::new(radius).unwrap(), Crowd::default());
+        let (mut navigator, mut field, mut crowd) =
+            (Navigator::default(), FlowField::new(radius).unwrap(), Crowd::default());
         field.set_goals(&[goal]).unwrap();
         let stride = dice.pick(&[0.1, 0.1875, 0.6]) * radius;
         let through = (0..((100.0 + 20.0 * count as f64) * radius / stride) as u32).any(|_| {

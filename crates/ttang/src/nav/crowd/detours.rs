@@ -162,7 +162,9 @@ impl Detours {
                 self.standing.gather(point, RANGE, &mut self.nearby);
             }
             let cost = (drain.outlet, drain.length + point.distance(place));
-            if cost < least && self.can_walk(space, point, place, lesser(TIGHT - GIVE, self.nearby.clearance(point, point))) {
+            if cost < least
+                && self.can_walk(space, point, place, lesser(TIGHT - GIVE, self.nearby.clearance(point, point)))
+            {
                 (best, least) = (Some((place, drain.next)), cost);
             }
         }
@@ -170,7 +172,11 @@ impl Detours {
         let next = self.waypoints.get(next as usize)?.place;
         // It cuts the corner unless that passes nearer a standing body than going round does.
         let round = lesser(TOUCHING, lesser(self.nearby.clearance(point, point), self.nearby.clearance(corner, next)));
-        let aim = if point.distance(corner) < GIVE || self.can_walk(space, point, next, round - GIVE) { next } else { corner };
+        let aim = if point.distance(corner) < GIVE || self.can_walk(space, point, next, round - GIVE) {
+            next
+        } else {
+            corner
+        };
         Some(Detour {
             aim: self.frame.world(aim),
             rank: (least.0 + least.1 / 256.0) * self.frame.radius,
@@ -309,7 +315,7 @@ impl Detours {
         let room = self.nearby.clearance(from, to);
         let slides = || space.slid(start, end - start, radius).is_ok_and(|to| to.distance(end) < MOST_SLIDE * radius);
         room >= clearance - 1e-6
- && (space.can_sweep(start, end, Body::Circle(radius)) || room >= TIGHT + MOST_SLIDE && slides())
+            && (space.can_sweep(start, end, Body::Circle(radius)) || room >= TIGHT + MOST_SLIDE && slides())
     }
 }
 
