@@ -187,7 +187,7 @@ impl TileGround<'_> {
     fn chunk<'c>(&self, chunks: &'c mut Chunks, x: i32, y: i32) -> &'c Chunk {
         let (scene, position) = (self.scene, (x.div_euclid(SIDE), y.div_euclid(SIDE)));
         chunks.get(position, &|| {
-            Chunk::build(position, scene.bins, &scene.walls.shapes, &|area, each| {
+            Chunk::build(position, scene.bins, &scene.walls.shapes, |area, each| {
                 scene.walls.each(self.map, &scene.border, area, each)
             })
         })
