@@ -139,6 +139,10 @@ impl Ground for Custom<'_> {
         self.grid.nearest_place(point, body, within)
     }
 
+    fn each_face(&self, area: Rect, barrier: ttang::query::Barrier, visit: &mut dyn FnMut(Vec2, Vec2)) {
+        self.grid.each_face(area, barrier, visit);
+    }
+
     fn tile_corner(&self) -> Option<Vec2> {
         self.is_aligned.then(|| self.grid.origin())
     }
