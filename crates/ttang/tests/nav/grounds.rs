@@ -1,8 +1,13 @@
 //! Each kind of ground beside a grid with the same walls, on which the oracles work.
 
+use std::cell::RefCell;
+
 use ttang::geometry::{CellRect, Cells, ChangeLog, Rect, Shape, Vec2};
 use ttang::grid::{Cell, Grid, GridLayout};
 use ttang::nav::Path;
+use ttang::pixels::Image;
+use ttang::tiles::collision::{TileCollider, TileWall, WallRules};
+use ttang::tiles::{LayerConfig, MapConfig, Sheet, Tile, TileMap};
 use ttang::query::{Body, Edges, Ground, Hit};
 use ttang::terrain::{Fill, Terrain};
 
@@ -11,22 +16,24 @@ use crate::scenes::{Dice, shorter};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Terrain,
+    Collider,
     /// A ground of a game's own, which has only the kernels.
     Custom,
     Grid,
 }
 
-pub const SAMPLED: [Kind; 2] = [Kind::Terrain, Kind::Custom];
-pub const ALL: [Kind; 3] = [Kind::Terrain, Kind::Custom, Kind::Grid];
+pub const SAMPLED: [Kind; 3] = [Kind::Terrain, Kind::Collider, Kind::Custom];
+pub const ALL: [Kind; 4] = [Kind::Terrain, Kind::Collider, Kind::Custom, Kind::Grid];
 
 pub struct Scene {
     pub kind: Kind,
     pub twin: Grid,
     terrain: Option<Terrain>,
+    tiles: Option<(TileMap, RefCell<TileCollider>)>,
 }
 
 impl Scene {
-    /// A terrain's twin has whole cells of 1 × 1.
+    /// A terrain's twin has whole cells of 1 × 1. A collider's has cells of whole pixels, and begins at one of them.
     pub fn new(kind: Kind, twin: Grid) -> Self {
         let terrain = (kind == Kind::Terrain).then(|| {
             let cells: Vec<_> = twin.cells().iter().map(|&cell| u8::from(cell != Cell::Open)).collect();
@@ -34,7 +41,28 @@ impl Scene {
             terrain.set_edges(twin.edges());
             terrain
         });
-        Self { kind, twin, terrain }
+        let tiles = (kind == Kind::Collider).then(|| {
+            let map = empty_map(MapConfig::new(twin.cell_size().x as u32, twin.cell_size().y as u32));
+            let tiles = (1..).zip(&Cell::ALL[1..]).map(|(id, &cell)| (id, TileWall::Cell(cell))).collect();
+            let rules = WallRules { layers: vec![0], tiles, cells: Some(map_cells(&twin)), ..WallRules::default() };
+            let mut collider = TileCollider::new(&map, rules).unwrap();
+            collider.set_edges(twin.edges());
+            (map, RefCell::new(collider))
+        });
+        let mut scene = Self { kind, twin, terrain, tiles };
+        scene.copy_to_map(None);
+        scene
+    }
+
+    fn copy_to_map(&mut self, before: Option<Grid>) {
+        let (Some((map, _)), cells) = (&mut self.tiles, map_cells(&self.twin)) else { return };
+        for (column, row) in self.twin.region().positions() {
+            let cell = self.twin.get(column, row);
+            if cell != before.as_ref().map_or(Cell::Open, |grid| grid.get(column, row)) {
+                let id = Cell::ALL.iter().position(|&other| other == cell).unwrap();
+                map.set(0, cells.x0 + column, cells.y0 + row, Tile(id as u32)).unwrap();
+            }
+        }
     }
 
     /// Walls and tunnels about as wide as a body, over a square `radii` wide, and that body's radius.
@@ -42,7 +70,12 @@ impl Scene {
         if kind != Kind::Terrain {
             let cells = dice.between(0.1, 0.9);
             let (side, walls) = ((radii * cells) as i32 + 4, dice.between(0.03, 0.12) / cells);
-            let grid = dice.grid(side, side, walls.min(0.4));
+            let mut grid = dice.grid(side, side, walls.min(0.4));
+            if kind == Kind::Collider {
+                let cell_size = Vec2::from(dice.pick(&[(32.0, 32.0), (16.0, 16.0), (7.0, 9.0), (48.0, 24.0)]));
+                let layout = GridLayout { cell_size, origin: cell_size * dice.pick(&[0.0, -5.0, 1000.0]) };
+                grid = Grid::from_cells(grid.columns(), grid.rows(), grid.cells().to_vec(), layout).unwrap();
+            }
             let radius = cells * shorter(&grid);
             return (Self::new(kind, grid), radius);
         }
@@ -54,6 +87,9 @@ impl Scene {
     }
 
     pub fn with<R>(&self, look: impl FnOnce(&dyn Ground) -> R) -> R {
+        if let Some((map, collider)) = &self.tiles {
+            return look(&collider.borrow_mut().on(map));
+        }
         match &self.terrain {
             Some(terrain) => look(terrain),
             None if self.kind == Kind::Grid => look(&self.twin),
@@ -67,7 +103,11 @@ impl Scene {
     }
 
     pub fn edit(&mut self, dice: &mut Dice, radius: f64) {
-        let Some(terrain) = &mut self.terrain else { return dice.edit(&mut self.twin, 0.3) };
+        let Some(terrain) = &mut self.terrain else {
+            let before = self.twin.clone();
+            dice.edit(&mut self.twin, 0.3);
+            return self.copy_to_map(Some(before));
+        };
         let from = dice.point(&self.twin);
         let to = from + Vec2::new(dice.between(-12.0, 12.0), dice.between(-12.0, 12.0)) * radius;
         if dice.chance(0.55) {
@@ -82,6 +122,7 @@ impl Scene {
 
     pub fn set_edges(&mut self, edges: Edges) {
         self.twin.set_edges(edges);
+        self.tiles.iter_mut().for_each(|(_, collider)| collider.get_mut().set_edges(edges));
         self.terrain.iter_mut().for_each(|terrain| terrain.set_edges(edges));
     }
 
@@ -93,6 +134,20 @@ impl Scene {
             assert!(self.twin.can_sweep(leg[0], leg[1], Body::Circle((radius - 1e-5).max(0.0))), "{case}: {leg:?}");
         }
     }
+}
+
+/// A map with five tiles and one layer.
+pub fn empty_map(config: MapConfig) -> TileMap {
+    let (width, height) = (config.tile_width, config.tile_height);
+    let mut map = TileMap::new(config).unwrap();
+    map.add_tileset(1, Image::new(5 * width, height), &Sheet::new(width, height)).unwrap();
+    map.add_layer(LayerConfig::default()).unwrap();
+    map
+}
+
+fn map_cells(twin: &Grid) -> CellRect {
+    let (origin, size) = (twin.origin(), twin.cell_size());
+    twin.region().translated((origin.x / size.x) as i32, (origin.y / size.y) as i32)
 }
 
 /// A grid that does not let the planner see its cells.

@@ -2,6 +2,7 @@
 
 mod budgets;
 mod cells;
+mod colliders;
 mod crowds;
 mod endings;
 mod following;

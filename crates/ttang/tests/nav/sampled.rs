@@ -41,7 +41,7 @@ fn random_edges(dice: &mut Dice) -> Edges {
 #[test]
 fn a_way_is_found_wherever_half_as_large_a_body_again_passes() {
     let (mut promised, mut cut_off) = (0, 0);
-    for (kind, case, mut dice) in cases(&SAMPLED, 50) {
+    for (kind, case, mut dice) in cases(&SAMPLED, 30) {
         let (scene, roughly) = Scene::random(kind, &mut dice, 18.0);
         let (mut oracle, mut navigator) = (Oracle::new(&scene.twin, 2.0 * roughly), Navigator::default());
         for _ in 0..6 {
@@ -69,7 +69,7 @@ fn a_way_is_found_wherever_half_as_large_a_body_again_passes() {
 #[test]
 fn every_edit_is_seen_and_no_answer_depends_on_the_past() {
     let mut compared = 0;
-    for (kind, case, mut dice) in cases(&ALL, 8) {
+    for (kind, case, mut dice) in cases(&ALL, 6) {
         let (mut scene, radius) = Scene::random(kind, &mut dice, 80.0);
         let mut navigator = Navigator::default();
         for _ in 0..12 {

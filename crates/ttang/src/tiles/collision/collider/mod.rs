@@ -74,6 +74,8 @@ struct Scene {
     /// Covers every wall but the straight sides of the outside.
     extent: Aabb,
     tolerance: f64,
+    /// [`Ground::tile_corner`].
+    corner: Option<Vec2>,
     /// In bins.
     changes: ChangeLog<Cells>,
 }
@@ -101,6 +103,7 @@ impl TileCollider {
             bins: Bins::default(),
             extent: Aabb::EMPTY,
             tolerance: 0.0,
+            corner: None,
             changes: ChangeLog::default(),
         };
         Ok(Self { layers, cells: rules.cells, scene, chunks: Chunks::default() })
@@ -150,7 +153,9 @@ impl TileCollider {
             scene.walls.reset(map, &self.layers);
         }
         let bins = Bins::new(scene.walls.finest_cell(map));
-        if edits.is_none() || cells != scene.border.cells || bins != scene.bins {
+        let corner = scene.walls.tile_corner(map, bins.size);
+        if edits.is_none() || cells != scene.border.cells || bins != scene.bins || corner != scene.corner {
+            scene.corner = corner;
             (scene.border, scene.bins) = (Border::new(map, cells, scene.border.edges), bins);
             (scene.changes, self.chunks) = Default::default();
             let Aabb { min, max } = scene.border.bounds;
@@ -175,6 +180,10 @@ impl Ground for TileGround<'_> {
 
     fn tolerance(&self) -> f64 {
         self.scene.tolerance
+    }
+
+    fn tile_corner(&self) -> Option<Vec2> {
+        self.scene.corner
     }
 
     fn change_log(&self) -> &ChangeLog<Cells> {

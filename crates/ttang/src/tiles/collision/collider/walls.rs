@@ -140,6 +140,26 @@ impl Walls {
         sizes.fold(Vec2::new(f64::MAX, f64::MAX), |least, (x, y)| Vec2::new(least.x.min(x), least.y.min(y)))
     }
 
+    /// A tile's corner, if all tiles and rasters that have walls lie a whole number of half `cell`s from it.
+    pub fn tile_corner(&self, map: &TileMap, cell: Vec2) -> Option<Vec2> {
+        let orientation = map.config().orientation;
+        let is_odd = (map.config().tile_width | map.config().tile_height) & 1 != 0;
+        if matches!(orientation, Orientation::Hexagonal { .. }) || is_odd && orientation != Orientation::Orthogonal {
+            return None;
+        }
+        let layers = self.layers.iter().filter(|own| !own.reach.is_empty()).map(|own| {
+            let layer = &map.layers()[own.index];
+            let first = layer.layout().cell_bounds(0, 0);
+            let shift = if orientation == Orientation::Isometric { Vec2::ZERO } else { layer.drawn_offset() };
+            (first.min() + shift, Vec2::new(first.width, first.height))
+        });
+        let rasters = self.rasters.iter().map(|raster| (raster.corner, Vec2::new(1.0, 1.0) * f64::from(raster.cell_size)));
+        let mut lattices = layers.chain(rasters).peekable();
+        let corner = lattices.peek().map_or(Vec2::ZERO, |first| first.0);
+        let is_whole = |length: Vec2| (length.x / cell.x).fract() == 0.0 && (length.y / cell.y).fract() == 0.0;
+        lattices.all(|(own, size)| is_whole((own - corner) * 2.0) && is_whole(size)).then_some(corner)
+    }
+
     /// Whether it is quickly seen that no wall but the straight sides of the outside meets `area`.
     pub fn is_bare(&self, map: &TileMap, border: &Border, area: Aabb) -> bool {
         self.tree.visit(area, &mut |_| false)
