@@ -1,6 +1,11 @@
-//! The maps that paths are timed on, and the A* that they are timed against.
+//! The maps that paths are timed on, and the searches that they are timed against.
+
+mod jps;
+mod navmesh;
 
 use harness::Rng;
+pub use jps::JumpPointSearch;
+pub use navmesh::navmesh;
 use ttang::geometry::CellRect;
 use ttang::grid::{Cell, Grid, GridLayout};
 use ttang::nav::Navigator;
@@ -74,9 +79,21 @@ impl AStar {
     const DIAGONAL: u64 = 1_518_500_250;
 
     pub fn new(grid: &Grid) -> Self {
-        let open =
-            grid.region().grown(1).positions().map(|(column, row)| grid.get(column, row) == Cell::Open).collect();
-        Self { open, stride: grid.columns() as i32 + 2 }
+        Self::with(grid.region(), |(column, row)| grid.get(column, row) == Cell::Open)
+    }
+
+    /// For cells that begin at (0, 0).
+    pub fn with(cells: CellRect, is_open: impl Fn((i32, i32)) -> bool) -> Self {
+        let open = cells.grown(1).positions().map(|(x, y)| cells.contains(x, y) && is_open((x, y))).collect();
+        Self { open, stride: cells.x1 + 2 }
+    }
+
+    pub fn set(&mut self, (column, row): (i32, i32), is_open: bool) {
+        self.open[((row + 1) * self.stride + column + 1) as usize] = is_open;
+    }
+
+    fn octile(dx: u32, dy: u32) -> u64 {
+        u64::from(dx.min(dy)) * Self::DIAGONAL + u64::from(dx.abs_diff(dy)) * Self::STRAIGHT
     }
 
     pub fn length(&self, query: Query) -> f64 {
@@ -92,10 +109,7 @@ impl AStar {
                 .chain(diagonal.map(move |(x, y)| (cell + x + y, Self::DIAGONAL)))
         };
         let (to_x, to_y) = (to % stride, to / stride);
-        let octile = |&cell: &i32| {
-            let (dx, dy) = (u64::from((cell % stride).abs_diff(to_x)), u64::from((cell / stride).abs_diff(to_y)));
-            dx.min(dy) * Self::DIAGONAL + dx.abs_diff(dy) * Self::STRAIGHT
-        };
+        let octile = |&cell: &i32| Self::octile((cell % stride).abs_diff(to_x), (cell / stride).abs_diff(to_y));
         let (_, cost) =
             pathfinding::prelude::astar(&from, steps, octile, |&cell| cell == to).expect("the cells connect");
         cost as f64 / Self::STRAIGHT as f64

@@ -11,13 +11,16 @@ use crate::oracle::distance_to_segment;
 use crate::scenes::rounds;
 
 fn solid(map: &TileMap) -> TileCollider {
-    TileCollider::new(map, WallRules { solid_layers: (0..map.layers().len()).collect(), ..WallRules::default() }).unwrap()
+    TileCollider::new(map, WallRules { solid_layers: (0..map.layers().len()).collect(), ..WallRules::default() })
+        .unwrap()
 }
 
 #[track_caller]
 fn reaches(navigator: &mut Navigator, ground: &dyn Ground, from: Vec2, to: Vec2, radius: f64) -> bool {
     let path = navigator.find_path(ground, from, to, radius).unwrap();
-    assert!(!path.start_blocked && path.points.windows(2).all(|leg| ground.can_sweep(leg[0], leg[1], Body::Circle(radius))));
+    assert!(
+        !path.start_blocked && path.points.windows(2).all(|leg| ground.can_sweep(leg[0], leg[1], Body::Circle(radius)))
+    );
     assert_eq!(navigator.connected(ground, from, to, radius), Ok(path.reached));
     path.reached
 }
@@ -60,7 +63,8 @@ fn a_straight_door_is_passed_with_a_tenth_to_spare_in_every_orientation() {
         let (mut half, mut too_wide) = (1.0, 40.0);
         for _ in 0..30 {
             let radius = (half + too_wide) / 2.0;
-            *if ground.can_sweep(rooms[0], rooms[1], Body::Circle(radius)) { &mut half } else { &mut too_wide } = radius;
+            *if ground.can_sweep(rooms[0], rooms[1], Body::Circle(radius)) { &mut half } else { &mut too_wide } =
+                radius;
         }
         let [from, to] = rooms.map(|room| room + way.perp() * dice.between(0.6, 1.0));
         assert!(half > 7.0 && !ground.can_sweep(from, to, Body::Circle(half / 1.1)), "seed {seed}");
@@ -75,7 +79,8 @@ fn no_body_crosses_a_line_with_no_thickness_and_each_goes_round_its_end() {
         // A spiral of a turn and a half, or a room of the same shape that is closed.
         let (is_closed, turn) = (seed % 2 == 0, dice.pick(&[0.0, 0.3, 1.0]));
         let (along, middle) = (Vec2::new(1.0, turn).normalized().unwrap(), Vec2::new(192.0, 192.0));
-        let corners = [(48.0, 0.0), (48.0, 48.0), (-48.0, 48.0), (-48.0, -48.0), (96.0, -48.0), (96.0, 96.0), (0.0, 96.0)];
+        let corners =
+            [(48.0, 0.0), (48.0, 48.0), (-48.0, 48.0), (-48.0, -48.0), (96.0, -48.0), (96.0, 96.0), (0.0, 96.0)];
         let mut points: Vec<_> = corners.iter().map(|&(x, y)| middle + along * x + along.perp() * y).collect();
         points.extend(is_closed.then(|| middle + along.perp() * 48.0));
         let outlines = vec![Outline { points: points.clone(), closed: false }];
@@ -84,7 +89,9 @@ fn no_body_crosses_a_line_with_no_thickness_and_each_goes_round_its_end() {
         let path = Navigator::default().find_path(&ground, middle, Vec2::new(20.0, 20.0), radius).unwrap();
         assert_eq!(path.reached, !is_closed, "seed {seed}");
         for (leg, wall) in path.points.windows(2).flat_map(|leg| points.windows(2).map(move |wall| (leg, wall))) {
-            let nearest = (0..=200).map(|nth| distance_to_segment(leg[0] + (leg[1] - leg[0]) * (f64::from(nth) / 200.0), wall[0], wall[1]));
+            let nearest = (0..=200).map(|nth| {
+                distance_to_segment(leg[0] + (leg[1] - leg[0]) * (f64::from(nth) / 200.0), wall[0], wall[1])
+            });
             assert!(nearest.fold(f64::MAX, f64::min) >= radius - 1e-6, "seed {seed}");
         }
     }
@@ -108,7 +115,9 @@ fn paths_and_fields_follow_an_endless_map_as_it_grows() {
         map.set(0, far, far, Tile(1)).unwrap();
         check(&map, true);
     }
-    for (column, row) in CellRect::new(0, 0, 8, 16).grown(1).positions().filter(|&(x, y)| x < 0 || !(0..16).contains(&y)) {
+    for (column, row) in
+        CellRect::new(0, 0, 8, 16).grown(1).positions().filter(|&(x, y)| x < 0 || !(0..16).contains(&y))
+    {
         map.set(0, column, row, Tile(1)).unwrap();
     }
     check(&map, false);

@@ -6,10 +6,10 @@ use ttang::geometry::{CellRect, Cells, ChangeLog, Rect, Shape, Vec2};
 use ttang::grid::{Cell, Grid, GridLayout};
 use ttang::nav::Path;
 use ttang::pixels::Image;
-use ttang::tiles::collision::{TileCollider, TileWall, WallRules};
-use ttang::tiles::{LayerConfig, MapConfig, Sheet, Tile, TileMap};
 use ttang::query::{Body, Edges, Ground, Hit};
 use ttang::terrain::{Fill, Terrain};
+use ttang::tiles::collision::{TileCollider, TileWall, WallRules};
+use ttang::tiles::{LayerConfig, MapConfig, Sheet, Tile, TileMap};
 
 use crate::scenes::{Dice, shorter};
 

@@ -1,4 +1,7 @@
-//! Prints the rows for `search` or for `edits`.
+//! Prints the rows for `search`, `edits`, `rivals` or `terrain`.
+
+mod rivals;
+mod terrain;
 
 use bench_paths::{AStar, Map, Query, generated, published};
 use ttang::query::Ground;
@@ -15,6 +18,8 @@ const EIGHT: &str = "eight maps, geometric mean";
 fn main() {
     match std::env::args().nth(1).as_deref() {
         Some("edits") => edits(),
+        Some("rivals") => rivals::run(),
+        Some("terrain") => terrain::run(),
         _ => search(),
     }
 }

@@ -153,7 +153,8 @@ impl Walls {
             let shift = if orientation == Orientation::Isometric { Vec2::ZERO } else { layer.drawn_offset() };
             (first.min() + shift, Vec2::new(first.width, first.height))
         });
-        let rasters = self.rasters.iter().map(|raster| (raster.corner, Vec2::new(1.0, 1.0) * f64::from(raster.cell_size)));
+        let rasters =
+            self.rasters.iter().map(|raster| (raster.corner, Vec2::new(1.0, 1.0) * f64::from(raster.cell_size)));
         let mut lattices = layers.chain(rasters).peekable();
         let corner = lattices.peek().map_or(Vec2::ZERO, |first| first.0);
         let is_whole = |length: Vec2| (length.x / cell.x).fract() == 0.0 && (length.y / cell.y).fract() == 0.0;
