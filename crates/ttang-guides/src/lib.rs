@@ -10,6 +10,7 @@ macro_rules! guides {
 }
 
 guides! {
+    bodies: "bodies",
     drawing: "drawing",
     editor: "editor",
     importing: "importing",

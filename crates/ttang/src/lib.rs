@@ -15,6 +15,7 @@
 //! x runs right and y down. The engine has no files, clock or global state, and gives the same bits natively and in
 //! WebAssembly.
 
+pub mod body;
 pub mod editing;
 pub mod geometry;
 pub mod grid;

@@ -1,8 +1,9 @@
 import { RawNavigator, type RawTerrain } from "../../generated/core.js";
-import { finite, flag, number, optional, settings, wrongType } from "./check.js";
+import { finite, flag, number, optional, settings, whole, wrongType } from "./check.js";
 import { engine } from "./engine.js";
 import { Handle } from "./handle.js";
 import { type Hit, readHit } from "./hit.js";
+import { MOST_BODIES, type Movement, type MoveOptions, pairs, readMovement } from "./movement.js";
 import { journey, type Path, readPath } from "./path.js";
 import type { BoxSize, Point, Rect } from "./types.js";
 
@@ -36,6 +37,12 @@ export type RawGround = Pick<
   | "step_follower"
   | "heading"
   | "step_crowd"
+  | "try_move_circle"
+  | "move_box"
+  | "move_many"
+  | "step_walker"
+  | "step_projectile"
+  | "aim_over"
   | "cell_size"
   | "faces"
   | "wall_samples"
@@ -52,6 +59,7 @@ export interface Cone {
   angle: number;
 }
 
+const MOVE_OPTIONS = ["nudge"];
 const SIDES = ["left", "right", "top", "bottom"] as const;
 
 /**
@@ -136,6 +144,57 @@ export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<R
     if (!(number(within, "within") >= 0)) throw new RangeError(`within must be 0 or more, not ${within}`);
     const found = this.raw.nearest_free(finite(x, "x"), finite(y, "y"), round, width, height, within);
     return found ? { x: engine.scratch[0], y: engine.scratch[1] } : null;
+  }
+
+  /** Moves a circle by (dx, dy), of any length, sliding it along the walls that it meets. */
+  moveCircle(x: number, y: number, dx: number, dy: number, radius: number): Movement {
+    const size = number(radius, "radius");
+    const outcome = this.raw.try_move_circle(finite(x, "x"), finite(y, "y"), finite(dx, "dx"), finite(dy, "dy"), size);
+    // Only the radius can be at fault, and this throws the reason.
+    if (outcome < 0) this.overlapsCircle(x, y, size);
+    return readMovement(x, y, outcome);
+  }
+
+  /** As `moveCircle`, for an upright box centred at (x, y). */
+  moveBox(
+    x: number,
+    y: number,
+    dx: number,
+    dy: number,
+    width: number,
+    height: number,
+    options?: MoveOptions,
+  ): Movement {
+    const outcome = this.raw.move_box(
+      finite(x, "x"),
+      finite(y, "y"),
+      finite(dx, "dx"),
+      finite(dy, "dy"),
+      number(width, "width"),
+      number(height, "height"),
+      options === undefined ? 0 : (optional(settings(options, "options", MOVE_OPTIONS).nudge, "nudge", number) ?? 0),
+    );
+    return readMovement(x, y, outcome);
+  }
+
+  /**
+   * Moves many circles, each exactly as `moveCircle` would. `positions` and `moves` are x, y, x, y…, and `positions`
+   * is changed in place. `radius` is one for all, or one each. Returns a byte of `MoveFlag` bits for each.
+   */
+  moveCircles(positions: Float64Array, moves: Float64Array, radius: number | Float64Array): Uint8Array {
+    const radii = radius instanceof Float64Array ? radius : Float64Array.of(number(radius, "radius"));
+    return this.#moveMany(positions, moves, true, radii);
+  }
+
+  /** As `moveCircles`, for boxes. `size` is one for all, or width, height, width, height… */
+  moveBoxes(positions: Float64Array, moves: Float64Array, size: BoxSize | Float64Array): Uint8Array {
+    const sizes = size instanceof Float64Array ? pairs(size, "size") : Float64Array.from(sizeOf(size));
+    return this.#moveMany(positions, moves, false, sizes);
+  }
+
+  #moveMany(positions: Float64Array, moves: Float64Array, round: boolean, sizes: Float64Array): Uint8Array {
+    whole(sizes.length, "the number of sizes", 0, 2 * MOST_BODIES);
+    return this.raw.move_many(pairs(positions, "positions"), pairs(moves, "moves"), round, sizes);
   }
 
   /**

@@ -1,15 +1,11 @@
 import { RawGrid } from "../../generated/core.js";
 import { finite, number, record, settings, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { sizeOf } from "../core/ground.js";
-import type { BoxSize, Point, Rect } from "../core/types.js";
+import type { Point, Rect } from "../core/types.js";
 import { FieldOfView } from "../vision/field-of-view.js";
 import { type Legend, legendNumbers, readLegend } from "./legend.js";
 import { GridPaths } from "./paths.js";
-import { type CellPlace, type CellSymbol, type Contact, type GridOptions, MoveFlag, type Movement } from "./types.js";
-
-const MOST_BODIES = 2 ** 22;
-const NO_CONTACTS: readonly Contact[] = /* @__PURE__ */ Object.freeze([]);
+import type { CellPlace, CellSymbol, GridOptions } from "./types.js";
 
 /**
  * Open, blocked and half cells laid over the world, which bodies move through. Outside is blocked, unless
@@ -108,48 +104,6 @@ export class Grid extends GridPaths {
     this.raw.field_of_view(whole(column, "column"), whole(row, "row"), number(range, "range"));
     return new FieldOfView(engine.scratch);
   }
-
-  /** Moves a circle by (dx, dy), of any length, sliding it along the walls that it meets. */
-  moveCircle(x: number, y: number, dx: number, dy: number, radius: number): Movement {
-    const size = number(radius, "radius");
-    const outcome = this.raw.try_move_circle(finite(x, "x"), finite(y, "y"), finite(dx, "dx"), finite(dy, "dy"), size);
-    // Only the radius can be at fault, and this throws the reason.
-    if (outcome < 0) this.overlapsCircle(x, y, size);
-    return movement(x, y, outcome);
-  }
-
-  /** As `moveCircle`, for an upright box centred at (x, y). */
-  moveBox(x: number, y: number, dx: number, dy: number, width: number, height: number): Movement {
-    const outcome = this.raw.move_box(
-      finite(x, "x"),
-      finite(y, "y"),
-      finite(dx, "dx"),
-      finite(dy, "dy"),
-      number(width, "width"),
-      number(height, "height"),
-    );
-    return movement(x, y, outcome);
-  }
-
-  /**
-   * Moves many circles, each exactly as `moveCircle` would. `positions` and `moves` are x, y, x, y…, and `positions`
-   * is changed in place. `radius` is one for all, or one each. Returns a byte of `MoveFlag` bits for each.
-   */
-  moveCircles(positions: Float64Array, moves: Float64Array, radius: number | Float64Array): Uint8Array {
-    const radii = radius instanceof Float64Array ? radius : Float64Array.of(number(radius, "radius"));
-    return this.#moveMany(positions, moves, true, radii);
-  }
-
-  /** As `moveCircles`, for boxes. `size` is one for all, or width, height, width, height… */
-  moveBoxes(positions: Float64Array, moves: Float64Array, size: BoxSize | Float64Array): Uint8Array {
-    const sizes = size instanceof Float64Array ? pairs(size, "size") : Float64Array.from(sizeOf(size));
-    return this.#moveMany(positions, moves, false, sizes);
-  }
-
-  #moveMany(positions: Float64Array, moves: Float64Array, round: boolean, sizes: Float64Array): Uint8Array {
-    whole(sizes.length, "the number of sizes", 0, 2 * MOST_BODIES);
-    return this.raw.move_many(pairs(positions, "positions"), pairs(moves, "moves"), round, sizes);
-  }
 }
 
 function filled(columns: number, rows: number, options: GridOptions & { fill?: CellSymbol }): RawGrid {
@@ -193,39 +147,4 @@ function joined(rows: readonly string[]): string {
   }
   RawGrid.check_size(longest, rows.length);
   return rows.join("\n");
-}
-
-function pairs(numbers: Float64Array, name: string): Float64Array {
-  if (!(numbers instanceof Float64Array)) throw wrongType(numbers, name, "a Float64Array");
-  whole(numbers.length / 2, `the number of pairs in ${name}`, 0, MOST_BODIES);
-  return numbers;
-}
-
-function movement(fromX: number, fromY: number, outcome: number): Movement {
-  const numbers = engine.scratch;
-  return {
-    x: numbers[0],
-    y: numbers[1],
-    dx: numbers[0] - fromX,
-    dy: numbers[1] - fromY,
-    blocked: (outcome & MoveFlag.blocked) !== 0,
-    displaced: (outcome & MoveFlag.displaced) !== 0,
-    stuck: (outcome & MoveFlag.stuck) !== 0,
-    contacts: outcome & MoveFlag.blocked ? contacts(numbers, outcome >> 8) : NO_CONTACTS,
-  };
-}
-
-function contacts(numbers: Float64Array, count: number): Contact[] {
-  const list = new Array<Contact>(count);
-  for (let index = 0, at = 2; index < count; index++, at += 6) {
-    list[index] = {
-      x: numbers[at],
-      y: numbers[at + 1],
-      normalX: numbers[at + 2],
-      normalY: numbers[at + 3],
-      column: numbers[at + 4] | 0,
-      row: numbers[at + 5] | 0,
-    };
-  }
-  return list;
 }

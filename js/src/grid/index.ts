@@ -3,11 +3,8 @@ export { Grid } from "./grid.js";
 export { Input, type InputOptions, type SteeringOptions, steer } from "./input.js";
 export type { CellKind, Legend } from "./legend.js";
 export { drawGrid, type GridStyle } from "./overlay.js";
-export {
-  type CellPlace,
-  type CellSymbol,
-  type Contact,
-  type GridOptions,
-  MoveFlag,
-  type Movement,
+export type {
+  CellPlace,
+  CellSymbol,
+  GridOptions,
 } from "./types.js";

@@ -22,32 +22,3 @@ export interface CellPlace {
   column: number;
   row: number;
 }
-
-/** Where a body touched a wall, the unit vector out of that wall, and its cell. The border's cells are outside. */
-export interface Contact extends CellPlace {
-  x: number;
-  y: number;
-  normalX: number;
-  normalY: number;
-}
-
-/** What became of a move. */
-export interface Movement {
-  /** Where the body's centre is now. */
-  x: number;
-  y: number;
-  /** The real movement. */
-  dx: number;
-  dy: number;
-  /** A wall stopped or turned the body. */
-  blocked: boolean;
-  /** The body started in a wall, and went to the nearest free place before it moved. */
-  displaced: boolean;
-  /** The body started in a wall and fits nowhere on the grid, so it stayed. */
-  stuck: boolean;
-  /** The walls that stopped or turned it, in order: up to four. */
-  contacts: readonly Contact[];
-}
-
-/** The bits of each byte that `moveCircles` and `moveBoxes` return. They mean what a `Movement`'s fields do. */
-export const MoveFlag = { blocked: 1, displaced: 2, stuck: 4 } as const;

@@ -2,8 +2,9 @@ import { projectile_check, projectile_defaults } from "../../generated/core.js";
 import { number, record, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { choice, override } from "../core/fields.js";
+import { checkGround, type Ground } from "../core/ground.js";
+import { type Hit, readHit } from "../core/hit.js";
 import type { Point, Rect } from "../core/types.js";
-import { rawTerrain, type TerrainQueries } from "../terrain/queries.js";
 
 /** What a projectile is doing. "hit" and "gone" are ends; one that is "resting" flies again if its ground goes. */
 export type Flight = "flying" | "resting" | "hit" | "gone";
@@ -16,11 +17,7 @@ export type Target = { readonly bounds: Rect } | Rect | (Point & { radius: numbe
 
 /** What happened to a projectile, and where. Every kind but "bounce" ends it. */
 export type ProjectileEvent<Body = Target> = Point &
-  (
-    | { kind: "bounce" | "ground"; normalX: number; normalY: number; material: number }
-    | { kind: "target"; target: Body }
-    | { kind: "left" }
-  );
+  (({ kind: "bounce" | "ground" } & Omit<Hit, "distance">) | { kind: "target"; target: Body } | { kind: "left" });
 
 const NO_TARGETS = /* @__PURE__ */ new Float64Array(0);
 const FLIGHTS: readonly Flight[] = ["flying", "resting", "hit", "gone"];
@@ -33,17 +30,17 @@ export class Projectile {
   /** With `y`, its centre. */
   x!: number;
   y!: number;
-  /** With `vy`, in cells a second. */
+  /** With `vy`, in units a second. */
   vx = 0;
   vy = 0;
   /** The seconds that it has flown or lain, such as for a fuse. */
   age = 0;
   flight: Flight = "flying";
-  /** Downward acceleration, in cells/s². Default 280. */
+  /** Downward acceleration, in units/s². Default 280. */
   gravity: number;
-  /** Rightward acceleration, in cells/s². Default 0. */
+  /** Rightward acceleration, in units/s². Default 0. */
   wind: number;
-  /** In cells. Default 0, a point. */
+  /** In world units. Default 0, a point. */
   radius: number;
   /** The share of its speed into the ground that it leaves with. At 0, the default, it ends at its first contact. */
   bounce: number;
@@ -51,7 +48,7 @@ export class Projectile {
   friction: number;
   /** A bounce that leaves it slower than this lays it to rest. Default 8. */
   restSpeed: number;
-  /** It hits a target on coming within this many cells of it. Default 0. */
+  /** It hits a target on coming within this distance of it. Default 0. */
   proximity: number;
   /** Targets are ignored until it is this many seconds old, so that it can leave whoever fired it. Default 0. */
   armTime: number;
@@ -68,13 +65,13 @@ export class Projectile {
 
   /** Moves it on by `seconds`, and gives what ended or bounced it, or null. */
   step<Body extends Target>(
-    terrain: TerrainQueries,
+    ground: Ground,
     seconds: number,
     targets: readonly Body[] = [],
   ): ProjectileEvent<Body> | null {
     const boxes = packTargets(targets);
     send(this);
-    const event = rawTerrain(terrain).step_projectile(number(seconds, "seconds"), boxes);
+    const event = checkGround(ground).raw.step_projectile(number(seconds, "seconds"), boxes);
     const told = engine.scratch;
     const [x, y] = [told[0], told[1]];
     this.x = x;
@@ -86,8 +83,8 @@ export class Projectile {
     if (event === 0) return null;
     if (event === 3) return { kind: "left", x, y };
     if (event > 3) return { kind: "target", x, y, target: targets[event - 4] };
-    const kind = event === 1 ? "bounce" : "ground";
-    return { kind, x: told[6], y: told[7], normalX: told[8], normalY: told[9], material: told[10] };
+    const { distance: _, ...hit } = readHit(6);
+    return { kind: event === 1 ? "bounce" : "ground", ...hit };
   }
 }
 

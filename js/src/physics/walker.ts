@@ -2,8 +2,8 @@ import { walker_check, walker_defaults, walker_jump, walker_knock } from "../../
 import { flag, number } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { choice, override } from "../core/fields.js";
+import { checkGround, type Ground } from "../core/ground.js";
 import type { Point, Rect } from "../core/types.js";
-import { rawTerrain, type TerrainQueries } from "../terrain/queries.js";
 
 /** Where a walker is: on the ground, in the air, in the ground with no room in reach, or off the map. */
 export type Footing = "grounded" | "airborne" | "buried" | "gone";
@@ -32,37 +32,37 @@ export interface WalkerEvents {
 const FOOTINGS: readonly Footing[] = ["grounded", "airborne", "buried", "gone"];
 
 /**
- * An upright box that walks, climbs steps, jumps and falls, and never overlaps the ground. It is plain data, with
+ * An upright box that walks, climbs steps, jumps and falls, and never overlaps its ground. It is plain data, with
  * nothing to free: set any field at any time, save it with `{ ...walker }`, and restore it with `Object.assign`.
  */
 export class Walker {
   /** With `y`, its feet: the middle of its box's bottom side. */
   x!: number;
   y!: number;
-  /** With `vy`, in cells a second. */
+  /** With `vy`, in units a second. */
   vx = 0;
   vy = 0;
   /** Where it wants to go, from -1 (left at full speed) through 0 (stand) to 1. */
   direction = 1;
   footing: Footing = "airborne";
-  /** In cells. Default 4. */
+  /** In world units. Default 4. */
   width: number;
-  /** In cells. Default 8. */
+  /** In world units. Default 8. */
   height: number;
-  /** Walking speed, in cells a second. Default 18. */
+  /** Walking speed, in units a second. Default 18. */
   speed: number;
-  /** In cells/s². Default 400. */
+  /** In units/s². Default 400. */
   gravity: number;
   /** The tallest ledge climbed or stepped down. Below 2, it stalls on crater rims. Default 4. */
   stepHeight: number;
   /** Upward speed at the start of a jump. Default 120. */
   jumpSpeed: number;
-  /** How fast a skid after a knock dies away, in cells/s². Default 600. */
+  /** How fast a skid after a knock dies away, in units/s². Default 600. */
   friction: number;
-  /** How fast it steers in the air, in cells/s². Default 0. */
+  /** How fast it steers in the air, in units/s². Default 0. */
   airControl: number;
-  /** How far it may be moved when ground is added over it. By default there is no limit. */
-  rescueDistance: number;
+  /** How far it may be moved when ground is added over it. The default, null, is four times its longer side. */
+  rescueDistance: number | null = null;
   /** Whether a wall turns it round. Turn this off for a character that a player steers. Default true. */
   turnAtWalls: boolean;
   /** Whether it turns round rather than walk off a drop. Default false. */
@@ -75,8 +75,8 @@ export class Walker {
     walker_defaults();
     const usual = engine.scratch;
     [this.width, this.height, this.speed, this.gravity, this.stepHeight, this.jumpSpeed] = usual;
-    [this.friction, this.airControl, this.rescueDistance] = usual.subarray(6);
-    [this.turnAtWalls, this.turnAtLedges, this.stayInMap] = Array.from(usual.subarray(9, 12), Boolean);
+    [this.friction, this.airControl] = usual.subarray(6);
+    [this.turnAtWalls, this.turnAtLedges, this.stayInMap] = Array.from(usual.subarray(8, 11), Boolean);
     override<WalkerOptions>(this, options);
     send(this);
     walker_check();
@@ -88,9 +88,9 @@ export class Walker {
   }
 
   /** Moves it on by `seconds`, and says what happened. */
-  step(terrain: TerrainQueries, seconds: number): WalkerEvents {
+  step(ground: Ground, seconds: number): WalkerEvents {
     send(this);
-    rawTerrain(terrain).step_walker(number(seconds, "seconds"));
+    checkGround(ground).raw.step_walker(number(seconds, "seconds"));
     const told = receive(this);
     return {
       landed: told[6] === 1,
@@ -135,11 +135,17 @@ function send(walker: Walker): void {
     number(walker.jumpSpeed, "jumpSpeed"),
     number(walker.friction, "friction"),
     number(walker.airControl, "airControl"),
-    number(walker.rescueDistance, "rescueDistance"),
+    rescueDistance(walker.rescueDistance),
     +flag(walker.turnAtWalls, "turnAtWalls"),
     +flag(walker.turnAtLedges, "turnAtLedges"),
     +flag(walker.stayInMap, "stayInMap"),
   );
+}
+
+/** To the engine, the largest finite number means "by its size". */
+function rescueDistance(distance: number | null): number {
+  if (distance === null) return Number.MAX_VALUE;
+  return distance === Number.MAX_VALUE ? Infinity : number(distance, "rescueDistance");
 }
 
 /** Takes its state from the numbers that the last call left, and gives those. */

@@ -57,6 +57,16 @@ function queries(unit) {
     isReachable: scaled(...journey),
     visibilityPolygon: several(scaled(0.5, 0.5, 9), [...scaled(0.5, 0.5, 9), cone]),
     nearestFree: several(scaled(2.5, 2.5, 0.3, 5), [...scaled(2.5, 2.5), { width: unit, height: unit }]),
+    moveCircle: scaled(0.5, 0.5, 4, 3, 0.3),
+    moveBox: [...scaled(0.5, 0.5, 4, 3, 0.6, 0.6), { nudge: unit / 4 }],
+    moveCircles: several(
+      () => [crowd(), crowd(), 0.3],
+      () => [crowd(), crowd(), Float64Array.of(0.3, 0.2)],
+    ),
+    moveBoxes: several(
+      () => [crowd(), crowd(), { width: 0.5, height: 0.5 }],
+      () => [crowd(), crowd(), crowd()],
+    ),
   };
 }
 
@@ -76,6 +86,7 @@ export const FUNCTIONS = {
     [point, { x: 30, y: 9 }, { gravity: 200, wind: 5, speed: 200, arc: "high" }],
     [point, { x: 30, y: 9 }, { time: 1 }],
     [point, { x: 30, y: 9 }],
+    (s) => [point, { x: 30, y: 9 }, { ground: s.Terrain, radius: 1 }],
   ),
   loosePieces: (s) => [s.Terrain],
   removePiece: (s) => [s.Terrain, s.Piece],
@@ -131,7 +142,14 @@ export const CLASSES = {
   Piece: { new: [REFUSED], contains: [30, 9] },
   FallingPiece: { new: [REFUSED], step: (s) => [s.Terrain, 0.5] },
   // Each field of these plain objects is spoiled too, before each call.
-  Walker: { new: (s) => [{ ...s.Walker }], step: (s) => [s.Terrain, 0.5], knock: [20, -30] },
+  Walker: {
+    new: (s) => [{ ...s.Walker }],
+    step: several(
+      (s) => [s.Terrain, 0.5],
+      (s) => [s.Grid, 0.5],
+    ),
+    knock: [20, -30],
+  },
   Projectile: {
     new: (s) => [{ ...s.Projectile }],
     step: several(
@@ -159,16 +177,6 @@ export const CLASSES = {
     cellCenter: [1, 1],
     cellBounds: [1, 1],
     ...queries(1),
-    moveCircle: [0.5, 0.5, 4, 3, 0.3],
-    moveBox: [0.5, 0.5, 4, 3, 0.6, 0.6],
-    moveCircles: several(
-      () => [crowd(), crowd(), 0.3],
-      () => [crowd(), crowd(), Float64Array.of(0.3, 0.2)],
-    ),
-    moveBoxes: several(
-      () => [crowd(), crowd(), { width: 0.5, height: 0.5 }],
-      () => [crowd(), crowd(), crowd()],
-    ),
     findCellPath: [0, 0, 7, 5],
   },
   FieldOfView: { new: [REFUSED], has: [1, 1] },

@@ -2,7 +2,7 @@
 
 mod contours;
 mod islands;
-mod movers;
+pub(crate) mod movers;
 #[cfg(feature = "full")]
 mod outlines;
 mod queries;

@@ -1,13 +1,35 @@
 //! Bodies are plain objects in JavaScript. Their numbers are sent before each call, in the order that js/src/physics lists them.
 
-use ttang::geometry::{Rect, Vec2};
-use ttang::terrain::{
+use ttang::body::{
     Aim, BodySize, Clock, Flight, Footing, Impact, Projectile, ProjectileConfig, Target, Walker, WalkerConfig,
 };
-use ttang_wasm_support::{Outcome, give, take};
+use ttang::geometry::{Rect, Vec2};
+use ttang::query::Ground;
+use ttang_wasm_support::{Outcome, give, give_at, take};
 use wasm_bindgen::prelude::*;
 
-use crate::terrain::RawTerrain;
+use crate::ground::hit_numbers;
+
+/// Gives a `Holder` the methods that step walkers and projectiles on its ground.
+macro_rules! mover_bindings {
+    ($raw:ident) => {
+        #[wasm_bindgen]
+        impl $raw {
+            pub fn step_walker(&self, seconds: f64) -> Outcome {
+                self.with(|ground| $crate::bodies::movers::step_walker(ground, seconds))
+            }
+
+            pub fn step_projectile(&self, seconds: f64, targets: &[f64]) -> Outcome<usize> {
+                self.with(|ground| $crate::bodies::movers::step_projectile(ground, seconds, targets))
+            }
+
+            pub fn aim_over(&self, kind: u8, value: f64) -> Outcome<bool> {
+                self.with(|ground| $crate::bodies::movers::aim(Some(ground), kind, value))
+            }
+        }
+    };
+}
+pub(crate) use mover_bindings;
 
 #[wasm_bindgen]
 pub fn walker_defaults() {
@@ -21,7 +43,6 @@ pub fn walker_defaults() {
         config.jump_speed,
         config.friction,
         config.air_control,
-        config.rescue_distance,
         config.turn_at_walls.into(),
         config.turn_at_ledges.into(),
         config.stay_in_map.into(),
@@ -65,10 +86,7 @@ pub fn projectile_check() -> Outcome {
 
 #[wasm_bindgen]
 pub fn projectile_aim(kind: u8, value: f64) -> Outcome<bool> {
-    let [x0, y0, x1, y1, gravity, wind] = take();
-    let config = ProjectileConfig { gravity, wind, ..Default::default() };
-    let aim = [Aim::Gentlest, Aim::Time(value), Aim::Low(value), Aim::High(value)][usize::from(kind & 3)];
-    Ok(config.aim((x0, y0), (x1, y1), aim)?.map(|shot| give([shot.velocity.x, shot.velocity.y, shot.time])).is_some())
+    aim(None, kind, value)
 }
 
 #[wasm_bindgen]
@@ -84,37 +102,43 @@ pub fn clock_advance(rate: f64, max_frame: f64, alpha: f64, seconds: f64) -> Out
     Ok(steps)
 }
 
-#[wasm_bindgen]
-impl RawTerrain {
-    pub fn step_walker(&self, seconds: f64) -> Outcome {
-        let mut walker = read_walker();
-        let step = walker.step(&self.0, seconds)?;
-        let [a, b, c, d, e, f] =
-            [step.landed, step.fell, step.turned, step.bumped, step.rescued, step.left].map(f64::from);
-        give_walker(&walker, [a, b, c, d, e, f, step.landing_speed]);
-        Ok(())
-    }
+pub(crate) fn aim(ground: Option<&dyn Ground>, kind: u8, value: f64) -> Outcome<bool> {
+    let [x0, y0, x1, y1, gravity, wind, radius] = take();
+    let config = ProjectileConfig { gravity, wind, radius, ..Default::default() };
+    let aim = [Aim::Gentlest, Aim::Time(value), Aim::Low(value), Aim::High(value)][usize::from(kind & 3)];
+    let shot = match ground {
+        Some(ground) => config.aim_over(ground, (x0, y0), (x1, y1), aim)?,
+        None => config.aim((x0, y0), (x1, y1), aim)?,
+    };
+    Ok(shot.map(|shot| give([shot.velocity.x, shot.velocity.y, shot.time])).is_some())
+}
 
-    // Returns 0 for no event, 1 for a bounce, 2 for the ground, 3 for leaving, and 4 or more for a target.
-    pub fn step_projectile(&self, seconds: f64, targets: &[f64]) -> Outcome<usize> {
-        let mut shell = read_projectile();
-        let target =
-            |&[x, y, width, height, radius]: &[f64; 5]| Target { rect: Rect::new(x, y, width, height), radius };
-        let targets: Vec<_> = targets.as_chunks().0.iter().map(target).collect();
-        let step = shell.step(&self.0, seconds, &targets)?;
-        let (event, hit) = match step.impact {
-            Some(Impact::Ground(hit)) => (2, Some(hit)),
-            Some(Impact::Target(index)) => (4 + index, None),
-            None if step.left => (3, None),
-            None => (step.bounce.is_some().into(), step.bounce),
-        };
-        let Projectile { position, velocity, age, flight, .. } = shell;
-        let [a, b, c, d, f] = hit.map_or([position.x, position.y, 0.0, 0.0, 0.0], |hit| {
-            [hit.position.x, hit.position.y, hit.normal.x, hit.normal.y, hit.material.into()]
-        });
-        give([position.x, position.y, velocity.x, velocity.y, age, (flight as u8).into(), a, b, c, d, f]);
-        Ok(event)
+pub(crate) fn step_walker(ground: &dyn Ground, seconds: f64) -> Outcome {
+    let mut walker = read_walker();
+    let step = walker.step(ground, seconds)?;
+    let [a, b, c, d, e, f] = [step.landed, step.fell, step.turned, step.bumped, step.rescued, step.left].map(f64::from);
+    give_walker(&walker, [a, b, c, d, e, f, step.landing_speed]);
+    Ok(())
+}
+
+/// Returns 0 for no event, 1 for a bounce, 2 for the ground, 3 for leaving, and 4 or more for a target.
+pub(crate) fn step_projectile(ground: &dyn Ground, seconds: f64, targets: &[f64]) -> Outcome<usize> {
+    let mut shell = read_projectile();
+    let target = |&[x, y, width, height, radius]: &[f64; 5]| Target { rect: Rect::new(x, y, width, height), radius };
+    let targets: Vec<_> = targets.as_chunks().0.iter().map(target).collect();
+    let step = shell.step(ground, seconds, &targets)?;
+    let (event, hit) = match step.impact {
+        Some(Impact::Ground(hit)) => (2, Some(hit)),
+        Some(Impact::Target(index)) => (4 + index, None),
+        None if step.left => (3, None),
+        None => (step.bounce.is_some().into(), step.bounce),
+    };
+    let Projectile { position, velocity, age, flight, .. } = shell;
+    give([position.x, position.y, velocity.x, velocity.y, age, (flight as u8).into()]);
+    if let Some(hit) = hit {
+        give_at(6, hit_numbers(hit));
     }
+    Ok(event)
 }
 
 fn reader() -> impl FnMut() -> f64 {

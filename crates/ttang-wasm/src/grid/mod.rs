@@ -2,10 +2,9 @@
 
 mod legend;
 mod level;
-mod motion;
 
 use ttang::geometry::{CellRect, Vec2};
-use ttang::grid::{Grid, GridLayout, Movement};
+use ttang::grid::{Grid, GridLayout};
 use ttang::query::Edges;
 use ttang::vision::FieldOfView;
 use ttang_wasm_support::{Outcome, give};
@@ -17,8 +16,6 @@ use crate::ground::Holder;
 pub struct RawGrid {
     pub(crate) grid: Grid,
     pub(crate) view: FieldOfView,
-    /// The latest, which the next move writes over.
-    movement: Movement,
 }
 
 crate::ground::bindings!(RawGrid);
@@ -38,7 +35,7 @@ impl Holder for RawGrid {
 
 impl From<Grid> for RawGrid {
     fn from(grid: Grid) -> Self {
-        Self { grid, view: FieldOfView::default(), movement: Movement::default() }
+        Self { grid, view: FieldOfView::default() }
     }
 }
 

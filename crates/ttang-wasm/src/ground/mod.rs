@@ -1,5 +1,7 @@
 //! The bindings that every ground has.
 
+pub(crate) mod moves;
+
 use ttang::geometry::Vec2;
 use ttang::query::{Body, Ground, Hit, Surface};
 use ttang_wasm_support::give;
@@ -23,6 +25,9 @@ macro_rules! bindings {
             use ttang_wasm_support::{Outcome, give};
             use wasm_bindgen::prelude::*;
             use $crate::ground::{Holder, body, give_hit};
+
+            $crate::ground::moves::move_bindings!($raw);
+            $crate::bodies::movers::mover_bindings!($raw);
 
             #[wasm_bindgen]
             impl $raw {

@@ -21,6 +21,7 @@ mod bvh;
 mod changes;
 pub(crate) mod compass;
 pub(crate) mod components;
+pub(crate) mod course;
 pub(crate) mod lanes;
 mod number;
 mod rect;

@@ -1,4 +1,7 @@
-//! The commonest move of all: a small body beside one straight surface, which a look at 2 × 2 cells tells.
+//! The commonest move of all: a small body beside one straight surface.
+//!
+//! The walls of the 2 × 2 cells round the move are packed into 16 bits, and compared at once with the 16 patterns that a
+//! straight surface can make. On a match, the move is a cast against one half-plane.
 
 use bytemuck::cast;
 use wide::i16x8;

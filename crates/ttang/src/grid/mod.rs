@@ -40,11 +40,10 @@ pub use cell::Cell;
 pub use error::GridError;
 pub use layout::GridLayout;
 pub use legend::{CellKind, Legend, Side};
-pub use mover::{Contact, Movement};
 pub use overlay::WallEdge;
 pub use steering::Steering;
 pub use store::Grid;
 
-pub use crate::query::Body;
+pub use crate::query::{Body, Contact, Movement};
 
 pub(crate) use wall::Wall;

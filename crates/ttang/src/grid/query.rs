@@ -3,7 +3,7 @@ use super::body::Shape;
 use super::wall::{Hit, Wall};
 use crate::geometry::scalar::greater;
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
-use crate::query::{self, Barrier, Body, Edges, Ground, Surface};
+use crate::query::{self, Barrier, Body, Edges, Ground, Movement, Surface};
 
 /// How far a way is followed over a grid with an open edge. Past this, its squares would overflow.
 const LONGEST_OUTSIDE: f64 = 1e100;
@@ -82,6 +82,11 @@ impl Ground for Grid {
     fn hides(&self, point: Vec2) -> bool {
         let (column, row) = self.cell_at(point);
         !self.is_open(point) && !self.kind(column, row).see_through
+    }
+
+    #[inline(always)]
+    fn slide(&self, from: Vec2, delta: Vec2, body: Body, movement: &mut Movement) {
+        self.advance(from, delta, Shape::of(body, self.tolerance()), movement);
     }
 
     fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {

@@ -1,7 +1,14 @@
 //! A short move among any walls, for as long as it meets one surface or none.
 //!
+//! This is a separating-axis test with the closest points' axis (Ericson, "Real-Time Collision Detection", 5.2 and 5.5).
 //! Each wall is convex, so it lies wholly behind the line that faces the body, and a way that ends in front of that line
-//! misses it. Which walls are near and which way they face is a coin toss, so they are taken two at a time with no branch.
+//! misses it. Of the walls whose lines the way does cross, the nearest is cast against exactly. The slide from that hit
+//! is then tested in the same way, against only the walls that stick out past the surface that was hit.
+//!
+//! Invariant: `suspects` holds every wall that the rest of the move could still enter. On a second hit, an overlap or a
+//! seam, the answer is `None`, and the caller runs the full slide.
+//!
+//! Branches on a wall's side or shape cannot be predicted, so walls are tested two at a time in SIMD lanes, with selects.
 
 use bytemuck::cast;
 use wide::f64x2;

@@ -7,6 +7,7 @@ use bytemuck::cast;
 
 use super::Grid;
 use super::body::Shape;
+use crate::body::along_wall;
 use crate::geometry::Vec2;
 use crate::geometry::lanes::{doubles, lanes};
 use crate::geometry::scalar::{greater, lesser};
@@ -239,17 +240,10 @@ impl Hit {
     /// What any hit improves on.
     pub const NONE: Self = Self { order: 1.0, share: 1.0, position: Vec2::ZERO, normal: Vec2::ZERO, column: 0, row: 0 };
 
-    /// A way less its part into the wall. What rounding leaves of a head-on push is nothing.
+    /// A way less its part into the wall.
     #[inline(always)]
     pub fn slide(&self, way: Vec2) -> Vec2 {
-        let (into, aside) = (-self.normal.dot(way), self.normal.cross(way));
-        if into <= 0.0 {
-            way
-        } else if aside.abs() <= into * 1e-14 {
-            Vec2::ZERO
-        } else {
-            self.normal.perp() * aside
-        }
+        along_wall(way, self.normal)
     }
 }
 

@@ -1,6 +1,6 @@
 use std::any::Any;
 
-use super::{Body, Edges, Hit};
+use super::{Bitmap, Body, Edges, Hit, Movement, check_move};
 use crate::geometry::{Bounds, CellRect, Cells, ChangeLog, NumberError, Rect, Vec2, check_point};
 
 /// What a wall stops. Water stops bodies and not sight, and tall grass the reverse.
@@ -77,6 +77,88 @@ pub trait Ground {
     /// Whether a point is inside a wall that stops sight.
     fn hides(&self, point: Vec2) -> bool {
         !self.fits(point, Body::POINT)
+    }
+
+    /// The kernel of [`move_body`](Self::move_body). A ground with no mover of its own calls
+    /// [`move_and_slide`](crate::body::move_and_slide).
+    fn slide(&self, from: Vec2, delta: Vec2, body: Body, movement: &mut Movement);
+
+    /// Its cells, if it is a bitmap, whose one-cell stairs stand for slopes.
+    #[inline]
+    fn bitmap(&self) -> Option<&dyn Bitmap> {
+        None
+    }
+
+    /// Moves a body by `delta`, of any finite length, sliding it along the walls that it meets.
+    ///
+    /// # Errors
+    /// If a number is not finite, or a size is negative.
+    #[inline(always)]
+    fn move_body(&self, from: Vec2, delta: Vec2, body: Body) -> Result<Movement, NumberError> {
+        let mut movement = Movement::default();
+        self.move_body_into(from, delta, body, &mut movement)?;
+        Ok(movement)
+    }
+
+    /// [`move_body`](Self::move_body) over an earlier result. In WebAssembly, a new one costs as much as a move.
+    ///
+    /// # Errors
+    /// As `move_body`.
+    #[inline(always)]
+    fn move_body_into(&self, from: Vec2, delta: Vec2, body: Body, movement: &mut Movement) -> Result<(), NumberError> {
+        check_move(from, delta, body)?;
+        self.slide(from, delta, body, movement);
+        Ok(())
+    }
+
+    /// [`move_body`](Self::move_body) for a circle.
+    ///
+    /// # Errors
+    /// As `move_body`.
+    #[inline(always)]
+    fn move_circle(&self, from: Vec2, delta: Vec2, radius: f64) -> Result<Movement, NumberError> {
+        self.move_body(from, delta, Body::Circle(radius))
+    }
+
+    /// [`move_body`](Self::move_body) for an upright box of this full size, given by its centre.
+    ///
+    /// # Errors
+    /// As `move_body`.
+    #[inline(always)]
+    fn move_box(&self, from: Vec2, delta: Vec2, size: Vec2) -> Result<Movement, NumberError> {
+        self.move_body(from, delta, Body::Box(size))
+    }
+
+    /// Moves many bodies in place, each exactly as [`move_body`](Self::move_body) would. `body` gives the shape for an
+    /// index, and `flags` is either empty or receives each [`Movement::flags`].
+    ///
+    /// # Errors
+    /// As `move_body`, or if the lengths differ. Nothing has moved then.
+    fn move_bodies(
+        &self,
+        positions: &mut [Vec2],
+        deltas: &[Vec2],
+        body: impl Fn(usize) -> Body,
+        flags: &mut [u8],
+    ) -> Result<(), NumberError>
+    where
+        Self: Sized,
+    {
+        let count = Bounds(positions.len() as f64, positions.len() as f64, "the number of positions");
+        count.check("the number of moves", deltas.len() as f64)?;
+        if !flags.is_empty() {
+            count.check("the number of flags", flags.len() as f64)?;
+        }
+        (0..positions.len()).try_for_each(|index| check_move(positions[index], deltas[index], body(index)))?;
+        let mut movement = Movement::default();
+        for (index, (position, &delta)) in positions.iter_mut().zip(deltas).enumerate() {
+            self.slide(*position, delta, body(index), &mut movement);
+            *position = movement.position;
+            if let Some(flags) = flags.get_mut(index) {
+                *flags = movement.flags();
+            }
+        }
+        Ok(())
     }
 
     /// Whether a point is on open ground, which includes a wall's face. A point that is not finite is not.
@@ -213,7 +295,7 @@ macro_rules! inherent_queries {
     ($ground:ty) => {
         const _: () = {
             use $crate::geometry::{NumberError, Rect, Vec2};
-            use $crate::query::{Body, Ground, Hit};
+            use $crate::query::{Body, Ground, Hit, Movement};
             type Checked<T> = Result<T, NumberError>;
 
             $crate::query::inherent_queries! { $ground:
@@ -229,6 +311,10 @@ macro_rules! inherent_queries {
                 overlaps_circle(center: impl Into<Vec2>, radius: f64) -> Checked<bool>;
                 overlaps_box(center: impl Into<Vec2>, size: impl Into<Vec2>) -> Checked<bool>;
                 overlaps_rect(rect: Rect) -> Checked<bool>;
+                move_body(from: Vec2, delta: Vec2, body: Body) -> Checked<Movement>;
+                move_body_into(from: Vec2, delta: Vec2, body: Body, movement: &mut Movement) -> Checked<()>;
+                move_circle(from: Vec2, delta: Vec2, radius: f64) -> Checked<Movement>;
+                move_box(from: Vec2, delta: Vec2, size: Vec2) -> Checked<Movement>;
                 nearest_free(point: impl Into<Vec2>, body: Body, within: f64) -> Checked<Option<Vec2>>;
             }
         };
@@ -237,7 +323,7 @@ macro_rules! inherent_queries {
         impl $ground {
             $(
                 #[doc = concat!("See [`Ground::", stringify!($name), "`](crate::query::Ground::", stringify!($name), ").")]
-                #[inline]
+                #[inline(always)]
                 pub fn $name(&self, $($argument: $kind),*) -> $result {
                     Ground::$name(self, $($argument),*)
                 }

@@ -24,17 +24,22 @@
 //! - A body's position is its centre.
 //! - [`Edges`] say what lies outside the bounds.
 
+mod bitmap;
 mod body;
 mod edges;
 mod ground;
 mod hit;
+mod movement;
 pub(crate) mod nearest;
 pub(crate) mod placement;
 pub(crate) mod ray;
 pub(crate) mod segment;
 
+pub use bitmap::Bitmap;
 pub use body::Body;
 pub use edges::Edges;
 pub(crate) use ground::inherent_queries;
 pub use ground::{Barrier, Ground};
 pub use hit::{Hit, Surface};
+pub(crate) use movement::check_move;
+pub use movement::{Contact, Movement};

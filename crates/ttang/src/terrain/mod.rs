@@ -16,7 +16,6 @@
 //! ```
 
 mod art;
-mod bodies;
 mod contours;
 mod debris;
 mod edit;
@@ -35,7 +34,6 @@ mod stamp;
 mod wire;
 
 pub use art::{Paint, Scorch, Texture, Texturing};
-pub use bodies::*;
 pub use contours::*;
 pub use debris::{Airborne, Debris, Landing};
 pub use edit::{Edit, Fill};
@@ -49,4 +47,8 @@ pub use picture::Swatch;
 pub use query::*;
 pub use snapshot::Snapshot;
 
+pub use crate::body::{
+    Aim, BodySize, Clock, Flight, Footing, Impact, Projectile, ProjectileConfig, ProjectileStep, Shot, Target, Walker,
+    WalkerConfig, WalkerStep,
+};
 pub use crate::query::{Edges, Hit};

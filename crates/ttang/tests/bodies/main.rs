@@ -8,4 +8,7 @@ mod projectile;
 mod rays;
 mod scenes;
 mod shapes;
+mod sliding;
+mod slopes;
+mod tile_shapes;
 mod walker;

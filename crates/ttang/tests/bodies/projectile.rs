@@ -1,5 +1,7 @@
 use ttang::geometry::{Rect, Vec2};
-use ttang::terrain::{Aim, Clock, Edges, Flight, Impact, Projectile, ProjectileConfig, Target};
+use ttang::terrain::{
+    Aim, Clock, Edges, Flight, Impact, Landscape, Mask, Projectile, ProjectileConfig, Target, Terrain,
+};
 
 use crate::scenes::{Dice, OPEN, STEP, dig, random, terrain};
 
@@ -156,4 +158,32 @@ fn a_shell_thrown_from_against_the_ground_flies_off() {
         downwards.step(&ground, STEP, &[]).unwrap();
         assert!(downwards.position.y < 150.0);
     }
+}
+
+#[test]
+fn every_grenade_rests_or_leaves_within_a_minute() {
+    let (mut dice, mut rested) = (Dice::new(14), 0);
+    for seed in 0..24 {
+        let mut ground = Terrain::from(Mask::generate(280, 175, &Landscape { seed, ..Landscape::default() }).unwrap());
+        if seed % 3 == 2 {
+            let gradient = dice.between(-3.0, 3.0);
+            ground = terrain(280, 175, |x, y| f64::from(y - 100) > gradient * f64::from(x - 140));
+        }
+        for round in 0..120 {
+            let (radius, bounce) =
+                ([0.0, 0.0, 0.05, 0.5, 1.0, 3.0, 9.0][round % 7], [0.02, 0.3, 0.5, 0.7, 0.9][round % 5]);
+            let config = ProjectileConfig { radius, bounce, wind: [0.0, 0.0, 60.0][round % 3], ..Default::default() };
+            let velocity = (dice.between(-120.0, 120.0), dice.between(-150.0, 50.0));
+            let mut grenade = Projectile::new(dice.point(&ground, 0.0), velocity, config);
+            while grenade.flight == Flight::Flying {
+                grenade.step(&ground, 0.25, &[]).unwrap();
+                assert!(grenade.age <= 60.0, "seed {seed}: {grenade:?}");
+            }
+            rested += u32::from(grenade.flight == Flight::Resting);
+            if round % 20 == 0 {
+                ground.carve_circle(dice.point(&ground, 0.0), 15.0).unwrap();
+            }
+        }
+    }
+    assert!(rested > 1500, "{rested}");
 }

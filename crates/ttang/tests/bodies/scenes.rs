@@ -5,6 +5,7 @@ use std::path::Path;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use ttang::geometry::{Rect, Shape, Vec2};
+use ttang::grid::{Cell, Grid, GridLayout};
 use ttang::terrain::{Edges, Fill, Terrain};
 
 pub const STEP: f64 = 1.0 / 120.0;
@@ -102,4 +103,23 @@ pub fn box_overlaps(terrain: &Terrain, rect: Rect) -> bool {
 /// Twice the signed area of a closed loop.
 pub fn twice_area(points: &[Vec2]) -> f64 {
     points.iter().zip(points.iter().cycle().skip(1)).map(|(a, b)| a.cross(*b)).sum()
+}
+
+/// A grid of full and half cells, with cells of any size and shape.
+pub fn rubble(dice: &mut Dice, walls: f64) -> Grid {
+    let sizes = [(1.0, 1.0), (16.0, 16.0), (60.0, 52.0), (0.1, 0.3), (3.0, 1.0)];
+    let layout =
+        GridLayout { cell_size: sizes[dice.between(0.0, 5.0) as usize].into(), origin: Vec2::new(-7.3, 100.1) };
+    let mut cell =
+        |_| if dice.chance(walls) { Cell::ALL[(dice.between(0.0, 6.0) as usize).max(1)] } else { Cell::Open };
+    Grid::from_cells(14, 10, (0..140).map(&mut cell).collect(), layout).unwrap()
+}
+
+pub fn grid(drawing: &str, cell: f64) -> Grid {
+    Grid::from_rows(&drawing.split_whitespace().collect::<Vec<_>>(), GridLayout::square(cell)).unwrap()
+}
+
+/// The unit vector at this many degrees clockwise from the right.
+pub fn heading(degrees: f64) -> Vec2 {
+    Vec2::new(libm::cos(degrees.to_radians()), libm::sin(degrees.to_radians()))
 }

@@ -1,5 +1,5 @@
-use ttang::geometry::Vec2;
-use ttang::terrain::{BodySize, Edges, Footing, Terrain, Walker, WalkerConfig};
+use ttang::geometry::{Rect, Shape, Vec2};
+use ttang::terrain::{BodySize, Edges, Fill, Footing, Material, Terrain, Walker, WalkerConfig};
 
 use crate::scenes::{Dice, OPEN, STEP, box_overlaps, build, dig, drawn, random, terrain};
 
@@ -214,4 +214,51 @@ fn it_can_patrol_a_platform() {
     dig(&mut ground, 120, 0, 80, 90);
     let step = walker.step(&ground, 20.0).unwrap();
     assert!(step.turned && !step.fell);
+}
+
+#[test]
+fn a_rescue_crosses_no_indestructible_ground_and_goes_four_body_lengths_at_most() {
+    let (mut dice, mut outcomes) = (Dice::new(15), [0; 2]);
+    let rock = Fill { material: Material { id: 0, indestructible: true }, ..Fill::default() };
+    for round in 0..300 {
+        // Air above a lid of rock, and under it a cave that may be out of reach.
+        let (lid, cave) = (dice.between(40.0, 60.0) as i32, dice.between(0.0, 108.0) as i32);
+        let mut ground = terrain(120, 120, |_, y| y > lid);
+        ground.add(&Shape::Rect(Rect::new(0.0, lid.into(), 120.0, 1.0)), &rock).unwrap();
+        dig(&mut ground, cave, 90, 12, 12);
+        let size = BodySize { width: dice.between(1.0, 10.0), height: dice.between(1.0, 10.0) };
+        let mut walker =
+            Walker::new((60.0, f64::from(lid) + dice.between(12.0, 30.0)), WalkerConfig { size, ..Default::default() });
+        let (start, mut reach) = (walker.position, 4.0 * size.width.max(size.height));
+        if round % 3 == 0 {
+            (walker.config.rescue_distance, reach) = (f64::INFINITY, f64::INFINITY);
+        }
+        let rescued = walker.step(&ground, 0.0).unwrap().rescued;
+        let x = start.x.clamp(f64::from(cave) + size.width / 2.0, f64::from(cave + 12) - size.width / 2.0);
+        let in_cave = Vec2::new(x, 90.0 + size.height);
+        let expected = if in_cave.distance(start) <= reach { in_cave } else { start };
+        assert!(
+            walker.position.distance(expected) < 1e-9 && rescued == (expected != start),
+            "{walker:?} for {expected:?}"
+        );
+        outcomes[usize::from(rescued)] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+}
+
+#[test]
+fn steering_the_way_that_it_is_thrown_never_shortens_the_throw() {
+    let (ground, mut dice) = (terrain(2000, 100, |_, y| y >= 60), Dice::new(16));
+    for _ in 0..200 {
+        let (throw, speed) =
+            (Vec2::new(dice.between(-300.0, 300.0), dice.between(-200.0, -20.0)), dice.between(5.0, 200.0));
+        let flown = |direction: f64, air_control| {
+            let mut walker = Walker::new((1000.0, 60.0), WalkerConfig { speed, air_control, ..Default::default() });
+            walker.direction = direction.copysign(throw.x);
+            walker.knock(throw);
+            while !walker.step(&ground, STEP).unwrap().landed {}
+            (walker.position.x - 1000.0).abs()
+        };
+        assert!(flown(dice.between(0.01, 1.0), dice.between(1.0, 2000.0)) >= flown(0.0, 0.0));
+    }
 }

@@ -3,4 +3,5 @@
 mod cases;
 mod faces;
 mod grounds;
+mod moves;
 mod random;

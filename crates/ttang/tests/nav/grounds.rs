@@ -158,6 +158,10 @@ pub struct Custom<'a> {
 }
 
 impl Ground for Custom<'_> {
+    fn slide(&self, from: Vec2, delta: Vec2, body: Body, movement: &mut ttang::query::Movement) {
+        *movement = ttang::body::move_and_slide(self, from, delta, body);
+    }
+
     fn bounds(&self) -> Rect {
         self.grid.bounds()
     }

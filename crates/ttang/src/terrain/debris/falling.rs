@@ -10,9 +10,10 @@
 //! order of single moves could free: no two pieces share a cell, and no piece shares one with the ground.
 
 use super::{Airborne, Motion};
+use crate::body::slices;
 use crate::geometry::CellRect;
 use crate::terrain::islands::{TOP_SPEED, fallen};
-use crate::terrain::{Terrain, TerrainError, slices};
+use crate::terrain::{Terrain, TerrainError};
 
 /// A piece that has become ground again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,8 @@ pub use airborne::Airborne;
 pub(super) use airborne::Motion;
 pub use falling::Landing;
 
-use super::{Terrain, TerrainError, slices};
+use super::{Terrain, TerrainError};
+use crate::body::slices;
 
 /// Lets whatever is cut loose from a terrain fall straight down, and become ground again where it lands.
 ///

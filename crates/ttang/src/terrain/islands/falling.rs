@@ -1,7 +1,8 @@
 use std::borrow::Borrow;
 
+use crate::body::slices;
 use crate::geometry::{Bounds, NumberError};
-use crate::terrain::{Terrain, TerrainError, slices};
+use crate::terrain::{Terrain, TerrainError};
 
 /// A walker's default, in cells/s².
 pub(in crate::terrain) const GRAVITY: f64 = 400.0;

@@ -1,8 +1,9 @@
 //! A terrain as a [`Ground`].
 
 use super::solids::{POINT, SLOP};
+use crate::body::move_and_slide;
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
-use crate::query::{self, Barrier, Body, Edges, Ground, Hit};
+use crate::query::{self, Barrier, Bitmap, Body, Edges, Ground, Hit, Movement};
 use crate::terrain::Terrain;
 
 query::inherent_queries!(Terrain);
@@ -72,6 +73,15 @@ impl Ground for Terrain {
         let (solids, map) = (self.solids(), self.mask().bounds());
         let cells = solids.cells_under(area).grown(1).intersection(CellRect::new(0, 0, map.x1 + 1, map.y1 + 1));
         solids.each_edge(cells, visit);
+    }
+
+    #[inline]
+    fn bitmap(&self) -> Option<&dyn Bitmap> {
+        Some(self)
+    }
+
+    fn slide(&self, from: Vec2, delta: Vec2, body: Body, movement: &mut Movement) {
+        *movement = move_and_slide(self, from, delta, body);
     }
 
     fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {

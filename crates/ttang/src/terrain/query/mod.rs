@@ -1,8 +1,8 @@
 //! Questions about a terrain's cells. All of them follow its [`Edges`](super::Edges), and touching is not overlapping.
 
 mod beam;
+mod bitmap;
 mod boundary;
-mod course;
 mod graze;
 mod ground;
 mod nearest;
@@ -14,6 +14,6 @@ mod solids;
 mod sweep;
 mod window;
 
-pub(super) use course::{Area, Course, length};
-pub use places::{BodySize, SpawnConfig};
-pub(super) use solids::Solids;
+pub use places::SpawnConfig;
+
+use crate::geometry::course;

@@ -1,8 +1,8 @@
 //! A terrain's side of the search for the nearest place where a body fits.
 
 use super::course::{Area, length};
-use super::places::BodySize;
 use super::solids::SLOP;
+use crate::body::BodySize;
 use crate::geometry::{CellRect, Vec2};
 use crate::query::Body;
 use crate::query::nearest::{self, Room};
@@ -24,7 +24,7 @@ impl Terrain {
             && size.check().is_ok()
         {
             let down = Vec2::new(0.0, height / 2.0);
-            return self.solids().nearest_free(point + down, size, within + SLOP).map(|feet| feet - down);
+            return self.solids().nearest_free(point + down, size, within + SLOP, &|_| true).map(|feet| feet - down);
         }
         let mut room = Placement::new(Walls { terrain: self, body });
         nearest::search(self, &mut room, point, body.unwrap_or(Body::POINT), within)

@@ -4,19 +4,11 @@ use std::ops::Range;
 
 use super::course::length;
 use super::solids::{SLOP, Solids};
+use crate::body::BodySize;
 use crate::geometry::bits::runs;
 use crate::geometry::scalar::{floor, limit};
 use crate::geometry::{Bounds, CellRect, NumberError, Rect, Vec2};
 use crate::terrain::{Terrain, Tile};
-
-/// The size of an upright box that stands on its feet, the middle of its bottom side.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BodySize {
-    /// In cells, from 0.01 to 4,096.
-    pub width: f64,
-    /// In cells, from 0.01 to 4,096.
-    pub height: f64,
-}
 
 /// What [`Terrain::spawn_places`] looks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,27 +25,9 @@ pub struct SpawnConfig {
     pub open_sky: bool,
 }
 
-impl Default for BodySize {
-    fn default() -> Self {
-        Self { width: 4.0, height: 8.0 }
-    }
-}
-
 impl Default for SpawnConfig {
     fn default() -> Self {
         Self { size: BodySize::default(), count: 1, spacing: 0.0, seed: 0, open_sky: false }
-    }
-}
-
-impl BodySize {
-    /// The box whose feet are at `feet`.
-    pub fn at(self, feet: Vec2) -> Rect {
-        Rect::new(feet.x - self.width / 2.0, feet.y - self.height, self.width, self.height)
-    }
-
-    pub(in crate::terrain) fn check(self) -> Result<(), NumberError> {
-        let sides = [("the body's width", self.width), ("the body's height", self.height)];
-        Bounds(0.01, 4096.0, "from 0.01 to 4096").check_all(&sides)
     }
 }
 
@@ -119,6 +93,7 @@ struct Search<'a> {
     size: BodySize,
     nearest: Option<Vec2>,
     reach: f64,
+    accepts: &'a dyn Fn(Vec2) -> bool,
 }
 
 impl Solids<'_> {
@@ -136,8 +111,9 @@ impl Solids<'_> {
         None
     }
 
-    pub fn nearest_free(self, feet: Vec2, size: BodySize, reach: f64) -> Option<Vec2> {
-        let mut search = Search { solids: self, feet, size, nearest: None, reach };
+    /// The nearest place within `reach` where the body fits, of those that `accepts` takes.
+    pub fn nearest_free(self, feet: Vec2, size: BodySize, reach: f64, accepts: &dyn Fn(Vec2) -> bool) -> Option<Vec2> {
+        let mut search = Search { solids: self, feet, size, nearest: None, reach, accepts };
         let own = self.cells_under(size.at(feet));
         search.try_height(feet.y, own.y0..own.y1);
         // Any other height worth trying has the body within the fewest rows that can hold it.
@@ -166,7 +142,11 @@ impl Search<'_> {
     fn try_height(&mut self, y: f64, rows: Range<i32>) {
         let own = self.solids.cells_under(self.size.at(self.feet));
         if !self.solids.any(CellRect::new(own.x0, rows.start, own.x1, rows.end)) {
-            return self.offer(Vec2::new(self.feet.x, y));
+            let place = Vec2::new(self.feet.x, y);
+            self.offer(place);
+            if self.nearest == Some(place) || !self.improves((y - self.feet.y).abs()) {
+                return;
+            }
         }
         let (wide, width) = (self.size.width + 1.0, f64::from(self.solids.mask.width()));
         let first = floor(limit(self.feet.x - self.reach, 0.0, width) - wide) >> 6;
@@ -190,7 +170,7 @@ impl Search<'_> {
 
     fn offer(&mut self, place: Vec2) {
         let distance = length(place - self.feet);
-        if self.improves(distance) {
+        if self.improves(distance) && (self.accepts)(place) {
             (self.nearest, self.reach) = (Some(place), distance);
         }
     }

@@ -62,25 +62,6 @@ impl Terrain {
     }
 }
 
-impl Course {
-    /// The first point of the course that is within `radius` of the area.
-    pub(in crate::terrain) fn approach(&self, area: Area, radius: f64) -> Option<Vec2> {
-        let inside = self.through(area.grown(radius))?.course;
-        let nearest = area.nearest(inside.from);
-        if nearest.x == inside.from.x || nearest.y == inside.from.y {
-            return Some(inside.from);
-        }
-        // It is off a corner, and cannot get to a side without crossing that corner's circle.
-        let (offset, direction) = ((inside.from - nearest) / radius, self.direction());
-        if offset.length_squared() <= 1.0 {
-            return Some(inside.from);
-        }
-        let (ahead, aside) = (-offset.dot(direction), offset.cross(direction));
-        let travel = (ahead - (1.0 - aside * aside).sqrt()) * radius;
-        (ahead > 0.0 && travel <= length(inside.to - inside.from)).then(|| inside.from + direction * travel)
-    }
-}
-
 impl Sweep {
     /// Where the body first meets the area, if it would go on into it and nothing earlier is known.
     fn contact(&self, area: Area) -> Option<Contact> {

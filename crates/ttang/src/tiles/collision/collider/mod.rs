@@ -16,8 +16,9 @@ use walls::Walls;
 
 use super::layers::{WallLayers, frame_cells};
 use super::{CollisionError, WallRules};
+use crate::body::move_and_slide;
 use crate::geometry::{Aabb, CellRect, Cells, ChangeLog, Rect, Vec2};
-use crate::query::{Barrier, Body, Edges, Ground, Hit, inherent_queries};
+use crate::query::{Barrier, Body, Edges, Ground, Hit, Movement, inherent_queries};
 use crate::tiles::TileMap;
 
 /// How near a wall must come to a bin to be listed in it, in pixels. It is far more than any tolerance.
@@ -211,6 +212,10 @@ impl Ground for TileGround<'_> {
             }
             true
         });
+    }
+
+    fn slide(&self, from: Vec2, delta: Vec2, body: Body, movement: &mut Movement) {
+        *movement = move_and_slide(self, from, delta, body);
     }
 
     fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {

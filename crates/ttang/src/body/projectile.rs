@@ -1,7 +1,7 @@
 use super::clock::{advanced, slices};
+use crate::geometry::course::{Area, Course, length};
 use crate::geometry::{Bounds, NumberError, Rect, Vec2, check_point};
-use crate::query::{Body, Ground};
-use crate::terrain::{Area, Course, Hit, Terrain, length};
+use crate::query::{Body, Ground, Hit};
 
 /// How far short of the ground a bounce leaves a projectile, so that its next move starts in the air.
 const CLEARANCE: f64 = 1e-4;
@@ -9,22 +9,25 @@ const CLEARANCE: f64 = 1e-4;
 /// The most bounces in one slice of a step. The rest of that slice is spent where the last one was.
 const MOST_BOUNCES: usize = 4;
 
-/// How a projectile flies.
+/// A slice of nothing but bounces that moves a projectile less far than this has got it nowhere.
+const WEDGED: f64 = 100.0 * CLEARANCE;
+
+/// How a projectile flies. Lengths are in world units, which on a terrain are cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ProjectileConfig {
-    /// Downward acceleration, in cells/s².
+    /// Downward acceleration, in units/s².
     pub gravity: f64,
-    /// Rightward acceleration, in cells/s².
+    /// Rightward acceleration, in units/s².
     pub wind: f64,
-    /// In cells. At 0 it is a point.
+    /// In units. At 0 it is a point.
     pub radius: f64,
     /// The share of its speed into the ground that it leaves with. At 0 it ends at its first contact.
     pub bounce: f64,
     /// How much a bounce slows it along the ground, as a share of the blow. At 0 it slides for ever.
     pub friction: f64,
-    /// A bounce that leaves it slower than this, in cells/s, lays it to rest.
+    /// A bounce that leaves it slower than this, in units/s, lays it to rest.
     pub rest_speed: f64,
-    /// It hits a target on coming within this many cells of it.
+    /// It hits a target on coming within this distance of it.
     pub proximity: f64,
     /// Targets are ignored until it is this many seconds old, so that it can leave whoever fired it.
     pub arm_time: f64,
@@ -47,7 +50,7 @@ pub struct ProjectileConfig {
 pub struct Projectile {
     /// Its centre.
     pub position: Vec2,
-    /// In cells a second.
+    /// In units a second.
     pub velocity: Vec2,
     /// The seconds that it has flown or lain.
     pub age: f64,
@@ -159,7 +162,12 @@ impl Projectile {
     }
 
     /// Moves it on by `seconds`, of which at most 60 count. One that has ended stays where it is.
-    pub fn step(&mut self, terrain: &Terrain, seconds: f64, targets: &[Target]) -> Result<ProjectileStep, NumberError> {
+    pub fn step(
+        &mut self,
+        ground: &dyn Ground,
+        seconds: f64,
+        targets: &[Target],
+    ) -> Result<ProjectileStep, NumberError> {
         self.check()?;
         for Target { rect, radius } in targets {
             check_point("a target's place", rect.min())?;
@@ -174,26 +182,26 @@ impl Projectile {
             }
             let armed = if self.age >= self.config.arm_time { targets } else { &[] };
             self.age += slice;
-            if self.flight == Flight::Resting && self.velocity == Vec2::ZERO && self.is_held(terrain) {
+            if self.flight == Flight::Resting && self.velocity == Vec2::ZERO && self.is_held(ground) {
                 self.strike(self.position, armed, &mut report);
                 continue;
             }
             self.flight = Flight::Flying;
-            self.fly(terrain, slice, armed, &mut report);
-            if self.flight == Flight::Flying && self.has_left(terrain) {
+            self.fly(ground, slice, armed, &mut report);
+            if self.flight == Flight::Flying && self.has_left(ground) {
                 (self.flight, report.left) = (Flight::Gone, true);
             }
         }
         Ok(report)
     }
 
-    fn fly(&mut self, terrain: &Terrain, mut seconds: f64, targets: &[Target], report: &mut ProjectileStep) {
-        let pull = self.config.acceleration();
+    fn fly(&mut self, ground: &dyn Ground, mut seconds: f64, targets: &[Target], report: &mut ProjectileStep) {
+        let (pull, start) = (self.config.acceleration(), self.position);
         for _ in 0..MOST_BOUNCES {
             // The mean velocity puts both ends of the chord exactly on the parabola.
             let (from, to) =
                 (self.position, advanced(self.position, advanced(self.velocity, pull, seconds / 2.0), seconds));
-            let hit = self.sweep(terrain, to);
+            let hit = self.sweep(ground, to);
             if self.strike(hit.map_or(to, |hit| hit.position), targets, report) {
                 return;
             }
@@ -213,32 +221,43 @@ impl Projectile {
             if self.rebound(hit.normal) > self.config.rest_speed {
                 report.bounce = Some(hit);
             }
-            if length(self.velocity) < self.config.rest_speed && self.is_held(terrain) {
+            if length(self.velocity) < self.config.rest_speed && self.is_held(ground) {
                 (self.velocity, self.flight) = (Vec2::ZERO, Flight::Resting);
                 return;
             }
             // It may still be pulled into the ground for the rest of the slice, so it leaves along its new velocity.
             let clear = advanced(self.position, self.velocity, seconds);
-            if self.sweep(terrain, clear).is_none() {
+            if self.sweep(ground, clear).is_none() {
                 if !self.strike(clear, targets, report) {
                     (self.position, self.velocity) = (clear, advanced(self.velocity, pull, seconds));
                 }
                 return;
             }
         }
+        // Bounces that get it nowhere mean that it is wedged, as in a one-cell step whose smoothed normal leads into the
+        // next cell. They may take none of its speed, so this does.
+        if self.position.distance(start) < WEDGED {
+            self.velocity = self.velocity * 0.5;
+            if length(self.velocity) < self.config.rest_speed.max(WEDGED) && self.is_held(ground) {
+                (self.velocity, self.flight) = (Vec2::ZERO, Flight::Resting);
+            }
+        }
     }
 
     /// Its first contact on the way to `to`. While it overlaps the ground, as when it is thrown from beside a wall, it
     /// counts as smaller, and so can leave.
-    fn sweep(&self, terrain: &Terrain, to: Vec2) -> Option<Hit> {
+    fn sweep(&self, ground: &dyn Ground, to: Vec2) -> Option<Hit> {
         let Self { position, config: ProjectileConfig { radius, .. }, .. } = *self;
-        let hit = terrain.first_hit(position, to, Body::Circle(radius))?;
+        // A point that stopped right on a wall of no thickness would be on neither side of it, so it looks a little further.
+        let is_point = radius < CLEARANCE && to != position && ground.bitmap().is_none();
+        let to = if is_point { to + Course::new(position, to).direction() * CLEARANCE } else { to };
+        let hit = ground.first_hit(position, to, Body::Circle(radius))?;
         if hit.distance > 0.0 {
             return Some(hit);
         }
         let mut radii = [1.0, 0.75, 0.5, 0.25].into_iter().map(|share| share * radius);
-        let body = radii.find(|&radius| terrain.fits(position, Body::Circle(radius))).map_or(Body::POINT, Body::Circle);
-        let hit = terrain.first_hit(position, to, body)?;
+        let body = radii.find(|&radius| ground.fits(position, Body::Circle(radius))).map_or(Body::POINT, Body::Circle);
+        let hit = ground.first_hit(position, to, body)?;
         // A buried one bounces back the way that it came.
         Some(if hit.started_inside() { Hit { normal: -Course::new(position, to).direction(), ..hit } } else { hit })
     }
@@ -268,13 +287,13 @@ impl Projectile {
     }
 
     /// Whether there is ground just where gravity and wind would take it.
-    fn is_held(&self, terrain: &Terrain) -> bool {
-        let probe = |direction| self.sweep(terrain, self.position + direction * 0.05);
+    fn is_held(&self, ground: &dyn Ground) -> bool {
+        let probe = |direction| self.sweep(ground, self.position + direction * 0.05);
         self.config.acceleration().normalized().is_none_or(|direction| probe(direction).is_some())
     }
 
-    fn has_left(&self, terrain: &Terrain) -> bool {
-        let map = Area::from(terrain.mask().bounds()).grown(self.config.radius);
+    fn has_left(&self, ground: &dyn Ground) -> bool {
+        let map = Area::from(ground.bounds()).grown(self.config.radius);
         let (outwards, pull) = (self.position - map.nearest(self.position), self.config.acceleration());
         let leaving = |out: f64, speed: f64, pull: f64| out != 0.0 && out * speed >= 0.0 && out * pull >= 0.0;
         leaving(outwards.x, self.velocity.x, pull.x) || leaving(outwards.y, self.velocity.y, pull.y)

@@ -1,33 +1,41 @@
-use super::clock::slices;
-use super::motion::Motion;
-use crate::geometry::{Bounds, NumberError, Rect, Vec2, check_point};
-use crate::terrain::{BodySize, Terrain};
+//! A side-view character: its data here, its states in [`motion`], and its contact with the ground in [`feet`].
 
-/// How a walker moves.
+mod feet;
+mod motion;
+
+use feet::Feet;
+use motion::Motion;
+
+use super::BodySize;
+use super::clock::slices;
+use crate::geometry::{Bounds, NumberError, Rect, Vec2, check_point};
+use crate::query::Ground;
+
+/// How a walker moves. Lengths are in world units, which on a terrain are cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WalkerConfig {
     /// Its box.
     pub size: BodySize,
-    /// Walking speed in cells a second, up to 10,000.
+    /// Walking speed in units a second, up to 10,000.
     pub speed: f64,
-    /// Downward acceleration, in cells/s².
+    /// Downward acceleration, in units/s².
     pub gravity: f64,
-    /// The tallest ledge climbed, or stepped down, without leaving the ground: up to 256 cells. Below 2, walkers stall
-    /// on crater rims.
+    /// The tallest ledge climbed, or stepped down, without leaving the ground: up to 256. Below 2, walkers stall on
+    /// crater rims. It also sets the steepest slope, though 45° is always walked where slopes are exact.
     pub step_height: f64,
-    /// Upward speed at the start of a jump, in cells a second.
+    /// Upward speed at the start of a jump, in units a second.
     pub jump_speed: f64,
-    /// How fast a skid after a knock dies away, in cells/s².
+    /// How fast a skid after a knock dies away, in units/s².
     pub friction: f64,
-    /// How fast it steers towards its direction in the air, in cells/s². At 0 it does not.
+    /// How fast it steers towards its direction in the air, in units/s². At 0 it does not.
     pub air_control: f64,
-    /// How far it may be moved when ground is added over it, in cells. By default there is no limit.
+    /// How far it may be moved when ground is added over it. The default is [`Self::RESCUE_BY_SIZE`].
     pub rescue_distance: f64,
     /// Whether a wall turns it round. Turn this off for a character that a player steers.
     pub turn_at_walls: bool,
     /// Whether it turns round rather than walk off a drop of more than its step height.
     pub turn_at_ledges: bool,
-    /// Whether the map's sides are walls to it, whatever the terrain's edges are.
+    /// Whether the map's sides are walls to it, whatever the ground's edges are.
     pub stay_in_map: bool,
 }
 
@@ -45,7 +53,7 @@ pub struct WalkerConfig {
 pub struct Walker {
     /// Its feet: the middle of its box's bottom side.
     pub position: Vec2,
-    /// In cells a second.
+    /// In units a second.
     pub velocity: Vec2,
     /// Where it wants to go, from -1 (left at full speed) through 0 (stand) to 1.
     pub direction: f64,
@@ -97,11 +105,21 @@ impl Default for WalkerConfig {
             jump_speed: 120.0,
             friction: 600.0,
             air_control: 0.0,
-            rescue_distance: f64::MAX,
+            rescue_distance: Self::RESCUE_BY_SIZE,
             turn_at_walls: true,
             turn_at_ledges: false,
             stay_in_map: true,
         }
+    }
+}
+
+impl WalkerConfig {
+    /// As a `rescue_distance`, four times the longer side of the box. For no limit, use infinity.
+    pub const RESCUE_BY_SIZE: f64 = f64::MAX;
+
+    fn rescue_reach(&self) -> f64 {
+        let by_size = 4.0 * self.size.width.max(self.size.height);
+        if self.rescue_distance == Self::RESCUE_BY_SIZE { by_size } else { self.rescue_distance }
     }
 }
 
@@ -152,13 +170,13 @@ impl Walker {
     }
 
     /// Moves it on by `seconds`, of which at most 60 count.
-    pub fn step(&mut self, terrain: &Terrain, seconds: f64) -> Result<WalkerStep, NumberError> {
+    ///
+    /// # Errors
+    /// If a field or `seconds` is out of range. Nothing has changed then.
+    pub fn step<G: Ground + ?Sized>(&mut self, ground: &G, seconds: f64) -> Result<WalkerStep, NumberError> {
         self.check()?;
         let (count, slice) = slices(seconds)?;
-        let mut solids = terrain.solids();
-        solids.edges.left |= self.config.stay_in_map;
-        solids.edges.right |= self.config.stay_in_map;
-        let mut motion = Motion { walker: self, solids, report: WalkerStep::default() };
+        let mut motion = Motion { feet: Feet::new(ground, &self.config), walker: self, report: WalkerStep::default() };
         if motion.get_free() {
             for _ in 0..count {
                 motion.advance(slice);

@@ -1,6 +1,10 @@
-use super::ProjectileConfig;
+use super::{Projectile, ProjectileConfig};
+use crate::geometry::course::length;
 use crate::geometry::{Bounds, NumberError, Vec2, check_point};
-use crate::terrain::length;
+use crate::query::Ground;
+
+/// The flight times that [`ProjectileConfig::aim_over`] tries in turn, as multiples of the gentlest arc's.
+const DETOURS: [f64; 12] = [1.0, 1.15, 0.85, 1.3, 0.7, 1.5, 0.5, 1.8, 0.3, 2.2, 2.8, 3.6];
 
 /// Which of the many arcs through a target to take.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,7 +23,7 @@ pub enum Aim {
 /// A launch that passes through a target, if no ground is in the way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
-    /// In cells a second.
+    /// In units a second.
     pub velocity: Vec2,
     /// The seconds until it arrives.
     pub time: f64,
@@ -46,5 +50,32 @@ impl ProjectileConfig {
         };
         let velocity = if time == 0.0 { Vec2::ZERO } else { offset / time - pull * (time / 2.0) };
         Ok((velocity.is_finite() && time.is_finite()).then_some(Shot { velocity, time }))
+    }
+
+    /// As [`aim`](Self::aim), but `None` if the ground stops the shot more than its diameter from the target. If it
+    /// stops the gentlest arc, higher and flatter ones are tried.
+    ///
+    /// # Errors
+    /// If a number is out of range.
+    pub fn aim_over(
+        &self,
+        ground: &dyn Ground,
+        from: impl Into<Vec2>,
+        target: impl Into<Vec2>,
+        aim: Aim,
+    ) -> Result<Option<Shot>, NumberError> {
+        let (from, target) = (from.into(), target.into());
+        let Some(first) = self.aim(from, target, aim)? else { return Ok(None) };
+        for &multiple in if aim == Aim::Gentlest && first.time > 0.0 { &DETOURS[..] } else { &DETOURS[..1] } {
+            let shot =
+                if multiple == 1.0 { Some(first) } else { self.aim(from, target, Aim::Time(first.time * multiple))? };
+            let Some(shot) = shot else { continue };
+            let mut shell = Projectile::new(from, shot.velocity, Self { bounce: 0.0, ..*self });
+            shell.step(ground, shot.time, &[])?;
+            if length(shell.position - target) <= 2.0 * self.radius + ground.cell_size().x / 1000.0 {
+                return Ok(Some(shot));
+            }
+        }
+        Ok(None)
     }
 }

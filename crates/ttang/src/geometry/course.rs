@@ -7,7 +7,7 @@ use crate::geometry::scalar::limit;
 use crate::geometry::{CellRect, Rect, Vec2};
 
 /// 2⁻⁶⁰⁰, which makes any finite number safe to square.
-pub(super) const SHRINK: f64 = f64::from_bits((1023 - 600) << 52);
+pub(crate) const SHRINK: f64 = f64::from_bits((1023 - 600) << 52);
 
 /// A box that includes its top and left sides only. It may be infinite.
 #[derive(Clone, Copy)]
@@ -164,6 +164,23 @@ impl Course {
             let x = limit(if self.heading.x < 0.0 { high.x } else { low.x }, min.x, max.x);
             Vec2::new(x, if x == self.from.x { self.from.y } else { self.y_at(x) })
         }
+    }
+
+    /// The first point of the course that is within `radius` of the area.
+    pub fn approach(&self, area: Area, radius: f64) -> Option<Vec2> {
+        let inside = self.through(area.grown(radius))?.course;
+        let nearest = area.nearest(inside.from);
+        if nearest.x == inside.from.x || nearest.y == inside.from.y {
+            return Some(inside.from);
+        }
+        // It is off a corner, and cannot get to a side without crossing that corner's circle.
+        let (offset, direction) = ((inside.from - nearest) / radius, self.direction());
+        if offset.length_squared() <= 1.0 {
+            return Some(inside.from);
+        }
+        let (ahead, aside) = (-offset.dot(direction), offset.cross(direction));
+        let travel = (ahead - (1.0 - aside * aside).sqrt()) * radius;
+        (ahead > 0.0 && travel <= length(inside.to - inside.from)).then(|| inside.from + direction * travel)
     }
 
     /// Whether the course reaches `first` before `second`.

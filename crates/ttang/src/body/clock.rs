@@ -9,7 +9,7 @@ const LONGEST_STEP: f64 = 60.0;
 /// Turns frames of any length into steps of one length, so that a game plays the same at any frame rate.
 ///
 /// ```
-/// # use ttang::terrain::Clock;
+/// # use ttang::body::Clock;
 /// let mut clock = Clock::default();
 /// assert_eq!(clock.advance(1.0 / 60.0)?, 2);
 /// assert_eq!(clock.advance(3600.0)?, 24, "an hour in a hidden tab is not caught up");
