@@ -18,7 +18,7 @@ const files = (folder, ending) =>
     .join(" ");
 
 run("npm run build");
-run("npm ci --ignore-scripts --prefix examples");
+for (const folder of ["examples", "tests/engines"]) run(`npm ci --ignore-scripts --prefix ${folder}`);
 run("cargo fmt --all --check");
 run("biome check --error-on-warnings");
 run("cargo clippy --locked --workspace --all-targets -- --deny warnings");

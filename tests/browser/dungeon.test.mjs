@@ -58,7 +58,12 @@ test("keys, a gamepad and the touch stick give the same positions, bit for bit, 
       await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     }
     await page.evaluate(() => {
-      navigator.getGamepads = () => [null, { axes: [Math.fround(Math.SQRT1_2), -0.70703125], buttons: [] }];
+      const pedals = { mapping: "", axes: [-1, 1], buttons: Array(16).fill({ pressed: true }).fill({}, 15) };
+      navigator.getGamepads = () => [
+        null,
+        pedals,
+        { mapping: "standard", axes: [Math.fround(Math.SQRT1_2), -0.70703125], buttons: [] },
+      ];
     });
     await record();
     await page.goto("about:blank");

@@ -1,9 +1,10 @@
 import { callable, finite, settings } from "../core/check.js";
-import type { Rect } from "../core/types.js";
+import type { Point, Rect } from "../core/types.js";
 import type { RenderSource } from "../render/painter.js";
 import { Renderer } from "../render/renderer.js";
-import { screenOf } from "../render/screen.js";
+import { type Matrix, type Screen, screenOf } from "../render/screen.js";
 import type { Camera, DrawOptions, RendererOptions } from "../render/types.js";
+import type { Terrain } from "../terrain/terrain.js";
 
 /** How a game engine shows a canvas. `Sprite` is whatever it keeps for one. */
 export interface SpriteHost<Sprite> {
@@ -25,19 +26,31 @@ export interface SpriteView extends Pick<DrawOptions, "time" | "layers"> {
   pixelRatio?: number;
 }
 
-/** Shows the ground in a game engine, as one texture a chunk. A texture is uploaded only when it changes. */
+/** Most falling pieces are small, and each has chunks of its own. */
+const PIECE_CHUNKS = { chunkWidth: 128, chunkHeight: 128 };
+
+/**
+ * Shows the ground in a game engine, as one texture a chunk, with a terrain's falling pieces in front. A texture is
+ * uploaded only when it changes.
+ */
 export class ChunkSprites<Sprite> {
   /** The cache behind the textures, for its `stats` and `configure`. */
   readonly renderer: Renderer;
   /** How many textures have been made or uploaded again. */
   uploads = 0;
+  readonly #source: RenderSource;
   readonly #host: SpriteHost<Sprite>;
+  readonly #filter: RendererOptions["filter"];
+  /** By the ground of each piece in the air. */
+  readonly #falling = new Map<Terrain, ChunkSprites<Sprite>>();
   readonly #sprites = new Map<number, { sprite: Sprite; canvas: object; isStale: boolean }>();
 
   constructor(source: RenderSource, host: SpriteHost<Sprite>, options?: Omit<RendererOptions, "enlarge">) {
     for (const name of ["create", "upload", "show", "hide", "destroy"] as const) callable(host?.[name], `host.${name}`);
     this.renderer = new Renderer(source, options);
+    this.#source = source;
     this.#host = host;
+    this.#filter = options?.filter;
   }
 
   /**
@@ -50,8 +63,55 @@ export class ChunkSprites<Sprite> {
     const [width, height] = [finite(view.width, "width") * ratio, finite(view.height, "height") * ratio];
     if (width < 0 || height < 0 || ratio <= 0) throw new RangeError(`the screen cannot be ${width} x ${height} pixels`);
     const screen = screenOf({ a: ratio, b: 0, c: 0, d: ratio, e: 0, f: 0 }, width, height);
-    const plan = this.renderer.bake(screen, 0, camera, { time: view.time, layers: view.layers });
+    this.#show(screen, camera, { time: view.time, layers: view.layers });
+  }
 
+  /** @internal As `update`, under any transform from world units to a screen of this many device pixels. */
+  cover({ a, b, c, d, e, f }: Matrix, width: number, height: number, options: DrawOptions): void {
+    const determinant = a * d - b * c;
+    const corner = { x: (c * f - d * e) / determinant, y: (b * e - a * f) / determinant };
+    // A world that is scaled to nothing shows nothing.
+    if (!Number.isFinite(corner.x + corner.y)) return;
+    this.#show(screenOf({ a, b, c, d, e: 0, f: 0 }, width, height), { ...corner, zoom: 1 }, options);
+  }
+
+  /** Destroys the sprites and returns the cache's memory. */
+  free(): void {
+    for (const { sprite } of this.#sprites.values()) this.#host.destroy(sprite);
+    this.#sprites.clear();
+    for (const sprites of this.#falling.values()) sprites.free();
+    this.#falling.clear();
+    this.renderer.free();
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
+  }
+
+  #show(screen: Screen, camera: Camera, options: DrawOptions): void {
+    let order = this.#showChunks(screen, camera, options, { x: 0, y: 0 }, 0);
+    const pieces = (this.#source as Partial<Terrain>).airborne?.() ?? [];
+    const grounds = new Set(pieces.map(({ ground }) => ground));
+    for (const [ground, sprites] of this.#falling) {
+      if (grounds.has(ground)) continue;
+      sprites.free();
+      this.#falling.delete(ground);
+    }
+    for (const piece of pieces) {
+      const sprites =
+        this.#falling.get(piece.ground) ??
+        new ChunkSprites(piece.ground, this.#host, { ...PIECE_CHUNKS, filter: this.#filter });
+      this.#falling.set(piece.ground, sprites);
+      order = sprites.#showChunks(screen, camera, options, piece, order);
+      this.uploads += sprites.uploads;
+      sprites.uploads = 0;
+    }
+  }
+
+  /** Shows the source with its origin at `place`, in orders from `first` on, and gives the next free order. */
+  #showChunks(screen: Screen, camera: Camera, options: DrawOptions, place: Point, first: number): number {
+    const [x, y] = [finite(camera?.x, "camera.x") - place.x, finite(camera.y, "camera.y") - place.y];
+    const plan = this.renderer.bake(screen, 0, { x, y, zoom: camera.zoom, zooming: camera.zooming }, options);
     const changed = new Set(plan.patches.map(({ surface }) => surface));
     const shown = new Set(plan.pieces.map(({ surface }) => surface));
     for (const [surface, held] of this.#sprites) {
@@ -63,24 +123,15 @@ export class ChunkSprites<Sprite> {
         this.#host.hide(held.sprite);
       }
     }
-    const scale = camera.zoom * ratio;
+    const [across, down] = [camera.zoom * screen.scale.x, camera.zoom * screen.scale.y];
     plan.pieces.forEach(({ surface, from, to }, order) => {
       const sprite = this.#current(surface);
-      const [x, y] = [camera.x + to.x / scale, camera.y + to.y / scale];
-      if (sprite) this.#host.show(sprite, from, { x, y, width: to.width / scale, height: to.height / scale }, order);
+      const corner = { x: camera.x + to.x / across, y: camera.y + to.y / down };
+      const area = { ...corner, width: to.width / across, height: to.height / down };
+      if (sprite) this.#host.show(sprite, from, area, first + order);
     });
     this.renderer.report(plan);
-  }
-
-  /** Destroys the sprites and returns the cache's memory. */
-  free(): void {
-    for (const { sprite } of this.#sprites.values()) this.#host.destroy(sprite);
-    this.#sprites.clear();
-    this.renderer.free();
-  }
-
-  [Symbol.dispose](): void {
-    this.free();
+    return first + plan.pieces.length;
   }
 
   /** A surface's sprite, with its texture up to date. */

@@ -143,9 +143,10 @@ function share(value: number | undefined, name: string): number | undefined {
   throw new RangeError(`${name} must be from 0 to 1, not ${value}`);
 }
 
+/** Only the standard mapping says what an axis is. Pedals and throttles rest at full tilt, and would steer for ever. */
 function gamepads(): Gamepad[] {
   try {
-    return navigator.getGamepads().filter((pad) => pad !== null);
+    return navigator.getGamepads().filter((pad): pad is Gamepad => pad?.mapping === "standard");
   } catch {
     // Pages on plain HTTP, and frames without the permission, have no gamepads.
     return [];

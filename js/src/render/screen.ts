@@ -14,7 +14,8 @@ export interface Screen {
   turn: [number, number, number, number];
 }
 
-type Matrix = Pick<DOMMatrix, "a" | "b" | "c" | "d" | "e" | "f">;
+/** An affine transform, as a canvas takes it. */
+export type Matrix = Pick<DOMMatrix, "a" | "b" | "c" | "d" | "e" | "f">;
 
 /** The screen of a canvas of this size under a transform, clipped to a viewport in context units. */
 export function screenOf({ a, b, c, d, e, f }: Matrix, width: number, height: number, viewport?: Rect): Screen {
