@@ -3,6 +3,11 @@ import { Clock, init, Renderer, Terrain } from "ttang";
 import { loosePieces, Outlines, removePiece } from "ttang/physics";
 
 await Promise.all([init(), RAPIER.init()]);
+if (RAPIER.version().localeCompare("0.12", "en", { numeric: true }) < 0) {
+  throw new RangeError(`this example works with Rapier 0.12 and later, and this is Rapier ${RAPIER.version()}`);
+}
+// 0.21부터는 선의 안쪽과 바깥쪽을 구별합니다 / From 0.21 on, a line knows its inside from its outside.
+const ONE_SIDED = RAPIER.PolylineFlags?.ORIENTED;
 const canvas = document.querySelector("#game");
 const ctx = canvas.getContext("2d");
 const ZOOM = 2; // 한 칸의 픽셀 수 / pixels a cell
@@ -24,9 +29,7 @@ const colliders = new Map();
 function followTerrain() {
   for (const { id, chains } of outlines.update()) {
     for (const collider of colliders.get(id) ?? []) world.removeCollider(collider, true);
-    const shapes = chains.map(({ points }) =>
-      RAPIER.ColliderDesc.polyline(points, null, RAPIER.PolylineFlags.ORIENTED),
-    );
+    const shapes = chains.map(({ points }) => RAPIER.ColliderDesc.polyline(points, null, ONE_SIDED));
     colliders.set(
       id,
       shapes.map((shape) => world.createCollider(shape)),

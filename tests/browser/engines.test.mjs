@@ -24,7 +24,7 @@ async function open(context, library) {
     terrain.carveRect(490, 440, 40, 30);
     const debris = new Debris(terrain);
     const isGround = (x, y) =>
-      terrain.isSolid(x, y) ||
+      (y < terrain.height && terrain.isSolid(x, y)) ||
       terrain.airborne().some(({ ground, ...at }) => y - at.y < ground.height && ground.isSolid(x - at.x, y - at.y));
 
     /** `toWorld` takes a pixel of the canvas. Pixels within `slack` cells of an edge of the ground are not judged. */
@@ -75,7 +75,11 @@ for (const folder of [`${OLD}/phaser-3.90`, `${OLD}/phaser-4.0`, `${NEW}/phaser`
   ]) {
     test(`${folder.split("/").at(-1)} ${JSON.stringify(config)}: every camera shows the ground exactly`, async (context) => {
       const page = await open(context, `${folder}/dist/phaser.esm.min.js`);
-      await page.evaluate(startPhaser, config);
+      // 4.0's shader compares an interpolated texture number exactly, and so drops triangles of any turned sprite.
+      await page.evaluate(
+        startPhaser,
+        folder.endsWith("4.0") ? { ...config, render: { ...config, maxTextures: 1 } } : config,
+      );
       const found = await page.evaluate(async () => {
         const ground = phaserGround(scene, terrain);
         const found = {};
@@ -104,8 +108,8 @@ for (const folder of [`${OLD}/phaser-3.90`, `${OLD}/phaser-4.0`, `${NEW}/phaser`
         main.stopFollow().setSize(320, 360).centerOn(512, 400);
         const far = scene.cameras.add(320, 0, 320, 360).setZoom(0.25).centerOn(2200, 400);
         await check("split screen", 5);
-        scene.cameras.remove([main, far]);
         scene.cameras.add(0, 0, 640, 360, true).centerOn(600, 400);
+        scene.cameras.remove([main, far]);
         await check("new main camera", 1);
         found.pieces = dropPiece();
         await check("falling", 1.5);

@@ -37,6 +37,25 @@ test("in the Rapier example, a ball and a crate go down into fresh craters and s
   assert.deepEqual(page.errors, []);
 });
 
+test("the example's bodies rest on the ground in the oldest Rapier that is declared, and an older is named", async () => {
+  const old = await session.open();
+  const library = `${session.url}/repo/tests/engines/node_modules/rapier-0.12/rapier.es.js`;
+  const open = async (overrides) => {
+    const body = `import RAPIER from "${library}"; export default { ...RAPIER, ${overrides} };`;
+    await old.route("**/rapier.mjs", (route) => route.fulfill({ body, contentType: "text/javascript" }));
+    await old.goto(page.url());
+    return old.evaluateHandle(() => import("./main.js"));
+  };
+  const areResting = ({ things, terrain }) =>
+    things.every(({ body }) => {
+      const [x, y] = [10 * body.translation().x, 10 * body.translation().y];
+      return terrain.overlapsCircle(x, y, 8) && !terrain.overlapsCircle(x, y, 3.5);
+    }) && things.some(({ body }) => body.isSleeping());
+  await old.waitForFunction(areResting, await open(""));
+  await assert.rejects(open('version: () => "0.9.0"'), /this is Rapier 0\.9\.0/);
+  await old.close();
+});
+
 test("a crate slides over the joints between regions without a snag", async () => {
   const slowdowns = await page.evaluate(async () => {
     const [{ default: RAPIER }, { Terrain }, { Outlines }] = await Promise.all([

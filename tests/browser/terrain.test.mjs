@@ -100,7 +100,7 @@ test("the canvas example draws its terrain, and a tap digs a crater", async () =
   assert.deepEqual(page.errors, []);
 });
 
-test("a server and two browsers stay in step, though one joins late", async (context) => {
+test("a server and two browsers stay in step, though one joins late, and they say when it is gone", async (context) => {
   const options = { env: { ...process.env, PORT: "0" }, stdio: ["ignore", "pipe", "inherit"] };
   const server = spawn(process.execPath, [join(root, "examples/multiplayer/server.mjs")], options);
   context.after(() => server.kill());
@@ -109,7 +109,7 @@ test("a server and two browsers stay in step, though one joins late", async (con
 
   const early = await site.open(url, WINDOW);
   await dig(early, [150, 300]);
-  const late = await site.open(url, WINDOW);
+  const late = await site.open(url.replace("localhost", "127.0.0.1"), WINDOW);
   await untilAlpha(late, [400, 300], 255);
   const joined = await hash(late);
   assert.equal(joined, await hash(early));
@@ -119,5 +119,7 @@ test("a server and two browsers stay in step, though one joins late", async (con
   await untilAlpha(early, [400, 300], 0);
   assert.equal(await hash(early), await hash(late));
   assert.notEqual(await hash(late), joined);
+  server.kill();
+  await early.getByText("The server is gone").waitFor();
   assert.deepEqual([...early.errors, ...late.errors], []);
 });

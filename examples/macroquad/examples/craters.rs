@@ -43,6 +43,8 @@ async fn main() -> Result<(), Box<dyn Error>> {
         let (body, scaled) = (walker.bounds(), |length: f64| (length * ZOOM) as f32);
         draw_rectangle(scaled(body.x - camera.x), scaled(body.y), scaled(body.width), scaled(body.height), RED);
 
+        draw_text("Click or tap to blast. Walk and jump with the arrow keys.", 24.0, 32.0, 24.0, BLACK);
+
         if let Some(path) = screenshot.as_ref().filter(|_| frame == 4) {
             get_screen_data().export_png(path);
             break;
