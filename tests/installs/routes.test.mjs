@@ -8,6 +8,7 @@ import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { startBrowser } from "../support/browser.mjs";
+import { assertExamplesOpen, writtenSteps } from "../support/examples.mjs";
 import { root } from "../support/paths.mjs";
 import { startServer } from "../support/serve.mjs";
 
@@ -93,6 +94,13 @@ test("the npm tarball, with no Rust: Node, types, Vite, a module script and npx"
     await Promise.all([site.close(), vite.close()]);
   }
   await assertServesTheApp(context, join(game, "node_modules/.bin/ttang"));
+  await assertExamplesOpen(context, game, writtenSteps()[1], env);
+});
+
+test("the examples, from a clone", async (context) => {
+  const clone = emptyFolder(context);
+  run(clone, `git clone ${repository} .`);
+  await assertExamplesOpen(context, clone, writtenSteps()[0], shell());
 });
 
 test("npm install from git", (context) => assertRunsInNode(emptyFolder(context), `git+${repository}`, shell()));
