@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import { bundleEntries, ENTRIES, SHARED } from "./bundle/entries.mjs";
+import { bundleEntries, ENTRIES, outputFolder, SHARED } from "./bundle/entries.mjs";
 import { bundleLite } from "./bundle/lite.mjs";
 import { inline } from "./bundle/wasm.mjs";
 
@@ -14,7 +14,10 @@ rmSync("dist", { recursive: true, force: true });
 
 for (const development of effort === "Full" ? [false, true] : [false]) {
   const folder = development ? "js/generated/development" : "js/generated";
-  for (const name of modules) inline(`${folder}/${name}`, effort === "Full");
+  for (const name of modules) {
+    await inline(`${folder}/${name}`, effort === "Full" && !development);
+    cpSync(`${folder}/${name}-inline.js`, `${outputFolder(development)}/${name}-inline.js`);
+  }
   const exports = await bundleEntries(development);
   if (modules.includes("lite")) await bundleLite(development, exports);
 }

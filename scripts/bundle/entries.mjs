@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { build } from "esbuild";
 
 /** The entries that share the full engine. */
@@ -9,24 +9,24 @@ export const SHARED = { bundle: true, format: "esm", target: "es2022", charset: 
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 
+export const outputFolder = (development) => (development ? "dist/development" : "dist/site/ttang");
+
 /** esbuild's options for the entries of one engine: "ttang" or "lite". */
 export function packageOptions(engine, development) {
-  const folder = development ? "js/generated/development" : "js/generated";
+  // These are copied beside the entries as they are.
   const inlined = {
     name: "inlined modules",
     setup(bundler) {
       bundler.onResolve({ filter: /-inline\.js$/ }, ({ path }) => ({
-        path: resolve(folder, engine === "lite" ? "lite-inline.js" : basename(path)),
+        path: `./${engine === "lite" ? "lite-inline.js" : basename(path)}`,
+        external: true,
       }));
-      // An empty map keeps a second copy of the module out of the source maps.
-      const unmapped = `//# sourceMappingURL=data:application/json,${JSON.stringify({ version: 3, sources: [], mappings: "" })}`;
-      bundler.onLoad({ filter: /-inline\.js$/ }, ({ path }) => ({ contents: readFileSync(path, "utf8") + unmapped }));
     },
   };
   return {
     ...SHARED,
-    outdir: development ? "dist/development" : "dist/site/ttang",
-    splitting: true,
+    outdir: outputFolder(development),
+    splitting: engine !== "lite",
     sourcemap: development,
     // White space stays, and with it the comments that tell a game's bundler what it may drop or must leave alone.
     minifyIdentifiers: !development,

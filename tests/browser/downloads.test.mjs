@@ -20,7 +20,7 @@ after(() => site.close().then(() => rmSync(folder, { recursive: true })));
 
 async function weigh(name, source) {
   const options = { bundle: true, minify: true, splitting: true, format: "esm", loader: { ".wasm": "file" } };
-  await build({ ...options, ...source, outdir: folder, entryNames: name });
+  await build({ ...options, ...source, outdir: folder, entryNames: name, logLevel: "error" });
   writeFileSync(join(folder, `${name}.html`), `<body><script type="module" src="${name}.js"></script>`);
   return playAndWeigh(site, `/games/${name}.html`);
 }

@@ -14,7 +14,7 @@ export const LANDSCAPE = { ...PHONE, viewport: { width: 844, height: 390 } };
  * where `import("ttang")` works.
  */
 export async function startBrowser({ folders = {}, args = [] } = {}) {
-  const server = await serveFolders({ ...folders, "/data/": data, "/repo/": root, "/": join(root, "dist/site") }, 0);
+  const server = await serveFolders({ ...folders, "/data/": data, "/repo/": root, "/": folders["/"] ?? join(root, "dist/site") }, 0);
   const url = `http://127.0.0.1:${server.address().port}`;
   const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic", ...args] });
   return {

@@ -49,7 +49,9 @@ pub fn build(root: &Path, effort: Effort) -> Result<PathBuf> {
     turn.lock()?;
 
     wasm::build(root, &work, effort)?;
-    if ["esbuild", "typescript"].iter().any(|name| !root.join("node_modules").join(name).exists()) {
+    let tools: &[&str] =
+        if effort == Effort::Full { &["esbuild", "typescript", "@gfx/zopfli"] } else { &["esbuild", "typescript"] };
+    if tools.iter().any(|name| !root.join("node_modules").join(name).exists()) {
         // `npm pack --dry-run` and `npm install --global` hand their flags down through the environment.
         let flags = ["ci", "--ignore-scripts", "--dry-run=false", "--global=false", "--include=dev"];
         process::run(Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).args(flags).current_dir(root))?;
