@@ -8,7 +8,8 @@ import { inline } from "./bundle/wasm.mjs";
 
 // ttang-build has said which modules it made: "Quick", "QuickAll" or "Full".
 const effort = readFileSync("js/generated/effort.stamp", "utf8");
-const modules = ["core", "formats", "codecs", "editor", ...(effort === "Quick" ? [] : ["lite"])];
+const hasExtras = effort !== "Quick";
+const modules = ["core", "formats", "codecs", "editor", ...(hasExtras ? ["lite"] : [])];
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -19,12 +20,14 @@ for (const development of effort === "Full" ? [false, true] : [false]) {
     cpSync(`${folder}/${name}-inline.js`, `${outputFolder(development)}/${name}-inline.js`);
   }
   const exports = await bundleEntries(development);
-  if (modules.includes("lite")) await bundleLite(development, exports);
+  if (hasExtras) await bundleLite(development, exports);
 }
 for (const name of modules.filter((name) => name !== "editor")) {
   cpSync(`js/generated/${name}_bg.wasm`, `dist/wasm/${name === "core" ? "ttang" : name}.wasm`);
 }
-await build({ ...SHARED, entryPoints: ["js/bin/ttang.ts", "js/bin/static.ts"], outdir: "dist/bin", platform: "node" });
+const programs = ["js/bin/ttang.ts", "js/bin/static.ts", ...(hasExtras ? ["js/command/worker.ts"] : [])];
+await build({ ...SHARED, entryPoints: programs, entryNames: "[name]", outdir: "dist/bin", platform: "node" });
+if (hasExtras) cpSync("js/generated/command_bg.wasm", "dist/bin/command.wasm");
 
 for (const name of ["core", "formats", "editor"])
   cpSync(`js/generated/${name}.d.ts`, `dist/types/generated/${name}.d.ts`);
@@ -35,6 +38,6 @@ for (const page of readdirSync("app", { recursive: true }).filter((path) => path
   const map = `<script type="importmap">${JSON.stringify({ imports: Object.fromEntries(imports) })}</script>`;
   writeFileSync(`dist/site/${page}`, readFileSync(`app/${page}`, "utf8").replace("<!-- import map -->", map));
 }
-for (const project of ["js", "js/bin", "app"]) {
+for (const project of ["js", "js/bin", "app", ...(hasExtras ? ["js/command"] : [])]) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", project], { stdio: "inherit" });
 }

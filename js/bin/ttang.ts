@@ -3,15 +3,20 @@ import { spawn } from "node:child_process";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { runJob } from "./job.js";
 import { serveFolders } from "./static.js";
 
 // Drafts are kept by origin, so the port stays the same from run to run.
 const DEFAULT_PORT = "7878";
-const USAGE = `Opens the ttang level editor.
+const JOBS = ["check", "import", "render"];
+const USAGE = `2D terrain for games. With no command, opens the level editor.
 
 Usage: npx ttang [--port N] [--no-open]
+       npx ttang check FILE|DIR...       List the problems in levels, Tiled maps and LDtk projects
+       npx ttang import FILE -o LEVEL    Make a level of a map or a mask picture
+       npx ttang render FILE -o OUT.png  Draw a map or a level as a PNG
 
-Sharing a folder, and check, import and render, are in the Rust command: see the README.`;
+Each command has --help. \`ttang serve\`, which shares a folder, is in the Rust command: see the README.`;
 
 function openInBrowser(url: string): void {
   const opener = process.platform === "darwin" ? "open" : process.platform === "win32" ? "explorer" : "xdg-open";
@@ -22,6 +27,8 @@ function openInBrowser(url: string): void {
 }
 
 async function main(): Promise<void> {
+  const words = process.argv.slice(2);
+  if (JOBS.includes(words[0])) return runJob(words);
   const { values } = parseArgs({
     options: { port: { type: "string" }, "no-open": { type: "boolean" }, help: { type: "boolean", short: "h" } },
   });

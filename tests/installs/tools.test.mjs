@@ -66,7 +66,8 @@ test("Vite's dev server runs the game, on the development build", async (t) => {
   const vite = await (await createServer(options)).listen();
   t.after(() => vite.close());
   await playAndWeigh(site, vite.resolvedUrls.local[0]);
-  assert.match((await vite.environments.client.pluginContainer.resolveId("ttang/editor")).id, /development/);
+  const { optimized } = JSON.parse(fs.readFileSync(join(game, "node_modules/.vite/deps/_metadata.json"), "utf8"));
+  assert.match(optimized.ttang.src, /development/);
 });
 
 for (const [tool, name, command] of [

@@ -18,7 +18,7 @@ const MODULES: &[(&str, &str)] = &[
 ];
 
 /// What the app does not need, and a quick build leaves out.
-const EXTRAS: &[(&str, &str)] = &[("ttang-wasm-lite", "lite")];
+const EXTRAS: &[(&str, &str)] = &[("ttang-wasm-lite", "lite"), ("ttang-wasm-command", "command")];
 
 pub fn build(root: &Path, work: &Path, effort: Effort) -> Result<()> {
     let profile = if effort == Effort::Full { "wasm" } else { "wasm-quick" };
@@ -43,7 +43,7 @@ pub fn build(root: &Path, work: &Path, effort: Effort) -> Result<()> {
                 bind(&compiled, name, folder, keeps_names).with_context(|| format!("cannot bind {package}"))
             };
             bind(&generated, effort != Effort::Full)?;
-            if effort == Effort::Full {
+            if effort == Effort::Full && name != "command" {
                 bind(&generated.join("development"), true)?;
             }
             fs::write(stamp_file, stamp)?;

@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use ttang::level::LevelDraft;
 use ttang::pixels::Image;
-use ttang_formats::{Document, FileKind, Files, PictureFile, ReadOptions, Resolver};
+use ttang_formats::{Document, FileKind, PictureFile, ReadOptions, Resolver};
 
+use crate::system::{self, Files};
 use crate::text;
 
 /// A path as the readers take it.
@@ -60,7 +61,7 @@ pub fn level_picture(level: &str, src: &str) -> Result<String> {
     if src.contains("://") || src.starts_with("data:") {
         bail!("the picture is a URL, which commands do not fetch");
     }
-    let is_network_share = cfg!(windows) && src.starts_with("//");
+    let is_network_share = system::is_windows() && src.starts_with("//");
     Ok(if is_network_share { src.to_owned() } else { ttang_formats::resolve(level, src) })
 }
 

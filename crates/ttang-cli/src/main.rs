@@ -3,11 +3,13 @@
 mod check;
 mod import;
 mod input;
+mod job;
 mod output;
 mod paths;
 mod render;
+mod retry;
 mod serve;
-mod staged;
+mod system;
 mod text;
 
 use std::process::ExitCode;
@@ -28,21 +30,14 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Arguments),
-    Check(check::Arguments),
-    Import(import::Arguments),
-    Render(render::Arguments),
+    #[command(flatten)]
+    Job(Box<job::Job>),
 }
 
 fn main() -> ExitCode {
     let Arguments { command, network } = Arguments::parse();
-    let outcome = match command.unwrap_or(Command::Serve(network.into())) {
+    job::conclude(match command.unwrap_or(Command::Serve(network.into())) {
         Command::Serve(arguments) => serve::run(arguments),
-        Command::Check(arguments) => check::run(arguments),
-        Command::Import(arguments) => import::run(arguments),
-        Command::Render(arguments) => render::run(arguments),
-    };
-    outcome.unwrap_or_else(|error| {
-        text::complain(format!("ttang: {error:#}"));
-        ExitCode::FAILURE
+        Command::Job(job) => job.run(),
     })
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::staged::Staged;
+use crate::system::{self, Staged};
 
 /// A command's output. Every failure to write it names it.
 pub struct Output {
@@ -19,12 +19,12 @@ pub struct Output {
 impl Output {
     /// Refuses at once if the target exists and may not be replaced, or is one of the `inputs`.
     pub fn create(name: &Path, replaces: bool, inputs: &[String]) -> Result<Self> {
-        let existing = name.canonicalize().ok();
+        let existing = system::real_path(name).ok();
         if let Some(existing) = &existing {
-            if inputs.iter().any(|input| Path::new(input).canonicalize().is_ok_and(|input| input == *existing)) {
+            if inputs.iter().any(|input| system::real_path(Path::new(input)).is_ok_and(|input| input == *existing)) {
                 bail!("{} is one of the files being read; choose another name", name.display());
             }
-            if !existing.is_file() {
+            if !system::is_file(existing) {
                 bail!("{} is not a file", name.display());
             }
             if !replaces {

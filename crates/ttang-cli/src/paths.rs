@@ -4,19 +4,34 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use glob::{MatchOptions, Pattern};
-use walkdir::WalkDir;
 
-use crate::text;
+use crate::{system, text};
 
 /// The folder that holds a file.
 pub fn folder(file: &Path) -> &Path {
     file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// All that is in a folder and has a name that is `wanted`, by name, down to `depth` levels. Links are not followed.
+pub fn below(folder: &Path, depth: usize, wanted: &dyn Fn(&str) -> bool) -> Vec<Result<PathBuf>> {
+    let mut entries = match system::list(folder) {
+        Ok(entries) => entries,
+        Err(error) => return vec![Err(anyhow!("cannot list {}: {error}", folder.display()))],
+    };
+    entries.sort();
+    let mut found = Vec::new();
+    for (name, is_folder) in entries.into_iter().filter(|(name, _)| wanted(&name.to_string_lossy())) {
+        let path = folder.join(name);
+        let inner = if is_folder && depth > 1 { below(&path, depth - 1, wanted) } else { Vec::new() };
+        found.extend([Ok(path)].into_iter().chain(inner));
+    }
+    found
+}
+
 /// The files that `*`, `?` and `**` stand for, which the shells of Windows leave to the program. A name that exists,
 /// or that matches nothing, stands for itself.
 pub fn expand(path: &Path) -> Vec<PathBuf> {
-    let files = if path.exists() { None } else { matches(path) }.unwrap_or_default();
+    let files = if system::exists(path) { None } else { matches(path) }.unwrap_or_default();
     if files.is_empty() { vec![path.to_owned()] } else { files }
 }
 
@@ -29,15 +44,15 @@ fn matches(path: &Path) -> Option<Vec<PathBuf>> {
     // Brackets are common in names, and mean nothing to those shells.
     let pattern = Pattern::new(&wild.join("/").replace('[', "[[]")).ok()?;
     let options = MatchOptions {
-        case_sensitive: !cfg!(windows),
+        case_sensitive: !system::is_windows(),
         require_literal_separator: true,
         require_literal_leading_dot: true,
     };
     let base = PathBuf::from_iter(fixed);
     let root = if fixed.is_empty() { Path::new(".") } else { &base };
     let depth = if wild.contains(&"**") { usize::MAX } else { wild.len() };
-    let entries = WalkDir::new(root).min_depth(1).max_depth(depth).sort_by_file_name().into_iter().flatten();
-    let below = entries.filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()));
+    let entries = below(root, depth, &|_| true).into_iter().flatten();
+    let below = entries.filter_map(|entry| Some(entry.strip_prefix(root).ok()?.to_owned()));
     Some(below.filter(|below| pattern.matches_path_with(below, options)).map(|below| base.join(below)).collect())
 }
 
@@ -49,7 +64,7 @@ pub fn one_file(argument: &str) -> Result<PathBuf> {
 
 /// How the level at `from` names the picture at `to`. Both folders exist.
 pub fn link(from: &Path, to: &Path) -> Result<String> {
-    let (base, picture) = (folder(from).canonicalize()?, folder(to).canonicalize()?);
+    let (base, picture) = (system::real_path(folder(from))?, system::real_path(folder(to))?);
     let picture = picture.join(to.file_name().unwrap_or_default());
     let [base, picture] = [base, picture].map(|path| with_slashes(&path.to_string_lossy()));
     Ok(relative(&base, &picture).unwrap_or_else(|| {

@@ -6,6 +6,8 @@ use std::io::{ErrorKind, Write};
 
 use anyhow::{Result, bail, ensure};
 
+use crate::system;
+
 /// A level file's text: UTF-8, or UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -15,12 +17,12 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 
 /// Prints what a command did, once it is done.
 pub fn say(lines: impl Display) {
-    writeln!(std::io::stdout(), "{}", harmless(lines)).ok();
+    writeln!(system::stdout(), "{}", harmless(lines)).ok();
 }
 
 /// Prints what a command was run for. A reader that stops early, as `head` does, is no failure.
 pub fn deliver(report: &str) -> Result<()> {
-    match writeln!(std::io::stdout(), "{report}") {
+    match writeln!(system::stdout(), "{report}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => bail!("cannot write to the standard output: {error}"),
         _ => Ok(()),
     }
@@ -28,7 +30,7 @@ pub fn deliver(report: &str) -> Result<()> {
 
 /// Prints lines of a warning or an error.
 pub fn complain(lines: impl Display) {
-    writeln!(std::io::stderr(), "{}", harmless(lines)).ok();
+    writeln!(system::stderr(), "{}", harmless(lines)).ok();
 }
 
 /// A name in a file must not be able to drive the terminal, or pass for another line.

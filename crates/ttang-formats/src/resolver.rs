@@ -35,14 +35,24 @@ fn too_large(cause: String) -> io::Error {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Files;
 
-impl Resolver for Files {
-    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
-        // A device or a pipe might never end.
-        let metadata = std::fs::metadata(path)?;
-        if !metadata.is_file() {
+impl Files {
+    /// Refuses what is not worth reading, for resolvers that reach a file system in some other way.
+    ///
+    /// # Errors
+    ///
+    /// If it is past the limit on size, or is no plain file: a device or a pipe might never end.
+    pub fn admit(is_file: bool, bytes: u64) -> io::Result<()> {
+        if !is_file {
             return Err(io::Error::other("it is not a file"));
         }
-        crate::limits::check_file(metadata.len()).map_err(too_large)?;
+        crate::limits::check_file(bytes).map_err(too_large)
+    }
+}
+
+impl Resolver for Files {
+    fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        let metadata = std::fs::metadata(path)?;
+        Self::admit(metadata.is_file(), metadata.len())?;
         std::fs::read(path)
     }
 }

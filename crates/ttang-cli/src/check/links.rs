@@ -23,8 +23,8 @@ pub fn check(levels: &[Links]) -> Vec<Finding> {
 /// The well-formed levels in the same folders.
 fn neighbours(levels: &[Links]) -> Vec<Links> {
     let folders: BTreeSet<_> = levels.iter().map(|level| paths::folder(Path::new(level.file()))).collect();
-    let files = folders.into_iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
-    let names = files.filter_map(|entry| entry.path().to_str().map(str::to_owned));
+    let files = folders.into_iter().flat_map(|folder| paths::below(folder, 1, &|_| true)).flatten();
+    let names = files.filter_map(|file| file.to_str().map(str::to_owned));
     let levels = names.filter(|name| name.ends_with(".json") && input::kind(name) == Some(FileKind::Level));
     levels.filter_map(|name| Some(Links::of(&name, &input::draft(&name).ok()?))).collect()
 }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ttang_formats::{Files, MapFile};
+use ttang_formats::MapFile;
 
 use super::finding::{Finding, Severity};
+use crate::system::Files;
 
 pub fn check(path: &str) -> Vec<Finding> {
     let file = match MapFile::open(path, &mut Files) {

@@ -11,11 +11,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use ttang_formats::FileKind;
-use walkdir::WalkDir;
 
 use self::finding::{Finding, Severity};
 use crate::text::{self, counted};
-use crate::{input, paths};
+use crate::{input, paths, system};
 
 const EXAMPLES: &str = "Examples:
   ttang check town.tmx
@@ -44,7 +43,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     for path in arguments.paths.iter().flat_map(|path| paths::expand(path)) {
         files.extend(files_at(&path, &mut findings)?);
     }
-    files.retain(|(file, _)| seen.insert(Path::new(file).canonicalize().unwrap_or_else(|_| file.into())));
+    files.retain(|(file, _)| seen.insert(system::real_path(Path::new(file)).unwrap_or_else(|_| file.into())));
     for (file, kind) in &files {
         match kind {
             FileKind::Map => findings.extend(map::check(file)),
@@ -78,17 +77,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 /// A file that is named is always checked. In a folder, only what looks like a level or a map is.
 fn files_at(path: &Path, findings: &mut Vec<Finding>) -> Result<Vec<(String, FileKind)>> {
     let name = input::name(path)?;
-    if !path.is_dir() {
+    if !system::is_dir(path) {
         return Ok(vec![(name.to_owned(), input::kind(name).unwrap_or(FileKind::Map))]);
     }
-    let is_searched = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
-    };
+    let is_searched = |name: &str| !(name.starts_with('.') || name == "node_modules");
     let mut files = Vec::new();
-    for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched) {
+    for entry in paths::below(path, usize::MAX, &is_searched) {
         let file = match entry {
-            Ok(entry) => entry.path().to_string_lossy().into_owned(),
+            Ok(entry) => entry.to_string_lossy().into_owned(),
             Err(error) => {
                 findings.push(Finding::error(name, "file", error));
                 continue;

@@ -11,8 +11,8 @@ use ttang::tiles::{Orientation, TileMap};
 use ttang_formats::{Document, PictureFile, Problem, ReadOptions};
 
 use super::{Arguments, over, png};
-use crate::input;
 use crate::output::Output;
+use crate::{input, system};
 
 #[derive(Default, PartialEq, clap::Args)]
 #[group(id = "map")]
@@ -73,17 +73,16 @@ pub fn draw_area(file: impl Write, document: &Document, map: &TileMap, area: Pix
 pub fn tile_map(document: &Document) -> Result<TileMap, Problem> {
     let jobs: Vec<_> = document.pictures.iter().zip(document.pictures_in_use()).collect();
     let share = jobs.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(1);
-    let pictures = std::thread::scope(|scope| {
-        let decode =
-            |&(picture, is_used): &(&PictureFile, bool)| is_used.then(|| picture.decode().map(Arc::new)).transpose();
-        let threads: Vec<_> =
-            jobs.chunks(share).map(|jobs| scope.spawn(move || jobs.iter().map(decode).collect::<Vec<_>>())).collect();
-        threads
-            .into_iter()
-            .flat_map(|thread| thread.join().expect("decoding does not panic"))
-            .collect::<Result<Vec<_>, _>>()
-    })?;
-    document.to_tile_map_with(&pictures)
+    let mut pictures = vec![Ok(None); jobs.len()];
+    std::thread::scope(|scope| {
+        for (jobs, pictures) in jobs.chunks(share).zip(pictures.chunks_mut(share)) {
+            let mut decode = system::worker(scope, |(picture, slot): (&PictureFile, &mut Result<_, _>)| {
+                *slot = picture.decode().map(|image| Some(Arc::new(image)));
+            });
+            jobs.iter().zip(pictures).filter(|((_, is_used), _)| *is_used).for_each(|(job, slot)| decode((job.0, slot)));
+        }
+    });
+    document.to_tile_map_with(&pictures.into_iter().collect::<Result<Vec<_>, _>>()?)
 }
 
 /// Hidden layers are emptied, to save their memory. They stay, as their offsets and an infinite map's cells count

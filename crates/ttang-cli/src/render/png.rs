@@ -5,14 +5,14 @@
 use std::collections::VecDeque;
 use std::io::{BufWriter, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 use ttang::geometry::PixelRect;
 use ttang::pixels::{Premultiplied, unpremultiply};
 use zlib_rs::adler32::{adler32, adler32_combine};
 use zlib_rs::{Deflate, DeflateFlush, compress_bound};
+
+use crate::system::{self, Progress};
 
 const LONGEST_SIDE: u32 = 1 << 20;
 const MOST_PIXELS: u64 = 1 << 33;
@@ -60,11 +60,10 @@ pub fn write(file: impl Write, area: PixelRect, mut paint: impl FnMut(PixelRect,
     let mut above = vec![Premultiplied::default(); width as usize];
     std::thread::scope(|scope| -> Result<()> {
         let start = |_| {
-            let ((send, bands), (done, receive)) = (channel(), channel());
-            scope.spawn(move || compress(width as usize, bands, done));
-            (send, receive)
+            let (done, receive) = channel();
+            (system::worker(scope, compressor(width as usize, done)), receive)
         };
-        let workers: Vec<_> = (0..cores.min(MOST_WORKERS)).map(start).collect();
+        let (mut workers, finished): (Vec<_>, Vec<_>) = (0..cores.min(MOST_WORKERS)).map(start).unzip();
         let mut pending = VecDeque::<&Receiver<Band>>::new();
         let mut collect = |worker: &Receiver<Band>| -> Result<Band> {
             let band = worker.recv()?;
@@ -74,7 +73,7 @@ pub fn write(file: impl Write, area: PixelRect, mut paint: impl FnMut(PixelRect,
             progress.advance(rows);
             Ok(band)
         };
-        for (top, (send, receive)) in (area.y0..area.y1).step_by(rows as usize).zip(workers.iter().cycle()) {
+        for (top, turn) in (area.y0..area.y1).step_by(rows as usize).zip((0..workers.len()).cycle()) {
             let oldest = if pending.len() == 2 * workers.len() { pending.pop_front() } else { None };
             let mut band = oldest.map(&mut collect).transpose()?.unwrap_or_default();
             let part = PixelRect::sized(area.x0, top, width, rows).intersection(area);
@@ -84,8 +83,8 @@ pub fn write(file: impl Write, area: PixelRect, mut paint: impl FnMut(PixelRect,
             paint(part, own);
             first.copy_from_slice(&above);
             above.copy_from_slice(&own[own.len() - first.len()..]);
-            send.send(band)?;
-            pending.push_back(receive);
+            workers[turn](band);
+            pending.push_back(&finished[turn]);
         }
         pending.into_iter().try_for_each(|worker| collect(worker).map(drop))
     })?;
@@ -94,9 +93,10 @@ pub fn write(file: impl Write, area: PixelRect, mut paint: impl FnMut(PixelRect,
     Ok(buffered.flush()?)
 }
 
-fn compress(width: usize, bands: Receiver<Band>, done: Sender<Band>) {
+/// Compresses each band that it is given, and sends it back.
+fn compressor(width: usize, done: Sender<Band>) -> impl FnMut(Band) + Send {
     let (mut deflate, mut filtered, mut packed) = (Deflate::new(LEVEL, false, 15), Vec::new(), Vec::new());
-    for mut band in bands {
+    move |mut band| {
         let bytes: &[u8] = bytemuck::cast_slice(unpremultiply(&mut band.pixels));
         filtered.clear();
         for (row, above) in bytes.chunks(4 * width).skip(1).zip(bytes.chunks(4 * width)) {
@@ -114,37 +114,7 @@ fn compress(width: usize, bands: Receiver<Band>, done: Sender<Band>) {
         deflate.compress(&filtered, &mut packed, flush).expect("the stream is fresh");
         assert!(deflate.total_out() < room as u64, "the buffer is large enough for any band");
         packed[..deflate.total_out() as usize].clone_into(&mut band.packed);
-        if done.send(band).is_err() {
-            return;
-        }
-    }
-}
-
-/// A bar on the terminal, once the work has taken long enough to want one.
-struct Progress {
-    started: Instant,
-    rows: u64,
-    done: u64,
-    bar: Option<ProgressBar>,
-}
-
-impl Progress {
-    fn new(rows: u32) -> Self {
-        Self { started: Instant::now(), rows: rows.into(), done: 0, bar: None }
-    }
-
-    fn advance(&mut self, rows: u64) {
-        self.done += rows;
-        if self.started.elapsed() > Duration::from_millis(250) {
-            let style =
-                || ProgressStyle::with_template("{wide_bar} {percent:>3}% {eta}").expect("the template is valid");
-            self.bar.get_or_insert_with(|| ProgressBar::new(self.rows).with_style(style())).set_position(self.done);
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        // Nobody listens once a write has failed.
+        done.send(band).ok();
     }
 }

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::conditions::tag_of;
 use super::refusal::Refusal;
 use super::upload;
-use crate::staged::Staged;
+use crate::system::Staged;
 
 /// The largest file that is served. Each is hashed for its ETag, so each is read whole.
 const MAX_SERVED_BYTES: u64 = 512 << 20;

@@ -4,14 +4,11 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use crate::paths;
-
-/// The waits between tries at a rename, in milliseconds. A virus scanner or a viewer lets go of a file within these.
-const PAUSES: [u64; 8] = [10, 20, 40, 80, 150, 300, 600, 800];
+use crate::retry::{PAUSES, retry};
 
 /// The hidden files that exist now. A signal runs no destructors, so its handler removes them.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -27,7 +24,6 @@ struct Listing(PathBuf);
 impl Staged {
     /// An empty file beside the target, with the permissions that the target has or would get.
     pub fn beside(target: &Path) -> io::Result<Self> {
-        #[cfg(not(target_os = "wasi"))]
         remove_when_interrupted();
         let staged = {
             let mut unfinished = unfinished();
@@ -43,7 +39,6 @@ impl Staged {
             if existing.permissions().readonly() {
                 return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
             }
-            #[cfg(not(target_os = "wasi"))]
             staged.file().set_permissions(existing.permissions())?;
         }
         Ok(staged)
@@ -73,7 +68,6 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-#[cfg(not(target_os = "wasi"))]
 fn remove_when_interrupted() {
     static HANDLER: std::sync::Once = std::sync::Once::new();
     // It fails where the caller has signals ignored, as `nohup` does, and they then stay so.
@@ -87,55 +81,10 @@ fn remove_when_interrupted() {
     });
 }
 
-/// Windows refuses to rename over a file that another program has open. A WASI host may be Windows.
+/// Windows refuses to rename over a file that another program has open.
 fn is_held_open(error: &io::Error) -> bool {
     const SHARING_VIOLATION: i32 = 32;
     const LOCK_VIOLATION: i32 = 33;
     let is_denied = matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy);
-    (cfg!(any(windows, target_os = "wasi")) && is_denied)
-        || (cfg!(windows) && matches!(error.raw_os_error(), Some(SHARING_VIOLATION | LOCK_VIOLATION)))
-}
-
-/// Tries again after each pause, while the failure is one that may pass. A failed attempt hands its file back.
-fn retry<Item>(
-    mut file: Item,
-    pauses: &[u64],
-    may_pass: fn(&io::Error) -> bool,
-    mut attempt: impl FnMut(Item) -> Result<(), (Item, io::Error)>,
-) -> io::Result<()> {
-    let mut pauses = pauses.iter();
-    loop {
-        let Err((returned, error)) = attempt(file) else { return Ok(()) };
-        if !may_pass(&error) {
-            return Err(error);
-        }
-        let Some(&pause) = pauses.next() else {
-            return Err(io::Error::new(error.kind(), format!("{error}; another program may have it open")));
-        };
-        std::thread::sleep(Duration::from_millis(pause));
-        file = returned;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The number of tries and the outcome, for a rename that fails so many times.
-    fn rename(failures: usize, kind: ErrorKind) -> (usize, Result<(), String>) {
-        let mut tries = 0;
-        let is_busy = |error: &io::Error| error.kind() == ErrorKind::ResourceBusy;
-        let outcome = retry((), &[0; 3], is_busy, |()| {
-            tries += 1;
-            if tries > failures { Ok(()) } else { Err(((), io::Error::new(kind, "no"))) }
-        });
-        (tries, outcome.map_err(|error| error.to_string()))
-    }
-
-    #[test]
-    fn a_rename_is_tried_again_only_while_the_file_is_held_open() {
-        assert_eq!(rename(3, ErrorKind::ResourceBusy), (4, Ok(())));
-        assert_eq!(rename(9, ErrorKind::ResourceBusy), (4, Err("no; another program may have it open".into())));
-        assert_eq!(rename(9, ErrorKind::StorageFull), (1, Err("no".into())));
-    }
+    cfg!(windows) && (is_denied || matches!(error.raw_os_error(), Some(SHARING_VIOLATION | LOCK_VIOLATION)))
 }
