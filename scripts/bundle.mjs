@@ -25,8 +25,17 @@ for (const development of effort === "Full" ? [false, true] : [false]) {
 for (const name of modules.filter((name) => name !== "editor")) {
   cpSync(`js/generated/${name}_bg.wasm`, `dist/wasm/${name === "core" ? "ttang" : name}.wasm`);
 }
+// wasm-bindgen lists a JavaScript module once for each function that it imports directly.
+const logOverride = { "duplicate-object-key": "silent" };
 const programs = ["js/bin/ttang.ts", "js/bin/static.ts", ...(hasExtras ? ["js/command/worker.ts"] : [])];
-await build({ ...SHARED, entryPoints: programs, entryNames: "[name]", outdir: "dist/bin", platform: "node" });
+await build({
+  ...SHARED,
+  entryPoints: programs,
+  entryNames: "[name]",
+  outdir: "dist/bin",
+  platform: "node",
+  logOverride,
+});
 if (hasExtras) cpSync("js/generated/command_bg.wasm", "dist/bin/command.wasm");
 
 for (const name of ["core", "formats", "editor"])

@@ -1,21 +1,38 @@
-// `npm test`: every check, then the Rust, Node and browser tests.
+// `npm test`: the set-up, every check, then the Rust, Node and browser tests. It needs only rustup and Node, and ends by
+// listing what it skipped. With `--all`, as in CI, a missing program is a failure.
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 
 // The app is built once, and the command embeds that build.
 const env = { ...process.env, TTANG_SITE: "dist/site" };
+const skipped = [];
+
+const succeeds = (command, stdio = "ignore") => spawnSync(command, { stdio, shell: true, env }).status === 0;
 
 function run(command) {
   console.log(`\n$ ${command}`);
-  const { status } = spawnSync(command, { stdio: "inherit", shell: true, env });
-  if (status !== 0) process.exit(status ?? 1);
+  if (!succeeds(command, "inherit")) process.exit(1);
 }
 
-const files = (folder, ending) =>
-  readdirSync(folder, { recursive: true })
-    .filter((name) => name.endsWith(ending) && !name.includes("target"))
-    .map((name) => `${folder}/${name}`)
-    .join(" ");
+function runNodeTests(folder, flags = "") {
+  const names = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".test.mjs"));
+  const reporters = Object.entries({ spec: "stdout", "./scripts/report-skips.mjs": "target/skips.txt" }).map(
+    ([reporter, place]) => `--test-reporter=${reporter} --test-reporter-destination=${place}`,
+  );
+  run(`node --test ${reporters.join(" ")} ${flags} ${names.map((name) => `${folder}/${name}`).join(" ")}`);
+  skipped.push(...readFileSync("target/skips.txt", "utf8").split("\n").filter(Boolean));
+}
+
+const hasCpp = ["c++ --version", "where cl"].some((command) => succeeds(command));
+if (process.argv.includes("--all") && !(hasCpp && succeeds("xvfb-run --help"))) {
+  console.error("--all needs a C++ compiler and xvfb-run");
+  process.exit(1);
+}
+
+if (!succeeds("npm ls")) run("npm ci --ignore-scripts");
+if (!succeeds("cargo clippy --version && cargo fmt --version")) run("rustup component add clippy rustfmt");
+const { findChromium } = await import("../tests/support/chromium.mjs");
+if (!findChromium()) run("playwright-core install chromium --no-shell");
 
 run("npm run build");
 for (const folder of ["examples", "tests/engines"]) run(`npm ci --ignore-scripts --prefix ${folder}`);
@@ -25,9 +42,13 @@ run("cargo clippy --locked --workspace --all-targets -- --deny warnings");
 for (const folder of ["bench/native", "examples/macroquad", ".fuzz"]) {
   const manifest = `--manifest-path ${folder}/Cargo.toml`;
   run(`cargo fmt ${manifest} --all --check`);
-  run(`cargo clippy ${manifest} --locked --workspace --all-targets --target-dir target/apart -- --deny warnings`);
+  if (folder === ".fuzz" && !hasCpp) skipped.push("linting the fuzz targets: there is no C++ compiler");
+  else run(`cargo clippy ${manifest} --locked --workspace --all-targets --target-dir target/apart -- --deny warnings`);
 }
 run("cargo test --locked --workspace");
+if (!existsSync("../shared/data")) skipped.push("the Rust tests of real maps: ../shared/data is absent");
 run("cargo build --locked");
-run(`node --test --test-reporter=spec ${files("tests/node", ".test.mjs")}`);
-run(`node --test --test-reporter=spec --test-concurrency=1 ${files("tests/browser", ".test.mjs")}`);
+runNodeTests("tests/node");
+runNodeTests("tests/browser", "--test-concurrency=1");
+
+console.log(["", `All passed, with ${skipped.length} skipped.`, ...skipped.map((line) => `  ${line}`)].join("\n"));

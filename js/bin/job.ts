@@ -19,7 +19,9 @@ export function runJob(words: string[]): void {
     else process[report.stream].write(report.bytes);
   });
   worker.on("error", ({ name, message }: Error) =>
-    fail(name === "RuntimeError" ? "stopped: npx ttang has 4 GiB of memory, and the Rust command may have more" : message),
+    fail(
+      name === "RuntimeError" ? "stopped: npx ttang has 4 GiB of memory, and the Rust command may have more" : message,
+    ),
   );
   worker.on("exit", (code) => {
     for (const path of staged) rmSync(path, { force: true });

@@ -29,8 +29,8 @@ init().then(() => {
 `;
 const ANSWER = "false,true,true,function";
 
-async function assertServesTheApp(context, program) {
-  const server = await startServer(program, ["--port", "0"], { cwd: tmpdir() });
+async function assertServesTheApp(context, program, ...args) {
+  const server = await startServer(program, [...args, "--port", "0"], { cwd: tmpdir() });
   context.after(server.stop);
   const site = await startBrowser();
   context.after(site.close);
@@ -65,7 +65,12 @@ test("the npm tarball, with no Rust: Node, a module script and npx", async (cont
   const site = await startBrowser({ folders: { "/game/": game } });
   context.after(site.close);
   await (await site.open("/game/plain.html")).waitForFunction((answer) => document.title === answer, ANSWER);
-  await assertServesTheApp(context, join(game, "node_modules/.bin/ttang"));
+  await assertServesTheApp(context, process.execPath, join(game, "node_modules/ttang/dist/bin/ttang.js"));
+
+  fs.cpSync(join(root, "tests/fixtures/guides"), join(game, "maps"), { recursive: true });
+  assert.match(run(game, "npx ttang import maps/keep.tmx --layer Walls -o maps/keep.level.json", env), /wrote/);
+  assert.match(run(game, "npx ttang check maps", env), /no problems/);
+  assert.match(run(game, "npx ttang render maps/keep.tmx -o keep.png", env), /wrote keep.png: 128 x 80/);
   await assertExamplesOpen(context, game, writtenSteps()[1], env);
 });
 
@@ -90,7 +95,8 @@ test("the packaged crates", async (context) => {
   for (const name of [...libraries, "ttang-cli"])
     run(prefix, `tar -xf "${root}/target/package/${name}-${version}.crate"`);
   // The unpacked libraries stand in for their published copies.
-  const patches = libraries.map((name) => `--config 'patch.crates-io.${name}.path="${prefix}/${name}-${version}"'`);
-  run(prefix, `cargo install --path ttang-cli-${version} --root . ${patches.join(" ")}`);
+  const patches = libraries.map((name) => `${name}.path = ${JSON.stringify(join(prefix, `${name}-${version}`))}`);
+  fs.writeFileSync(join(prefix, "patches.toml"), ["[patch.crates-io]", ...patches].join("\n"));
+  run(prefix, `cargo install --path ttang-cli-${version} --root . --config patches.toml`);
   await assertServesTheApp(context, join(prefix, "bin/ttang"));
 });

@@ -62,7 +62,12 @@ test("Vite builds the game in a Worker", () => viteBuild("worker-page"));
 test("Vite's dev server runs the game, on the development build", async (t) => {
   write("index.html", page("./tiled-page.js"));
   const { createServer } = await import(pathToFileURL(join(game, "node_modules/vite/dist/node/index.js")));
-  const options = { root: game, logLevel: "error", server: { host: "127.0.0.1" }, optimizeDeps: { entries: "index.html" } };
+  const options = {
+    root: game,
+    logLevel: "error",
+    server: { host: "127.0.0.1" },
+    optimizeDeps: { entries: "index.html" },
+  };
   const vite = await (await createServer(options)).listen();
   t.after(() => vite.close());
   await playAndWeigh(site, vite.resolvedUrls.local[0]);
@@ -73,9 +78,10 @@ test("Vite's dev server runs the game, on the development build", async (t) => {
 for (const [tool, name, command] of [
   ["webpack", "tiled-page", "webpack --mode production --entry ./tiled-page.js --output-path OUT"],
   ["webpack, in a Worker", "worker-page", "webpack --mode production --entry ./worker-page.js --output-path OUT"],
+  ["webpack, with the plain file", "plain-page", "webpack --mode production --entry ./plain-page.js --output-path OUT"],
   ["esbuild", "tiled-page", "esbuild tiled-page.js --bundle --minify --outfile=OUT/main.js"],
 ]) {
-  test(`${tool} builds the game`, async () => {
+  test(`the game is built by ${tool}`, async () => {
     const out = `${command.split(" ")[0]}/${name}`;
     assertQuiet(npx(command.replace("OUT", out)));
     write(`${out}/index.html`, '<!doctype html><body><script src="main.js"></script>');
@@ -136,7 +142,10 @@ for (const [compiler, flags] of [
     const { exports } = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
     const entries = Object.keys(exports).filter((path) => exports[path].types);
     const source = fs.readFileSync(join(game, "tiled.js"), "utf8").replace("play(url)", "play(url: string)");
-    write("typed/entries.ts", entries.map((path, at) => `export * as entry${at} from "ttang${path.slice(1)}";`).join("\n"));
+    write(
+      "typed/entries.ts",
+      entries.map((path, at) => `export * as entry${at} from "ttang${path.slice(1)}";`).join("\n"),
+    );
     write("typed/game.ts", `${source}\n// @ts-expect-error\nexport const wrong = () => loadTileMap(1);\n`);
     write("typed/tsconfig.json", '{ "compilerOptions": { "strict": true, "types": [] } }');
     run(game, `node node_modules/${compiler}/bin/tsc --project typed ${flags}`, env);

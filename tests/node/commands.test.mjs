@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { crc32, inflateSync } from "node:zlib";
 import { makePng, readPng, TOWN, workshop } from "../support/maps.mjs";
+import { needsLinks } from "../support/paths.mjs";
 
 /** Two rooms, joined by a gap one cell of 10 wide, and a sealed one. */
 const level = (changes = {}) => ({
@@ -161,10 +162,14 @@ test("import warns of a background whose proportions are not the map's", (t) => 
   assert.match(run("square.png").output, /warning: square.png, of 64 x 64, is stretched over a level of 40 x 32/);
 });
 
-test("an output is never a file that the map names, and one that is a link stays a link", (t) => {
+test("an output is never a file that the map names", (t) => {
   const map = TOWN["maps/town.tmx"].replace("set.tsx", "set.json");
-  const shop = workshop(t, { ...TOWN, "maps/town.tmx": map, "art/set.json": TOWN["art/set.tsx"], "real.png": "" });
+  const shop = workshop(t, { ...TOWN, "maps/town.tmx": map, "art/set.json": TOWN["art/set.tsx"] });
   assert.match(shop.run("import", "maps/town.tmx", "--shapes", "--force", "-o", "art/set.json").output, /being read/);
+});
+
+test("an output that is a link stays a link", needsLinks, (t) => {
+  const shop = workshop(t, { ...TOWN, "real.png": "" });
   symlinkSync("real.png", shop.path("link.png"));
   shop.run("render", "maps/town.tmx", "-o", "link.png");
   assert.equal(readPng(shop.path("real.png")).width, 40);

@@ -26,7 +26,11 @@ const NO_EDGE = {
   Paths: ["Length of `findPath`", "Nearest point in reach", "Scans remembered", "Cost of an edit", "Keeping apart"],
 };
 
-const capped = (...args) => ["sh", ["-c", `ulimit -d ${MEBIBYTES * 1024} && exec "$@"`, "sh", command, ...args]];
+/** The command, with its memory capped where the system can do that. */
+const capped = (...args) =>
+  process.platform === "linux"
+    ? ["sh", ["-c", `ulimit -d ${MEBIBYTES * 1024} && exec "$@"`, "sh", command, ...args]]
+    : [command, args];
 
 function runCommand(t, files, ...args) {
   const { path } = workshop(t, files);

@@ -163,3 +163,11 @@ test(
     assert.ok(maps.some((name) => readFileSync(join(folder, name), "utf8").includes("terrain/terrain.ts")));
   },
 );
+
+test("the types hold for a game that targets ES2020 and checks libraries", async () => {
+  const entries = readdirSync(join(root, "dist/types/src")).filter((name) => name.endsWith(".d.ts"));
+  const flags = ["--ignoreConfig", "--noEmit", "--strict", "--target", "es2020", "--module", "esnext"];
+  const args = ["node_modules/typescript/bin/tsc", ...flags, ...entries.map((name) => `dist/types/src/${name}`)];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: root }).catch((failure) => failure);
+  assert.equal(stdout, "");
+});

@@ -24,7 +24,7 @@ const FILES = {
 
 /** Run in order in one folder, each with its exit code. */
 const LINES = [
-  [0, "check maps guides pictures/pink.jpg pictures/pink.webp"],
+  [0, "check maps guides/keep.tmx pictures/pink.jpg pictures/pink.webp"],
   [1, "check . --radius 0.6"],
   [1, "check --json **/*.json lost.tmx absent.ldtk"],
   [0, "import maps/town.tmx --layer Walls --draw art/town.png -o town.level.json"],
@@ -42,7 +42,8 @@ const LINES = [
 /** What each line printed, and then every file in the folder. */
 function transcript(t, program, ...first) {
   const cwd = workshop(t, FILES).path(".");
-  for (const name of ["guides", "pictures"]) cpSync(join(root, "tests/fixtures", name), join(cwd, name), { recursive: true });
+  for (const name of ["guides", "pictures"])
+    cpSync(join(root, "tests/fixtures", name), join(cwd, name), { recursive: true });
   const printed = LINES.map(([expected, line]) => {
     const { status, stdout, stderr } = spawnSync(program, [...first, ...line.split(" ")], { cwd, encoding: "utf8" });
     assert.equal(status, expected, `${line}\n${stdout}${stderr}`);

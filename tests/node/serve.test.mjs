@@ -9,7 +9,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PNG } from "pngjs";
 import { serveFolders } from "../../dist/bin/static.js";
-import { command } from "../support/paths.mjs";
+import { command, needsLinks } from "../support/paths.mjs";
 import { serve, startServer } from "../support/serve.mjs";
 
 function level(section, side = 2) {
@@ -168,12 +168,16 @@ test("only well-formed levels and pictures are saved", async (context) => {
 test("nothing outside the folder, and nothing hidden, is read or written", async (context) => {
   const { send, dir, outer } = await share(context);
   fs.writeFileSync(join(dir, ".hidden.level.json"), level("hidden"));
-  fs.symlinkSync(outer, join(dir, "up"));
-  fs.symlinkSync(join(outer, "outside.level.json"), join(dir, "link.level.json"));
-  fs.symlinkSync(join(outer, "new.level.json"), join(dir, "dangling.level.json"));
-  fs.symlinkSync(join(dir, ".hidden.level.json"), join(dir, "shown.level.json"));
-  const stems = ["../outside", "%2e%2e/outside", "..%2Foutside", "..%5Coutside", `${outer}/outside`, "up/outside"];
-  for (const stem of [...stems, "up/new", "link", "dangling", ".hidden", "%2Ehidden", "shown", "a%00"]) {
+  if (needsLinks.skip) context.diagnostic(`skipped the links: ${needsLinks.skip}`);
+  else {
+    fs.symlinkSync(outer, join(dir, "up"));
+    fs.symlinkSync(join(outer, "outside.level.json"), join(dir, "link.level.json"));
+    fs.symlinkSync(join(outer, "new.level.json"), join(dir, "dangling.level.json"));
+    fs.symlinkSync(join(dir, ".hidden.level.json"), join(dir, "shown.level.json"));
+  }
+  const stems = ["../outside", "%2e%2e/outside", "..%2Foutside", "..%5Coutside", `${outer}/outside`];
+  const links = needsLinks.skip ? [] : ["up/outside", "up/new", "link", "dangling", "shown"];
+  for (const stem of [...stems, ...links, ".hidden", "%2Ehidden", "a%00"]) {
     const path = `/files/${stem}.level.json`;
     assert.equal((await send("GET", path)).status, 404, path);
     for (const headers of [{}, { "if-match": "*" }]) {

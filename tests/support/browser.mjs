@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { serveFolders } from "../../dist/bin/static.js";
+import { findChromium } from "./chromium.mjs";
 import { data, root } from "./paths.mjs";
 
 export const PC = { viewport: { width: 1440, height: 900 } };
@@ -14,9 +14,14 @@ export const LANDSCAPE = { ...PHONE, viewport: { width: 844, height: 390 } };
  * where `import("ttang")` works.
  */
 export async function startBrowser({ folders = {}, args = [] } = {}) {
-  const server = await serveFolders({ ...folders, "/data/": data, "/repo/": root, "/": folders["/"] ?? join(root, "dist/site") }, 0);
+  const executablePath = findChromium();
+  if (!executablePath) throw new Error("there is no Chromium, Chrome or Edge: `npm test` fetches one, or set CHROMIUM");
+  const server = await serveFolders(
+    { ...folders, "/data/": data, "/repo/": root, "/": folders["/"] ?? join(root, "dist/site") },
+    0,
+  );
   const url = `http://127.0.0.1:${server.address().port}`;
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic", ...args] });
+  const browser = await chromium.launch({ executablePath, args: ["--disable-quic", ...args] });
   return {
     url,
     browser,
@@ -34,14 +39,6 @@ export async function startBrowser({ folders = {}, args = [] } = {}) {
       server.close();
     },
   };
-}
-
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!found) throw new Error("browser tests need Chromium: put it on PATH, or set CHROMIUM to the program");
-  return found;
 }
 
 /** Gives a function that sends a touch event with fingers at these places, each `[x, y]`. */

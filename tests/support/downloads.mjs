@@ -20,7 +20,10 @@ export async function playAndWeigh(site, path) {
   });
   await page.goto(new URL(path, site.url).href);
   const failed = page.waitForEvent("pageerror", { timeout: 0 }).then((error) => Promise.reject(error));
-  await Promise.race([page.waitForFunction(() => document.title.startsWith("played"), null, { timeout: 120_000 }), failed]);
+  await Promise.race([
+    page.waitForFunction(() => document.title.startsWith("played"), null, { timeout: 120_000 }),
+    failed,
+  ]);
   assert.equal(await page.title(), "played true", path);
   const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body, { level: 9 }).length / 1024);
   await page.context().close();

@@ -16,5 +16,9 @@ export const needsExtras = {
 };
 export const needsFullBuild = { skip: !existsSync(join(root, "dist/development")) && "the build had --quick" };
 
+/** Options for a test that makes symbolic links. */
+export const needsLinks = { skip: process.platform === "win32" && "Windows lets only administrators make links" };
+
 /** The `ttang` command as `npm test` builds it. */
-export const command = process.env.TTANG_COMMAND ?? join(root, "target/debug/ttang");
+export const command =
+  process.env.TTANG_COMMAND ?? join(root, `target/debug/ttang${process.platform === "win32" ? ".exe" : ""}`);

@@ -35,7 +35,7 @@ export class LevelError extends Error {
     kind: LevelErrorKind,
     url: string,
     message: string,
-    { status, problems = [], ...options }: ErrorOptions & { status?: number; problems?: LevelProblem[] } = {},
+    { status, problems = [], ...options }: { cause?: unknown } & { status?: number; problems?: LevelProblem[] } = {},
   ) {
     super(url ? `${url.slice(0, 300)}: ${message}` : message, options);
     this.kind = kind;

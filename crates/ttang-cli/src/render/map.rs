@@ -79,7 +79,10 @@ pub fn tile_map(document: &Document) -> Result<TileMap, Problem> {
             let mut decode = system::worker(scope, |(picture, slot): (&PictureFile, &mut Result<_, _>)| {
                 *slot = picture.decode().map(|image| Some(Arc::new(image)));
             });
-            jobs.iter().zip(pictures).filter(|((_, is_used), _)| *is_used).for_each(|(job, slot)| decode((job.0, slot)));
+            jobs.iter()
+                .zip(pictures)
+                .filter(|((_, is_used), _)| *is_used)
+                .for_each(|(job, slot)| decode((job.0, slot)));
         }
     });
     document.to_tile_map_with(&pictures.into_iter().collect::<Result<Vec<_>, _>>()?)

@@ -35,7 +35,10 @@ pub fn is_dir(path: &Path) -> bool {
 
 /// The name of each entry, and whether it is a folder and no link to one.
 pub fn list(folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
-    folder.read_dir()?.map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?.is_dir())))).collect()
+    folder
+        .read_dir()?
+        .map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?.is_dir()))))
+        .collect()
 }
 
 /// A function that hands its argument to `work` on another thread.

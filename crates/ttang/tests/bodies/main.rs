@@ -1,6 +1,8 @@
 //! Queries, bodies, islands and outlines, each against a slow twin that is plainly right.
 
 mod contours;
+#[path = "../support/data.rs"]
+mod data;
 mod islands;
 mod outlines;
 mod places;

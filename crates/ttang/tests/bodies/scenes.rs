@@ -1,7 +1,5 @@
 //! The ground that the tests share.
 
-use std::path::Path;
-
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use ttang::geometry::{Rect, Shape, Vec2};
@@ -74,12 +72,7 @@ fn block(x: i32, y: i32, width: i32, height: i32) -> Shape<'static> {
 
 /// A real map by its alpha, or `None`, said aloud, where the data is absent.
 pub fn real(name: &str) -> Option<Terrain> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/terrain").join(name);
-    let Ok(picture) = image::open(path) else {
-        eprintln!("skipped: ../shared/data/terrain/{name} is absent");
-        return None;
-    };
-    let picture = picture.into_rgba8();
+    let picture = image::open(crate::data::find(&format!("terrain/{name}"))?).unwrap().into_rgba8();
     Some(terrain(picture.width(), picture.height(), |x, y| picture.get_pixel(x as u32, y as u32)[3] >= 128))
 }
 

@@ -83,9 +83,7 @@ fn only_wholly_open_cells_are_ends_or_steps() {
 
 #[test]
 fn every_published_length_is_reproduced() {
-    let Ok(folder) = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/paths")) else {
-        return eprintln!("skipped: ../shared/data/paths is absent");
-    };
+    let Some(folder) = crate::data::find("paths").map(|path| path.read_dir().unwrap()) else { return };
     let mut checked = 0;
     for file in folder.map(|entry| entry.unwrap().path()).filter(|file| file.extension().unwrap() == "scen") {
         let map = std::fs::read_to_string(file.with_extension("")).unwrap().replace(['@', 'T'], "#");

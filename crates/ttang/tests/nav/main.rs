@@ -4,6 +4,8 @@ mod budgets;
 mod cells;
 mod colliders;
 mod crowds;
+#[path = "../support/data.rs"]
+mod data;
 mod endings;
 mod following;
 mod grounds;

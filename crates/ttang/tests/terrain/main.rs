@@ -2,6 +2,8 @@
 
 mod art;
 mod cells;
+#[path = "../support/data.rs"]
+mod data;
 mod debris;
 mod history;
 mod making;

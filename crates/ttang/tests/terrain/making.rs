@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use ttang::geometry::PixelRect;
 use ttang::pixels::Image;
 use ttang::terrain::{Landscape, Mask, Material, Swatch, Terrain};
@@ -98,8 +96,8 @@ fn textured_art_has_its_edge_colour_only_at_the_surface() {
 
 #[test]
 fn real_maps_stay_true_under_fire() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/terrain/hedgewars/Islands");
-    let Ok(file) = image::open(folder.join("map.png")) else { return eprintln!("skipped: ../shared/data is absent") };
+    let Some(path) = crate::data::find("terrain/hedgewars/Islands/map.png") else { return };
+    let file = image::open(path).unwrap();
     let art = Image::from_bytes(file.width(), file.height(), file.into_rgba8().into_raw()).unwrap();
     let (mut terrain, mut random) = (Terrain::from_pixels(art, 1).unwrap(), Random(6));
     let dug: u32 = (0..300).map(|_| terrain.explode(random.point(&terrain), 40.0).unwrap().cells).sum();
