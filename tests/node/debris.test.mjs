@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { init, Terrain } from "ttang";
-import { Debris, FallingPiece, liftPiece, loosePieces } from "ttang/physics";
+import { Debris, FallingPiece, liftPiece, loosePieces, Projectile } from "ttang/physics";
 
 await init();
 
@@ -75,6 +75,13 @@ test("clear removes the pieces, free leaves them, and a lifted piece is the game
   assert.equal(terrain.hash(), hash);
   liftPiece(terrain, loosePieces(terrain)[0]);
   assert.deepEqual([terrain.hash(), terrain.airborne(), terrain.save()[7]], [emptied, [], 1]);
+});
+
+test("a shell hits a piece in the air", () => {
+  const { terrain, debris } = cutPillar();
+  debris.step(0.5);
+  const event = new Projectile({ x: 5, y: 90, vx: 900, gravity: 0 }).step(terrain, 0.1);
+  assert.deepEqual([event.kind, event.x, event.surface, event.piece], ["ground", 40, "piece", debris.pieces()[0].id]);
 });
 
 test("version 2 has the same hash as natively", () => {

@@ -176,6 +176,7 @@ impl Projectile {
         }
         let (count, slice) = slices(seconds)?;
         let mut report = ProjectileStep::default();
+        self.meet_falling_pieces(ground, f64::from(count) * slice, &mut report);
         for _ in 0..count {
             if matches!(self.flight, Flight::Hit | Flight::Gone) {
                 break;
@@ -201,7 +202,7 @@ impl Projectile {
             // The mean velocity puts both ends of the chord exactly on the parabola.
             let (from, to) =
                 (self.position, advanced(self.position, advanced(self.velocity, pull, seconds / 2.0), seconds));
-            let hit = self.sweep(ground, to);
+            let hit = self.contact(ground, to);
             if self.strike(hit.map_or(to, |hit| hit.position), targets, report) {
                 return;
             }
@@ -227,7 +228,7 @@ impl Projectile {
             }
             // It may still be pulled into the ground for the rest of the slice, so it leaves along its new velocity.
             let clear = advanced(self.position, self.velocity, seconds);
-            if self.sweep(ground, clear).is_none() {
+            if self.contact(ground, clear).is_none() {
                 if !self.strike(clear, targets, report) {
                     (self.position, self.velocity) = (clear, advanced(self.velocity, pull, seconds));
                 }
@@ -244,7 +245,39 @@ impl Projectile {
         }
     }
 
-    /// Its first contact on the way to `to`. While it overlaps the ground, as when it is thrown from beside a wall, it
+    /// Deals with a piece in the air that has fallen onto it since its last step, taken to be as long as this one.
+    fn meet_falling_pieces(&mut self, ground: &dyn Ground, seconds: f64, report: &mut ProjectileStep) {
+        let body = Body::Circle(self.config.radius);
+        if self.flight != Flight::Flying || self.age == 0.0 {
+            return;
+        }
+        let Some((hit, speed)) = ground.overtaking_hit(self.position, self.velocity.y, body, seconds) else { return };
+        if self.config.bounce == 0.0 {
+            (self.position, self.flight, report.impact) = (hit.position, Flight::Hit, Some(Impact::Ground(hit)));
+            return;
+        }
+        let clear = hit.position + Vec2::new(0.0, CLEARANCE);
+        if ground.can_sweep(self.position, clear, body) {
+            // It bounces in the piece's frame of reference.
+            (self.position, self.velocity.y) = (clear, self.velocity.y - speed);
+            if self.rebound(hit.normal) > self.config.rest_speed {
+                report.bounce = Some(hit);
+            }
+            self.velocity.y += speed;
+        }
+    }
+
+    /// Its first contact on the way to `to`, with the ground or a piece in the air. If it bounces, it may leave a piece
+    /// that it is inside.
+    fn contact(&self, ground: &dyn Ground, to: Vec2) -> Option<Hit> {
+        let hit = self.sweep(ground, to);
+        let piece = ground.first_airborne_hit(self.position, to, Body::Circle(self.config.radius));
+        let counts = |piece: &Hit| self.config.bounce == 0.0 || !piece.started_inside();
+        piece.filter(|piece| counts(piece) && hit.is_none_or(|hit| piece.distance < hit.distance)).or(hit)
+    }
+
+    /// Its first contact with the ground on the way to `to`.
+    /// While it overlaps the ground, as when it is thrown from beside a wall, it
     /// counts as smaller, and so can leave.
     fn sweep(&self, ground: &dyn Ground, to: Vec2) -> Option<Hit> {
         let Self { position, config: ProjectileConfig { radius, .. }, .. } = *self;

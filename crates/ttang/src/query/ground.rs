@@ -42,10 +42,14 @@ pub trait Ground {
     /// The first wall that a body meets on a straight way. If it does not fit at the start, the hit is there.
     fn first_hit(&self, from: Vec2, to: Vec2, body: Body) -> Option<Hit>;
 
-    /// The first piece in the air that a body meets on a straight way. Only a terrain has any, and only shells ask. If the
-    /// way takes `seconds`, a piece that falls onto the body in that time is met too.
-    #[inline]
-    fn first_airborne_hit(&self, _from: Vec2, _to: Vec2, _body: Body, _seconds: f64) -> Option<Hit> {
+    /// The first piece in the air that a body meets on a straight way. Only a terrain has any, and only shells ask.
+    fn first_airborne_hit(&self, _from: Vec2, _to: Vec2, _body: Body) -> Option<Hit> {
+        None
+    }
+
+    /// A piece in the air that has fallen onto a body in the last `seconds`, given the body's own downward speed.
+    /// It gives where the piece has pushed the body to, and the piece's speed.
+    fn overtaking_hit(&self, _center: Vec2, _speed: f64, _body: Body, _seconds: f64) -> Option<(Hit, f64)> {
         None
     }
 

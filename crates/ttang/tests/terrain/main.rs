@@ -8,3 +8,4 @@ mod debris;
 mod history;
 mod making;
 mod scene;
+mod shells;

@@ -64,9 +64,13 @@ impl Ground for Terrain {
         }
     }
 
-    fn first_airborne_hit(&self, from: Vec2, to: Vec2, body: Body, seconds: f64) -> Option<Hit> {
-        let hits = self.airborne().iter().filter_map(|piece| piece.first_hit(from, to, body, seconds));
+    fn first_airborne_hit(&self, from: Vec2, to: Vec2, body: Body) -> Option<Hit> {
+        let hits = self.airborne().iter().filter_map(|piece| piece.first_hit(from, to, body));
         hits.min_by(|one, other| one.distance.total_cmp(&other.distance))
+    }
+
+    fn overtaking_hit(&self, center: Vec2, speed: f64, body: Body, seconds: f64) -> Option<(Hit, f64)> {
+        self.airborne().iter().find_map(|piece| Some((piece.overtakes(center, speed, body, seconds)?, piece.speed())))
     }
 
     fn each_face(&self, area: Rect, _: Barrier, visit: &mut dyn FnMut(Vec2, Vec2)) {
