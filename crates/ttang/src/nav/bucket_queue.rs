@@ -1,7 +1,7 @@
 const BUCKETS: usize = 1 << 13;
 const NONE: u32 = u32::MAX;
 
-/// A priority queue whose keys never fall, as a ring of buckets. Pushing and popping take constant time.
+/// A monotone priority queue as a ring of buckets, as in Dial's algorithm. Pushing and popping take constant time.
 ///
 /// Within a bucket the last in is the first out, so a user must allow for an item that turns up again with a lower key.
 #[derive(Debug, Default)]

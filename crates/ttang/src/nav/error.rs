@@ -22,7 +22,6 @@ pub enum NavError {
     Goals(usize),
 }
 
-#[inline(never)]
 pub(super) fn check_radius(radius: f64) -> Result<(), NumberError> {
     Body::Circle(radius).checked().map(drop)
 }

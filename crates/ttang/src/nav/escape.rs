@@ -11,7 +11,7 @@ use super::space::{Space, clamped};
 use crate::geometry::bits::ones;
 use crate::geometry::scalar::{floor, greater};
 use crate::geometry::{Vec2, compass};
-use crate::query::Body;
+use crate::query::{Body, Hit};
 
 /// The most probes of one flood. They follow a crack for about 100 radii.
 const MOST_PROBES: usize = 2048;
@@ -113,13 +113,15 @@ impl Escape<'_> {
 
     fn spread(&mut self, index: usize) {
         let (from, stride) = (self.probes[index].place, greater(self.lattice.step.x, self.lattice.step.y));
+        let margin = stride / 64.0;
         self.lattice.work += 16;
         for way in (0..8).map(compass::step) {
             let (mut bend, mut place) = (from, from + way * (stride / way.length()));
             if let Some(hit) = self.space.ground.first_hit(from, place, self.body) {
                 let along = hit.normal.perp() * stride.copysign(hit.normal.cross(way));
-                (bend, place) = (hit.position, hit.position + along);
-                place = self.space.ground.first_hit(bend, place, self.body).map_or(place, |hit| hit.position);
+                bend = short_of(from, hit, margin);
+                place = bend + along;
+                place = self.space.ground.first_hit(bend, place, self.body).map_or(place, |hit| short_of(bend, hit, margin));
             }
             let (halves, area) = (self.lattice.steps(place) * 2.0, self.lattice.frame.area);
             let square = (floor(halves.x), floor(halves.y));
@@ -134,4 +136,9 @@ impl Escape<'_> {
             }
         }
     }
+}
+
+/// A place just before a contact. A body of no size that stood on a wall with no thickness could leave on either side.
+fn short_of(from: Vec2, hit: Hit, margin: f64) -> Vec2 {
+    if hit.distance <= margin { from } else { hit.position + (from - hit.position) * (margin / hit.distance) }
 }

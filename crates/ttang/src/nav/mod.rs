@@ -18,8 +18,9 @@
 //!
 //! For each radius, a `roadmap` holds a bitmap of the places where the body fits (`clearance`). On that, union-find
 //! answers whether two places connect (`components`), jump point search finds the route (`jps`), and `string_pulling`
-//! straightens it. `flow` spreads Dijkstra maps over the same bitmap, and `crowd` steps many bodies along them. All of it
-//! is built a chunk at a time when first needed, and an edit drops only the chunks that it touches.
+//! straightens it. `planner` takes a path through those stages, on the `space` that a ground makes. `flow` spreads
+//! Dijkstra maps over the same bitmap, and `crowd` steps many bodies along them. All of it is built a chunk at a time
+//! when first needed, and an edit drops only the chunks that it touches.
 
 mod approach;
 mod bucket_queue;

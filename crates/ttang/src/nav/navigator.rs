@@ -116,7 +116,6 @@ impl Navigator {
     }
 }
 
-#[inline(never)]
 pub(super) fn check_size(space: &Space, radius: f64) -> Result<(), NavError> {
     check_radius(radius)?;
     let most = Navigator::MAX_RADIUS * space.cell_size().x.min(space.cell_size().y);

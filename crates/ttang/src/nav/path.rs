@@ -46,7 +46,6 @@ impl CellPath {
     }
 }
 
-#[inline(never)]
 pub(super) fn length_of(points: &[Vec2]) -> f64 {
     points.windows(2).fold(0.0, |length, leg| length + leg[0].distance(leg[1]))
 }

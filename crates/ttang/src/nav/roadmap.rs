@@ -28,7 +28,6 @@ pub(super) struct Roadmap {
 }
 
 impl Roadmap {
-    #[inline(never)]
     pub fn new(space: &Space, radius: Option<f64>, window: Window) -> Self {
         let (lattice, mut bookmark) = (Lattice::new(Bitmap::new(space, radius, window)), Bookmark::default());
         space.edits(&mut bookmark);
@@ -56,7 +55,6 @@ impl Roadmap {
     }
 
     /// The ways onto the lattice from a point where the body fits. On a grid, one leads wherever the body can go.
-    #[inline(never)]
     pub fn trails(&mut self, space: &Space, point: Vec2) -> Vec<Trail> {
         let is_exact = space.grid.is_some() && space.holds(point);
         match is_exact.then(|| Ascent::default().attach(&mut self.lattice, space, point)).flatten() {
@@ -92,7 +90,6 @@ impl Roadmap {
     }
 
     /// An ascent may lead away from the goal, so a route had better begin at the nearest lattice point, if that will do.
-    #[inline(never)]
     pub fn shortened(&mut self, space: &Space, trail: &Trail) -> Trail {
         let point = trail.points[0];
         if space.grid.is_none() || !space.holds(point) {
@@ -105,13 +102,11 @@ impl Roadmap {
         if will_do { Trail { points: vec![point, place], node } } else { trail.clone() }
     }
 
-    #[inline(never)]
     pub fn patch_of(&mut self, space: &Space, node: Node) -> Option<PatchId> {
         self.components.graph.patch_of(&mut self.lattice, space, node)
     }
 
     /// Whether a route joins two nodes.
-    #[inline(never)]
     pub fn joins(&mut self, space: &Space, from: Node, to: Node, limit: u64) -> Result<bool, OutOfWork> {
         match (self.patch_of(space, from), self.patch_of(space, to)) {
             (Some(from), Some(to)) => self.components.connects(&mut self.lattice, space, [from, to], limit),
@@ -136,7 +131,6 @@ impl Roadmap {
 }
 
 /// The point itself if the body fits there, or a place that differs from it only by rounding.
-#[inline(never)]
 pub(super) fn standing(space: &Space, point: Vec2, radius: f64) -> Option<Vec2> {
     space.nearest_place(point, Body::Circle(radius), ROUNDING * space.tolerance())
 }

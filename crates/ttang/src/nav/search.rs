@@ -10,8 +10,8 @@ use super::space::{Bookmark, Space};
 use crate::geometry::Vec2;
 use crate::query::Ground;
 
-/// After so many edits have sent a search back to its start, it keeps going and checks its result instead.
-const PATIENCE: u32 = 2;
+/// After so many edits have restarted a search, it keeps going and checks its result instead.
+const MOST_RESTARTS: u32 = 2;
 
 /// A [`Navigator::find_path`] that is spread over several frames.
 ///
@@ -44,7 +44,7 @@ pub struct Search {
     has_begun: bool,
     restarts: u32,
     /// Whether it has kept going through an edit.
-    doubtful: bool,
+    needs_check: bool,
 }
 
 impl Search {
@@ -61,7 +61,7 @@ impl Search {
             roadmap: None,
             has_begun: false,
             restarts: 0,
-            doubtful: false,
+            needs_check: false,
         })
     }
 
@@ -80,10 +80,10 @@ impl Search {
         let edited = !space.is_current(&self.bookmark) && self.has_begun;
         space.edits(&mut self.bookmark);
         // An edit may also have buried the place where the way so far ends.
-        if edited && (self.restarts < PATIENCE || standing(space, self.planner.start(), radius).is_none()) {
+        if edited && (self.restarts < MOST_RESTARTS || standing(space, self.planner.start(), radius).is_none()) {
             self.restart();
         }
-        self.doubtful |= edited && self.has_begun;
+        self.needs_check |= edited && self.has_begun;
         let Some(start) = standing(space, self.planner.start(), radius) else {
             return Ok(Some(self.planner.blocked()));
         };
@@ -93,22 +93,22 @@ impl Search {
             return self.advance(navigator, ground, budget);
         }
         // The budget doubles with each further restart, so that nothing can hold a search up for ever.
-        let budget = budget.max(1).saturating_mul(1 << self.restarts.saturating_sub(PATIENCE).min(32));
+        let budget = budget.max(1).saturating_mul(1 << self.restarts.saturating_sub(MOST_RESTARTS).min(32));
         let limit = roadmap.lattice.work.saturating_add(budget);
         let outcome = self.planner.advance(roadmap, space, &mut self.astar, start, limit);
         (self.roadmap, self.has_begun) = (outcome.is_err().then(|| roadmap.identity.clone()), true);
         let Ok(Some(path)) = outcome else { return Ok(None) };
-        if self.doubtful && !self.holds(navigator, space, &path)? {
+        if self.needs_check && !self.holds(navigator, space, &path)? {
             self.restart();
             return Ok(None);
         }
-        (self.has_begun, self.restarts, self.doubtful) = (false, 0, false);
+        (self.has_begun, self.restarts, self.needs_check) = (false, 0, false);
         Ok(Some(path))
     }
 
     fn restart(&mut self) {
         self.planner.restart();
-        (self.roadmap, self.has_begun, self.doubtful) = (None, false, false);
+        (self.roadmap, self.has_begun, self.needs_check) = (None, false, false);
         self.restarts += 1;
     }
 

@@ -98,6 +98,22 @@ fn no_body_crosses_a_line_with_no_thickness_and_each_goes_round_its_end() {
 }
 
 #[test]
+fn a_point_does_not_leave_a_closed_line_too_small_for_the_lattice() {
+    let map = empty_map(MapConfig { columns: 4, rows: 4, ..MapConfig::new(32, 32) });
+    for (seed, mut dice) in rounds(40) {
+        let (middle, size) = (Vec2::new(dice.between(60.0, 64.0), dice.between(60.0, 64.0)), dice.between(0.5, 6.0));
+        let slant = dice.pick(&[0.0, 0.4]);
+        let corners = [(-1.0, -1.0), (1.0, slant - 1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];
+        let outlines = vec![Outline { points: corners.map(|at| middle + Vec2::from(at) * size).to_vec(), closed: false }];
+        let mut collider = TileCollider::new(&map, WallRules { outlines, ..WallRules::default() }).unwrap();
+        let (ground, outside) = (collider.on(&map), Vec2::new(10.0, 20.0));
+        for (from, to) in [(middle, outside), (outside, middle)] {
+            assert_eq!(Navigator::default().connected(&ground, from, to, 0.0), Ok(false), "seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn paths_and_fields_follow_an_endless_map_as_it_grows() {
     let mut map = empty_map(MapConfig::new(16, 16));
     (0..16).for_each(|row| _ = map.set(0, 8, row, Tile(1)).unwrap());

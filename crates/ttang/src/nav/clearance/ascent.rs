@@ -136,7 +136,6 @@ impl Ascent {
     }
 
     /// The distance to the nearest limit after a shift, which is never more than the true height.
-    #[inline(never)]
     fn height(&self, shift: Vec2) -> f64 {
         self.limits.iter().map(|limit| limit.distance + limit.normal.dot(shift)).fold(f64::INFINITY, lesser)
     }

@@ -94,7 +94,6 @@ impl Bitmap {
     }
 
     /// The column and row of a chunk.
-    #[inline(never)]
     pub fn chunk_at(&self, index: usize) -> (i32, i32) {
         let stride = self.extent.x1 + 2;
         (index as i32 % stride - 1, index as i32 / stride - 1)
@@ -176,7 +175,6 @@ impl Bitmap {
     }
 
     /// The 64 nodes from (x, y) rightwards, the first in the lowest bit.
-    #[inline(never)]
     pub fn window(&mut self, space: &Space, x: i32, y: i32) -> u64 {
         let mut word = |column| self.free(space, (column, y >> 6))[0][(y & 63) as usize];
         if x & 63 == 0 { word(x >> 6) } else { funnel(word(x >> 6), word((x >> 6) + 1), x as u32) }

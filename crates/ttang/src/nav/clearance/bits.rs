@@ -10,13 +10,12 @@ pub(crate) fn wall_window(grid: &Grid, column: i32, row: i32) -> u64 {
 }
 
 /// The same for half cells.
-#[inline(never)]
 pub(crate) fn half_window(grid: &Grid, column: i32, row: i32) -> u64 {
     let (walls, cells) = (wall_window(grid, column, row), &grid.row(row as u32)[column as usize..]);
     if walls == 0 { 0 } else { walls & !Cell::alike(&cells[..cells.len().min(64)], &[Cell::Blocked; 64]) }
 }
 
-/// Swaps ever smaller blocks across the diagonal.
+/// The transpose of a 64 × 64 bit matrix, by swapping ever smaller blocks across the diagonal.
 pub(crate) fn transposed(mut rows: [u64; 64]) -> [u64; 64] {
     let (mut size, mut mask) = (32, u64::from(u32::MAX));
     while size > 0 {

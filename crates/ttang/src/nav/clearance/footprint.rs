@@ -1,3 +1,8 @@
+//! Where a round body fits on a grid, exactly: the Minkowski sum of the walls and the body, taken every half cell.
+//!
+//! Each of the five kinds of wall cell blocks a fixed span of points in each lattice row near it, its stencil. A chunk
+//! starts free, and each run of wall cells clears its stencil, stretched to the run's length.
+
 use super::bits::{half_window, wall_window};
 use crate::geometry::bits::{ones, run, run_starts};
 use crate::geometry::{CellRect, Vec2};
@@ -98,7 +103,6 @@ impl Footprint {
     }
 }
 
-#[inline(never)]
 fn stencil(cell: Cell, size: Vec2, core: f64, reach: (i32, i32)) -> Vec<(i32, i32)> {
     let (x, y) = cell.open_corner().unwrap_or_default();
     let slant = Vec2::new(size.y * f64::from(x), size.x * f64::from(y)) / size.length();

@@ -75,8 +75,9 @@ fn add_gaps_at(grid: &Grid, vertex: (i32, i32), widths: &Range<f64>, gaps: &mut 
     });
 }
 
-/// A width that no gap at a corner exceeds, so that a large body does not look far among many walls. The empty circle on
-/// any gap wider than `range` would hold one of eight smaller circles around the corner.
+/// An upper bound on the width of the gaps at a corner, which keeps the search for a large body short among many walls.
+/// The empty circle on a gap wider than `range` would contain one of eight smaller circles around the corner, so the
+/// range doubles until none of those fits.
 fn range_from(grid: &Grid, corner: Vec2, most: f64) -> f64 {
     let mut range = 3.0 * grid.cell_size().length();
     let has_room =
@@ -93,7 +94,6 @@ fn is_found_from_other_end(grid: &Grid, vertex: (i32, i32), to: Vec2, noise: f64
 }
 
 /// The directions of a wall's two sides from a grid vertex, if more than half of the way round it is open.
-#[inline(never)]
 fn jutting_sides(grid: &Grid, (column, row): (i32, i32)) -> Option<[Vec2; 2]> {
     let (walls, size) = (grid.octants(column, row), grid.cell_size());
     let open_for = |first: u32| walls.rotate_right(first).trailing_zeros();

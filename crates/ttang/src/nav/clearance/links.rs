@@ -1,3 +1,9 @@
+//! Extra edges that make a lattice complete: diagonal steps between two blocked points, and on a grid, a way through each
+//! gap that the body passes but no line of the lattice does.
+//!
+//! Invariant: a link depends only on the walls near it, and both its chunks find the same one. So each chunk can find its
+//! own links, in any order.
+
 use super::ascent::{Ascent, Trail};
 use super::bitmap::{Bitmap, Fit, Plane};
 use super::bits::half_window;
@@ -23,7 +29,7 @@ pub(crate) struct Link {
     pub length: f64,
 }
 
-/// The links that start in one chunk. They lead through slanted gaps, where the body fits on no line of the lattice.
+/// The links that start in one chunk.
 #[derive(Debug, Default)]
 pub(crate) struct Links {
     pub list: Vec<Link>,

@@ -21,8 +21,8 @@ impl Node {
         Self { fine_x: x << FRACTION_BITS, fine_y: y << FRACTION_BITS }
     }
 
-    /// The node for a place given in lattice steps. Walls are full of symmetries that put places exactly halfway
-    /// between two nodes, so the rounding is off centre, and two estimates of one place give one node.
+    /// The node for a place given in lattice steps. Symmetric walls often put a summit exactly halfway between two
+    /// fixed-point values, where noise would round it either way. So the rounding is biased by an arbitrary amount.
     pub fn pocket(steps: Vec2) -> Self {
         let round = |steps: f64| (steps * f64::from(WHOLE) + 0.4142) as i32;
         Self { fine_x: round(steps.x), fine_y: round(steps.y) }

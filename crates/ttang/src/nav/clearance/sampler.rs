@@ -12,14 +12,17 @@
 //!
 //! Steps are at most r / 2, so the lattice point nearest to any place where 1.5 r fits is 1.14 r from every wall, and R is
 //! 1.03 r. The points nearest to the way of such a body are therefore free, and joined by straight steps.
+//!
+//! A chunk is scan-converted: each face of a wall near it clears a capsule of radius R, and what is then left inside
+//! walls is cleared run by run.
 
 use super::erosion::Erosion;
 use super::frame::Frame;
-use crate::geometry::bits::run;
-use crate::geometry::scalar::greater;
-use crate::geometry::{CellRect, Vec2};
+use crate::geometry::bits::{run, runs};
+use crate::geometry::scalar::{greater, lesser, limit, ordered};
+use crate::geometry::{CellRect, Rect, Vec2};
 use crate::nav::space::Space;
-use crate::query::Body;
+use crate::query::{Barrier, Body};
 
 /// A round body measured against one lattice.
 #[derive(Debug)]
@@ -50,33 +53,58 @@ impl Sampler {
         self.erosion.is_none()
     }
 
-    /// The free ones among some points of one chunk. It adds the overlap tests that it made to `work`.
+    /// The free ones among some points of one chunk. It adds the faces that it met to `work`.
     pub fn free_rows(&self, space: &Space, frame: &Frame, points: CellRect, work: &mut u64) -> [u64; 64] {
         if let Some((erosion, terrain)) = self.erosion.as_ref().zip(space.terrain()) {
             return erosion.free_rows(terrain, points);
         }
-        let (mut rows, mut blocks) = ([0; 64], vec![points]);
-        // One circle settles a whole block that is far from all walls or close to one. Any other block is halved.
-        while let Some(block @ CellRect { x0, y0, x1, y1, .. }) = blocks.pop() {
-            let scaled = |x: i32, y: i32| Vec2::new(f64::from(x) * frame.step.x, f64::from(y) * frame.step.y) / 2.0;
-            let (center, spread) = (frame.origin + scaled(x0 + x1 - 1, y0 + y1 - 1), scaled(x1 - x0 - 1, y1 - y0 - 1));
-            let mut fits = |radius: f64| {
-                *work += 1;
-                space.fits(center, Body::Circle(radius))
-            };
-            if spread.length() < self.clearance && !fits(self.clearance - spread.length()) {
-                continue;
+        let (left, top, step) = (points.x0 & -64, points.y0 & -64, frame.step);
+        let place = |x: i32, y: i32| frame.origin + Vec2::new(f64::from(x) * step.x, f64::from(y) * step.y);
+        let mut rows = [0; 64];
+        rows[(points.y0 - top) as usize..(points.y1 - top) as usize].fill(run(points.x0 - left, points.x1 - left));
+
+        let (first, margin) = (place(left, top), Vec2::new(self.clearance, self.clearance));
+        let area = Rect::between(first - margin, place(points.x1 - 1, points.y1 - 1) + margin);
+        space.ground.each_face(area, Barrier::Bodies, &mut |from, to| {
+            *work += 1;
+            clear_capsule(&mut rows, step, [from - first, to - first], self.clearance);
+        });
+
+        // No face passes between neighbours that are left, so a run is wholly in a wall or wholly out of it, and
+        // so is any run that touches it.
+        let (mut above, mut open_above) = (0, 0);
+        for (y, row) in (top..).zip(&mut rows) {
+            let mut open = 0;
+            for span in runs(*row) {
+                let bits = run(span.start, span.end);
+                let is_open =
+                    if bits & above == 0 { space.fits(place(left + span.start, y), Body::POINT) } else { bits & open_above != 0 };
+                open |= if is_open { bits } else { 0 };
             }
-            if block.area() == 1 || fits(self.clearance + spread.length()) {
-                (y0..y1).for_each(|y| rows[y as usize % 64] |= run(x0 % 64, x0 % 64 + x1 - x0));
-            } else if spread.x > spread.y {
-                let middle = x0.midpoint(x1);
-                blocks.extend([CellRect::new(x0, y0, middle, y1), CellRect::new(middle, y0, x1, y1)]);
-            } else {
-                let middle = y0.midpoint(y1);
-                blocks.extend([CellRect::new(x0, y0, x1, middle), CellRect::new(x0, middle, x1, y1)]);
-            }
+            (above, open_above) = (std::mem::replace(row, open), open);
         }
         rows
+    }
+}
+
+/// Clears the points within `radius` of a segment, which is given from the chunk's first point. A capsule is convex, so
+/// in each row it spans from the first to the last crossing of its two circles and two sides.
+fn clear_capsule(rows: &mut [u64; 64], step: Vec2, [from, to]: [Vec2; 2], radius: f64) {
+    let lines_before = |place: f64, step: f64| limit(place / step + 1.0, 0.0, 64.0) as i32;
+    let ((top, bottom), way) = (ordered(from.y, to.y), to - from);
+    let aside = way.normalized().unwrap_or_default().perp() * radius;
+    for row in lines_before(top - radius, step.y)..lines_before(bottom + radius, step.y) {
+        let (y, mut first, mut last) = (f64::from(row) * step.y, f64::INFINITY, f64::NEG_INFINITY);
+        let mut cover = |x: f64, half: f64| (first, last) = (lesser(first, x - half), greater(last, x + half));
+        for (end, side) in [(from, from + aside), (to, from - aside)] {
+            let (squared, share) = (radius * radius - (y - end.y) * (y - end.y), (y - side.y) / way.y);
+            if squared >= 0.0 {
+                cover(end.x, squared.sqrt());
+            }
+            if (0.0..=1.0).contains(&share) {
+                cover(side.x + way.x * share, 0.0);
+            }
+        }
+        rows[row as usize] &= !run(lines_before(first, step.x), lines_before(last, step.x));
     }
 }

@@ -1,3 +1,16 @@
+//! Connected components of the lattice, labelled on demand with union-find and repaired after edits.
+//!
+//! Each chunk is cut into `patches`, its own connected parts, and components are sets of patches. A query runs a
+//! bidirectional best-first search over patches, which stops when the two sides meet or one runs out. So a sealed room
+//! costs what the room costs, however large the map around it.
+//!
+//! Invariant: patches whose labels are in one set are joined through labelled patches, and a set that is marked closed is
+//! a whole component. So two patches are known to connect if they share a set, and known not to if either's is closed.
+//!
+//! Union-find cannot split a set. After an edit, if every old contact between patches survives, new ones are simply
+//! joined. Otherwise the patches around the edit are searched for each other with their old set ignored: parts that were
+//! cut off get new sets, and the one part that was not searched to its end keeps the old one.
+
 mod patches;
 
 use std::collections::BinaryHeap;
@@ -18,10 +31,6 @@ const MOST_LABELS: usize = 1 << 18;
 pub(crate) struct OutOfWork;
 
 /// What is known of which patches connect.
-///
-/// Nothing is labelled until asked. A question sends a search from each patch toward the other, and they stop when they
-/// meet or when one runs out, so a sealed room costs what the room costs. Two things are remembered: patches whose
-/// labels are in one set are joined through labelled patches, and a closed set is a whole region.
 #[derive(Debug, Default)]
 pub(crate) struct Components {
     pub graph: PatchGraph,
@@ -38,11 +47,11 @@ enum State {
     Partial,
     Closed,
     /// An edit may have split it. Its patches count as unlabelled until that is settled.
-    Doubted,
+    Suspect,
 }
 
 impl Components {
-    /// Whether two patches are in one region.
+    /// Whether two patches are in one component.
     pub fn connects(
         &mut self,
         lattice: &mut Lattice,
@@ -75,7 +84,7 @@ impl Components {
         Ok(false)
     }
 
-    /// Every patch of a region, unless there are more than `most`.
+    /// Every patch of a component, unless there are more than `most`.
     pub fn whole(&mut self, lattice: &mut Lattice, space: &Space, start: PatchId, most: usize) -> Option<Vec<PatchId>> {
         self.label(lattice, space, start);
         let [mut queue, _] = self.begin([start; 2]);
@@ -89,7 +98,7 @@ impl Components {
         Some(patches)
     }
 
-    /// Labels patches until equal labels mean one region. Any two regions differ by one of them being closed, so
+    /// Labels patches until equal labels mean one component. Any two regions differ by one of them being closed, so
     /// at most one is left partial: this gives a patch of that one.
     pub fn settle(&mut self, lattice: &mut Lattice, space: &Space, patches: &[PatchId]) -> Option<PatchId> {
         let mut partial = None;
@@ -102,7 +111,6 @@ impl Components {
     }
 
     /// The root of a patch's set, which is a new one if it had none.
-    #[inline(never)]
     pub fn label(&mut self, lattice: &mut Lattice, space: &Space, patch: PatchId) -> u32 {
         self.root(patch).unwrap_or_else(|| {
             self.states.push(State::Partial);
@@ -129,17 +137,17 @@ impl Components {
         let (mut fresh, mut beside) = (Vec::new(), Vec::new());
         for &index in changed {
             let (column, row) = lattice.chunk_at(index);
-            let mut matters = old.iter().any(|(other, patches)| *other == index && patches.wired);
+            let mut matters = old.iter().any(|(other, patches)| *other == index && patches.has_neighbours);
             for chunk in Region::<()>::sized(column - 1, row - 1, 3, 3).positions() {
                 let neighbour = lattice.index(chunk);
-                matters |= self.graph.is_wired(neighbour);
-                if self.graph.is_wired(neighbour) && !beside.contains(&neighbour) {
+                matters |= self.graph.has_neighbours(neighbour);
+                if self.graph.has_neighbours(neighbour) && !beside.contains(&neighbour) {
                     beside.push(neighbour);
                 }
             }
             fresh.extend(matters.then_some(index));
         }
-        beside.iter().chain(&fresh).for_each(|&index| self.graph.wire(lattice, space, index));
+        beside.iter().chain(&fresh).for_each(|&index| self.graph.find_neighbours(lattice, space, index));
         self.relabel(lattice, space, &old, &fresh);
     }
 
@@ -158,19 +166,19 @@ impl Components {
             }
         }
         let old_contacts = old.iter().flat_map(|(_, patches)| &patches.list).flat_map(|patch| &patch.neighbours);
-        let mut rim = Vec::new();
+        let mut border = Vec::new();
         for &patch in old_contacts.chain(contacts.iter().map(|(_, other)| other)) {
             if old.iter().all(|(index, _)| *index != patch.chunk())
                 && let Some(root) = self.root(patch)
             {
-                rim.push((root, patch));
+                border.push((root, patch));
                 if std::mem::replace(&mut self.states[root as usize], State::Partial) == State::Closed {
                     closed.push(root);
                 }
             }
         }
         if !self.keeps_every_contact(lattice, space, old) {
-            self.split(lattice, space, rim);
+            self.split(lattice, space, border);
         }
         for (patch, other) in contacts {
             let root = self.label(lattice, space, patch);
@@ -187,17 +195,17 @@ impl Components {
         }
     }
 
-    /// Whether each old patch lives on in a new one with all its neighbours, so that nothing has come apart.
+    /// Whether each old patch has a successor that touches those of all its neighbours, so that no component has split.
     fn keeps_every_contact(&mut self, lattice: &mut Lattice, space: &Space, old: &[(usize, Box<Patches>)]) -> bool {
-        let mut heir = |graph: &mut PatchGraph, id: PatchId| match old.iter().find(|(index, _)| *index == id.chunk()) {
+        let mut successor = |graph: &mut PatchGraph, id: PatchId| match old.iter().find(|(index, _)| *index == id.chunk()) {
             Some((_, patches)) => graph.patch_of(lattice, space, patches.list[id.number()].seed),
             None => Some(id),
         };
         for (index, patches) in old {
             for (number, patch) in patches.list.iter().enumerate() {
                 for &other in &patch.neighbours {
-                    let heirs = (heir(&mut self.graph, PatchId::new(*index, number)), heir(&mut self.graph, other));
-                    let (Some(here), Some(there)) = heirs else { return false };
+                    let successors = (successor(&mut self.graph, PatchId::new(*index, number)), successor(&mut self.graph, other));
+                    let (Some(here), Some(there)) = successors else { return false };
                     if here != there && !self.graph.patch(here).neighbours.contains(&there) {
                         return false;
                     }
@@ -209,30 +217,29 @@ impl Components {
 
     /// Checks that the patches around an edit that shared a set still connect. Parts that were cut off get sets of their
     /// own, and the one part that was not searched to its end keeps the old set.
-    fn split(&mut self, lattice: &mut Lattice, space: &Space, mut rim: Vec<(u32, PatchId)>) {
-        rim.iter().for_each(|&(root, _)| self.states[root as usize] = State::Doubted);
-        let mut heirs = Vec::new();
-        while let Some(&(root, _)) = rim.last() {
-            let patches: Vec<_> = rim.iter().filter(|entry| entry.0 == root).map(|entry| entry.1).collect();
-            rim.retain(|entry| entry.0 != root);
-            let heir = self.settle(lattice, space, &patches);
-            heirs.push((root, heir.map(|patch| self.label(lattice, space, patch))));
+    fn split(&mut self, lattice: &mut Lattice, space: &Space, mut border: Vec<(u32, PatchId)>) {
+        border.iter().for_each(|&(root, _)| self.states[root as usize] = State::Suspect);
+        let mut successors = Vec::new();
+        while let Some(&(root, _)) = border.last() {
+            let patches: Vec<_> = border.iter().filter(|entry| entry.0 == root).map(|entry| entry.1).collect();
+            border.retain(|entry| entry.0 != root);
+            let successor = self.settle(lattice, space, &patches);
+            successors.push((root, successor.map(|patch| self.label(lattice, space, patch))));
         }
-        for (root, heir) in heirs {
+        for (root, successor) in successors {
             self.states[root as usize] = State::Partial;
-            self.join(root, heir.unwrap_or(root));
+            self.join(root, successor.unwrap_or(root));
         }
     }
 
     fn forget_labels(&mut self) {
         (self.sets, self.states, self.searches) = Default::default();
         for patches in self.graph.chunks.values_mut() {
-            patches.wired = false;
+            patches.has_neighbours = false;
             patches.list.iter_mut().for_each(|patch| (patch.label, patch.seen) = (UNLABELLED, [0; 2]));
         }
     }
 
-    #[inline(never)]
     fn begin(&mut self, ends: [PatchId; 2]) -> [BinaryHeap<u64>; 2] {
         (self.searches, self.paused) = (self.searches.wrapping_add(1), None);
         [0, 1].map(|side| {
@@ -271,27 +278,23 @@ impl Components {
         Some(patch)
     }
 
-    #[inline(never)]
     fn mark(&mut self, lattice: &mut Lattice, space: &Space, patch: PatchId, label: u32) {
-        if !self.graph.is_wired(patch.chunk()) {
-            self.graph.wire(lattice, space, patch.chunk());
+        if !self.graph.has_neighbours(patch.chunk()) {
+            self.graph.find_neighbours(lattice, space, patch.chunk());
         }
         self.graph.patch(patch).label = label;
     }
 
-    #[inline(never)]
     fn root(&mut self, patch: PatchId) -> Option<u32> {
         let label = self.graph.patch(patch).label;
         let root = (label != UNLABELLED).then(|| self.sets.root(label))?;
-        (self.states[root as usize] != State::Doubted).then_some(root)
+        (self.states[root as usize] != State::Suspect).then_some(root)
     }
 
-    #[inline(never)]
     fn state(&mut self, patch: PatchId) -> Option<State> {
         self.root(patch).map(|root| self.states[root as usize])
     }
 
-    #[inline(never)]
     fn join(&mut self, first: u32, second: u32) {
         let closed = [first, second].map(|set| self.states[self.sets.root(set) as usize]).contains(&State::Closed);
         self.states[self.sets.join(first, second) as usize] = if closed { State::Closed } else { State::Partial };

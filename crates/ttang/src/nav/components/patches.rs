@@ -1,3 +1,5 @@
+//! The connected parts of each chunk, found by run-based connected-component labelling, and the graph of their contacts.
+
 use crate::geometry::UnionFind;
 use crate::geometry::bits::{ones, run_starts};
 use crate::geometry::components::{Connectivity, Run, label_runs};
@@ -19,7 +21,6 @@ impl PatchId {
         Self((chunk << PATCH_BITS | number) as u32)
     }
 
-    #[inline(never)]
     pub fn chunk(self) -> usize {
         (self.0 >> PATCH_BITS) as usize
     }
@@ -40,7 +41,7 @@ pub(crate) struct Patch {
     pub label: u32,
     /// The last search from each end that queued it.
     pub seen: [u32; 2],
-    /// What it touches over the chunk's border or by a link, once [`Patches::wired`].
+    /// What it touches over the chunk's border or by a link, once [`Patches::has_neighbours`].
     pub neighbours: Vec<PatchId>,
 }
 
@@ -48,7 +49,7 @@ pub(crate) struct Patch {
 #[derive(Debug)]
 pub(crate) struct Patches {
     pub list: Vec<Patch>,
-    pub wired: bool,
+    pub has_neighbours: bool,
     rows: [u64; 64],
     /// Where each row starts in `runs`.
     first_runs: [u16; 64],
@@ -60,7 +61,7 @@ impl Patches {
     pub fn new(lattice: &mut Lattice, space: &Space, chunk: (i32, i32)) -> Self {
         lattice.work += CHUNK_WORK;
         let (free, links) = lattice.linked(space, chunk);
-        let mut patches = Self { list: Vec::new(), wired: false, rows: free[0], first_runs: [0; 64], runs: Vec::new() };
+        let mut patches = Self { list: Vec::new(), has_neighbours: false, rows: free[0], first_runs: [0; 64], runs: Vec::new() };
         let mut count = 0;
         for (first, &row) in patches.first_runs.iter_mut().zip(&free[0]) {
             (*first, count) = (count, count + run_starts(row).count_ones() as u16);
@@ -83,7 +84,6 @@ impl Patches {
     }
 
     /// The patch that holds a node of this chunk.
-    #[inline(never)]
     pub fn number_of(&self, node: Node) -> Option<usize> {
         if node.is_pocket() {
             return self.list.iter().rposition(|patch| patch.seed == node);
@@ -124,27 +124,24 @@ impl PatchGraph {
     }
 
     /// None for a blocked node, and for a pocket that no link leaves.
-    #[inline(never)]
     pub fn patch_of(&mut self, lattice: &mut Lattice, space: &Space, node: Node) -> Option<PatchId> {
         let index = lattice.index(node.chunk());
         Some(PatchId::new(index, self.chunk(lattice, space, index).number_of(node)?))
     }
 
-    #[inline(never)]
     pub fn patch(&mut self, id: PatchId) -> &mut Patch {
         &mut self.chunks.get_mut(id.chunk()).expect("an id comes from a built chunk").list[id.number()]
     }
 
-    #[inline(never)]
-    pub fn is_wired(&self, index: usize) -> bool {
-        self.chunks.get(index).is_some_and(|patches| patches.wired)
+    pub fn has_neighbours(&self, index: usize) -> bool {
+        self.chunks.get(index).is_some_and(|patches| patches.has_neighbours)
     }
 
     /// Finds the neighbours of a chunk's patches afresh.
-    pub fn wire(&mut self, lattice: &mut Lattice, space: &Space, index: usize) {
+    pub fn find_neighbours(&mut self, lattice: &mut Lattice, space: &Space, index: usize) {
         let patches = self.chunk(lattice, space, index);
         patches.list.iter_mut().for_each(|patch| patch.neighbours.clear());
-        patches.wired = true;
+        patches.has_neighbours = true;
         let (column, row) = lattice.chunk_at(index);
         let mut contacts: Vec<_> =
             lattice.linked(space, (column, row)).1.list.iter().map(|link| (link.from, link.to)).collect();

@@ -1,3 +1,9 @@
+//! A* over jump points, with the octile distance as its heuristic and a bucket queue as its open list.
+//!
+//! Scans do not know the goal, so that their results can be shared. Instead, each expanded node whose scan passed over
+//! the goal's place is tested for a direct route to it. A bucket holds a range of keys in no order, so a node may be
+//! reopened, and the search ends only when the lowest bucket is no cheaper than the best whole route.
+
 use super::cache::JumpCache;
 use super::scan::{ANY_WAY, is_direct};
 use crate::geometry::bits::ones;
@@ -10,14 +16,14 @@ const NONE: u32 = u32::MAX;
 /// A bucket of the queue is half a step wide.
 const BUCKET_BITS: u32 = COST_BITS - 1;
 
-/// A* over jumps, which can stop and go on.
+/// One search, which can be paused.
 #[derive(Debug, Default)]
 pub(crate) struct AStar {
     queue: BucketQueue,
     /// By node number.
     visits: Vec<Visit>,
-    /// The cost of the start. Each search begins so far below the last that all its visits look dearer than any new one,
-    /// which saves clearing them.
+    /// The cost given to the start. It falls with each search by more than any route costs, so the costs that earlier
+    /// searches left in `visits` are higher than any new one, and need no clearing.
     base: i64,
     goal: Node,
     /// The cheapest whole route so far, and its last arrival before the goal.
@@ -80,7 +86,7 @@ impl AStar {
                     self.best = (total, index);
                 }
             }
-            // Which jumps are improvements is a coin toss, so they are listed first, with no branch.
+            // A branch on whether a jump improves its node is often mispredicted, so those are gathered in a mask first.
             for some in jumps.jumps[arrival.jumps()].chunks(32) {
                 let mut better = 0;
                 for (nth, jump) in some.iter().enumerate() {

@@ -6,7 +6,7 @@ use crate::nav::space::Space;
 
 const NEVER: u32 = u32::MAX;
 
-/// The results of scans, kept so that each is made once.
+/// The jump graph: the results of scans, kept so that each is made once. It is JPS+ computed on demand.
 ///
 /// An edit erases nothing here. A result remembers the area that its scan passed over, and is checked against the
 /// lattice's stamps when it is next used. So a search gives the same route whatever was asked before it.
@@ -21,7 +21,7 @@ pub(crate) struct JumpCache {
     found: Found,
 }
 
-/// A node reached in one way, and where routes go from there.
+/// A node together with the direction that it was reached in, which decides its successors.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arrival {
     pub node: Node,
@@ -122,7 +122,7 @@ impl JumpCache {
         }
         for link in lattice.links(node.chunk()).leaving(node).map(|(_, link)| link) {
             let jump = self.jump_to(lattice, link.to, ANY_WAY);
-            // The estimate must not fall by more than the way costs.
+            // A link costs at least the octile distance, which keeps the heuristic consistent.
             let least = costs.octile(link.to.xy().0 - x, link.to.xy().1 - y) + 1;
             self.jumps.push(Jump { cost: costs.of(link.length).max(least), ..jump });
         }

@@ -4,7 +4,8 @@ use crate::nav::clearance::{Lattice, Node};
 const PAGE: usize = 16;
 const PAGES_A_CHUNK: usize = (64 / PAGE) * (64 / PAGE);
 
-/// Numbers nodes from 0 in the order met. A search meets neighbours together, so it is a paged table and not a hash.
+/// Numbers nodes from 0 in the order met. It is a paged table and not a hash map, since a search meets
+/// neighbours together and they then share cache lines.
 #[derive(Debug, Default)]
 pub(crate) struct Numbering {
     /// For each page of each chunk, its place in `pages` plus one, or 0.

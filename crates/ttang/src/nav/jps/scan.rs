@@ -1,3 +1,23 @@
+//! The successor step of jump point search (JPS): from one node, finds the jump points that routes lead to next.
+//!
+//! The rules are Harabor and Grastien's (2011) for grids where no diagonal step cuts a corner, with two improvements from
+//! their "Improving Jump Point Search" (2014): a straight scan reads 64 nodes a word, and the nodes of a diagonal are
+//! not reported, only what straight scans from them find.
+//!
+//! Of equally short routes, JPS keeps the one that takes its diagonal steps first. Going straight, that route turns only
+//! where a wall beside it has just ended, which is called a forced neighbour:
+//!
+//! ```text
+//!   # # # f .     Going east, the scan stops at J: the best way to f is through it.
+//!   s - - J .     From J, routes go on east, north and north-east.
+//! ```
+//!
+//! Those places are one bit mask for each line of a chunk ([`Stops`]), so a scan is a count of trailing zeros. The start
+//! of a link is a jump point too, from which routes may go any way.
+//!
+//! Invariant: a scan's result depends only on the nodes within one step of the `area` that it reports, and not on the
+//! goal. So the cache can keep it until an edit touches that area, and A* tests for the goal itself.
+
 use std::num::NonZero;
 
 use crate::geometry::CellRect;
@@ -6,20 +26,17 @@ use crate::geometry::bits::ones;
 use crate::nav::clearance::{Lattice, Node, Plane, STEPS, Stops};
 use crate::nav::space::Space;
 
-/// A scan over empty ground stops at the first multiple of this that is at least as far from where it began. That
-/// bounds what one scan builds and what it depends on, and scans from different places stop at the same nodes.
-const FENCE: i32 = 256;
+/// A scan over empty ground reports an extra jump point at a multiple of this, one or two such spans from its start. That
+/// bounds the chunks that one scan builds and depends on, and scans from different places stop at the same nodes.
+const CUTOFF_SPAN: i32 = 256;
 
-/// The way that a node was reached: one of the four straight [`STEPS`], halved, or this.
+/// A node is reached going east, south, west or north, which are 0 to 3, or this way, after which no direction is pruned.
 pub(crate) const ANY_WAY: u8 = 4;
 
-/// Where routes may turn next, and the way that each is reached.
+/// Jump points, each with the direction that it is reached in.
 pub(crate) type Found = Vec<(i32, i32, u8)>;
 
-/// Jump point search's look around one node, 64 nodes at a time.
-///
-/// Of equally short routes it keeps the one that takes its diagonal steps first. Such a route only turns beside the
-/// corner of a wall, so those places are all that a scan reports: the bend from diagonal to straight is implied.
+/// The scans from one node.
 pub(crate) struct Scan<'a> {
     pub lattice: &'a mut Lattice,
     pub space: &'a Space<'a>,
@@ -39,14 +56,14 @@ impl Scan<'_> {
 
     /// Goes a chunk at a time, and looks along the row and the column of each node.
     fn diagonal(&mut self, mut x: i32, mut y: i32, dx: i32, dy: i32) {
-        let (fence, across, down) = (fence(x, dx), (1 - dx) as usize, (2 - dy) as usize);
+        let (cutoff, across, down) = (cutoff(x, dx), (1 - dx) as usize, (2 - dy) as usize);
         let (mut far_x, mut far_y, mut goes_on) = (x * dx, y * dy, true);
         while goes_on && can_step(self.lattice, self.space, x, y, dx, dy) {
             (x, y) = (x + dx, y + dy);
             let (column, row) = (x >> 6, y >> 6);
             let ((free, stops), mut open) = (self.lattice.stops(self.space, (column, row)), [0, 0]);
             loop {
-                if x == fence || stops.links[(y & 63) as usize] >> (x & 63) & 1 != 0 {
+                if x == cutoff || stops.links[(y & 63) as usize] >> (x & 63) & 1 != 0 {
                     self.found.push((x, y, ANY_WAY));
                     goes_on = false;
                     break;
@@ -66,8 +83,8 @@ impl Scan<'_> {
                 (x, y) = (x + dx, y + dy);
             }
             self.lattice.work += 8;
-            far_x = self.run_on(across, open[0], row, x).max(far_x);
-            far_y = self.run_on(down, open[1], column, y).max(far_y);
+            far_x = self.continue_scans(across, open[0], row, x).max(far_x);
+            far_y = self.continue_scans(down, open[1], column, y).max(far_y);
         }
         self.cover(x, y);
         self.cover(far_x * dx, far_y * dy);
@@ -78,17 +95,17 @@ impl Scan<'_> {
         let (way, line, from) = if dy == 0 { ((1 - dx) as usize, y, x) } else { ((2 - dy) as usize, x, y) };
         let (free, stops) = self.lattice.stops(self.space, (x >> 6, y >> 6));
         let end = stop_after(free, stops, way, line, from, self.found);
-        let end = end.unwrap_or_else(|| self.run_on(way, 1 << (line & 63), line >> 6, from)) * (dx + dy);
+        let end = end.unwrap_or_else(|| self.continue_scans(way, 1 << (line & 63), line >> 6, from)) * (dx + dy);
         if dy == 0 { self.cover(end, y) } else { self.cover(x, end) }
     }
 
-    /// Carries scans of some of the 64 lines of a `band` of chunks on from the chunk that holds `from`. It gives the
-    /// furthest that any got, as [`stop`] does.
+    /// Continues straight scans past the chunk that holds `from`, all together, so that each chunk is looked up once.
+    /// `lines` has a bit for each scan in one row or column of chunks, the `band`. It gives the furthest end, as [`stop`] does.
     #[inline(never)]
-    fn run_on(&mut self, way: usize, mut lines: u64, band: i32, from: i32) -> i32 {
+    fn continue_scans(&mut self, way: usize, mut lines: u64, band: i32, from: i32) -> i32 {
         let (sign, mut word, mut far) = (if way < 2 { 1 } else { -1 }, from >> 6, i32::MIN);
-        // From anywhere in a chunk, the fence is in the same one.
-        let last = fence(from & -64 | 1, sign) >> 6;
+        // From anywhere in a chunk, the cutoff is in the same one.
+        let last = cutoff(from & -64 | 1, sign) >> 6;
         while lines != 0 {
             word += sign;
             let (free, stops) = self.lattice.stops(self.space, if way & 1 == 0 { (word, band) } else { (band, word) });
@@ -161,8 +178,8 @@ pub(crate) fn bend(from: Node, to: Node) -> Node {
     Node::at(x + steps * (to_x - x).signum(), y + steps * (to_y - y).signum())
 }
 
-/// A bit for each of the [`STEPS`] worth taking from a node, given [`Lattice::around`] it and the step that reached it.
-/// From 8 up, that is any.
+/// A bit for each of the [`STEPS`] worth taking from a node, given its free neighbours and the step that reached it:
+/// the natural and the forced neighbours of JPS. A step of 8 or more prunes nothing.
 #[inline(always)]
 pub(crate) fn ways_on(around: u8, step: u16) -> u8 {
     let open = around & (around.rotate_left(1) & around.rotate_right(1) | 0x55);
@@ -187,6 +204,6 @@ pub(crate) fn can_step(lattice: &mut Lattice, space: &Space, x: i32, y: i32, dx:
     (rows[(top & 63) as usize] & rows[((top + 1) & 63) as usize]) >> (left & 63) & 3 == 3
 }
 
-fn fence(from: i32, sign: i32) -> i32 {
-    (if sign > 0 { from + 2 * FENCE - 1 } else { from - FENCE }) & -FENCE
+fn cutoff(from: i32, sign: i32) -> i32 {
+    (if sign > 0 { from + 2 * CUTOFF_SPAN - 1 } else { from - CUTOFF_SPAN }) & -CUTOFF_SPAN
 }
