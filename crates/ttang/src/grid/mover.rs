@@ -20,12 +20,6 @@ use crate::query::{Contact, Ground, Movement};
 const OVERLAPPING: f64 = 2.0;
 
 impl Grid {
-    /// Where [`Grid::move_circle`] ends, for callers that do not need a copy of it inlined.
-    #[inline(never)]
-    pub(crate) fn slid(&self, from: Vec2, delta: Vec2, radius: f64) -> Result<Vec2, GridError> {
-        Ok(self.move_circle(from, delta, radius)?.position)
-    }
-
     /// See [`Ground::move_bodies`].
     ///
     /// # Errors

@@ -98,7 +98,7 @@ impl Navigator {
             let place =
                 (reach == Reach::Reached).then(|| grid.nearest_place(center, Body::Circle(radius), size.length()));
             let Some(place) = place.flatten() else { continue };
-            let place = grid.slid(place, inside(place) - place, radius)?;
+            let place = Space::new(grid).slid(place, inside(place) - place, radius)?;
             if inside(place).distance(place) <= 16.0 * grid.tolerance() && self.connected(grid, start, place, radius)? {
                 return Ok(true);
             }

@@ -96,14 +96,7 @@ impl<'a> Space<'a> {
 
     /// Where the mover leaves a circle.
     pub fn slid(&self, from: Vec2, delta: Vec2, radius: f64) -> Result<Vec2, NavError> {
-        if let Some(grid) = self.grid {
-            return Ok(grid.slid(from, delta, radius)?);
-        }
-        let body = Body::Circle(radius);
-        let from = self
-            .nearest_place(crate::geometry::check_point("the position", from)?, body, f64::INFINITY)
-            .unwrap_or(from);
-        Ok(self.ground.first_hit(from, from + delta, body).map_or(from + delta, |hit| hit.position))
+        Ok(dispatch!(self.move_body(from, delta, Body::Circle(radius)))?.position)
     }
 
     /// [`Space::slid`] for many, in place.
