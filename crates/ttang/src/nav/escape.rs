@@ -121,7 +121,11 @@ impl Escape<'_> {
                 let along = hit.normal.perp() * stride.copysign(hit.normal.cross(way));
                 bend = short_of(from, hit, margin);
                 place = bend + along;
-                place = self.space.ground.first_hit(bend, place, self.body).map_or(place, |hit| short_of(bend, hit, margin));
+                place = self
+                    .space
+                    .ground
+                    .first_hit(bend, place, self.body)
+                    .map_or(place, |hit| short_of(bend, hit, margin));
             }
             let (halves, area) = (self.lattice.steps(place) * 2.0, self.lattice.frame.area);
             let square = (floor(halves.x), floor(halves.y));

@@ -77,8 +77,11 @@ impl Sampler {
             let mut open = 0;
             for span in runs(*row) {
                 let bits = run(span.start, span.end);
-                let is_open =
-                    if bits & above == 0 { space.fits(place(left + span.start, y), Body::POINT) } else { bits & open_above != 0 };
+                let is_open = if bits & above == 0 {
+                    space.fits(place(left + span.start, y), Body::POINT)
+                } else {
+                    bits & open_above != 0
+                };
                 open |= if is_open { bits } else { 0 };
             }
             (above, open_above) = (std::mem::replace(row, open), open);

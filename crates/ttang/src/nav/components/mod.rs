@@ -197,14 +197,16 @@ impl Components {
 
     /// Whether each old patch has a successor that touches those of all its neighbours, so that no component has split.
     fn keeps_every_contact(&mut self, lattice: &mut Lattice, space: &Space, old: &[(usize, Box<Patches>)]) -> bool {
-        let mut successor = |graph: &mut PatchGraph, id: PatchId| match old.iter().find(|(index, _)| *index == id.chunk()) {
-            Some((_, patches)) => graph.patch_of(lattice, space, patches.list[id.number()].seed),
-            None => Some(id),
-        };
+        let mut successor =
+            |graph: &mut PatchGraph, id: PatchId| match old.iter().find(|(index, _)| *index == id.chunk()) {
+                Some((_, patches)) => graph.patch_of(lattice, space, patches.list[id.number()].seed),
+                None => Some(id),
+            };
         for (index, patches) in old {
             for (number, patch) in patches.list.iter().enumerate() {
                 for &other in &patch.neighbours {
-                    let successors = (successor(&mut self.graph, PatchId::new(*index, number)), successor(&mut self.graph, other));
+                    let successors =
+                        (successor(&mut self.graph, PatchId::new(*index, number)), successor(&mut self.graph, other));
                     let (Some(here), Some(there)) = successors else { return false };
                     if here != there && !self.graph.patch(here).neighbours.contains(&there) {
                         return false;

@@ -61,7 +61,8 @@ impl Patches {
     pub fn new(lattice: &mut Lattice, space: &Space, chunk: (i32, i32)) -> Self {
         lattice.work += CHUNK_WORK;
         let (free, links) = lattice.linked(space, chunk);
-        let mut patches = Self { list: Vec::new(), has_neighbours: false, rows: free[0], first_runs: [0; 64], runs: Vec::new() };
+        let mut patches =
+            Self { list: Vec::new(), has_neighbours: false, rows: free[0], first_runs: [0; 64], runs: Vec::new() };
         let mut count = 0;
         for (first, &row) in patches.first_runs.iter_mut().zip(&free[0]) {
             (*first, count) = (count, count + run_starts(row).count_ones() as u16);
