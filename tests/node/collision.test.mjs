@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { init } from "ttang";
+import { Grid, init } from "ttang";
 import { loadTileMap } from "ttang/formats";
 import { Flip, TileCollider, TileGrid, TileMap } from "ttang/tiles";
-import { TOWN } from "../support/maps.mjs";
+import { TOWN, workshop } from "../support/maps.mjs";
 
 await init();
 
@@ -20,11 +21,13 @@ function blank(options) {
   return map;
 }
 
-function ofObjects(objects) {
-  const text = `<map orientation="orthogonal" width="99" height="99" tilewidth="16" tileheight="16">
-    <objectgroup name="walls">${objects}</objectgroup></map>`;
-  return loadTileMap("map.tmx", { files: { "map.tmx": new TextEncoder().encode(text) } });
-}
+const tmx = (objects, side) => `<map orientation="orthogonal" width="${side}" height="${side}" tilewidth="16" tileheight="16">
+  <objectgroup name="walls">${objects}</objectgroup></map>`;
+const ofObjects = (objects, side = 99) =>
+  loadTileMap("map.tmx", { files: { "map.tmx": new TextEncoder().encode(tmx(objects, side)) } });
+
+/** A wall across a map of 6 × 6, with a door of 12 px on the border between two cells. */
+const DOOR = '<object x="0" y="48" width="42" height="16"/><object x="54" y="48" width="42" height="16"/>';
 
 test("a hit names its tile, and the next ray sees that tile removed", () => {
   const map = blank({ columns: 9, rows: 3 });
@@ -136,4 +139,27 @@ test("a cell that was set in a grid lasts until the tiles change it, unread too"
   map.set("walls", 0, 0, 0);
   map.set("walls", 0, 0, 1);
   assert.deepEqual(grid.toRows(), ["#."]);
+});
+
+test("a grid keeps thin walls, and warns of a door that rounding has closed", async () => {
+  assert.equal((await fixture("thin-arm-leak")).collisionGrid({ objects: "collision" }).toRows()[1], "########");
+  for (const name of ["closed-polyline-filled", "polyline-on-cell-edges"]) {
+    const room = (await fixture(name)).collisionGrid({ objects: "collision" });
+    assert.ok(room.isOpen(48, 40) && !room.isReachable(48, 40, 8, 8, 0), name);
+  }
+  const map = await ofObjects(DOOR, 6);
+  const [warning] = map.collisionGrid({ objects: "walls" }).warnings;
+  assert.match(warning.message, /closed a way through near column [23], row 3/);
+  assert.deepEqual([warning.file, warning.cell.row], ["map.tmx", 3]);
+  assert.deepEqual(map.collisionGrid({ objects: "walls", divisions: 4 }).warnings, []);
+  assert.equal(new TileGrid(map, { outlines: map.objects }).warnings.length, 1);
+});
+
+test("import picks the fewest divisions that keep a door, and warns when it is told to use fewer", (t) => {
+  const shop = workshop(t);
+  writeFileSync(shop.path("door.tmx"), tmx(DOOR, 6));
+  const run = (...flags) => shop.run("import", "door.tmx", "-o", "door.level.json", "--force", ...flags).output;
+  assert.match(run("--divisions", "1"), /warning: door.tmx: rounding to cells closed a way through/);
+  assert.match(run(), /divisions: 2,/);
+  assert.ok(Grid.fromRows(shop.json("door.level.json").cells, { cellSize: 8 }).isReachable(8, 8, 8, 88, 3));
 });

@@ -1,3 +1,3 @@
 export type { Outline, WallRules } from "./rules.js";
 export { TileCollider } from "./tile-collider.js";
-export { TileGrid } from "./tile-grid.js";
+export { type GridWarning, TileGrid } from "./tile-grid.js";

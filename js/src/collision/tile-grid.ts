@@ -2,13 +2,20 @@ import { type RawGrid, RawTileGrid, type RawTileMap } from "../../generated/core
 import { finite } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Point } from "../core/types.js";
-import { Grid } from "../grid/index.js";
+import { type CellPlace, Grid } from "../grid/index.js";
 import type { TileMap } from "../tiles/index.js";
 import { type WallRules, withRules } from "./rules.js";
 
 /** The bits that `RawTileGrid.update` gives. */
 const EDITED = 1;
 const OUTGROWN = 2;
+
+/** Something about a `TileGrid` that players would notice. */
+export interface GridWarning {
+  message: string;
+  /** The map's cell, if it is about one place. */
+  cell: CellPlace | null;
+}
 
 /**
  * An orthogonal or isometric `TileMap`'s walls, rounded to the cells of a `Grid`. The very next move, ray or path sees
@@ -61,6 +68,20 @@ export class TileGrid extends Grid {
   beforeMapCall(map: RawTileMap): boolean {
     this.#isListening = (this.#update(map) & EDITED) !== 0;
     return this.#isListening;
+  }
+
+  /**
+   * Where rounding matters: a door that it has closed, or open ground that it has blocked. They are worked out on each
+   * read, by holding the grid against the exact shapes.
+   */
+  get warnings(): readonly GridWarning[] {
+    void this.raw;
+    const map = this.#map?.rawForReading;
+    const lines = map ? (this.#tiles?.flaws(map) ?? "") : "";
+    return Array.from(lines.matchAll(/(\S+) (\S+) (.+)/g), ([, column, row, what]) => ({
+      cell: { column: Number(column), row: Number(row) },
+      message: `${what}; use a TileCollider, or more divisions`,
+    }));
   }
 
   /** Where a point of the map's world is on the grid. Only for an isometric map does it differ: that is tile space. */

@@ -31,6 +31,7 @@ export class LoadedTileMap extends TileMap {
   readonly #levelSize: [number, number] | null;
   /** By the layers' ids, which outlast reordering. */
   readonly #layers: Map<number, Formats.MapLayer>;
+  readonly #path: string;
   readonly #document: RawDocument;
   #freed = false;
 
@@ -51,6 +52,7 @@ export class LoadedTileMap extends TileMap {
       throw error;
     }
     raw.drop_pictures();
+    this.#path = read.path;
     this.#document = raw;
     this.#levelSize = read.levelSize;
     this.#layers = new Map(this.layers.map(({ id }, index) => [id, layerData(read.layers[index])]));
@@ -96,13 +98,16 @@ export class LoadedTileMap extends TileMap {
     return Object.assign(new TileCollider(this, walls), used);
   }
 
-  /** As `collider`, but rounded to the cells of a `Grid`. */
+  /** As `collider`, but rounded to the cells of a `Grid`. `warnings` also tells where that matters. */
   collisionGrid(options: CollisionOptions = {}): TileGrid & RuleUsed {
-    const [walls, used] = this.#walls(options);
-    return Object.assign(new TileGrid(this, walls), used);
+    const [walls, { rule, warnings }, isGuess] = this.#walls(options);
+    const grid = Object.assign(new TileGrid(this, walls), { rule });
+    const flaws = () => Reflect.get(TileGrid.prototype, "warnings", grid).map((flaw) => ({ file: this.#path, line: null, ...flaw }));
+    if (isGuess && grid.rounding.cells > 0) for (const { file, message } of flaws().slice(0, 1)) console.warn(`${file}: ${message}`);
+    return Object.defineProperty(grid, "warnings", { get: () => [...warnings, ...flaws()] }) as TileGrid & RuleUsed;
   }
 
-  #walls(options: CollisionOptions): [WallRules, RuleUsed] {
+  #walls(options: CollisionOptions): [WallRules, RuleUsed, isGuess: boolean] {
     const { area, divisions = 1, shapes = false, ...named } = record(options, "options");
     const lists = Object.entries(named).map(([key, names]) => [
       key,
@@ -129,6 +134,7 @@ export class LoadedTileMap extends TileMap {
     return [
       { ...walls, solidLayers, layers, layerTiles, area, divisions: cuts },
       { rule, warnings },
+      isGuess,
     ];
   }
 

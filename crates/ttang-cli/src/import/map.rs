@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ttang::collision::{GridSpace, Rounding, TileGrid, WallRules};
+use ttang::collision::{FlawKind, GridSpace, Rounding};
 use ttang::geometry::PixelRect;
 use ttang::level::{LevelDraft, LevelImage};
 use ttang::tiles::Orientation;
 use ttang_formats::{CollisionRule, Document, ReadOptions};
 
+use super::divisions::Rounded;
 use super::{Arguments, Imported, objects};
 use crate::output::Output;
 use crate::text::{complain, counted};
@@ -36,7 +37,7 @@ pub struct Options {
     /// Look for --property and --shapes on this layer only
     #[arg(long, value_name = "NAME")]
     on: Vec<String>,
-    /// Cut each tile into N x N cells, to round less
+    /// Cut each tile into N x N cells, to round less [default: the fewest that keep the map's walls and doors]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=256))]
     divisions: Option<u32>,
     /// The LDtk level: its name, World/Level, or its number from 0 [default: the first]
@@ -56,8 +57,19 @@ pub fn import(path: &str, arguments: &Arguments) -> Result<Imported> {
     let (rule, source) = rule(&document, options)?;
     let walls = document.wall_rules(&rule)?;
     document.overlooked_walls(&rule).iter().for_each(|warning| complain(format!("warning: {warning}")));
-    let divisions = walls.divisions.saturating_mul(options.divisions.unwrap_or(1));
-    let (tiles, grid) = TileGrid::new(&map, WallRules { divisions, ..walls }).context(path.to_owned())?;
+    let Rounded { divisions, tiles, grid, flaws } = match options.divisions {
+        Some(divisions) => Rounded::new(&map, &walls, divisions),
+        None => Rounded::fewest(&map, &walls),
+    }
+    .context(path.to_owned())?;
+    for kind in [FlawKind::Closed, FlawKind::Thickened] {
+        let mut alike = flaws.iter().filter(|flaw| flaw.kind == kind);
+        if let Some(first) = alike.next() {
+            let others = Some(alike.count()).filter(|&count| count > 0);
+            let others = others.map_or(String::new(), |count| format!(", and in {}", counted(count, "other place")));
+            complain(format!("warning: {path}: {first}{others}; try a higher --divisions"));
+        }
+    }
 
     let world = grid.bounds();
     let area =
@@ -65,6 +77,9 @@ pub fn import(path: &str, arguments: &Arguments) -> Result<Imported> {
     let mut draft = LevelDraft::new("", LevelImage::new(None, area.width(), area.height()), 1, 1)?;
     draft.set_cells(grid.columns(), grid.rows(), grid.cells().to_vec())?;
     let mut report = vec![format!("walls: {rule} ({source})"), rounding(tiles.rounding(), grid.cells().len())];
+    if options.divisions.is_none() && divisions > 1 {
+        report.push(format!("divisions: {divisions}, to keep the map's doors open; --divisions chooses another"));
+    }
     if document.levels.len() > 1 {
         report.push(format!("level: {}, of {}; --level chooses another", document.name, document.levels.len()));
     }

@@ -1,5 +1,6 @@
 //! `ttang import`: makes a level of a Tiled map, an LDtk level or a mask picture.
 
+mod divisions;
 mod map;
 mod mask;
 mod objects;

@@ -38,6 +38,11 @@ impl RawTileGrid {
         u8::from(is_edited) | u8::from(self.tiles.is_outgrown()) << 1
     }
 
+    // A line for each.
+    pub fn flaws(&mut self, map: &RawTileMap) -> String {
+        self.tiles.flaws(&map.map()).iter().map(|flaw| format!("{} {} {flaw}\n", flaw.column, flaw.row)).collect()
+    }
+
     pub fn convert(&self, x: f64, y: f64, to_map: bool) {
         let space = self.tiles.space();
         let point = if to_map { space.to_map(Vec2::new(x, y)) } else { space.to_grid(Vec2::new(x, y)) };

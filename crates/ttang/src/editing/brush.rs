@@ -2,7 +2,7 @@ use rustc_hash::FxHashMap;
 
 use super::EditError;
 use super::history::Sheet;
-use super::quarters::Quarters;
+use crate::grid::stencil::Quarters;
 use crate::geometry::bits::{ones, run};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::Cell;

@@ -5,7 +5,7 @@
 //! `seal` blocks ways that the old grid lacks, and `passages` opens those that the new one lacks. Sealing goes last, so
 //! every way on the new grid was a way on the old one. A passage stays shut only where it has no room beside its walls.
 
-use super::quarters::Quarters;
+use crate::grid::stencil::Quarters;
 use crate::geometry::CellRect;
 use crate::grid::{Cell, Grid};
 

@@ -1,7 +1,7 @@
 use super::brush::Trail;
 use super::history::{Change, History, Sheet, Splice};
-use super::stencil::Stencil;
-use super::{Brush, EditError, MaskRule, Wand, fill, mask, polygon, stretch};
+use crate::grid::stencil::Stencil;
+use super::{Brush, EditError, MaskRule, Wand, fill, mask, stretch};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::{Cell, Grid};
 use crate::level::{BODY_RADIUS, LevelDraft, LevelImage, LevelPoint, Zone};
@@ -85,7 +85,7 @@ impl Editor {
             return Err(EditError::Corners(corners.len()));
         }
         let corners = corners.iter().map(|&corner| self.in_cells(corner)).collect::<Edited<Vec<_>>>()?;
-        if let Some(stencil) = polygon::fit(&corners, self.draft.grid.region(), slants && is_whole(cell)) {
+        if let Some(stencil) = Stencil::fit_polygon(&corners, self.draft.grid.region(), slants && is_whole(cell)) {
             self.stencil(&stencil, cell, None);
         }
         Ok(())

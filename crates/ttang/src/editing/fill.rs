@@ -1,5 +1,5 @@
 use super::history::Sheet;
-use super::quarters::Quarters;
+use crate::grid::stencil::Quarters;
 use crate::geometry::bits::{below, runs};
 use crate::geometry::{BitPlane, Sides, Vec2};
 use crate::grid::Cell;

@@ -2,7 +2,7 @@ use bytemuck::cast;
 use wide::{i16x8, i32x4};
 
 use super::EditError;
-use super::stencil::{SAMPLES, Stencil, sampled_pixel};
+use crate::grid::stencil::{SAMPLES, Stencil, sampled_pixel};
 use crate::geometry::lanes::integers;
 use crate::geometry::{BitPlane, CellRect};
 use crate::grid::{Cell, Grid};

@@ -1,4 +1,4 @@
-use super::quarters::Quarters;
+use crate::grid::stencil::Quarters;
 use super::{EditError, Survey};
 use crate::geometry::{CellRect, Cursor, Dirty, PixelRect, Vec2};
 use crate::grid::Grid;

@@ -1,6 +1,6 @@
 use super::coarse;
-use super::quarters::Quarters;
-use super::stencil::{Crossings, SAMPLES, Stencil};
+use crate::grid::stencil::Quarters;
+use crate::grid::stencil::{Crossings, SAMPLES, Stencil};
 use crate::geometry::CellRect;
 use crate::geometry::bits::{below, ones, runs};
 use crate::grid::{Cell, Grid};

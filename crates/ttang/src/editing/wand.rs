@@ -1,7 +1,7 @@
 use bytemuck::{cast, cast_slice};
 use wide::{i32x4, u8x16};
 
-use super::stencil::{SAMPLES, Stencil};
+use crate::grid::stencil::{SAMPLES, Stencil};
 use crate::geometry::lanes::integers;
 use crate::geometry::{BitPlane, CellRect, Vec2};
 use crate::grid::Cell;

@@ -33,6 +33,7 @@ mod query;
 mod scan;
 mod short;
 mod steering;
+pub(crate) mod stencil;
 mod store;
 mod wall;
 

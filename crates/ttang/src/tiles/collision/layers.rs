@@ -81,6 +81,11 @@ impl WallLayers {
         Ok(all)
     }
 
+    /// The same rules, for a reader that has seen nothing.
+    pub fn anew(&self) -> Self {
+        Self { order: None, ..self.clone() }
+    }
+
     /// Whether nothing has happened to the map that could change a tile's wall.
     #[inline]
     pub fn is_current(&self, map: &TileMap) -> bool {

@@ -9,5 +9,5 @@ mod layers;
 mod rules;
 
 pub use collider::{TileCollider, TileGround};
-pub use grid::{GridSpace, Rounding, TileGrid};
+pub use grid::{Flaw, FlawKind, GridSpace, Rounding, TileGrid};
 pub use rules::{CollisionError, Outline, Raster, TileWall, WallRules};

@@ -97,7 +97,11 @@ impl TileCollider {
                 return Err(CollisionError::NoCells);
             }
         }
-        let layers = WallLayers::new(map, &mut rules)?;
+        Ok(Self::of(map, WallLayers::new(map, &mut rules)?, rules))
+    }
+
+    /// `rules` are those that are left when `layers` has taken its own, and are sound.
+    pub(super) fn of(map: &TileMap, layers: WallLayers, rules: WallRules) -> Self {
         let scene = Scene {
             walls: Walls::new(rules.outlines, rules.rasters),
             border: Border::new(map, rules.cells.unwrap_or_else(|| frame_cells(map)), Edges::SOLID),
@@ -107,7 +111,7 @@ impl TileCollider {
             corner: None,
             changes: ChangeLog::default(),
         };
-        Ok(Self { layers, cells: rules.cells, scene, chunks: Chunks::default() })
+        Self { layers, cells: rules.cells, scene, chunks: Chunks::default() }
     }
 
     /// The ground that it makes of the map as that is now. This costs next to nothing, so ask again after any edit.

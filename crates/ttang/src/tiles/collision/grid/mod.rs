@@ -2,22 +2,32 @@
 
 mod cover;
 mod fixed;
+mod flaws;
 mod followed;
+mod leaks;
 mod space;
 
 use cover::{Cover, Run};
 use fixed::Fixed;
+pub use flaws::{Flaw, FlawKind};
 use followed::{Followed, Lattice};
 pub use space::GridSpace;
 
 use super::layers::{WallLayers, frame_cells};
 use super::{CollisionError, WallRules};
 use crate::geometry::{CellRect, Vec2, cheaper_whole};
+use crate::grid::stencil::{Quarters, wrong_samples};
 use crate::grid::{Cell, Grid, GridLayout};
 use crate::tiles::TileMap;
 
 /// Rows of the grid that are worked out together.
-const BAND: i32 = 32;
+const BAND: i32 = 64;
+
+/// The column and row of a cell that is not exactly its shapes, and how many of its 64 samples are wrong.
+type Error = (i32, i32, u32);
+
+/// Takes a band of the grid, its cells, and those of them that were rounded.
+type EachBand<'a> = &'a mut dyn FnMut(CellRect, &[Cell], &[Error]);
 
 /// Keeps a [`Grid`] in step with a [`TileMap`]. It is handed both at each call, as a navigator is handed its grid.
 ///
@@ -104,7 +114,7 @@ impl TileGrid {
         }
         let (area, mut derived) = (self.area, std::mem::take(&mut self.derived));
         for stale in stale {
-            self.round(map, stale, &mut |band, cells, _| {
+            self.round(map, stale, area, &mut |band, cells, _| {
                 let band = band.translated(-area.x0, -area.y0);
                 let inside = band.intersection(grid.region());
                 grid.edit_rows(inside.y0..inside.y1, &mut |row, held| {
@@ -149,9 +159,10 @@ impl TileGrid {
         }
         let (before, mut rounding) = (std::mem::take(&mut self.fixed), Rounding::default());
         self.fixed = Fixed::new(self.lattice, area, &self.rules.outlines, &self.rules.rasters);
-        self.round(map, area, &mut |_, cells, error| {
+        self.round(map, area, area, &mut |_, cells, errors| {
             rounded.extend_from_slice(cells);
-            rounding = Rounding { cells: rounding.cells + error.cells, area: rounding.area + error.area };
+            rounding.cells += errors.len() as u64;
+            rounding.area += errors.iter().map(|&(.., wrong)| f64::from(wrong) / 64.0).sum::<f64>();
         });
         let origin = Vec2::new(f64::from(cells.x0) * space.cell.x, f64::from(cells.y0) * space.cell.y);
         let layout = GridLayout { cell_size: space.cell / f64::from(divisions), origin };
@@ -188,32 +199,46 @@ impl TileGrid {
         let all = || self.walls.layers.iter().map(|layer| map.layers()[layer.index].extent()).enumerate().collect();
         let learn =
             |(nth, cells): (usize, CellRect)| self.layers[nth].learn(map, (&self.walls, nth), self.lattice, cells);
-        let stale = edits.unwrap_or_else(all).into_iter().map(learn).map(|cells| cells.intersection(self.area));
+        let stale = edits.unwrap_or_else(all).into_iter().map(learn).filter(|cells| !cells.is_empty());
+        // Whether a cell leaks depends on its neighbours.
+        let stale = stale.map(|cells| cells.grown(1).intersection(self.area));
         let stale: Vec<_> = stale.filter(|cells| !cells.is_empty()).collect();
         is_new.then_some(self.area).or_else(|| cheaper_whole(stale.iter().copied())).map_or(stale, |whole| vec![whole])
     }
 
-    /// Hands over what the map makes of `cells`, and how far off that is, a band at a time from the top.
-    fn round(&mut self, map: &TileMap, cells: CellRect, each: &mut dyn FnMut(CellRect, &[Cell], Rounding)) {
-        let (mut covers, mut rounded) = (Vec::new(), Vec::new());
+    /// Hands over what the map makes of `cells`, which are in the grid's `area`, a band at a time from the top.
+    fn round(&mut self, map: &TileMap, cells: CellRect, area: CellRect, each: EachBand) {
+        let (mut covers, mut rounded, mut errors) = (Vec::new(), Vec::new(), Vec::new());
         for top in (cells.y0..cells.y1).step_by(BAND as usize) {
             let band = CellRect::new(cells.x0, top, cells.x1, cells.y1.min(top + BAND));
+            let around = band.grown(1).intersection(area);
             covers.clear();
-            covers.resize(band.area() as usize, Cover::default());
-            for row in band.y0..band.y1 {
-                lay(&mut covers, band, self.fixed.row(row), 0, 0);
+            covers.resize(around.area() as usize, Cover::default());
+            for row in around.y0..around.y1 {
+                lay(&mut covers, around, self.fixed.row(row), 0, 0);
             }
             for followed in &mut self.layers {
-                followed.each_footprint(map, band, |runs, right, down| lay(&mut covers, band, runs, right, down));
+                followed.each_footprint(map, around, |runs, right, down| lay(&mut covers, around, runs, right, down));
             }
-            let mut wrong = (0, 0);
+            let at = |x, y| {
+                let cover = if around.contains(x, y) { covers[place(around, x, y)] } else { Cover::FULL };
+                (cover.wall(), cover.cuts)
+            };
             rounded.clear();
-            rounded.extend(covers.iter().map(|cover| {
-                let (cell, error) = cover.round();
-                wrong = (wrong.0 + u64::from(error > 0), wrong.1 + u64::from(error));
-                cell
-            }));
-            each(band, &rounded, Rounding { cells: wrong.0, area: wrong.1 as f64 / 64.0 });
+            errors.clear();
+            let mut round_part = |x, y, cover: Cover| {
+                let wall = if cover.cuts != 0 && leaks::must_close(x, y, &at) { Quarters::ALL } else { cover.wall() };
+                errors.extend(Some((x, y, wrong_samples(cover.samples, wall))).filter(|error| error.2 > 0));
+                wall.paint(Cell::Open, Cell::Blocked)
+            };
+            for y in band.y0..band.y1 {
+                let row = &covers[place(around, band.x0, y)..][..band.width() as usize];
+                rounded.extend(row.iter().enumerate().map(|(nth, &cover)| match cover.is_whole() {
+                    true => [Cell::Open, Cell::Blocked][cover.samples as usize & 1],
+                    false => round_part(band.x0 + nth as i32, y, cover),
+                }));
+            }
+            each(band, &rounded, &errors);
         }
     }
 }

@@ -3,8 +3,8 @@ use std::ops::Not;
 use crate::grid::Cell;
 
 /// Some of the four triangles that a cell's diagonals cut it into. Each is named by the side that it lies on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Quarters(u8);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Quarters(u8);
 
 const NORTH: u8 = 1;
 const EAST: u8 = 2;

@@ -1,17 +1,27 @@
-use super::quarters::Quarters;
+//! Rounds shapes to whole and half cells, by 8 × 8 samples a cell. The editor's tools and a tile map's grid share it.
+
+mod polygon;
+mod quarters;
+
+pub(crate) use polygon::Scanner;
+pub(crate) use quarters::Quarters;
+
 use crate::geometry::bits::window;
 use crate::geometry::{BitPlane, CellRect};
 use crate::grid::Cell;
 
 /// Samples along each side of a cell. Eight make one row of samples a byte, and one cell a `u64`.
-pub(super) const SAMPLES: u32 = 8;
+pub(crate) const SAMPLES: u32 = 8;
 
 /// The first sample of each line of a cell.
 const EACH_LINE: u64 = 0x0101_0101_0101_0101;
 
 /// A cell that differs from a half cell in no more samples than this is that half cell. A level edge through the
 /// middle differs in 12.
-const EXACT: i32 = 4;
+pub(crate) const EXACT: i32 = 4;
+
+/// The samples strictly inside each of [`Quarters::HALVES`]: those on its slanted edge count for neither side.
+const INSIDE: [u64; 4] = [samples_inside(-1, -1), samples_inside(1, -1), samples_inside(1, 1), samples_inside(-1, 1)];
 
 /// How many more wrong samples a half cell may have than a whole one, and still smooth a staircase. A 45° edge at the
 /// worst offset needs 16; a cell that is wholly in or out would need 28, and so is never cut.
@@ -21,13 +31,13 @@ const TOLERATED: i32 = 20;
 ///
 /// A cell belongs to the shape if most of it does. Then the corners of staircases become half cells. Taking the best
 /// fit of each cell alone would turn every level edge that runs through the middle of its cells into a saw.
-pub(super) struct Stencil {
+pub(crate) struct Stencil {
     region: CellRect,
     cells: Vec<Quarters>,
 }
 
 /// Where an outline crosses the lines of samples in one row of cells.
-pub(super) struct Crossings<'a>(&'a mut [u64]);
+pub(crate) struct Crossings<'a>(&'a mut [u64]);
 
 /// A cell that could become `half`, at the price of `cost` more wrong samples.
 #[derive(Clone, Copy)]
@@ -40,12 +50,12 @@ struct Candidate {
 
 impl Stencil {
     /// `scan(row, samples)` is called for each row of cells from the region's top. It gives each cell a bit for each of
-    /// its samples that is in the shape, with a byte for each line of them.
-    pub fn fit(region: CellRect, slants: bool, scan: &mut dyn FnMut(u32, &mut [u64])) -> Self {
+    /// its samples that is in the shape, with a byte for each line of them. With `slants` there are half cells, and one
+    /// that is wrong in no more than so many samples needs no staircase round it.
+    pub fn fit(region: CellRect, slants: Option<i32>, scan: &mut dyn FnMut(u32, &mut [u64])) -> Self {
         let width = region.width() as usize;
         let mut stencil = Self { region, cells: vec![Quarters::NONE; region.area() as usize] };
         let (mut samples, mut candidates) = (vec![0_u64; width], Vec::new());
-        let halves = Quarters::HALVES.map(|half| (half, samples_inside(half), samples_inside(!half)));
         for (row, covers) in (0..).zip(stencil.cells.chunks_exact_mut(width)) {
             scan(row, &mut samples);
             for (column, (cover, &cell)) in covers.iter_mut().zip(&samples).enumerate() {
@@ -53,26 +63,10 @@ impl Stencil {
                     *cover = Quarters::whole(cell != 0);
                     continue;
                 }
-                let (count, upright) = (cell.count_ones() as i32, upright_corner(cell));
-                *cover = Quarters::whole(upright.unwrap_or(count >= 32));
-                if slants && upright.is_none() {
-                    let (mut half, mut errors) = (Quarters::NONE, i32::MAX);
-                    for &(next, within, beyond) in &halves {
-                        let wrong = (within & !cell | beyond & cell).count_ones() as i32;
-                        (half, errors) = if wrong < errors { (next, wrong) } else { (half, errors) };
-                    }
-                    let cost = errors - count.min(64 - count);
-                    if errors <= EXACT {
-                        *cover = half;
-                    } else if cost <= TOLERATED {
-                        candidates.push(Candidate {
-                            x: region.x0 + column as i32,
-                            y: region.y0 + row as i32,
-                            half,
-                            cost,
-                        });
-                    }
-                }
+                let near;
+                (*cover, near) = fit_cell(cell, slants);
+                let (x, y) = (region.x0 + column as i32, region.y0 + row as i32);
+                candidates.extend(near.map(|(half, cost)| Candidate { x, y, half, cost }));
             }
         }
         stencil.smooth(&candidates);
@@ -82,21 +76,8 @@ impl Stencil {
     /// Fits a shape by its outline, under the even-odd rule. `trace(row, crossings)` marks where that crosses each line
     /// of samples in a row of cells.
     pub fn fit_outline(region: CellRect, slants: bool, trace: &mut dyn FnMut(u32, &mut Crossings)) -> Self {
-        Self::fit(region, slants, &mut |row, samples| {
-            samples.fill(0);
-            trace(row, &mut Crossings(samples));
-            let mut inside = 0;
-            for cell in samples {
-                if *cell == 0 {
-                    *cell = inside;
-                    continue;
-                }
-                *cell ^= *cell << 1 & (0xfe * EACH_LINE);
-                *cell ^= *cell << 2 & (0xfc * EACH_LINE);
-                *cell ^= *cell << 4 & (0xf0 * EACH_LINE) ^ inside;
-                inside = (*cell >> 7 & EACH_LINE) * 0xff;
-            }
-        })
+        let mut scan = |row, samples: &mut [u64]| Crossings::fill(samples, &mut |crossings| trace(row, crossings));
+        Self::fit(region, slants.then_some(EXACT), &mut scan)
     }
 
     /// Fits the set bits of a picture that is stretched over the cells, and has at most [`SAMPLES`] pixels along each.
@@ -107,7 +88,7 @@ impl Stencil {
         };
         let columns: Vec<_> = (0..cells.width()).map(|column| pixels(column, cells.width(), width)).collect();
         let (mut any, mut all) = (bitmap.row(0).to_vec(), bitmap.row(0).to_vec());
-        Self::fit(cells, slants, &mut |row, samples| {
+        Self::fit(cells, slants.then_some(EXACT), &mut |row, samples| {
             let lines = pixels(row, cells.height(), height).map(|y| bitmap.row(y));
             any.fill(0);
             all.fill(u64::MAX);
@@ -155,7 +136,7 @@ impl Stencil {
 
     /// What it covers of a cell. Past the region, the nearest cell repeats.
     #[inline(always)]
-    fn get(&self, x: i32, y: i32) -> Quarters {
+    pub fn get(&self, x: i32, y: i32) -> Quarters {
         self.cells[self.index(x, y)]
     }
 
@@ -206,6 +187,23 @@ impl Stencil {
 }
 
 impl Crossings<'_> {
+    /// Sets the samples of a row of cells that are inside the outline which `trace` marks.
+    fn fill(samples: &mut [u64], trace: &mut dyn FnMut(&mut Crossings)) {
+        samples.fill(0);
+        trace(&mut Crossings(samples));
+        let mut inside = 0;
+        for cell in samples {
+            if *cell == 0 {
+                *cell = inside;
+                continue;
+            }
+            *cell ^= *cell << 1 & (0xfe * EACH_LINE);
+            *cell ^= *cell << 2 & (0xfc * EACH_LINE);
+            *cell ^= *cell << 4 & (0xf0 * EACH_LINE) ^ inside;
+            inside = (*cell >> 7 & EACH_LINE) * 0xff;
+        }
+    }
+
     /// Marks a crossing `x` cells from the start of the row, on each line whose byte in `lines` is 1.
     #[inline(always)]
     pub fn add(&mut self, x: f64, lines: u64) {
@@ -216,8 +214,35 @@ impl Crossings<'_> {
     }
 }
 
+/// What one cell's samples round to by themselves. Also the half cell that it could become on a staircase, and how many
+/// more samples would then be wrong.
+#[inline(always)]
+pub(crate) fn fit_cell(samples: u64, slants: Option<i32>) -> (Quarters, Option<(Quarters, i32)>) {
+    let (count, upright) = (samples.count_ones() as i32, upright_corner(samples));
+    let whole = Quarters::whole(upright.unwrap_or(count >= 32));
+    let (Some(exact), None) = (slants, upright) else { return (whole, None) };
+    let (mut half, mut errors) = (Quarters::NONE, i32::MAX);
+    for (nth, &next) in Quarters::HALVES.iter().enumerate() {
+        let wrong = wrong_for_half(samples, nth) as i32;
+        (half, errors) = if wrong < errors { (next, wrong) } else { (half, errors) };
+    }
+    let cost = errors - count.min(64 - count);
+    if errors <= exact { (half, None) } else { (whole, (cost <= TOLERATED).then_some((half, cost))) }
+}
+
+/// How many of a cell's samples are wrong if it is rounded to `cover`.
+pub(crate) fn wrong_samples(samples: u64, cover: Quarters) -> u32 {
+    let whole = if cover == Quarters::NONE { samples.count_ones() } else { samples.count_zeros() };
+    Quarters::HALVES.iter().position(|&half| half == cover).map_or(whole, |nth| wrong_for_half(samples, nth))
+}
+
+#[inline(always)]
+fn wrong_for_half(samples: u64, nth: usize) -> u32 {
+    (INSIDE[nth] & !samples | INSIDE[(nth + 2) % 4] & samples).count_ones()
+}
+
 /// The pixel under the centre of a sample, where so many samples and so many pixels span the same length.
-pub(super) fn sampled_pixel(sample: u32, samples: u32, pixels: u32) -> u32 {
+pub(crate) fn sampled_pixel(sample: u32, samples: u32, pixels: u32) -> u32 {
     ((2 * u64::from(sample) + 1) * u64::from(pixels) / u64::from(2 * samples)) as u32
 }
 
@@ -237,12 +262,13 @@ fn shorter_side(samples: u64) -> Option<u32> {
     (columns * lines == samples).then(|| columns.count_ones().min(lines.count_ones()))
 }
 
-/// The samples strictly inside a half cell: those on its slanted edge count for neither side.
-fn samples_inside(half: Quarters) -> u64 {
-    let inside = |&index: &i32| {
+/// The samples on the side of a diagonal where this corner is.
+const fn samples_inside(toward_x: i32, toward_y: i32) -> u64 {
+    let (mut samples, mut index) = (0, 0);
+    while index < 64 {
         let (x, y) = (2 * (index % 8) - 7, 2 * (index / 8) - 7);
-        let (toward_x, toward_y) = half.corner();
-        x * toward_x + y * toward_y > 0
-    };
-    (0..64).filter(inside).fold(0, |samples, index| samples | 1 << index)
+        samples |= ((x * toward_x + y * toward_y > 0) as u64) << index;
+        index += 1;
+    }
+    samples
 }
