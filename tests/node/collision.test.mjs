@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { Grid, init } from "ttang";
 import { loadTileMap } from "ttang/formats";
@@ -150,14 +149,13 @@ test("a grid keeps thin walls, and warns of a door that rounding has closed", as
   const map = await ofObjects(DOOR, 6);
   const [warning] = map.collisionGrid({ objects: "walls" }).warnings;
   assert.match(warning.message, /closed a way through near column [23], row 3/);
-  assert.deepEqual([warning.file, warning.cell.row], ["map.tmx", 3]);
+  assert.deepEqual([warning.file, warning.cell[1]], ["map.tmx", 3]);
   assert.deepEqual(map.collisionGrid({ objects: "walls", divisions: 4 }).warnings, []);
   assert.equal(new TileGrid(map, { outlines: map.objects }).warnings.length, 1);
 });
 
 test("import picks the fewest divisions that keep a door, and warns when it is told to use fewer", (t) => {
-  const shop = workshop(t);
-  writeFileSync(shop.path("door.tmx"), tmx(DOOR, 6));
+  const shop = workshop(t, { "door.tmx": tmx(DOOR, 6) });
   const run = (...flags) => shop.run("import", "door.tmx", "-o", "door.level.json", "--force", ...flags).output;
   assert.match(run("--divisions", "1"), /warning: door.tmx: rounding to cells closed a way through/);
   assert.match(run(), /divisions: 2,/);

@@ -2,7 +2,7 @@ import { type RawGrid, RawTileGrid, type RawTileMap } from "../../generated/core
 import { finite } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Point } from "../core/types.js";
-import { type CellPlace, Grid } from "../grid/index.js";
+import { Grid } from "../grid/index.js";
 import type { TileMap } from "../tiles/index.js";
 import { type WallRules, withRules } from "./rules.js";
 
@@ -13,8 +13,8 @@ const OUTGROWN = 2;
 /** Something about a `TileGrid` that players would notice. */
 export interface GridWarning {
   message: string;
-  /** The map's cell, if it is about one place. */
-  cell: CellPlace | null;
+  /** The column and row of the map's cell, if it is about one place. */
+  cell: [number, number] | null;
 }
 
 /**
@@ -79,7 +79,7 @@ export class TileGrid extends Grid {
     const map = this.#map?.rawForReading;
     const lines = map ? (this.#tiles?.flaws(map) ?? "") : "";
     return Array.from(lines.matchAll(/(\S+) (\S+) (.+)/g), ([, column, row, what]) => ({
-      cell: { column: Number(column), row: Number(row) },
+      cell: [Number(column), Number(row)],
       message: `${what}; use a TileCollider, or more divisions`,
     }));
   }

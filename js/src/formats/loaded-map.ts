@@ -99,12 +99,13 @@ export class LoadedTileMap extends TileMap {
   }
 
   /** As `collider`, but rounded to the cells of a `Grid`. `warnings` also tells where that matters. */
-  collisionGrid(options: CollisionOptions = {}): TileGrid & RuleUsed {
+  collisionGrid(options: CollisionOptions = {}): RuleUsed & TileGrid {
     const [walls, { rule, warnings }, isGuess] = this.#walls(options);
     const grid = Object.assign(new TileGrid(this, walls), { rule });
-    const flaws = () => Reflect.get(TileGrid.prototype, "warnings", grid).map((flaw) => ({ file: this.#path, line: null, ...flaw }));
+    const origin = { code: "unsupported", file: this.#path, line: null, subject: null };
+    const flaws = () => Reflect.get(TileGrid.prototype, "warnings", grid).map((flaw) => ({ ...origin, ...flaw }));
     if (isGuess && grid.rounding.cells > 0) for (const { file, message } of flaws().slice(0, 1)) console.warn(`${file}: ${message}`);
-    return Object.defineProperty(grid, "warnings", { get: () => [...warnings, ...flaws()] }) as TileGrid & RuleUsed;
+    return Object.defineProperty(grid, "warnings", { get: () => [...warnings, ...flaws()] }) as RuleUsed & TileGrid;
   }
 
   #walls(options: CollisionOptions): [WallRules, RuleUsed, isGuess: boolean] {

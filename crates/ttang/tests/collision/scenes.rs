@@ -11,7 +11,7 @@ use ttang::pixels::Image;
 use ttang::query::Body;
 use ttang::tiles::{LayerConfig, LayerStyle, MapConfig, Orientation, Sheet, Stagger, Tile, TileMap, TileStyle};
 
-use crate::twin::Twin;
+use crate::twin::{Twin, twin_of};
 
 pub const ORIENTATIONS: [Orientation; 6] = [
     Orientation::Orthogonal,
@@ -92,29 +92,6 @@ pub fn scene(dice: &mut Dice, orientation: Orientation, infinite: bool) -> (Tile
     (map, WallRules { solid_layers: vec![0], layers_from: Some(0), tiles, outlines, rasters, ..WallRules::default() })
 }
 
-/// The walls of a map whose rules have shapes and no half cells on tiles, without the outside.
 pub fn twin(map: &TileMap, rules: &WallRules) -> Twin {
-    let mut outlines = rules.outlines.clone();
-    for Raster { corner, cell_size, rows } in &rules.rasters {
-        let side = f64::from(*cell_size);
-        for (cells, row) in rows.iter().zip(0..) {
-            for (&cell, column) in cells.iter().zip(0..).filter(|(cell, _)| **cell != Cell::Open) {
-                outlines.push(Outline::of_cell(cell, *corner + Vec2::new(f64::from(column), f64::from(row)) * side, Vec2::new(side, side)));
-            }
-        }
-    }
-    for (index, layer) in map.layers().iter().enumerate() {
-        layer.each_tile(layer.extent(), &mut |column, row, tile| match rules.tiles.iter().find(|(id, _)| *id == tile.id()) {
-            Some((_, TileWall::Shapes(shapes))) => {
-                let transform = map.cell_transform(index, column, row, tile).unwrap();
-                outlines.extend(shapes.iter().map(|shape| shape.map(&|point| transform.apply(point))));
-            }
-            _ if layer.name() == "walls" => {
-                let shift = if map.config().orientation == Orientation::Isometric { Vec2::ZERO } else { layer.drawn_offset() };
-                outlines.push(Outline { points: layer.layout().outline(column, row), closed: true }.map(&|point| point + shift));
-            }
-            _ => {}
-        });
-    }
-    Twin(outlines)
+    twin_of(map, rules, |index| map.layers()[index].name() == "walls")
 }

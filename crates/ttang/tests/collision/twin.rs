@@ -1,10 +1,39 @@
 //! The slow, plain twin of a collider: a list of outlines, each of which every query looks at.
 
-use ttang::collision::Outline;
+use ttang::collision::{Outline, Raster, TileWall, WallRules};
+use ttang::grid::Cell;
+use ttang::tiles::{Orientation, TileMap};
 use ttang::geometry::Vec2;
 use ttang::query::{Body, Ground};
 
 pub struct Twin(pub Vec<Outline>);
+
+/// The walls of a map whose rules have shapes and no half cells on tiles, without the outside.
+pub fn twin_of(map: &TileMap, rules: &WallRules, is_solid: impl Fn(usize) -> bool) -> Twin {
+    let mut outlines = rules.outlines.clone();
+    for Raster { corner, cell_size, rows } in &rules.rasters {
+        let side = f64::from(*cell_size);
+        for (cells, row) in rows.iter().zip(0..) {
+            for (&cell, column) in cells.iter().zip(0..).filter(|(cell, _)| **cell != Cell::Open) {
+                outlines.push(Outline::of_cell(cell, *corner + Vec2::new(f64::from(column), f64::from(row)) * side, Vec2::new(side, side)));
+            }
+        }
+    }
+    for (index, layer) in map.layers().iter().enumerate() {
+        layer.each_tile(layer.extent(), &mut |column, row, tile| match rules.tiles.iter().find(|(id, _)| *id == tile.id()) {
+            Some((_, TileWall::Shapes(shapes))) => {
+                let transform = map.cell_transform(index, column, row, tile).unwrap();
+                outlines.extend(shapes.iter().map(|shape| shape.map(&|point| transform.apply(point))));
+            }
+            _ if is_solid(index) => {
+                let shift = if map.config().orientation == Orientation::Isometric { Vec2::ZERO } else { layer.drawn_offset() };
+                outlines.push(Outline { points: layer.layout().outline(column, row), closed: true }.map(&|point| point + shift));
+            }
+            _ => {}
+        });
+    }
+    Twin(outlines)
+}
 
 fn edges(outline: &Outline) -> impl Iterator<Item = (Vec2, Vec2)> {
     let (points, count) = (&outline.points, outline.points.len());
