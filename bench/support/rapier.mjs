@@ -1,4 +1,4 @@
-// Rapier's character controller on the walls of a grid. bench/native/mover has its twin.
+// Rapier's character controller on the walls of a grid, or on any outline. bench/native/mover has its twin.
 import { requirePeer } from "./peers.mjs";
 
 const RAPIER = requirePeer("@dimforge/rapier2d-compat");
@@ -7,15 +7,31 @@ await RAPIER.init();
 /** The wall's corners in each half cell. */
 const TRIANGLES = { 7: [1, 0, 1, 1, 0, 1], 9: [0, 0, 1, 1, 0, 1], 3: [0, 0, 1, 0, 0, 1], 1: [0, 0, 1, 0, 1, 1] };
 
-/**
- * Set up for a top-down game. `walls` is "solids" (merged rectangles and triangles) or "segments" (the merged outline).
- * `step(positions, moves)` takes x, y, x, y… and moves the positions in place.
- */
+/** `walls` is "solids" (merged rectangles and triangles) or "segments" (the merged outline). */
 export function rapierMover(grid, radius, walls) {
+  return moverAmong({ solids, segments }[walls](grid), radius, true);
+}
+
+/** The walls are chains of x, y, x, y…: each one polyline if `whole`, or else a collider for each edge. */
+export function rapierChainMover(chains, radius, round, whole) {
+  const edges = (chain) => {
+    const point = (index) => ({ x: chain[2 * index], y: chain[2 * index + 1] });
+    return Array.from({ length: chain.length / 2 - 1 }, (_, at) => RAPIER.ColliderDesc.segment(point(at), point(at + 1)));
+  };
+  const polyline = (chain) => RAPIER.ColliderDesc.polyline(Float32Array.from(chain));
+  return moverAmong(chains.flatMap(whole ? polyline : edges), radius, round);
+}
+
+/**
+ * Set up for a top-down game, with a circle or a square. `step(positions, moves)` takes x, y, x, y… and moves the
+ * positions in place.
+ */
+function moverAmong(colliders, radius, round) {
   const world = new RAPIER.World({ x: 0, y: 0 });
-  for (const collider of { solids, segments }[walls](grid)) world.createCollider(collider);
+  for (const collider of colliders) world.createCollider(collider);
+  const shape = round ? RAPIER.ColliderDesc.ball(radius) : RAPIER.ColliderDesc.cuboid(radius, radius);
   // One collider stands for each body in turn, far from all walls when the world is indexed.
-  const ball = world.createCollider(RAPIER.ColliderDesc.ball(radius).setTranslation(-100 * radius, -100 * radius));
+  const body = world.createCollider(shape.setTranslation(-100 * radius, -100 * radius));
   world.step();
   const controller = world.createCharacterController(radius / 100);
   controller.disableSnapToGround();
@@ -24,8 +40,8 @@ export function rapierMover(grid, radius, walls) {
   return {
     step(positions, moves) {
       for (let at = 0; at < positions.length; at += 2) {
-        ball.setTranslation({ x: positions[at], y: positions[at + 1] });
-        controller.computeColliderMovement(ball, { x: moves[at], y: moves[at + 1] });
+        body.setTranslation({ x: positions[at], y: positions[at + 1] });
+        controller.computeColliderMovement(body, { x: moves[at], y: moves[at + 1] });
         const moved = controller.computedMovement();
         positions[at] += moved.x;
         positions[at + 1] += moved.y;

@@ -252,7 +252,7 @@ test("any number gives an answer or a clear error, and the engine goes on workin
 test("wrong and freed objects are named", async () => {
   const terrain = await yard();
   const [walker, outlines] = [new Walker({ x: 9, y: 9 }), new Outlines(terrain)];
-  assert.throws(() => walker.step({}, 1), /terrain must be a Terrain/);
+  assert.throws(() => walker.step({}, 1), /ground must be a Terrain/);
   assert.throws(() => new Walker({ x: 1 }), /y must be a number, not undefined/);
   assert.throws(() => new Walker({ x: 1, y: 1, footing: "up" }), /footing must be "grounded" or/);
   assert.throws(() => new Projectile({ x: 1, y: 1 }).step(terrain, 1, [{ x: 1, y: 1 }]), /radius must be a number/);

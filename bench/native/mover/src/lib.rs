@@ -1,11 +1,11 @@
-//! Rapier's character controller on the walls of a grid.
+//! Rapier's character controller on the walls of a grid, or on any outline.
 
 use std::collections::BTreeMap;
 
 use rapier2d::control::{CharacterLength, KinematicCharacterController};
-use rapier2d::prelude::{Ball, ColliderBuilder, PhysicsWorld, Pose, Vector};
+use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, Pose, SharedShape, Vector};
 use ttang::geometry::Vec2;
-use ttang::grid::{Cell, Grid};
+use ttang::grid::{Body, Cell, Grid};
 
 /// Two ways to give Rapier the same walls. Which is quicker depends on the map.
 #[derive(Clone, Copy)]
@@ -19,35 +19,52 @@ pub enum Walls {
 pub struct Rapier {
     world: PhysicsWorld,
     controller: KinematicCharacterController,
-    ball: Ball,
+    shape: SharedShape,
 }
 
 impl Rapier {
-    /// Set up for a top-down game: no snapping, no steps, and every slope slides.
     pub fn new(grid: &Grid, radius: f64, walls: Walls) -> Self {
-        let mut world = PhysicsWorld::new();
-        for collider in match walls {
+        let colliders = match walls {
             Walls::Solids => solids(grid),
             Walls::Segments => segments(grid),
-        } {
+        };
+        Self::among(colliders, Body::Circle(radius))
+    }
+
+    /// The walls are chains of points: each one polyline if `whole`, or else a collider for each edge.
+    pub fn on_chains(chains: &[Vec<Vec2>], body: Body, whole: bool) -> Self {
+        let polyline = |chain: &Vec<Vec2>| ColliderBuilder::polyline(chain.iter().copied().map(vector).collect(), None);
+        let segment = |edge: &[Vec2]| ColliderBuilder::segment(vector(edge[0]), vector(edge[1]));
+        let edges = chains.iter().flat_map(|chain| chain.windows(2));
+        Self::among(if whole { chains.iter().map(polyline).collect() } else { edges.map(segment).collect() }, body)
+    }
+
+    /// Set up for a top-down game: no snapping, no steps, and every slope slides.
+    fn among(colliders: Vec<ColliderBuilder>, body: Body) -> Self {
+        let mut world = PhysicsWorld::new();
+        for collider in colliders {
             world.insert_collider(collider, None);
         }
         world.step();
         let controller = KinematicCharacterController {
-            offset: CharacterLength::Absolute(radius as f32 / 100.0),
+            offset: CharacterLength::Absolute(body.reach().x as f32 / 100.0),
             snap_to_ground: None,
             max_slope_climb_angle: std::f32::consts::PI,
             min_slope_slide_angle: 0.0,
             ..Default::default()
         };
-        Self { world, controller, ball: Ball::new(radius as f32) }
+        let shape = match body {
+            Body::Circle(radius) => SharedShape::ball(radius as f32),
+            Body::Box(size) => SharedShape::cuboid(size.x as f32 / 2.0, size.y as f32 / 2.0),
+        };
+        Self { world, controller, shape }
     }
 
     pub fn step(&self, positions: &mut [Vec2], deltas: &[Vec2]) {
         let queries = self.world.query_pipeline();
         for (position, &delta) in positions.iter_mut().zip(deltas) {
             let pose = Pose::from_translation(vector(*position));
-            let moved = self.controller.move_shape(1.0 / 60.0, &queries, &self.ball, &pose, vector(delta), |_| {});
+            let moved = self.controller.move_shape(1.0 / 60.0, &queries, &*self.shape, &pose, vector(delta), |_| {});
             *position += Vec2::new(moved.translation.x.into(), moved.translation.y.into());
         }
     }
