@@ -3,9 +3,10 @@
 //! A breadth-first search from all anchors at once gives each old floor cell to the nearest new one. Where the floors of
 //! two owners touch, the old grid has a way between them. If the new grid has none nearby, that way is carved into it,
 //! the shortest first. Old floor that is far from its owner is a dead end that was lost, and is carved too.
+//!
+//! Most old floor is settled: it lies in an open new cell, in plain view of the anchor. The search leaves that out.
 
-use super::coarse::{Coarse, Flood, Place, STEPS, around, between, meet};
-use crate::geometry::CellRect;
+use super::coarse::{Coarse, Flood, Place, STEPS, around, between, meet, uniform};
 use crate::grid::Cell;
 
 /// A way of more new cells than this is a corridor of its own, whatever else joins its ends.
@@ -83,21 +84,30 @@ impl Coarse<'_> {
         carved
     }
 
-    /// The anchors of uneven cells, and the edge of the plain floor, which needs no search.
+    /// The anchors that are not settled in their own cells, and the settled floor beside floor that is not.
     fn seeds(&self) -> Claims {
         let numbers = vec![0; self.old.cells().len()];
         let mut claims = Claims { list: Vec::new(), numbers, columns: self.old.columns() as i32 };
-        for place in self.uneven() {
-            if self.site(place).cell != Cell::Blocked {
-                claims.add(self.site(place).anchor(), place, None);
+        let uneven = self.uneven();
+        for &place in &uneven {
+            let site = self.site(place);
+            if site.cell != Cell::Blocked && (site.cell != Cell::Open || self.home(site.anchor()) != place) {
+                claims.add(site.anchor(), place, None);
             }
-            let near = self.area(place).grown(1);
-            for (dx, dy) in STEPS {
-                let next = (place.0 + dx, place.1 + dy);
-                if self.bounds.contains(next.0, next.1) && self.site(next).is_plain() {
-                    let CellRect { x0, y0, x1, y1, .. } = near.intersection(self.area(next));
-                    for y in y0..y1 {
-                        (x0..x1).for_each(|x| claims.add((x, y), next, None));
+        }
+        for place in uneven {
+            let area = self.area(place);
+            for y in area.y0..area.y1 {
+                for x in area.x0..area.x1 {
+                    let own = self.old.get(x, y);
+                    if own == Cell::Blocked || self.home((x, y)) != place || self.is_settled((x, y)) {
+                        continue;
+                    }
+                    for (dx, dy) in STEPS {
+                        let next = (x + dx, y + dy);
+                        if meet(own, (dx, dy), self.old.get(next.0, next.1)) && self.is_settled(next) {
+                            claims.add(next, self.home(next), None);
+                        }
                     }
                 }
             }
@@ -105,23 +115,30 @@ impl Coarse<'_> {
         claims
     }
 
+    #[inline(always)]
+    fn is_settled(&self, old: Place) -> bool {
+        let site = self.site(self.home(old));
+        let anchor = site.anchor();
+        site.cell == Cell::Open
+            && (site.is_plain() || old == anchor || uniform(self.old, between(old, anchor)) == Some(Cell::Open))
+    }
+
     /// Claims the rest. Returns the pairs of claims that touch, and whose owners are not plainly joined, each with the
     /// length of the way through it.
     fn spread(&self, claims: &mut Claims) -> Vec<(u32, usize, usize)> {
         let (mut contacts, mut index) = (Vec::new(), 0);
         while let Some(&Claim { place: (x, y), owner, steps, .. }) = claims.list.get(index) {
-            let (own, is_in_plain) = (self.old.get(x, y), self.site(self.home((x, y))).is_plain());
+            let own = self.old.get(x, y);
+            let is_at_home = steps == 0 && self.home((x, y)) == owner && self.cell(owner) == Cell::Open;
             for (dx, dy) in STEPS {
                 let next = (x + dx, y + dy);
                 if !meet(own, (dx, dy), self.old.get(next.0, next.1)) {
                     continue;
                 }
-                let home = self.home(next);
-                match (claims.at(next), self.site(home).is_plain()) {
-                    (None, true) if is_in_plain && self.site(owner).is_plain() => {}
-                    (None, true) => claims.add(next, home, None),
-                    (None, false) => claims.add(next, owner, Some(index)),
-                    (Some(other), _) if other < index && !self.adjoin(owner, claims.list[other].owner) => {
+                match claims.at(next) {
+                    None if !self.is_settled(next) => claims.add(next, owner, Some(index)),
+                    None if !is_at_home => claims.add(next, self.home(next), None),
+                    Some(other) if other < index && !self.adjoin(owner, claims.list[other].owner) => {
                         contacts.push((steps + claims.list[other].steps + 1, other, index));
                     }
                     _ => {}
@@ -149,7 +166,10 @@ impl Coarse<'_> {
         while !std::mem::replace(&mut claims[index].carved, true) {
             let Claim { place, owner, parent, steps, .. } = claims[index];
             index = parent as usize;
-            self.carve_step(place, if steps == 0 { owner } else { self.home(claims[index].place) }, carved);
+            self.carve_step(place, self.home(claims[index].place), carved);
+            if steps == 0 && !self.adjoin(self.home(place), owner) {
+                self.carve_step(place, owner, carved);
+            }
         }
     }
 
