@@ -124,7 +124,7 @@ async function play(level: Level, options: CombatOptions): Promise<void> {
     return;
   }
   endGame();
-  const combat = createCombat(level, { ...options, radius, walls: settings.walls });
+  const combat = createCombat(level, { ...options, radius: radius ?? level.bodyRadius, walls: settings.walls });
   game = { combat, scene, swarm: new Swarm(combat, settings.crowd) };
   last = level;
   viewport.configure({ bounds: level.grid.bounds });

@@ -11,6 +11,9 @@ export const builtInUrl = (section: string): string => siteUrl(`dungeon/levels/$
  * whichever level in the shared folder says that it is that section.
  */
 export async function findSection(from: Level, section: string): Promise<string> {
+  // The editor hands over levels that no server has.
+  const lent = new URLSearchParams(location.search).get(`section.${section}`);
+  if (lent) return lent;
   const named = from.sectionUrl(section);
   if (!isShared(from.url) || (await sectionIn(named)) === section) return named;
   const { files }: { files: { path: string }[] } = await (await fetch("/files/")).json();

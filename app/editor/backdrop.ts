@@ -1,8 +1,17 @@
 import type { Pixels } from "ttang";
+import { Trouble } from "../shared/causes.js";
 import { uniqueKey } from "./storage/drafts.js";
-import { Trouble } from "./storage/folder.js";
+import { safeName } from "./storage/folder.js";
 
-export const PICTURE_TYPES = ".png,.jpg,.jpeg,.webp,.gif";
+export const PICTURE_TYPES = ".png,.apng,.jpg,.jpeg,.jfif,.webp,.gif,.avif,.bmp";
+
+/** The formats that the engine reads, with their endings and how their files begin. A browser reads more. */
+const FORMATS = [
+  { endings: ["png", "apng"], start: /^.PNG/s },
+  { endings: ["jpg", "jpeg", "jfif"], start: /^\xff\xd8\xff/ },
+  { endings: ["webp"], start: /^RIFF.{4}WEBP/s },
+  { endings: ["gif"], start: /^GIF8/ },
+];
 
 /** With more pixels than this, the wand would lag behind its slider. A grid with more cells gets one a cell. */
 const USUAL_PIXELS = 2048 * 2048;
@@ -15,14 +24,15 @@ export interface Backdrop {
   bitmap: ImageBitmap;
   /** Its key among the drafts' pictures. */
   key: string;
-  /** True until it has been put beside the level. */
+  /** True while it is not known to lie beside the level. */
   isNew: boolean;
 }
 
 export function isPicture(file: File): boolean {
-  return /\.(png|jpe?g|webp|gif)$/i.test(file.name);
+  return PICTURE_TYPES.split(",").some((ending) => file.name.toLowerCase().endsWith(ending));
 }
 
+/** A new picture in a format that only browsers read becomes a PNG, whatever its name says. */
 export async function decodeBackdrop(file: Blob, name: string, isNew: boolean): Promise<Backdrop> {
   // A `File` is only a reference, and dies when the file on disk is changed.
   const blob = new Blob([await file.arrayBuffer()], { type: file.type });
@@ -32,7 +42,30 @@ export async function decodeBackdrop(file: Blob, name: string, isNew: boolean): 
       en: `${name} cannot be decoded: it is damaged, too large, or not a PNG, JPEG or WebP.`,
     });
   });
-  return { blob, bitmap, key: uniqueKey(), isNew };
+  return { blob: isNew && !(await formatOf(blob)) ? await toPng(bitmap, name) : blob, bitmap, key: uniqueKey(), isNew };
+}
+
+/** The name to save a picture under: its file's, with the ending of what it really is. */
+export async function pictureName(file: File, { blob }: Backdrop): Promise<string> {
+  const [name, endings] = [safeName(file.name), (await formatOf(blob))?.endings ?? ["png"]];
+  const fits = endings.some((ending) => name.toLowerCase().endsWith(`.${ending}`));
+  return fits ? name : `${name.replace(/\.[^.]*$/, "")}.${endings[0]}`;
+}
+
+async function formatOf(blob: Blob): Promise<(typeof FORMATS)[number] | undefined> {
+  const head = String.fromCharCode(...new Uint8Array(await blob.slice(0, 12).arrayBuffer()));
+  return FORMATS.find(({ start }) => start.test(head));
+}
+
+async function toPng(bitmap: ImageBitmap, name: string): Promise<Blob> {
+  const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+  const png = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
+  if (png) return png;
+  throw new Trouble({
+    ko: `${name}: 너무 커서 PNG로 바꾸지 못했습니다. PNG, JPEG, WebP로 내보내세요.`,
+    en: `${name} is too large to be made a PNG here. Export it as PNG, JPEG or WebP.`,
+  });
 }
 
 /** A picture's pixels, reduced to what a grid of this size can make use of: 8 × 8 a cell. */

@@ -1,7 +1,10 @@
 import type { Point } from "ttang";
-import type { CellSymbol, EditorProblem } from "ttang/editor";
+import type { CellSymbol } from "ttang/editor";
 import { MOST_RADIUS_CELLS } from "../shared/fight/combat.js";
 import type { Words } from "../shared/language.js";
+import { checkPicture } from "./opening.js";
+import type { Problem } from "./problems.js";
+import { readSiblings, type Sibling } from "./siblings.js";
 import { attempt } from "./ui/dialogs.js";
 import type { Work } from "./work.js";
 
@@ -34,8 +37,8 @@ export interface Settings {
   slants: boolean;
   tolerance: number;
   contiguous: boolean;
-  /** The body that reach and gaps are shown for, and that plays. */
-  radius: number;
+  /** A radius that is being typed, and is not yet the level's. */
+  radius: number | null;
   wallOpacity: number;
   gridLines: boolean;
   reach: boolean;
@@ -54,7 +57,10 @@ export class Desk {
   hover: Point | null = null;
   /** The place that was last jumped to, and when. */
   beacon: (Point & { time: number }) | null = null;
-  problems: EditorProblem[] = [];
+  /** Undefined until they have first been looked for. */
+  problems: Problem[] | undefined;
+  /** The folder's other levels: undefined until they have been read, and null if they cannot be. */
+  siblings: Sibling[] | null | undefined;
   /** Does the wand's last click again with today's settings, while nothing else has been done since. */
   repeatWand: (() => void) | null = null;
 
@@ -62,26 +68,33 @@ export class Desk {
   readonly #watchers: (() => void)[] = [];
   readonly #closing = new AbortController();
   #frame = 0;
+  #isHeld = false;
+  #reading = Promise.resolve();
 
   constructor(work: Work, tool: ToolName) {
-    const { world, columns, rows } = work.editor.level;
-    const radius = Number((Math.min(world.width / columns, world.height / rows) * 0.35).toPrecision(2));
     const paint = { cell: "#", size: 1, round: true, slants: true, tolerance: 40, contiguous: true } as const;
     const shown = { wallOpacity: 0.35, gridLines: true, reach: true, gaps: true, panel: false };
-    this.settings = { tool, radius, ...paint, ...shown };
+    this.settings = { tool, radius: null, ...paint, ...shown };
     this.work = work;
     this.closed = this.#closing.signal;
     this.refresh();
+    void this.readFolder();
+    // Other programs change the folder while the user is away.
+    addEventListener("focus", () => void this.readFolder(), { signal: this.closed });
   }
 
   get editor(): Work["editor"] {
     return this.work.editor;
   }
 
-  /** The body's radius, no larger than can be surveyed while painting. */
+  /** The body that reach and gaps are shown for, and that plays. It is no larger than can be surveyed while painting. */
   get radius(): number {
-    const { world, columns, rows } = this.editor.level;
-    return Math.min(this.settings.radius, MOST_RADIUS_CELLS * Math.min(world.width / columns, world.height / rows));
+    const { world, columns, rows, bodyRadius } = this.editor.level;
+    const side = Math.min(world.width / columns, world.height / rows);
+    return Math.min(
+      this.settings.radius ?? bodyRadius ?? Number((side * 0.35).toPrecision(2)),
+      MOST_RADIUS_CELLS * side,
+    );
   }
 
   /** Null also once undo has taken the mark away. */
@@ -108,10 +121,31 @@ export class Desk {
     return attempt(failure, () => job(this.editor)).then(() => this.refresh());
   }
 
+  /** Looks again at the level's picture and its siblings. If the folder does not answer, what was known stands. */
+  readFolder(): Promise<void> {
+    this.#reading = this.#reading.then(async () => {
+      try {
+        await checkPicture(this.work);
+        this.siblings = await readSiblings(this.work);
+      } catch {
+        this.siblings ??= null;
+      }
+      this.refresh();
+    });
+    return this.#reading;
+  }
+
+  /** While it is held, what `watch` shows stays as it is. */
+  hold(isHeld: boolean): void {
+    this.#isHeld = isHeld;
+    this.refresh();
+  }
+
   /** Calls `show` in the next frame, and in each later one where something that `read` gives has changed. */
   watch(read: () => unknown[], show: () => void): void {
     let last: unknown[] | undefined;
     this.#watchers.push(() => {
+      if (this.#isHeld) return;
       const now = read();
       if (!last || now.some((value, index) => value !== last?.[index])) show();
       last = now;

@@ -1,4 +1,5 @@
 import { init } from "ttang";
+import { Trouble } from "../shared/causes.js";
 import { el } from "../shared/controls.js";
 import { onLanguageChange, say } from "../shared/language.js";
 import { header } from "../shared/page.js";
@@ -7,8 +8,10 @@ import { Desk, type ToolName } from "./desk.js";
 import { fromBlob, fromDraft, fromFolder, fromPicture } from "./opening.js";
 import { replacePicture, traceMask } from "./pictures.js";
 import { paintSample, SAMPLE } from "./sample.js";
-import { type Folder, Trouble } from "./storage/folder.js";
-import { localFolder, permit, pickDirectory, pickLevel } from "./storage/local.js";
+import { uniqueKey } from "./storage/drafts.js";
+import type { Folder } from "./storage/folder.js";
+import { isPermitted, localFolder, permit, pickDirectory, pickLevel } from "./storage/local.js";
+import { lastFolder, locate, rememberFolder } from "./storage/remembered.js";
 import { isFolderShared, serverFolder } from "./storage/server.js";
 import { TOOLS } from "./tools.js";
 import { ask, attempt, hush, tell } from "./ui/dialogs.js";
@@ -26,6 +29,9 @@ let shown: HTMLElement = screen;
 let desk: Desk | undefined;
 /** Where new levels go, and what the start screen lists. */
 let folder: Folder | null = null;
+/** An open level has an entry in the browser's history, whose state is a key. These are the files that were left there. */
+const visits = new Map<string, Pick<Work, "folder" | "path">>();
+let visit = "";
 
 const starts: Starts = {
   choosePicture: async () => take(await chooseFiles(PICTURE_TYPES), []),
@@ -33,9 +39,10 @@ const starts: Starts = {
     attempt(CANNOT_OPEN, async () => {
       if (!window.showOpenFilePicker) return take(await chooseFiles(`.json,${PICTURE_TYPES}`, true), []);
       const handle = await pickLevel();
-      if (handle) await open(() => fromFolder(localFolder(handle), handle.name));
+      if (handle) await open(() => fromHandle(handle));
     }),
   chooseFolder: () => attempt(CANNOT_OPEN, async () => useDirectory(await pickDirectory())),
+  reopenFolder: (directory) => attempt(CANNOT_OPEN, () => permit(directory).then(() => useDirectory(directory))),
   trySample: () =>
     open(async () => {
       const blob = await new Promise<Blob | null>((resolve) => paintSample().toBlob(resolve));
@@ -58,9 +65,22 @@ const ready = Promise.all([init(), isFolderShared()]).then(([, shared]) => {
   folder = shared ? serverFolder : null;
 });
 await ready;
-const wanted = new URLSearchParams(location.search).get("level");
-showStart();
-if (wanted && folder) await open(() => fromFolder(serverFolder, wanted.replace(/^\/files\//, "")));
+addEventListener("popstate", followHistory);
+await followHistory();
+
+/** Shows what the browser's history has come to: the list, or a level that can be read again. */
+async function followHistory(): Promise<void> {
+  const [key, wanted] = [history.state, new URLSearchParams(location.search).get("level")];
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  if (!(await leave())) return history.pushState(visit, "");
+  const served = wanted && folder?.home === "server" ? { folder, path: wanted.replace(/^\/files\//, "") } : undefined;
+  const { folder: from, path = "" } = visits.get(key) ?? served ?? {};
+  // A link straight to a level gets the list behind it.
+  history.replaceState(key, "", location.pathname);
+  await showStart();
+  if (from) await open(() => fromFolder(from, path));
+  if (!desk) history.replaceState(null, "");
+}
 
 /** Replaces whatever is open by what `make` gives, if it gives anything. */
 function open(make: () => Promise<Work | null>, tool: ToolName = "brush"): Promise<void> {
@@ -69,9 +89,12 @@ function open(make: () => Promise<Work | null>, tool: ToolName = "brush"): Promi
     if (!work) return;
     if (!(await leave())) return work.free();
     const exits = {
-      close: async () => (await leave()) && showStart(),
-      reopen: () => open(async () => work.folder && fromFolder(work.folder, work.path, { offerDraft: false })),
+      close: backToList,
+      open: (path: string, offerDraft: boolean) =>
+        void open(async () => work.folder && fromFolder(work.folder, path, { offerDraft })),
     };
+    if (!history.state) history.pushState(uniqueKey(), "");
+    visit = history.state;
     desk = new Desk(work, tool);
     show(workspace(desk, exits));
     // On a touch screen the hint is already next to the tools.
@@ -81,6 +104,7 @@ function open(make: () => Promise<Work | null>, tool: ToolName = "brush"): Promi
 
 /** Closes the open level. Unsaved work stays behind as a draft; if that fails, the user decides. */
 async function leave(): Promise<boolean> {
+  await desk?.work.saves;
   if (!desk) return true;
   desk.work.interrupt();
   if (!(await desk.work.keep())) {
@@ -89,16 +113,25 @@ async function leave(): Promise<boolean> {
     if (!(await ask("leave", title, [why], [{ value: "discard", label: { ko: "버리기", en: "Discard" } }])))
       return false;
   }
+  if (desk?.work.version) visits.set(visit, { folder: desk.work.folder, path: desk.work.path });
+  else visits.delete(visit);
   desk?.close();
   desk?.work.free();
   desk = undefined;
   return true;
 }
 
-function showStart(): void {
-  show(startScreen(folder, starts));
+async function backToList(): Promise<void> {
+  if (!(await leave())) return;
+  if (history.state) history.pushState(null, "", location.pathname);
+  await showStart();
+}
+
+async function showStart(): Promise<void> {
+  const last = folder?.home === "server" ? undefined : await lastFolder();
+  if (last && (await isPermitted(last))) folder = localFolder(last);
+  show(startScreen(folder, folder ? undefined : last, starts));
   say(document.querySelector("title") ?? el("title"), { ko: "레벨 편집기 · ttang", en: "Level editor · ttang" });
-  history.replaceState(null, "", location.pathname);
 }
 
 function show(next: HTMLElement): void {
@@ -110,7 +143,13 @@ function show(next: HTMLElement): void {
 async function useDirectory(directory: FileSystemDirectoryHandle | null): Promise<void> {
   if (!directory || !(await leave())) return;
   folder = localFolder(directory);
-  showStart();
+  await rememberFolder(directory);
+  await backToList();
+}
+
+async function fromHandle(handle: FileSystemFileHandle, files: File[] = []): Promise<Work | null> {
+  const { folder, path } = await locate(handle);
+  return fromFolder(folder, path, { files });
 }
 
 function listenForDrops(): void {
@@ -144,7 +183,7 @@ async function take(files: File[], handles: Handle[]): Promise<void> {
   if (level) {
     const handle = handles.find(({ name }) => name === level.name);
     return open(() =>
-      handle ? fromFolder(localFolder(handle), handle.name, { files }) : fromBlob(level, level.name, folder, files),
+      handle?.kind === "file" ? fromHandle(handle, files) : fromBlob(level, level.name, folder, files),
     );
   }
   if (picture) return takePicture(picture);

@@ -27,12 +27,17 @@ export function cornersOf({ x, y, width, height }: Rect): Point[] {
   ];
 }
 
-/** The topmost mark at a place. Of nested zones it is the smallest. */
-export function markAt({ start, points, zones }: LevelOutline, at: Point, slop: number): Mark | null {
+/** The topmost mark at a place. */
+export function markAt(level: LevelOutline, at: Point, slop: number): Mark | null {
+  const { start, points } = level;
   const near = ({ x, y }: Point): boolean => Math.hypot(x - at.x, y - at.y) <= slop;
   if (near(start)) return { type: "start", index: 0 };
   const point = points.findLastIndex(near);
-  if (point >= 0) return { type: "point", index: point };
+  return point >= 0 ? { type: "point", index: point } : zoneAt(level, at);
+}
+
+/** Of nested zones it is the smallest. */
+export function zoneAt({ zones }: LevelOutline, at: Point): Mark | null {
   const holds = ({ x, y, width, height }: Rect): boolean =>
     at.x >= x && at.x <= x + width && at.y >= y && at.y <= y + height;
   const [smallest] = zones.filter(holds).sort((a, b) => a.width * a.height - b.width * b.height);

@@ -1,22 +1,24 @@
 // The ways in: a picture, a level's file, or a draft.
+import { parseLevel } from "ttang";
 import { Editor } from "ttang/editor";
+import { Trouble } from "../shared/causes.js";
 import { el } from "../shared/controls.js";
 import { language } from "../shared/language.js";
-import { decodeBackdrop } from "./backdrop.js";
-import { type Draft, draftPicture, listDrafts, removeDraft } from "./storage/drafts.js";
+import { decodeBackdrop, pictureName } from "./backdrop.js";
+import { abandonedDrafts, type Draft, draftPicture, removeDraft } from "./storage/drafts.js";
 import {
   baseName,
-  beside,
   type Folder,
   type Home,
   LEVEL_SUFFIX,
   numbered,
   readText,
   safeName,
+  sameBytes,
   stem,
-  Trouble,
 } from "./storage/folder.js";
 import { localFolder } from "./storage/local.js";
+import { keptPicture } from "./storage/remembered.js";
 import { serverFolder } from "./storage/server.js";
 import { ask } from "./ui/dialogs.js";
 import { type GridSize, gridSizeForm, suggestedSize } from "./ui/grid-size.js";
@@ -42,7 +44,7 @@ export async function fromPicture(file: File, folder: Folder | null, size?: Grid
     return null;
   }
 
-  const [section, src] = [name.value.trim(), safeName(file.name)];
+  const [section, src] = [name.value.trim(), await pictureName(file, backdrop)];
   const editor = await Editor.create({ section, image: { src, width, height }, ...form.size() });
   const work = new Work(editor, freePath(safeName(section) + LEVEL_SUFFIX, taken), folder);
   work.backdrops.set(src, backdrop);
@@ -70,8 +72,11 @@ export async function fromFolder(
 /** A level from its bytes. Its picture may be among the `files` that came with it, or else in the folder. */
 export async function fromBlob(blob: Blob, path: string, folder: Folder | null, files: File[]): Promise<Work> {
   const copy = new Blob([await blob.arrayBuffer()]);
-  const editor = await Editor.open(await readText(copy, path)).catch((error: Error) => {
-    throw new Error(`${path}: ${error.message}`);
+  const text = await readText(copy, path);
+  const editor = await Editor.open(text).catch((error: Error) => {
+    // The game's loader refuses it too, with a code for each cause.
+    parseLevel(text, { url: path }).free();
+    throw error;
   });
   const work = Object.assign(new Work(editor, path, folder), { saved: { blob: copy, state: editor.state } });
   if (!(await attachPicture(work, files))) await loadPicture(work);
@@ -79,12 +84,19 @@ export async function fromBlob(blob: Blob, path: string, folder: Folder | null, 
 }
 
 export async function fromDraft(draft: Draft): Promise<Work> {
+  if (!(await abandonedDrafts()).some(({ id }) => id === draft.id)) {
+    throw new Trouble({
+      ko: "이 임시 저장본은 다른 탭에서 이미 복구했거나 버렸습니다.",
+      en: "Another tab has recovered or discarded this draft.",
+    });
+  }
   const work = new Work(await Editor.open(draft.text), draft.path, draft.home && folderAt(draft.home));
   work.version = draft.version;
   const blob = await draftPicture(draft);
   if (blob) {
     const { src } = work.editor.level.image;
-    work.backdrops.set(src, await decodeBackdrop(blob, src ?? "", draft.pictureIsNew));
+    const isNew = draft.pictureIsNew || (await isAstray(work, blob).catch(() => true));
+    work.backdrops.set(src, await decodeBackdrop(blob, src ?? "", isNew));
   } else {
     await loadPicture(work);
   }
@@ -97,7 +109,7 @@ export async function attachPicture(work: Work, files: File[]): Promise<boolean>
   const { src } = work.editor.level.image;
   const file = files.find(({ name }) => name.normalize() === baseName(src ?? "").normalize());
   if (!file || work.backdrop) return false;
-  work.backdrops.set(src, await decodeBackdrop(file, file.name, work.folder?.holdsPictures ?? false));
+  work.backdrops.set(src, await decodeBackdrop(file, file.name, work.picturePath !== null));
   return true;
 }
 
@@ -105,19 +117,45 @@ export function draftTime({ time }: Draft): string {
   return new Date(time).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
 }
 
+/** Notices a picture that has left the folder, or has come into it. */
+export async function checkPicture(work: Work): Promise<void> {
+  const { backdrop, picturePath } = work;
+  if (picturePath === null) return;
+  if (!backdrop) await loadPicture(work);
+  else if (!backdrop.isNew && !(await work.folder?.has(picturePath))) backdrop.isNew = true;
+}
+
 /** A picture that cannot be had is listed among the problems, and does not keep the level from opening. */
 async function loadPicture(work: Work): Promise<void> {
+  const { picturePath, folder, saved } = work;
   const { src } = work.editor.level.image;
   if (src === undefined) return;
-  const path = beside(work.path, src);
+  work.pictureFailure = undefined;
   try {
-    const inFolder = path !== null && work.folder?.holdsPictures ? await work.folder.read(path) : null;
+    const inFolder = picturePath === null ? null : await folder?.read(picturePath);
     // A level must not make the editor call on other hosts, so of whole URLs only a picture within it is read.
     const blob = src.startsWith("data:") ? await (await fetch(src)).blob() : inFolder?.blob;
-    if (blob) work.backdrops.set(src, await decodeBackdrop(blob, path ?? "data:", false));
+    if (blob) return void work.backdrops.set(src, await decodeBackdrop(blob, picturePath ?? "data:", false));
+    const kept = saved && (await keptPicture(src, saved.blob, folder?.home === "server" ? undefined : folder?.home));
+    if (!kept) return;
+    work.backdrops.set(src, {
+      ...(await decodeBackdrop(kept.blob, src, kept.isNew || picturePath !== null)),
+      key: kept.key,
+    });
+    work.keptPicture = { key: kept.key, version: kept.version };
   } catch (error) {
     work.pictureFailure = error as Error;
   }
+}
+
+/**
+ * Whether a draft's picture is no longer in the folder, which may be another one at the same address. A different
+ * picture under its name is a newer one if the level's own file is still there, and otherwise a stranger's.
+ */
+async function isAstray({ folder, picturePath, path, version }: Work, picture: Blob): Promise<boolean> {
+  if (!folder || picturePath === null) return false;
+  const there = await folder.read(picturePath);
+  return !there || !((await sameBytes(there.blob, picture)) || (await folder.read(path))?.version === version);
 }
 
 function freePath(path: string, taken: string[]): string {
@@ -127,7 +165,7 @@ function freePath(path: string, taken: string[]): string {
 }
 
 async function draftOf(home: Home, path: string): Promise<Draft | undefined> {
-  for (const draft of await listDrafts().catch(() => [])) {
+  for (const draft of await abandonedDrafts()) {
     if (draft.path !== path || !draft.home) continue;
     if (home === "server" || draft.home === "server" ? home === draft.home : await home.isSameEntry(draft.home)) {
       return draft;

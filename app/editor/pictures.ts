@@ -2,10 +2,10 @@
 import type { MaskRule } from "ttang/editor";
 import { choice, el } from "../shared/controls.js";
 import type { Words } from "../shared/language.js";
-import { decodeBackdrop, samplePixels } from "./backdrop.js";
+import { decodeBackdrop, pictureName, samplePixels } from "./backdrop.js";
 import type { Desk } from "./desk.js";
 import { attachPicture } from "./opening.js";
-import { numbered, safeName } from "./storage/folder.js";
+import { numbered } from "./storage/folder.js";
 import { ask, tell } from "./ui/dialogs.js";
 
 export const UNREADABLE = { ko: "그림을 열지 못했습니다.", en: "The picture cannot be used." };
@@ -24,9 +24,10 @@ export function replacePicture(desk: Desk, file: File): Promise<void> {
     const { image } = editor.level;
     if (!(await attachPicture(work, [file]))) {
       const backdrop = await decodeBackdrop(file, file.name, true);
+      const name = await pictureName(file, backdrop);
       let count = 1;
-      while (work.backdrops.has(numbered(safeName(file.name), count))) count++;
-      const src = numbered(safeName(file.name), count);
+      while (work.backdrops.has(numbered(name, count))) count++;
+      const src = numbered(name, count);
       work.backdrops.set(src, backdrop);
       editor.setImage({ ...image, src });
     }

@@ -1,11 +1,12 @@
 // What is drawn on the stage, from the picture up.
 import { type Camera, Picture, type Point, Renderer, type Viewport } from "ttang";
-import type { Backdrop } from "./backdrop.js";
+import type { Editor } from "ttang/editor";
 import type { Desk } from "./desk.js";
 import { COLOURS, dot, drawMarks, outline, ring, type Screen } from "./marks.js";
 import type { Play } from "./play.js";
 import { cellSize, snapped } from "./tools.js";
 import { warn } from "./ui/dialogs.js";
+import type { Work } from "./work.js";
 
 const BEACON_MS = 1200;
 const MOST_GAPS = 2000;
@@ -15,6 +16,8 @@ export class Scene {
   readonly #desk: Desk;
   readonly #viewport: Viewport;
   readonly #overlay = document.createElement("canvas");
+  /** The level that the overlay's pixels are of, unless they are lost. */
+  #overlaid: Editor | undefined;
   #bitmap: ImageBitmap | undefined;
   #ground: { picture: Picture; renderer: Renderer } | undefined;
 
@@ -22,7 +25,7 @@ export class Scene {
     this.#desk = desk;
     this.#viewport = viewport;
     const restored = (): void => {
-      this.#forgetOverlay();
+      this.#overlaid = undefined;
       desk.refresh();
     };
     this.#overlay.addEventListener("contextrestored", restored, { signal: desk.closed });
@@ -31,9 +34,10 @@ export class Scene {
   /** Returns false if it has to be drawn again, even with nothing changed. */
   draw(play: Play | null): boolean {
     const [desk, viewport] = [this.#desk, this.#viewport];
-    const { level } = desk.editor;
+    const work = play?.away ?? desk.work;
+    const { level } = work.editor;
     const ctx = viewport.begin();
-    this.#useBackdrop(desk.work.backdrop);
+    this.#useBackdrop(work);
     const origin = viewport.toScreen({ x: 0, y: 0 });
     const { zoom } = viewport.camera;
     Object.assign(ctx, { fillStyle: "#2c2638" }).fillRect(
@@ -46,10 +50,10 @@ export class Scene {
     const at = ({ x, y }: Point): Point => ({ x: (x - camera.x) * zoom, y: (y - camera.y) * zoom });
     const screen = { ctx, width: viewport.width, height: viewport.height, zoom, at };
 
-    this.#drawOverlay(ctx, camera);
-    if (desk.settings.gaps) this.#drawGaps(screen);
+    this.#drawOverlay(ctx, work.editor, camera);
+    if (desk.settings.gaps) this.#drawGaps(screen, work.editor);
     ctx.globalAlpha = play ? 0.4 : 1;
-    drawMarks(screen, level, desk.selected, desk.radius);
+    drawMarks(screen, level, play?.away ? null : desk.selected, desk.radius);
     ctx.globalAlpha = 1;
     if (play) {
       ctx.save();
@@ -66,23 +70,26 @@ export class Scene {
     this.#overlay.width = 0;
   }
 
-  #useBackdrop(backdrop: Backdrop | undefined): void {
+  #useBackdrop(work: Work | undefined): void {
+    const backdrop = work?.backdrop;
     if (backdrop?.bitmap === this.#bitmap) return;
     this.#ground?.renderer.free();
     this.#ground?.picture.free();
     this.#ground = undefined;
     this.#bitmap = backdrop?.bitmap;
-    if (!backdrop) return;
+    if (!work || !backdrop) return;
     try {
-      const picture = new Picture(backdrop.bitmap, this.#desk.editor.level.world);
+      const picture = new Picture(backdrop.bitmap, work.editor.level.world);
       this.#ground = { picture, renderer: new Renderer(picture) };
     } catch (error) {
       warn({ ko: "그림을 표시하지 못했습니다.", en: "The picture cannot be shown." }, error);
     }
   }
 
-  #drawOverlay(ctx: CanvasRenderingContext2D, { x, y, zoom }: Camera): void {
-    const { editor, settings, radius } = this.#desk;
+  #drawOverlay(ctx: CanvasRenderingContext2D, editor: Editor, { x, y, zoom }: Camera): void {
+    const { settings, radius } = this.#desk;
+    // Any other view makes the next repaint a whole one.
+    if (editor !== this.#overlaid) editor.repaintOverlay({ x: 0, y: 0, scale: 1, width: 0, height: 0, radius });
     const { pixelRatio, canvas } = this.#viewport;
     const [width, height] = [canvas.width, canvas.height].map((side) => Math.min(side, MOST_OVERLAY_SIDE));
     const overlay = this.#overlay;
@@ -91,21 +98,16 @@ export class Scene {
     const look = { reach, gridLines, wallOpacity, lineWidth: Math.round(1 + pixelRatio * 0.6) };
     const patch = editor.repaintOverlay({ x, y, scale: zoom * pixelRatio, width, height, radius, ...look });
     const target = overlay.getContext("2d");
-    if (!target) this.#forgetOverlay();
-    else if (patch) target.putImageData(new ImageData(patch.data, patch.width), patch.x, patch.y);
+    this.#overlaid = target ? editor : undefined;
+    if (patch) target?.putImageData(new ImageData(patch.data, patch.width), patch.x, patch.y);
     ctx.save();
     ctx.resetTransform();
     ctx.drawImage(overlay, 0, 0);
     ctx.restore();
   }
 
-  /** Any other view makes the next repaint a whole one. */
-  #forgetOverlay(): void {
-    this.#desk.editor.repaintOverlay({ x: 0, y: 0, scale: 1, width: 0, height: 0, radius: this.#desk.radius });
-  }
-
-  #drawGaps({ ctx, at }: Screen): void {
-    const gaps = this.#desk.editor.narrowGaps(this.#desk.radius, this.#viewport.visible, MOST_GAPS);
+  #drawGaps({ ctx, at }: Screen, editor: Editor): void {
+    const gaps = editor.narrowGaps(this.#desk.radius, this.#viewport.visible, MOST_GAPS);
     ctx.beginPath();
     for (let index = 0; index < gaps.length; index += 4) {
       const [from, to] = [index, index + 2].map((first) => at({ x: gaps[first], y: gaps[first + 1] }));

@@ -8,7 +8,7 @@ import { keyLabel } from "./ui/widgets.js";
 
 /** What the keys can do beyond changing the desk. */
 export interface Commands {
-  save(): void;
+  save(): Promise<void>;
   undo(): void;
   redo(): void;
   togglePlay(): void;
@@ -138,8 +138,11 @@ function nameOf({ key, code }: KeyboardEvent): string {
   return code.match(/^Key(.)$/)?.[1] ?? PLACED_SIGNS[code] ?? (key === "Process" ? code : key);
 }
 
+/** A mark goes only while a tool for it is in hand: with any other, the selection is one from earlier. */
 function remove(desk: Desk): void {
+  const { selected, settings } = desk;
   if (desk.corners.length > 0) desk.corners = desk.corners.slice(0, -1);
-  else void desk.edit(() => removeMark(desk, desk.selected));
+  else if (settings.tool === "select" || settings.tool === selected?.type)
+    void desk.edit(() => removeMark(desk, selected));
   desk.refresh();
 }

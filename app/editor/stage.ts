@@ -1,18 +1,17 @@
-import { type Point, Viewport, type ViewportPointer } from "ttang";
+import { type Camera, type Point, Viewport, type ViewportPointer } from "ttang";
+import { Trouble } from "../shared/causes.js";
 import { el } from "../shared/controls.js";
 import { say } from "../shared/language.js";
 import type { Desk } from "./desk.js";
 import { ignorePalm } from "./palm.js";
 import { Play } from "./play.js";
+import { describe } from "./problems.js";
 import { Scene } from "./scene.js";
 import { isTyping } from "./shortcuts.js";
-import { Trouble } from "./storage/folder.js";
 import { cellSize, type Gesture, type Pointer, TOOLS } from "./tools.js";
-import { describe } from "./ui/checks.js";
 import { hush, warn } from "./ui/dialogs.js";
+import type { Work } from "./work.js";
 
-/** A finger that has moved less than this, in pixels, when a second one lands was only the start of a pinch. */
-const PINCH_SLOP = 30;
 /** The left, the right and a pen's eraser. */
 const PAINTING_BUTTONS = [0, 2, 5];
 const MARGIN = 16;
@@ -30,10 +29,6 @@ const ARROWS: Record<string, Point> = {
 interface Stroke {
   gesture: Gesture;
   erase: boolean;
-  /** Where it began, on the screen. */
-  from: Point;
-  /** The farthest that it has been from there, in pixels. */
-  travel: number;
 }
 
 /** The canvas: turns pointers into strokes, moves the view, and hosts the game while it is played. */
@@ -47,17 +42,20 @@ export class Stage {
   #stroke: Stroke | null = null;
   #play: Play | null = null;
   #spaceIsDown = false;
+  /** The level on the screen. */
+  #shown: Work;
+  /** The view of the edited level, while another is played. */
+  #homeView: Camera | undefined;
 
   constructor(desk: Desk) {
     this.#desk = desk;
     this.element = el("div", { className: "view" }, this.#canvas);
     say(this.#canvas, { ko: "레벨", en: "The level" }, "aria-label");
-    const { world } = desk.editor.level;
-    const longer = Math.max(world.width, world.height);
+    this.#shown = desk.work;
     const refresh = (): void => desk.refresh();
     this.#viewport = new Viewport(this.#canvas, {
-      minZoom: 120 / longer,
-      maxZoom: Math.max(16, 65_536 / longer),
+      ...zoomLimits(desk.work),
+      holdDelay: Number.POSITIVE_INFINITY,
       onPress: (pointer) => this.#press(pointer),
       onDrag: (pointer) => this.#drag(pointer),
       onRelease: (pointer, cancelled) => this.#release(pointer, cancelled),
@@ -88,13 +86,18 @@ export class Stage {
     return this.#play !== null;
   }
 
+  /** The file being played, if it is not the one being edited. */
+  get visiting(): string | undefined {
+    return this.#play?.away?.path;
+  }
+
   get player(): Point | undefined {
     return this.#play?.player;
   }
 
   /** Screen pixels for one pixel of the picture. */
   get magnification(): number {
-    const { world, image } = this.#desk.editor.level;
+    const { world, image } = this.#shown.editor.level;
     return (this.#viewport.camera.zoom * world.width) / image.width;
   }
 
@@ -103,7 +106,7 @@ export class Stage {
   }
 
   fit(): void {
-    this.#viewport.fit({ x: 0, y: 0, ...this.#desk.editor.level.world }, MARGIN);
+    this.#viewport.fit({ x: 0, y: 0, ...this.#shown.editor.level.world }, MARGIN);
     this.#desk.refresh();
   }
 
@@ -114,6 +117,7 @@ export class Stage {
 
   /** Points out a place, near enough to tell its cells apart. One that is in view moves only if asked to `centre`. */
   jumpTo({ x, y }: Point, centre = true): void {
+    if (this.visiting) this.#stop();
     this.#show({ x, y }, centre);
     this.#desk.beacon = { x, y, time: performance.now() };
     this.#desk.refresh();
@@ -159,7 +163,7 @@ export class Stage {
   }
 
   get #pans(): boolean {
-    return this.#spaceIsDown || this.#desk.settings.tool === "pan";
+    return this.#spaceIsDown || this.#desk.settings.tool === "pan" || this.visiting !== undefined;
   }
 
   /** The canvas has a size only once it is in the page. */
@@ -172,7 +176,7 @@ export class Stage {
   /** Zooms in if cells are too small to see, and centres a place if that, or its being out of view, calls for it. */
   #show({ x, y }: Point, always: boolean): void {
     const { camera, visible } = this.#viewport;
-    const least = Math.min(LEAST_CELL / cellSize(this.#desk.editor.level).x, LEAST_BODY / this.#desk.radius);
+    const least = Math.min(LEAST_CELL / cellSize(this.#shown.editor.level).x, LEAST_BODY / this.#desk.radius);
     const inView = x > visible.x && y > visible.y && x < visible.x + visible.width && y < visible.y + visible.height;
     if (inView && camera.zoom >= least && !always) return;
     camera.zoom = Math.max(camera.zoom, least);
@@ -182,14 +186,33 @@ export class Stage {
   #stop(): void {
     this.#play?.free();
     this.#play = null;
+    this.#turnTo(this.#desk.work);
+  }
+
+  /** Shows all of a level that is visited, and the edited one as it was left. */
+  #turnTo(work: Work): void {
+    if (work === this.#shown) return;
+    const { camera } = this.#viewport;
+    this.#homeView ??= { ...camera };
+    this.#shown = work;
+    this.endStroke();
+    this.#viewport.configure(zoomLimits(work));
+    this.fit();
+    if (work !== this.#desk.work) return;
+    Object.assign(camera, this.#homeView);
+    this.#homeView = undefined;
   }
 
   /** The view follows a player who walks toward its edge, except under a stroke, which that would smear. */
   #advancePlay(): void {
-    const walkedTo = this.#play?.advance();
+    const play = this.#play;
+    if (!play) return;
+    const walkedTo = play.advance();
+    this.#turnTo(play.away ?? this.#desk.work);
+    if (play.takeArrival()) this.#show(play.player, false);
     if (!walkedTo || this.#stroke) return;
     const { camera, visible } = this.#viewport;
-    const { world } = this.#desk.editor.level;
+    const { world } = this.#shown.editor.level;
     const follow = (start: number, length: number, place: number, end: number): number =>
       Math.min(Math.max(start, Math.min(place + length / 4, end) - length), Math.max(place - length / 4, 0));
     if (visible.x > 0 || visible.x + visible.width < world.width)
@@ -207,7 +230,7 @@ export class Stage {
     this.#desk.editor.beginStroke();
     void this.#desk.edit(() => {
       const gesture = TOOLS[this.#desk.settings.tool].press(this.#desk, this.#pointer(pointer.event, erase));
-      this.#stroke = { gesture, erase, from: pointer.screen, travel: 0 };
+      this.#stroke = { gesture, erase };
     });
     return true;
   }
@@ -216,8 +239,7 @@ export class Stage {
     const stroke = this.#stroke;
     this.#hover(pointer);
     if (!stroke) return;
-    const { event, screen } = pointer;
-    stroke.travel = Math.max(stroke.travel, Math.hypot(screen.x - stroke.from.x, screen.y - stroke.from.y));
+    const { event } = pointer;
     // The browser sends one event a frame. The moves in between keep a fast curve round.
     const moves = stroke.gesture.freehand ? (event.getCoalescedEvents?.() ?? []) : [];
     void this.#desk.edit(() => {
@@ -229,9 +251,8 @@ export class Stage {
     const stroke = this.#stroke;
     const byFinger = event.pointerType === "touch";
     if (stroke && !cancelled) void this.#desk.edit(() => stroke.gesture.release?.(this.#pointer(event, stroke.erase)));
-    // It was the start of a pinch, or a hand that landed before its pen.
-    if (stroke && cancelled && byFinger && (stroke.travel < PINCH_SLOP || this.#penIsNear()))
-      this.#desk.editor.rewindStroke();
+    // It was a hand that landed before its pen.
+    if (stroke && cancelled && byFinger && this.#penIsNear()) this.#desk.editor.rewindStroke();
     if (byFinger) this.#desk.hover = null;
     this.endStroke();
   }
@@ -275,4 +296,9 @@ export class Stage {
       passive: false,
     });
   }
+}
+
+function zoomLimits({ editor }: Work): { minZoom: number; maxZoom: number } {
+  const longer = Math.max(editor.level.world.width, editor.level.world.height);
+  return { minZoom: 120 / longer, maxZoom: Math.max(16, 65_536 / longer) };
 }

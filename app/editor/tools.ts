@@ -4,7 +4,7 @@ import type { BrushOptions, CellSymbol, LevelOutline } from "ttang/editor";
 import type { Words } from "../shared/language.js";
 import { samplePixels } from "./backdrop.js";
 import type { Desk, Mark, ToolName } from "./desk.js";
-import { cornersOf, markAt } from "./marks.js";
+import { cornersOf, markAt, zoneAt } from "./marks.js";
 import { tell } from "./ui/dialogs.js";
 
 /** The pointer, in world units. */
@@ -130,16 +130,17 @@ export const TOOLS: Record<ToolName, Tool> = {
   point: {
     name: { ko: "지점", en: "Point" },
     key: "N",
-    hint: { ko: "눌러서 몬스터나 아이템 자리를 놓습니다.", en: "Click to place a monster, an item or any named spot." },
+    hint: {
+      ko: "눌러서 지점을 놓습니다. 종류를 적으면 몬스터나 아이템이 됩니다.",
+      en: "Click to name a spot. A kind makes it a monster or an item.",
+    },
     press(desk, pointer) {
       const { editor } = desk;
       const mark = markAt(editor.level, pointer, pointer.slop);
       if (mark?.type === "point" || pointer.erase) return grab(desk, pointer, mark?.type === "point" ? mark : null);
-      const { points } = editor.level;
-      const kind = points.at(-1)?.kind ?? "monster";
-      const name = freeName(kind, points);
+      const name = freeName("point", editor.level.points);
       return preview(desk, pointer, (at) => {
-        desk.select({ type: "point", index: editor.addPoint({ name, kind, ...snapped(editor.level, at, 0.5) }) });
+        desk.select({ type: "point", index: editor.addPoint({ name, ...snapped(editor.level, at, 0.5) }) });
       });
     },
   },
@@ -149,12 +150,16 @@ export const TOOLS: Record<ToolName, Tool> = {
     hint: { ko: "끌어서 출구나 함정 같은 영역을 만듭니다.", en: "Drag out an exit, a trap or any named area." },
     press(desk, from) {
       const { editor } = desk;
-      const mark = markAt(editor.level, from, from.slop);
-      if (from.erase) return grab(desk, from, mark?.type === "zone" ? mark : null);
+      const under = zoneAt(editor.level, from);
+      if (from.erase) return grab(desk, from, under);
       const name = freeName("zone", editor.level.zones);
-      return preview(desk, from, (to) => {
+      const add = (to: Point): void =>
         desk.select({ type: "zone", index: editor.addZone({ name, ...cellsBetween(editor.level, from, to) }) });
-      });
+      if (!under) return preview(desk, from, add);
+      // On a zone, a click picks it, and only a drag makes another.
+      return preview(desk, from, (to) =>
+        Math.hypot(to.x - from.x, to.y - from.y) > from.slop ? add(to) : desk.select(under),
+      );
     },
   },
 };

@@ -6,9 +6,9 @@ import { save } from "./saving.js";
 import { type Commands, listenForShortcuts, showShortcuts } from "./shortcuts.js";
 import { Stage } from "./stage.js";
 import { baseName } from "./storage/folder.js";
-import { fileUrl } from "./storage/server.js";
 import { checksSection } from "./ui/checks.js";
 import { warn } from "./ui/dialogs.js";
+import { gameLink } from "./ui/game-link.js";
 import { icon } from "./ui/icons.js";
 import { levelSection, marksSection } from "./ui/inspector.js";
 import { selectionSection } from "./ui/selection.js";
@@ -19,15 +19,14 @@ import { iconButton, labelled, wideButton } from "./ui/widgets.js";
 /** The ways out of a level. */
 export interface Exits {
   close(): void;
-  /** Opens the same file afresh. */
-  reopen(): Promise<void>;
+  /** Opens a file of the same folder. */
+  open(path: string, offerDraft: boolean): void;
 }
 
 export function workspace(desk: Desk, exits: Exits): HTMLElement {
   const { editor, work } = desk;
   const stage = new Stage(desk);
   work.interrupt = () => stage.endStroke();
-  let saves = Promise.resolve();
   let saving = 0;
   const history = (step: "undo" | "redo") => (): void => {
     stage.endStroke();
@@ -36,20 +35,23 @@ export function workspace(desk: Desk, exits: Exits): HTMLElement {
     desk.refresh();
   };
   const commands: Commands = {
-    save() {
+    async save() {
       commitTyping();
       stage.endStroke();
       saving += 1;
       desk.refresh();
       // One at a time: each needs the version that the last one made.
-      saves = saves.then(async () => {
+      const turn = work.saves.then(async () => {
         const outcome = desk.closed.aborted ? "unsaved" : await save(work);
         // A draft that outlived its save would be offered back as unsaved work.
         if (outcome === "saved") await work.keep();
         saving -= 1;
         desk.refresh();
-        if (outcome === "theirs") await exits.reopen();
+        void desk.readFolder();
+        return outcome;
       });
+      work.saves = turn;
+      if ((await turn) === "theirs") exits.open(work.path, false);
     },
     undo: history("undo"),
     redo: history("redo"),
@@ -66,12 +68,16 @@ export function workspace(desk: Desk, exits: Exits): HTMLElement {
     "aside",
     {},
     selectionSection(desk),
-    checksSection(desk, (place) => stage.jumpTo(place)),
+    checksSection(desk, {
+      jump: (place) => stage.jumpTo(place),
+      open: (path) => exits.open(path, true),
+      save: commands.save,
+    }),
     levelSection(desk),
     marksSection(desk, (place) => stage.jumpTo(place, false)),
   );
-  const close = (): void => void saves.then(exits.close);
-  const top = topBar(desk, stage, commands, close, () => saving > 0);
+  holdWhilePressed(desk, panel);
+  const top = topBar(desk, stage, commands, exits.close, () => saving > 0);
   const root = el("main", { className: "workspace" }, top, toolRail(desk), stage.element, toolOptions(desk), panel);
   stage.element.append(statusBar(desk, stage, commands));
   desk.watch(
@@ -93,7 +99,6 @@ function topBar(desk: Desk, stage: Stage, commands: Commands, close: () => void,
   const redo = iconButton("redo", "redo", { ko: "다시 실행", en: "Redo" }, commands.redo, "Ctrl+Shift+Z");
   const play = wideButton("play", "play", { ko: "플레이", en: "Play" }, commands.togglePlay, "P");
   const saveButton = wideButton("save", "save", { ko: "저장", en: "Save" }, commands.save, "Ctrl+S");
-  const game = el("a", { id: "in-game", target: "_blank" }, { ko: "던전에서 열기 ↗", en: "Open in the dungeon ↗" });
   saveButton.classList.add("primary");
   desk.watch(
     () => [editor.canUndo, editor.canRedo, desk.corners],
@@ -109,22 +114,22 @@ function topBar(desk: Desk, stage: Stage, commands: Commands, close: () => void,
       labelled(play, words, "P").replaceChildren(icon(stage.playing ? "stop" : "play"), el("span", {}, words));
     },
   );
-  const stateOf = (): keyof typeof STATES =>
-    saving() ? "saving" : !work.dirty ? "saved" : work.downloaded === editor.state ? "downloaded" : "unsaved";
+  const stateOf = (): keyof typeof STATES => {
+    if (saving()) return "saving";
+    if (work.isSaved) return work.backdrop?.isNew ? "alone" : "saved";
+    return work.isWritten ? "lacking" : work.downloaded === editor.state ? "downloaded" : "unsaved";
+  };
   desk.watch(
-    () => [work.path, work.version, stateOf(), desk.radius],
+    () => [work.path, work.isServed, stateOf()],
     () => {
+      const [kind, words] = STATES[stateOf()];
       name.textContent = baseName(work.path);
-      say(state, STATES[stateOf()]).dataset.state = stateOf();
-      say(document.querySelector("title") ?? el("title"), `${work.dirty ? "• " : ""}${baseName(work.path)} · ttang`);
-      const shared = work.folder?.home === "server" && work.version !== null;
-      game.hidden = !shared;
-      const level = new URL(fileUrl(work.path)).pathname;
-      game.href = `../dungeon/?${new URLSearchParams({ level, radius: `${desk.radius}` })}`;
-      window.history.replaceState(
-        null,
+      say(state, words).dataset.state = kind;
+      say(document.querySelector("title") ?? el("title"), `${work.isSaved ? "" : "• "}${baseName(work.path)} · ttang`);
+      history.replaceState(
+        history.state,
         "",
-        shared ? `?${new URLSearchParams({ level: work.path })}` : location.pathname,
+        work.isServed ? `?${new URLSearchParams({ level: work.path })}` : location.pathname,
       );
     },
   );
@@ -133,7 +138,7 @@ function topBar(desk: Desk, stage: Stage, commands: Commands, close: () => void,
     { className: "top" },
     iconButton("close-level", "folder", { ko: "다른 레벨 열기", en: "Open another level" }, close),
     el("span", { className: "texts" }, name, state),
-    game,
+    gameLink(desk, commands.save),
     undo,
     redo,
     iconButton("help", "keys", { ko: "단축키", en: "Shortcuts" }, commands.help, "?"),
@@ -143,11 +148,24 @@ function topBar(desk: Desk, stage: Stage, commands: Commands, close: () => void,
 }
 
 const STATES = {
-  saving: { ko: "저장 중…", en: "Saving…" },
-  saved: { ko: "저장됨", en: "Saved" },
-  downloaded: { ko: "내려받음", en: "Downloaded" },
-  unsaved: { ko: "저장 안 됨", en: "Not saved" },
-} satisfies Record<string, Words>;
+  saving: ["saving", { ko: "저장 중…", en: "Saving…" }],
+  saved: ["saved", { ko: "저장됨", en: "Saved" }],
+  alone: [
+    "saved",
+    { ko: "레벨은 파일에, 그림은 이 브라우저에 저장됨", en: "Level saved; its picture is kept in this browser" },
+  ],
+  downloaded: ["downloaded", { ko: "내려받음", en: "Downloaded" }],
+  unsaved: ["unsaved", { ko: "저장 안 됨", en: "Not saved" }],
+  lacking: ["unsaved", { ko: "그림 저장 안 됨", en: "Picture not saved" }],
+} satisfies Record<string, [string, Words]>;
+
+/** A press takes the focus from a field, whose edit would then move or replace the button before it is clicked. */
+function holdWhilePressed(desk: Desk, panel: HTMLElement): void {
+  panel.addEventListener("pointerdown", ({ target }) => desk.hold(!(target as Element).matches("[type=range]")));
+  for (const type of ["pointerup", "pointercancel", "contextmenu", "keydown"]) {
+    addEventListener(type, () => desk.hold(false), { capture: true, signal: desk.closed });
+  }
+}
 
 /** Keeps the draft up to date, and holds the page open while it is not. */
 function guardDraft(desk: Desk, stage: Stage): void {
@@ -159,15 +177,14 @@ function guardDraft(desk: Desk, stage: Stage): void {
     warned = true;
   };
   desk.watch(
-    () => [work.editor.state, work.saved, work.backdrop],
+    () => [work.editor.state, work.saved, work.backdrop, work.backdrop?.isNew],
     () => work.keepSoon(),
   );
   const flush = (event: Event): void => {
     commitTyping();
     stage.endStroke();
-    if (work.safe) return;
+    if (!work.safe) event.preventDefault();
     void work.keep();
-    event.preventDefault();
   };
   addEventListener("beforeunload", flush, { signal });
   document.addEventListener("visibilitychange", (event) => document.hidden && flush(event), { signal });

@@ -1,6 +1,7 @@
 // Pointers and keys in the editor, as their specifications describe them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { touchscreen } from "../support/browser.mjs";
 import { at, camera, drag, nextFrame, onPage, opened, saveState, startEditor, touch } from "../support/editor.mjs";
 
 const { served, edit } = await startEditor();
@@ -127,10 +128,16 @@ test("a stroke ends with its own button, though another is still held", async (t
   assert.equal((await saved()).cells[0], "###.........");
 });
 
-test("a second finger ends a stroke, and takes back only the dab that began a pinch", async (t) => {
+test("a second finger ends a stroke, and a pinch paints nothing", async (t) => {
   const { page, saved } = await edit(t, "fingers", TABLET);
   const [from, to, dab, second] = await onPage(page, [at(0, 0), at(3, 0), at(0, 3), at(8, 4)]);
-  await touch(page, [[from], [to], [to, second]]);
+  const send = await touchscreen(page);
+  const fingers = (type, ...places) => send(type, ...places.map(({ x, y }) => [x, y]));
+  await fingers("touchStart", from);
+  await fingers("touchMove", to);
+  await page.waitForSelector("#undo:enabled");
+  await fingers("touchStart", to, second);
+  await fingers("touchEnd");
   await touch(page, [[dab], [dab, second]]);
   const { cells } = await saved();
   assert.equal(cells.join("").replaceAll(".", ""), "####");

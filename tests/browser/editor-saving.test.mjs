@@ -7,11 +7,12 @@ import { PC, PHONE } from "../support/browser.mjs";
 import {
   at,
   createLevel,
+  drafted,
   drag,
   drop,
-  nextFrame,
   opened,
   picture,
+  privateDisk,
   save,
   saveState,
   startEditor,
@@ -24,14 +25,6 @@ const { file } = served;
 
 const oneRow = (cells, more = {}) =>
   levelText([cells], { image: { width: 240, height: 60 }, start: { x: 210, y: 30 }, ...more });
-
-/** Waits until the newest draft has these cells. */
-function drafted(page, cells) {
-  return page.evaluate(async (cells) => {
-    const { listDrafts } = await import("/editor/storage/drafts.js");
-    while (!(await listDrafts())[0]?.text.includes(cells)) await new Promise((resolve) => setTimeout(resolve, 20));
-  }, cells);
-}
 
 test("a level that is opened and saved unchanged has the same bytes", async (t) => {
   const text = `\ufeff${oneRow("#...", { section: "지하", mine: [1] }).replaceAll(",", ",\r\n\t")}`;
@@ -200,21 +193,7 @@ test("on a static host with no File System Access, saving downloads the level", 
 
 test("on a static host, File System Access saves in place and notices a change on disk", async (t) => {
   const page = await visit(t, "/editor/");
-  // The pickers are the operating system's. The handles are real ones, to the page's private file system.
-  await page.evaluate(async () => {
-    const root = await navigator.storage.getDirectory();
-    window.showSaveFilePicker = ({ suggestedName }) => root.getFileHandle(suggestedName, { create: true });
-    window.showDirectoryPicker = async () => root;
-  });
-  const onDisk = (name, text) =>
-    page.evaluate(
-      async ([name, text]) => {
-        const handle = await (await navigator.storage.getDirectory()).getFileHandle(name);
-        if (text) await new Blob([text]).stream().pipeTo(await handle.createWritable());
-        return (await handle.getFile()).text();
-      },
-      [name, text],
-    );
+  const onDisk = await privateDisk(page);
   await createLevel(page, "local.png", picture(240, 60), 4, 1);
   for (const column of [0, 1]) {
     await drag(page, [at(column, 0)]);
@@ -231,12 +210,7 @@ test("on a static host, File System Access saves in place and notices a change o
   await page.click("#close-level");
   await page.click("#choose-folder");
   await page.click("#levels .entry");
-  await page.waitForSelector("[data-code=picture-missing]");
-  await drop(page, { "local.png": picture(240, 60) });
-  await page.click("#picture-background");
-  await page.waitForSelector("[data-code=picture-missing]", { state: "detached" });
-  await page.keyboard.press("Control+s");
-  await page.waitForSelector(".notice[role=status]");
-  await nextFrame(page);
+  await saveState(page, "unsaved");
+  await save(page);
   assert.match(await onDisk("local.png"), /PNG/);
 });

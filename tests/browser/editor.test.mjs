@@ -174,7 +174,7 @@ test("points and zones are placed, named, moved and given properties, and markup
   await drag(page, [at(2, 2)]);
   const level = await saved();
   assert.equal(level.section, markup);
-  assert.deepEqual(level.points, [{ name: markup, kind: "monster", x: 150, y: 150 }]);
+  assert.deepEqual(level.points, [{ name: markup, x: 150, y: 150 }]);
   assert.deepEqual(level.zones, [
     {
       name: "zone-1",

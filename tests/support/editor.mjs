@@ -161,3 +161,35 @@ export async function save(page) {
   await nextFrame(page);
   await saveState(page, "saved");
 }
+
+/** Waits until the newest draft has these cells. */
+export function drafted(page, cells) {
+  return page.evaluate(async (cells) => {
+    const { listDrafts } = await import("/editor/storage/drafts.js");
+    while (!(await listDrafts())[0]?.text.includes(cells)) await new Promise((resolve) => setTimeout(resolve, 20));
+  }, cells);
+}
+
+/**
+ * Stands in for the operating system's pickers, with real handles to the page's private file system. The open dialog
+ * picks `chosen`. Gives a function that reads a file there, after writing it if there is content.
+ */
+export async function privateDisk(page, chosen = "") {
+  const pickers = (chosen) => {
+    const file = async (name, create) => (await navigator.storage.getDirectory()).getFileHandle(name, { create });
+    window.showSaveFilePicker = ({ suggestedName }) => file(suggestedName, true);
+    window.showOpenFilePicker = async () => [await file(chosen, false)];
+    window.showDirectoryPicker = () => navigator.storage.getDirectory();
+  };
+  await page.addInitScript(pickers, chosen);
+  await page.evaluate(pickers, chosen);
+  return (name, content) =>
+    page.evaluate(
+      async ([name, bytes]) => {
+        const handle = await (await navigator.storage.getDirectory()).getFileHandle(name, { create: !!bytes });
+        if (bytes) await new Blob([Uint8Array.from(bytes)]).stream().pipeTo(await handle.createWritable());
+        return (await handle.getFile()).text();
+      },
+      [name, content && [...Buffer.from(content)]],
+    );
+}

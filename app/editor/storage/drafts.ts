@@ -1,4 +1,5 @@
 // Unsaved work, kept in the browser's IndexedDB. Every opened level has a draft of its own, so tabs never collide.
+import { Database, result } from "./database.js";
 import type { Home } from "./folder.js";
 
 export interface Draft {
@@ -22,80 +23,90 @@ interface StoredPicture {
   type: string;
 }
 
-let database: IDBDatabase | undefined;
-let opening: Promise<IDBDatabase> | undefined;
+/** A tab's hold on the draft of its open level. */
+export interface Claim {
+  /** Whether a draft that has been written is sure to be there still. */
+  readonly isFirm: boolean;
+  release(): void;
+}
+
+const database = new Database("ttang-editor", { drafts: { keyPath: "id" }, pictures: {} });
+
+/** A page that is served over plain HTTP to another device has none. */
+const locks: LockManager | undefined = navigator.locks;
+/** The locks that this tab has let go, which the browser may list for a moment longer. */
+const released = new Set<string>();
 
 /** A key that no other tab will make. */
 export function uniqueKey(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
+/** Marks a draft as live work, with a lock that the browser drops if the tab closes or crashes. */
+export function claimDraft(id: string): Claim {
+  let isHeld = false;
+  let letGo = (): void => {};
+  const held = new Promise<void>((resolve) => {
+    letGo = resolve;
+  });
+  const hold = (): Promise<void> => {
+    isHeld = true;
+    return held;
+  };
+  // With storage blocked there are neither locks nor drafts, and writing the draft says so.
+  locks?.request(id, hold).catch(() => {});
+  return {
+    get isFirm() {
+      return isHeld && database.connection !== undefined;
+    },
+    release() {
+      released.add(id);
+      letGo();
+    },
+  };
+}
+
 /** The newest first. */
 export async function listDrafts(): Promise<Draft[]> {
-  const drafts = await result<Draft[]>((await open()).transaction("drafts").objectStore("drafts").getAll());
-  return drafts.sort((a, b) => b.time - a.time);
+  return (await database.getAll<Draft>("drafts")).sort((a, b) => b.time - a.time);
+}
+
+/** The drafts of levels that no tab has open. None, if the browser keeps none. */
+export async function abandonedDrafts(): Promise<Draft[]> {
+  try {
+    const drafts = await listDrafts();
+    const live = new Set((await locks?.query())?.held?.map(({ name }) => name));
+    return drafts.filter(({ id }) => !live.has(id) || released.has(id));
+  } catch {
+    return [];
+  }
 }
 
 export async function draftPicture(draft: Draft): Promise<Blob | undefined> {
-  if (draft.picture === null) return undefined;
-  const pictures = (await open()).transaction("pictures").objectStore("pictures");
-  const stored = await result<StoredPicture | undefined>(pictures.get(draft.picture));
+  const stored = draft.picture === null ? undefined : await database.get<StoredPicture>("pictures", draft.picture);
   return stored && new Blob([stored.bytes], { type: stored.type });
 }
 
 /** Starts writing before it returns, so that it also works as the page closes. */
-export async function storeDraft(draft: Draft): Promise<void> {
-  const transaction = (database ?? (await open())).transaction("drafts", "readwrite");
-  transaction.objectStore("drafts").put(draft);
-  transaction.commit();
-  await finished(transaction);
+export function storeDraft(draft: Draft): Promise<void> {
+  return database.write(["drafts"], (drafts) => {
+    drafts.put(draft);
+    drafts.transaction.commit();
+  });
 }
 
 /** Stores a picture unless it is there already. */
 export async function storePicture(key: string, blob: Blob): Promise<void> {
-  if (await result((await open()).transaction("pictures").objectStore("pictures").count(key))) return;
+  if (await database.has("pictures", key)) return;
   const stored: StoredPicture = { bytes: await blob.arrayBuffer(), type: blob.type };
-  const transaction = (await open()).transaction("pictures", "readwrite");
-  transaction.objectStore("pictures").put(stored, key);
-  await finished(transaction);
+  await database.write(["pictures"], (pictures) => pictures.put(stored, key));
 }
 
 /** Removes a draft, and every picture that no draft needs any more. */
-export async function removeDraft(id: string): Promise<void> {
-  const transaction = (database ?? (await open())).transaction(["drafts", "pictures"], "readwrite");
-  const [drafts, pictures] = [transaction.objectStore("drafts"), transaction.objectStore("pictures")];
-  drafts.delete(id);
-  const needed = new Set<unknown>((await result<Draft[]>(drafts.getAll())).map(({ picture }) => picture));
-  for (const key of await result(pictures.getAllKeys())) if (!needed.has(key)) pictures.delete(key);
-  await finished(transaction);
-}
-
-function open(): Promise<IDBDatabase> {
-  opening ??= (async () => {
-    const request = indexedDB.open("ttang-editor");
-    request.onupgradeneeded = () => {
-      request.result.createObjectStore("drafts", { keyPath: "id" });
-      request.result.createObjectStore("pictures");
-    };
-    database = await result(request);
-    database.onclose = () => {
-      database = opening = undefined;
-    };
-    return database;
-  })();
-  return opening;
-}
-
-function result<Value>(request: IDBRequest<Value>): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-function finished(transaction: IDBTransaction): Promise<void> {
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve();
-    transaction.onabort = () => reject(transaction.error);
+export function removeDraft(id: string): Promise<void> {
+  return database.write(["drafts", "pictures"], async (drafts, pictures) => {
+    drafts.delete(id);
+    const needed = new Set<unknown>((await result<Draft[]>(drafts.getAll())).map(({ picture }) => picture));
+    for (const key of await result(pictures.getAllKeys())) if (!needed.has(key)) pictures.delete(key);
   });
 }

@@ -1,4 +1,4 @@
-import type { Words } from "../../shared/language.js";
+import { Trouble } from "../../shared/causes.js";
 
 /** A file's content, and a mark that changes whenever the content does. */
 export interface Stored {
@@ -15,20 +15,11 @@ export interface Folder {
   /** False for a single file, beside which nothing can be read or written. */
   readonly holdsPictures: boolean;
   levels(): Promise<string[]>;
+  has(path: string): Promise<boolean>;
   /** Null if there is no such file. */
   read(path: string): Promise<Stored | null>;
   /** Writes only if the file is at version `expected`, or absent for null. Gives the new version, or null if not. */
   write(path: string, blob: Blob, expected: string | null): Promise<string | null>;
-}
-
-/** A failure that can be explained in both languages. */
-export class Trouble extends Error {
-  readonly words: Words;
-
-  constructor(words: Words) {
-    super(words.en);
-    this.words = words;
-  }
 }
 
 export const LEVEL_SUFFIX = ".level.json";
@@ -40,7 +31,7 @@ export function baseName(path: string): string {
 
 /** A file's name without `.level.json`, or whatever other ending it has. */
 export function stem(path: string): string {
-  return baseName(path).replace(/(\.level)?\.[^.]*$/, "");
+  return baseName(path).replace(/(\.level)?\.[^.]*$/i, "");
 }
 
 /** A name that every file system takes. Hangul from macOS arrives in pieces, and is put together. */
@@ -51,6 +42,13 @@ export function safeName(name: string): string {
       .replace(/[\p{Cc}<>:"/\\|?*#%]+/gu, "-")
       .replace(/^[.\s-]+|[.\s]+$/g, "") || "level"
   );
+}
+
+/** The path itself if a folder lists it as a level, and otherwise the nearest that it does. */
+export function levelPath(path: string): string {
+  const name = baseName(path);
+  if (name.endsWith(LEVEL_SUFFIX) && !name.startsWith(".")) return path;
+  return path.slice(0, -name.length) + safeName(stem(name)) + LEVEL_SUFFIX;
 }
 
 /** `cave.png` as `cave-2.png`, and so on. The first is the name itself. */

@@ -1,13 +1,15 @@
 // Files on the user's own disk, through the File System Access API where the browser has it.
-import { type Folder, LEVEL_SUFFIX, type Stored, Trouble } from "./folder.js";
+import { Trouble } from "../../shared/causes.js";
+import { type Folder, LEVEL_SUFFIX, type Stored } from "./folder.js";
 
 declare global {
   interface Window {
-    showDirectoryPicker?(options: { mode: "readwrite" }): Promise<FileSystemDirectoryHandle>;
+    showDirectoryPicker?(options: object): Promise<FileSystemDirectoryHandle>;
     showOpenFilePicker?(options: object): Promise<FileSystemFileHandle[]>;
     showSaveFilePicker?(options: object): Promise<FileSystemFileHandle>;
   }
   interface FileSystemHandle {
+    queryPermission?(options: { mode: "readwrite" }): Promise<PermissionState>;
     requestPermission?(options: { mode: "readwrite" }): Promise<PermissionState>;
   }
   interface DataTransferItem {
@@ -26,8 +28,13 @@ export function pickSaveTarget(suggestedName: string): Promise<FileSystemFileHan
   return unlessCancelled(window.showSaveFilePicker?.({ suggestedName, types }));
 }
 
-export function pickDirectory(): Promise<FileSystemDirectoryHandle | null> {
-  return unlessCancelled(window.showDirectoryPicker?.({ mode: "readwrite" }));
+export function pickDirectory(startIn?: FileSystemHandle): Promise<FileSystemDirectoryHandle | null> {
+  return unlessCancelled(window.showDirectoryPicker?.({ mode: "readwrite", startIn }));
+}
+
+/** Whether it can be written without asking. */
+export async function isPermitted(handle: FileSystemHandle): Promise<boolean> {
+  return ((await handle.queryPermission?.({ mode: "readwrite" })) ?? "granted") === "granted";
 }
 
 /** Gets leave to write. A browser asks only in answer to a click or a key, so call this before anything slow. */
@@ -48,20 +55,25 @@ export function localFolder(home: FileSystemDirectoryHandle | FileSystemFileHand
     for (const part of parts.slice(0, -1)) directory = await directory.getDirectoryHandle(part, { create });
     return directory.getFileHandle(parts[parts.length - 1], { create });
   };
-  const read = async (path: string): Promise<Stored | null> => {
+  const open = async (path: string): Promise<File | null> => {
     try {
-      const bytes = await (await (await find(path, false)).getFile()).arrayBuffer();
+      const file = await (await find(path, false)).getFile();
       // Both the save dialog and an interrupted first save leave an empty file, which holds nobody's work.
-      return bytes.byteLength === 0 ? null : { blob: new Blob([bytes]), version: await digest(bytes) };
+      return file.size === 0 ? null : file;
     } catch (error) {
       if ((error as Error).name === "NotFoundError") return null;
       throw error;
     }
   };
+  const read = async (path: string): Promise<Stored | null> => {
+    const bytes = await (await open(path))?.arrayBuffer();
+    return bytes ? { blob: new Blob([bytes]), version: await digest(bytes) } : null;
+  };
   return {
     home,
     holdsPictures: home.kind === "directory",
     levels: async () => (home.kind === "file" ? [home.name] : (await levelsIn(home, "")).sort()),
+    has: async (path) => (await open(path)) !== null,
     read,
     async write(path, blob, expected) {
       if (((await read(path))?.version ?? null) !== expected) return null;
@@ -84,7 +96,8 @@ async function levelsIn(directory: FileSystemDirectoryHandle, prefix: string): P
   return paths;
 }
 
-async function digest(bytes: ArrayBuffer): Promise<string> {
+/** A file's version. */
+export async function digest(bytes: ArrayBuffer): Promise<string> {
   return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).join();
 }
 

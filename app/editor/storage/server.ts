@@ -1,5 +1,6 @@
+import { explain, Trouble } from "../../shared/causes.js";
 import { siteUrl } from "../../shared/page.js";
-import { type Folder, LEVEL_SUFFIX, Trouble } from "./folder.js";
+import { type Folder, LEVEL_SUFFIX } from "./folder.js";
 
 const PATIENCE_MS = 60_000;
 
@@ -7,6 +8,12 @@ const PATIENCE_MS = 60_000;
 const STRANGER = {
   ko: "ttang serve가 아닌 곳에서 응답이 왔습니다. 프록시나 로그인 페이지가 끼어 있는지 확인하세요.",
   en: "The answer is not from ttang serve. Check for a proxy or a sign-in page in between.",
+};
+
+/** What `ttang serve` means by a status, where that is more than HTTP does. */
+const REFUSALS: Record<number, string> = {
+  415: "이 확장자로는 저장할 수 없습니다",
+  422: "파일이 손상되었거나 서버가 읽지 못하는 형식입니다",
 };
 
 /** The address of a file in the folder that `ttang serve` shares. */
@@ -23,6 +30,8 @@ export const serverFolder: Folder = {
     const { files } = (await (await request("")).json()) as { files: { path: string }[] };
     return files.map(({ path }) => path).filter((path) => path.endsWith(LEVEL_SUFFIX));
   },
+
+  has: async (path) => (await request(path, { method: "HEAD" }, 404)).ok,
 
   async read(path) {
     const response = await request(path, {}, 404);
@@ -62,5 +71,8 @@ async function request(path: string, init: RequestInit = {}, expected = 0): Prom
   });
   if (response.type === "opaqueredirect") throw new Trouble(STRANGER);
   if (response.ok || response.status === expected) return response;
-  throw new Error(`${(await response.text()).trim().slice(0, 600)} (HTTP ${response.status})`);
+  const { status } = response;
+  const en = `${(await response.text()).trim().slice(0, 600)} (HTTP ${status})`;
+  const cause = REFUSALS[status] ?? explain(Object.assign(new Error(en), { status })).ko;
+  throw new Trouble({ ko: path ? `${path}: ${cause}` : cause, en });
 }

@@ -1,27 +1,28 @@
 // The panel's checks: the body's radius, what is shown, and the list of problems.
 import type { Point } from "ttang";
-import type { EditorProblem, LevelOutline } from "ttang/editor";
 import { el } from "../../shared/controls.js";
 import type { Words } from "../../shared/language.js";
 import { PICTURE_TYPES } from "../backdrop.js";
 import type { Desk } from "../desk.js";
 import { replacePicture } from "../pictures.js";
-import { cellSize } from "../tools.js";
-import { tell } from "./dialogs.js";
+import { findProblems, type Problem, type Remedy } from "../problems.js";
+import { chooseFolder } from "../saving.js";
+import { attempt, tell } from "./dialogs.js";
 import { icon } from "./icons.js";
 import { flagSetting, numberSetting } from "./toolbox.js";
-import { chooseFiles, entry, field, numberInput, rounded, row, section } from "./widgets.js";
+import { chooseFiles, entry, field, group, numberInput, row, section, show } from "./widgets.js";
+
+/** What a click on a problem can set going. */
+export interface Remedies {
+  jump(place: Point): void;
+  open(path: string): void;
+  save(): Promise<void>;
+}
 
 /** The list would flicker if it followed every frame of a stroke. */
 const LIST_EVERY_MS = 200;
 
-export function checksSection(desk: Desk, jump: (place: Point) => void): HTMLElement {
-  const radius = numberInput("radius", { min: "0", value: `${desk.settings.radius}` });
-  radius.oninput = () => radius.validity.valid && desk.set({ radius: radius.valueAsNumber });
-  radius.onchange = () => {
-    radius.valueAsNumber = desk.radius;
-    desk.set({ radius: desk.radius });
-  };
+export function checksSection(desk: Desk, remedies: Remedies): HTMLElement {
   const key = (name: string, label: Words): HTMLElement => el("span", { className: `key ${name}` }, label);
   const legend = el(
     "p",
@@ -30,35 +31,31 @@ export function checksSection(desk: Desk, jump: (place: Point) => void): HTMLEle
     key("cut-off", { ko: "갈 수 없음", en: "Cut off" }),
     key("tight", { ko: "너무 좁음", en: "Too tight" }),
   );
-  const list = el("ul", { id: "problems" });
-  let isDue = false;
-  let shown = "";
-  const update = (): void => {
-    isDue = false;
-    if (desk.closed.aborted) return;
-    const { editor, work } = desk;
-    desk.problems = editor.problems(desk.radius);
-    const now = JSON.stringify([desk.problems, editor.level.image, work.backdrop?.key]);
-    if (now === shown) return;
-    const picture = pictureProblem(desk);
-    // On a phone the panel is shut, so what is wrong with the picture is also said on opening.
-    if (picture && !shown) tell(picture.title);
-    shown = now;
-    const items = [
-      ...(picture ? [pictureEntry(picture)] : []),
-      ...desk.problems.map((problem) => problemEntry(desk, problem, jump)),
-    ];
-    const fine = el("p", { className: "fine" }, icon("check"), { ko: "문제가 없습니다", en: "No problems" });
-    list.replaceChildren(...(items.length ? items : [fine]).map((item) => el("li", {}, item)));
-    desk.refresh();
+  const [own, others] = [el("ul", { id: "problems" }), el("ul", { id: "other-problems" })];
+  const elsewhere = group({ ko: "이 폴더의 다른 레벨", en: "In the folder's other levels" }, others);
+  const item = ({ code, title, note, fatal = false, remedy }: Problem): HTMLElement => {
+    const button = entry(code.startsWith("picture") ? "picture" : "warning", title, note, () => {
+      void attempt({ ko: "고치지 못했습니다.", en: "That did not work." }, () => apply(desk, remedy, remedies));
+    });
+    button.dataset.code = code;
+    button.classList.toggle("fatal", fatal);
+    return el("li", {}, button);
   };
   desk.watch(
-    () => [desk.editor.revision, desk.radius, desk.work.backdrop],
+    () => [desk.problems],
     () => {
-      if (!isDue) setTimeout(update, shown ? LIST_EVERY_MS : 0);
-      isDue = true;
+      const { problems = [] } = desk;
+      own.replaceChildren(...problems.filter((problem) => !problem.elsewhere).map(item));
+      others.replaceChildren(...problems.filter((problem) => problem.elsewhere).map(item));
+      elsewhere.hidden = !others.hasChildNodes();
+      const fine = elsewhere.hidden
+        ? { ko: "문제가 없습니다", en: "No problems" }
+        : { ko: "이 레벨은 이상 없습니다", en: "This level is sound" };
+      if (desk.problems && !own.hasChildNodes())
+        own.append(el("li", {}, el("p", { className: "fine" }, icon("check"), fine)));
     },
   );
+  keepProblemsFresh(desk);
   const settings = el(
     "div",
     { className: "flags" },
@@ -72,88 +69,74 @@ export function checksSection(desk: Desk, jump: (place: Point) => void): HTMLEle
     { ko: "벽 진하기", en: "Wall tint" },
     { min: 0, max: 1, step: 0.05 },
   );
-  const body = row(field({ ko: "몸 반지름", en: "Body radius" }, radius), legend);
-  return section({ ko: "검사", en: "Checks" }, body, settings, opacity, list);
+  const body = row(field({ ko: "몸 반지름", en: "Body radius" }, radiusInput(desk)), legend);
+  return section({ ko: "검사", en: "Checks" }, body, settings, opacity, own, elsewhere);
 }
 
-function problemEntry(desk: Desk, problem: EditorProblem, jump: (place: Point) => void): HTMLElement {
-  const { code, index, position, fatal } = problem;
-  const { level } = desk.editor;
-  const go = (): void => {
-    if (index !== null) desk.select({ type: code.includes("zone") ? "zone" : "point", index });
-    if (code.includes("start")) desk.select({ type: "start", index: 0 });
-    if (position) jump(position);
-    else document.getElementById("section")?.focus();
+/** It shows its effect as it is typed, and is then one edit of the level. */
+function radiusInput(desk: Desk): HTMLElement {
+  const input = numberInput("radius", { min: "0" });
+  input.oninput = () => input.validity.valid && desk.set({ radius: input.valueAsNumber });
+  input.onchange = () => {
+    const { radius } = desk;
+    input.value = `${radius}`;
+    desk.set({ radius: null });
+    void desk.edit((editor) => editor.setBodyRadius(radius));
   };
-  const cell = cellSize(level);
-  const [column, line] = position ? [Math.floor(position.x / cell.x), Math.floor(position.y / cell.y)] : [];
-  const place = position ? { ko: `${column}열 ${line}행`, en: `Column ${column}, row ${line}` } : "";
-  const item = entry("warning", describe(problem, level), place, go);
-  item.dataset.code = code;
-  item.classList.toggle("fatal", fatal);
-  return item;
+  input.onblur = () => desk.set({ radius: null });
+  desk.watch(
+    () => [desk.radius],
+    () => show(input, `${desk.radius}`),
+  );
+  return input;
 }
 
-export function describe({ code, index, width = 0 }: EditorProblem, level: LevelOutline): Words {
-  const name = (code.includes("zone") ? level.zones : level.points)[index ?? -1]?.name;
-  return {
-    "no-section": { ko: "섹션 이름이 없습니다", en: "The section has no name" },
-    "start-outside": { ko: "시작 위치가 레벨 밖에 있습니다", en: "The start is outside the level" },
-    "start-in-wall": { ko: "시작 위치가 벽 속에 있습니다", en: "The start is in a wall" },
-    "point-outside": { ko: `“${name}” 지점이 레벨 밖에 있습니다`, en: `Point “${name}” is outside the level` },
-    "zone-outside": { ko: `“${name}” 영역이 레벨 밖에 있습니다`, en: `Zone “${name}” is outside the level` },
-    "tight-start": { ko: "시작 위치가 벽에 너무 가깝습니다", en: "The start is too near a wall" },
-    "unreachable-point": { ko: `“${name}” 지점에 갈 수 없습니다`, en: `Point “${name}” cannot be reached` },
-    "unreachable-zone": { ko: `“${name}” 영역에 갈 수 없습니다`, en: `Zone “${name}” cannot be reached` },
-    "cut-off": { ko: "들어갈 길이 없는 곳이 있습니다", en: "An area has no way in" },
-    "narrow-gap": {
-      ko: `틈이 너무 좁습니다 (폭 ${rounded(width)})`,
-      en: `A gap is too narrow (${rounded(width)} wide)`,
+function keepProblemsFresh(desk: Desk): void {
+  const { editor, work } = desk;
+  let isDue = false;
+  const update = (): void => {
+    isDue = false;
+    if (desk.closed.aborted || desk.siblings === undefined) return;
+    const problems = findProblems(desk);
+    // On a phone the panel is shut, so what is wrong with the picture is also said on opening.
+    if (!desk.problems && problems[0]?.code.startsWith("picture")) tell(problems[0].title);
+    if (JSON.stringify(problems) !== JSON.stringify(desk.problems)) desk.problems = problems;
+    desk.refresh();
+  };
+  desk.watch(
+    () => [editor.revision, desk.radius, desk.siblings, work.backdrop, work.backdrop?.isNew, work.saved],
+    () => {
+      if (!isDue) setTimeout(update, desk.problems ? LIST_EVERY_MS : 0);
+      isDue = true;
     },
-  }[code];
+  );
 }
 
-interface PictureProblem {
-  code: string;
-  title: Words;
-  note: Words | string;
-  fix(): void;
-}
-
-function pictureEntry({ code, title, note, fix }: PictureProblem): HTMLElement {
-  const element = entry("picture", title, note, fix);
-  element.dataset.code = code;
-  return element;
-}
-
-function pictureProblem(desk: Desk): PictureProblem | null {
-  const { image } = desk.editor.level;
-  const bitmap = desk.work.backdrop?.bitmap;
-
-  if (!bitmap) {
-    const title = { ko: `${image.src} 그림을 불러오지 못했습니다`, en: `The picture ${image.src} is not loaded` };
-    const note = desk.work.pictureFailure?.message ?? {
-      ko: "눌러서 파일을 고르세요.",
-      en: "Click to choose its file.",
-    };
-    const choose = async (): Promise<void> => {
+async function apply(desk: Desk, remedy: Remedy, { jump, open, save }: Remedies): Promise<void> {
+  const { work } = desk;
+  switch (remedy.to) {
+    case "show":
+      if (remedy.mark) desk.select(remedy.mark);
+      return remedy.position ? jump(remedy.position) : document.getElementById("section")?.focus();
+    case "open":
+      return open(remedy.file);
+    case "record-size":
+      return desk.edit((editor) =>
+        editor.setImage({ ...editor.level.image, width: remedy.width, height: remedy.height }),
+      );
+    case "choose-picture":
       for (const file of await chooseFiles(PICTURE_TYPES)) await replacePicture(desk, file);
-    };
-    return image.src === undefined ? null : { code: "picture-missing", title, note, fix: choose };
+      return;
+    case "save":
+      return save();
+    case "open-folder":
+      if (work.folder?.holdsPictures) return desk.readFolder();
+      if (!window.showDirectoryPicker) {
+        return tell({
+          ko: "이 브라우저에서는 ttang serve로 폴더를 엽니다.",
+          en: "In this browser, a folder needs ttang serve.",
+        });
+      }
+      if (await chooseFolder(work)) await (work.dirty || !work.backdrop?.isNew ? desk.readFolder() : save());
   }
-  const { width, height } = bitmap;
-  if (width === image.width && height === image.height) return null;
-  const [actual, declared] = [`${width} × ${height}`, `${image.width} × ${image.height}`];
-  return {
-    code: "picture-size",
-    title: {
-      ko: `그림 크기(${actual})가 레벨에 적힌 크기(${declared})와 다릅니다`,
-      en: `The picture is ${actual}, but the level says ${declared}`,
-    },
-    note: {
-      ko: "격자는 그대로입니다. 눌러서 새 크기를 기록하세요.",
-      en: "The grid is kept. Click to record the new size.",
-    },
-    fix: () => void desk.edit((editor) => editor.setImage({ src: image.src, width, height })),
-  };
 }

@@ -1,6 +1,6 @@
+import { explain } from "../../shared/causes.js";
 import { el } from "../../shared/controls.js";
 import type { Words } from "../../shared/language.js";
-import { Trouble } from "../storage/folder.js";
 import { iconButton } from "./widgets.js";
 
 export interface Answer<Value> {
@@ -45,9 +45,8 @@ export function tell(message: Words): void {
 
 /** Says what failed and why, until it is dismissed. */
 export function warn(what: Words, cause: unknown, ...actions: HTMLElement[]): void {
-  const why = cause instanceof Trouble ? cause.words : cause instanceof Error ? cause.message : String(cause);
   const close = iconButton("dismiss", "close", { ko: "닫기", en: "Dismiss" }, hush);
-  show("alert", el("div", {}, el("b", {}, what), el("p", {}, why), ...actions), close);
+  show("alert", el("div", {}, el("b", {}, what), el("p", {}, explain(cause)), ...actions), close);
 }
 
 export function hush(): void {

@@ -99,5 +99,17 @@ async function resize(desk: Desk): Promise<void> {
   };
   const apply = { value: "apply", label: { ko: "적용", en: "Apply" }, primary: true };
   if (!(await ask("grid", { ko: "격자 크기", en: "Grid size" }, [form.element, note], [apply]))) return;
-  await desk.edit((editor) => editor.resize(form.size().columns, form.size().rows));
+  const { columns, rows } = form.size();
+  if (columns === level.columns && rows === level.rows) return;
+  await desk.edit((editor) => {
+    const { radius } = desk;
+    editor.beginStroke();
+    try {
+      editor.resize(columns, rows);
+      // The default follows the cells, and the body must not.
+      if (level.bodyRadius === undefined) editor.setBodyRadius(radius);
+    } finally {
+      editor.endStroke();
+    }
+  });
 }

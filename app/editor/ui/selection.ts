@@ -2,7 +2,6 @@
 import type { EditorPoint, EditorZone } from "ttang/editor";
 import { el } from "../../shared/controls.js";
 import type { Desk, Mark } from "../desk.js";
-import { stem } from "../storage/folder.js";
 import { removeMark } from "../tools.js";
 import { propertyTable } from "./properties.js";
 import { field, group, numberInput, row, section, show, textInput, wideButton } from "./widgets.js";
@@ -21,7 +20,7 @@ export function selectionSection(desk: Desk): HTMLElement {
     },
   );
   desk.watch(
-    () => [desk.editor.level],
+    () => [desk.editor.level, desk.siblings],
     () => follow(),
   );
   return place;
@@ -67,9 +66,23 @@ function markForm(desk: Desk, mark: Mark): { element: HTMLElement; follow(): voi
   const exit = (key: "to" | "at"): HTMLElement => {
     const box = textInput(`mark-${key}`);
     box.onchange = () => write({ properties: { [key]: box.value.trim() || undefined } });
-    if (key === "to") box.setAttribute("list", "sections");
+    box.setAttribute("list", key === "to" ? "sections" : "arrivals");
     followers.push(() => show(box, `${read().properties?.[key] ?? ""}`));
     return field(LABELS[key], box);
+  };
+  const destinations = (): HTMLElement[] => {
+    const [sections, arrivals] = [el("datalist", { id: "sections" }), el("datalist", { id: "arrivals" })];
+    void desk.readFolder();
+    followers.push(() => {
+      const own = { section: editor.level.section, points: editor.level.points.map(({ name }) => name) };
+      const levels = [own, ...(desk.siblings ?? [])];
+      offer(
+        sections,
+        levels.map(({ section }) => section),
+      );
+      offer(arrivals, levels.find(({ section }) => section === read().properties?.to)?.points ?? []);
+    });
+    return [sections, arrivals];
   };
   const parts = {
     start: () => [row(input("x"), input("y"))],
@@ -79,7 +92,7 @@ function markForm(desk: Desk, mark: Mark): { element: HTMLElement; follow(): voi
       row(exit("to"), exit("at")),
       row(input("x"), input("y")),
       row(input("width"), input("height")),
-      sectionList(desk),
+      ...destinations(),
     ],
   }[type]();
   if (type !== "start") {
@@ -107,14 +120,15 @@ function markForm(desk: Desk, mark: Mark): { element: HTMLElement; follow(): voi
 
 /** Offers the kinds that the level has, and those that the dungeon knows. */
 function kindList(points: readonly EditorPoint[]): HTMLElement {
-  const kinds = new Set([...points.flatMap(({ kind }) => kind ?? []), "monster", "brute", "lever"]);
-  return el("datalist", { id: "kinds" }, ...[...kinds].map((value) => el("option", { value })));
+  return offer(el("datalist", { id: "kinds" }), [
+    ...points.flatMap(({ kind }) => kind ?? []),
+    "monster",
+    "brute",
+    "lever",
+  ]);
 }
 
-/** Offers the folder's levels, whose files are usually named after their sections. */
-function sectionList({ work }: Desk): HTMLElement {
-  const list = el("datalist", { id: "sections" });
-  const offer = (paths: string[]): void => list.append(...paths.map((path) => el("option", { value: stem(path) })));
-  work.folder?.levels().then(offer, () => {});
+function offer(list: HTMLElement, values: string[]): HTMLElement {
+  list.replaceChildren(...[...new Set(values)].filter(Boolean).map((value) => el("option", { value })));
   return list;
 }

@@ -2,7 +2,7 @@ import { el } from "../../shared/controls.js";
 import type { Words } from "../../shared/language.js";
 import { draftTime } from "../opening.js";
 import { paintSample } from "../sample.js";
-import { type Draft, listDrafts, removeDraft } from "../storage/drafts.js";
+import { abandonedDrafts, type Draft, removeDraft } from "../storage/drafts.js";
 import { type Folder, stem } from "../storage/folder.js";
 import { ask, attempt } from "./dialogs.js";
 import { icon } from "./icons.js";
@@ -13,9 +13,10 @@ export interface Starts {
   choosePicture(): void;
   chooseLevel(): void;
   chooseFolder(): void;
+  reopenFolder(directory: FileSystemDirectoryHandle): void;
   trySample(): void;
   openLevel(folder: Folder, path: string): void;
-  recover(draft: Draft): void;
+  recover(draft: Draft): Promise<void>;
 }
 
 const STEPS: [Words, Words][] = [
@@ -33,7 +34,12 @@ const STEPS: [Words, Words][] = [
   ],
 ];
 
-export function startScreen(folder: Folder | null, starts: Starts): HTMLElement {
+/** `locked` is the last folder, if the browser must ask before it is read again. */
+export function startScreen(
+  folder: Folder | null,
+  locked: FileSystemDirectoryHandle | undefined,
+  starts: Starts,
+): HTMLElement {
   const picture = wideButton(
     "choose-picture",
     "picture",
@@ -58,6 +64,14 @@ export function startScreen(folder: Folder | null, starts: Starts): HTMLElement 
   const steps = STEPS.map(([title, text]) => el("li", {}, el("b", {}, title), el("p", {}, text)));
   const [drafts, levels] = [el("div", { id: "drafts" }), el("div", { id: "levels" })];
   void showDrafts(drafts, starts);
+  // Other tabs open and close levels meanwhile.
+  window.onfocus = () => void showDrafts(drafts, starts);
+  if (locked) {
+    const again = entry("folder", locked.name, { ko: "눌러서 다시 엽니다.", en: "Click to open it again." }, () =>
+      starts.reopenFolder(locked),
+    );
+    levels.append(section({ ko: "지난번 폴더", en: "Your last folder" }, el("ul", {}, el("li", {}, again))));
+  }
   if (folder) {
     void attempt({ ko: "폴더를 읽지 못했습니다.", en: "The folder cannot be read." }, () =>
       showLevels(levels, folder, starts),
@@ -73,7 +87,11 @@ export function startScreen(folder: Folder | null, starts: Starts): HTMLElement 
 }
 
 async function showDrafts(place: HTMLElement, starts: Starts): Promise<void> {
-  const drafts = await listDrafts().catch(() => []);
+  const drafts = await abandonedDrafts();
+  // The click that brings the window forward must find its button still there.
+  const listed = drafts.map(({ id }) => id).join();
+  if (place.dataset.listed === listed) return;
+  place.dataset.listed = listed;
   const discard = async (draft: Draft): Promise<void> => {
     const title = { ko: "이 임시 저장본을 버릴까요?", en: "Discard this draft?" };
     if (!(await ask("discard", title, [draft.path], [{ value: "yes", label: { ko: "버리기", en: "Discard" } }])))
@@ -85,7 +103,12 @@ async function showDrafts(place: HTMLElement, starts: Starts): Promise<void> {
     el(
       "li",
       {},
-      entry("clock", draft.path, draftTime(draft), () => starts.recover(draft)),
+      entry(
+        "clock",
+        draft.path,
+        draftTime(draft),
+        () => void starts.recover(draft).then(() => showDrafts(place, starts)),
+      ),
       iconButton(`discard-${draft.id}`, "trash", { ko: "버리기", en: "Discard" }, () => void discard(draft)),
     ),
   );
@@ -98,5 +121,10 @@ async function showLevels(place: HTMLElement, folder: Folder, starts: Starts): P
   const items = (await folder.levels()).map((path) => el("li", {}, open(path)));
   const none = { ko: "아직 없습니다. 새 레벨은 이 폴더에 저장됩니다.", en: "None yet. New levels are saved here." };
   const list = items.length ? el("ul", {}, ...items) : el("p", { className: "soft" }, none);
-  place.append(section({ ko: "이 폴더의 레벨", en: "Levels in this folder" }, list));
+  const { home } = folder;
+  const heading =
+    home === "server"
+      ? { ko: "이 폴더의 레벨", en: "Levels in this folder" }
+      : { ko: `${home.name} 폴더의 레벨`, en: `Levels in the folder ${home.name}` };
+  place.append(section(heading, list));
 }

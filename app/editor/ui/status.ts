@@ -20,8 +20,12 @@ export function statusBar(desk: Desk, stage: Stage, commands: Commands): HTMLEle
   );
   const [hint, place, zoom] = [el("p", { id: "hint" }), el("span", { id: "place" }), el("span", { id: "zoom" })];
   desk.watch(
-    () => [desk.settings.tool, stage.playing],
-    () => say(hint, stage.playing ? PLAYING : hintFor(TOOLS[desk.settings.tool])),
+    () => [desk.settings.tool, stage.playing, stage.visiting],
+    () =>
+      say(
+        hint,
+        stage.visiting ? visitHint(stage.visiting) : stage.playing ? PLAYING : hintFor(TOOLS[desk.settings.tool]),
+      ),
   );
   desk.watch(
     () => [desk.hover],
@@ -49,6 +53,13 @@ export function statusBar(desk: Desk, stage: Stage, commands: Commands): HTMLEle
     iconButton("zoom-in", "plus", { ko: "확대", en: "Zoom in" }, () => commands.zoom(1.5), "="),
     iconButton("fit", "fit", { ko: "전체 보기", en: "Show the whole level" }, commands.fit, "F"),
   );
+}
+
+function visitHint(path: string): Words {
+  return {
+    ko: `${path} 플레이 중. 멈추면 편집하던 레벨로 돌아갑니다.`,
+    en: `Playing ${path}. Stop returns to your level.`,
+  };
 }
 
 /** A finger cannot hover to learn a tool's name, and has no use for words about buttons and keys. */

@@ -32,8 +32,8 @@ export function toolRail(desk: Desk): HTMLElement {
   const label = { ko: "레벨과 검사 패널", en: "Level and checks panel" };
   const panel = iconButton("panel", "panel", label, () => desk.set({ panel: !desk.settings.panel }));
   desk.watch(
-    () => [desk.problems.length],
-    () => panel.toggleAttribute("data-alert", desk.problems.length > 0),
+    () => [desk.problems],
+    () => panel.toggleAttribute("data-alert", desk.problems?.some(({ elsewhere }) => !elsewhere) ?? false),
   );
   const rail = el(
     "div",
