@@ -1,8 +1,9 @@
 import type { Point, Terrain } from "ttang";
 import { aim, Debris, Projectile, type Shot, Walker } from "ttang/physics";
 import { seeded } from "../shared/random.js";
+import { BARREL } from "../shared/sprites.js";
+import { Drone } from "./drone.js";
 import { History } from "./history.js";
-import { BARREL } from "./sprites.js";
 
 /** The seconds in one step of the rules. */
 export const STEP = 1 / 120;
@@ -24,6 +25,7 @@ export interface Spectator {
 export class Battle {
   readonly tank: Walker;
   readonly character: Walker;
+  readonly drone: Drone;
   readonly debris: Debris;
   readonly history: History;
   shells: Projectile[] = [];
@@ -49,8 +51,9 @@ export class Battle {
   ) {
     this.tank = new Walker({ ...TANK, ...starts.tank });
     this.character = new Walker({ ...CHARACTER, ...starts.character });
+    this.drone = new Drone(terrain, { x: starts.tank.x - 14, y: Math.max(8, starts.tank.y - 34) });
     this.debris = new Debris(terrain);
-    this.history = new History(terrain, [this.tank, this.character]);
+    this.history = new History(terrain, [this.tank, this.character, this.drone.place]);
     this.#random = seeded(seed);
     this.#spectator = spectator;
   }
@@ -65,6 +68,7 @@ export class Battle {
     }
     this.tank.step(this.terrain, seconds);
     this.character.step(this.terrain, seconds);
+    this.drone.step(seconds);
     this.shells = this.shells.filter((shell) => this.#fly(shell, seconds, blastRadius));
     this.hurt = Math.max(0, this.hurt - seconds);
     this.sinceFired += seconds;
@@ -112,6 +116,7 @@ export class Battle {
   }
 
   free(): void {
+    this.drone.free();
     this.debris.free();
     this.history.free();
   }

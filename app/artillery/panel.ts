@@ -4,7 +4,7 @@ import type { Page } from "../shared/page.js";
 import type { Display } from "./scene.js";
 import { WORDS } from "./words.js";
 
-const TOOLS = ["blast", "aim", "dig", "build"] as const;
+const TOOLS = ["blast", "aim", "dig", "build", "drone"] as const;
 
 /** What the panel's controls are set to. */
 export interface Settings extends Display {
@@ -30,6 +30,11 @@ export interface Actions {
 /** All the way round, from straight down. */
 export const ANGLE = { min: -90, max: 270 };
 export const POWER = { min: 40, max: 400 };
+
+/** Whether a tool needs only taps, and so leaves a drag free to pan. */
+export function isTapped(tool: Settings["tool"]): boolean {
+  return tool === "blast" || tool === "drone";
+}
 
 export function mountPanel({ controls, stage }: Page, settings: Settings, actions: Actions): void {
   const set = (changes: Partial<Settings>): void => void Object.assign(settings, changes);

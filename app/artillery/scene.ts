@@ -1,11 +1,11 @@
 import { type Point, Renderer, type Terrain, type Viewport } from "ttang";
 import type { Walker } from "ttang/physics";
+import { BARREL, drawCharacter, drawDrone, drawShell, drawTank } from "../shared/sprites.js";
 import { drawBackdrop } from "./backdrop.js";
 import { Battle } from "./battle.js";
 import { Effects } from "./effects.js";
 import type { Land } from "./lands.js";
 import { CellView, OutlineView } from "./overlays.js";
-import { BARREL, drawCharacter, drawShell, drawTank } from "./sprites.js";
 
 const STEPS_PER_DOT = 5;
 
@@ -59,6 +59,7 @@ export class Scene {
     }
     if (display.preview !== null) this.#drawFlight(ctx, this.battle.flight(display.preview), camera.zoom);
     this.#drawBodies(ctx);
+    this.#drawDrone(ctx, seconds, camera.zoom);
     this.effects.draw(ctx);
     if (display.split !== null) ctx.restore();
   }
@@ -94,6 +95,19 @@ export class Scene {
     ctx.beginPath();
     ctx.arc(end.x, end.y, 4 * size, 0, 2 * Math.PI);
     ctx.stroke();
+  }
+
+  #drawDrone(ctx: CanvasRenderingContext2D, seconds: number, zoom: number): void {
+    const { place, way, drift } = this.battle.drone;
+    ctx.save();
+    ctx.beginPath();
+    for (const { x, y } of way.toReversed()) ctx.lineTo(x, y);
+    ctx.setLineDash([5 / zoom, 4 / zoom]);
+    Object.assign(ctx, { strokeStyle: "#8df0d0", lineWidth: 1.5 / zoom }).stroke();
+    ctx.setLineDash([]);
+    ctx.translate(place.x, place.y);
+    drawDrone(ctx, drift / 200, seconds);
+    ctx.restore();
   }
 
   #drawBodies(ctx: CanvasRenderingContext2D): void {

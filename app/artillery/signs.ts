@@ -1,11 +1,11 @@
 import type { Point, Viewport } from "ttang";
 import { el } from "../shared/controls.js";
 import { say, type Words } from "../shared/language.js";
-import type { Settings } from "./panel.js";
+import { isTapped, type Settings } from "./panel.js";
 import type { Scene } from "./scene.js";
 import { HINTS, WORDS } from "./words.js";
 
-const BODIES = ["tank", "character"] as const;
+const BODIES = ["tank", "character", "drone"] as const;
 
 /** What floats over the stage: a hint for the tool in hand, and a button that leads to each body that is out of view. */
 export class Signs {
@@ -22,11 +22,12 @@ export class Signs {
   }
 
   update({ battle, land }: Scene, { tool, split }: Settings): void {
-    const moving = tool === "blast" ? HINTS.drag : HINTS.twoFingers;
-    const hint = split !== null ? HINTS.before : land.fits ? "" : moving;
+    const moving = land.fits ? "" : isTapped(tool) ? HINTS.drag : HINTS.twoFingers;
+    const hint = split !== null ? HINTS.before : tool === "drone" ? HINTS.drone : moving;
     if (hint !== this.#said) say(this.#hint, hint);
     this.#said = hint;
-    for (const [index, body] of BODIES.entries()) this.#point(this.#finders[index], battle[body], !land.fits);
+    const places = { tank: battle.tank, character: battle.character, drone: battle.drone.place };
+    for (const [index, body] of BODIES.entries()) this.#point(this.#finders[index], places[body], !land.fits);
   }
 
   #point(finder: HTMLElement, body: Point, canPan: boolean): void {

@@ -1,5 +1,5 @@
 import type { Point, Viewport, ViewportOptions, ViewportPointer } from "ttang";
-import { ANGLE, POWER, type Settings, slide } from "./panel.js";
+import { ANGLE, isTapped, POWER, type Settings, slide } from "./panel.js";
 import type { Scene } from "./scene.js";
 
 /** What the pointer tools act on. */
@@ -16,7 +16,7 @@ const POWER_PER_CELL = 3;
 /** On a land that fills the view, this many cells at the top stay sky, so that whoever is built under stays in sight. */
 const HEADROOM = 16;
 
-/** Blasting by a press, and aiming, digging and building by a drag. */
+/** Blasting by a press; aiming, digging and building by a drag; and leading the drone by any of those, or by hovering. */
 export function pointerTools(game: Game): ViewportOptions {
   let stroke: { last?: Point } = {};
 
@@ -25,10 +25,11 @@ export function pointerTools(game: Game): ViewportOptions {
     const { split } = game.settings;
     return split === null || screen.x >= split * game.viewport.width;
   };
-  const blast = (pointer: ViewportPointer): void => {
+  const tap = (pointer: ViewportPointer): void => {
     if (!isLive(pointer)) return;
     game.takeOver();
-    game.scene.battle.explode(pointer, game.settings.blastRadius);
+    if (game.settings.tool === "drone") game.scene.battle.drone.flyTo(pointer);
+    else game.scene.battle.explode(pointer, game.settings.blastRadius);
   };
   const aim = ({ x, y }: Point): void => {
     const from = game.scene.battle.pivot();
@@ -53,6 +54,7 @@ export function pointerTools(game: Game): ViewportOptions {
   const drag = (pointer: ViewportPointer): void => {
     const { tool } = game.settings;
     if (tool === "aim") aim(pointer);
+    else if (tool === "drone") tap(pointer);
     else if (tool !== "blast" && isLive(pointer)) paint(pointer);
     else stroke.last = undefined;
   };
@@ -61,10 +63,10 @@ export function pointerTools(game: Game): ViewportOptions {
     holdDelay: Infinity,
     onPress(pointer: ViewportPointer): boolean {
       if (pointer.event.button !== 0) return false;
-      if (game.settings.tool === "blast") {
-        // On a land larger than the view a drag pans, so the blast waits to see that this is a tap.
+      if (isTapped(game.settings.tool)) {
+        // On a land larger than the view a drag pans, so the tool waits to see that this is a tap.
         if (!game.scene.land.fits) return false;
-        blast(pointer);
+        tap(pointer);
         return true;
       }
       game.takeOver();
@@ -72,7 +74,8 @@ export function pointerTools(game: Game): ViewportOptions {
       drag(pointer);
       return true;
     },
-    onTap: blast,
+    onTap: tap,
+    onHover: (pointer) => pointer && game.settings.tool === "drone" && tap(pointer),
     onDrag: drag,
     onRelease(_, cancelled): void {
       if (game.settings.tool === "aim" && !cancelled) game.fire();

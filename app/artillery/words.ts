@@ -26,6 +26,10 @@ export const DEMO: Demo = {
       ko: "떠 있는 섬의 끝을 잘라 내면 그 조각만 떨어집니다. 맨 아래 암반은 부서지지 않습니다.",
       en: "Cut the tip off the island and only that piece falls. The bedrock never breaks.",
     },
+    {
+      ko: "드론을 땅속으로 부르면 가장 가까운 곳에서 기다립니다. 굴을 뚫어 주면 곧바로 들어갑니다.",
+      en: "Send the drone underground, and it waits as near as it can. Dig a tunnel, and it flies in at once.",
+    },
   ],
   tunes: [
     {
@@ -39,6 +43,10 @@ export const DEMO: Demo = {
     {
       ko: "포탄: gravity 280, proximity 6. 캐릭터 6칸 안에 들어오면 터집니다.",
       en: "Shells: gravity 280 and proximity 6, so they burst within 6 cells of the character.",
+    },
+    {
+      ko: "드론: new Follower(terrain, 2.5). 반지름 2.5칸인 몸이 못 지나는 굴에는 들어가지 않습니다.",
+      en: "Drone: new Follower(terrain, 2.5). It enters no tunnel that is too narrow for that radius.",
     },
     {
       ko: "그림: 한 칸에 scale 픽셀. 배경이 투명한 PNG를 끌어다 놓으면 그 그림이 땅이 됩니다.",
@@ -56,6 +64,7 @@ export const WORDS = {
   aim: { ko: "조준", en: "Aim" },
   dig: { ko: "파기", en: "Dig" },
   build: { ko: "쌓기", en: "Build" },
+  drone: { ko: "드론", en: "Drone" },
   size: { ko: "폭발 크기", en: "Blast size" },
   angle: { ko: "각도", en: "Angle" },
   power: { ko: "힘", en: "Power" },
@@ -82,6 +91,7 @@ export const HINTS = {
     ko: "오른쪽 버튼이나 두 손가락으로 옮깁니다.",
     en: "Pan with the right button or two fingers.",
   },
+  drone: { ko: "가리키거나 누른 곳으로 날아갑니다.", en: "It flies to where you point or tap." },
   before: {
     ko: "왼쪽은 처음 모습입니다. 오른쪽을 누르세요.",
     en: "The left is how it began. Press on the right.",

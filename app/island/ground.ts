@@ -1,4 +1,4 @@
-import type { Pixels } from "ttang";
+import type { Pixels, Point } from "ttang";
 import { seeded } from "../shared/random.js";
 
 export const TILE_WIDTH = 64;
@@ -25,6 +25,8 @@ const BANDS: readonly (readonly [number, Color])[] = [
   [3.5, [92, 168, 76]],
 ];
 const SHORE = 1.5;
+/** The shore is traced in this many steps along each side of a tile. */
+const SHORE_STEPS = 3;
 const MEADOW = 2.5;
 const FOAM: Color = [244, 253, 255];
 const BANK: Color = [150, 128, 72];
@@ -59,6 +61,29 @@ export function groundTile(corners: Corners, variant: number, frame: number): Pi
 
 export function hasWater(corners: Corners): boolean {
   return Math.min(...corners) < Level.sand;
+}
+
+/** The water of a tile, as polygons in its picture: marching squares on the heights that it is painted from. */
+export function waterOutlines(corners: Corners): { points: Point[] }[] {
+  const sample = (column: number, row: number): Point & { depth: number } => {
+    const [u, v] = [column / SHORE_STEPS, row / SHORE_STEPS];
+    const [x, y] = [((1 + u - v) * TILE_WIDTH) / 2, ((u + v) * TILE_HEIGHT) / 2];
+    return { x, y, depth: SHORE - heightAt(corners, x - 0.5, y - 0.5) };
+  };
+  const squares = Array.from({ length: SHORE_STEPS ** 2 }, (_, index) => {
+    const [column, row] = [index % SHORE_STEPS, Math.floor(index / SHORE_STEPS)];
+    const square = [sample(column, row), sample(column + 1, row), sample(column + 1, row + 1), sample(column, row + 1)];
+    return square.flatMap((from, corner) => {
+      const to = square[(corner + 1) % 4];
+      const share = from.depth / (from.depth - to.depth);
+      const crossing = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+      return [
+        ...(from.depth > 0 ? [{ x: from.x, y: from.y }] : []),
+        ...(from.depth > 0 !== to.depth > 0 ? [crossing] : []),
+      ];
+    });
+  });
+  return squares.filter((points) => points.length > 0).map((points) => ({ points }));
 }
 
 function heightAt([top, right, left, bottom]: Corners, x: number, y: number): number {

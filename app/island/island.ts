@@ -1,5 +1,5 @@
 import type { Point } from "ttang";
-import { TileMap } from "ttang/tiles";
+import { TileCollider, TileMap } from "ttang/tiles";
 import { seeded } from "../shared/random.js";
 import {
   type Corners,
@@ -10,13 +10,16 @@ import {
   TILE_HEIGHT,
   TILE_WIDTH,
   WATER_FRAMES,
+  waterOutlines,
 } from "./ground.js";
+import { Hiker, type Trail } from "./hiker.js";
 import {
   SCENERY_HEIGHT,
   SCENERY_VARIANTS,
   SCENERY_WIDTH,
   type Scenery,
   sceneryIndex,
+  sceneryOutlines,
   scenerySheet,
 } from "./scenery.js";
 
@@ -30,8 +33,10 @@ const LEVELS = 5;
 const NOISE_SIDE = 256;
 
 /** A generated island. It is a level at each corner of each cell, and the tiles follow from those. */
-export class Island implements World {
+export class Island implements World, Trail {
   readonly map: TileMap;
+  readonly scenery = SCENERY;
+  readonly hiker: Hiker = new Hiker(this);
   readonly background = SEA_COLOR;
   readonly brushes: World["brushes"] = (["sea", "sand", "grass", "forest"] as const).map((name) => [
     name,
@@ -44,6 +49,9 @@ export class Island implements World {
   /** The id for each set of corners and variant, drawn when first needed. */
   readonly #groundIds = new Uint16Array(LEVELS ** 4 * GROUND_VARIANTS);
   readonly #firstScenery: number;
+  /** The wall of each tile that has one. */
+  readonly #tileWalls: Record<number, "#" | { points: Point[] }[]> = {};
+  #walls: TileCollider | undefined;
 
   constructor(size: number) {
     this.#size = size;
@@ -59,9 +67,16 @@ export class Island implements World {
       tileWidth: SCENERY_WIDTH,
       tileHeight: SCENERY_HEIGHT,
     }).firstId;
+    for (const [index, outlines] of sceneryOutlines().entries()) this.#tileWalls[this.#firstScenery + index] = outlines;
     this.#levels = this.#each(size + 1, new Uint8Array((size + 1) ** 2), this.#naturalLevel);
     this.map.addLayer({ name: "ground", tiles: this.#each(size, new Uint32Array(size ** 2), this.#groundAt) });
     this.map.addLayer({ name: "scenery", tiles: this.#each(size, new Uint32Array(size ** 2), this.#sceneryAt) });
+  }
+
+  /** Water, trunks, rocks and houses. It follows the brush by itself, and is made anew only for a new kind of shore. */
+  get walls(): TileCollider {
+    this.#walls ??= new TileCollider(this.map, { tiles: this.#tileWalls });
+    return this.#walls;
   }
 
   /** Whether a point is on a beach, where there is most to see. */
@@ -72,6 +87,10 @@ export class Island implements World {
 
   landmark(): Point {
     return this.map.tileToWorld(this.#size / 2, this.#size / 2);
+  }
+
+  free(): void {
+    for (const owned of [this.hiker, this.#walls, this.map]) owned?.free();
   }
 
   /** Brings the cell at a point to a level, and joins its neighbours up with it. */
@@ -143,7 +162,12 @@ export class Island implements World {
     const corners: Corners = [level(0), level(1), level(2), level(3)];
     const draw = (_: unknown, frame: number): number => this.map.addTile(groundTile(corners, variant, frame));
     const frames = Array.from({ length: hasWater(corners) ? WATER_FRAMES : 1 }, draw);
-    if (frames.length > 1) this.map.animate(frames[0], frames, 1000 / WATER_FRAMES);
+    if (hasWater(corners)) {
+      this.map.animate(frames[0], frames, 1000 / WATER_FRAMES);
+      this.#tileWalls[frames[0]] = Math.max(...corners) < Level.sand ? "#" : waterOutlines(corners);
+      this.#walls?.free();
+      this.#walls = undefined;
+    }
     return frames[0];
   }
 

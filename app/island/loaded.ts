@@ -21,6 +21,7 @@ export function worldOf(map: LoadedTileMap): World {
       landmark ??= isScenic(middle) ? middle : (someTile(map) ?? middle);
       return landmark;
     },
+    free: () => map.free(),
   };
 }
 

@@ -36,6 +36,7 @@ export class Scene {
       onMove: () => this.#takeOver(),
       onResize: () => this.#fitChunks(),
       onPress: (pointer) => this.#startStroke(pointer),
+      onTap: (pointer) => this.#walkTo(pointer),
       onDrag: (pointer) => this.#continueStroke(pointer),
       onHover: (pointer) => {
         this.#pointer = pointer?.screen;
@@ -49,6 +50,7 @@ export class Scene {
     this.world = world;
     this.renderer = this.#enter();
     this.#fitChunks();
+    world.hiker?.appearIn(this.view.visible);
   }
 
   get cache(): { readonly maxChunks: number; readonly cache: boolean } {
@@ -67,12 +69,13 @@ export class Scene {
 
   /** Shows another world, and frees the last. */
   show(world: World): void {
-    const [oldMap, oldRenderer] = [this.world.map, this.renderer];
+    const [oldWorld, oldRenderer] = [this.world, this.renderer];
     this.world = world;
     this.renderer = this.#enter();
     oldRenderer.free();
-    oldMap.free();
+    oldWorld.free();
     this.#fitChunks();
+    world.hiker?.appearIn(this.view.visible);
   }
 
   /** Moves the camera and draws. Returns the milliseconds that the renderer took. */
@@ -88,6 +91,9 @@ export class Scene {
     const [ctx, start] = [view.begin(), performance.now()];
     const camera = this.renderer.draw(ctx, view.camera);
     const milliseconds = performance.now() - start;
+    view.applyCamera(camera);
+    this.world.hiker?.step(seconds);
+    this.world.hiker?.draw(ctx, camera.zoom * view.pixelRatio);
     this.#drawCursor(ctx, camera);
     return milliseconds;
   }
@@ -127,6 +133,14 @@ export class Scene {
     this.touring = false;
   }
 
+  #walkTo(place: Point): void {
+    const { hiker } = this.world;
+    if (!hiker) return;
+    this.#takeOver();
+    hiker.appearIn(this.view.visible);
+    hiker.walkTo(place);
+  }
+
   #chosenBrush(): ((start: Point) => Stroke) | undefined {
     return this.world.brushes.find(([name]) => name === this.brush)?.[2];
   }
@@ -155,7 +169,6 @@ export class Scene {
     if (!this.#pointer || !this.#chosenBrush()) return;
     const [{ map }, { x, y }] = [this.world, this.view.toWorld(this.#pointer)];
     const { column, row } = map.worldToTile(x, y);
-    this.view.applyCamera(camera);
     Object.assign(ctx, { strokeStyle: "#fff", lineWidth: 2 / camera.zoom, lineJoin: "round" });
     ctx.beginPath();
     for (const corner of map.cellOutline(column, row)) ctx.lineTo(corner.x, corner.y);

@@ -1,3 +1,4 @@
+import type { Point } from "ttang";
 import { seeded } from "../shared/random.js";
 import { TILE_HEIGHT } from "./ground.js";
 
@@ -12,6 +13,9 @@ const PAINTERS = { pine, oak, palm, rock, flowers, cottage };
 
 export type Scenery = keyof typeof PAINTERS;
 
+/** Half the width of the ground that each thing takes up. Flowers are walked over. */
+const FOOTPRINTS: Record<Scenery, number> = { pine: 7, oak: 7, palm: 7, rock: 14, flowers: 0, cottage: 25 };
+
 /** How far into the sheet a thing's first variant is, in tiles. */
 export function sceneryIndex(kind: Scenery): number {
   return Object.keys(PAINTERS).indexOf(kind) * SCENERY_VARIANTS;
@@ -25,13 +29,38 @@ export function scenerySheet(): OffscreenCanvas {
   const random = seeded(11);
   for (const [row, paint] of painters.entries()) {
     for (let variant = 0; variant < SCENERY_VARIANTS; variant++) {
-      const size = paint === cottage ? 1 : 0.78 + 0.07 * variant;
-      const x = (variant + 0.5) * SCENERY_WIDTH + (paint === cottage ? 0 : [-6, 5, -2, 2][variant]);
-      ctx.setTransform(size, 0, 0, size, x, (row + 1) * SCENERY_HEIGHT - TILE_HEIGHT / 2 + [-3, 2, 3, -1][variant]);
+      const { x, y, size } = stance(paint === cottage, variant);
+      ctx.setTransform(size, 0, 0, size, variant * SCENERY_WIDTH + x, row * SCENERY_HEIGHT + y);
       paint(ctx, variant, random);
     }
   }
   return sheet;
+}
+
+/** For each tile of the sheet, the diamond of ground that its thing stands on, in pixels of the tile. */
+export function sceneryOutlines(): { points: Point[] }[][] {
+  return (Object.keys(PAINTERS) as Scenery[]).flatMap((kind) =>
+    Array.from({ length: SCENERY_VARIANTS }, (_, variant) => {
+      const { x, y, size } = stance(kind === "cottage", variant);
+      const half = FOOTPRINTS[kind] * size;
+      const points = [
+        { x, y: y - half / 2 },
+        { x: x + half, y },
+        { x, y: y + half / 2 },
+        { x: x - half, y },
+      ];
+      return half > 0 ? [{ points }] : [];
+    }),
+  );
+}
+
+/** Where in its tile a thing stands, and how large it is drawn. */
+function stance(isCottage: boolean, variant: number): Point & { size: number } {
+  return {
+    x: SCENERY_WIDTH / 2 + (isCottage ? 0 : [-6, 5, -2, 2][variant]),
+    y: SCENERY_HEIGHT - TILE_HEIGHT / 2 + [-3, 2, 3, -1][variant],
+    size: isCottage ? 1 : 0.78 + 0.07 * variant,
+  };
 }
 
 function pine(ctx: Context): void {

@@ -4,8 +4,8 @@ export const DEMO: Demo = {
   id: "island",
   title: { ko: "섬: 청크 캐시로 그리는 타일 맵", en: "Island: a tile map from a chunk cache" },
   lead: {
-    ko: "타일을 청크에 한 번 구워 두고 프레임마다 복사만 합니다. 드래그, 핀치, 방향키로 직접 둘러보세요.",
-    en: "Tiles are baked into chunks once, and each frame only copies them. Drag, pinch or use the arrow keys to look round.",
+    ko: "타일을 청크에 한 번 구워 두고 프레임마다 복사만 합니다. 끌어서 둘러보고, 눌러서 걸어 보세요.",
+    en: "Tiles are baked into chunks once, and each frame only copies them. Drag to look round, and tap to walk.",
   },
   checks: [
     {
@@ -24,6 +24,10 @@ export const DEMO: Demo = {
       ko: "아무리 확대하거나 축소해도 청크 사이에 틈이 보이지 않습니다.",
       en: "No seam shows between chunks, at any zoom.",
     },
+    {
+      ko: "만 건너편을 누르면 캐릭터가 물가를 따라 돌아가고, 나무 뒤를 지날 때는 잎에 가려집니다.",
+      en: "Tap across a bay: the character goes round by the shore, and is hidden by the trees that it passes behind.",
+    },
   ],
   tunes: [
     {
@@ -37,6 +41,10 @@ export const DEMO: Demo = {
     {
       ko: "섬 크기: 1024×1024에서도 프레임 시간은 그대로입니다.",
       en: "Island size: a frame costs the same at 1024×1024.",
+    },
+    {
+      ko: "카메라: 드래그와 방향키로 옮기고, 휠과 핀치로 확대합니다.",
+      en: "Camera: drag or use the arrow keys, and zoom with the wheel or a pinch.",
     },
     {
       ko: "붓: 타일을 바꾸면 그 타일이 걸친 부분만 다시 굽습니다.",

@@ -43,6 +43,7 @@ async function open(context, device = PC) {
       const place = await onScreen(x, y);
       await (device.hasTouch ? page.touchscreen.tap(...place) : page.mouse.click(...place));
     },
+    hover: async (x, y) => page.mouse.move(...(await onScreen(x, y))),
     async drag(from, to) {
       await page.mouse.move(...(await onScreen(...from)));
       await page.mouse.down();
@@ -56,9 +57,9 @@ async function open(context, device = PC) {
       const { url, scale } = await page.evaluate(() => {
         const { battle, effects } = game.scene;
         effects.clear();
-        for (const body of [battle.tank, battle.character]) body.y -= 1000;
+        for (const body of [battle.tank, battle.character, battle.drone.place]) body.y -= 1000;
         game.draw();
-        for (const body of [battle.tank, battle.character]) body.y += 1000;
+        for (const body of [battle.tank, battle.character, battle.drone.place]) body.y += 1000;
         return { url: game.viewport.canvas.toDataURL(), scale: game.viewport.camera.zoom * game.viewport.pixelRatio };
       });
       const picture = PNG.sync.read(Buffer.from(url.split(",")[1], "base64"));
@@ -374,6 +375,37 @@ test("a pinch with any tool in hand zooms, and edits and fires nothing", async (
     assert.deepEqual([await hash(), now > zoom, shells], [first, true, 0], tool);
   }
 });
+
+for (const [name, device] of Object.entries({ mouse: PC, finger: { ...PHONE, deviceScaleFactor: 1 } })) {
+  test(`led by a ${name}, the drone waits outside a cave, and flies in by the tunnel that is dug`, async (context) => {
+    const { page, press, hover, drag, hash } = await open(context, device);
+    /** Plays on, and gives the drone's distance from the cave and the least x that it passed. */
+    const fly = () =>
+      page.evaluate(() => {
+        let least = Infinity;
+        play(7, ({ drone: { place }, terrain }) => {
+          if (terrain.overlapsCircle(place.x, place.y, 2.49))
+            throw new Error(`in the ground at ${place.x}, ${place.y}`);
+          least = Math.min(least, place.x);
+        });
+        const { x, y } = game.scene.battle.drone.place;
+        return [Math.hypot(x - 140, y - 152), least];
+      });
+    await page.fill("#size", "12");
+    await press(140, 152);
+    await page.click("#tool-drone");
+    const before = await hash();
+    await (name === "mouse" ? hover : press)(140, 152);
+    const [outside] = await fly();
+    assert.ok(outside > 14 && outside < 65 && (await hash()) === before, `${outside}`);
+
+    await page.click("#tool-dig");
+    await drag([80, 80], [80, 152]);
+    await drag([80, 152], [140, 152]);
+    const [inside, least] = await fly();
+    assert.ok(inside < 1 && least < 85, `${inside}, by way of ${least}`);
+  });
+}
 
 test("an SVG plays at its own size, or at its view box's", async (context) => {
   const { page } = await open(context);

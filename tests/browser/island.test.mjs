@@ -122,6 +122,7 @@ for (const deviceScaleFactor of [1, 1.25, 2.625]) {
     const faults = await page.evaluate(async () => {
       const { Renderer } = await import("ttang");
       const { canvas, camera, pixelRatio } = scene.view;
+      scene.world.hiker.place = null;
       const [whole, faults] = [new Renderer(scene.world.map, { chunkWidth: 4096, chunkHeight: 2048 }), []];
       const read = (ctx) => new Uint32Array(ctx.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
       for (const zoom of [camera.zoom, 0.73, 0.37]) {
@@ -174,6 +175,85 @@ test("with the cache off, every frame is painted afresh", async (context) => {
     return [scene.renderer.stats.baked - before, visible().length];
   });
   assert.ok(baked >= 3 * Math.max(count, 1), `${baked} bakes`);
+});
+
+test("the character walks to a tap, stays on dry land when sent out to sea, and follows the brush", async (context) => {
+  const page = await openIsland(context, { ...PHONE, deviceScaleFactor: 1 });
+  const target = await page.evaluate(() => {
+    scene.touring = false;
+    const { hiker, walls } = scene.world;
+    scene.view.centerOn(hiker.place.x, hiker.place.y);
+    const around = Array.from({ length: 24 }, (_, turn) => ({
+      x: hiker.place.x + 200 * Math.cos(turn),
+      y: hiker.place.y + 200 * Math.sin(turn),
+    }));
+    const goal = around.find(
+      ({ x, y }) => !walls.overlapsCircle(x, y, 12) && walls.isReachable(hiker.place.x, hiker.place.y, x, y, 5),
+    );
+    return { goal, position: scene.view.toScreen(goal) };
+  });
+  await page.tap("#view", { position: target.position });
+  await page.waitForFunction(
+    ({ x, y }) => Math.hypot(scene.world.hiker.place.x - x, scene.world.hiker.place.y - y) < 5,
+    target.goal,
+  );
+
+  const { walked, wet, flooded } = await page.evaluate(() => {
+    const { hiker, map, brushes } = scene.world;
+    const isWet = ({ x, y }) => {
+      const [red, , blue] = map.toPixels(
+        { x: Math.floor(x), y: Math.floor(y), width: 1, height: 1 },
+        { layers: [0, 1] },
+      ).data;
+      return blue > red + 20;
+    };
+    let [walked, wet] = [0, 0];
+    for (const [x, y] of [
+      [600, 1536],
+      [3072, 2900],
+      [5500, 1536],
+    ]) {
+      hiker.walkTo({ x, y });
+      for (let step = 0; step < 2000 && hiker.goal; step++, walked++) {
+        hiker.step(0.1);
+        wet += isWet(hiker.place);
+      }
+    }
+    const isResting = hiker.goal === null;
+    brushes.find(([name]) => name === "sea")[2](hiker.place)(hiker.place);
+    const under = isWet(hiker.place);
+    hiker.step(0.1);
+    return { walked, wet, flooded: [isResting, under, isWet(hiker.place)] };
+  });
+  assert.ok(walked > 300, `${walked}`);
+  assert.deepEqual([wet, flooded], [0, [true, true, false]]);
+});
+
+test("a tree hides the character behind it, and not the one in front", async (context) => {
+  const page = await openIsland(context);
+  const [behind, inFront] = await page.evaluate(() => {
+    const { hiker, map } = scene.world;
+    const tree = map
+      .sprites(1, map.bounds)
+      .find(
+        ({ tile, column, row }) =>
+          tile === 4 &&
+          !map.get(1, column + 1, row + 1) &&
+          !map.get(1, column + 1, row) &&
+          !map.get(1, column, row + 1) &&
+          !map.get(1, column + 2, row + 2),
+      );
+    return [-14, 10].map((down) => {
+      const [x, y] = [tree.x + 34, tree.depth + down];
+      hiker.place = { x, y };
+      const ctx = new OffscreenCanvas(1, 1).getContext("2d");
+      ctx.translate(-x, 8 - y);
+      hiker.draw(ctx, 1);
+      return [...ctx.getImageData(0, 0, 1, 1).data];
+    });
+  });
+  assert.deepEqual(inFront, [0xff, 0xf3, 0xdc, 0xff]);
+  assert.ok(behind[1] > behind[0] + 30, `${behind}`);
 });
 
 function folderOf(context, files) {

@@ -1,4 +1,4 @@
-// The tank, the character and the shell, in cells, each standing on (0, 0).
+// The demos' sprites, in cells. Those that walk stand on (0, 0), and those that fly are centred on it.
 // SWAP: replace a function's body with `ctx.drawImage` of your own sprite.
 const INK = "#2a1c33";
 
@@ -96,4 +96,18 @@ export function drawShell(ctx: CanvasRenderingContext2D): void {
   blob(ctx, "#ffd27a66", 0, 0, 2.4);
   blob(ctx, INK, 0, 0, 1.35);
   blob(ctx, "#ffffffaa", -0.4, -0.45, 0.4);
+}
+
+/** `tilt` is radians clockwise, and `seconds` turns the rotors. */
+export function drawDrone(ctx: CanvasRenderingContext2D, tilt: number, seconds: number): void {
+  ctx.rotate(tilt);
+  ctx.strokeStyle = INK;
+  ctx.lineWidth = 0.35;
+  for (const side of [-1, 1]) {
+    plate(ctx, "#a9a2bd", side * 2.1 - 0.3, -2, 0.6, 1.8, 0.2);
+    blob(ctx, "#ffffffcc", side * 2.1, -2.1, 0.7 + 1.1 * Math.abs(Math.sin(40 * seconds + side)), 0.3);
+  }
+  plate(ctx, "#8df0d0", -2.4, -1.1, 4.8, 3, 1.5);
+  blob(ctx, INK, 2 * tilt, 0.4, 0.95);
+  blob(ctx, "#ffffff", 2 * tilt - 0.25, 0.1, 0.32);
 }
