@@ -9,7 +9,7 @@ import { inline } from "./bundle/wasm.mjs";
 // ttang-build has said which modules it made: "Quick", "QuickAll" or "Full".
 const effort = readFileSync("js/generated/effort.stamp", "utf8");
 const hasExtras = effort !== "Quick";
-const modules = ["core", "formats", "codecs", "editor", ...(hasExtras ? ["lite"] : [])];
+const modules = ["core", "formats", "pictures", "zstd", "editor", ...(hasExtras ? ["lite"] : [])];
 
 rmSync("dist", { recursive: true, force: true });
 

@@ -45,7 +45,11 @@ for (const folder of ["bench/native", "examples/macroquad", ".fuzz"]) {
   if (folder === ".fuzz" && !hasCpp) skipped.push("linting the fuzz targets: there is no C++ compiler");
   else run(`cargo clippy ${manifest} --locked --workspace --all-targets --target-dir target/apart -- --deny warnings`);
 }
-run("cargo test --locked --workspace");
+for (const features of ["", "tiles", "nav,serde", "level"]) {
+  run(`cargo clippy --locked --package ttang --no-default-features --features "${features}" -- --deny warnings`);
+}
+run("cargo clippy --locked --package ttang-formats --no-default-features -- --deny warnings");
+run("cargo test --locked --workspace --features ttang/serde,ttang/mint,ttang/glam");
 if (!existsSync("../shared/data")) skipped.push("the Rust tests of real maps: ../shared/data is absent");
 run("cargo build --locked");
 runNodeTests("tests/node");

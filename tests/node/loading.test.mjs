@@ -79,18 +79,19 @@ const ZSTD = `'<data encoding="base64" compression="zstd">KLUv/QRYIQAAAQAAAFFTyx
 test("the codecs load when a map needs them, and not before", async () => {
   const [png, gif, zstd] = await run(`
     const { initFormats, loadTileMap } = await import("ttang/formats"); ${COLOR}
-    await initFormats(undefined, { codecs: "absent.wasm" });
+    await initFormats(undefined, { pictures: "absent.wasm", zstd: "absent.wasm" });
     const cases = [["guides/keep-tiles.png"], ["pictures/pink.gif"], ["guides/keep-tiles.png", ${ZSTD}]];
     return Promise.all(cases.map((each) => refusal(() => color(...each))));`);
   assert.equal(png, null);
-  for (const said of [gif, zstd]) assert.match(said, /cannot load codecs\.wasm from absent\.wasm/);
+  assert.match(gif, /cannot load pictures\.wasm from absent\.wasm/);
+  assert.match(zstd, /cannot load zstd\.wasm from absent\.wasm/);
 });
 
 test("JPEG, WebP, GIF and zstd maps load together, also where only precompiled code may run", async () => {
   const precompiled = `
-    const [engine, formats, codecs] = ["ttang", "formats", "codecs"].map((name) => new WebAssembly.Module(readFileSync(file(name))));
+    const [engine, formats, rare, zstd] = ["ttang", "formats", "pictures", "zstd"].map((name) => new WebAssembly.Module(readFileSync(file(name))));
     WebAssembly.compile = undefined;
-    await Promise.all([(await import("ttang")).init(engine), initFormats(formats, { codecs })]);`;
+    await Promise.all([(await import("ttang")).init(engine), initFormats(formats, { pictures: rare, zstd })]);`;
   for (const setUp of ["", precompiled]) {
     const colors = await run(`
       const { initFormats, loadTileMap } = await import("ttang/formats"); ${COLOR} ${setUp}
@@ -130,10 +131,12 @@ test("what ttang/lite lacks says which entry has it", needsExtras, async () => {
     const lite = await import("ttang/lite");
     await lite.init(file("lite"));
     const calls = [() => lite.Grid.fromRows(["."]), () => new lite.TileMap({}), () => new lite.Follower(), () => lite.loadTileMap("a")];
+    const terrain = lite.Terrain.generate(64, 64);
+    calls.push(() => terrain.findPath(1, 1, 9, 1, 2), () => terrain.isReachable(1, 1, 9, 1, 2), () => terrain.visibilityPolygon(1, 1, 9));
     return Promise.all(calls.map(refusal));`);
   assert.deepEqual(
-    said.map((message) => message.match(/is in "(.*?)"/)[1]),
-    ["ttang", "ttang/tiles", "ttang/nav", "ttang/formats"],
+    said.map((message) => message.match(/(?:is|are) in "(.*?)"/)[1]),
+    ["ttang", "ttang/tiles", "ttang/nav", "ttang/formats", "ttang", "ttang", "ttang"],
   );
 });
 

@@ -35,12 +35,13 @@ pub const INPUTS: &[&str] = &[
     "crates/ttang-cli/src",
     "crates/ttang-formats/src",
     "crates/ttang-wasm",
-    "crates/ttang-wasm-codecs",
     "crates/ttang-wasm-command",
     "crates/ttang-wasm-editor",
     "crates/ttang-wasm-formats",
     "crates/ttang-wasm-lite",
+    "crates/ttang-wasm-pictures",
     "crates/ttang-wasm-support",
+    "crates/ttang-wasm-zstd",
 ];
 
 /// Builds the checkout at `root`, and returns the folder that holds the app as static files.

@@ -13,7 +13,8 @@ use crate::{Effort, process};
 const MODULES: &[(&str, &str)] = &[
     ("ttang-wasm", "core"),
     ("ttang-wasm-formats", "formats"),
-    ("ttang-wasm-codecs", "codecs"),
+    ("ttang-wasm-pictures", "pictures"),
+    ("ttang-wasm-zstd", "zstd"),
     ("ttang-wasm-editor", "editor"),
 ];
 

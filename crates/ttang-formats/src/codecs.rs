@@ -57,6 +57,12 @@ pub(crate) fn read_up_to(source: &mut dyn Read, most: usize) -> Outcome<Vec<u8>>
     Ok(bytes)
 }
 
+#[cfg(not(feature = "zstd"))]
+fn decompress_zstd(_: &[u8], _: usize) -> Outcome<Vec<u8>> {
+    Err("ttang-formats was built without its `zstd` feature".into())
+}
+
+#[cfg(feature = "zstd")]
 fn decompress_zstd(bytes: &[u8], most: usize) -> Outcome<Vec<u8>> {
     read_up_to(&mut ruzstd::decoding::StreamingDecoder::new(bytes).map_err(cause)?, most)
 }

@@ -17,6 +17,8 @@
 //! assert_eq!(document.frame(&document.to_tile_map()?).width(), 64);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! PNG, zlib and gzip are always read. The default features `jpeg`, `webp`, `gif` and `zstd` each add that format.
 
 mod build;
 mod codecs;

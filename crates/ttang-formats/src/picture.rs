@@ -150,6 +150,10 @@ fn unknown_format(path: &str, bytes: &[u8]) -> Problem {
             (ProblemCode::Html, "HTML came back: a server may answer with its index page for a missing file")
         }
         None => (ProblemCode::Empty, "the file is empty"),
+        _ if matches!(image::guess_format(bytes), Ok(ImageFormat::Jpeg | ImageFormat::WebP | ImageFormat::Gif)) => {
+            let message = "ttang-formats was built without the feature for this picture's format";
+            return Problem::new(path, message).coded(ProblemCode::PictureFormat);
+        }
         _ => (ProblemCode::PictureFormat, "export it as one of those"),
     };
     Problem::new(path, format!("this is not a PNG, JPEG, WebP or GIF picture; {hint}")).coded(code)

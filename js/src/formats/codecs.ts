@@ -1,49 +1,58 @@
-// JPEG, WebP, GIF and zstd are a module of their own, which most maps never need. The readers call it through this file.
-// Until it has loaded, each call fails and is noted, and the map is then read again.
-import start, * as raw from "../../generated/codecs.js";
+// The decoders that most maps never need are modules of their own, which the readers call through this file. Until one
+// has loaded, a call to it fails and is noted, and the map is then read again.
+import startPictures, * as pictures from "../../generated/pictures.js";
+import startZstd, * as zstd from "../../generated/zstd.js";
 import { checkSource, type WasmSource } from "../core/compile.js";
 import { WasmModule } from "../core/module.js";
 
-const codecs = new WasmModule(
-  "codecs",
-  { start, initSync: raw.initSync },
-  () => import("../../generated/codecs-inline.js"),
-);
-let source: WasmSource | undefined;
-let missed = false;
+const MODULES = {
+  pictures: new WasmModule(
+    "pictures",
+    { start: startPictures, initSync: pictures.initSync },
+    () => import("../../generated/pictures-inline.js"),
+  ),
+  zstd: new WasmModule(
+    "zstd",
+    { start: startZstd, initSync: zstd.initSync },
+    () => import("../../generated/zstd-inline.js"),
+  ),
+};
 
-export function setCodecsSource(given: WasmSource): void {
-  source = checkSource(given, "codecs");
+type Name = keyof typeof MODULES;
+
+const sources: { [name in Name]?: WasmSource } = {};
+const missed = new Set<Name>();
+
+export function setCodecSources(given: typeof sources): void {
+  const names = (Object.keys(MODULES) as Name[]).filter((name) => given[name] !== undefined);
+  for (const name of names) checkSource(given[name], name);
+  for (const name of names) sources[name] = given[name];
 }
 
-export function loadCodecs(): Promise<void> {
-  return codecs.load(source);
-}
-
-/** Whether the readers have called for the codecs in vain since this was last asked. */
-export function wereCodecsMissed(): boolean {
-  const answer = missed;
-  missed = false;
-  return answer;
+/** Starts loading what the readers have called for in vain since this was last called, or gives null. */
+export function loadMissedCodecs(): Promise<unknown> | null {
+  const loads = [...missed].map((name) => MODULES[name].load(sources[name]));
+  missed.clear();
+  return loads.length > 0 ? Promise.all(loads) : null;
 }
 
 export function measurePicture(bytes: Uint8Array): Uint32Array {
-  checkLoaded();
-  return raw.measure_picture(bytes);
+  checkLoaded("pictures");
+  return pictures.measure_picture(bytes);
 }
 
 export function decodePicture(bytes: Uint8Array): Uint8Array {
-  checkLoaded();
-  return raw.decode_picture(bytes);
+  checkLoaded("pictures");
+  return pictures.decode_picture(bytes);
 }
 
 export function decompressZstd(bytes: Uint8Array, most: number): Uint8Array {
-  checkLoaded();
-  return raw.decompress_zstd(bytes, most);
+  checkLoaded("zstd");
+  return zstd.decompress_zstd(bytes, most);
 }
 
-function checkLoaded(): void {
-  if (codecs.isLoaded) return;
-  missed = true;
-  throw new Error("the codecs have not loaded");
+function checkLoaded(name: Name): void {
+  if (MODULES[name].isLoaded) return;
+  missed.add(name);
+  throw new Error(`${name}.wasm has not loaded`);
 }

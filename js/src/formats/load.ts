@@ -2,7 +2,7 @@ import { type RawDocument, RawReader } from "../../generated/formats.js";
 import { abortSignal, flag, settings, wrongType } from "../core/check.js";
 import { init } from "../core/engine.js";
 import { isUrl } from "../core/host.js";
-import { loadCodecs, wereCodecsMissed } from "./codecs.js";
+import { loadMissedCodecs } from "./codecs.js";
 import { FileError, MapError } from "./error.js";
 import { fromFiles, fromUrl, type MapFiles, type Read } from "./files.js";
 import { LoadedTileMap } from "./loaded-map.js";
@@ -65,9 +65,10 @@ async function readDocument(path: string, options: string, read: Read, signal?: 
     for (;;) {
       signal?.throwIfAborted();
       const document = reader.attempt(path, options);
-      if (wereCodecsMissed()) {
+      const codecs = loadMissedCodecs();
+      if (codecs) {
         document?.free();
-        await loadCodecs();
+        await codecs;
         continue;
       }
       if (document) return document;

@@ -1,12 +1,14 @@
 import start, { initSync } from "../../generated/formats.js";
-import { record } from "../core/check.js";
+import { settings } from "../core/check.js";
 import type { WasmSource } from "../core/compile.js";
 import { WasmModule } from "../core/module.js";
-import { setCodecsSource } from "./codecs.js";
+import { setCodecSources } from "./codecs.js";
 
 export interface FormatsOptions {
-  /** The package's `ttang/codecs.wasm`. It is loaded when a map first has a JPEG, WebP or GIF, or zstd data. */
-  codecs?: WasmSource;
+  /** The package's `ttang/pictures.wasm`, which is loaded when a map first has a JPEG, WebP or GIF. */
+  pictures?: WasmSource;
+  /** The package's `ttang/zstd.wasm`, which is loaded when a map first has zstd data. */
+  zstd?: WasmSource;
 }
 
 /** The module behind `ttang/formats`. */
@@ -21,7 +23,6 @@ export const readers: WasmModule = new WasmModule(
  * such call, except on a host that allows only precompiled code.
  */
 export async function initFormats(source?: WasmSource, options: FormatsOptions = {}): Promise<void> {
-  const { codecs } = record(options, "options");
-  if (codecs !== undefined) setCodecsSource(codecs);
+  setCodecSources(settings(options, "options", ["pictures", "zstd"]));
   await readers.load(source);
 }

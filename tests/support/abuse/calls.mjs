@@ -72,7 +72,7 @@ function queries(unit) {
 
 export const FUNCTIONS = {
   init: [],
-  initFormats: [undefined, { codecs: undefined }],
+  initFormats: [undefined, { pictures: undefined, zstd: undefined }],
   steer: [0.5, 0.5, steering],
   drawGrid: (s) => [s.context, s.Grid, { wall: "red", edge: "red", lines: "red", margin: "red", radius: 0.3 }],
   checkLevel: [LEVEL],

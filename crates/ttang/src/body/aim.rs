@@ -8,6 +8,7 @@ const DETOURS: [f64; 12] = [1.0, 1.15, 0.85, 1.3, 0.7, 1.5, 0.5, 1.8, 0.3, 2.2, 
 
 /// Which of the many arcs through a target to take.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Aim {
     /// The one with the least launch speed. With no gravity or wind there is none.
     #[default]
@@ -22,6 +23,7 @@ pub enum Aim {
 
 /// A launch that passes through a target, if no ground is in the way.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Shot {
     /// In units a second.
     pub velocity: Vec2,

@@ -16,6 +16,7 @@ const LONGEST_STEP: f64 = 60.0;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Clock {
     /// Steps a second, from 1 to 10,000.
     pub rate: f64,

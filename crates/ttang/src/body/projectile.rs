@@ -14,6 +14,7 @@ const WEDGED: f64 = 100.0 * CLEARANCE;
 
 /// How a projectile flies. Lengths are in world units, which on a terrain are cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ProjectileConfig {
     /// Downward acceleration, in units/s².
     pub gravity: f64,
@@ -47,6 +48,7 @@ pub struct ProjectileConfig {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Projectile {
     /// Its centre.
     pub position: Vec2,
@@ -62,6 +64,7 @@ pub struct Projectile {
 
 /// What a projectile is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Flight {
     /// In the air, or bouncing.
     Flying,
@@ -75,6 +78,7 @@ pub enum Flight {
 
 /// A body that a projectile can hit: a box, grown by a radius. A circle is a box of no size.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Target {
     /// The box.
     pub rect: Rect,
@@ -84,6 +88,7 @@ pub struct Target {
 
 /// What ended a projectile.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Impact {
     /// The ground.
     Ground(Hit),
@@ -93,6 +98,7 @@ pub enum Impact {
 
 /// What happened in one step of a projectile.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ProjectileStep {
     /// What ended it, if it ended in this step.
     pub impact: Option<Impact>,

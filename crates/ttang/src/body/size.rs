@@ -2,6 +2,7 @@ use crate::geometry::{Bounds, NumberError, Rect, Vec2};
 
 /// The size of an upright box that stands on its feet, the middle of its bottom side.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodySize {
     /// In world units, from 0.01 to 4,096.
     pub width: f64,

@@ -22,6 +22,7 @@ mod changes;
 pub(crate) mod compass;
 pub(crate) mod components;
 pub(crate) mod course;
+mod interop;
 pub(crate) mod lanes;
 mod number;
 mod rect;

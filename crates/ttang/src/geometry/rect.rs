@@ -2,6 +2,7 @@ use super::Vec2;
 
 /// An upright rectangle in world units, given by its top left corner and its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
     /// The left edge.
     pub x: f64,

@@ -16,6 +16,7 @@ pub type PixelRect = Region<Pixels>;
 
 /// The whole units in `x0..x1` × `y0..y1`. `Unit` keeps cells and pixels from being mixed up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 pub struct Region<Unit> {
     /// The first column.
     pub x0: i32,
@@ -25,6 +26,7 @@ pub struct Region<Unit> {
     pub x1: i32,
     /// One past the last row.
     pub y1: i32,
+    #[cfg_attr(feature = "serde", serde(skip))]
     unit: PhantomData<Unit>,
 }
 

@@ -4,6 +4,7 @@ use super::scalar::greater;
 
 /// A point or a displacement in world units. x runs right and y down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Vec2 {
     /// Rightwards.

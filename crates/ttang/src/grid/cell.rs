@@ -2,6 +2,7 @@
 ///
 /// Each value is the byte that stands for it in a level file. The digits are the corners of a numeric keypad.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::NoUninit)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(u8)]
 pub enum Cell {
     /// `.`

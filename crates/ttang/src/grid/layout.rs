@@ -2,6 +2,7 @@ use crate::geometry::Vec2;
 
 /// Where a grid lies in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct GridLayout {
     /// A cell's width and height in world units.
     pub cell_size: Vec2,

@@ -4,6 +4,7 @@ use super::{Cell, GridError};
 
 /// One side of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[expect(missing_docs, reason = "each is named after where it is on screen")]
 pub enum Side {
     Top,
@@ -14,6 +15,7 @@ pub enum Side {
 
 /// What a symbol of a [`Legend`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CellKind {
     /// The wall that it has, if any.
     pub wall: Cell,

@@ -9,6 +9,7 @@ use crate::geometry::Vec2;
 /// assert_eq!(Steering::default().direction(Vec2::new(0.71, 0.70)), keys);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Steering {
     /// A push shorter than this is none. Too low, and a worn stick drifts.
     pub dead_zone: f64,

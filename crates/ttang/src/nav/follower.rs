@@ -70,6 +70,7 @@ enum Verdict {
 
 /// Where a [`Follower`]'s step ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Progress {
     /// The body's new position.
     pub position: Vec2,

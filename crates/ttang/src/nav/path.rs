@@ -2,6 +2,7 @@ use crate::geometry::Vec2;
 
 /// A way that a round body can walk in straight legs.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Path {
     /// The start, each turn, and the end.
     pub points: Vec<Vec2>,
@@ -20,6 +21,7 @@ impl Path {
 
 /// A shortest way from cell to cell in the eight directions.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CellPath {
     /// The column and row of the first cell, each turn, and the last cell.
     pub turns: Vec<(i32, i32)>,

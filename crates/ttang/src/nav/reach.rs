@@ -10,6 +10,7 @@ use crate::query::Ground;
 
 /// What one cell is to a body that starts somewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(u8)]
 pub enum Reach {
     /// The body does not fit on its centre, its corners or the middles of its sides.

@@ -5,6 +5,7 @@ use crate::geometry::{CellRect, Rect, Vec2};
 use crate::grid::{Grid, GridLayout};
 use crate::query::{Edges, Ground};
 use crate::terrain::Terrain;
+#[cfg(feature = "tiles")]
 use crate::tiles::collision::TileGround;
 
 /// The ground that [`Outlines`](super::Outlines) follow.
@@ -30,6 +31,7 @@ impl<'a> From<&'a Grid> for Source<'a> {
     }
 }
 
+#[cfg(feature = "tiles")]
 impl<'a> From<&'a TileGround<'_>> for Source<'a> {
     fn from(ground: &'a TileGround<'_>) -> Self {
         Self::Faces(ground)

@@ -2,11 +2,13 @@ use bytemuck::{Pod, Zeroable};
 
 /// Red, green, blue and straight alpha, as in a PNG or an `ImageData`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(transparent)]
 pub struct Rgba(pub [u8; 4]);
 
 /// Red, green and blue already multiplied by alpha, then alpha. Compositing and filtering use this form.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(transparent)]
 pub struct Premultiplied(pub [u8; 4]);
 

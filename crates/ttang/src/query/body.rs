@@ -2,6 +2,7 @@ use crate::geometry::{Bounds, NumberError, Vec2};
 
 /// The shape of something that moves on a ground. Its position is its centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Body {
     /// A circle of this radius, which may be 0.
     Circle(f64),

@@ -9,6 +9,7 @@ use crate::geometry::{CellRect, Rect, Vec2};
 ///        | bottom |
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Edges {
     /// All that is left of the ground.
     pub left: bool,

@@ -2,6 +2,7 @@ use crate::geometry::Vec2;
 
 /// Where a ray or a swept body first meets a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hit {
     /// The ray's point, or the body's centre, at the moment of touching.
     pub position: Vec2,
@@ -21,6 +22,7 @@ pub struct Hit {
 
 /// The kind of wall that a [`Hit`] met.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Surface {
     /// A cell of a terrain or a grid.
     #[default]

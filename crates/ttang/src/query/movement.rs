@@ -19,6 +19,7 @@ pub struct Movement {
 
 /// A wall that stopped or turned a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Contact {
     /// Where they touched.
     pub point: Vec2,

@@ -96,6 +96,7 @@ impl Default for Pass {
 
 /// How art is scaled to the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Filter {
     /// Hard-edged pixels, for pixel art.
     Nearest,

@@ -32,6 +32,7 @@ pub struct View {
 
 /// How a [`ChunkCache`](super::ChunkCache) cuts the picture up, and how much of it is kept.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CacheConfig {
     /// A chunk's width in screen pixels, 8 to 4,096. Small chunks cost more copies, and large ones longer bakes.
     pub chunk_width: u32,

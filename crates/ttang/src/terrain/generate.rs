@@ -7,6 +7,7 @@ use crate::history::digest;
 
 /// What [`Mask::generate`] makes. Features are sized by the map's height, and each amount is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Landscape {
     /// The same seed, size and amounts give the same cells on every platform.
     pub seed: u32,

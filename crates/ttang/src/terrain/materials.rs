@@ -4,6 +4,7 @@ use crate::geometry::CellRect;
 
 /// What a solid cell is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Material {
     /// A number of the game's choosing, which rays and edits report. Plain ground is 0.
     pub id: u8,

@@ -16,6 +16,7 @@ const TOLERANCE: u8 = 24;
 
 /// What one colour of a mask picture stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Swatch {
     /// Red, green and blue. The nearest swatch that is within 24 in each decides.
     pub color: [u8; 3],

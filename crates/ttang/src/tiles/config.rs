@@ -11,6 +11,7 @@ pub(super) const LONGEST: f64 = 65536.0;
 
 /// The shape of a map.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MapConfig {
     /// How cells are arranged.
     pub orientation: Orientation,
@@ -51,6 +52,7 @@ impl MapConfig {
 
 /// How cells are arranged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Orientation {
     /// Rectangles.
     #[default]
@@ -70,6 +72,7 @@ pub enum Orientation {
 
 /// Which rows are shifted right, or which columns down, by half a cell. Tiled's axis y is rows, and x columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Stagger {
     /// Rows 1, 3, 5…
     #[default]
@@ -84,6 +87,7 @@ pub enum Stagger {
 
 /// The direction in which each row is drawn, then the direction in which rows follow each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum RenderOrder {
     /// The bottom right tile is in front.
     #[default]
@@ -98,6 +102,7 @@ pub enum RenderOrder {
 
 /// A new layer.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LayerConfig {
     /// Any text. Names need not differ.
     pub name: String,
@@ -120,6 +125,7 @@ impl LayerConfig {
 
 /// How a layer is shown. It can be changed at any time.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LayerStyle {
     /// Whether it is drawn and picked.
     pub visible: bool,

@@ -17,6 +17,7 @@ const ENDLESS: i32 = 1 << 30;
 
 /// A tile that belongs to no cell: scenery, a backdrop, or a tile stacked on another.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Placed {
     /// Its id and flips.
     pub tile: Tile,

@@ -1,5 +1,6 @@
 /// What a cell holds: a tile id in the low 28 bits and its flips in the top four, as in a Tiled file. Id 0 is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(transparent)]
 pub struct Tile(pub u32);
 

@@ -18,6 +18,7 @@ const FITTING_HEIGHT: &str = "the tile height, to fit the picture,";
 
 /// How a picture is cut into tiles. They are numbered row by row, and a part tile at an edge does not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sheet {
     /// The width of a tile in pixels.
     pub tile_width: u32,
@@ -42,6 +43,7 @@ impl Sheet {
 
 /// One tile of an atlas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cut {
     /// The id that it gets.
     pub id: u32,
@@ -53,6 +55,7 @@ pub struct Cut {
 
 /// How a tile sits in its cell. By default it has its picture's size, and their bottom left corners meet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TileStyle {
     /// Moves it right and down, in its picture's pixels.
     pub offset: (i32, i32),
@@ -64,6 +67,7 @@ pub struct TileStyle {
 
 /// One frame of an animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Frame {
     /// The tile whose own picture shows.
     pub id: u32,

@@ -44,6 +44,7 @@ pub struct Fog {
 
 /// What is known of a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Visibility {
     /// It has never been seen.
     Hidden,

@@ -11,6 +11,7 @@ const RESOLUTION: f64 = 4.0;
 
 /// How a fog is drawn. What is seen is clear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FogStyle {
     /// Over what has never been seen.
     pub hidden: Rgba,

@@ -19,6 +19,7 @@ const FIRST_SLAB: f64 = 8.0;
 
 /// Someone who looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Viewer {
     /// The eye.
     pub position: Vec2,
@@ -30,6 +31,7 @@ pub struct Viewer {
 
 /// A range of directions, in radians.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cone {
     /// Its middle, clockwise on screen from rightwards.
     pub direction: f64,

@@ -13,6 +13,7 @@ use crate::query::Ground;
 
 /// How a walker moves. Lengths are in world units, which on a terrain are cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WalkerConfig {
     /// Its box.
     pub size: BodySize,
@@ -50,6 +51,7 @@ pub struct WalkerConfig {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Walker {
     /// Its feet: the middle of its box's bottom side.
     pub position: Vec2,
@@ -65,6 +67,7 @@ pub struct Walker {
 
 /// Where a walker is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Footing {
     /// Standing or walking.
     Grounded,
@@ -78,6 +81,7 @@ pub enum Footing {
 
 /// What happened in one step of a walker.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WalkerStep {
     /// It came down on the ground.
     pub landed: bool,

@@ -7,6 +7,7 @@ use crate::grid::{Body, Grid};
 
 /// The narrowest line across a passage: from the corner of one wall to the nearest point of another.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Gap {
     /// The corner.
     pub from: Vec2,

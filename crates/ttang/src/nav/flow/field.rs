@@ -45,6 +45,7 @@ pub(crate) struct Seed {
 
 /// Where a [`FlowField`](super::FlowField) sends a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Heading {
     /// A unit vector, or zero at the goal.
     pub direction: Vec2,

@@ -12,6 +12,7 @@ use crate::terrain::Mask;
 
 /// The soot around a crater: a radial gradient that colours the ground and never the air.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Scorch {
     /// Where it starts, as a share of the radius from 0 to 1. Lower values make the rim paler.
     pub start: f64,

@@ -12,6 +12,7 @@ use crate::terrain::{Terrain, Tile};
 
 /// What [`Terrain::spawn_places`] looks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SpawnConfig {
     /// The body that must fit.
     pub size: BodySize,

@@ -1,4 +1,4 @@
-//! JPEG, WebP, GIF and zstd, which `ttang/formats` loads when a map needs one.
+//! JPEG, WebP and GIF, which `ttang/formats` loads when a map needs one.
 
 #![allow(missing_docs, reason = "`Codecs` documents these, and comments here would be shipped")]
 
@@ -7,7 +7,7 @@ use ttang_wasm_support::Outcome;
 pub use ttang_wasm_support::scratch_address;
 use wasm_bindgen::prelude::*;
 
-ttang_wasm_support::identify!("codecs");
+ttang_wasm_support::identify!("pictures");
 
 #[wasm_bindgen]
 pub fn measure_picture(bytes: &[u8]) -> Outcome<Vec<u32>> {
@@ -17,9 +17,4 @@ pub fn measure_picture(bytes: &[u8]) -> Outcome<Vec<u32>> {
 #[wasm_bindgen]
 pub fn decode_picture(bytes: &[u8]) -> Outcome<Vec<u8>> {
     Ok((Codecs::BUILT_IN.decode_picture)(bytes)?)
-}
-
-#[wasm_bindgen]
-pub fn decompress_zstd(bytes: &[u8], most: usize) -> Outcome<Vec<u8>> {
-    Ok((Codecs::BUILT_IN.decompress_zstd)(bytes, most)?)
 }
