@@ -8,6 +8,7 @@ mod collision;
 #[cfg(feature = "full")]
 mod grid;
 mod ground;
+mod history;
 mod input;
 #[cfg(feature = "full")]
 mod nav;

@@ -1,48 +1,92 @@
-import { RawSnapshot, RawTerrain, type RawWatcher } from "../../generated/core.js";
-import { madeBy, wrongType } from "./check.js";
+import { bytes, madeBy, whole, wrongType } from "./check.js";
+import { engineCeiling } from "./ceiling.js";
 import { engine } from "./engine.js";
 import { Handle } from "./handle.js";
 import type { Rect } from "./types.js";
 
-/** A terrain's cells, materials and art at one moment. It holds only what has changed since. */
-export class Snapshot extends Handle<RawSnapshot> {
+/** What `restore` or `applyChanges` did to a grid or a tile map. */
+export interface Restored {
+  /** How many cells changed, on all layers. */
+  cells: number;
+  /** In cells. It covers them, and has no width if none changed. */
+  region: Rect;
+}
+
+/** The classes that have snapshots. */
+const OWNERS = ["Terrain", "Grid", "TileMap"] as const;
+type Owner = (typeof OWNERS)[number];
+
+interface RawHashed {
+  hash(): void;
+  free(): void;
+}
+
+interface RawWatched<RawWatcher> {
+  watch(): RawWatcher;
+  edits(watcher: RawWatcher): Int32Array;
+  free(): void;
+}
+
+/** A terrain, a grid or a tile map at one moment. It holds only what has changed since. */
+export class Snapshot extends Handle<RawHashed> {
   /** @internal */
-  constructor(raw: RawSnapshot) {
-    madeBy(raw instanceof RawSnapshot, "terrain.snapshot()");
+  readonly owner: Owner;
+
+  /** @internal */
+  constructor(raw: RawHashed, owner: Owner) {
+    madeBy(OWNERS.includes(owner), "snapshot() of a Terrain, a Grid or a TileMap");
     super("Snapshot", raw);
+    this.owner = owner;
   }
 
-  /** What the terrain's `hash` was. */
+  /** What its owner's `hash` was. */
   hash(): string {
     this.raw.hash();
     return readHash();
   }
 }
 
-/** One reader of where a terrain's cells change. Readers never take each other's news. */
-export class Watcher extends Handle<RawWatcher> {
-  readonly #terrain: Handle<RawTerrain>;
+/** One reader of where cells change. Readers do not affect each other. */
+export class Watcher<Change extends Rect = Rect> extends Handle<{ free(): void }> {
+  readonly #watched: Handle<RawWatched<{ free(): void }>>;
+  readonly #hasLayers: boolean;
 
   /** @internal */
-  constructor(terrain: Handle<RawTerrain>) {
-    madeBy(terrain?.raw instanceof RawTerrain, "terrain.watch()");
-    super("Watcher", terrain.raw.watch());
-    this.#terrain = terrain;
+  constructor(watched: Handle<RawWatched<{ free(): void }>>, owner: Owner) {
+    madeBy(OWNERS.includes(owner), "watch() of a Terrain, a Grid or a TileMap");
+    super("Watcher", watched.raw.watch());
+    this.#watched = watched;
+    this.#hasLayers = owner === "TileMap";
   }
 
   /** The regions, in cells, that changed since the last call or since `watch`. They may overlap. */
-  read(): Rect[] {
-    const numbers = this.#terrain.raw.news(this.raw);
-    return Array.from({ length: numbers.length / 4 }, (_, index) => {
-      const [x, y, width, height] = numbers.subarray(4 * index);
-      return { x, y, width, height };
+  read(): Change[] {
+    const [numbers, stride] = [this.#watched.raw.edits(this.raw), this.#hasLayers ? 5 : 4];
+    return Array.from({ length: numbers.length / stride }, (_, index) => {
+      const [x, y, width, height, layer] = numbers.subarray(stride * index);
+      return { x, y, width, height, ...(this.#hasLayers && { layer: layer < 0 ? null : layer }) } as Change;
     });
   }
 }
 
-export function rawSnapshot(snapshot: Snapshot): RawSnapshot {
+/** The engine's side of a snapshot, which must be of this class. */
+export function rawSnapshot<Raw extends RawHashed>(snapshot: Snapshot, owner: Owner): Raw {
   if (!(snapshot instanceof Snapshot)) throw wrongType(snapshot, "snapshot", "a Snapshot");
-  return snapshot.raw;
+  if (snapshot.owner !== owner) throw new TypeError(`snapshot must be of a ${owner}, not of a ${snapshot.owner}`);
+  return snapshot.raw as Raw;
+}
+
+/** The bytes of a grid's or a map's changes, if there is room to copy them in. */
+export function changeBytes(value: Uint8Array | ArrayBuffer): Uint8Array {
+  const view = bytes(value, "bytes");
+  engineCeiling.demand(whole(view.length, "the length of bytes", 0, 2 ** 30));
+  return view;
+}
+
+/** What the last restore left. */
+export function readRestored(): Restored {
+  const numbers = engine.scratch;
+  return { cells: numbers[0], region: { x: numbers[1], y: numbers[2], width: numbers[3], height: numbers[4] } };
 }
 
 /** The hash that the last call left, as 16 hexadecimal digits. */

@@ -1,5 +1,6 @@
 import { RawGrid } from "../../generated/core.js";
 import { finite, number, record, settings, text, whole, wrongType } from "../core/check.js";
+import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import { engine } from "../core/engine.js";
 import type { Point, Rect } from "../core/types.js";
 import { FieldOfView } from "../vision/field-of-view.js";
@@ -77,6 +78,39 @@ export class Grid extends GridPaths {
   /** One string a row, as in a level file. */
   toRows(): string[] {
     return Array.from({ length: this.rows }, (_, row) => this.raw.row_text(row));
+  }
+
+  /** 16 hexadecimal digits for the size, the layout and the cells, however they came to be. It is the same on every platform. */
+  hash(): string {
+    this.raw.hash();
+    return readHash();
+  }
+
+  /** Remembers the cells, for `restore` and `changesSince`. Free it when it is no longer wanted. */
+  snapshot(): Snapshot {
+    return new Snapshot(this.raw.snapshot(), "Grid");
+  }
+
+  /** Goes back, or forward, to a snapshot. It costs what differs, and all that follows edits follows this too. */
+  restore(snapshot: Snapshot): Restored {
+    this.raw.restore(rawSnapshot(snapshot, "Grid"));
+    return readRestored();
+  }
+
+  /** What has changed since a snapshot, for `applyChanges`. Since one taken on loading, it is a saved game. */
+  changesSince(snapshot: Snapshot): Uint8Array<ArrayBuffer> {
+    return this.raw.changes_since(rawSnapshot(snapshot, "Grid")) as Uint8Array<ArrayBuffer>;
+  }
+
+  /** Applies what `changesSince` wrote. Damaged bytes, and changes that start from another state, are refused. */
+  applyChanges(bytes: Uint8Array | ArrayBuffer): Restored {
+    this.raw.apply_changes(changeBytes(bytes));
+    return readRestored();
+  }
+
+  /** A reader of the regions where cells change from now on. */
+  watch(): Watcher {
+    return new Watcher(this, "Grid");
   }
 
   /** The cell that holds a point, inside the grid or not. A cell holds its top and left edges. */

@@ -254,18 +254,18 @@ export class Terrain extends TerrainQueries {
 
   /** Remembers the present, for `restore` and `changesSince`. Free it when it is no longer wanted. */
   snapshot(): Snapshot {
-    return new Snapshot(this.raw.snapshot());
+    return new Snapshot(this.raw.snapshot(), "Terrain");
   }
 
   /** Goes back, or forward, to a snapshot. Only what differs is drawn again. */
   restore(snapshot: Snapshot): Edit {
-    this.raw.restore(rawSnapshot(snapshot));
+    this.raw.restore(rawSnapshot(snapshot, "Terrain"));
     return readEdit();
   }
 
   /** What has changed since a snapshot, for `applyChanges`. `art: false` sends the cells alone, which is far less. */
   changesSince(snapshot: Snapshot, options: { art?: boolean } = {}): Uint8Array<ArrayBuffer> {
-    return this.raw.changes_since(rawSnapshot(snapshot), hasArt(options)) as Uint8Array<ArrayBuffer>;
+    return this.raw.changes_since(rawSnapshot(snapshot, "Terrain"), hasArt(options)) as Uint8Array<ArrayBuffer>;
   }
 
   /** Applies what `changesSince` wrote. Damaged bytes, and changes that start from other cells, are refused. */
@@ -286,7 +286,7 @@ export class Terrain extends TerrainQueries {
 
   /** A reader of the regions where cells change from now on. */
   watch(): Watcher {
-    return new Watcher(this);
+    return new Watcher(this, "Terrain");
   }
 
   /** The pieces that a `Debris` has lifted and that have not landed. Draw each one's `ground` at its `x` and `y`. */

@@ -1,5 +1,6 @@
 import { RawTileMap } from "../../generated/core.js";
 import { callable, count, finite, flag, number, record, settings, text, whole, wrongType } from "../core/check.js";
+import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -37,6 +38,7 @@ export class TileMap extends Handle<RawTileMap> {
   readonly isUnbounded: boolean;
   /** @internal Each is told before every call, for as long as it answers true. */
   readonly listeners = new Set<WeakRef<{ beforeMapCall(map: RawTileMap): boolean }>>();
+  readonly #infinite: boolean;
   readonly #smooth: boolean;
   readonly #canvases = new SpriteCanvases();
 
@@ -71,6 +73,7 @@ export class TileMap extends Handle<RawTileMap> {
     this.tileHeight = tileHeight;
     this.columns = columns;
     this.rows = rows;
+    this.#infinite = infinite;
     this.#smooth = smooth;
     this.isUnbounded = infinite || columns === 0 || rows === 0;
   }
@@ -223,6 +226,17 @@ export class TileMap extends Handle<RawTileMap> {
     this.raw.set(this.layerIndex(layer), whole(column, "column"), whole(row, "row"), read.tile(tile));
   }
 
+  /** The tiles of a rectangle, row by row, as `get` gives them. By default it is the map's cells, or with no fixed size the layer's `extent`. */
+  getTiles(layer: Tiles.LayerRef, region: Partial<Tiles.LayerInfo["extent"]> = {}): Uint32Array {
+    const index = this.layerIndex(layer);
+    const isSized = !this.#infinite && this.columns > 0 && this.rows > 0;
+    const all = isSized ? { column: 0, row: 0, columns: this.columns, rows: this.rows } : this.#describe(index).extent;
+    const { column = all.column, row = all.row } = settings(region, "region", ["column", "row", "columns", "rows"]);
+    const corner = [whole(column, "column"), whole(row, "row")] as const;
+    const { columns = Math.max(all.column + all.columns - column, 0), rows = Math.max(all.row + all.rows - row, 0) } = region;
+    return this.raw.get_tiles(index, ...corner, count(columns, "columns"), count(rows, "rows"));
+  }
+
   /** Replaces a rectangle of cells. If any tile is unknown, none is set. */
   setTiles(layer: Tiles.LayerRef, tiles: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
     const { column = 0, row = 0, columns = this.columns } = settings(region, "region", read.KEYS.region);
@@ -265,6 +279,39 @@ export class TileMap extends Handle<RawTileMap> {
   /** Takes away a placed tile, and returns whether it was there. The others keep their numbers. */
   removePlaced(layer: Tiles.LayerRef, placed: number): boolean {
     return this.raw.remove_placed(this.layerIndex(layer), count(placed, "placed"));
+  }
+
+  /** 16 hexadecimal digits for the map's shape and its layers, however they came to be. It is the same on every platform. */
+  hash(): string {
+    this.raw.hash();
+    return readHash();
+  }
+
+  /** Remembers the layers with their styles, cells and placed tiles, for `restore` and `changesSince`. Free it when it is no longer wanted. */
+  snapshot(): Snapshot {
+    return new Snapshot(this.raw.snapshot(), "TileMap");
+  }
+
+  /** Goes back, or forward, to a snapshot. It costs what differs, and all that follows edits follows this too. */
+  restore(snapshot: Snapshot): Restored {
+    this.raw.restore(rawSnapshot(snapshot, "TileMap"));
+    return readRestored();
+  }
+
+  /** What has changed since a snapshot, for `applyChanges`. Since one taken on loading, it is a saved game. */
+  changesSince(snapshot: Snapshot): Uint8Array<ArrayBuffer> {
+    return this.raw.changes_since(rawSnapshot(snapshot, "TileMap")) as Uint8Array<ArrayBuffer>;
+  }
+
+  /** Applies what `changesSince` wrote. Damaged bytes, and changes that start from another state, are refused. */
+  applyChanges(bytes: Uint8Array | ArrayBuffer): Restored {
+    this.raw.apply_changes(changeBytes(bytes));
+    return readRestored();
+  }
+
+  /** A reader of the regions where cells change from now on. */
+  watch(): Watcher<Tiles.LayerChange> {
+    return new Watcher(this, "TileMap");
   }
 
   /**

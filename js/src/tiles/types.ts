@@ -174,3 +174,9 @@ export interface Actor<Context = CanvasRenderingContext2D> {
   y: number;
   draw(ctx: Context): void;
 }
+
+/** Cells of a layer whose tiles may have changed. For a placed tile, they are the cells under it. */
+export interface LayerChange extends Rect {
+  /** The layer's present index, or null if it has been removed. */
+  layer: number | null;
+}

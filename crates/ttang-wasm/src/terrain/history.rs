@@ -1,10 +1,11 @@
-use ttang::geometry::{CellRect, Cursor, Dirty};
+use ttang::geometry::CellRect;
 use ttang::terrain::Snapshot;
-use ttang_wasm_support::{Outcome, give};
+use ttang_wasm_support::Outcome;
 use wasm_bindgen::prelude::*;
 
 use super::edits::report;
-use super::{RawTerrain, rect_numbers};
+use super::RawTerrain;
+use crate::history::{RawWatcher, give_hash};
 
 #[wasm_bindgen]
 pub struct RawSnapshot(Snapshot);
@@ -15,9 +16,6 @@ impl RawSnapshot {
         give_hash(self.0.hash());
     }
 }
-
-#[wasm_bindgen]
-pub struct RawWatcher(Cursor);
 
 #[wasm_bindgen]
 impl RawTerrain {
@@ -50,19 +48,10 @@ impl RawTerrain {
     }
 
     pub fn watch(&self) -> RawWatcher {
-        let mut cursor = Cursor::default();
-        self.0.changes().edits_since(&mut cursor);
-        RawWatcher(cursor)
+        RawWatcher::new(self.0.changes())
     }
 
-    pub fn news(&self, watcher: &mut RawWatcher) -> Vec<i32> {
-        match self.0.changes().edits_since(&mut watcher.0) {
-            Dirty::Everything => rect_numbers(self.0.mask().bounds()).to_vec(),
-            Dirty::Regions(regions) => regions.flat_map(rect_numbers).collect(),
-        }
+    pub fn edits(&self, watcher: &mut RawWatcher) -> Vec<i32> {
+        watcher.read(self.0.changes(), self.0.mask().bounds())
     }
-}
-
-fn give_hash(hash: u64) {
-    give([(hash >> 32) as u32, hash as u32].map(f64::from));
 }

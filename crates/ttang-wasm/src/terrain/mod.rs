@@ -104,6 +104,6 @@ fn material(code: i32) -> Option<Material> {
     (code >= 0).then_some(Material { id: code as u8, indestructible: code >= 256 })
 }
 
-fn rect_numbers(region: CellRect) -> [i32; 4] {
+pub(crate) fn rect_numbers(region: CellRect) -> [i32; 4] {
     [region.x0, region.y0, region.x1 - region.x0, region.y1 - region.y0]
 }

@@ -164,6 +164,14 @@ impl RawTileMap {
         Ok(self.map().layer(layer)?.get(column, row).0)
     }
 
+    pub fn get_tiles(&self, layer: usize, column: i32, row: i32, columns: u32, rows: u32) -> Outcome<Vec<u32>> {
+        let cells = Region::sized(column, row, columns, rows);
+        if (cells.width(), cells.height()) != (columns, rows) {
+            return Err("the region must end before column and row 2147483648".into());
+        }
+        Ok(bytemuck::cast_vec(self.map().get_tiles(layer, cells)?))
+    }
+
     pub fn set(&mut self, layer: usize, column: i32, row: i32, tile: u32) -> Outcome {
         Ok(self.map_mut().set(layer, column, row, Tile(tile))?)
     }

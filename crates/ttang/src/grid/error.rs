@@ -1,5 +1,6 @@
 use super::Grid;
 use crate::geometry::{NumberError, Vec2};
+use crate::history::BytesError;
 
 /// Why a grid could not be made, edited or asked.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -28,6 +29,12 @@ pub enum GridError {
     TooFar(Vec2),
     #[error("cell ({column}, {row}) is outside the {columns} x {rows} grid")]
     Outside { column: i32, row: i32, columns: u32, rows: u32 },
+    #[error("the snapshot is of a grid of another size, cell size or origin")]
+    OtherGrid,
+    #[error("the changes start from other cells than this grid has: apply them to the grid that their snapshot was of")]
+    OtherCells,
+    #[error(transparent)]
+    Bytes(#[from] BytesError),
     #[error(transparent)]
     Number(#[from] NumberError),
     #[error("there are {positions} positions but {found} {name}")]

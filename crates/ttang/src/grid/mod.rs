@@ -34,6 +34,7 @@ mod scan;
 mod short;
 mod steering;
 pub(crate) mod stencil;
+mod snapshot;
 mod store;
 mod wall;
 
@@ -43,6 +44,7 @@ pub use layout::GridLayout;
 pub use legend::{CellKind, Legend, Side};
 pub use overlay::WallEdge;
 pub use steering::Steering;
+pub use snapshot::GridSnapshot;
 pub use store::Grid;
 
 pub use crate::query::{Body, Contact, Movement};

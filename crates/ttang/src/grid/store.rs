@@ -3,9 +3,11 @@ use std::ops::Range;
 use super::cell::away_from;
 use super::kinds::Kinds;
 use super::nearest::Misfits;
+use super::snapshot::Latest;
 use super::{Cell, GridError, GridLayout, Legend};
 use crate::geometry::bits::below;
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
+use crate::history::Kept;
 use crate::query::Edges;
 
 /// Open, blocked and half cells laid over the world. Every query reads the cells themselves, so it sees every edit.
@@ -37,6 +39,7 @@ pub struct Grid {
     edges: Edges,
     pub(super) metrics: Metrics,
     pub(super) misfits: Misfits,
+    pub(super) latest: Kept<Latest>,
 }
 
 /// What follows from the layout, kept so that queries need not divide.
@@ -89,7 +92,7 @@ impl Grid {
                 }
             }
         }
-        let (changes, misfits) = Default::default();
+        let (latest, changes, misfits) = Default::default();
         Ok(Self {
             columns,
             rows,

@@ -66,6 +66,11 @@ impl Writer {
         }
     }
 
+    /// Zigzag: 0, −1, 1, −2… are written as the numbers 0, 1, 2, 3…
+    pub(crate) fn signed(&mut self, numbers: &[i32]) {
+        numbers.iter().for_each(|&number| self.numbers(&[(number << 1 ^ number >> 31) as u32]));
+    }
+
     /// Runs, each `2 * length` and that many pixels, or `2 * length + 1` and one pixel to repeat.
     pub(crate) fn pixels(&mut self, mut pixels: &[Rgba]) {
         while let Some(first) = pixels.first() {
@@ -122,6 +127,10 @@ impl<'a> Reader<'a> {
             }
         }
         Err(Damaged)
+    }
+
+    pub(crate) fn signed(&mut self) -> Result<i32, BytesError> {
+        self.number().map(|number| (number >> 1) as i32 ^ -((number & 1) as i32))
     }
 
     pub(crate) fn pixels(&mut self, mut pixels: &mut [Rgba]) -> Result<(), BytesError> {

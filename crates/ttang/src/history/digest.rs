@@ -27,3 +27,8 @@ pub(crate) fn of_bytes(bytes: &[u8]) -> u64 {
     let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
     of_words(&[sum(words.iter().map(|&word| u64::from_le_bytes(word)).enumerate()), last, bytes.len() as u64])
 }
+
+/// A float's bits, which are the same for both zeros.
+pub(crate) fn bits(value: f64) -> u64 {
+    (value + 0.0).to_bits()
+}

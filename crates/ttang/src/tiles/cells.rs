@@ -6,11 +6,11 @@ use super::map::TileMap;
 use super::tile::Tile;
 use crate::geometry::CellRect;
 
-/// The most cells that one call writes.
+/// The most cells that one call reads or writes.
 const MOST_CELLS: usize = 1 << 26;
 
 /// The most blocks in a map, which take 300 to 800 MiB.
-const MOST_BLOCKS: usize = 1 << 18;
+pub(super) const MOST_BLOCKS: usize = 1 << 18;
 
 /// How many recently seen tiles a bulk write remembers the forms of.
 const REMEMBERED: usize = 1024;
@@ -36,6 +36,17 @@ impl TileMap {
         let area = target.forms.list[old as usize].area.union(target.forms.list[new as usize].area);
         self.stamp(layer, area.translated(x + dx, y + dy));
         Ok(())
+    }
+
+    /// The tiles of a rectangle of cells, row by row.
+    pub fn get_tiles(&self, layer: usize, cells: CellRect) -> Result<Vec<Tile>, TileError> {
+        let layer = self.layer(layer)?;
+        at_most(cells.area(), MOST_CELLS, "cells in one call")?;
+        let (mut tiles, width) = (bytemuck::zeroed_vec(cells.area() as usize), cells.width() as usize);
+        layer.each_tile(cells, &mut |column, row, tile| {
+            tiles[row.abs_diff(cells.y0) as usize * width + column.abs_diff(cells.x0) as usize] = tile;
+        });
+        Ok(tiles)
     }
 
     /// Replaces a rectangle of cells with `tiles`, given row by row.
@@ -157,15 +168,15 @@ impl TileMap {
     #[inline(never)]
     fn form(&mut self, layer: usize, tile: Tile, column: i32, row: i32) -> Result<u32, TileError> {
         let target = &mut self.layers[layer];
-        target.forms.index(tile, None, &self.tileset, &target.layout).map_err(|error| match error {
-            TileError::UnknownTile(id) => TileError::UnknownTileAt { id, column, row },
-            other => other,
-        })
+        target.forms.index(tile, None, &self.tileset, &target.layout).map_err(|error| error.at(column, row))
+    }
+
+    pub(super) fn block_count(&self) -> usize {
+        self.layers.iter().map(|layer| layer.cells.count()).sum()
     }
 
     fn make_room(&self, blocks: u64) -> Result<(), TileError> {
-        let held: usize = self.layers.iter().map(|layer| layer.cells.count()).sum();
-        at_most(held as u64 + blocks, MOST_BLOCKS, "blocks of 32 x 32 cells with tiles in a map")
+        at_most(self.block_count() as u64 + blocks, MOST_BLOCKS, "blocks of 32 x 32 cells with tiles in a map")
     }
 }
 

@@ -1,3 +1,5 @@
+use crate::history::BytesError;
+
 /// Why a tile map refused a call. The map is as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum TileError {
@@ -52,6 +54,25 @@ pub enum TileError {
         /// The limit.
         most: usize,
     },
+    /// The snapshot is of a map of another shape.
+    #[error("the snapshot is of a map of another size, tile size, orientation or drawing order")]
+    OtherMap,
+    /// The changes were not made from a map like this one.
+    #[error("the changes start from other layers or tiles than this map has: apply them to the map that their snapshot was of")]
+    OtherTiles,
+    /// Changes could not be read or written.
+    #[error(transparent)]
+    Bytes(#[from] BytesError),
+}
+
+impl TileError {
+    /// Names the cell, if the error is about its tile.
+    pub(super) fn at(self, column: i32, row: i32) -> Self {
+        match self {
+            Self::UnknownTile(id) => Self::UnknownTileAt { id, column, row },
+            other => other,
+        }
+    }
 }
 
 pub(super) fn within(name: &'static str, value: impl Into<f64>, least: f64, most: f64) -> Result<(), TileError> {

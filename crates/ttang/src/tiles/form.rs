@@ -2,7 +2,8 @@ use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::error::{TileError, at_most};
+use super::config::{LONGEST, check_point};
+use super::error::{TileError, at_most, within};
 use super::layout::Layout;
 use super::tile::Tile;
 use super::tileset::{Art, Tileset};
@@ -51,6 +52,17 @@ pub(super) struct Pose {
     pub nudge: Vec2,
     pub rotation: f64,
     pub opacity: f64,
+}
+
+impl Pose {
+    pub fn check(&self) -> Result<(), TileError> {
+        check_point("the pivot", self.pivot, 1.0)?;
+        check_point("a tile's distance from a whole pixel", self.nudge, 1.0)?;
+        within("a tile's width", self.size.x, 0.001, LONGEST)?;
+        within("a tile's height", self.size.y, 0.001, LONGEST)?;
+        within("the rotation", self.rotation, -1e9, 1e9)?;
+        within("opacity", self.opacity, 0.0, 1.0)
+    }
 }
 
 impl Forms {

@@ -1,10 +1,12 @@
 use super::blocks::Blocks;
 use super::config::{LayerConfig, LayerStyle, RenderOrder, nearest_pixel};
 use super::form::{Form, Forms};
+use super::history::Latest;
 use super::layout::Layout;
 use super::placements::Placements;
 use super::tile::Tile;
-use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect, Vec2};
+use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect, Pixels, Vec2};
+use crate::history::Kept;
 
 /// One layer of a [`TileMap`](super::TileMap): a tile in each cell, and in front of them any freely placed tiles.
 #[derive(Clone, Debug)]
@@ -19,6 +21,9 @@ pub struct Layer {
     pub(super) placed: Placements,
     pub(super) extent: CellRect,
     pub(super) changes: ChangeLog<Cells>,
+    /// Where placed tiles came and went, before the layer's offset.
+    pub(super) placed_areas: ChangeLog<Pixels>,
+    pub(super) latest: Kept<Latest>,
 }
 
 /// A form, and where it stands.
@@ -50,6 +55,8 @@ impl Layer {
             placed: Placements::default(),
             extent: CellRect::EMPTY,
             changes: ChangeLog::default(),
+            placed_areas: ChangeLog::default(),
+            latest: Kept::default(),
         }
     }
 
@@ -117,7 +124,7 @@ impl Layer {
         self.forms.list.iter().skip(1).filter(|form| form.pose.is_none()).for_each(|form| each(form.tile));
     }
 
-    /// Covers every cell that has ever held a tile.
+    /// Covers every cell that has held a tile. Only a restore makes it smaller.
     pub fn extent(&self) -> CellRect {
         self.extent
     }

@@ -13,7 +13,7 @@ use super::transform::Transform;
 use crate::geometry::{CellRect, ChangeLog, PixelRect, Pixels, Vec2};
 use crate::pixels::Image;
 
-const MOST_LAYERS: usize = 4096;
+pub(super) const MOST_LAYERS: usize = 4096;
 
 /// Layers of tiles, and the pictures of those tiles. Layer 0 is at the back.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub struct TileMap {
     layout: Layout,
     pub(super) tileset: Tileset,
     pub(super) layers: Vec<Layer>,
-    layers_made: u32,
+    pub(super) layers_made: u32,
     pub(super) art_changes: ChangeLog<Pixels>,
     /// Covers all that has been stamped.
     pub(super) painted: PixelRect,
@@ -154,10 +154,7 @@ impl TileMap {
     pub fn add_layer(&mut self, config: LayerConfig) -> Result<usize, TileError> {
         at_most(self.layers.len() as u64 + 1, MOST_LAYERS, "layers in a map")?;
         config.style.check()?;
-        let layout = match config.cell_size {
-            Some((tile_width, tile_height)) => Layout::new(&MapConfig { tile_width, tile_height, ..self.config })?,
-            None => self.layout,
-        };
+        let layout = self.layout_for(&config)?;
         self.layers.push(Layer::new(self.layers_made, config, layout));
         self.layers_made += 1;
         Ok(self.layers.len() - 1)
@@ -166,15 +163,8 @@ impl TileMap {
     /// Changes how a layer is shown.
     pub fn set_style(&mut self, layer: usize, style: LayerStyle) -> Result<(), TileError> {
         style.check()?;
-        let old = *self.layer(layer)?.style();
-        if old != style {
-            self.stamp_layer(layer);
-            self.layers[layer].config.style = style;
-            self.stamp_layer(layer);
-            if (old.tint, old.opacity) != (style.tint, style.opacity) {
-                self.renew_look(layer);
-            }
-        }
+        self.layer(layer)?;
+        self.restyle(layer, style);
         Ok(())
     }
 
@@ -193,6 +183,25 @@ impl TileMap {
         (layer..self.layers.len()).for_each(|layer| self.stamp_layer(layer));
         self.layers.remove(layer);
         Ok(())
+    }
+
+    pub(super) fn layout_for(&self, config: &LayerConfig) -> Result<Layout, TileError> {
+        match config.cell_size {
+            Some((tile_width, tile_height)) => Layout::new(&MapConfig { tile_width, tile_height, ..self.config }),
+            None => Ok(self.layout),
+        }
+    }
+
+    pub(super) fn restyle(&mut self, layer: usize, style: LayerStyle) {
+        let old = *self.layers[layer].style();
+        if old != style {
+            self.stamp_layer(layer);
+            self.layers[layer].config.style = style;
+            self.stamp_layer(layer);
+            if (old.tint, old.opacity) != (style.tint, style.opacity) {
+                self.renew_look(layer);
+            }
+        }
     }
 
     /// Records that a layer paints `area` differently.

@@ -24,6 +24,7 @@ pub mod collision;
 mod config;
 mod error;
 mod form;
+mod history;
 mod layer;
 mod layout;
 mod lens;
@@ -42,6 +43,7 @@ mod transform;
 
 pub use config::{LayerConfig, LayerStyle, MapConfig, Orientation, RenderOrder, Stagger};
 pub use error::TileError;
+pub use history::{LayerChange, MapSnapshot, MapWatcher};
 pub use layer::Layer;
 pub use layout::Layout;
 pub use map::TileMap;

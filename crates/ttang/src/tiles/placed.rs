@@ -1,5 +1,5 @@
-use super::config::{FARTHEST, LONGEST, check_point, nearest_pixel};
-use super::error::{TileError, at_most, within};
+use super::config::{FARTHEST, check_point, nearest_pixel};
+use super::error::{TileError, at_most};
 use super::form::Pose;
 use super::layer::{Holder, Layer, Spot};
 use super::map::TileMap;
@@ -7,10 +7,10 @@ use super::placements::Item;
 use super::tile::Tile;
 use crate::geometry::{PixelRect, Vec2};
 
-const MOST_PLACED: usize = 1 << 22;
+pub(super) const MOST_PLACED: usize = 1 << 22;
 
 /// Numbers are never used again, and fit 31 bits.
-const MOST_NUMBERS: usize = 1 << 31;
+pub(super) const MOST_NUMBERS: usize = (1 << 31) - 1;
 
 /// What repeats is drawn this far from the origin, in pixels.
 const ENDLESS: i32 = 1 << 30;
@@ -41,7 +41,8 @@ impl Placed {
 }
 
 impl TileMap {
-    /// Puts a tile in front of all else on a layer. Returns its number, which that layer never gives again.
+    /// Puts a tile in front of all else on a layer. Returns its number, which that layer gives again only after
+    /// a restore to a time before it.
     pub fn place(&mut self, layer: usize, placed: &Placed) -> Result<usize, TileError> {
         self.layer(layer)?;
         let source = self.tileset.art(self.tileset.index(placed.tile.id())?).source;
@@ -49,11 +50,7 @@ impl TileMap {
         let Placed { tile, mut position, mut pivot, rotation, opacity, .. } = *placed;
         let size = placed.size.unwrap_or(own_size);
         check_point("a tile's position", position, FARTHEST)?;
-        check_point("the pivot", pivot, 1.0)?;
-        within("a tile's width", size.x, 0.001, LONGEST)?;
-        within("a tile's height", size.y, 0.001, LONGEST)?;
-        within("the rotation", rotation, -1e9, 1e9)?;
-        within("opacity", opacity, 0.0, 1.0)?;
+        Pose { size, pivot, nudge: Vec2::ZERO, rotation, opacity }.check()?;
         // A tile that is neither scaled nor turned goes to the nearest whole pixel, and so shares its form with its like.
         let plain = size == own_size && rotation == 0.0;
         if plain {
@@ -68,7 +65,7 @@ impl TileMap {
         at_most(u64::from(number) + 1, MOST_NUMBERS, "tiles ever placed on a layer")?;
         let pose = Pose { size, pivot, nudge, rotation, opacity };
         let item = Item { number, form: target.forms.index(tile, Some(pose), &self.tileset, &target.layout)?, x, y };
-        target.placed.add(item, &target.forms);
+        target.placed.insert(&mut [item], &target.forms);
         target.placed.next += 1;
         self.stamp_placed(layer, item);
         Ok(number as usize)
@@ -80,18 +77,23 @@ impl TileMap {
         let placed = &mut self.layers[layer].placed;
         let Some(item) = u32::try_from(number).ok().and_then(|number| placed.remove(number)) else { return Ok(false) };
         self.stamp_placed(layer, item);
+        self.tidy_placed(layer);
+        Ok(true)
+    }
+
+    pub(super) fn tidy_placed(&mut self, layer: usize) {
         let Layer { forms, placed, .. } = &mut self.layers[layer];
         if placed.tidy(forms) {
             self.renew_look(layer);
         }
-        Ok(true)
     }
 
     #[inline(never)]
-    fn stamp_placed(&mut self, layer: usize, item: Item) {
-        let target = &self.layers[layer];
-        let (x, y) = target.shift();
-        self.stamp(layer, target.repeated(item.area(&target.forms).translated(x, y)));
+    pub(super) fn stamp_placed(&mut self, layer: usize, item: Item) {
+        let target = &mut self.layers[layer];
+        let ((x, y), area) = (target.shift(), item.area(&target.forms));
+        target.placed_areas.stamp(area);
+        self.stamp(layer, self.layers[layer].repeated(area.translated(x, y)));
     }
 }
 

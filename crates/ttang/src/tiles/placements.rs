@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use super::form::Forms;
-use crate::geometry::{PixelRect, Pixels};
+use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect, Pixels};
 
 /// The smallest buckets are 2⁸ pixels a side.
 const LEAST_LEVEL: u32 = 8;
@@ -9,13 +9,15 @@ const LEAST_LEVEL: u32 = 8;
 /// Removed items are cleared away once there are this many, and more on a full layer.
 const MOST_REMOVED: usize = 1024;
 
-/// A layer's placed tiles, found by where they paint. Each is in the bucket that holds its top left corner, on the
+/// A layer's placed tiles, in a hierarchical spatial hash. Each is in the bucket that holds its top left corner, on the
 /// finest of the grids whose buckets are as large as it is.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Placements {
     /// By rising number. One that has been removed has form 0, which paints nothing.
     items: Vec<Item>,
     removed: usize,
+    /// The removed items that have been given a tile again. Each may still be listed in its old bucket too.
+    refilled: usize,
     /// Indexes into `items`, by level and by column and row on the grid of squares `1 << level` pixels a side.
     buckets: FxHashMap<(u32, i32, i32), Vec<u32>>,
     /// A bit for each level that has been used.
@@ -24,6 +26,8 @@ pub(super) struct Placements {
     bounds: PixelRect,
     /// The number that the next item gets.
     pub next: u32,
+    /// The numbers that came or went, as columns of row 0.
+    pub changes: ChangeLog<Cells>,
 }
 
 /// A placed tile: its number, its form and its anchor. A higher number is in front.
@@ -44,12 +48,47 @@ impl Placements {
         self.items.len() - self.removed
     }
 
-    /// Adds an item whose number is above all that are held.
-    pub fn add(&mut self, item: Item, forms: &Forms) {
-        let area = item.area(forms);
-        let level = area.width().max(area.height()).next_power_of_two().ilog2().max(LEAST_LEVEL);
-        self.buckets.entry((level, area.x0 >> level, area.y0 >> level)).or_default().push(self.items.len() as u32);
+    /// An item that has been removed has form 0.
+    pub fn get(&self, number: u32) -> Option<Item> {
+        self.items.binary_search_by_key(&number, |item| item.number).ok().map(|index| self.items[index])
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.items.iter().map(|item| item.number)
+    }
+
+    /// Adds items whose numbers are not in use.
+    pub fn insert(&mut self, new: &mut [Item], forms: &Forms) {
+        sort(new);
+        let mut between = Vec::new();
+        for &mut item in new {
+            self.changes.stamp(CellRect::sized(item.number as i32, 0, 1, 1));
+            if self.items.last().is_none_or(|last| last.number < item.number) {
+                self.add(item, forms);
+            } else if let Ok(index) = self.items.binary_search_by_key(&item.number, |item| item.number) {
+                (self.items[index], self.removed, self.refilled) = (item, self.removed - 1, self.refilled + 1);
+                self.file(index, forms);
+            } else {
+                between.push(item);
+            }
+        }
+        if !between.is_empty() {
+            self.items.append(&mut between);
+            sort(&mut self.items);
+            self.refile(forms);
+        }
+    }
+
+    fn add(&mut self, item: Item, forms: &Forms) {
         self.items.push(item);
+        self.file(self.items.len() - 1, forms);
+    }
+
+    /// Lists an item in its bucket.
+    fn file(&mut self, index: usize, forms: &Forms) {
+        let area = self.items[index].area(forms);
+        let level = area.width().max(area.height()).next_power_of_two().ilog2().max(LEAST_LEVEL);
+        self.buckets.entry((level, area.x0 >> level, area.y0 >> level)).or_default().push(index as u32);
         self.levels |= 1 << level;
         self.bounds = self.bounds.union(area);
     }
@@ -57,14 +96,17 @@ impl Placements {
     pub fn remove(&mut self, number: u32) -> Option<Item> {
         let index = self.items.binary_search_by_key(&number, |item| item.number).ok()?;
         let item = Item { form: std::mem::take(&mut self.items[index].form), ..self.items[index] };
-        self.removed += usize::from(item.form != 0);
-        (item.form != 0).then_some(item)
+        (item.form != 0).then(|| {
+            self.removed += 1;
+            self.changes.stamp(CellRect::sized(number as i32, 0, 1, 1));
+            item
+        })
     }
 
     /// If enough items have been removed, clears them away and frees the forms that only they had. Returns whether
     /// any form was freed, since its index may come to look different.
     pub fn tidy(&mut self, forms: &mut Forms) -> bool {
-        if self.removed < MOST_REMOVED + (self.items.len() + forms.list.len()) / 4 {
+        if self.removed + self.refilled < MOST_REMOVED + (self.items.len() + forms.list.len()) / 4 {
             return false;
         }
         self.refile(forms);
@@ -73,7 +115,7 @@ impl Placements {
 
     /// Catches up with forms whose areas have changed.
     pub fn refile(&mut self, forms: &Forms) {
-        (self.buckets, self.removed) = Default::default();
+        (self.buckets, self.removed, self.refilled) = Default::default();
         std::mem::take(&mut self.items)
             .into_iter()
             .filter(|item| item.form != 0)
@@ -95,6 +137,7 @@ impl Placements {
             let buckets = levels.flat_map(|level| reaching(level).positions().map(move |(x, y)| (level, x, y)));
             found.extend(buckets.filter_map(|bucket| self.buckets.get(&bucket)).flatten().copied().filter(paints));
             found.sort_unstable();
+            found.dedup();
         }
         found.into_iter().map(|index| self.items[index as usize])
     }
@@ -106,4 +149,8 @@ impl Item {
     pub fn area(self, forms: &Forms) -> PixelRect {
         forms.list[self.form as usize].area.translated(self.x, self.y)
     }
+}
+
+fn sort(items: &mut [Item]) {
+    items.sort_unstable_by_key(|item| item.number);
 }

@@ -1,0 +1,136 @@
+//! Going to a snapshot. A first pass gives every incoming tile its form, which is all that can fail and shows nowhere.
+//! Then the differences are written as ordinary edits, so pictures and colliders follow through the change logs.
+
+use super::record::{Record, number_of};
+use super::snapshot::{Latest, LayerState, MapSnapshot};
+use crate::history::Restored;
+use crate::tiles::placements::Item;
+use crate::tiles::tileset::Tileset;
+use crate::tiles::{Layer, Tile, TileError, TileMap};
+
+impl TileMap {
+    /// Goes back, or forward, to a snapshot of this or another map of the same shape. It costs what differs, and only
+    /// that is drawn again. Layers that come back have their old ids, and placed tiles their old numbers.
+    ///
+    /// # Errors
+    /// If the snapshot is of a map of another shape, or has a tile that this map's tilesets lack. Nothing has changed then.
+    pub fn restore(&mut self, snapshot: &MapSnapshot) -> Result<Restored, TileError> {
+        let present = self.snapshot();
+        if present.shape != snapshot.shape {
+            return Err(TileError::OtherMap);
+        }
+        let sources = snapshot.sources_in(&present);
+        let mut made = Vec::new();
+        for (wanted, source) in snapshot.layers.iter().zip(&sources) {
+            if let &Some(index) = source {
+                prepare(&mut self.layers[index], &self.tileset, wanted, &present.layers[index])?;
+            } else {
+                let mut layer = Layer::new(wanted.id, wanted.config.clone(), wanted.layout);
+                prepare(&mut layer, &self.tileset, wanted, &wanted.emptied())?;
+                made.push(layer);
+            }
+        }
+
+        let mut restored = Restored::default();
+        if !sources.iter().copied().eq((0..self.layers.len()).map(Some)) {
+            for (_, gone) in present.layers.iter().enumerate().filter(|&(index, _)| !sources.contains(&Some(index))) {
+                gone.emptied().cells.differences(&gone.cells, &mut |region, cells| restored.add(region, cells.len()));
+            }
+            self.arrange(&sources, made);
+        }
+        for (index, (wanted, source)) in snapshot.layers.iter().zip(sources).enumerate() {
+            match source {
+                Some(source) => self.write_state(index, wanted, &present.layers[source], &mut restored),
+                None => self.write_state(index, wanted, &wanted.emptied(), &mut restored),
+            }
+            Latest::set(&self.layers[index], wanted);
+        }
+        Ok(restored)
+    }
+
+    /// Gives each index the layer that was at its source, or else the next of those that were made.
+    fn arrange(&mut self, sources: &[Option<usize>], made: Vec<Layer>) {
+        let is_moved = |&index: &usize| sources.get(index) != Some(&Some(index));
+        (0..self.layers.len()).filter(is_moved).for_each(|index| self.stamp_layer(index));
+        let (mut old, mut made) = (Vec::from_iter(self.layers.drain(..).map(Some)), made.into_iter());
+        self.layers.extend(sources.iter().filter_map(|source| source.map_or_else(|| made.next(), |index| old[index].take())));
+        for index in (0..self.layers.len()).filter(is_moved) {
+            self.layers_made = self.layers_made.max(self.layers[index].id + 1);
+            self.stamp_layer(index);
+            // Sprites are cached by a layer's id, and a layer that is made again numbers its forms anew.
+            self.renew_look(index);
+        }
+    }
+
+    /// Edits a [`prepare`]d layer from one state into another.
+    fn write_state(&mut self, index: usize, wanted: &LayerState, present: &LayerState, restored: &mut Restored) {
+        self.restyle(index, wanted.config.style);
+        wanted.cells.differences(&present.cells, &mut |region, cells| {
+            let (layer, mut last) = (&mut self.layers[index], (0, 0));
+            for &(column, row, tile) in cells {
+                if tile != last.0 {
+                    last = (tile, layer.forms.index(Tile(tile), None, &self.tileset, &layer.layout).unwrap_or_default());
+                }
+                let (slot, line) = layer.layout.slot(column, row);
+                layer.cells.set(slot as i32, line as i32, last.1);
+            }
+            layer.changes.stamp(region);
+            self.stamp(index, self.layers[index].painted_by(region));
+            restored.add(region, cells.len());
+        });
+        let mut added = Vec::new();
+        wanted.placed.differences(&present.placed, &mut |key, new, _| {
+            if let Some(item) = self.layers[index].placed.remove(number_of(key)) {
+                self.stamp_placed(index, item);
+            }
+            let item = |record| item_of(&mut self.layers[index], &self.tileset, number_of(key), record).ok();
+            added.extend(Record::from_bytes(new).and_then(item));
+        });
+        let layer = &mut self.layers[index];
+        (layer.extent, layer.placed.next) = (wanted.extent, wanted.next);
+        layer.placed.insert(&mut added, &layer.forms);
+        added.into_iter().for_each(|item| self.stamp_placed(index, item));
+        self.tidy_placed(index);
+    }
+}
+
+impl MapSnapshot {
+    /// For each layer, the index of the same layer in `other`, if it has it.
+    pub(super) fn sources_in(&self, other: &Self) -> Vec<Option<usize>> {
+        let source = |index: usize| {
+            let is_same = |&at: &usize| other.layers.get(at).is_some_and(|layer| layer.is_same_layer(&self.layers[index]));
+            Some(index).filter(is_same).or_else(|| (0..other.layers.len()).find(is_same))
+        };
+        (0..self.layers.len()).map(source).collect()
+    }
+}
+
+impl LayerState {
+    /// The same layer with no tiles.
+    pub(super) fn emptied(&self) -> Self {
+        Self::empty(self.id, self.config.clone(), self.layout)
+    }
+}
+
+/// Gives a form to each tile that the layer will gain, or names one that can have none.
+fn prepare(layer: &mut Layer, tileset: &Tileset, wanted: &LayerState, present: &LayerState) -> Result<(), TileError> {
+    let (mut error, mut last) = (None, 0);
+    wanted.cells.differences(&present.cells, &mut |_, cells| {
+        for &(column, row, tile) in cells.iter().filter(|cell| std::mem::replace(&mut last, cell.2) != cell.2) {
+            let form = layer.forms.index(Tile(tile), None, tileset, &layer.layout);
+            // Flips with no id would be read back as 0.
+            let form = form.and_then(|form| if form == 0 && tile != 0 { Err(TileError::UnknownTile(0)) } else { Ok(form) });
+            error = error.take().or(form.err().map(|error| error.at(column, row)));
+        }
+    });
+    wanted.placed.differences(&present.placed, &mut |key, new, _| {
+        let item = Record::from_bytes(new).map(|record| item_of(layer, tileset, number_of(key), record));
+        error = error.take().or(item.and_then(Result::err));
+    });
+    error.map_or(Ok(()), Err)
+}
+
+fn item_of(layer: &mut Layer, tileset: &Tileset, number: u32, record: Record) -> Result<Item, TileError> {
+    let ((x, y), form) = (record.anchor(), layer.forms.index(record.tile(), Some(record.pose()), tileset, &layer.layout)?);
+    Ok(Item { number, form, x, y })
+}
