@@ -80,13 +80,13 @@ export class Grid extends GridPaths {
     return Array.from({ length: this.rows }, (_, row) => this.raw.row_text(row));
   }
 
-  /** 16 hexadecimal digits for the size, the layout and the cells, however they came to be. It is the same on every platform. */
+  /** 16 hexadecimal digits for the size, the layout, the legend, the edges and the cells, however they came to be. It is the same on every platform. */
   hash(): string {
     this.raw.hash();
     return readHash();
   }
 
-  /** Remembers the cells, for `restore` and `changesSince`. Free it when it is no longer wanted. */
+  /** Remembers the cells and edges, for `restore` and `changesSince`. Free it when it is no longer wanted. */
   snapshot(): Snapshot {
     return new Snapshot(this.raw.snapshot(), "Grid");
   }

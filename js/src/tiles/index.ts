@@ -3,6 +3,7 @@ export { TileMap } from "./tile-map.js";
 export type {
   Actor,
   DrawnTile,
+  LayerChange,
   LayerInfo,
   LayerOptions,
   LayerRef,

@@ -29,7 +29,7 @@ pub enum GridError {
     TooFar(Vec2),
     #[error("cell ({column}, {row}) is outside the {columns} x {rows} grid")]
     Outside { column: i32, row: i32, columns: u32, rows: u32 },
-    #[error("the snapshot is of a grid of another size, cell size or origin")]
+    #[error("the snapshot is of a grid of another size, cell size, origin or legend")]
     OtherGrid,
     #[error("the changes start from other cells than this grid has: apply them to the grid that their snapshot was of")]
     OtherCells,

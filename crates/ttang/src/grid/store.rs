@@ -105,6 +105,7 @@ impl Grid {
             edges: Edges::SOLID,
             metrics,
             misfits,
+            latest,
         })
     }
 

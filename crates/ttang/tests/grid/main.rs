@@ -1,6 +1,7 @@
 //! The grid and the mover.
 
 mod cells;
+mod history;
 mod moving;
 mod plain;
 mod properties;

@@ -3,6 +3,7 @@
 mod animation;
 mod cells;
 mod geometry;
+mod history;
 mod painting;
 mod placed;
 mod scaling;

@@ -138,7 +138,7 @@ fn read_placed(reader: &mut Reader, layer: &mut LayerState) -> Result<(), TileEr
             (2, number) if number < next => {
                 let record = Record(read_numbers(reader)?);
                 record.check()?;
-                layer.placed.set(key_of(number), &record.to_bytes());
+                layer.placed.set(key_of(number), record.to_bytes().as_flattened());
             }
             _ => return Err(Damaged.into()),
         }

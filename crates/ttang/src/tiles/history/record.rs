@@ -52,8 +52,8 @@ impl Record {
         <[[u8; 4]; 19]>::try_from(bytes.as_chunks().0).ok().map(|fours| Self(fours.map(u32::from_le_bytes)))
     }
 
-    pub fn to_bytes(self) -> [u8; 76] {
-        bytemuck::cast(self.0.map(u32::to_le_bytes))
+    pub fn to_bytes(self) -> [[u8; 4]; 19] {
+        self.0.map(u32::to_le_bytes)
     }
 
     pub fn tile(self) -> Tile {

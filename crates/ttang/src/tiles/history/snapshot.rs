@@ -142,6 +142,6 @@ fn refresh_placed(records: &mut Trie, layer: &Layer, numbers: Range<u32>) {
     };
     for number in listed {
         let bytes = layer.placed.get(number).and_then(|item| Record::of(item, &layer.forms)).map(Record::to_bytes);
-        records.set(key_of(number), bytes.as_ref().map_or(&[], |bytes| bytes));
+        records.set(key_of(number), bytes.as_ref().map_or(&[], |bytes| bytes.as_flattened()));
     }
 }
