@@ -83,6 +83,13 @@ pub trait Ground {
         !self.fits(point, Body::POINT)
     }
 
+    /// Visits the ends of each one-way edge that touches `area`, and maybe of others nearby. Its inside is on its right
+    /// hand on screen, so a platform runs from left to right. It stops only a body that crosses it from outside.
+    fn each_one_way(&self, _area: Rect, _visit: &mut dyn FnMut(Vec2, Vec2)) {}
+
+    /// Visits each climbable rectangle that touches `area`, and maybe others nearby. A ladder is a stack of them.
+    fn each_climbable(&self, _area: Rect, _visit: &mut dyn FnMut(Rect)) {}
+
     /// The kernel of [`move_body`](Self::move_body). A ground with no mover of its own calls
     /// [`move_and_slide`](crate::body::move_and_slide).
     fn slide(&self, from: Vec2, delta: Vec2, body: Body, movement: &mut Movement);
