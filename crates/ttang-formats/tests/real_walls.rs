@@ -31,15 +31,19 @@ fn a_real_map_collides_as_its_shapes_say() {
     let mut random = move || f64::from(source.next_u32()) / 2f64.powi(32);
     for (file, rule) in MAPS {
         let document = read(folder.join(file).to_str().unwrap(), &mut Files, &ReadOptions::default()).unwrap();
-        let (map, rules) = (document.to_tile_map().unwrap(), document.wall_rules(&serde_json::from_str(rule).unwrap()).unwrap());
+        let (map, rules) =
+            (document.to_tile_map().unwrap(), document.wall_rules(&serde_json::from_str(rule).unwrap()).unwrap());
         let twin = twin::twin_of(&map, &rules, |index| rules.solid_layers.contains(&index));
         let mut collider = TileCollider::new(&map, rules).unwrap();
         collider.set_edges(Edges { left: false, right: false, top: false, bottom: false });
         let (ground, tile, mut hits) = (collider.on(&map), f64::from(map.config().tile_height), 0);
         for nth in 0..240 {
             let corner = twin.0[(random() * twin.0.len() as f64) as usize].points[0];
-            let [from, to] = [6.0, 2.0].map(|tiles| corner + Vec2::new(random() - 0.5, random() - 0.5) * (tiles * tile));
-            let body = [Body::POINT, Body::Circle(0.5 * tile * random()), Body::Box(Vec2::new(random(), random()) * tile)][nth % 3];
+            let [from, to] =
+                [6.0, 2.0].map(|tiles| corner + Vec2::new(random() - 0.5, random() - 0.5) * (tiles * tile));
+            let body =
+                [Body::POINT, Body::Circle(0.5 * tile * random()), Body::Box(Vec2::new(random(), random()) * tile)]
+                    [nth % 3];
             hits += u32::from(twin.compare(&ground, from, to, body, file));
         }
         assert!(hits > 5, "{file}: {hits}");

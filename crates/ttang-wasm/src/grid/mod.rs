@@ -1,7 +1,7 @@
 //! Bindings for the grid and the level file.
 
-mod legend;
 mod history;
+mod legend;
 mod level;
 
 use ttang::geometry::{CellRect, Vec2};

@@ -3,8 +3,8 @@ use ttang::terrain::Snapshot;
 use ttang_wasm_support::Outcome;
 use wasm_bindgen::prelude::*;
 
-use super::edits::report;
 use super::RawTerrain;
+use super::edits::report;
 use crate::history::{RawWatcher, give_hash};
 
 #[wasm_bindgen]

@@ -2,10 +2,10 @@ use rustc_hash::FxHashMap;
 
 use super::EditError;
 use super::history::Sheet;
-use crate::grid::stencil::Quarters;
 use crate::geometry::bits::{ones, run};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::Cell;
+use crate::grid::stencil::Quarters;
 
 /// What the brush and the line paint with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@
 //! `seal` blocks ways that the old grid lacks, and `passages` opens those that the new one lacks. Sealing goes last, so
 //! every way on the new grid was a way on the old one. A passage stays shut only where it has no room beside its walls.
 
-use crate::grid::stencil::Quarters;
 use crate::geometry::CellRect;
+use crate::grid::stencil::Quarters;
 use crate::grid::{Cell, Grid};
 
 /// Sealing beside a new passage can shut another. In a maze too fine for the grid, that would never end.

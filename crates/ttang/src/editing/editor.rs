@@ -1,8 +1,8 @@
 use super::brush::Trail;
 use super::history::{Change, History, Sheet, Splice};
-use crate::grid::stencil::Stencil;
 use super::{Brush, EditError, MaskRule, Wand, fill, mask, stretch};
 use crate::geometry::{CellRect, Vec2};
+use crate::grid::stencil::Stencil;
 use crate::grid::{Cell, Grid};
 use crate::level::{BODY_RADIUS, LevelDraft, LevelImage, LevelPoint, Zone};
 use crate::pixels::Image;

@@ -1,8 +1,8 @@
 use super::history::Sheet;
-use crate::grid::stencil::Quarters;
 use crate::geometry::bits::{below, runs};
 use crate::geometry::{BitPlane, Sides, Vec2};
 use crate::grid::Cell;
+use crate::grid::stencil::Quarters;
 
 /// Paints the stretch of floor, or of wall, that holds a point given in cells. It spreads across sides that match,
 /// so it takes in the near part of a half cell and stops at the slant.

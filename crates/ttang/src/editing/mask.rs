@@ -2,9 +2,9 @@ use bytemuck::cast;
 use wide::{i16x8, i32x4};
 
 use super::EditError;
-use crate::grid::stencil::{SAMPLES, Stencil, sampled_pixel};
 use crate::geometry::lanes::integers;
 use crate::geometry::{BitPlane, CellRect};
+use crate::grid::stencil::{SAMPLES, Stencil, sampled_pixel};
 use crate::grid::{Cell, Grid};
 use crate::pixels::{Image, Rgba};
 

@@ -1,7 +1,7 @@
-use crate::grid::stencil::Quarters;
 use super::{EditError, Survey};
 use crate::geometry::{CellRect, Cursor, Dirty, PixelRect, Vec2};
 use crate::grid::Grid;
+use crate::grid::stencil::Quarters;
 use crate::nav::Reach;
 use crate::pixels::{Image, Rgba};
 

@@ -1,8 +1,8 @@
 use super::coarse;
-use crate::grid::stencil::Quarters;
-use crate::grid::stencil::{Crossings, SAMPLES, Stencil};
 use crate::geometry::CellRect;
 use crate::geometry::bits::{below, ones, runs};
+use crate::grid::stencil::Quarters;
+use crate::grid::stencil::{Crossings, SAMPLES, Stencil};
 use crate::grid::{Cell, Grid};
 
 /// The cells, row by row, that best show a grid's walls with another number of columns and rows.

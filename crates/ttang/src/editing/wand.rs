@@ -1,10 +1,10 @@
 use bytemuck::{cast, cast_slice};
 use wide::{i32x4, u8x16};
 
-use crate::grid::stencil::{SAMPLES, Stencil};
 use crate::geometry::lanes::integers;
 use crate::geometry::{BitPlane, CellRect, Vec2};
 use crate::grid::Cell;
+use crate::grid::stencil::{SAMPLES, Stencil};
 use crate::pixels::{Image, Premultiplied, Rgba, premultiply};
 
 /// Settings of the wand, which paints the part of the picture that looks like a chosen spot.

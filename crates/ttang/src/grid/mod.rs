@@ -32,9 +32,9 @@ mod point;
 mod query;
 mod scan;
 mod short;
+mod snapshot;
 mod steering;
 pub(crate) mod stencil;
-mod snapshot;
 mod store;
 mod wall;
 
@@ -43,8 +43,8 @@ pub use error::GridError;
 pub use layout::GridLayout;
 pub use legend::{CellKind, Legend, Side};
 pub use overlay::WallEdge;
-pub use steering::Steering;
 pub use snapshot::GridSnapshot;
+pub use steering::Steering;
 pub use store::Grid;
 
 pub use crate::query::{Body, Contact, Movement};

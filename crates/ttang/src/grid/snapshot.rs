@@ -52,8 +52,10 @@ impl Grid {
         let Latest { cells, cursor } = &mut *self.latest.lock();
         let read = |region: CellRect, visit: &mut Visit| {
             for row in region.y0..region.y1 {
-                let run = (region.x0..region.x1).zip(&self.symbols()[(row * self.columns() as i32 + region.x0) as usize..]);
-                run.filter(|(_, symbol)| **symbol != b'.').for_each(|(column, &symbol)| visit(column, row, symbol.into()));
+                let run =
+                    (region.x0..region.x1).zip(&self.symbols()[(row * self.columns() as i32 + region.x0) as usize..]);
+                run.filter(|(_, symbol)| **symbol != b'.')
+                    .for_each(|(column, &symbol)| visit(column, row, symbol.into()));
             }
         };
         match self.changes().since(cursor) {
@@ -119,7 +121,9 @@ impl Grid {
         next.edges = Edges { left, right, top, bottom };
         next.cells.read_changes(&mut reader, self.region(), usize::MAX)?;
         let mut are_cells = true;
-        next.cells.differences(&present.cells, &mut |_, cells| are_cells &= cells.iter().all(|cell| self.symbol_for(cell.2).is_some()));
+        next.cells.differences(&present.cells, &mut |_, cells| {
+            are_cells &= cells.iter().all(|cell| self.symbol_for(cell.2).is_some())
+        });
         if !(are_cells && reader.is_done() && next.hash() == promised) {
             return Err(BytesError::Damaged.into());
         }
@@ -134,7 +138,10 @@ impl Grid {
             (symbol as usize, digest::of_words(&[wall as u64, side, flags, digest::bits(cost)]))
         };
         let numbers = [self.columns().into(), self.rows().into(), cell_size.x, cell_size.y, origin.x, origin.y];
-        digest::term(digest::sum(self.legend().entries().iter().map(entry)), digest::of_words(&numbers.map(digest::bits)))
+        digest::term(
+            digest::sum(self.legend().entries().iter().map(entry)),
+            digest::of_words(&numbers.map(digest::bits)),
+        )
     }
 
     /// The symbol that a number of a snapshot's plane stands for, and its wall.

@@ -75,7 +75,8 @@ impl Plane {
             cells.clear();
             let rows = new.as_chunks::<{ SIDE as usize }>().0.iter().zip(old.as_chunks::<{ SIDE as usize }>().0);
             for (row, (new, old)) in (block.y0..).zip(rows).filter(|(_, (new, old))| new != old) {
-                for (column, (&value, _)) in (block.x0..).zip(new.iter().zip(old)).filter(|(_, (new, old))| new != old) {
+                for (column, (&value, _)) in (block.x0..).zip(new.iter().zip(old)).filter(|(_, (new, old))| new != old)
+                {
                     cells.push((column, row, value));
                     region = region.union(CellRect::sized(column, row, 1, 1));
                 }
@@ -109,7 +110,12 @@ impl Plane {
 
     /// Applies what [`write_changes`](Self::write_changes) wrote. Only cells in `allowed` may hold anything but 0, and the
     /// plane may not come to have more than `most_blocks`.
-    pub fn read_changes(&mut self, reader: &mut Reader, allowed: CellRect, most_blocks: usize) -> Result<(), BytesError> {
+    pub fn read_changes(
+        &mut self,
+        reader: &mut Reader,
+        allowed: CellRect,
+        most_blocks: usize,
+    ) -> Result<(), BytesError> {
         while let runs @ 1.. = reader.number()? {
             let key = (reader.signed()?, reader.signed()?);
             let (mut block, cells, mut end) = (unpack(self.0.get(key)), cells_of(key), 0usize);

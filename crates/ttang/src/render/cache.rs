@@ -1,6 +1,6 @@
 use super::chunk::{Chunk, Key, Sheet};
 use super::fetch::blank;
-use super::pane::Pane;
+use super::live_view::LiveView;
 use super::scaling::Scaling;
 use super::store::Store;
 use super::{
@@ -13,9 +13,9 @@ use crate::pixels::Premultiplied;
 /// Milliseconds of rest for each chunk baked ahead. Twelve frames at 60 Hz may add up to a hair under 200.
 const PREFETCH_INTERVAL: f64 = 199.9;
 /// The most runs of layers that earlier draws can keep visible.
-const MOST_PANES: usize = 64;
+const MOST_LIVE_VIEWS: usize = 64;
 /// Milliseconds on the real clock after which a view that has not been drawn again no longer counts as visible.
-const PANE_LIFE: f64 = 5000.0;
+const VIEW_LIFE: f64 = 5000.0;
 /// An enlarged surface keeps at least this many pixels a side, so that it falls little short of a chunk.
 const LEAST_SIDE: u32 = 8;
 
@@ -93,30 +93,31 @@ impl ChunkCache {
             let factor = source.parallax(layer);
             let next = (layer + 1..end).find(|&other| source.parallax(other) != factor).unwrap_or(end);
             let scroll = view.scroll(view.parallax_camera(factor, source.parallax_origin()));
-            self.open_pane(View { layers: layer..next, ..view.clone() }, scroll, scaling);
+            self.open_live(View { layers: layer..next, ..view.clone() }, scroll, scaling);
             layer = next;
         }
-        let panes: Vec<Pane> = self.store.panes.iter().filter(|pane| pane.drawn == self.draws).cloned().collect();
+        let live_views: Vec<LiveView> =
+            self.store.live_views.iter().filter(|live| live.drawn == self.draws).cloned().collect();
 
         // Every visible chunk has a picture before any is given a second.
         let time = view.time.max(0.0) as u64;
-        for pane in &panes {
-            for (column, row) in pane.visible.positions() {
-                let key = self.look_at(source, &pane.sheet, column, row);
+        for live in &live_views {
+            for (column, row) in live.visible.positions() {
+                let key = self.look_at(source, &live.sheet, column, row);
                 self.store.chunk(key).shown = self.draws;
                 self.give_first_frame(source, key, time);
             }
         }
         let mut room = if source.timelines().is_empty() { 0 } else { self.store.room_for_frames() };
-        for pane in &panes {
-            self.store.plan.stretched |= pane.view.scale != pane.sheet.view_scale;
-            for (column, row) in pane.visible.positions() {
-                self.show(source, pane, pane.sheet.key(column, row), time, &mut room);
+        for live in &live_views {
+            self.store.plan.stretched |= live.view.scale != live.sheet.view_scale;
+            for (column, row) in live.visible.positions() {
+                self.show(source, live, live.sheet.key(column, row), time, &mut room);
             }
         }
         self.store.trim();
         if self.config().enabled && !self.store.plan.stretched {
-            self.prefetch(source, &panes, time);
+            self.prefetch(source, &live_views, time);
         }
         self.store.finish();
         Ok(&self.store.plan)
@@ -153,7 +154,7 @@ impl ChunkCache {
     /// Forgets every chunk, as after a lost graphics context. The next plan releases their surfaces.
     pub fn clear(&mut self) {
         self.store.clear(false);
-        self.store.panes.clear();
+        self.store.live_views.clear();
     }
 
     /// Takes note that one surface has lost its pixels or could not be made. It is painted again when next shown.
@@ -193,27 +194,28 @@ impl ChunkCache {
     }
 
     /// Notes what a run of layers shows now, in place of what it showed in the frame before.
-    fn open_pane(&mut self, view: View, scroll: Vec2, scaling: Scaling) {
-        let panes = &mut self.store.panes;
-        let before = panes.iter().position(|pane| pane.is_continued_by(&view)).map(|index| panes.remove(index));
-        // What has not been drawn since this pane's last frame has left the screen.
-        let since = before.as_ref().map_or(0, |pane| pane.drawn);
-        panes.retain(|pane| pane.drawn >= since && view.now - pane.view.now < PANE_LIFE);
-        if panes.len() >= MOST_PANES && panes[0].drawn != self.draws {
-            panes.remove(0);
+    fn open_live(&mut self, view: View, scroll: Vec2, scaling: Scaling) {
+        let live_views = &mut self.store.live_views;
+        let before =
+            live_views.iter().position(|live| live.is_continued_by(&view)).map(|index| live_views.remove(index));
+        // What has not been drawn since this live view's last frame has left the screen.
+        let since = before.as_ref().map_or(0, |live| live.drawn);
+        live_views.retain(|live| live.drawn >= since && view.now - live.view.now < VIEW_LIFE);
+        if live_views.len() >= MOST_LIVE_VIEWS && live_views[0].drawn != self.draws {
+            live_views.remove(0);
         }
 
-        let before = before.filter(|pane| pane.sheet.scaling.filter == scaling.filter);
+        let before = before.filter(|live| live.sheet.scaling.filter == scaling.filter);
         let sheet = match &before {
-            Some(pane) if self.config().enabled && pane.stretches_to(&view) => pane.sheet.clone(),
+            Some(live) if self.config().enabled && live.stretches_to(&view) => live.sheet.clone(),
             _ => self.sheet(&view, scaling),
         };
-        let is_same_scale = |pane: &&Pane| pane.view.scale == view.scale;
-        let is_resting = |pane: &&Pane| pane.scroll == scroll && is_same_scale(pane);
-        let mut pane = Pane {
-            moved_at: before.as_ref().filter(is_resting).map_or(self.clock.0, |pane| pane.moved_at),
-            motion: before.as_ref().filter(is_same_scale).map_or(Vec2::ZERO, |pane| scroll - pane.scroll),
-            zoom_frames: before.map_or(0, |pane| pane.zoom_frames_at(&view)),
+        let is_same_scale = |live: &&LiveView| live.view.scale == view.scale;
+        let is_resting = |live: &&LiveView| live.scroll == scroll && is_same_scale(live);
+        let mut live = LiveView {
+            moved_at: before.as_ref().filter(is_resting).map_or(self.clock.0, |live| live.moved_at),
+            motion: before.as_ref().filter(is_same_scale).map_or(Vec2::ZERO, |live| scroll - live.scroll),
+            zoom_frames: before.map_or(0, |live| live.zoom_frames_at(&view)),
             sheet,
             view,
             scroll,
@@ -223,8 +225,8 @@ impl ChunkCache {
             capacity: 0,
             drawn: self.draws,
         };
-        pane.frame(self.bounds);
-        self.store.panes.push(pane);
+        live.frame(self.bounds);
+        self.store.live_views.push(live);
     }
 
     /// The sheet that a view shows: one that is in use if possible.
@@ -240,7 +242,7 @@ impl ChunkCache {
             (sheet.scaling.scale, sheet.extent) = (Vec2::new(1.0, 1.0), config.surface(times));
         }
         let of_chunks = self.store.chunks.values().map(|chunk| &chunk.sheet);
-        for known in self.store.panes.iter().map(|pane| &pane.sheet).chain(of_chunks) {
+        for known in self.store.live_views.iter().map(|live| &live.sheet).chain(of_chunks) {
             sheet.id = known.id;
             if sheet == *known {
                 return sheet;
@@ -270,7 +272,7 @@ impl ChunkCache {
     }
 
     /// Brings a visible chunk up to date, and puts it in the picture.
-    fn show(&mut self, source: &dyn Source, pane: &Pane, key: Key, time: u64, room: &mut u64) {
+    fn show(&mut self, source: &dyn Source, live: &LiveView, key: Key, time: u64, room: &mut u64) {
         let chunk = self.store.chunk(key);
         if chunk.frames.is_empty() {
             return;
@@ -285,7 +287,7 @@ impl ChunkCache {
             None => {}
         }
         let chunk = &self.store.chunks[&key];
-        let piece = pane.piece(chunk, chunk.frames[0].surface, self.bounds);
+        let piece = live.piece(chunk, chunk.frames[0].surface, self.bounds);
         self.store.plan.pieces.extend(piece);
         if !self.config().enabled {
             let from = piece.map(|piece| piece.from).unwrap_or_default();
@@ -337,27 +339,27 @@ impl ChunkCache {
 
     /// If the camera has rested long enough, bakes the nearest chunk of the ring that is missing or changed. If it has
     /// just moved, reserves surfaces for those that it is heading for.
-    fn prefetch(&mut self, source: &dyn Source, panes: &[Pane], time: u64) {
+    fn prefetch(&mut self, source: &dyn Source, live_views: &[LiveView], time: u64) {
         let now = self.clock.0;
-        for pane in panes {
-            let is_moving = pane.motion != Vec2::ZERO;
-            if !is_moving && now - pane.moved_at.max(self.prefetched_at) < PREFETCH_INTERVAL {
+        for live in live_views {
+            let is_moving = live.motion != Vec2::ZERO;
+            if !is_moving && now - live.moved_at.max(self.prefetched_at) < PREFETCH_INTERVAL {
                 continue;
             }
             let (mut nearest, mut missing) = ((f64::INFINITY, None), 0);
-            let near = if is_moving { pane.ahead } else { pane.ring };
-            for (column, row) in near.positions().filter(|&(column, row)| !pane.visible.contains(column, row)) {
-                let key = self.look_at(source, &pane.sheet, column, row);
+            let near = if is_moving { live.ahead } else { live.ring };
+            for (column, row) in near.positions().filter(|&(column, row)| !live.visible.contains(column, row)) {
+                let key = self.look_at(source, &live.sheet, column, row);
                 let chunk = &self.store.chunks[&key];
                 let is_missing = !chunk.survey.empty && chunk.frames.is_empty();
                 let is_due = is_missing || !chunk.survey.empty && chunk.is_changed;
-                let distance = pane.distance(column, row);
+                let distance = live.distance(column, row);
                 missing += u32::from(is_missing);
                 if is_due && distance < nearest.0 && !self.store.is_visible(chunk) {
                     nearest = (distance, Some(key));
                 }
             }
-            let bytes = pane.sheet.frame_bytes();
+            let bytes = live.sheet.frame_bytes();
             if is_moving {
                 self.store.reserve(missing, bytes);
             } else if let Some(key) = nearest.1

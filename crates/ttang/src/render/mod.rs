@@ -23,7 +23,7 @@ mod cache;
 mod chunk;
 mod compositor;
 mod fetch;
-mod pane;
+mod live_view;
 mod picture;
 mod plan;
 mod renderer;

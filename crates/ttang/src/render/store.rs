@@ -3,7 +3,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::chunk::{Chunk, Frame, Key};
-use super::pane::Pane;
+use super::live_view::LiveView;
 use super::{CacheConfig, Event, EventKind, Plan, Stats, SurfaceId};
 
 /// What the default budget adds for animation frames.
@@ -16,7 +16,7 @@ const SPARES: usize = 4;
 pub(super) struct Store {
     pub config: CacheConfig,
     pub chunks: FxHashMap<Key, Chunk>,
-    pub panes: Vec<Pane>,
+    pub live_views: Vec<LiveView>,
     pub stats: Stats,
     pub plan: Plan,
     /// Surfaces that the next plan will release.
@@ -48,8 +48,8 @@ impl Store {
 
     /// Completes the plan.
     pub fn finish(&mut self) {
-        let panes = &self.panes;
-        self.chunks.retain(|_, chunk| !chunk.frames.is_empty() || panes.iter().any(|pane| pane.is_near(chunk)));
+        let live_views = &self.live_views;
+        self.chunks.retain(|_, chunk| !chunk.frames.is_empty() || live_views.iter().any(|live| live.is_near(chunk)));
         self.plan.released.append(&mut self.retired);
         self.plan.released.extend(self.spares.drain(SPARES.min(self.spares.len())..));
     }
@@ -122,7 +122,7 @@ impl Store {
 
     /// Makes room for a chunk of the ring by evicting outside it, and tells whether there is room.
     pub fn make_room_in_ring(&mut self, bytes: u64) -> bool {
-        for key in self.oldest_first(&|chunk| !self.panes.iter().any(|pane| pane.is_near(chunk))) {
+        for key in self.oldest_first(&|chunk| !self.live_views.iter().any(|live| live.is_near(chunk))) {
             if self.is_over(1, bytes) {
                 self.evict(key);
             }
@@ -132,7 +132,7 @@ impl Store {
     }
 
     pub fn is_visible(&self, chunk: &Chunk) -> bool {
-        self.panes.iter().any(|pane| pane.shows(chunk))
+        self.live_views.iter().any(|live| live.shows(chunk))
     }
 
     /// The baked chunks that pass a test, from the least recently shown to the most.
@@ -154,7 +154,7 @@ impl Store {
     fn limits(&self) -> (u64, u64) {
         match (self.config.max_chunks, self.config.max_bytes) {
             (None, None) => {
-                let capacity = self.panes.iter().map(|pane| pane.capacity).sum();
+                let capacity = self.live_views.iter().map(|live| live.capacity).sum();
                 (capacity, capacity * 4 * self.config.surface(1).area() + FRAME_ALLOWANCE)
             }
             (chunks, bytes) => (chunks.map_or(u64::MAX, u64::from), bytes.unwrap_or(u64::MAX)),
@@ -176,7 +176,7 @@ impl Store {
         }
         let Some(&key) = self.victims().last() else { return };
         let sheet = &self.chunks[&key].sheet;
-        if self.panes.iter().all(|pane| pane.sheet.view_scale != sheet.view_scale) {
+        if self.live_views.iter().all(|live| live.sheet.view_scale != sheet.view_scale) {
             self.victims().pop();
             self.evict(key);
         }

@@ -12,7 +12,7 @@ const MOST_CELLS: usize = 1 << 26;
 /// The most blocks in a map, which take 300 to 800 MiB.
 pub(super) const MOST_BLOCKS: usize = 1 << 18;
 
-/// How many recently seen tiles a bulk write remembers the forms of.
+/// How many recently seen tiles a bulk write remembers the variants of.
 const REMEMBERED: usize = 1024;
 
 impl TileMap {
@@ -20,7 +20,7 @@ impl TileMap {
     pub fn set(&mut self, layer: usize, column: i32, row: i32, tile: Tile) -> Result<(), TileError> {
         let cell = CellRect::sized(column, row, 1, 1);
         self.layer(layer)?.layout.check(cell)?;
-        let (old, new) = (self.layers[layer].form_at(column, row), self.form(layer, tile, column, row)?);
+        let (old, new) = (self.layers[layer].variant_at(column, row), self.variant(layer, tile, column, row)?);
         if old == new {
             return Ok(());
         }
@@ -33,7 +33,7 @@ impl TileMap {
         target.extent = target.extent.union(cell);
         target.changes.stamp(cell);
         let ((x, y), (dx, dy)) = (target.layout.anchor(slot as i32, line as i32), target.shift());
-        let area = target.forms.list[old as usize].area.union(target.forms.list[new as usize].area);
+        let area = target.variants.list[old as usize].area.union(target.variants.list[new as usize].area);
         self.stamp(layer, area.translated(x + dx, y + dy));
         Ok(())
     }
@@ -110,13 +110,13 @@ impl TileMap {
         Ok(())
     }
 
-    /// Gives every tile a form, or names the first cell whose tile can have none.
+    /// Gives every tile a variant, or names the first cell whose tile can have none.
     fn check(&mut self, layer: usize, Given { cells, tiles, recent, .. }: &mut Given) -> Result<(), TileError> {
         let mut index = 0;
         while let Some(known) = recent.first_unknown(&tiles[index..]) {
             index += known;
             let (x, y) = (index % cells.width() as usize, index / cells.width() as usize);
-            recent.learn(tiles[index], self.form(layer, tiles[index], cells.x0 + x as i32, cells.y0 + y as i32)?);
+            recent.learn(tiles[index], self.variant(layer, tiles[index], cells.x0 + x as i32, cells.y0 + y as i32)?);
         }
         Ok(())
     }
@@ -155,7 +155,7 @@ impl TileMap {
                 let mut run = square.run(*first, line, length as usize);
                 while let Some(known) = recent.look_up(tiles, index, stride, run) {
                     run = &mut run[known..];
-                    recent.learn(tiles[*index], self.form(layer, tiles[*index], cells.x0, cells.y0)?);
+                    recent.learn(tiles[*index], self.variant(layer, tiles[*index], cells.x0, cells.y0)?);
                 }
                 *first += length;
             }
@@ -166,9 +166,9 @@ impl TileMap {
     }
 
     #[inline(never)]
-    fn form(&mut self, layer: usize, tile: Tile, column: i32, row: i32) -> Result<u32, TileError> {
+    fn variant(&mut self, layer: usize, tile: Tile, column: i32, row: i32) -> Result<u32, TileError> {
         let target = &mut self.layers[layer];
-        target.forms.index(tile, None, &self.tileset, &target.layout).map_err(|error| error.at(column, row))
+        target.variants.index(tile, None, &self.tileset, &target.layout).map_err(|error| error.at(column, row))
     }
 
     pub(super) fn block_count(&self) -> usize {
@@ -188,12 +188,12 @@ struct Given<'a> {
     recent: Recent,
 }
 
-/// Recently seen tiles and their forms, each at a place that the tile decides.
+/// Recently seen tiles and their variants, each at a place that the tile decides.
 struct Recent([(u32, u32); REMEMBERED]);
 
 impl Recent {
-    fn learn(&mut self, tile: Tile, form: u32) {
-        self.0[place_of(tile)] = (tile.0, form);
+    fn learn(&mut self, tile: Tile, variant: u32) {
+        self.0[place_of(tile)] = (tile.0, variant);
     }
 
     #[inline(never)]
@@ -205,20 +205,20 @@ impl Recent {
         (index < tiles.len()).then_some(index)
     }
 
-    /// Fills `forms` from the tiles `stride` apart. If one is not known, `index` stops there and its place is returned.
+    /// Fills `variants` from the tiles `stride` apart. If one is not known, `index` stops there and its place is returned.
     #[inline(never)]
-    fn look_up(&self, tiles: &[Tile], index: &mut usize, stride: isize, forms: &mut [u32]) -> Option<usize> {
+    fn look_up(&self, tiles: &[Tile], index: &mut usize, stride: isize, variants: &mut [u32]) -> Option<usize> {
         let (mut at, mut done) = (*index, 0);
-        while done < forms.len() {
-            let (tile, form) = self.0[place_of(tiles[at])];
+        while done < variants.len() {
+            let (tile, variant) = self.0[place_of(tiles[at])];
             if tile != tiles[at].0 {
                 break;
             }
-            forms[done] = form;
+            variants[done] = variant;
             (at, done) = (at.wrapping_add_signed(stride), done + 1);
         }
         *index = at;
-        (done < forms.len()).then_some(done)
+        (done < variants.len()).then_some(done)
     }
 }
 

@@ -58,7 +58,9 @@ pub enum TileError {
     #[error("the snapshot is of a map of another size, tile size, orientation or drawing order")]
     OtherMap,
     /// The changes were not made from a map like this one.
-    #[error("the changes start from other layers or tiles than this map has: apply them to the map that their snapshot was of")]
+    #[error(
+        "the changes start from other layers or tiles than this map has: apply them to the map that their snapshot was of"
+    )]
     OtherTiles,
     /// Changes could not be read or written.
     #[error(transparent)]

@@ -1,10 +1,10 @@
 use super::blocks::Blocks;
 use super::config::{LayerConfig, LayerStyle, RenderOrder, nearest_pixel};
-use super::form::{Form, Forms};
 use super::history::Latest;
 use super::layout::Layout;
 use super::placements::Placements;
 use super::tile::Tile;
+use super::variant::{Variant, Variants};
 use crate::geometry::{CellRect, Cells, ChangeLog, PixelRect, Pixels, Vec2};
 use crate::history::Kept;
 
@@ -12,11 +12,11 @@ use crate::history::Kept;
 #[derive(Clone, Debug)]
 pub struct Layer {
     pub(super) id: u32,
-    /// The map's look when this layer's forms last came to look different.
+    /// The map's look when this layer's variants last came to look different.
     pub(super) look: u32,
     pub(super) config: LayerConfig,
     pub(super) layout: Layout,
-    pub(super) forms: Forms,
+    pub(super) variants: Variants,
     pub(super) cells: Blocks,
     pub(super) placed: Placements,
     pub(super) extent: CellRect,
@@ -26,10 +26,10 @@ pub struct Layer {
     pub(super) latest: Kept<Latest>,
 }
 
-/// A form, and where it stands.
+/// A variant, and where it stands.
 #[derive(Clone, Copy)]
 pub(super) struct Spot<'a> {
-    pub form: &'a Form,
+    pub variant: &'a Variant,
     pub index: u32,
     /// The anchor in world pixels.
     pub x: i32,
@@ -50,7 +50,7 @@ impl Layer {
             look: 0,
             config,
             layout,
-            forms: Forms::new(),
+            variants: Variants::new(),
             cells: Blocks::default(),
             placed: Placements::default(),
             extent: CellRect::EMPTY,
@@ -88,7 +88,7 @@ impl Layer {
 
     /// The tile in a cell, which may be any cell at all.
     pub fn get(&self, column: i32, row: i32) -> Tile {
-        self.forms.list[self.form_at(column, row) as usize].tile
+        self.variants.list[self.variant_at(column, row) as usize].tile
     }
 
     /// Hands over the column, row and tile of each of these cells that is not empty. Empty regions cost nothing.
@@ -98,10 +98,10 @@ impl Layer {
             return;
         }
         let slots = self.layout.slots_in(self.layout.anchors(cells));
-        self.cells.visit(slots, RenderOrder::RightDown, |slot, line, form| {
+        self.cells.visit(slots, RenderOrder::RightDown, |slot, line, variant| {
             let (column, row) = self.layout.cell(slot.into(), line.into());
             if cells.contains(column, row) {
-                each(column, row, self.forms.list[form as usize].tile);
+                each(column, row, self.variants.list[variant as usize].tile);
             }
             true
         });
@@ -110,18 +110,23 @@ impl Layer {
     /// Hands over the column, row, anchor and tile of at least each cell whose anchor is in `area`, before the layer's
     /// offset, until `each` returns false.
     pub(super) fn each_anchored_in(&self, area: PixelRect, each: &mut dyn FnMut(i32, i32, Vec2, Tile) -> bool) -> bool {
-        self.cells.visit(self.layout.slots_in(area), RenderOrder::RightDown, |slot, line, form| {
+        self.cells.visit(self.layout.slots_in(area), RenderOrder::RightDown, |slot, line, variant| {
             let ((column, row), (x, y)) = (self.layout.cell(slot.into(), line.into()), self.layout.anchor(slot, line));
-            each(column, row, Vec2::new(x.into(), y.into()), self.forms.list[form as usize].tile)
+            each(column, row, Vec2::new(x.into(), y.into()), self.variants.list[variant as usize].tile)
         })
     }
 
     /// Hands over at least each different tile in these cells, at no more cost than a list of all that it has held.
     pub(super) fn each_kind_of_tile(&self, cells: CellRect, each: &mut dyn FnMut(Tile)) {
-        if cells.area() < self.forms.list.len() as u64 {
+        if cells.area() < self.variants.list.len() as u64 {
             return self.each_tile(cells, &mut |_, _, tile| each(tile));
         }
-        self.forms.list.iter().skip(1).filter(|form| form.pose.is_none()).for_each(|form| each(form.tile));
+        self.variants
+            .list
+            .iter()
+            .skip(1)
+            .filter(|variant| variant.pose.is_none())
+            .for_each(|variant| each(variant.tile));
     }
 
     /// Covers every cell that has held a tile. Only a restore makes it smaller.
@@ -143,7 +148,7 @@ impl Layer {
     }
 
     #[inline(never)]
-    pub(super) fn form_at(&self, column: i32, row: i32) -> u32 {
+    pub(super) fn variant_at(&self, column: i32, row: i32) -> u32 {
         let (slot, line) = self.layout.slot(column, row);
         if self.extent.contains(column, row) { self.cells.get(slot as i32, line as i32) } else { 0 }
     }
@@ -161,7 +166,7 @@ impl Layer {
     /// Covers what the tiles in these cells may paint.
     #[inline(never)]
     pub(super) fn painted_by(&self, cells: CellRect) -> PixelRect {
-        let (reach, (x, y)) = (self.forms.reach, self.shift());
+        let (reach, (x, y)) = (self.variants.reach, self.shift());
         if cells.is_empty() || reach.is_empty() {
             return PixelRect::EMPTY;
         }
@@ -172,13 +177,13 @@ impl Layer {
     /// Hands over each tile in a cell that paints in `area`, back to front, until `each` returns false.
     #[inline]
     pub(super) fn visit_cells(&self, area: PixelRect, order: RenderOrder, mut each: impl FnMut(Spot) -> bool) -> bool {
-        let (reach, (dx, dy)) = (self.forms.reach, self.shift());
+        let (reach, (dx, dy)) = (self.variants.reach, self.shift());
         let (first, last) =
             (area.translated(-dx - reach.x1, -dy - reach.y1), area.translated(-dx - reach.x0, -dy - reach.y0));
         let slots = self.layout.slots_in(PixelRect::new(first.x0, first.y0, last.x1, last.y1));
         self.cells.visit(slots, order, |slot, line, index| {
-            let (form, (x, y)) = (&self.forms.list[index as usize], self.layout.anchor(slot, line));
-            let spot = Spot { form, index, x: x + dx, y: y + dy, holder: Holder::Slot(slot, line) };
+            let (variant, (x, y)) = (&self.variants.list[index as usize], self.layout.anchor(slot, line));
+            let spot = Spot { variant, index, x: x + dx, y: y + dy, holder: Holder::Slot(slot, line) };
             let own = spot.area();
             let misses = own.x0 >= area.x1 || own.x1 <= area.x0 || own.y0 >= area.y1 || own.y1 <= area.y0;
             misses || own.x0 == own.x1 || each(spot)
@@ -202,7 +207,7 @@ impl Spot<'_> {
     /// Covers what it paints, in world pixels.
     #[inline(always)]
     pub fn area(&self) -> PixelRect {
-        let area = self.form.area;
+        let area = self.variant.area;
         PixelRect::new(area.x0 + self.x, area.y0 + self.y, area.x1 + self.x, area.y1 + self.y)
     }
 }

@@ -1,15 +1,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::atlas::Store;
 use super::config::{FARTHEST, LayerConfig, LayerStyle, MapConfig, Orientation, RenderOrder, check_point};
 use super::error::{TileError, at_most};
-use super::form::Form;
 use super::layer::Layer;
 use super::layout::Layout;
-use super::shelf::Store;
 use super::tile::Tile;
 use super::tileset::{Cut, Frame, Sheet, TileStyle, Tileset};
 use super::transform::Transform;
+use super::variant::Variant;
 use crate::geometry::{CellRect, ChangeLog, PixelRect, Pixels, Vec2};
 use crate::pixels::Image;
 
@@ -26,7 +26,7 @@ pub struct TileMap {
     pub(super) art_changes: ChangeLog<Pixels>,
     /// Covers all that has been stamped.
     pub(super) painted: PixelRect,
-    /// Rises whenever a form may have come to look different.
+    /// Rises whenever a variant may have come to look different.
     pub(super) look: u32,
     pub(super) sprites: Store,
 }
@@ -129,10 +129,10 @@ impl TileMap {
     /// to make a collision shape turn with its picture.
     pub fn cell_transform(&self, layer: usize, column: i32, row: i32, tile: Tile) -> Result<Transform, TileError> {
         let layer = self.layer(layer)?;
-        let form = Form { tile, art: self.tileset.index(tile.id())?, ..Form::default() };
+        let variant = Variant { tile, art: self.tileset.index(tile.id())?, ..Variant::default() };
         let cell = layer.layout.cell_bounds(column, row);
         let anchor = Vec2::new(cell.x, cell.max().y) + layer.drawn_offset();
-        Ok(form.transform(self.tileset.art(form.art), &self.tileset, &layer.layout).moved(anchor))
+        Ok(variant.transform(self.tileset.art(variant.art), &self.tileset, &layer.layout).moved(anchor))
     }
 
     /// The layers, back to front.
@@ -218,7 +218,7 @@ impl TileMap {
         self.stamp(layer, self.layers[layer].repeated(self.layers[layer].bounds()));
     }
 
-    /// Drops the pictures that were made of a layer's forms.
+    /// Drops the pictures that were made of a layer's variants.
     pub(super) fn renew_look(&mut self, layer: usize) {
         self.look = self.look.wrapping_add(1);
         self.layers[layer].look = self.look;
@@ -230,18 +230,18 @@ impl TileMap {
         for index in 0..self.layers.len() {
             let layer = &mut self.layers[index];
             let mut changed = false;
-            for form in 1..layer.forms.list.len() {
-                let Form { tile, art, reshapings, ref pose, .. } = layer.forms.list[form];
+            for variant in 1..layer.variants.list.len() {
+                let Variant { tile, art, reshapings, ref pose, .. } = layer.variants.list[variant];
                 if pose.is_none() && reshapings != self.tileset.art(art).reshapings {
                     layer.changes = ChangeLog::default();
                 }
                 if ids.contains(&tile.id()) || self.tileset.has_frame_among(art, &ids) {
-                    layer.forms.measure(form, &self.tileset, &layer.layout);
+                    layer.variants.measure(variant, &self.tileset, &layer.layout);
                     changed = true;
                 }
             }
             if changed {
-                layer.placed.refile(&layer.forms);
+                layer.placed.refile(&layer.variants);
                 self.stamp_layer(index);
                 self.renew_look(index);
             }

@@ -18,28 +18,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod atlas;
 mod blocks;
 mod cells;
 pub mod collision;
 mod config;
 mod error;
-mod form;
 mod history;
 mod layer;
 mod layout;
-mod lens;
 mod map;
+mod mipmap;
 mod paint;
 mod placed;
 mod placements;
 mod query;
 mod sample;
-mod shelf;
 mod sprite;
 mod tile;
 mod tiled;
 mod tileset;
 mod transform;
+mod variant;
 
 pub use config::{LayerConfig, LayerStyle, MapConfig, Orientation, RenderOrder, Stagger};
 pub use error::TileError;

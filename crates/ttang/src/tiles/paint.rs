@@ -1,17 +1,17 @@
 use std::ops::Range;
 
-use super::form::Form;
+use super::atlas::Atlas;
 use super::layer::{Layer, Spot};
-use super::lens::{Lens, MOST_REDUCTION};
 use super::map::TileMap;
+use super::mipmap::{MOST_REDUCTION, MipLevel};
 use super::sample::Sampler;
-use super::shelf::Shelf;
 use super::sprite::{Sprite, Target};
+use super::variant::Variant;
 use crate::geometry::{ChangeLog, PixelRect, Pixels, Vec2};
 use crate::pixels::Premultiplied;
 use crate::render::{Filter, Pass, Source, Survey, Timeline};
 
-/// A form is cut into sprites of this many art pixels a side, so that a backdrop costs only the part that is seen.
+/// A variant is cut into sprites of this many art pixels a side, so that a backdrop costs only the part that is seen.
 const PIECE: i32 = 256;
 
 impl Source for TileMap {
@@ -24,7 +24,7 @@ impl Source for TileMap {
     }
 
     fn paint(&self, area: PixelRect, pass: &Pass, target: &mut [Premultiplied]) {
-        self.paint_through(Lens::reduced(pass.reduction), pass, Target { pixels: target, area });
+        self.paint_through(MipLevel::reduced(pass.reduction), pass, Target { pixels: target, area });
     }
 
     fn filter(&self) -> Filter {
@@ -34,14 +34,14 @@ impl Source for TileMap {
     fn survey(&self, area: PixelRect, layers: Range<u32>) -> Survey {
         let mut survey = Survey::EMPTY;
         for layer in self.shown(layers) {
-            let animated = layer.forms.animated;
+            let animated = layer.variants.animated;
             if !animated && !survey.empty {
                 continue;
             }
             layer.visit(area, self.config.render_order, false, &mut |spot| {
                 survey.empty = false;
-                if let Some(timeline) = spot.form.timeline {
-                    let moving = if spot.form.pose.is_some() { layer.repeated(spot.area()) } else { spot.area() };
+                if let Some(timeline) = spot.variant.timeline {
+                    let moving = if spot.variant.pose.is_some() { layer.repeated(spot.area()) } else { spot.area() };
                     survey.add_animation(moving, timeline as usize);
                 }
                 animated
@@ -74,31 +74,31 @@ impl Source for TileMap {
 
     /// Enlarging is left to the renderer: blitting a ninth of the pixels and repeating them is the quicker way.
     fn paint_scaled(&self, area: PixelRect, scale: f64, pass: &Pass, target: &mut [Premultiplied]) -> bool {
-        let lens = Lens::nearest(scale, self.layout().alignment() + 2);
-        lens.inspect(|&lens| self.paint_through(lens, pass, Target { pixels: target, area })).is_some()
+        let mip = MipLevel::nearest(scale, self.layout().alignment() + 2);
+        mip.inspect(|&mip| self.paint_through(mip, pass, Target { pixels: target, area })).is_some()
     }
 }
 
 impl TileMap {
-    /// The index of the frame that a form shows at a time.
+    /// The index of the frame that a variant shows at a time.
     #[inline]
-    pub(super) fn frame_of(&self, form: &Form, time: u64) -> usize {
-        form.timeline.map_or(0, |timeline| self.tileset.timelines[timeline as usize].frame_at(time))
+    pub(super) fn frame_of(&self, variant: &Variant, time: u64) -> usize {
+        variant.timeline.map_or(0, |timeline| self.tileset.timelines[timeline as usize].frame_at(time))
     }
 
     fn shown(&self, layers: Range<u32>) -> impl Iterator<Item = &Layer> {
         self.layers.iter().take(layers.end as usize).skip(layers.start as usize).filter(|layer| layer.is_shown())
     }
 
-    fn paint_through(&self, lens: Lens, pass: &Pass, mut target: Target) {
-        let (area, mut shelves) = (lens.unscaled(target.area), self.sprites.take());
+    fn paint_through(&self, mip: MipLevel, pass: &Pass, mut target: Target) {
+        let (area, mut atlases) = (mip.unscaled(target.area), self.sprites.take());
         for layer in self.shown(pass.layers.clone()) {
-            let shelf = shelves.shelf(layer, lens);
-            let mut painter = Painter { map: self, layer, lens, shelf, time: pass.time, beat: (None, 0) };
+            let atlas = atlases.atlas(layer, mip);
+            let mut painter = Painter { map: self, layer, mip, atlas, time: pass.time, beat: (None, 0) };
             layer.visit_cells(area, self.config.render_order, |spot| painter.paint(spot, &mut target));
             layer.visit_placed(area, true, &mut |spot| painter.paint_pieces(spot, &mut target));
         }
-        self.sprites.give_back(shelves);
+        self.sprites.give_back(atlases);
     }
 }
 
@@ -106,8 +106,8 @@ impl TileMap {
 struct Painter<'a> {
     map: &'a TileMap,
     layer: &'a Layer,
-    lens: Lens,
-    shelf: &'a mut Shelf,
+    mip: MipLevel,
+    atlas: &'a mut Atlas,
     time: u64,
     /// The timeline last met, and its frame.
     beat: (Option<u32>, usize),
@@ -117,9 +117,9 @@ impl Painter<'_> {
     /// The usual case: a small tile, whose sprite is the one that it used last time.
     #[inline(always)]
     fn paint(&mut self, spot: Spot, target: &mut Target) -> bool {
-        let ((x, phase_x), (y, phase_y)) = (self.lens.split(spot.x), self.lens.split(spot.y));
-        let key = key(spot.index, self.frame(spot.form), (phase_x, phase_y));
-        match self.shelf.recent(spot.index, key) {
+        let ((x, phase_x), (y, phase_y)) = (self.mip.split(spot.x), self.mip.split(spot.y));
+        let key = key(spot.index, self.frame(spot.variant), (phase_x, phase_y));
+        match self.atlas.recent(spot.index, key) {
             Some(sprite) => sprite.blit(x, y, target),
             None => return self.paint_pieces(spot, target),
         }
@@ -128,10 +128,10 @@ impl Painter<'_> {
 
     #[inline(never)]
     fn paint_pieces(&mut self, spot: Spot, target: &mut Target) -> bool {
-        let (lens, frame, form) = (self.lens, self.frame(spot.form), spot.form);
-        let ((x, phase_x), (y, phase_y)) = (lens.split(spot.x), lens.split(spot.y));
-        let (phase, whole) = ((phase_x, phase_y), lens.scaled(form.area.translated(phase_x, phase_y)));
-        let side = lens.split(PIECE).0;
+        let (mip, frame, variant) = (self.mip, self.frame(spot.variant), spot.variant);
+        let ((x, phase_x), (y, phase_y)) = (mip.split(spot.x), mip.split(spot.y));
+        let (phase, whole) = ((phase_x, phase_y), mip.scaled(variant.area.translated(phase_x, phase_y)));
+        let side = mip.split(PIECE).0;
         let seen = target.area.translated(-x, -y).intersection(whole).translated(-whole.x0, -whole.y0);
         let single = whole.width().max(whole.height()) <= side as u32;
         for (column, row) in seen.blocks::<Pixels>(side, side).positions() {
@@ -139,27 +139,27 @@ impl Painter<'_> {
             let make = || {
                 let area = PixelRect::sized(whole.x0 + column * side, whole.y0 + row * side, side as u32, side as u32);
                 let area = area.intersection(whole);
-                Sprite::new(area, &Sampler::new(self.layer, form, frame, &self.map.tileset).sample(area, lens, phase))
+                Sprite::new(area, &Sampler::new(self.layer, variant, frame, &self.map.tileset).sample(area, mip, phase))
             };
-            self.shelf.sprite(spot.index, key(spot.index, frame, phase) | piece << 43, make).blit(x, y, target);
+            self.atlas.sprite(spot.index, key(spot.index, frame, phase) | piece << 43, make).blit(x, y, target);
         }
         true
     }
 
     #[inline(always)]
-    fn frame(&mut self, form: &Form) -> usize {
-        if form.timeline.is_none() {
+    fn frame(&mut self, variant: &Variant) -> usize {
+        if variant.timeline.is_none() {
             return 0;
         }
-        if self.beat.0 != form.timeline {
-            self.beat = (form.timeline, self.map.frame_of(form, self.time));
+        if self.beat.0 != variant.timeline {
+            self.beat = (variant.timeline, self.map.frame_of(variant, self.time));
         }
         self.beat.1
     }
 }
 
-/// 21 bits of form, 12 of frame and 10 of phase. The top 21 are left for the piece.
+/// 21 bits of variant, 12 of frame and 10 of phase. The top 21 are left for the piece.
 #[inline(always)]
-fn key(form: u32, frame: usize, phase: (i32, i32)) -> u64 {
-    u64::from(form) | (frame as u64) << 21 | ((phase.0 << 5 | phase.1) as u64) << 33
+fn key(variant: u32, frame: usize, phase: (i32, i32)) -> u64 {
+    u64::from(variant) | (frame as u64) << 21 | ((phase.0 << 5 | phase.1) as u64) << 33
 }

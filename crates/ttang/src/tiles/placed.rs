@@ -1,10 +1,10 @@
 use super::config::{FARTHEST, check_point, nearest_pixel};
 use super::error::{TileError, at_most};
-use super::form::Pose;
 use super::layer::{Holder, Layer, Spot};
 use super::map::TileMap;
 use super::placements::Item;
 use super::tile::Tile;
+use super::variant::Pose;
 use crate::geometry::{PixelRect, Vec2};
 
 pub(super) const MOST_PLACED: usize = 1 << 22;
@@ -51,7 +51,7 @@ impl TileMap {
         let size = placed.size.unwrap_or(own_size);
         check_point("a tile's position", position, FARTHEST)?;
         Pose { size, pivot, nudge: Vec2::ZERO, rotation, opacity }.check()?;
-        // A tile that is neither scaled nor turned goes to the nearest whole pixel, and so shares its form with its like.
+        // A tile that is neither scaled nor turned goes to the nearest whole pixel, and so shares its variant with its like.
         let plain = size == own_size && rotation == 0.0;
         if plain {
             position -= Vec2::new(pivot.x * size.x, pivot.y * size.y);
@@ -64,8 +64,9 @@ impl TileMap {
         at_most(target.placed.count() as u64 + 1, MOST_PLACED, "placed tiles on a layer")?;
         at_most(u64::from(number) + 1, MOST_NUMBERS, "tiles ever placed on a layer")?;
         let pose = Pose { size, pivot, nudge, rotation, opacity };
-        let item = Item { number, form: target.forms.index(tile, Some(pose), &self.tileset, &target.layout)?, x, y };
-        target.placed.insert(&mut [item], &target.forms);
+        let item =
+            Item { number, variant: target.variants.index(tile, Some(pose), &self.tileset, &target.layout)?, x, y };
+        target.placed.insert(&mut [item], &target.variants);
         target.placed.next += 1;
         self.stamp_placed(layer, item);
         Ok(number as usize)
@@ -82,8 +83,8 @@ impl TileMap {
     }
 
     pub(super) fn tidy_placed(&mut self, layer: usize) {
-        let Layer { forms, placed, .. } = &mut self.layers[layer];
-        if placed.tidy(forms) {
+        let Layer { variants, placed, .. } = &mut self.layers[layer];
+        if placed.tidy(variants) {
             self.renew_look(layer);
         }
     }
@@ -91,7 +92,7 @@ impl TileMap {
     #[inline(never)]
     pub(super) fn stamp_placed(&mut self, layer: usize, item: Item) {
         let target = &mut self.layers[layer];
-        let ((x, y), area) = (target.shift(), item.area(&target.forms));
+        let ((x, y), area) = (target.shift(), item.area(&target.variants));
         target.placed_areas.stamp(area);
         self.stamp(layer, self.layers[layer].repeated(area.translated(x, y)));
     }
@@ -116,11 +117,11 @@ impl Layer {
         let (dx, dy) = self.shift();
         // Wherever along its axis a repeating tile was placed, a copy comes by.
         let reach = self.repeated(area.translated(-dx, -dy));
-        for Item { number, form: index, x, y } in self.placed.within(reach, &self.forms) {
-            let form = &self.forms.list[index as usize];
-            let spot = Spot { form, index, x: x + dx, y: y + dy, holder: Holder::Placed(number as usize) };
+        for Item { number, variant: index, x, y } in self.placed.within(reach, &self.variants) {
+            let variant = &self.variants.list[index as usize];
+            let spot = Spot { variant, index, x: x + dx, y: y + dy, holder: Holder::Placed(number as usize) };
             let (own, seen) = (spot.area(), self.repeated(spot.area()).intersection(area));
-            let Some(pose) = form.pose.as_ref().filter(|_| !seen.is_empty()) else { continue };
+            let Some(pose) = variant.pose.as_ref().filter(|_| !seen.is_empty()) else { continue };
             let (width, height) = nearest_pixel(pose.size);
             let across = shifts(copies && self.config.repeat_x, width, (own.x0, own.x1), (seen.x0, seen.x1));
             let down = shifts(copies && self.config.repeat_y, height, (own.y0, own.y1), (seen.y0, seen.y1));

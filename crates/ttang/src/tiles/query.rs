@@ -2,12 +2,12 @@ use std::ops::Range;
 
 use super::config::RenderOrder;
 use super::error::{TileError, at_most};
-use super::form::{MOST_FORMS, covering};
 use super::layer::{Holder, Layer, Spot};
-use super::lens::Lens;
 use super::map::TileMap;
+use super::mipmap::MipLevel;
 use super::sample::Sampler;
 use super::tile::Tile;
+use super::variant::{MOST_VARIANTS, covering};
 use crate::geometry::{PixelRect, Rect, Vec2};
 use crate::pixels::{Image, unpremultiply};
 use crate::render::{Pass, Source};
@@ -52,8 +52,8 @@ impl TileMap {
         asked.rev().filter(|(_, layer)| layer.is_shown() && point.is_finite()).find_map(|(index, layer)| {
             let mut found = None;
             layer.visit(pixel, self.config.render_order, true, &mut |spot| {
-                let sampler = Sampler::new(layer, spot.form, self.frame_of(spot.form, time), &self.tileset);
-                if sampler.sample(pixel.translated(-spot.x, -spot.y), Lens::reduced(0), (0, 0))[0].0[3] > 0 {
+                let sampler = Sampler::new(layer, spot.variant, self.frame_of(spot.variant, time), &self.tileset);
+                if sampler.sample(pixel.translated(-spot.x, -spot.y), MipLevel::reduced(0), (0, 0))[0].0[3] > 0 {
                     found = Some(self.drawn(index, layer, spot, time));
                 }
                 true
@@ -82,12 +82,17 @@ impl TileMap {
 
     /// The pixels of a [`Drawn::picture`] of this layer: flipped, turned, tinted and faded.
     pub fn picture(&self, layer: usize, picture: u64) -> Result<Image, TileError> {
-        let (layer, form) = (self.layer(layer)?, (picture % MOST_FORMS as u64) as u32);
-        let form = layer.forms.list.get(form as usize).filter(|_| form > 0).ok_or(TileError::UnknownTile(form))?;
-        at_most(form.area.area(), MOST_PIXELS, "pixels in a picture")?;
-        let sampler = Sampler::new(layer, form, (picture / MOST_FORMS as u64) as usize, &self.tileset);
-        let mut image = Image::new(form.area.width(), form.area.height());
-        image.pixels_mut().copy_from_slice(unpremultiply(&mut sampler.sample(form.area, Lens::reduced(0), (0, 0))));
+        let (layer, variant) = (self.layer(layer)?, (picture % MOST_VARIANTS as u64) as u32);
+        let variant =
+            layer.variants.list.get(variant as usize).filter(|_| variant > 0).ok_or(TileError::UnknownTile(variant))?;
+        at_most(variant.area.area(), MOST_PIXELS, "pixels in a picture")?;
+        let sampler = Sampler::new(layer, variant, (picture / MOST_VARIANTS as u64) as usize, &self.tileset);
+        let mut image = Image::new(variant.area.width(), variant.area.height());
+        image.pixels_mut().copy_from_slice(unpremultiply(&mut sampler.sample(
+            variant.area,
+            MipLevel::reduced(0),
+            (0, 0),
+        )));
         Ok(image)
     }
 
@@ -119,7 +124,7 @@ impl TileMap {
             }
             Holder::Placed(number) => (Place::Placed(number), bounds.y1.into()),
         };
-        let picture = self.frame_of(spot.form, time) as u64 * MOST_FORMS as u64 + u64::from(spot.index);
-        Drawn { layer: index, place, tile: spot.form.tile, bounds, depth, picture }
+        let picture = self.frame_of(spot.variant, time) as u64 * MOST_VARIANTS as u64 + u64::from(spot.index);
+        Drawn { layer: index, place, tile: spot.variant.tile, bounds, depth, picture }
     }
 }

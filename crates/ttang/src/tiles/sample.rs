@@ -1,46 +1,46 @@
-use super::form::{Form, covering};
 use super::layer::Layer;
-use super::lens::Lens;
+use super::mipmap::MipLevel;
 use super::tileset::{Art, Tileset};
 use super::transform::Transform;
+use super::variant::{Variant, covering};
 use crate::geometry::{PixelRect, Rect, Vec2};
 use crate::pixels::{Premultiplied, Rgba, premultiply};
 
 /// An index that stays negative whatever index of a pixel, or copy of itself, is added to it.
 const OUTSIDE: i32 = -(1 << 30);
 
-/// Reads one frame of a form as its layer shows it: flipped, turned, scaled, tinted and faded.
+/// Reads one frame of a variant as its layer shows it: flipped, turned, scaled, tinted and faded.
 pub(super) struct Sampler<'a> {
     layer: &'a Layer,
-    form: &'a Form,
+    variant: &'a Variant,
     art: &'a Art,
     transform: Transform,
 }
 
 impl<'a> Sampler<'a> {
     #[inline(never)]
-    pub fn new(layer: &'a Layer, form: &'a Form, frame: usize, tileset: &'a Tileset) -> Self {
-        let art = tileset.frame(form.art, frame);
-        Self { layer, form, art, transform: form.transform(art, tileset, &layer.layout) }
+    pub fn new(layer: &'a Layer, variant: &'a Variant, frame: usize, tileset: &'a Tileset) -> Self {
+        let art = tileset.frame(variant.art, frame);
+        Self { layer, variant, art, transform: variant.transform(art, tileset, &layer.layout) }
     }
 
-    /// The rows of `area`, in scaled pixels, when the form's anchor is `phase` art pixels right of and below (0, 0).
-    pub fn sample(&self, area: PixelRect, lens: Lens, phase: (i32, i32)) -> Vec<Premultiplied> {
-        let (grid, points) = if lens.averages { (lens.unscaled(area), Lens::reduced(0)) } else { (area, lens) };
+    /// The rows of `area`, in scaled pixels, when the variant's anchor is `phase` art pixels right of and below (0, 0).
+    pub fn sample(&self, area: PixelRect, mip: MipLevel, phase: (i32, i32)) -> Vec<Premultiplied> {
+        let (grid, points) = if mip.averages { (mip.unscaled(area), MipLevel::reduced(0)) } else { (area, mip) };
         let mut pixels = self.read(grid, points, phase);
         premultiply(&mut pixels);
         let mut pixels = bytemuck::cast_vec(pixels);
         self.shade(&mut pixels);
-        if lens.averages {
-            self.reduce(&mut pixels, grid.translated(-phase.0, -phase.1), 1 << lens.halvings);
+        if mip.averages {
+            self.reduce(&mut pixels, grid.translated(-phase.0, -phase.1), 1 << mip.halvings);
         }
         pixels
     }
 
     /// The picture's pixel at the centre of each pixel of `area`.
-    fn read(&self, area: PixelRect, lens: Lens, phase: (i32, i32)) -> Vec<Rgba> {
+    fn read(&self, area: PixelRect, mip: MipLevel, phase: (i32, i32)) -> Vec<Rgba> {
         let (back, picture) = (self.transform.inverse(), self.art.image.pixels());
-        let center = |scaled: i32, phase: i32| f64::from(lens.center(scaled) - phase) + 0.5;
+        let center = |scaled: i32, phase: i32| f64::from(mip.center(scaled) - phase) + 0.5;
         // Unless the tile is turned by an odd angle, x decides one of its picture's coordinates and y the other.
         let (upright, sideways) = (back.x_axis.y == 0.0, back.x_axis.x == 0.0);
         let mut across = vec![0; area.width() as usize];
@@ -83,7 +83,7 @@ impl<'a> Sampler<'a> {
     fn shade(&self, pixels: &mut [Premultiplied]) {
         let style = self.layer.style();
         let times = |a: u8, b: u8| ((u32::from(a) * u32::from(b) + 127) / 255) as u8;
-        let opacity = style.opacity * self.form.pose.as_ref().map_or(1.0, |pose| pose.opacity);
+        let opacity = style.opacity * self.variant.pose.as_ref().map_or(1.0, |pose| pose.opacity);
         let (tint, fade) = (style.tint.0, ((opacity * 256.0) as u32 * 255 / 256) as u8);
         let tinted = tint != [255; 4];
         if !tinted && fade == 255 {

@@ -38,8 +38,8 @@ impl TileMap {
         for index in 0..self.layers.len() {
             let layer = &self.layers[index];
             let (mut longest, mut right, mut below) = (0, 0, 0);
-            for form in layer.forms.list.iter().skip(1).filter(|form| form.pose.is_none()) {
-                let art = self.tileset.art(form.art);
+            for variant in layer.variants.list.iter().skip(1).filter(|variant| variant.pose.is_none()) {
+                let art = self.tileset.art(variant.art);
                 longest = longest.max(art.source.width()).max(art.source.height());
                 (right, below) = (right.max(art.style.offset.0), below.max(art.style.offset.1));
             }

@@ -21,7 +21,8 @@ fn snapped(dice: &mut Dice, size: u32) -> (Vec2, Vec2, Body) {
     let mut number = |end: u32| f64::from(dice.below(end) * 2);
     let from = Vec2::new(number(size / 2), number(size / 2));
     let way = Vec2::new(number(5) - 4.0, number(5) - 4.0) * (1.0 + number(12));
-    let bodies = [Body::POINT, Body::Circle(2.0 + number(4)), Body::Box(Vec2::new(2.0 + number(4), 2.0 + number(4)) * 2.0)];
+    let bodies =
+        [Body::POINT, Body::Circle(2.0 + number(4)), Body::Box(Vec2::new(2.0 + number(4), 2.0 + number(4)) * 2.0)];
     (from, from + way, bodies[dice.below(3) as usize])
 }
 
@@ -58,7 +59,10 @@ fn no_place_is_free_and_nearer_than_the_nearest_free_place() {
             moved += u32::from(reach > 0.0);
             for _ in 0..if reach > 0.0 { 300 } else { 0 } {
                 let other = dice.point(Rect::new(point.x - reach, point.y - reach, 2.0 * reach, 2.0 * reach));
-                assert!(other.distance(point) > reach || !ground.fits(other, body), "round {round}: {body:?} at {point:?} fits {other:?}, not only {place:?}");
+                assert!(
+                    other.distance(point) > reach || !ground.fits(other, body),
+                    "round {round}: {body:?} at {point:?} fits {other:?}, not only {place:?}"
+                );
             }
         }
     }
@@ -69,16 +73,22 @@ fn no_place_is_free_and_nearer_than_the_nearest_free_place() {
 fn half_cells_answer_as_a_grid_does_where_things_just_touch() {
     let (mut dice, mut hits) = (Dice::new(3), 0);
     for _ in 0..150 {
-        let cells: Vec<_> = (0..36).map(|_| Cell::from_symbol(b"......##7931"[dice.below(12) as usize].into()).unwrap()).collect();
+        let cells: Vec<_> =
+            (0..36).map(|_| Cell::from_symbol(b"......##7931"[dice.below(12) as usize].into()).unwrap()).collect();
         let grid = Grid::from_cells(6, 6, cells.clone(), GridLayout::square(16.0)).unwrap();
-        let rasters = vec![ttang::collision::Raster { corner: Vec2::ZERO, cell_size: 16, rows: cells.chunks(6).map(<[_]>::to_vec).collect() }];
+        let rasters = vec![ttang::collision::Raster {
+            corner: Vec2::ZERO,
+            cell_size: 16,
+            rows: cells.chunks(6).map(<[_]>::to_vec).collect(),
+        }];
         let map = map(Orientation::Orthogonal, 6, 6);
         let mut collider = TileCollider::new(&map, WallRules { rasters, ..WallRules::default() }).unwrap();
         let ground = collider.on(&map);
         for _ in 0..400 {
             let (from, to, body) = snapped(&mut dice, 96);
             let (expected, hit) = (grid.first_hit(from, to, body), ground.first_hit(from, to, body));
-            let story = || format!("{body:?} from {from:?} to {to:?}: {hit:?}, not {expected:?}, in {}", crate::drawing(&grid));
+            let story =
+                || format!("{body:?} from {from:?} to {to:?}: {hit:?}, not {expected:?}, in {}", crate::drawing(&grid));
             assert_eq!(hit.map(|hit| hit.started_inside()), expected.map(|hit| hit.started_inside()), "{}", story());
             let Some((hit, expected)) = hit.zip(expected).filter(|(hit, _)| !hit.started_inside()) else { continue };
             assert!(hit.position.distance(expected.position) < 1e-6 && hit.normal.dot(to - from) < 0.0, "{}", story());
@@ -98,11 +108,15 @@ fn a_slope_of_tiles_has_no_seam() {
         for ((column, row), id) in CellRect::sized(0, 0, 8, 12).positions().zip(1..) {
             let [left, right] = [column, column + 1].map(|x| f64::from((160 - rise * x - 16 * row).clamp(0, 16)));
             if left + right < 32.0 {
-                tiles.push((id, TileWall::Shapes(vec![outline(&[(0.0, left), (16.0, right), (16.0, 16.0), (0.0, 16.0)], true)])));
+                tiles.push((
+                    id,
+                    TileWall::Shapes(vec![outline(&[(0.0, left), (16.0, right), (16.0, 16.0), (0.0, 16.0)], true)]),
+                ));
                 map.set(0, column, row, Tile(id)).unwrap();
             }
         }
-        let outlines = vec![outline(&[(0.0, 160.0), (128.0, f64::from(160 - 8 * rise)), (128.0, 192.0), (0.0, 192.0)], true)];
+        let outlines =
+            vec![outline(&[(0.0, 160.0), (128.0, f64::from(160 - 8 * rise)), (128.0, 192.0), (0.0, 192.0)], true)];
         let mut whole = TileCollider::new(&map, WallRules { outlines, ..WallRules::default() }).unwrap();
         let mut tiled = TileCollider::new(&map, WallRules { layers: vec![0], tiles, ..WallRules::default() }).unwrap();
         let (whole, tiled) = (whole.on(&map), tiled.on(&map));
@@ -118,7 +132,11 @@ fn a_slope_of_tiles_has_no_seam() {
                 assert!(hit.normal.distance(expected.normal) < 1e-9, "{}", story());
             }
             if hit.normal.y < 0.0 && (44.0..84.0).contains(&hit.position.x) {
-                assert!([2.0, -2.0].iter().all(|&far| tiled.can_sweep(hit.position, hit.position + along * far, body)), "{}", story());
+                assert!(
+                    [2.0, -2.0].iter().all(|&far| tiled.can_sweep(hit.position, hit.position + along * far, body)),
+                    "{}",
+                    story()
+                );
                 hits += 1;
             }
         }
@@ -129,8 +147,11 @@ fn a_slope_of_tiles_has_no_seam() {
 #[test]
 fn cells_of_any_size_fit_together_and_the_outside_is_wall() {
     let odd = Orientation::Hexagonal { stagger: Stagger::EvenColumns, side: 7 };
-    for (orientation, (width, height)) in ORIENTATIONS.into_iter().chain([odd]).flat_map(|each| [(each, (32, 16)), (each, (25, 13))]) {
-        let mut map = TileMap::new(MapConfig { orientation, columns: 12, rows: 12, ..MapConfig::new(width, height) }).unwrap();
+    for (orientation, (width, height)) in
+        ORIENTATIONS.into_iter().chain([odd]).flat_map(|each| [(each, (32, 16)), (each, (25, 13))])
+    {
+        let mut map =
+            TileMap::new(MapConfig { orientation, columns: 12, rows: 12, ..MapConfig::new(width, height) }).unwrap();
         map.add_tileset(1, Image::new(8, 8), &Sheet::new(8, 8)).unwrap();
         map.add_layer(LayerConfig::default()).unwrap();
         map.fill(0, CellRect::new(0, 4, 12, 9), Tile(1)).unwrap();
@@ -141,7 +162,10 @@ fn cells_of_any_size_fit_together_and_the_outside_is_wall() {
             assert_eq!(ground.is_open(layout.center(column, row)), is_open, "{orientation:?} at {column}, {row}");
         }
         let corners = |row: i32| (0..12).flat_map(move |column| layout.outline(column, row));
-        assert!(corners(6).all(|corner| !ground.is_open(corner) || !(1..11).contains(&layout.cell_at(corner).0)), "{orientation:?}");
+        assert!(
+            corners(6).all(|corner| !ground.is_open(corner) || !(1..11).contains(&layout.cell_at(corner).0)),
+            "{orientation:?}"
+        );
         for (from, to) in corners(1).flat_map(|from| corners(11).map(move |to| (from, to))) {
             assert!(ground.first_hit(from, to, Body::POINT).is_some(), "{orientation:?} {width}: {from:?} to {to:?}");
         }
@@ -150,7 +174,16 @@ fn cells_of_any_size_fit_together_and_the_outside_is_wall() {
 
 #[test]
 fn nothing_leaves_a_closed_line_but_a_ray_may_graze_one() {
-    let room = [(16.0, 16.0), (48.0, 16.0), (48.0, 32.0), (64.0, 32.0), (80.0, 48.0), (80.0, 80.0), (16.0, 80.0), (16.0, 16.0)];
+    let room = [
+        (16.0, 16.0),
+        (48.0, 16.0),
+        (48.0, 32.0),
+        (64.0, 32.0),
+        (80.0, 48.0),
+        (80.0, 80.0),
+        (16.0, 80.0),
+        (16.0, 16.0),
+    ];
     let lines = room.windows(2).map(|ends| outline(ends, false)).collect();
     let (map, mut dice, mut asked) = (map(Orientation::Orthogonal, 6, 6), Dice::new(5), 0);
     let inside = crate::twin::Twin(vec![outline(&room, true)]);
@@ -175,8 +208,10 @@ fn a_hit_names_the_tile_whose_shape_it_is_and_other_shapes_by_index() {
     map.set(1, 2, 4, Tile(4)).unwrap();
     let tiles = vec![(4, TileWall::Shapes(vec![Outline::of_cell(Cell::Blocked, Vec2::ZERO, Vec2::new(16.0, 48.0))]))];
     let outlines = vec![outline(&[(1.0, 1.0)], true), outline(&[(64.0, 0.0), (64.0, 16.0)], false)];
-    let mut collider = TileCollider::new(&map, WallRules { layers: vec![1], tiles, outlines, ..WallRules::default() }).unwrap();
-    let mut met = |y: f64| collider.on(&map).raycast((4.0, y), (200.0, y)).unwrap().map(|hit| (hit.surface, hit.column, hit.row));
+    let mut collider =
+        TileCollider::new(&map, WallRules { layers: vec![1], tiles, outlines, ..WallRules::default() }).unwrap();
+    let mut met =
+        |y: f64| collider.on(&map).raycast((4.0, y), (200.0, y)).unwrap().map(|hit| (hit.surface, hit.column, hit.row));
     assert_eq!(met(40.0), Some((Surface::Tile { layer: 1, tile: 4 }, 2, 4)));
     assert_eq!(met(8.0), Some((Surface::Shape(1), 4, 0)));
     assert_eq!(met(20.0), Some((Surface::Edge, 6, 1)));

@@ -16,15 +16,22 @@ fn edit(dice: &mut Dice, map: &mut TileMap) {
     let (layer, column, row) = (dice.below(count) as usize, dice.below(30) - 5, dice.below(28) - 5);
     let tile = if dice.below(3) == 0 { Tile::EMPTY } else { dice.tile() };
     match kind {
-        0 => drop(map.add_layer(LayerConfig { cell_size: [None, Some((12, 8)), Some((48, 32))][dice.below(3) as usize], ..LayerConfig::named("more") })),
+        0 => drop(map.add_layer(LayerConfig {
+            cell_size: [None, Some((12, 8)), Some((48, 32))][dice.below(3) as usize],
+            ..LayerConfig::named("more")
+        })),
         1 => {
             let name = map.layers()[layer].name().to_owned();
             map.remove_layer(layer).unwrap();
             map.add_layer(LayerConfig::named(name)).unwrap();
         }
         2 => map.move_layer(layer, dice.below(count) as usize).unwrap(),
-        3 => map.set_style(layer, LayerStyle { offset: Vec2::new(column.into(), row.into()), ..LayerStyle::default() }).unwrap(),
-        4..8 => map.fill(layer, CellRect::sized(column, row, 3, 2), if kind == 4 { Tile(1) } else { Tile::EMPTY }).unwrap(),
+        3 => map
+            .set_style(layer, LayerStyle { offset: Vec2::new(column.into(), row.into()), ..LayerStyle::default() })
+            .unwrap(),
+        4..8 => {
+            map.fill(layer, CellRect::sized(column, row, 3, 2), if kind == 4 { Tile(1) } else { Tile::EMPTY }).unwrap()
+        }
         _ => map.set(layer, column, row, tile).unwrap(),
     }
 }
@@ -80,7 +87,8 @@ fn a_grid_follows_layers_and_growth_however_often_it_looks() {
 fn a_cell_that_was_set_keeps_its_place_when_the_grid_grows() {
     let mut map = map(Orientation::Orthogonal, 0, 0);
     map.set(1, 0, 0, Tile(1)).unwrap();
-    let (mut tiles, mut grid) = TileGrid::new(&map, WallRules { solid_layers: vec![0], ..WallRules::default() }).unwrap();
+    let (mut tiles, mut grid) =
+        TileGrid::new(&map, WallRules { solid_layers: vec![0], ..WallRules::default() }).unwrap();
     grid.set(3, 2, Cell::Blocked).unwrap();
     map.set(1, -1, -1, Tile(1)).unwrap();
     tiles.update(&map, &mut grid);

@@ -39,11 +39,14 @@ fn what_a_chain_of_shapes_separates_stays_separate() {
             let apex = (ends[0] + ends[1]) * 0.5 + dice.point(Rect::new(-width, -width, 2.0 * width, 2.0 * width));
             Outline { points: vec![ends[0], apex, ends[1]], closed: width > 0.0 }
         };
-        let (mut map, shapes): (_, Vec<_>) = (map(Orientation::Orthogonal, 8, 12), joints.windows(2).map(link).collect());
+        let (mut map, shapes): (_, Vec<_>) =
+            (map(Orientation::Orthogonal, 8, 12), joints.windows(2).map(link).collect());
         map.set(0, 0, 0, Tile(1)).unwrap();
         let tiles = vec![(1, TileWall::Shapes(shapes[2..].to_vec()))];
         let (outlines, divisions) = (shapes[..2].to_vec(), 1 + dice.below(2) as u32);
-        let (_, grid) = TileGrid::new(&map, WallRules { layers: vec![0], tiles, outlines, divisions, ..WallRules::default() }).unwrap();
+        let (_, grid) =
+            TileGrid::new(&map, WallRules { layers: vec![0], tiles, outlines, divisions, ..WallRules::default() })
+                .unwrap();
         let (top, bottom) = (Vec2::new(60.0, 4.0), Vec2::new(60.0, 188.0));
         assert!(grid.is_open(top) && grid.is_open(bottom));
         assert!(!Navigator::default().connected(&grid, top, bottom, 0.0).unwrap(), "{shapes:?}: {}", drawing(&grid));
@@ -57,7 +60,8 @@ fn rounding_blocks_nothing_that_is_a_cell_from_every_shape() {
         let map = map(Orientation::Orthogonal, 12, 12);
         let outlines = [(60.0, 70.0), (120.0, 110.0)].map(|center| dice.star(center.into(), 50.0)).to_vec();
         let rules = WallRules { outlines, ..WallRules::default() };
-        let (grid, mut collider) = (TileGrid::new(&map, rules.clone()).unwrap().1, TileCollider::new(&map, rules).unwrap());
+        let (grid, mut collider) =
+            (TileGrid::new(&map, rules.clone()).unwrap().1, TileCollider::new(&map, rules).unwrap());
         for center in grid.region().positions().map(|(column, row)| grid.cell_center(column, row)) {
             assert!(grid.is_open(center) || !collider.on(&map).fits(center, Body::Circle(16.0)), "{}", drawing(&grid));
         }
@@ -78,7 +82,8 @@ fn the_editor_and_a_map_round_a_triangle_alike_but_for_tips_that_would_leak() {
         editor.polygon(&points, Cell::Blocked, true).unwrap();
         let rules = WallRules { outlines: vec![Outline { points, closed: true }], ..WallRules::default() };
         let (_, grid) = TileGrid::new(&map(Orientation::Orthogonal, 16, 16), rules).unwrap();
-        let differ: Vec<_> = grid.cells().iter().zip(editor.draft().grid.cells()).filter(|(ours, its)| ours != its).collect();
+        let differ: Vec<_> =
+            grid.cells().iter().zip(editor.draft().grid.cells()).filter(|(ours, its)| ours != its).collect();
         assert!(differ.iter().all(|(ours, _)| **ours == Cell::Blocked), "{}", drawing(&grid));
         closed += differ.len();
         compared += 1;
@@ -90,7 +95,12 @@ fn the_editor_and_a_map_round_a_triangle_alike_but_for_tips_that_would_leak() {
 fn flaws_are_found_where_rounding_matters_and_nowhere_else() {
     let kinds = |outlines: &[Outline], divisions| {
         let map = map(Orientation::Orthogonal, 12, 12);
-        let rules = WallRules { outlines: outlines.to_vec(), divisions, cells: Some(CellRect::sized(0, 0, 12, 12)), ..WallRules::default() };
+        let rules = WallRules {
+            outlines: outlines.to_vec(),
+            divisions,
+            cells: Some(CellRect::sized(0, 0, 12, 12)),
+            ..WallRules::default()
+        };
         TileGrid::new(&map, rules).unwrap().0.flaws(&map).iter().map(|flaw| flaw.kind).collect::<Vec<_>>()
     };
     for depth in [16.0, 96.0] {

@@ -68,7 +68,8 @@ impl Dice {
 
 /// Every tile on the layer "walls" blocks, and on any other, those from 2 on, which have shapes.
 pub fn scene(dice: &mut Dice, orientation: Orientation, infinite: bool) -> (TileMap, WallRules) {
-    let mut map = TileMap::new(MapConfig { orientation, columns: 20, rows: 18, infinite, ..MapConfig::new(24, 16) }).unwrap();
+    let mut map =
+        TileMap::new(MapConfig { orientation, columns: 20, rows: 18, infinite, ..MapConfig::new(24, 16) }).unwrap();
     map.add_tileset(1, Image::new(72, 16), &Sheet::new(24, 16)).unwrap();
     let style = TileStyle { offset: (-7, 3), ..TileStyle::default() };
     map.add_tileset(4, Image::new(80, 56), &Sheet { style, ..Sheet::new(40, 56) }).unwrap();
@@ -85,7 +86,10 @@ pub fn scene(dice: &mut Dice, orientation: Orientation, infinite: bool) -> (Tile
     };
     let tiles = (2..=5).map(shapes).collect();
     let place = |dice: &mut Dice| map.layout().center(dice.below(20), dice.below(18));
-    let outlines = [10.0, 30.0, 90.0].map(|radius| (place(dice), radius)).map(|(center, radius)| dice.star(center, radius)).to_vec();
+    let outlines = [10.0, 30.0, 90.0]
+        .map(|radius| (place(dice), radius))
+        .map(|(center, radius)| dice.star(center, radius))
+        .to_vec();
     let corner = place(dice);
     let row = |_| (0..4).filter_map(|_| Cell::from_symbol(b"..##7931"[dice.below(8) as usize].into())).collect();
     let rasters = vec![Raster { corner, cell_size: 16, rows: (0..3).map(row).collect() }];

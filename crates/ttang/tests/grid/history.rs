@@ -57,7 +57,8 @@ fn restores_and_changes_give_what_a_copy_holds() {
             assert!(is_same(&grid, copy) && grid.hash() == snapshot.hash(), "seed {seed}");
             assert!((0..grid.rows() as i32).all(|row| grid.wall_bits(row) == copy.wall_bits(row)), "seed {seed}");
             let Dirty::Regions(regions) = grid.changes().edits_since(&mut cursor) else { panic!("it has looked") };
-            let changed = Vec::from_iter(grid.region().positions().filter(|&(x, y)| before.symbol(x, y) != grid.symbol(x, y)));
+            let changed =
+                Vec::from_iter(grid.region().positions().filter(|&(x, y)| before.symbol(x, y) != grid.symbol(x, y)));
             assert_eq!(restored.cells, changed.len() as u64, "seed {seed}");
             assert!(changed.iter().all(|&(x, y)| regions.clone().any(|region| region.contains(x, y))), "seed {seed}");
         }
@@ -74,7 +75,9 @@ fn fixture() -> [Grid; 2] {
 #[test]
 fn version_1_of_the_changes_keeps_its_bytes_and_its_hash() {
     let [mut grid, end] = fixture();
-    std::fs::write("tests/grid/doors-v1.changes", end.changes_since(&grid.snapshot()).unwrap()).unwrap(); println!("GRID {:016x}", end.hash()); let bytes = &std::fs::read("tests/grid/doors-v1.changes").unwrap()[..];
+    std::fs::write("tests/grid/doors-v1.changes", end.changes_since(&grid.snapshot()).unwrap()).unwrap();
+    println!("GRID {:016x}", end.hash());
+    let bytes = &std::fs::read("tests/grid/doors-v1.changes").unwrap()[..];
     assert_eq!(end.changes_since(&grid.snapshot()).unwrap(), bytes);
     grid.apply_changes(bytes).unwrap();
     assert!(grid == end && grid.edges() == end.edges());

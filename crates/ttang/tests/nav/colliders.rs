@@ -104,7 +104,8 @@ fn a_point_does_not_leave_a_closed_line_too_small_for_the_lattice() {
         let (middle, size) = (Vec2::new(dice.between(60.0, 64.0), dice.between(60.0, 64.0)), dice.between(0.5, 6.0));
         let slant = dice.pick(&[0.0, 0.4]);
         let corners = [(-1.0, -1.0), (1.0, slant - 1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];
-        let outlines = vec![Outline { points: corners.map(|at| middle + Vec2::from(at) * size).to_vec(), closed: false }];
+        let outlines =
+            vec![Outline { points: corners.map(|at| middle + Vec2::from(at) * size).to_vec(), closed: false }];
         let mut collider = TileCollider::new(&map, WallRules { outlines, ..WallRules::default() }).unwrap();
         let (ground, outside) = (collider.on(&map), Vec2::new(10.0, 20.0));
         for (from, to) in [(middle, outside), (outside, middle)] {

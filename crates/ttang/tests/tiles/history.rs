@@ -26,7 +26,10 @@ fn edit(map: &mut TileMap, dice: &mut Dice) {
         }
         1 => map.remove_layer(layer),
         2 => map.move_layer(layer, 0),
-        3 => map.set_style(layer, LayerStyle { tint: Rgba([x as u8, 9, 99, 255]), offset: placed.position, ..Default::default() }),
+        3 => map.set_style(
+            layer,
+            LayerStyle { tint: Rgba([x as u8, 9, 99, 255]), offset: placed.position, ..Default::default() },
+        ),
         4 => map.fill(layer, CellRect::sized(x - 50, y - 50, dice.roll(1, 150) as u32, dice.roll(1, 150) as u32), tile),
         5 => map.set(layer, x * 100_000, y * 100_000, tile),
         6..=8 => map.place(layer, &placed).map(drop),
@@ -70,7 +73,10 @@ fn restores_and_changes_give_what_a_copy_holds() {
             }
             if dice.one_in(2) {
                 map.restore(snapshot).unwrap();
-                assert!(seen(&map) == seen(copy) && map.clone().hash() == snapshot.hash(), "seed {seed}, round {round}");
+                assert!(
+                    seen(&map) == seen(copy) && map.clone().hash() == snapshot.hash(),
+                    "seed {seed}, round {round}"
+                );
                 assert!(map.layers().iter().map(Layer::id).eq(copy.layers().iter().map(Layer::id)), "seed {seed}");
             }
         }
@@ -177,7 +183,9 @@ fn played() -> TileMap {
 #[test]
 fn version_1_of_the_changes_keeps_its_bytes_and_its_hash() {
     let (mut map, end) = (small_map(), played());
-    std::fs::write("tests/tiles/game-v1.changes", end.changes_since(&map.snapshot()).unwrap()).unwrap(); println!("MAP {:016x}", end.hash()); let bytes = &std::fs::read("tests/tiles/game-v1.changes").unwrap()[..];
+    std::fs::write("tests/tiles/game-v1.changes", end.changes_since(&map.snapshot()).unwrap()).unwrap();
+    println!("MAP {:016x}", end.hash());
+    let bytes = &std::fs::read("tests/tiles/game-v1.changes").unwrap()[..];
     assert_eq!(end.changes_since(&map.snapshot()).unwrap(), bytes);
     map.apply_changes(bytes).unwrap();
     assert!(seen(&map) == seen(&end));

@@ -31,7 +31,8 @@ impl Stencil {
 impl Scanner {
     pub fn new(corners: &[Vec2]) -> Self {
         let next = corners.iter().cycle().skip(1);
-        let mut waiting: Vec<_> = corners.iter().zip(next).map(|(&a, &b)| if a.y < b.y { (a, b) } else { (b, a) }).collect();
+        let mut waiting: Vec<_> =
+            corners.iter().zip(next).map(|(&a, &b)| if a.y < b.y { (a, b) } else { (b, a) }).collect();
         waiting.sort_by(|a, b| b.0.y.total_cmp(&a.0.y));
         Self { waiting, active: Vec::new() }
     }

@@ -79,7 +79,12 @@ impl TileMap {
     }
 
     /// `room` is the number of blocks of cells that may still be added.
-    fn read_layer(&self, reader: &mut Reader, mut layer: LayerState, room: &mut usize) -> Result<LayerState, TileError> {
+    fn read_layer(
+        &self,
+        reader: &mut Reader,
+        mut layer: LayerState,
+        room: &mut usize,
+    ) -> Result<LayerState, TileError> {
         let parts = Some(reader.number()?).filter(|&parts| parts <= SETTINGS | CELLS | PLACED).ok_or(Damaged)?;
         if parts & SETTINGS != 0 {
             let config = config_of(std::mem::take(&mut layer.config.name), read_numbers(reader)?);
@@ -91,12 +96,14 @@ impl TileMap {
         }
         if parts & CELLS != 0 {
             let extent = CellRect::new(reader.signed()?, reader.signed()?, reader.signed()?, reader.signed()?);
-            let (extent, before) = (if extent.is_empty() { CellRect::EMPTY } else { extent }, layer.cells.block_count());
+            let (extent, before) =
+                (if extent.is_empty() { CellRect::EMPTY } else { extent }, layer.cells.block_count());
             layer.layout.check(extent)?;
             layer.cells.read_changes(reader, extent.union(layer.extent), before + *room)?;
             *room -= layer.cells.block_count().saturating_sub(before);
             // An extent that shrinks must still cover every tile.
-            layer.extent = if extent.union(layer.extent) == extent { extent } else { extent.union(layer.cells.bounds()) };
+            layer.extent =
+                if extent.union(layer.extent) == extent { extent } else { extent.union(layer.cells.bounds()) };
         }
         if parts & PLACED != 0 {
             read_placed(reader, &mut layer)?;

@@ -4,8 +4,8 @@ use crate::geometry::Vec2;
 use crate::history::{Key, digest};
 use crate::pixels::Rgba;
 use crate::tiles::config::{FARTHEST, LONGEST, check_point};
-use crate::tiles::form::{Forms, Pose};
 use crate::tiles::placements::Item;
+use crate::tiles::variant::{Pose, Variants};
 use crate::tiles::{LayerConfig, LayerStyle, Tile, TileError};
 
 /// All of a [`LayerConfig`] but its name.
@@ -39,10 +39,10 @@ pub(super) fn config_of(name: String, [flags, width, height, tint, floats @ ..]:
 
 impl Record {
     /// None for an item that has been removed.
-    pub fn of(item: Item, forms: &Forms) -> Option<Self> {
-        let (form, mut numbers) = (&forms.list[item.form as usize], [0; _]);
-        let pose: [f64; 8] = bytemuck::cast(**form.pose.as_ref()?);
-        numbers[..3].copy_from_slice(&[form.tile.0, item.x as u32, item.y as u32]);
+    pub fn of(item: Item, variants: &Variants) -> Option<Self> {
+        let (variant, mut numbers) = (&variants.list[item.variant as usize], [0; _]);
+        let pose: [f64; 8] = bytemuck::cast(**variant.pose.as_ref()?);
+        numbers[..3].copy_from_slice(&[variant.tile.0, item.x as u32, item.y as u32]);
         numbers[3..].copy_from_slice(pose.map(split).as_flattened());
         Some(Self(numbers))
     }

@@ -1,4 +1,4 @@
-//! Going to a snapshot. A first pass gives every incoming tile its form, which is all that can fail and shows nowhere.
+//! Going to a snapshot. A first pass gives every incoming tile its variant, which is all that can fail and shows nowhere.
 //! Then the differences are written as ordinary edits, so pictures and colliders follow through the change logs.
 
 use super::record::{Record, number_of};
@@ -53,11 +53,12 @@ impl TileMap {
         let is_moved = |&index: &usize| sources.get(index) != Some(&Some(index));
         (0..self.layers.len()).filter(is_moved).for_each(|index| self.stamp_layer(index));
         let (mut old, mut made) = (Vec::from_iter(self.layers.drain(..).map(Some)), made.into_iter());
-        self.layers.extend(sources.iter().filter_map(|source| source.map_or_else(|| made.next(), |index| old[index].take())));
+        self.layers
+            .extend(sources.iter().filter_map(|source| source.map_or_else(|| made.next(), |index| old[index].take())));
         for index in (0..self.layers.len()).filter(is_moved) {
             self.layers_made = self.layers_made.max(self.layers[index].id + 1);
             self.stamp_layer(index);
-            // Sprites are cached by a layer's id, and a layer that is made again numbers its forms anew.
+            // Sprites are cached by a layer's id, and a layer that is made again numbers its variants anew.
             self.renew_look(index);
         }
     }
@@ -69,7 +70,10 @@ impl TileMap {
             let (layer, mut last) = (&mut self.layers[index], (0, 0));
             for &(column, row, tile) in cells {
                 if tile != last.0 {
-                    last = (tile, layer.forms.index(Tile(tile), None, &self.tileset, &layer.layout).unwrap_or_default());
+                    last = (
+                        tile,
+                        layer.variants.index(Tile(tile), None, &self.tileset, &layer.layout).unwrap_or_default(),
+                    );
                 }
                 let (slot, line) = layer.layout.slot(column, row);
                 layer.cells.set(slot as i32, line as i32, last.1);
@@ -88,7 +92,7 @@ impl TileMap {
         });
         let layer = &mut self.layers[index];
         (layer.extent, layer.placed.next) = (wanted.extent, wanted.next);
-        layer.placed.insert(&mut added, &layer.forms);
+        layer.placed.insert(&mut added, &layer.variants);
         added.into_iter().for_each(|item| self.stamp_placed(index, item));
         self.tidy_placed(index);
     }
@@ -98,7 +102,8 @@ impl MapSnapshot {
     /// For each layer, the index of the same layer in `other`, if it has it.
     pub(super) fn sources_in(&self, other: &Self) -> Vec<Option<usize>> {
         let source = |index: usize| {
-            let is_same = |&at: &usize| other.layers.get(at).is_some_and(|layer| layer.is_same_layer(&self.layers[index]));
+            let is_same =
+                |&at: &usize| other.layers.get(at).is_some_and(|layer| layer.is_same_layer(&self.layers[index]));
             Some(index).filter(is_same).or_else(|| (0..other.layers.len()).find(is_same))
         };
         (0..self.layers.len()).map(source).collect()
@@ -112,15 +117,18 @@ impl LayerState {
     }
 }
 
-/// Gives a form to each tile that the layer will gain, or names one that can have none.
+/// Gives a variant to each tile that the layer will gain, or names one that can have none.
 fn prepare(layer: &mut Layer, tileset: &Tileset, wanted: &LayerState, present: &LayerState) -> Result<(), TileError> {
     let (mut error, mut last) = (None, 0);
     wanted.cells.differences(&present.cells, &mut |_, cells| {
         for &(column, row, tile) in cells.iter().filter(|cell| std::mem::replace(&mut last, cell.2) != cell.2) {
-            let form = layer.forms.index(Tile(tile), None, tileset, &layer.layout);
+            let variant = layer.variants.index(Tile(tile), None, tileset, &layer.layout);
             // Flips with no id would be read back as 0.
-            let form = form.and_then(|form| if form == 0 && tile != 0 { Err(TileError::UnknownTile(0)) } else { Ok(form) });
-            error = error.take().or(form.err().map(|error| error.at(column, row)));
+            let variant =
+                variant.and_then(
+                    |variant| if variant == 0 && tile != 0 { Err(TileError::UnknownTile(0)) } else { Ok(variant) },
+                );
+            error = error.take().or(variant.err().map(|error| error.at(column, row)));
         }
     });
     wanted.placed.differences(&present.placed, &mut |key, new, _| {
@@ -131,6 +139,7 @@ fn prepare(layer: &mut Layer, tileset: &Tileset, wanted: &LayerState, present: &
 }
 
 fn item_of(layer: &mut Layer, tileset: &Tileset, number: u32, record: Record) -> Result<Item, TileError> {
-    let ((x, y), form) = (record.anchor(), layer.forms.index(record.tile(), Some(record.pose()), tileset, &layer.layout)?);
-    Ok(Item { number, form, x, y })
+    let ((x, y), variant) =
+        (record.anchor(), layer.variants.index(record.tile(), Some(record.pose()), tileset, &layer.layout)?);
+    Ok(Item { number, variant, x, y })
 }

@@ -74,7 +74,10 @@ impl TileMap {
             Orientation::Hexagonal { stagger, side } => (3, stagger as u32, side),
         };
         let shape = [kind, stagger, side, tile_width, tile_height, columns, rows, infinite.into(), render_order as u32];
-        MapSnapshot { shape: digest::of_words(&shape.map(u64::from)), layers: self.layers.iter().map(state_of).collect() }
+        MapSnapshot {
+            shape: digest::of_words(&shape.map(u64::from)),
+            layers: self.layers.iter().map(state_of).collect(),
+        }
     }
 
     /// A hash of the map's shape and its layers: their order, names, styles, cells and placed tiles. It does not depend on
@@ -91,13 +94,20 @@ impl LayerState {
 
     /// Whether edits can turn one into the other.
     pub fn is_same_layer(&self, other: &Self) -> bool {
-        let fixed = |state: &Self| (state.id, state.layout, state.config.cell_size, state.config.repeat_x, state.config.repeat_y);
+        let fixed = |state: &Self| {
+            (state.id, state.layout, state.config.cell_size, state.config.repeat_x, state.config.repeat_y)
+        };
         fixed(self) == fixed(other) && self.config.name == other.config.name
     }
 
     fn hash(&self) -> u64 {
         let settings = digest::of_bytes(settings_of(&self.config).map(u32::to_le_bytes).as_flattened());
-        digest::of_words(&[digest::of_bytes(self.config.name.as_bytes()), settings, self.cells.hash(), self.placed.hash()])
+        digest::of_words(&[
+            digest::of_bytes(self.config.name.as_bytes()),
+            settings,
+            self.cells.hash(),
+            self.placed.hash(),
+        ])
     }
 }
 
@@ -114,7 +124,10 @@ impl Latest {
 fn state_of(layer: &Layer) -> Arc<LayerState> {
     let Latest { state, cells, placed } = &mut *layer.latest.lock();
     let shared = state.get_or_insert_with(|| Arc::new(LayerState::empty(layer.id, layer.config.clone(), layer.layout)));
-    if layer.changes.is_current(cells) && layer.placed.changes.is_current(placed) && shared.config.style == *layer.style() {
+    if layer.changes.is_current(cells)
+        && layer.placed.changes.is_current(placed)
+        && shared.config.style == *layer.style()
+    {
         return shared.clone();
     }
     let state = Arc::make_mut(shared);
@@ -125,7 +138,9 @@ fn state_of(layer: &Layer) -> Arc<LayerState> {
     }
     match layer.placed.changes.since(placed) {
         Dirty::Everything => refresh_placed(&mut state.placed, layer, 0..layer.placed.next),
-        Dirty::Regions(runs) => runs.for_each(|run| refresh_placed(&mut state.placed, layer, run.x0 as u32..run.x1 as u32)),
+        Dirty::Regions(runs) => {
+            runs.for_each(|run| refresh_placed(&mut state.placed, layer, run.x0 as u32..run.x1 as u32))
+        }
     }
     (state.config.style, state.layout, state.extent) = (*layer.style(), layer.layout, layer.extent);
     state.next = layer.placed.next;
@@ -141,7 +156,7 @@ fn refresh_placed(records: &mut Trie, layer: &Layer, numbers: Range<u32>) {
         numbers.collect()
     };
     for number in listed {
-        let bytes = layer.placed.get(number).and_then(|item| Record::of(item, &layer.forms)).map(Record::to_bytes);
+        let bytes = layer.placed.get(number).and_then(|item| Record::of(item, &layer.variants)).map(Record::to_bytes);
         records.set(key_of(number), bytes.as_ref().map_or(&[], |bytes| bytes.as_flattened()));
     }
 }

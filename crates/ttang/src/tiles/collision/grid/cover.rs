@@ -62,7 +62,9 @@ impl Cover {
 
 /// What the outlines of one thing, measured in cells, cover of `clip`. However thin, it blocks at least one cell.
 pub fn runs(outlines: &[Outline], clip: CellRect, is_tile: bool) -> Vec<Run> {
-    let Some(region) = Stencil::region_for(outlines.iter().flat_map(|outline| &outline.points), clip.grown(1)) else { return Vec::new() };
+    let Some(region) = Stencil::region_for(outlines.iter().flat_map(|outline| &outline.points), clip.grown(1)) else {
+        return Vec::new();
+    };
     let mut runs = fill(outlines, region, clip, if is_tile { TILE_SLOPE } else { EXACT });
     let bounds = outlines.iter().fold(Aabb::EMPTY, |bounds, outline| bounds.union(Aabb::around(&outline.points)));
     let (low, high) = (bounds.min, bounds.max);
@@ -103,7 +105,8 @@ pub fn runs(outlines: &[Outline], clip: CellRect, is_tile: bool) -> Vec<Run> {
 
 /// The samples that the polygons cover, what those round to, and the links that any outline cuts.
 fn fill(outlines: &[Outline], region: CellRect, clip: CellRect, exact: i32) -> Vec<Run> {
-    let mut scanners: Vec<_> = outlines.iter().filter(|outline| outline.closed).map(|outline| Scanner::new(&outline.points)).collect();
+    let mut scanners: Vec<_> =
+        outlines.iter().filter(|outline| outline.closed).map(|outline| Scanner::new(&outline.points)).collect();
     let (mut runs, mut own) = (Vec::new(), vec![0; region.width() as usize]);
     let mut scan = |row: u32, samples: &mut [u64]| {
         samples.fill(0);
@@ -116,7 +119,12 @@ fn fill(outlines: &[Outline], region: CellRect, clip: CellRect, exact: i32) -> V
             let cells = CellRect::sized(end, row, alike.len() as u32, 1).intersection(clip);
             end += alike.len() as i32;
             if alike[0] != 0 && !cells.is_empty() {
-                runs.push(Run { row, start: cells.x0, end: cells.x1, cover: Cover { samples: alike[0], ..Cover::default() } });
+                runs.push(Run {
+                    row,
+                    start: cells.x0,
+                    end: cells.x1,
+                    cover: Cover { samples: alike[0], ..Cover::default() },
+                });
             }
         }
     };

@@ -70,7 +70,8 @@ impl TileGrid {
         let mut is_rounded = vec![false; blocks.area() as usize];
         self.round(map, self.area, self.area, &mut |_, _, errors| {
             for &(x, y, _) in errors {
-                is_rounded[super::place(blocks, x.div_euclid(BLOCK * divisions), y.div_euclid(BLOCK * divisions))] = true;
+                is_rounded[super::place(blocks, x.div_euclid(BLOCK * divisions), y.div_euclid(BLOCK * divisions))] =
+                    true;
             }
         });
         let mut collider = TileCollider::of(map, self.walls.anew(), self.rules.clone());
@@ -105,11 +106,14 @@ impl TileGrid {
                 continue;
             }
             let own = wall(x, y);
-            let is_open = own == Quarters::NONE || own.is_half() && own.part_at(at.x - f64::from(x), at.y - f64::from(y)) != own;
-            marks[index(point)] = if is_open { Mark::Near(parts.root(super::place(cells, x, y) as u32), 0) } else { Mark::Blocked };
+            let is_open =
+                own == Quarters::NONE || own.is_half() && own.part_at(at.x - f64::from(x), at.y - f64::from(y)) != own;
+            marks[index(point)] =
+                if is_open { Mark::Near(parts.root(super::place(cells, x, y) as u32), 0) } else { Mark::Blocked };
             queue.extend(is_open.then_some(point));
             if !is_open && thickened.is_none() && core.contains(point.0, point.1) {
-                thickened = ground.fits(world(point), Body::Circle(MOVED * side)).then(|| flaw(FlawKind::Thickened, point));
+                thickened =
+                    ground.fits(world(point), Body::Circle(MOVED * side)).then(|| flaw(FlawKind::Thickened, point));
             }
         }
         // The marks spread over what the grid has blocked. A way is closed where two meet, or where one goes far.
@@ -141,7 +145,8 @@ impl TileGrid {
         let mut parts = UnionFind { parents: (0..cells.area() as u32).collect() };
         for (x, y) in cells.positions() {
             for &(side, dx, dy) in &Quarters::SIDES[1..3] {
-                if cells.contains(x + dx, y + dy) && !wall(x, y).has(side) && !wall(x + dx, y + dy).has(side.opposite()) {
+                if cells.contains(x + dx, y + dy) && !wall(x, y).has(side) && !wall(x + dx, y + dy).has(side.opposite())
+                {
                     parts.join(super::place(cells, x, y) as u32, super::place(cells, x + dx, y + dy) as u32);
                 }
             }

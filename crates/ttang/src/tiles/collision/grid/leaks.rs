@@ -15,12 +15,13 @@
 //!   +---S---+
 //! ```
 
-use crate::grid::stencil::Quarters;
 use crate::geometry::scalar::{floor, limit, ordered};
 use crate::geometry::{Aabb, CellRect, Vec2};
+use crate::grid::stencil::Quarters;
 
 /// The middles of a cell's sides, in the order of [`Quarters::SIDES`], and then its centre.
-const POINTS: [Vec2; 5] = [Vec2::new(0.5, 0.0), Vec2::new(1.0, 0.5), Vec2::new(0.5, 1.0), Vec2::new(0.0, 0.5), Vec2::new(0.5, 0.5)];
+const POINTS: [Vec2; 5] =
+    [Vec2::new(0.5, 0.0), Vec2::new(1.0, 0.5), Vec2::new(0.5, 1.0), Vec2::new(0.0, 0.5), Vec2::new(0.5, 0.5)];
 
 /// The ends of each link, among those points.
 const LINKS: [(usize, usize); 8] = [(4, 0), (4, 1), (4, 2), (4, 3), (3, 0), (0, 1), (1, 2), (2, 3)];
@@ -28,7 +29,9 @@ const LINKS: [(usize, usize); 8] = [(4, 0), (4, 1), (4, 2), (4, 3), (3, 0), (0, 
 /// Hands over each cell of `clip` in which the edge cuts links, and a bit for each of those.
 pub fn each_cut(from: Vec2, to: Vec2, clip: CellRect, each: &mut dyn FnMut(i32, i32, u8)) {
     // The cells that a span touches, if only at their borders.
-    let span = |(low, high): (f64, f64), first: i32, end: i32| (-floor(-low)).saturating_sub(1).max(first)..=floor(high).min(end - 1);
+    let span = |(low, high): (f64, f64), first: i32, end: i32| {
+        (-floor(-low)).saturating_sub(1).max(first)..=floor(high).min(end - 1)
+    };
     let (way, bounds) = (to - from, Aabb::between(from, to));
     for row in span((bounds.min.y, bounds.max.y), clip.y0, clip.y1) {
         let x_at = |y: i32| from.x + way.x * limit((f64::from(y) - from.y) / way.y, 0.0, 1.0);
@@ -64,7 +67,8 @@ pub fn must_close(x: i32, y: i32, at: &dyn Fn(i32, i32) -> (Quarters, u8)) -> bo
         return false;
     }
     let beyond = |nth: usize| at(x + Quarters::SIDES[nth].1, y + Quarters::SIDES[nth].2);
-    let is_passable = |nth: usize| !wall.has(Quarters::SIDES[nth].0) && !beyond(nth).0.has(Quarters::SIDES[nth].0.opposite());
+    let is_passable =
+        |nth: usize| !wall.has(Quarters::SIDES[nth].0) && !beyond(nth).0.has(Quarters::SIDES[nth].0.opposite());
     if let Some(link) = link_of_half(wall) {
         return cuts >> link & 1 != 0 && is_passable(LINKS[link].0) && is_passable(LINKS[link].1);
     }

@@ -1,3 +1,5 @@
+//! A layer's palette. A variant is a tile with its flips and, if it was placed freely, its pose.
+
 use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHasher};
@@ -10,27 +12,27 @@ use super::tileset::{Art, Tileset};
 use super::transform::Transform;
 use crate::geometry::{PixelRect, Rect, Vec2};
 
-pub(super) const MOST_FORMS: usize = 1 << 21;
+pub(super) const MOST_VARIANTS: usize = 1 << 21;
 
-/// No form reaches farther from its anchor than this many pixels. Only a huge offset, scaled up, could.
+/// No variant reaches farther from its anchor than this many pixels. Only a huge offset, scaled up, could.
 const REACH: i32 = 120_000;
 
 /// The different ways in which tiles appear on one layer. Cells hold indexes into it, and index 0 is no tile.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Forms {
-    pub list: Vec<Form>,
+pub(super) struct Variants {
+    pub list: Vec<Variant>,
     indexes: FxHashMap<u64, u32>,
-    /// The indexes of forms that were only used by placed tiles that are gone.
+    /// The indexes of variants that were only used by placed tiles that are gone.
     unused: Vec<u32>,
-    /// Covers the areas of the forms that cells use.
+    /// Covers the areas of the variants that cells use.
     pub reach: PixelRect,
-    /// Whether any form has ever had a timeline.
+    /// Whether any variant has ever had a timeline.
     pub animated: bool,
 }
 
 /// One tile with its flips, size and rotation: all that decides its pixels, apart from where it stands.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Form {
+pub(super) struct Variant {
     pub tile: Tile,
     pub art: u32,
     /// Covers what it paints in any frame, measured from its anchor.
@@ -65,12 +67,12 @@ impl Pose {
     }
 }
 
-impl Forms {
+impl Variants {
     pub fn new() -> Self {
-        Self { list: vec![Form::default()], ..Self::default() }
+        Self { list: vec![Variant::default()], ..Self::default() }
     }
 
-    /// The index of a form, which is added if it is new.
+    /// The index of a variant, which is added if it is new.
     pub fn index(
         &mut self,
         tile: Tile,
@@ -89,49 +91,50 @@ impl Forms {
         {
             return Ok(index);
         }
-        let form = Form { tile, art: tileset.index(tile.id())?, pose: pose.map(Box::new), ..Form::default() };
+        let variant = Variant { tile, art: tileset.index(tile.id())?, pose: pose.map(Box::new), ..Variant::default() };
         let index = self.unused.pop().map_or(self.list.len(), |index| index as usize);
-        at_most(index as u64 + 1, MOST_FORMS, "different tiles on a layer")?;
+        at_most(index as u64 + 1, MOST_VARIANTS, "different tiles on a layer")?;
         match self.list.get_mut(index) {
-            Some(old) => *old = form,
-            None => self.list.push(form),
+            Some(old) => *old = variant,
+            None => self.list.push(variant),
         }
         self.indexes.insert(key, index as u32);
         self.measure(index, tileset, layout);
         Ok(index as u32)
     }
 
-    /// Frees the forms of placed tiles, other than these, for reuse. Returns whether there are any such.
+    /// Frees the variants of placed tiles, other than these, for reuse. Returns whether there are any such.
     pub fn keep_placed(&mut self, kept: impl Iterator<Item = u32>) -> bool {
-        let mut is_used: Vec<bool> = self.list.iter().map(|form| form.pose.is_none()).collect();
-        kept.for_each(|form| is_used[form as usize] = true);
+        let mut is_used: Vec<bool> = self.list.iter().map(|variant| variant.pose.is_none()).collect();
+        kept.for_each(|variant| is_used[variant as usize] = true);
         self.indexes.retain(|_, &mut index| is_used[index as usize]);
         self.unused = (0..is_used.len() as u32).rev().filter(|&index| !is_used[index as usize]).collect();
         !self.unused.is_empty()
     }
 
-    /// Works out a form's area and timeline from its art.
+    /// Works out a variant's area and timeline from its art.
     pub fn measure(&mut self, index: usize, tileset: &Tileset, layout: &Layout) {
-        let form = &mut self.list[index];
-        (form.timeline, form.reshapings) = (tileset.art(form.art).timeline, tileset.art(form.art).reshapings);
-        self.animated |= form.timeline.is_some();
-        form.area = PixelRect::EMPTY;
-        for frame in 0..tileset.frame_count(form.art) {
-            let art = tileset.frame(form.art, frame);
+        let variant = &mut self.list[index];
+        (variant.timeline, variant.reshapings) =
+            (tileset.art(variant.art).timeline, tileset.art(variant.art).reshapings);
+        self.animated |= variant.timeline.is_some();
+        variant.area = PixelRect::EMPTY;
+        for frame in 0..tileset.frame_count(variant.art) {
+            let art = tileset.frame(variant.art, frame);
             let part = art.visible();
             let part = Rect::new(part.x0.into(), part.y0.into(), part.width().into(), part.height().into());
             if part.width > 0.0 {
-                form.area = form.area.union(covering(form.transform(art, tileset, layout).bounds(part)));
+                variant.area = variant.area.union(covering(variant.transform(art, tileset, layout).bounds(part)));
             }
         }
-        form.area = form.area.intersection(PixelRect::new(-REACH, -REACH, REACH, REACH));
-        if form.pose.is_none() {
-            self.reach = self.reach.union(form.area);
+        variant.area = variant.area.intersection(PixelRect::new(-REACH, -REACH, REACH, REACH));
+        if variant.pose.is_none() {
+            self.reach = self.reach.union(variant.area);
         }
     }
 }
 
-impl Form {
+impl Variant {
     /// From the pixels of `shown`, which is its art or one of that art's frames, to pixels measured from its anchor.
     pub fn transform(&self, shown: &Art, tileset: &Tileset, layout: &Layout) -> Transform {
         let size_of = |art: &Art| Vec2::new(art.source.width().into(), art.source.height().into());

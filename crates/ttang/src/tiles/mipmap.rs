@@ -1,6 +1,8 @@
+//! Mipmap levels: the scales below 1 at which sprites are made once, so that a far view costs what its pixels cost.
+
 use crate::geometry::PixelRect;
 
-/// It keeps a [`Lens::split`] phase to five bits.
+/// It keeps a [`MipLevel::split`] phase to five bits.
 const MOST_HALVINGS: u32 = 5;
 
 /// The most times that art is halved by averaging. The sum of so many pixels fits 16 bits.
@@ -8,14 +10,14 @@ pub(super) const MOST_REDUCTION: u32 = 4;
 
 /// A scale that sprites are made at: `times / 2^halvings`, which is at most 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Lens {
+pub(super) struct MipLevel {
     pub times: i32,
     pub halvings: u32,
     /// Whether a pixel is the average of the art under it, with `times` 1, or else the art at its centre.
     pub averages: bool,
 }
 
-impl Lens {
+impl MipLevel {
     pub fn reduced(halvings: u32) -> Self {
         Self { times: 1, halvings, averages: halvings > 0 }
     }

@@ -14,7 +14,7 @@ pub(super) struct Chunks;
 /// Something that is drawn every frame: one run of layers in one viewport. Its chunks stay until it is drawn again, so
 /// the draws of a frame cannot evict each other's, and no one has to say where a frame begins.
 #[derive(Clone, Debug)]
-pub(super) struct Pane {
+pub(super) struct LiveView {
     pub sheet: Sheet,
     pub view: View,
     /// Screen pixels from the world's origin to the screen's.
@@ -36,8 +36,8 @@ pub(super) struct Pane {
     pub zoom_frames: u32,
 }
 
-impl Pane {
-    /// Whether `view`, which has one run of layers, is this pane's next frame. It may have been shaken or resized.
+impl LiveView {
+    /// Whether `view`, which has one run of layers, is this live view's next frame. It may have been shaken or resized.
     pub fn is_continued_by(&self, view: &View) -> bool {
         let (old, new) = (self.view.viewport, view.viewport);
         let shared = old.intersection(new).area();
@@ -55,7 +55,7 @@ impl Pane {
         if step != 1.0 && (0.9..=1.1).contains(&step) { self.zoom_frames.saturating_add(1) } else { 0 }
     }
 
-    /// Whether `view` should stretch this pane's chunks.
+    /// Whether `view` should stretch this live view's chunks.
     pub fn stretches_to(&self, view: &View) -> bool {
         view.zooming.unwrap_or(self.zoom_frames_at(view) >= 3)
             && STRETCH.contains(&(view.scale.x / self.sheet.view_scale.x))
