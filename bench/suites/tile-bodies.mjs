@@ -56,9 +56,14 @@ export async function run() {
 /** Bodies that are about to walk into a tile. Rapier keeps a gap of a hundredth of the radius, so they start at twice that. */
 function touching(collider, { round, radius }, step) {
   const [{ bounds }, random, positions, moves] = [collider, seeded(1), [], []];
-  const sweep = (way, reach) => (round ? collider.sweepCircle(...way, reach) : collider.sweepBox(...way, 2 * reach, 2 * reach));
+  const sweep = (way, reach) =>
+    round ? collider.sweepCircle(...way, reach) : collider.sweepBox(...way, 2 * reach, 2 * reach);
   while (positions.length < 2 * BODIES * (ROUNDS + 1)) {
-    const [x, y, angle] = [bounds.x + random() * bounds.width, bounds.y + random() * bounds.height, random() * 2 * Math.PI];
+    const [x, y, angle] = [
+      bounds.x + random() * bounds.width,
+      bounds.y + random() * bounds.height,
+      random() * 2 * Math.PI,
+    ];
     const [dx, dy] = [step * Math.cos(angle), step * Math.sin(angle)];
     const hit = sweep([x, y, x + 40 * dx, y + 40 * dy], radius * 1.02);
     if (hit?.distance > 0 && hit.surface !== "edge" && sweep([hit.x, hit.y, hit.x + dx, hit.y + dy], radius)) {
@@ -92,7 +97,9 @@ async function steps({ name, collider, chains, round, radius, positions, moves }
   const [[mine, deltas], [theirs]] = [prepare(0), prepare(0)];
   ours(mine, deltas);
   segments.step(theirs, deltas);
-  const agree = mine.filter((x, at) => at % 2 === 0 && Math.hypot(x - theirs[at], mine[at + 1] - theirs[at + 1]) < radius / 10);
+  const agree = mine.filter(
+    (x, at) => at % 2 === 0 && Math.hypot(x - theirs[at], mine[at + 1] - theirs[at + 1]) < radius / 10,
+  );
   assert.ok(agree.length > BODIES * 0.9, `only ${agree.length} of ${BODIES} bodies end where Rapier's do`);
 
   const movers = Object.entries({ ours, polylines: polylines.step, segments: segments.step });
@@ -100,6 +107,11 @@ async function steps({ name, collider, chains, round, radius, positions, moves }
   const times = await race(Object.fromEntries(contenders), ROUNDS);
   polylines.free();
   segments.free();
-  const peer = { peer: "rapier2d-compat", theirs: Math.min(times.polylines, times.segments) / BODIES, must: 5, aim: 15 };
+  const peer = {
+    peer: "rapier2d-compat",
+    theirs: Math.min(times.polylines, times.segments) / BODIES,
+    must: 5,
+    aim: 15,
+  };
   return { job: "One body step from JS", input: name, ours: times.ours / BODIES, ...peer };
 }

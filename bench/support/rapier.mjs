@@ -16,7 +16,9 @@ export function rapierMover(grid, radius, walls) {
 export function rapierChainMover(chains, radius, round, whole) {
   const edges = (chain) => {
     const point = (index) => ({ x: chain[2 * index], y: chain[2 * index + 1] });
-    return Array.from({ length: chain.length / 2 - 1 }, (_, at) => RAPIER.ColliderDesc.segment(point(at), point(at + 1)));
+    return Array.from({ length: chain.length / 2 - 1 }, (_, at) =>
+      RAPIER.ColliderDesc.segment(point(at), point(at + 1)),
+    );
   };
   const polyline = (chain) => RAPIER.ColliderDesc.polyline(Float32Array.from(chain));
   return moverAmong(chains.flatMap(whole ? polyline : edges), radius, round);

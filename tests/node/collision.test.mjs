@@ -20,7 +20,10 @@ function blank(options) {
   return map;
 }
 
-const tmx = (objects, side) => `<map orientation="orthogonal" width="${side}" height="${side}" tilewidth="16" tileheight="16">
+const tmx = (
+  objects,
+  side,
+) => `<map orientation="orthogonal" width="${side}" height="${side}" tilewidth="16" tileheight="16">
   <objectgroup name="walls">${objects}</objectgroup></map>`;
 const ofObjects = (objects, side = 99) =>
   loadTileMap("map.tmx", { files: { "map.tmx": new TextEncoder().encode(tmx(objects, side)) } });

@@ -98,7 +98,15 @@ test("the command and the game make the same grid of each real rule", needsData,
   ];
   for (const [file, rule, flags] of cases) {
     const shop = workshop(t);
-    const { status, output } = shop.run("import", join(maps, file), "-o", "out.level.json", "--divisions", "1", ...flags);
+    const { status, output } = shop.run(
+      "import",
+      join(maps, file),
+      "-o",
+      "out.level.json",
+      "--divisions",
+      "1",
+      ...flags,
+    );
     assert.equal(status, 0, output);
     const { cells } = shop.json("out.level.json");
     assert.deepEqual((await loadTileMap(join(maps, file))).collisionGrid(rule).toRows(), cells);

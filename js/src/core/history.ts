@@ -1,5 +1,5 @@
-import { bytes, madeBy, whole, wrongType } from "./check.js";
 import { engineCeiling } from "./ceiling.js";
+import { bytes, madeBy, whole, wrongType } from "./check.js";
 import { engine } from "./engine.js";
 import { Handle } from "./handle.js";
 import type { Rect } from "./types.js";

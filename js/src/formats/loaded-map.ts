@@ -104,7 +104,8 @@ export class LoadedTileMap extends TileMap {
     const grid = Object.assign(new TileGrid(this, walls), { rule });
     const origin = { code: "unsupported", file: this.#path, line: null, subject: null };
     const flaws = () => Reflect.get(TileGrid.prototype, "warnings", grid).map((flaw) => ({ ...origin, ...flaw }));
-    if (isGuess && grid.rounding.cells > 0) for (const { file, message } of flaws().slice(0, 1)) console.warn(`${file}: ${message}`);
+    if (isGuess && grid.rounding.cells > 0)
+      for (const { file, message } of flaws().slice(0, 1)) console.warn(`${file}: ${message}`);
     return Object.defineProperty(grid, "warnings", { get: () => [...warnings, ...flaws()] }) as RuleUsed & TileGrid;
   }
 
@@ -132,11 +133,7 @@ export class LoadedTileMap extends TileMap {
     // Whoever gave no rule has not looked at how the map marks its walls.
     const isGuess = !shapes && lists.every(([key, names]) => key === "on" || names.length === 0);
     if (isGuess) for (const { file, message } of warnings) console.warn(`${file}: ${message}`);
-    return [
-      { ...walls, solidLayers, layers, layerTiles, area, divisions: cuts },
-      { rule, warnings },
-      isGuess,
-    ];
+    return [{ ...walls, solidLayers, layers, layerTiles, area, divisions: cuts }, { rule, warnings }, isGuess];
   }
 
   override free(): void {

@@ -1,7 +1,7 @@
 import { RawGrid } from "../../generated/core.js";
 import { finite, number, record, settings, text, whole, wrongType } from "../core/check.js";
-import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import { engine } from "../core/engine.js";
+import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import type { Point, Rect } from "../core/types.js";
 import { FieldOfView } from "../vision/field-of-view.js";
 import { type Legend, legendNumbers, readLegend } from "./legend.js";

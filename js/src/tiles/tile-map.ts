@@ -1,8 +1,8 @@
 import { RawTileMap } from "../../generated/core.js";
 import { callable, count, finite, flag, number, record, settings, text, whole, wrongType } from "../core/check.js";
-import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
+import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import { layerEnds } from "../render/layers.js";
 import { partOf, sizeOf } from "../render/picture.js";
@@ -233,7 +233,8 @@ export class TileMap extends Handle<RawTileMap> {
     const all = isSized ? { column: 0, row: 0, columns: this.columns, rows: this.rows } : this.#describe(index).extent;
     const { column = all.column, row = all.row } = settings(region, "region", ["column", "row", "columns", "rows"]);
     const corner = [whole(column, "column"), whole(row, "row")] as const;
-    const { columns = Math.max(all.column + all.columns - column, 0), rows = Math.max(all.row + all.rows - row, 0) } = region;
+    const { columns = Math.max(all.column + all.columns - column, 0), rows = Math.max(all.row + all.rows - row, 0) } =
+      region;
     return this.raw.get_tiles(index, ...corner, count(columns, "columns"), count(rows, "rows"));
   }
 

@@ -3,10 +3,10 @@
 use ttang::geometry::{CellRect, Vec2};
 use ttang::tiles::{Placed, Tile};
 
-use super::map::MapReader;
-use super::node::Node;
-use super::object::{self, Space, pair, times};
-use super::{cells, properties, tileset};
+use super::draft::{Space, times};
+use super::node::{Node, name_unknown, pair};
+use super::reader::MapReader;
+use super::{cells, object, properties, tileset};
 use crate::document::ID_BITS;
 use crate::problem::{Problem, ProblemCode, Result};
 use crate::{Chunk, Group, Layer, LayerKind, Tileset};
@@ -49,7 +49,7 @@ fn read(map: &mut MapReader, node: &Node, parent: &Layer) -> Result<()> {
         read_all(map, node, &layer);
         return Ok(());
     }
-    tileset::name_unknown(map.session, node, &["properties", "data", "object", "image"]);
+    name_unknown(map.session, node, &["properties", "data", "object", "image"]);
     match kind {
         LayerKind::Objects => objects(map, node, &mut layer)?,
         LayerKind::Image => image(map, node, &mut layer)?,

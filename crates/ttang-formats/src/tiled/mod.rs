@@ -1,12 +1,14 @@
 //! Tiled's maps, tilesets and templates, as XML or JSON.
 
 mod cells;
+mod draft;
 mod json;
 mod layer;
 mod map;
 mod node;
 mod object;
 mod properties;
+mod reader;
 mod tileset;
 mod xml;
 

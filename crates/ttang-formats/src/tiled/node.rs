@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use ttang::geometry::Vec2;
+
 use crate::problem::{Problem, Result, excerpt};
 use crate::session::Session;
 use crate::text::Text;
@@ -139,4 +141,26 @@ pub fn flag(text: &str) -> Option<bool> {
         "0" | "false" => Some(false),
         _ => None,
     }
+}
+
+/// Two numbers that go together.
+pub fn pair(node: &Node, x: &str, y: &str, default: f64) -> Result<Vec2> {
+    Ok(Vec2::new(node.real(x)?.unwrap_or(default), node.real(y)?.unwrap_or(default)))
+}
+
+/// Names the elements of `node` that are not among the `known`.
+pub fn name_unknown(session: &mut Session, node: &Node, known: &[&str]) {
+    for child in node.children.iter().filter(|child| child.is_xml && !known.contains(&&*child.name)) {
+        session.leave_out(child.problem(format!("<{}> in <{}> is not supported", child.name, node.name)));
+    }
+}
+
+/// Adds `path` to the files that led to it, unless it is among them.
+pub fn extend_trail(trail: &mut Vec<String>, path: &str, namer: &Node) -> Result<()> {
+    let repeats = trail.iter().any(|earlier| earlier == path);
+    trail.push(path.to_owned());
+    if repeats || trail.len() > limits::DEPTH {
+        return Err(namer.problem(format!("the references make a cycle: {}", trail[..trail.len().min(8)].join(" -> "))));
+    }
+    Ok(())
 }

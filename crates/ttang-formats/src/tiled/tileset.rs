@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use ttang::geometry::{PixelRect, Vec2};
 
-use super::node::{Node, whole};
-use super::object::{self, Space};
+use super::draft::{Space, collision_shape};
+use super::node::{Node, extend_trail, name_unknown, pair, whole};
 use super::properties;
 use crate::problem::{ProblemCode, Result};
 use crate::session::Session;
@@ -49,20 +49,13 @@ pub fn picture(session: &mut Session, owner: &Node) -> Result<Option<TileImage>>
     Ok(Some(TileImage { picture, area: PixelRect::sized(0, 0, file.width, file.height) }))
 }
 
-/// Names the elements of `node` that are not among the `known`.
-pub fn name_unknown(session: &mut Session, node: &Node, known: &[&str]) {
-    for child in node.children.iter().filter(|child| child.is_xml && !known.contains(&&*child.name)) {
-        session.leave_out(child.problem(format!("<{}> in <{}> is not supported", child.name, node.name)));
-    }
-}
-
 /// `trail` holds the files that led here.
 fn follow(session: &mut Session, node: &Node, trail: &mut Vec<String>) -> Result<Tileset> {
     let Some(source) = node.filled("source") else {
         return parse(session, node).map_err(|problem| problem.within("tileset", &node.text("name")));
     };
     let path = resolve(&node.file.path, source);
-    object::extend_trail(trail, &path, node)?;
+    extend_trail(trail, &path, node)?;
     let file = node.open(session, source, "tileset")?;
     let root = Node::parse(&file)?;
     match root.kind() {
@@ -84,7 +77,7 @@ fn parse(session: &mut Session, node: &Node) -> Result<Tileset> {
         name: node.text("name"),
         class: node.text("class"),
         properties: properties::of(node)?,
-        offset: node.child("tileoffset").map_or(Ok(Vec2::ZERO), |offset| object::pair(offset, "x", "y", 0.0))?,
+        offset: node.child("tileoffset").map_or(Ok(Vec2::ZERO), |offset| pair(offset, "x", "y", 0.0))?,
         fills_cell: node.choice("tilerendersize", &[("tile", false), ("grid", true)])? == Some(true),
         keeps_aspect: node.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])? == Some(true),
         anchor: node.choice("objectalignment", &ALIGNMENTS)?.flatten(),
@@ -167,7 +160,7 @@ fn tile(session: &mut Session, owner: &Node, node: &Node, tileset: &mut Tileset)
         let height = tile.image.or_else(|| tileset.image(number)).map_or(0.0, |image| image.size().y);
         let space = shape_space(owner, group, height)?;
         for shape in group.each("object", "objects") {
-            tile.shapes.push(object::collision_shape(session, shape, space)?);
+            tile.shapes.push(collision_shape(session, shape, space)?);
         }
     }
     tileset.tiles.insert(number, tile);
@@ -176,7 +169,7 @@ fn tile(session: &mut Session, owner: &Node, node: &Node, tileset: &mut Tileset)
 
 /// Shapes drawn on a tileset's isometric grid lie on the diamond at the foot of the tile's picture.
 fn shape_space(tileset: &Node, group: &Node, picture_height: f64) -> Result<Space> {
-    let offset = object::pair(group, "offsetx", "offsety", 0.0)?;
+    let offset = pair(group, "offsetx", "offsety", 0.0)?;
     let Some(grid) = tileset.child("grid").filter(|grid| grid.get("orientation") == Some("isometric")) else {
         return Ok(Space { origin: offset, diamond: None });
     };
