@@ -30,6 +30,7 @@ mod region;
 pub(crate) mod scalar;
 mod scan;
 mod shape;
+mod tiling;
 mod union_find;
 mod vec2;
 
@@ -45,5 +46,7 @@ pub use region::{CellRect, Cells, PixelRect, Pixels, Region};
 pub(crate) use scan::{Scan, circle_run, circle_takes};
 pub use shape::Shape;
 pub(crate) use shape::{checked_circle, crossing, edges_downwards};
+pub use tiling::Tiling;
+pub(crate) use tiling::Zigzag;
 pub(crate) use union_find::UnionFind;
 pub use vec2::Vec2;

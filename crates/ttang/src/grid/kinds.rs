@@ -13,6 +13,20 @@ pub(super) struct Kinds {
     symbols: Vec<u8>,
     /// As [`Grid::wall_bits`], for the cells that stop any sight.
     opaque: Vec<u64>,
+    /// How many cells have each symbol.
+    counts: [u32; 128],
+    /// The least and the most that any cell costs which is not wholly blocked.
+    pub cost_range: (f64, f64),
+}
+
+impl Kinds {
+    #[cold]
+    fn measure_costs(&mut self) {
+        let present =
+            self.table.iter().zip(self.counts).filter(|&(kind, count)| count > 0 && kind.wall != Cell::Blocked);
+        let ranges = present.map(|(kind, _)| (kind.cost, kind.cost));
+        self.cost_range = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((1.0, 1.0));
+    }
 }
 
 impl Grid {
@@ -126,7 +140,15 @@ impl Grid {
         let word = &mut kinds.opaque[(row + 1) * self.words_per_row + (column + 1) / 64];
         let (bit, is_opaque) = ((column + 1) % 64, kinds.table[usize::from(symbol % 128)].sight() != Cell::Open);
         *word = *word & !(1 << bit) | u64::from(is_opaque) << bit;
-        std::mem::replace(&mut kinds.symbols[row * columns + column], symbol) != symbol
+        let before = std::mem::replace(&mut kinds.symbols[row * columns + column], symbol);
+        if before != symbol {
+            let (old, new) = (usize::from(before % 128), usize::from(symbol % 128));
+            (kinds.counts[old], kinds.counts[new]) = (kinds.counts[old] - 1, kinds.counts[new] + 1);
+            if kinds.counts[old] == 0 || kinds.counts[new] == 1 {
+                kinds.measure_costs();
+            }
+        }
+        before != symbol
     }
 
     /// Gives the legend to a grid whose walls are already those of the symbols.
@@ -135,7 +157,11 @@ impl Grid {
             return;
         }
         let table = std::array::from_fn(|byte| legend.kind((byte as u8).into()).unwrap_or_default());
-        self.kinds = Some(Box::new(Kinds { legend, table, symbols: symbols(), opaque: self.bits.clone() }));
+        let (symbols, opaque, mut counts) = (symbols(), self.bits.clone(), [0; 128]);
+        symbols.iter().for_each(|&symbol| counts[usize::from(symbol % 128)] += 1);
+        let mut kinds = Box::new(Kinds { legend, table, symbols, opaque, counts, cost_range: (1.0, 1.0) });
+        kinds.measure_costs();
+        self.kinds = Some(kinds);
         for (column, row) in self.region().positions() {
             self.write_symbol(column, row, self.symbol(column, row) as u8);
         }

@@ -79,6 +79,16 @@ impl Ground for Grid {
         self.faces(area, barrier, visit);
     }
 
+    #[inline]
+    fn cost_range(&self) -> (f64, f64) {
+        self.kinds.as_ref().map_or((1.0, 1.0), |kinds| kinds.cost_range)
+    }
+
+    #[inline]
+    fn cell_cost(&self, column: i32, row: i32) -> f64 {
+        self.kind(column, row).cost
+    }
+
     fn hides(&self, point: Vec2) -> bool {
         let (column, row) = self.cell_at(point);
         !self.is_open(point) && !self.kind(column, row).see_through

@@ -1,7 +1,7 @@
 use std::any::Any;
 
 use super::{Bitmap, Body, Edges, Hit, Movement, check_move};
-use crate::geometry::{Bounds, CellRect, Cells, ChangeLog, NumberError, Rect, Vec2, check_point};
+use crate::geometry::{Bounds, CellRect, Cells, ChangeLog, NumberError, Rect, Tiling, Vec2, check_point};
 
 /// What a wall stops. Water stops bodies and not sight, and tall grass the reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +89,35 @@ pub trait Ground {
 
     /// Visits each climbable rectangle that touches `area`, and maybe others nearby. A ladder is a stack of them.
     fn each_climbable(&self, _area: Rect, _visit: &mut dyn FnMut(Rect)) {}
+
+    /// No open cell costs less than the first, or more than the second. Where they are equal, paths ignore costs.
+    fn cost_range(&self) -> (f64, f64) {
+        (1.0, 1.0)
+    }
+
+    /// The cells that [`cell_cost`](Self::cell_cost) speaks of.
+    fn tiling(&self) -> Tiling {
+        Tiling::rectangles(self.bounds().min(), self.cell_size())
+    }
+
+    /// What a unit of length costs in any cell of the [`tiling`](Self::tiling): from 0.001 to 1,000,000. An edit of a
+    /// cost is in the [`change_log`](Self::change_log).
+    fn cell_cost(&self, _column: i32, _row: i32) -> f64 {
+        1.0
+    }
+
+    /// What a straight way costs: its length in each cell times that cell's cost. Along a side of a cell, the cheaper
+    /// open side counts. Walls play no other part.
+    fn way_cost(&self, from: Vec2, to: Vec2) -> f64 {
+        let (least, most) = self.cost_range();
+        if least == most { least * from.distance(to) } else { super::cost::way_cost(self, from, to) }
+    }
+
+    /// What a unit of length costs at a point.
+    fn cost_at(&self, point: Vec2) -> f64 {
+        let (column, row) = self.tiling().cell_at(point);
+        self.cell_cost(column, row)
+    }
 
     /// The kernel of [`move_body`](Self::move_body). A ground with no mover of its own calls
     /// [`move_and_slide`](crate::body::move_and_slide).

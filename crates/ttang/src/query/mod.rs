@@ -26,6 +26,7 @@
 
 mod bitmap;
 mod body;
+mod cost;
 mod edges;
 mod ground;
 mod hit;

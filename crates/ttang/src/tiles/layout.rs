@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::config::{FARTHEST, LONGEST, MapConfig, Orientation, Stagger};
 use super::error::{TileError, within};
-use crate::geometry::{CellRect, PixelRect, Rect, Region, Vec2};
+use crate::geometry::{CellRect, PixelRect, Rect, Region, Tiling, Vec2, Zigzag};
 
 /// Where cells lie in the world, before any layer's offset.
 //
@@ -113,6 +113,20 @@ impl Layout {
         let shift = (line & 1) as f64 * 0.5 * f64::from((self.starts[1] - self.starts[0]).signum());
         let x = (slot as f64 + shift) * f64::from(self.step) + f64::from(self.starts[0]);
         Vec2::new(x, self.top(line) as f64) + self.half_sizes().0
+    }
+
+    /// Its cells as exact shapes, which fit together with no gap.
+    pub fn tiling(&self) -> Tiling {
+        let (origin, even) = (self.exact_center(0, 0), self.starts[0] > self.starts[1]);
+        if self.arrangement == Arrangement::Diagonals || self.is_rectangular() {
+            return Tiling::parallelograms(
+                origin,
+                [self.exact_center(1, 0) - origin, self.exact_center(0, 1) - origin],
+            );
+        }
+        let zigzag = Zigzag { columns: self.arrangement != Arrangement::Rows, even };
+        let step = Vec2::new(self.step.into(), self.pair_height.into()) / 2.0;
+        Tiling::staggered(origin, step, zigzag, self.hexagonal.then_some((self.sides.0 + self.sides.1).into()))
     }
 
     /// A cell's corners, clockwise: four, or six for a hexagon.

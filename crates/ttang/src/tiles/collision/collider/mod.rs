@@ -17,7 +17,7 @@ use walls::Walls;
 use super::layers::{WallLayers, frame_cells};
 use super::{CollisionError, WallRules};
 use crate::body::move_and_slide;
-use crate::geometry::{Aabb, CellRect, Cells, ChangeLog, Rect, Vec2};
+use crate::geometry::{Aabb, CellRect, Cells, ChangeLog, Rect, Tiling, Vec2};
 use crate::query::{Barrier, Body, Edges, Ground, Hit, Movement, inherent_queries};
 use crate::tiles::TileMap;
 
@@ -185,6 +185,10 @@ impl Ground for TileGround<'_> {
 
     fn tolerance(&self) -> f64 {
         self.scene.tolerance
+    }
+
+    fn tiling(&self) -> Tiling {
+        self.map.layout().tiling()
     }
 
     fn tile_corner(&self) -> Option<Vec2> {
