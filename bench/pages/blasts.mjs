@@ -1,7 +1,7 @@
 // Runs in a page: 100 explosions and one draw, against a byte mask beside a canvas.
 import { init, Renderer, Terrain } from "ttang";
 import { seeded } from "../../tests/support/random.mjs";
-import { carveBytes } from "../peers/carving.mjs";
+import { carveBytes, placeOnGround } from "../peers/carving.mjs";
 import { race } from "../support/race.mjs";
 
 const SCALE = 2;
@@ -24,7 +24,7 @@ export async function timeBlasts(width, height, radii) {
     show(theirScreen, () => theirScreen.drawImage(art.canvas, -camera.x * SCALE, Math.round(-camera.y * SCALE)));
   const places = (round) => {
     const random = seeded(round);
-    return Array.from({ length: 100 }, () => [random() * width, random() * height]);
+    return Array.from({ length: 100 }, () => placeOnGround(cells, width, random));
   };
 
   const times = [];

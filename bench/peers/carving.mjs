@@ -38,3 +38,11 @@ export function packBits(cells, width, height) {
   }
   return words;
 }
+
+/** A random place in a solid cell. A blast in the sky would cost ttang nothing. */
+export function placeOnGround(cells, width, random) {
+  for (;;) {
+    const [x, y] = [random() * width, (random() * cells.length) / width];
+    if (cells[Math.floor(y) * width + Math.floor(x)]) return [x, y];
+  }
+}

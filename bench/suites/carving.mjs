@@ -2,18 +2,18 @@ import assert from "node:assert/strict";
 import { init, Terrain } from "ttang";
 import { startBrowser } from "../../tests/support/browser.mjs";
 import { seeded } from "../../tests/support/random.mjs";
-import { carveBits, carveBytes, packBits } from "../peers/carving.mjs";
+import { carveBits, carveBytes, packBits, placeOnGround } from "../peers/carving.mjs";
 import { pythonPeer } from "../support/peers.mjs";
 import { race } from "../support/race.mjs";
 
 export const title = "Carving terrain";
 
 export const method = `
-The ground is generated. Each round starts on untouched ground and carves circles at random places until their areas add
+The ground is generated. Each round starts on untouched ground and carves circles, centred on random cells of ground, until their areas add
 up to the map's, and the masks are then compared. ttang also counts the cells, reports their region and keeps its
 snapshots apart; the peers only clear. pygame 2.6.1 erases a ready-made disc at whole positions, from Python.
 
-The explosions fall anywhere on the map, and the draw is a 1440×900 view at 2 pixels a cell in Chromium with no GPU,
+Each explosion is centred on a cell that was ground when the round began, and the draw is a 1440×900 view at 2 pixels a cell in Chromium with no GPU,
 forced to raster. The peer keeps the art in one canvas.
 `;
 
@@ -65,10 +65,8 @@ async function carveRows(width, height) {
         for (const old of last[name] ?? []) old.free?.();
         last[name] = Array.from({ length: maps }, copy);
         const random = seeded(round);
-        return last[name].map((map) => [
-          map,
-          Float64Array.from({ length: 2 * each }, (_, at) => random() * (at % 2 ? height : width)),
-        ]);
+        const place = () => placeOnGround(cells, width, random);
+        return last[name].map((map) => [map, Float64Array.from(Array.from({ length: each }, place).flat())]);
       },
       run(jobs) {
         for (const [map, places] of jobs) carve(map, places);

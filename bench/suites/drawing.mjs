@@ -5,7 +5,7 @@ export const title = "Drawing tile maps on Canvas 2D";
 
 export const method = `
 Chromium with no GPU scrolls a 1024×1024 map for 64 frames, at 480 by 240 CSS pixels a second. Its three layers cover
-100%, 30% and 10% of the cells; tiles are 32×32 (orthogonal) or 64×32 (isometric). A frame clears the canvas, draws, and
+100%, 30% and 10% of the cells; tiles are 32×32 (orthogonal) or 64×32 (isometric). A frame waits for \`requestAnimationFrame\`, clears the canvas, draws, and
 forces the raster with a 1×1 \`getImageData\`. Baking is included.
 
 "drawImage per tile" draws exactly the tiles in view from an \`ImageBitmap\`; it keeps no state, so it is timed on a

@@ -5,6 +5,7 @@ import { Grid, init, parseLevel } from "ttang";
 import { levelText } from "../../tests/support/levels.mjs";
 import { root } from "../../tests/support/paths.mjs";
 import { seeded } from "../../tests/support/random.mjs";
+import { tileMover } from "../peers/tile-mover.mjs";
 import { nativeRows } from "../support/native.mjs";
 import { race } from "../support/race.mjs";
 import { rapierMover } from "../support/rapier.mjs";
@@ -21,7 +22,9 @@ Circles take a step of ${STEP} cells, ${BODIES} new ones each round, in random o
 stated. Every third starts beside a wall and walks into it; the rest touch none. The peers are rapier2d 0.36.1 and
 @dimforge/rapier2d-compat 0.21.0, with the character controller set up for a top-down game: no snapping, no steps.
 Rapier is given the walls both as merged solids and as merged segments, and its quicker time counts. At least 90% of
-bodies must end within a tenth of a radius of where Rapier puts them. Times are for one body, edit or call.`;
+bodies must end within a tenth of a radius of where Rapier puts them. The hand-written mover
+pushes a circle out of the tiles that it overlaps. It has no half cells and can tunnel, so it runs on maps whose half cells
+are blocked. Times are for one body, edit or call.`;
 
 export async function run() {
   await init();
@@ -36,6 +39,10 @@ export async function run() {
   ];
   const rows = nativeRows("mover", ...scenes.map(save));
   for (const one of scenes) rows.push(...(await steps(one)));
+  for (const [name, cells] of Object.entries({ "dungeon, 44×18": dungeon, "rooms, 512×512": rooms(512) })) {
+    const whole = cells.map((row) => row.replace(/[7931]/g, "#").replace(/[^#]/g, "."));
+    rows.push(...(await stepsByHand(scene(`${name}, whole tiles`, whole))));
+  }
   for (const side of [64, 1024, 4096]) rows.push(...(await others(side)));
   return rows;
 }
@@ -83,9 +90,9 @@ function save({ name, rows, grid, radius, positions, moves }, index) {
   return file;
 }
 
-async function steps({ name, grid, radius, positions, moves }) {
+/** Races our two calls against some peers' `step(places, deltas)`, of which the first must agree with us. */
+async function raceSteps({ name, grid, radius, positions, moves }, peers, about) {
   const prepare = (round) => [positions, moves].map((all) => all.slice(2 * BODIES * round, 2 * BODIES * (round + 1)));
-  const [solids, segments] = ["solids", "segments"].map((walls) => rapierMover(grid, radius, walls));
   const movers = {
     single(places, deltas) {
       for (let at = 0; at < places.length; at += 2) {
@@ -95,26 +102,35 @@ async function steps({ name, grid, radius, positions, moves }) {
       }
     },
     batch: (places, deltas) => grid.moveCircles(places, deltas, radius),
-    solids: solids.step,
-    segments: segments.step,
+    ...peers,
   };
   const [[mine, deltas], [theirs]] = [prepare(0), prepare(0)];
   movers.single(mine, deltas);
-  movers.solids(theirs, deltas);
+  peers[0](theirs, deltas);
   const agree = mine.filter(
     (x, at) => at % 2 === 0 && Math.hypot(x - theirs[at], mine[at + 1] - theirs[at + 1]) < radius / 10,
   );
-  assert.ok(agree.length > BODIES * 0.9, `only ${agree.length} of ${BODIES} bodies end where Rapier's do`);
+  assert.ok(agree.length > BODIES * 0.9, `only ${agree.length} of ${BODIES} bodies end where the peer's do`);
 
   const contenders = Object.entries(movers).map(([key, move]) => [key, { prepare, run: (input) => move(...input) }]);
   const times = await race(Object.fromEntries(contenders), ROUNDS);
-  solids.free();
-  segments.free();
-  const peer = { peer: "rapier2d-compat", theirs: Math.min(times.solids, times.segments) / BODIES, must: 15, aim: 30 };
+  const peer = { ...about, theirs: Math.min(...peers.map((_, index) => times[index])) / BODIES };
   return [
     { job: "One body step, `moveCircle`", input: name, ours: times.single / BODIES, ...peer },
     { job: "One body step, `moveCircles`", input: name, ours: times.batch / BODIES, ...peer },
   ];
+}
+
+async function steps(scene) {
+  const movers = ["solids", "segments"].map((walls) => rapierMover(scene.grid, scene.radius, walls));
+  const peers = movers.map(({ step }) => step);
+  const rows = await raceSteps(scene, peers, { peer: "rapier2d-compat", must: 15, aim: 30 });
+  for (const mover of movers) mover.free();
+  return rows;
+}
+
+function stepsByHand(scene) {
+  return raceSteps(scene, [tileMover(scene.rows, scene.radius)], { peer: "a hand-written tile mover" });
 }
 
 async function others(side) {

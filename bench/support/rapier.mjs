@@ -24,6 +24,11 @@ export function rapierChainMover(chains, radius, round, whole) {
   return moverAmong(chains.flatMap(whole ? polyline : edges), radius, round);
 }
 
+/** The walls are one voxel collider, of the cells at column, row, column, row… */
+export function rapierVoxelMover(cells, side, radius) {
+  return moverAmong([RAPIER.ColliderDesc.voxels(cells, { x: side, y: side })], radius, true);
+}
+
 /**
  * Set up for a top-down game, with a circle or a square. `step(positions, moves)` takes x, y, x, y… and moves the
  * positions in place.
@@ -39,6 +44,7 @@ function moverAmong(colliders, radius, round) {
   controller.disableSnapToGround();
   controller.setMaxSlopeClimbAngle(Math.PI);
   controller.setMinSlopeSlideAngle(0);
+  const ray = new RAPIER.Ray({ x: 0, y: 0 }, { x: 0, y: 0 });
   return {
     step(positions, moves) {
       for (let at = 0; at < positions.length; at += 2) {
@@ -48,6 +54,12 @@ function moverAmong(colliders, radius, round) {
         positions[at] += moved.x;
         positions[at + 1] += moved.y;
       }
+    },
+    /** The distance to the first wall on a way, or null. */
+    ray(x0, y0, x1, y1) {
+      [ray.origin.x, ray.origin.y, ray.dir.x, ray.dir.y] = [x0, y0, x1 - x0, y1 - y0];
+      const hit = world.castRayAndGetNormal(ray, 1, true, undefined, undefined, body);
+      return hit && hit.timeOfImpact * Math.hypot(x1 - x0, y1 - y0);
     },
     free: () => world.free(),
   };

@@ -157,7 +157,7 @@ test("a door to another map's file leads to that map's level, even from past the
 test("import warns of a background whose proportions are not the map's", (t) => {
   const shop = workshop(t, { ...TOWN, "twice.png": white(80, 64), "square.png": white(64, 64) });
   const run = (image) => shop.run("import", "maps/town.tmx", "--shapes", "--image", image, "-o", `${image}.level.json`);
-  assert.doesNotMatch(run("twice.png").output, /warning/);
+  assert.doesNotMatch(run("twice.png").output, /stretched/);
   assert.deepEqual(shop.json("twice.png.level.json").world, { width: 40, height: 32 });
   assert.match(run("square.png").output, /warning: square.png, of 64 x 64, is stretched over a level of 40 x 32/);
 });

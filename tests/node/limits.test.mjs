@@ -23,7 +23,14 @@ const NO_EDGE = {
   "Bodies and outlines": ["Falling pieces"],
   Drawing: ["`Viewport` canvas", "A paint callback under scale 0.5"],
   Grids: ["`drawGrid`"],
-  Paths: ["Length of `findPath`", "Nearest point in reach", "Scans remembered", "Cost of an edit", "Keeping apart"],
+  Paths: [
+    "Length of `findPath`",
+    "Nearest point in reach",
+    "Scans remembered",
+    "Cost of an edit",
+    "Keeping apart",
+    "Detours round standing bodies",
+  ],
 };
 
 /** The command, with its memory capped where the system can do that. */

@@ -2,7 +2,7 @@
 import * as ttang from "ttang";
 import * as tileMaps from "ttang/tiles";
 import { median } from "../../support/race.mjs";
-import { cameraAt, makeScene, makeScreen, mean, timeFrame, toTileMap } from "./scene.mjs";
+import { cameraAt, makeScene, makeScreen, mean, nextFrame, timeFrame, toTileMap } from "./scene.mjs";
 
 const FRAMES = 64;
 const CHUNK = { width: 512, height: 256 };
@@ -15,7 +15,7 @@ export async function raceGenerated(orientation) {
   const tiles = generatedTiles(scene, await createImageBitmap(scene.sheet));
   const scroll = (draw, zoom, step) => timeScroll(screen, draw, scene.middle, zoom, step);
   const ours = (zoom, filter) => steady(() => withRenderer(map, { filter }, (draw) => scroll(draw, zoom, 1)));
-  checkSamePicture(screen, map, [perTile(tiles, false), chunkCache(tiles)], cameraAt(scene.middle, 1, 0));
+  await checkSamePicture(screen, map, [perTile(tiles, false), chunkCache(tiles)], cameraAt(scene.middle, 1, 0));
 
   const result = {};
   for (const [zoom, filter] of [
@@ -23,22 +23,22 @@ export async function raceGenerated(orientation) {
     [0.25, "nearest"],
     [0.73, "smooth"],
   ]) {
-    const times = ours(zoom, filter);
+    const times = await ours(zoom, filter);
     const step = zoom < 0.5 ? FRAMES : FRAMES / 2;
-    const peer = mean(steady(() => scroll(perTile(tiles, filter === "smooth"), zoom, step)));
+    const peer = mean(await steady(() => scroll(perTile(tiles, filter === "smooth"), zoom, step)));
     result[zoom] = { ours: mean(times), perTile: peer, times };
   }
-  const [own, cached] = [result[0.25].times, steady(() => scroll(chunkCache(tiles), 0.25, 1))];
+  const [own, cached] = [result[0.25].times, await steady(() => scroll(chunkCache(tiles), 0.25, 1))];
   result.worst = { ours: Math.max(...own), cache: Math.max(...cached) };
   result.warm = { ours: median(own), cache: median(cached) };
 
-  const jump = (draw, round) => {
-    timeFrame(screen, draw, cameraAt(scene.middle, 1, round * 50));
-    return timeFrame(screen, draw, cameraAt(scene.middle, 0.25, round * 50));
+  const jump = async (draw, round) => {
+    await timeNextFrame(screen, draw, cameraAt(scene.middle, 1, round * 50));
+    return timeNextFrame(screen, draw, cameraAt(scene.middle, 0.25, round * 50));
   };
-  const rounds = [0, 1, 2].map((round) => [
-    withRenderer(map, {}, (draw) => jump(draw, round)),
-    jump(chunkCache(tiles), round),
+  const rounds = await inTurn(3, async (round) => [
+    await withRenderer(map, {}, (draw) => jump(draw, round)),
+    await jump(chunkCache(tiles), round),
   ]);
   const quickest = (side) => Math.min(...rounds.map((round) => round[side]));
   result.jump = { ours: quickest(0), cache: quickest(1) };
@@ -51,7 +51,7 @@ export async function timeSize(side) {
   await ttang.init();
   const scene = makeScene("orthogonal", side);
   const map = toTileMap(tileMaps, scene);
-  const times = withRenderer(map, {}, (draw) => timeScroll(makeScreen(), draw, scene.middle, 1, 1));
+  const times = await withRenderer(map, {}, (draw) => timeScroll(makeScreen(), draw, scene.middle, 1, 1));
   map.free();
   return mean(times);
 }
@@ -62,9 +62,9 @@ export async function raceReal(url, zoom) {
   const map = await (await import("ttang/formats")).loadTileMap(url, { tilesOnly: true, parallax: false });
   const [{ x, y, width, height }, screen] = [map.bounds, makeScreen()];
   const middle = { x: x + width / 2, y: y + height / 2 };
-  const ours = mean(withRenderer(map, {}, (draw) => timeScroll(screen, draw, middle, zoom, 1)));
+  const ours = mean(await withRenderer(map, {}, (draw) => timeScroll(screen, draw, middle, zoom, 1)));
   const layers = map.layers.flatMap(({ visible }, index) => (visible ? [index] : []));
-  const times = [0, 1, 2, 3, 4].map((round) => {
+  const times = await inTurn(5, async (round) => {
     // The peer is handed its culled tiles, each already cut out, flipped and tinted, outside the timing.
     const camera = cameraAt(middle, zoom, (round * FRAMES) / 4);
     const view = { ...camera, width: innerWidth / zoom, height: innerHeight / zoom };
@@ -72,32 +72,41 @@ export async function raceReal(url, zoom) {
     const tiles = (context) => {
       for (const sprite of sprites) context.drawImage(sprite.image, sprite.x, sprite.y);
     };
-    timeFrame(screen, perTile(tiles, false), camera);
-    return timeFrame(screen, perTile(tiles, false), camera);
+    await timeNextFrame(screen, perTile(tiles, false), camera);
+    return timeNextFrame(screen, perTile(tiles, false), camera);
   });
   map.free();
   return { ours, perTile: mean(times) };
 }
 
 /** Each frame's quickest time in three runs, so that what is measured is the work and not the machine's other jobs. */
-function steady(run) {
-  const runs = [run(), run(), run()];
+async function steady(run) {
+  const runs = await inTurn(3, run);
   return runs[0].map((_, frame) => Math.min(...runs.map((times) => times[frame])));
 }
 
-function withRenderer(map, options, use) {
+async function timeNextFrame(screen, draw, camera) {
+  await nextFrame();
+  return timeFrame(screen, draw, camera);
+}
+
+async function inTurn(count, run) {
+  const results = [];
+  for (let index = 0; index < count; index++) results.push(await run(index));
+  return results;
+}
+
+async function withRenderer(map, options, use) {
   const renderer = new ttang.Renderer(map, options);
-  const result = use((context, camera) => renderer.draw(context, camera, { time: 0 }));
+  const result = await use((context, camera) => renderer.draw(context, camera, { time: 0 }));
   renderer.free();
   return result;
 }
 
 /** Times every `step`th frame of the scroll after the first. A contender with no cache need not draw them all. */
-function timeScroll(screen, draw, middle, zoom, step) {
-  timeFrame(screen, draw, cameraAt(middle, zoom, 0));
-  return Array.from({ length: FRAMES / step }, (_, index) =>
-    timeFrame(screen, draw, cameraAt(middle, zoom, (index + 1) * step)),
-  );
+async function timeScroll(screen, draw, middle, zoom, step) {
+  await timeNextFrame(screen, draw, cameraAt(middle, zoom, 0));
+  return inTurn(FRAMES / step, (index) => timeNextFrame(screen, draw, cameraAt(middle, zoom, (index + 1) * step)));
 }
 
 /** Gives a function that draws just the tiles that touch a rectangle of the world. */
@@ -183,14 +192,14 @@ function chunkCache(tiles) {
   };
 }
 
-function checkSamePicture(screen, map, peers, camera) {
-  const picture = (draw) => {
-    timeFrame(screen, draw, camera);
+async function checkSamePicture(screen, map, peers, camera) {
+  const picture = async (draw) => {
+    await timeNextFrame(screen, draw, camera);
     return screen.getImageData(0, 0, 600, 600).data;
   };
-  const ours = withRenderer(map, {}, picture);
+  const ours = await withRenderer(map, {}, picture);
   for (const peer of peers) {
-    const wrong = picture(peer).filter((byte, index) => Math.abs(byte - ours[index]) > 3).length;
+    const wrong = (await picture(peer)).filter((byte, index) => Math.abs(byte - ours[index]) > 3).length;
     if (wrong > 0) throw new Error(`a peer's picture differs from ours in ${wrong} bytes`);
   }
 }

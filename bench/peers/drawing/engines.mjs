@@ -1,5 +1,5 @@
 // Phaser and PixiJS on the generated maps. Each contender gets a page of its own, so that its memory can be read.
-import { cameraAt, makeScene, makeScreen, mean, timeFrame, toTileMap } from "./scene.mjs";
+import { cameraAt, makeScene, makeScreen, mean, nextFrame, timeFrame, toTileMap } from "./scene.mjs";
 
 const peer = (path) => import(`../node_modules/${path}`);
 const loadPhaser = () => peer("phaser/dist/phaser.esm.min.js");
@@ -149,13 +149,15 @@ export async function prepare(name, orientation, options) {
 }
 
 /** The time from arrays to the first frame, and the mean of `frames` scrolling frames at zoom 1. */
-export function measure(frames) {
+export async function measure(frames) {
   const at = (index) => cameraAt(run.scene.middle, 1, index);
   const first = clock(() => {
     run.frame = run.build();
     run.frame(at(0));
   });
-  return { first, frame: mean(Array.from({ length: frames }, (_, index) => run.frame(at(index + 1)))) };
+  const times = [];
+  for (let index = 1; index <= frames; index++) times.push(await nextFrame().then(() => run.frame(at(index))));
+  return { first, frame: mean(times) };
 }
 
 /** The bytes of WebAssembly memory and of cached chunks. */

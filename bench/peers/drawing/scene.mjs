@@ -51,6 +51,9 @@ export function cameraAt(middle, zoom, index) {
   return { x: corner(middle.x, innerWidth, 8), y: corner(middle.y, innerHeight, 4), zoom };
 }
 
+/** Games draw once an animation frame. Frames run back to back would keep the processor's caches warm. */
+export const nextFrame = () => new Promise(requestAnimationFrame);
+
 /** The milliseconds of one frame: clearing, `draw(context, camera)`, and the raster, which reading a pixel forces. */
 export function timeFrame(context, draw, camera) {
   const start = performance.now();

@@ -19,7 +19,7 @@ export interface SpriteHost<Sprite> {
 }
 
 /** The screen that a `ChunkSprites` covers. Its size is in the units that the camera's zoom gives. */
-export interface SpriteView extends Pick<DrawOptions, "time" | "layers"> {
+export interface SpriteView extends Pick<DrawOptions, "time" | "layers" | "view"> {
   width: number;
   height: number;
   /** Device pixels in one of those units. Default 1. */
@@ -58,12 +58,12 @@ export class ChunkSprites<Sprite> {
    * pixels, so the ground is within half a pixel of the engine's other sprites.
    */
   update(camera: Camera, view: SpriteView): void {
-    settings(view, "view", ["width", "height", "pixelRatio", "time", "layers"]);
+    settings(view, "view", ["width", "height", "pixelRatio", "time", "layers", "view"]);
     const ratio = finite(view.pixelRatio ?? 1, "pixelRatio");
     const [width, height] = [finite(view.width, "width") * ratio, finite(view.height, "height") * ratio];
     if (width < 0 || height < 0 || ratio <= 0) throw new RangeError(`the screen cannot be ${width} x ${height} pixels`);
     const screen = screenOf({ a: ratio, b: 0, c: 0, d: ratio, e: 0, f: 0 }, width, height);
-    this.#show(screen, camera, { time: view.time, layers: view.layers });
+    this.#show(screen, camera, { time: view.time, layers: view.layers, view: view.view });
   }
 
   /** @internal As `update`, under any transform from world units to a screen of this many device pixels. */

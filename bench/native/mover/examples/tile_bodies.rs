@@ -5,7 +5,7 @@ use harness::{Row, race, time};
 use serde_json::Value;
 use ttang::geometry::Vec2;
 use ttang::query::Body;
-use ttang::tiles::collision::TileCollider;
+use ttang::tiles::collision::{TileCollider, TileGround};
 use ttang_formats::{Files, ReadOptions, read};
 
 fn main() {
@@ -49,7 +49,32 @@ fn main() {
         let (input, theirs) = (scene["name"].as_str().unwrap(), Some(on_polylines.min(on_segments)));
         let job = "One body step, native";
         Row { job, input, ours, peer: Some("rapier2d"), theirs, must: Some(5.0), aim: Some(15.0) }.print();
+        if scene["round"] == true {
+            race_rays(input, &ground, [&polylines, &segments], vectors(&scene["rays"]).as_chunks().0, count);
+        }
     }
+}
+
+fn race_rays(input: &str, ground: &TileGround, peers: [&Rapier; 2], ways: &[[Vec2; 2]], count: usize) {
+    let cast = |&[from, to]: &[Vec2; 2]| ground.raycast(from, to).unwrap().map(|hit| hit.distance);
+    let ours = |ways: &[[Vec2; 2]]| ways.iter().map(cast).collect::<Vec<_>>();
+    let is_near = |(a, b): &(Option<f64>, Option<f64>)| (a.unwrap_or(-1.0) - b.unwrap_or(-1.0)).abs() < 0.1;
+    let agree = ours(&ways[..count]).into_iter().zip(peers[1].rays(&ways[..count])).filter(is_near).count();
+    assert!(agree * 100 > count * 99, "only {agree} of {count} rays end where Rapier's do");
+
+    let timed = |cast: &dyn Fn(&[[Vec2; 2]]) -> Vec<Option<f64>>, round: u64| {
+        time(|| drop(std::hint::black_box(cast(&ways[round as usize * count..][..count])))) / count as f64
+    };
+    let [ours, on_polylines, on_segments] = race(
+        (ways.len() / count - 1) as u64,
+        [
+            &mut |round| timed(&ours, round),
+            &mut |round| timed(&|ways| peers[0].rays(ways), round),
+            &mut |round| timed(&|ways| peers[1].rays(ways), round),
+        ],
+    );
+    let (input, theirs) = (input.trim_end_matches(", circles"), Some(on_polylines.min(on_segments)));
+    Row { job: "A ray, native", input, ours, peer: Some("rapier2d"), theirs, must: Some(3.0), aim: Some(10.0) }.print();
 }
 
 fn vectors(numbers: &Value) -> Vec<Vec2> {

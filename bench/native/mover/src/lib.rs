@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rapier2d::control::{CharacterLength, KinematicCharacterController};
-use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, Pose, SharedShape, Vector};
+use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, Pose, Ray, SharedShape, Vector};
 use ttang::geometry::Vec2;
 use ttang::grid::{Body, Cell, Grid};
 
@@ -67,6 +67,16 @@ impl Rapier {
             let moved = self.controller.move_shape(1.0 / 60.0, &queries, &*self.shape, &pose, vector(delta), |_| {});
             *position += Vec2::new(moved.translation.x.into(), moved.translation.y.into());
         }
+    }
+
+    /// The distance to the first wall on each way.
+    pub fn rays(&self, ways: &[[Vec2; 2]]) -> Vec<Option<f64>> {
+        let queries = self.world.query_pipeline();
+        let cast = |&[from, to]: &[Vec2; 2]| {
+            let (_, hit) = queries.cast_ray_and_get_normal(&Ray::new(vector(from), vector(to - from)), 1.0, true)?;
+            Some(f64::from(hit.time_of_impact) * from.distance(to))
+        };
+        ways.iter().map(cast).collect()
     }
 }
 
