@@ -229,3 +229,25 @@ test("no argument harms the editor", async () => {
   editor.free();
   assert.throws(() => editor.undo(), /this Editor has been freed/);
 });
+
+test("a legend's cells are painted, saved, undone and copied into a running game", async () => {
+  await init();
+  const editor = await blank(4, 2);
+  const { grid } = parseLevel(editor.toText());
+  const legend = { H: { climb: true }, "~": { cost: 4 } };
+  assert.throws(() => editor.brush(5, 5, { cell: "H" }), /"H" is neither .* legend/);
+  assert.throws(() => editor.setLegend({ H: { climbs: true } }), /climbs/);
+  assert.throws(() => editor.setLegend({ "#": {} }), /plain cell/);
+  editor.setLegend(legend);
+  editor.line(5, 5, 5, 15, { cell: "H" });
+  editor.rectangle(25, 15, 35, 15, { cell: "~" });
+  assert.deepEqual([editor.level.legend, editor.cellAt(5, 5)], [legend, "H"]);
+  assert.ok(editor.syncGrid(grid));
+  for (const game of [grid, parseLevel(editor.toText()).grid])
+    assert.deepEqual([game.legend, game.get(0, 1), game.get(3, 1)], [legend, "H", "~"]);
+  assert.deepEqual((await Editor.open(editor.toText())).cells(), ["H...", "H.~~"]);
+  assert.equal(JSON.parse(editor.toText()).version, 2);
+  while (editor.undo());
+  assert.ok(editor.syncGrid(grid));
+  assert.deepEqual([JSON.parse(editor.toText()).version, editor.level.legend, grid.get(0, 1)], [1, undefined, "."]);
+});

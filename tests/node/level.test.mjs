@@ -222,3 +222,15 @@ test("the schema and the validator agree on every value changed or removed", () 
     assert.ok(agrees, `${path.join(".")} = ${JSON.stringify(value)} gave [${kinds}]`);
   }
 });
+
+test("a version 2 file gives its grid the legend, and the schema agrees on what an entry may be", () => {
+  const conforms = new Ajv().compile(JSON.parse(readFileSync(join(root, "schema/level.schema.json"), "utf8")));
+  const text = readFileSync(FIXTURE.replace("version-1", "version-2"), "utf8");
+  const { grid } = parseLevel(text);
+  assert.deepEqual([grid.get(1, 1), grid.legend.H, grid.legend["~"]], ["H", { climb: true }, { cost: 4 }]);
+  const file = JSON.parse(text);
+  const entries = [{}, { solid: "7" }, { solid: "#" }, { oneWay: true }, { cost: 0 }, { cost: 2 }, { climb: 1 }, 5];
+  const legends = [...entries.map((x) => ({ x })), { "#": {} }, { xy: {} }, { " ": {} }];
+  for (const level of [{ ...file, version: 1 }, ...legends.map((more) => ({ ...file, legend: { ...file.legend, ...more } }))])
+    assert.equal(conforms(level), checkLevel(JSON.stringify(level)).length === 0, JSON.stringify(level.legend));
+});

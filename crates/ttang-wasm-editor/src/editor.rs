@@ -47,9 +47,9 @@ impl RawEditor {
 
     pub fn outline(&self) -> String {
         let draft = self.editor.draft();
-        let (world, start) = (draft.world(), draft.start);
+        let (world, start, legend) = (draft.world(), draft.start, draft.grid.legend());
         format!(
-            r#"{{"section":{},"image":{},"world":{{"width":{},"height":{}}},"columns":{},"rows":{},"start":{{"x":{},"y":{}}},"points":[{}],"zones":[{}]{}}}"#,
+            r#"{{"section":{},"image":{},"world":{{"width":{},"height":{}}},"columns":{},"rows":{},"start":{{"x":{},"y":{}}},"points":[{}],"zones":[{}]{}{}}}"#,
             serde_json::Value::from(draft.section.as_str()),
             draft.image.to_json(),
             world.x,
@@ -61,6 +61,7 @@ impl RawEditor {
             draft.points.iter().map(LevelPoint::to_json).collect::<Vec<_>>().join(","),
             draft.zones.iter().map(Zone::to_json).collect::<Vec<_>>().join(","),
             draft.body_radius().map(|radius| format!(r#","bodyRadius":{radius}"#)).unwrap_or_default(),
+            if legend.is_empty() { String::new() } else { format!(r#","legend":{}"#, legend.to_json()) },
         )
     }
 
@@ -72,7 +73,7 @@ impl RawEditor {
     pub fn cell_at(&self, x: f64, y: f64) -> Option<char> {
         let grid = &self.editor.draft().grid;
         let (column, row) = grid.cell_at(Vec2::new(x, y));
-        grid.region().contains(column, row).then(|| grid.get(column, row).symbol())
+        grid.region().contains(column, row).then(|| grid.symbol(column, row))
     }
 
     pub fn changed_cells(&self, cursor: &mut RawCursor) -> Vec<String> {

@@ -1,6 +1,6 @@
 use ttang::editing::{Brush, MaskRule, Wand};
 use ttang::geometry::Vec2;
-use ttang::grid::Cell;
+use ttang::grid::Legend;
 use ttang::pixels::Image;
 use ttang_wasm_support::Outcome;
 use wasm_bindgen::prelude::*;
@@ -11,53 +11,35 @@ use crate::editor::RawEditor;
 #[expect(clippy::too_many_arguments, reason = "only numbers cross the boundary cheaply")]
 impl RawEditor {
     pub fn brush(&mut self, x: f64, y: f64, symbol: char, size: u32, round: bool, slants: bool) -> Outcome {
-        Ok(self.editor.brush(Vec2::new(x, y), Brush { cell: cell(symbol)?, size, round, slants })?)
+        let to = Vec2::new(x, y);
+        Ok(self.editor.with_symbol(symbol, |editor, cell| editor.brush(to, Brush { cell, size, round, slants }))?)
     }
 
-    pub fn line(
-        &mut self,
-        x0: f64,
-        y0: f64,
-        x1: f64,
-        y1: f64,
-        symbol: char,
-        size: u32,
-        round: bool,
-        slants: bool,
-    ) -> Outcome {
-        Ok(self.editor.line(
-            Vec2::new(x0, y0),
-            Vec2::new(x1, y1),
-            Brush { cell: cell(symbol)?, size, round, slants },
-        )?)
+    pub fn line(&mut self, x0: f64, y0: f64, x1: f64, y1: f64, symbol: char, size: u32, round: bool, slants: bool) -> Outcome {
+        let (from, to) = (Vec2::new(x0, y0), Vec2::new(x1, y1));
+        Ok(self.editor.with_symbol(symbol, |editor, cell| editor.line(from, to, Brush { cell, size, round, slants }))?)
     }
 
     pub fn rectangle(&mut self, x0: f64, y0: f64, x1: f64, y1: f64, symbol: char) -> Outcome {
-        Ok(self.editor.rectangle(Vec2::new(x0, y0), Vec2::new(x1, y1), cell(symbol)?)?)
+        Ok(self.editor.with_symbol(symbol, |editor, cell| editor.rectangle(Vec2::new(x0, y0), Vec2::new(x1, y1), cell))?)
     }
 
     pub fn polygon(&mut self, corners: &[f64], symbol: char, slants: bool) -> Outcome {
-        Ok(self.editor.polygon(bytemuck::try_cast_slice(corners)?, cell(symbol)?, slants)?)
+        let corners = bytemuck::try_cast_slice(corners)?;
+        Ok(self.editor.with_symbol(symbol, |editor, cell| editor.polygon(corners, cell, slants))?)
     }
 
     pub fn fill(&mut self, x: f64, y: f64, symbol: char) -> Outcome {
-        Ok(self.editor.fill(Vec2::new(x, y), cell(symbol)?)?)
+        Ok(self.editor.with_symbol(symbol, |editor, cell| editor.fill(Vec2::new(x, y), cell))?)
     }
 
-    pub fn wand(
-        &mut self,
-        width: u32,
-        height: u32,
-        bytes: Vec<u8>,
-        x: f64,
-        y: f64,
-        symbol: char,
-        tolerance: u8,
-        contiguous: bool,
-        slants: bool,
-    ) -> Outcome {
-        let wand = Wand { cell: cell(symbol)?, tolerance, contiguous, slants };
-        Ok(self.editor.wand(&Image::from_bytes(width, height, bytes)?, Vec2::new(x, y), wand)?)
+    pub fn wand(&mut self, width: u32, height: u32, bytes: Vec<u8>, x: f64, y: f64, symbol: char, tolerance: u8, contiguous: bool, slants: bool) -> Outcome {
+        let (picture, at) = (Image::from_bytes(width, height, bytes)?, Vec2::new(x, y));
+        Ok(self.editor.with_symbol(symbol, |editor, cell| editor.wand(&picture, at, Wand { cell, tolerance, contiguous, slants }))?)
+    }
+
+    pub fn set_legend(&mut self, json: &str) -> Outcome {
+        Ok(self.editor.set_legend(Legend::from_json(json)?)?)
     }
 
     pub fn trace_mask(&mut self, width: u32, height: u32, bytes: Vec<u8>, rule: usize) -> Outcome {
@@ -68,8 +50,4 @@ impl RawEditor {
     pub fn resize(&mut self, columns: u32, rows: u32) -> Outcome {
         Ok(self.editor.resize(columns, rows)?)
     }
-}
-
-fn cell(symbol: char) -> Outcome<Cell> {
-    Ok(Cell::from_symbol(symbol).ok_or("that is not a cell")?)
 }

@@ -12,7 +12,8 @@ export function oneOf(value: string, name: string, choices: readonly string[]): 
 }
 
 export function cellSymbol(cell: string): string {
-  oneOf(cell, "cell", [".", "#", "7", "9", "3", "1"]);
+  if (typeof cell !== "string" || !/^[ -~]$/.test(cell))
+    throw wrongType(cell, "cell", `one of ".", "#", "7", "9", "3", "1", or a symbol of the level's legend`);
   return cell;
 }
 

@@ -5,6 +5,7 @@ import { Handle } from "../core/handle.js";
 import { WasmModule } from "../core/module.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import type { Grid } from "../grid/index.js";
+import { type Legend, legendNumbers, readLegend } from "../grid/legend.js";
 import {
   brushArguments,
   cellSymbol,
@@ -45,7 +46,7 @@ export class Editor extends Handle<RawEditor> {
   #revision = 0;
   #outline: { json: string; level: LevelOutline } | undefined;
   #outlineIsStale = true;
-  readonly #cursors = new WeakMap<Grid, RawCursor>();
+  readonly #cursors = new WeakMap<Grid, { cursor: RawCursor; legend?: Legend }>();
 
   private constructor(raw: RawEditor) {
     madeBy(raw instanceof RawEditor, "Editor.create or Editor.open");
@@ -161,6 +162,12 @@ export class Editor extends Handle<RawEditor> {
   /** Changes the number of columns and rows, and keeps walls where they are in the world as nearly as it can. */
   resize(columns: number, rows: number): void {
     this.#changing.resize(count(columns, "columns"), count(rows, "rows"));
+  }
+
+  /** Replaces the legend, whose symbols every tool takes as `cell`. A cell whose symbol it lacks keeps only its wall. */
+  setLegend(legend: Legend): void {
+    const numbers = legendNumbers(record(legend, "legend"));
+    this.#changing.set_legend(JSON.stringify(readLegend(numbers)));
   }
 
   setStart(x: number, y: number): void {
@@ -333,14 +340,16 @@ export class Editor extends Handle<RawEditor> {
   }
 
   /**
-   * Copies what was painted since the last call into a running game's grid, or every cell the first time. Returns
-   * false, and copies nothing, if the two differ in columns or rows.
+   * Copies what was painted since the last call into a running game's grid, or every cell the first time, and adds the
+   * level's legend to the grid's. Returns false, and copies nothing, if the two differ in columns or rows.
    */
   syncGrid(grid: Grid): boolean {
     if (typeof grid?.setRows !== "function") throw wrongType(grid, "grid", "a Grid");
     if (grid.columns !== this.level.columns || grid.rows !== this.level.rows) return false;
-    const cursor = this.#cursors.get(grid) ?? new RawCursor();
-    this.#cursors.set(grid, cursor);
+    const { cursor, legend: known } = this.#cursors.get(grid) ?? { cursor: new RawCursor() };
+    const { legend } = this.level;
+    if (legend && legend !== known) grid.legend = { ...grid.legend, ...legend };
+    this.#cursors.set(grid, { cursor, legend });
     const cells = this.raw.changed_cells(cursor);
     const [column, row] = engine.scratch;
     if (cells.length > 0) grid.setRows(column, row, cells);

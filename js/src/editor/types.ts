@@ -1,7 +1,8 @@
 import type { Point, Rect } from "../core/types.js";
+import type { Legend } from "../grid/legend.js";
 
-/** A cell as in a level file: open, blocked, or half open toward that corner of a numeric keypad. */
-export type CellSymbol = "." | "#" | "7" | "9" | "3" | "1";
+/** A cell as in a level file: open, blocked, half open toward that corner of a numeric keypad, or of the legend. */
+export type CellSymbol = "." | "#" | "7" | "9" | "3" | "1" | (string & {});
 
 /** Which pixels of a mask are floor. */
 export type MaskRule = "light" | "dark" | "opaque" | "clear";
@@ -69,6 +70,8 @@ export interface LevelOutline {
   readonly zones: readonly Readonly<EditorZone>[];
   /** The radius of the body that the level is made for, if it has been set. */
   readonly bodyRadius?: number;
+  /** Its kinds of cell besides the plain ones, if it has any. */
+  readonly legend?: Legend;
 }
 
 export interface EditorProblem {

@@ -309,6 +309,7 @@ export const CLASSES = {
     ),
   },
   Editor: {
+    setLegend: [{ H: { climb: true } }],
     new: [REFUSED],
     ".create": [{ section: "new", image, columns: 8, rows: 6 }],
     ".open": [LEVEL],

@@ -18,7 +18,7 @@ const PAPER: Premultiplied = Premultiplied([236, 232, 222, 255]);
 #[group(id = "levels")]
 #[command(next_help_heading = "Levels")]
 pub struct Options {
-    /// Also draw walls (red), what the start cannot reach (violet), zones (cyan), points (yellow) and the start (green)
+    /// Also draw walls (red), the legend's cells, what the start cannot reach (violet), zones (cyan), points (yellow) and the start (green)
     #[arg(long)]
     pub overlay: bool,
     /// The radius of the body whose reach is shown, in world units

@@ -1,7 +1,7 @@
 //! A level's walls, unreachable floor, zones, points and start, painted over its picture.
 
 use anyhow::Result;
-use ttang::editing::Survey;
+use ttang::editing::{Survey, kind_mark};
 use ttang::geometry::{PixelRect, Vec2};
 use ttang::grid::Cell;
 use ttang::level::LevelDraft;
@@ -84,6 +84,10 @@ impl<'a> Overlay<'a> {
                 false if self.survey.reach(x.0, here.0) == Reach::Reached => Premultiplied::default(),
                 false => unreachable,
             }));
+            for (color, &[_, x, _]) in colors.iter_mut().zip(&columns).take_while(|_| !grid.legend().is_empty()) {
+                let mark = kind_mark(&grid.kind(x.0, here.0), Vec2::new(x.1 + 0.5, here.1 + 0.5));
+                *color = mark.map_or(*color, |mark| over(mark.into(), *color));
+            }
             let start = (y - band.y0) as usize * band.width() as usize + (area.x0 - band.x0) as usize;
             draw_over(&mut pixels[start..][..colors.len()], &colors);
         }

@@ -121,7 +121,8 @@ impl Trail {
     /// Fills the nook between two covered cells with a half cell, unless it is the corner of two straight edges.
     fn smooth(&mut self, x: i32, y: i32, sheet: &mut Sheet) {
         let covered = |dx: i32, dy: i32| self.word((x + dx) >> 6, y + dy) >> ((x + dx) & 63) & 1 != 0;
-        if covered(0, 0) || !sheet.grid().region().contains(x, y) {
+        let is_plain = Cell::from_symbol(sheet.grid().symbol(x, y)).is_some();
+        if covered(0, 0) || !is_plain || !sheet.grid().region().contains(x, y) {
             return;
         }
         let nook = Quarters::facing(covered);

@@ -1,10 +1,10 @@
 use super::brush::Trail;
 use super::history::{Change, History, Sheet, Splice};
-use super::{Brush, EditError, MaskRule, Wand, fill, mask, stretch};
+use super::{Brush, EditError, MaskRule, Wand, fill, kinds, mask, stretch};
 use crate::geometry::{CellRect, Vec2};
-use crate::grid::stencil::Stencil;
-use crate::grid::{Cell, Grid};
-use crate::level::{BODY_RADIUS, LevelDraft, LevelImage, LevelPoint, Zone};
+use crate::grid::stencil::{Quarters, Stencil};
+use crate::grid::{Cell, Grid, Legend};
+use crate::level::{BODY_RADIUS, LEGEND, LevelDraft, LevelImage, LevelPoint, Zone};
 use crate::pixels::Image;
 
 /// How far from the grid's corner a tool may be, in cells. It keeps sums of cell numbers within 32 bits.
@@ -34,6 +34,8 @@ pub struct Editor {
     history: History,
     in_stroke: bool,
     trail: Option<Trail>,
+    /// The legend's symbol, within [`Editor::with_symbol`].
+    ink: Option<u8>,
 }
 
 type Edited<T = ()> = Result<T, EditError>;
@@ -41,7 +43,7 @@ type Edited<T = ()> = Result<T, EditError>;
 impl Editor {
     /// Starts editing, with nothing to undo.
     pub fn new(draft: LevelDraft) -> Self {
-        Self { draft, history: History::default(), in_stroke: false, trail: None }
+        Self { draft, history: History::default(), in_stroke: false, trail: None, ink: None }
     }
 
     /// The level as it is now.
@@ -56,6 +58,7 @@ impl Editor {
 
     /// Paints at a point. Within a stroke it sweeps there from the last point, so a fast pointer leaves no gap.
     pub fn brush(&mut self, to: Vec2, brush: Brush) -> Edited {
+        let brush = Brush { slants: brush.slants && self.ink.is_none(), ..brush };
         let (to, fresh) = (self.in_cells(to)?, Trail::new(brush)?);
         let mut trail = self.trail.take().filter(|trail| trail.brush == brush).unwrap_or(fresh);
         self.paint(|sheet| trail.extend(to, sheet));
@@ -65,6 +68,7 @@ impl Editor {
 
     /// Sweeps the brush from the cell at one point to the cell at another.
     pub fn line(&mut self, from: Vec2, to: Vec2, brush: Brush) -> Edited {
+        let brush = Brush { slants: brush.slants && self.ink.is_none(), ..brush };
         let (ends, mut trail) = ([self.in_cells(from)?, self.in_cells(to)?], Trail::new(brush)?);
         self.paint(|sheet| ends.into_iter().for_each(|end| trail.extend(end, sheet)));
         Ok(())
@@ -85,8 +89,8 @@ impl Editor {
             return Err(EditError::Corners(corners.len()));
         }
         let corners = corners.iter().map(|&corner| self.in_cells(corner)).collect::<Edited<Vec<_>>>()?;
-        if let Some(stencil) = Stencil::fit_polygon(&corners, self.draft.grid.region(), slants && is_whole(cell)) {
-            self.stencil(&stencil, cell, None);
+        if let Some(stencil) = Stencil::fit_polygon(&corners, self.draft.grid.region(), slants && self.has_slants(cell)) {
+            self.cover(&stencil, cell);
         }
         Ok(())
     }
@@ -101,26 +105,79 @@ impl Editor {
 
     /// Paints what looks like the point in a picture that is stretched over the world.
     ///
-    /// Opening floor in a level with no walls would do nothing, so there it blocks everything else.
+    /// Opening floor in a level with no walls would do nothing, so there it blocks everything else. A cell of the
+    /// legend that already has the wall stays as it is.
     pub fn wand(&mut self, picture: &Image, at: Vec2, wand: Wand) -> Edited {
         let (at, grid) = (self.in_cells(at)?, &self.draft.grid);
         mask::check_picture(picture)?;
         if grid.region().contains(at.x.floor() as i32, at.y.floor() as i32) {
-            let first = wand.cell == Cell::Open && grid.cells().iter().all(|&cell| cell == Cell::Open);
-            let stencil = Wand { slants: wand.slants && is_whole(wand.cell), ..wand }.fit(picture, grid.region(), at);
-            self.stencil(&stencil, wand.cell, first.then_some(Cell::Blocked));
+            let first = wand.cell == Cell::Open && self.ink.is_none() && grid.symbols().iter().all(|&symbol| symbol == Cell::Open as u8);
+            let stencil = Wand { slants: wand.slants && self.has_slants(wand.cell), ..wand }.fit(picture, grid.region(), at);
+            match self.ink {
+                Some(_) => self.cover(&stencil, wand.cell),
+                None => self.stencil(&stencil, wand.cell, first.then_some(Cell::Blocked)),
+            }
         }
         Ok(())
     }
 
-    /// Takes every cell from a mask picture, or from a picture's alpha, as [`super::trace_mask`] does.
+    /// Takes every cell from a mask picture, or from a picture's alpha, as [`super::trace_mask`] does. A cell of the
+    /// legend stays where the mask agrees with its wall.
     pub fn trace_mask(&mut self, mask: &Image, rule: MaskRule) -> Edited {
         let walls = mask::walls(mask, rule, self.draft.grid.region())?;
         self.stencil(&walls, Cell::Blocked, Some(Cell::Open));
         Ok(())
     }
 
-    /// Changes the number of columns and rows, and keeps walls where they are in the world as nearly as it can.
+    /// Runs a tool that paints with any symbol, plain or of the legend. The tool is given the symbol's wall to paint with.
+    ///
+    /// ```
+    /// # use ttang::editing::Editor;
+    /// # use ttang::grid::Legend;
+    /// # use ttang::level::{LevelDraft, LevelImage};
+    /// let mut editor = Editor::new(LevelDraft::new("hall", LevelImage::new(None, 40, 10), 4, 1)?);
+    /// editor.set_legend(Legend::from_json(r#"{ "~": { "cost": 4 } }"#)?)?;
+    /// editor.with_symbol('~', |editor, cell| editor.rectangle((15.0, 5.0).into(), (25.0, 5.0).into(), cell))?;
+    /// assert_eq!(editor.draft().grid.row_text(0), ".~~.");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the symbol is unknown, or as the tool does.
+    pub fn with_symbol(&mut self, symbol: char, tool: impl FnOnce(&mut Self, Cell) -> Edited) -> Edited {
+        let kind = self.draft.grid.legend().kind(symbol).ok_or(EditError::Symbol(symbol))?;
+        let outer = std::mem::replace(&mut self.ink, Cell::from_symbol(symbol).is_none().then_some(symbol as u8));
+        let outcome = tool(self, kind.wall);
+        self.ink = outer;
+        outcome
+    }
+
+    /// Replaces the legend. A cell whose symbol the new one lacks keeps only its wall.
+    ///
+    /// # Errors
+    /// If the level was opened from a version 1 file that uses the key `legend` for something of its own.
+    pub fn set_legend(&mut self, legend: Legend) -> Edited {
+        let old = self.draft.grid.legend().clone();
+        if legend == old {
+            return Ok(());
+        }
+        if self.draft.extra.json(LEGEND).is_some() {
+            return Err(EditError::LegendKeyTaken);
+        }
+        if old.entries().iter().any(|&(symbol, _)| legend.kind(symbol).is_none()) {
+            self.history.paint(&mut self.draft.grid, None, |sheet| {
+                sheet.paint_symbols(sheet.grid().region(), &mut |_, _, symbols| {
+                    for symbol in symbols.iter_mut().filter(|symbol| legend.kind((**symbol).into()).is_none()) {
+                        *symbol = old.kind((*symbol).into()).unwrap_or_default().wall as u8;
+                    }
+                });
+            });
+        }
+        self.change(Change::Legend(legend));
+        Ok(())
+    }
+
+    /// Changes the number of columns and rows, and keeps walls and the legend's cells where they are in the world as nearly as it can.
     /// On a coarser grid, floors that a wall divided stay apart, and doors stay open wherever there is room for them.
     /// Resizing again before any cell is edited starts over from the first grid, so trying sizes loses nothing.
     pub fn resize(&mut self, columns: u32, rows: u32) -> Edited {
@@ -128,7 +185,11 @@ impl Editor {
         if (columns, rows) != (self.draft.grid.columns(), self.draft.grid.rows()) {
             let source = self.history.unstretched().unwrap_or(&self.draft.grid);
             let cells = stretch::stretch(source, columns, rows);
+            let kinds = (!source.legend().is_empty()).then(|| source.clone());
             let old = self.draft.set_cells(columns, rows, cells)?;
+            if let Some(source) = kinds {
+                kinds::carry_kinds(&source, &mut self.draft.grid);
+            }
             self.history.record(Change::Stretch(Box::new(old)));
             self.finish_edit();
         }
@@ -305,8 +366,34 @@ impl Editor {
         });
     }
 
+    /// Paints through a stencil, giving the paint's own symbol to each cell that it wholly covers. It cuts no cell of the
+    /// legend in half.
+    fn cover(&mut self, stencil: &Stencil, cell: Cell) {
+        if self.draft.grid.legend().is_empty() {
+            return self.stencil(stencil, cell, None);
+        }
+        self.paint(|sheet| {
+            let paint = sheet.symbol_for(cell);
+            sheet.paint_symbols(stencil.region(), &mut |x, y, symbols| {
+                for (x, symbol) in (x..).zip(symbols) {
+                    *symbol = match (stencil.get(x, y), Cell::from_symbol((*symbol).into())) {
+                        (Quarters::ALL, _) => paint,
+                        (part, Some(below)) => part.paint(below, cell) as u8,
+                        _ => *symbol,
+                    };
+                }
+            });
+        });
+    }
+
+    /// Whether slanted edges painted with this cell can get half cells.
+    fn has_slants(&self, cell: Cell) -> bool {
+        cell.open_corner().is_none() && self.ink.is_none()
+    }
+
     fn paint(&mut self, job: impl FnOnce(&mut Sheet)) {
-        self.history.paint(&mut self.draft.grid, job);
+        let ink = self.ink.filter(|&ink| self.draft.grid.legend().kind(ink.into()).is_some());
+        self.history.paint(&mut self.draft.grid, ink, job);
         self.finish_edit();
     }
 
@@ -321,8 +408,4 @@ impl Editor {
             self.history.commit();
         }
     }
-}
-
-fn is_whole(cell: Cell) -> bool {
-    cell.open_corner().is_none()
 }

@@ -16,6 +16,10 @@ pub enum EditError {
     BrushSize(u32),
     #[error("a body's radius must be finite and not negative, not {0}")]
     BodyRadius(f64),
+    #[error("\"{0}\" is neither . # 7 9 3 or 1 nor in the level's legend")]
+    Symbol(char),
+    #[error("the level's file has a key \"legend\" of its own: rename that one before giving the level a legend")]
+    LegendKeyTaken,
     #[error("a polygon needs at least 3 corners, not {0}")]
     Corners(usize),
     #[error("there is no {what} {index}: the level has {count}")]

@@ -3,7 +3,7 @@ use std::ops::Range;
 
 use crate::geometry::bits::{ones, run};
 use crate::geometry::{CellRect, Vec2};
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, Legend};
 use crate::level::{LevelDraft, LevelImage, LevelPoint, Properties, Zone};
 
 /// Every step taken, and every step undone. A step costs memory for what it changed, and none is ever dropped.
@@ -30,6 +30,8 @@ pub(super) enum Change {
     Zone(Splice<Zone>),
     Image(LevelImage),
     Extra(Properties),
+    /// No cell may have a symbol that only one of the two legends has.
+    Legend(Legend),
     /// A grid of another size over the same world.
     Stretch(Box<Grid>),
 }
@@ -41,19 +43,21 @@ pub(super) struct Splice<Item> {
     pub item: Option<Item>,
 }
 
-/// Neighbours in a row that all went from one kind of cell to another.
+/// Neighbours in a row that all went from one symbol to another.
 #[derive(Clone, Copy)]
 pub(super) struct Run {
     x: u16,
     y: u16,
     length: u16,
-    before: Cell,
-    after: Cell,
+    before: u8,
+    after: u8,
 }
 
 /// A grid that notes what is painted on it.
 pub(super) struct Sheet<'a> {
     grid: &'a mut Grid,
+    /// The symbol of the legend that tools lay down, in place of its wall.
+    ink: Option<u8>,
     runs: Vec<Run>,
     /// The part of a row that is being painted, as it was.
     before: Vec<Cell>,
@@ -72,8 +76,8 @@ impl History {
     }
 
     /// Paints, as part of the next step.
-    pub fn paint(&mut self, grid: &mut Grid, job: impl FnOnce(&mut Sheet)) {
-        let mut sheet = Sheet { grid, runs: Vec::new(), before: Vec::new() };
+    pub fn paint(&mut self, grid: &mut Grid, ink: Option<u8>, job: impl FnOnce(&mut Sheet)) {
+        let mut sheet = Sheet { grid, ink, runs: Vec::new(), before: Vec::new() };
         job(&mut sheet);
         match self.open.last_mut() {
             _ if sheet.runs.is_empty() => {}
@@ -130,7 +134,7 @@ impl History {
         for change in latest_first {
             match change {
                 Change::Stretch(grid) => source = Some(&**grid),
-                Change::Cells(_) => break,
+                Change::Cells(_) | Change::Legend(_) => break,
                 _ => {}
             }
         }
@@ -143,8 +147,26 @@ impl Sheet<'_> {
         self.grid
     }
 
-    /// Hands `paint(x, y, cells)` the part of each row that is in a region, with the place of its first cell.
+    /// The symbol that a tool lays down when it paints with a cell.
+    pub fn symbol_for(&self, cell: Cell) -> u8 {
+        self.ink.unwrap_or(cell as u8)
+    }
+
+    /// Hands `paint(x, y, cells)` the part of each row that is in a region, with the place of its first cell. A cell
+    /// whose wall stays keeps its symbol.
     pub fn paint(&mut self, region: CellRect, mut paint: impl FnMut(i32, i32, &mut [Cell])) {
+        if !self.grid.legend().is_empty() {
+            let (legend, mut cells) = (self.grid.legend().clone(), Vec::new());
+            let wall = |symbol: u8| legend.kind(symbol.into()).unwrap_or_default().wall;
+            return self.paint_symbols(region, &mut |x, y, symbols| {
+                cells.clear();
+                cells.extend(symbols.iter().map(|&symbol| wall(symbol)));
+                paint(x, y, &mut cells);
+                for (symbol, &cell) in symbols.iter_mut().zip(&cells).filter(|(symbol, cell)| wall(**symbol) != **cell) {
+                    *symbol = cell as u8;
+                }
+            });
+        }
         let CellRect { x0, y0, x1, y1, .. } = region.intersection(self.grid.region());
         self.grid.edit_rows(y0..y1, &mut |y, row| {
             let cells = &mut row[x0 as usize..x1 as usize];
@@ -158,9 +180,32 @@ impl Sheet<'_> {
         });
     }
 
+    /// As [`paint`](Self::paint), by symbol. It is slower.
+    pub fn paint_symbols(&mut self, region: CellRect, paint: &mut dyn FnMut(i32, i32, &mut [u8])) {
+        let (region, mut before) = (region.intersection(self.grid.region()), Vec::new());
+        self.grid.edit_symbols(region, &mut |y, symbols| {
+            before.clear();
+            before.extend_from_slice(symbols);
+            paint(region.x0, y, symbols);
+            for (x, (&before, &after)) in (region.x0 as u16..).zip(before.iter().zip(&*symbols)) {
+                match self.runs.last_mut() {
+                    _ if before == after => {}
+                    Some(run) if (run.x + run.length, run.y, run.before, run.after) == (x, y as u16, before, after) => {
+                        run.length += 1;
+                    }
+                    _ => self.runs.push(Run { x, y: y as u16, length: 1, before, after }),
+                }
+            }
+        });
+    }
+
     /// Paints a region with one kind of cell.
     pub fn set(&mut self, region: CellRect, cell: Cell) {
-        self.paint(region, |_, _, cells| cells.fill(cell));
+        if self.grid.legend().is_empty() {
+            return self.paint(region, |_, _, cells| cells.fill(cell));
+        }
+        let symbol = self.symbol_for(cell);
+        self.paint_symbols(region, &mut |_, _, symbols| symbols.fill(symbol));
     }
 }
 
@@ -174,6 +219,14 @@ impl Run {
 impl Change {
     fn exchange(&mut self, draft: &mut LevelDraft) {
         match self {
+            Self::Cells(runs) if !draft.grid.legend().is_empty() => {
+                runs.reverse();
+                for run in runs {
+                    swap(&mut run.before, &mut run.after);
+                    let region = CellRect::sized(run.x.into(), run.y.into(), run.length.into(), 1);
+                    draft.grid.edit_symbols(region, &mut |_, symbols| symbols.fill(run.after));
+                }
+            }
             Self::Cells(runs) => {
                 runs.reverse();
                 for runs in runs.chunk_by_mut(|a, b| a.y == b.y) {
@@ -182,7 +235,7 @@ impl Change {
                         let (mut start, mut end) = (row.len(), 0);
                         for run in &mut *runs {
                             swap(&mut run.before, &mut run.after);
-                            row[run.columns()].fill(run.after);
+                            row[run.columns()].fill(Cell::from_symbol(run.after.into()).unwrap_or_default());
                             (start, end) = (start.min(run.columns().start), end.max(run.columns().end));
                         }
                         start..end
@@ -195,6 +248,10 @@ impl Change {
             Self::Zone(splice) => splice.exchange(&mut draft.zones),
             Self::Image(image) => swap(image, &mut draft.image),
             Self::Extra(extra) => swap(extra, &mut draft.extra),
+            Self::Legend(legend) => {
+                let other = replace(legend, draft.grid.legend().clone());
+                draft.grid.set_legend(other);
+            }
             Self::Stretch(grid) => swap(&mut **grid, &mut draft.grid),
         }
     }
@@ -220,7 +277,7 @@ fn note_runs(runs: &mut Vec<Run>, (x, y): (i32, i32), before: &[Cell], after: &[
             let end = first + last as usize + 1;
             if before[start] != after[start] {
                 let (x, y, length) = (x as u16 + start as u16, y as u16, (end - start) as u16);
-                runs.push(Run { x, y, length, before: before[start], after: after[start] });
+                runs.push(Run { x, y, length, before: before[start] as u8, after: after[start] as u8 });
             }
             start = end;
         }

@@ -1,6 +1,6 @@
-use super::{EditError, Survey};
+use super::{EditError, Survey, kind_mark};
 use crate::geometry::{CellRect, Cursor, Dirty, PixelRect, Vec2};
-use crate::grid::Grid;
+use crate::grid::{Cell, CellKind, Grid};
 use crate::grid::stencil::Quarters;
 use crate::nav::Reach;
 use crate::pixels::{Image, Rgba};
@@ -132,6 +132,9 @@ impl Painter<'_> {
             Quarters::NONE => self.fill(place, wall),
             half => self.half(place, half, floor, wall),
         }
+        if Cell::from_symbol(self.grid.symbol(column.cell, row.cell)).is_none() {
+            self.mark(place, &self.grid.kind(column.cell, row.cell));
+        }
         if !self.lines {
             return;
         }
@@ -161,6 +164,17 @@ impl Painter<'_> {
         for y in place.y0..place.y1 {
             let row = self.patch.row_mut((y - self.area.y0) as u32);
             row[(place.x0 - self.area.x0) as usize..(place.x1 - self.area.x0) as usize].fill(colour);
+        }
+    }
+
+    fn mark(&mut self, place: PixelRect, kind: &CellKind) {
+        let share = |pixel: i32, first: i32, count: u32| (f64::from(pixel - first) + 0.5) / f64::from(count);
+        for (x, y) in place.intersection(self.area).positions() {
+            let at = Vec2::new(share(x, place.x0, place.width()), share(y, place.y0, place.height()));
+            if let Some(mark) = kind_mark(kind, at) {
+                let pixel = &mut self.patch.row_mut((y - self.area.y0) as u32)[(x - self.area.x0) as usize];
+                *pixel = over(*pixel, mark, f64::from(mark.0[3]) / 255.0);
+            }
         }
     }
 

@@ -66,6 +66,14 @@ impl Grid {
         Ok(grid)
     }
 
+    /// A grid from its symbols, row by row. Each must be a plain cell's or the legend's.
+    pub(crate) fn from_symbols(columns: u32, rows: u32, symbols: Vec<u8>, layout: GridLayout, legend: Legend) -> Result<Self, GridError> {
+        let walls: [_; 256] = std::array::from_fn(|byte| legend.kind((byte as u8).into()).unwrap_or_default().wall);
+        let mut grid = Self::from_cells(columns, rows, symbols.iter().map(|&byte| walls[usize::from(byte)]).collect(), layout)?;
+        grid.attach(legend, || symbols);
+        Ok(grid)
+    }
+
     /// Its kinds of cell besides the plain ones.
     pub fn legend(&self) -> &Legend {
         static NONE: Legend = Legend::EMPTY;
@@ -123,6 +131,23 @@ impl Grid {
             self.changes.stamp(CellRect::sized(column, row, 1, 1));
         }
         Ok(())
+    }
+
+    /// Hands `edit` the symbols of each row of a region, as one edit. A symbol that it leaves must be known.
+    pub(crate) fn edit_symbols(&mut self, region: CellRect, edit: &mut dyn FnMut(i32, &mut [u8])) {
+        let (region, mut changed, mut symbols) = (region.intersection(self.region()), CellRect::EMPTY, Vec::new());
+        for row in region.y0..region.y1 {
+            self.row_text(row as u32).as_bytes()[region.x0 as usize..region.x1 as usize].clone_into(&mut symbols);
+            edit(row, &mut symbols);
+            for (column, &symbol) in (region.x0..).zip(&symbols) {
+                if self.symbol(column, row) != char::from(symbol) {
+                    self.write(column, row, self.legend().kind(symbol.into()).unwrap_or_default().wall);
+                    self.write_symbol(column, row, symbol);
+                    changed = changed.union(CellRect::sized(column, row, 1, 1));
+                }
+            }
+        }
+        self.changes.stamp(changed);
     }
 
     /// As [`wall_bits`](Self::wall_bits), for the cells that stop any sight.

@@ -1,6 +1,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use super::legend::LegendExtra;
 use super::{LevelImage, LevelPoint, Problem, ProblemKind, Problems, Properties, Scalars, Zone, read};
 use crate::geometry::{Rect, Vec2};
 use crate::grid::{Cell, Grid, GridError, GridLayout};
@@ -12,7 +13,7 @@ pub struct LevelDraft {
     pub section: String,
     /// The background. Changing its size leaves the world and the grid as they are.
     pub image: LevelImage,
-    /// The cells, stretched over the world. To change their number, use [`LevelDraft::set_cells`].
+    /// The cells and their legend, stretched over the world. To change their number, use [`LevelDraft::set_cells`].
     pub grid: Grid,
     /// Where the player begins, in world units.
     pub start: Vec2,
@@ -26,6 +27,7 @@ pub struct LevelDraft {
     /// The unknown keys of `world`, if the file has that key at all.
     pub(super) world_extra: Option<Properties>,
     pub(super) start_extra: Properties,
+    pub(super) legend_extra: LegendExtra,
     pub(super) source: Option<Source>,
 }
 
@@ -67,14 +69,16 @@ impl LevelDraft {
     /// Stretches the grid over a world of another size. The start, points and zones keep their numbers.
     pub fn set_world(&mut self, world: Vec2) -> Result<(), GridError> {
         let (columns, rows) = (self.grid.columns(), self.grid.rows());
-        self.grid = Grid::from_cells(columns, rows, self.grid.cells().to_vec(), layout(world, columns, rows))?;
+        let (symbols, legend) = (self.grid.symbols().to_vec(), self.grid.legend().clone());
+        self.grid = Grid::from_symbols(columns, rows, symbols, layout(world, columns, rows), legend)?;
         self.world = world;
         Ok(())
     }
 
-    /// Replaces the grid by these cells, row by row, stretched over the world. Returns the old grid.
+    /// Replaces the grid by these cells, row by row, stretched over the world. The legend stays. Returns the old grid.
     pub fn set_cells(&mut self, columns: u32, rows: u32, cells: Vec<Cell>) -> Result<Grid, GridError> {
-        let grid = Grid::from_cells(columns, rows, cells, layout(self.world, columns, rows))?;
+        let mut grid = Grid::from_cells(columns, rows, cells, layout(self.world, columns, rows))?;
+        grid.set_legend(self.grid.legend().clone());
         Ok(std::mem::replace(&mut self.grid, grid))
     }
 
@@ -107,12 +111,13 @@ impl LevelDraft {
             world,
             world_extra: None,
             start_extra: Properties::default(),
+            legend_extra: Vec::new(),
             source: None,
         }
     }
 
     pub(super) fn cells_hash(&self) -> u64 {
-        rustc_hash::FxBuildHasher.hash_one(bytemuck::cast_slice::<_, u8>(self.grid.cells()))
+        rustc_hash::FxBuildHasher.hash_one(self.grid.symbols())
     }
 
     pub(super) fn each_problem(&self, report: &mut dyn FnMut(Problem)) {

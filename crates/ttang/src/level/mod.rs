@@ -22,6 +22,7 @@
 
 mod draft;
 mod json;
+mod legend;
 mod links;
 mod parts;
 mod problem;
@@ -32,6 +33,7 @@ mod write;
 pub(crate) use draft::BODY_RADIUS;
 pub use draft::LevelDraft;
 pub use json::Scalars;
+pub(crate) use legend::LEGEND;
 pub use links::{LinkFault, LinkMark, LinkProblem, Links};
 pub use parts::{LevelImage, LevelPoint, Properties, Zone};
 pub use problem::{Problem, ProblemKind, Problems, TextPlace};
@@ -39,7 +41,7 @@ pub use valid::Level;
 
 /// The value of a level file's `format` key.
 pub const FORMAT: &str = "ttang-level";
-/// The newest `version` that can be read, and the one that is written.
-pub const VERSION: u32 = 1;
+/// The newest `version` that can be read. Only a level with a legend is written as version 2, and any other as 1.
+pub const VERSION: u32 = 2;
 /// The size of the largest level file, as UTF-8.
 pub const MAX_FILE_BYTES: usize = 64 << 20;

@@ -3,12 +3,13 @@
 use super::ProblemKind::{Duplicate, Format, Html, Missing, Size, TooLarge, TooMany, UnknownCell, Value, Version};
 use super::draft::layout;
 use super::json::{Json, Scalars};
+use super::legend::LEGEND;
 use super::{
     FORMAT, LevelDraft, LevelImage, LevelPoint, MAX_FILE_BYTES, Problem, ProblemKind, Problems, Properties, TextPlace,
     VERSION, Zone,
 };
 use crate::geometry::{Rect, Vec2};
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, GridError, Legend};
 
 /// With `strict`, what a draft may leave unfinished is refused too.
 pub(super) fn read(text: &str, strict: bool, scalars: Scalars) -> Result<LevelDraft, Problems> {
@@ -20,29 +21,46 @@ pub(super) fn read(text: &str, strict: bool, scalars: Scalars) -> Result<LevelDr
     }
 }
 
-struct Reader<'a> {
+/// A legend by itself.
+pub(super) fn read_legend(text: &str) -> Result<Legend, Problems> {
+    let mut reader = Reader { text, scalars: Scalars::default(), found: Vec::new(), is_cut: false };
+    match reader.root().map(|root| reader.legend(root.field)) {
+        Some((legend, _)) if reader.found.is_empty() => Ok(legend),
+        _ => Err(reader.finish()),
+    }
+}
+
+pub(super) struct Reader<'a> {
     text: &'a str,
-    scalars: Scalars,
+    pub scalars: Scalars,
     /// Each problem with its offset in the text, in that order.
     found: Vec<(usize, Problem)>,
     is_cut: bool,
 }
 
 /// A value and the way to it.
-struct Field<'a> {
-    path: String,
-    json: Json<'a>,
+pub(super) struct Field<'a> {
+    pub path: String,
+    pub json: Json<'a>,
 }
 
 /// An object whose keys are taken one by one. The rest are the unknown ones.
-struct Object<'a> {
-    field: Field<'a>,
-    members: Vec<(std::borrow::Cow<'a, str>, Json<'a>)>,
+pub(super) struct Object<'a> {
+    pub field: Field<'a>,
+    pub members: Vec<(std::borrow::Cow<'a, str>, Json<'a>)>,
+}
+
+/// The symbols that a file's cells may have.
+struct Alphabet {
+    has: [bool; 256],
+    has_legend: bool,
+    /// Whether the file has the key, but is of version 1.
+    ignores_legend: bool,
 }
 
 /// The numbers that a key may hold.
 #[derive(Clone, Copy)]
-enum Range {
+pub(super) enum Range {
     Any,
     NotNegative,
     Positive,
@@ -67,7 +85,7 @@ impl<'a> Reader<'a> {
     }
 
     fn level(&mut self, mut root: Object<'a>, strict: bool) -> Option<LevelDraft> {
-        self.header(&mut root)?;
+        let version = self.header(&mut root)?;
         let section_field = self.need(&mut root, "section");
         let section = section_field.as_ref().and_then(|field| self.string(field));
         let image = self.need(&mut root, "image").and_then(|field| self.image(field));
@@ -75,7 +93,9 @@ impl<'a> Reader<'a> {
             Some(field) => self.pair(field, ["width", "height"], Range::Positive).unzip(),
             None => (image.as_ref().map(LevelImage::size), None),
         };
-        let cells = self.cells(&mut root);
+        let legend = if version > 1 { self.take(&mut root, LEGEND) } else { None };
+        let (legend, legend_extra) = legend.map(|field| self.legend(field)).unwrap_or_default();
+        let cells = self.cells(&mut root, &legend);
         let start_field = self.need(&mut root, "start");
         let start_text = start_field.as_ref().map_or(self.text, |field| field.json.0);
         let start = start_field.and_then(|field| self.pair(field, ["x", "y"], Range::Any));
@@ -91,12 +111,13 @@ impl<'a> Reader<'a> {
             (!self.is_cut).then_some(())?;
         }
 
-        let (world, (columns, rows, cells)) = (world?, cells.unwrap_or_else(|| (1, 1, vec![Cell::Open])));
-        let grid = Grid::from_cells(columns, rows, cells, layout(world, columns, rows))
+        let (world, (columns, rows, symbols)) = (world?, cells.unwrap_or_else(|| (1, 1, vec![Cell::Open as u8])));
+        let grid = Grid::from_symbols(columns, rows, symbols, layout(world, columns, rows), legend)
             .map_err(|error| self.report(self.text, Problem::new(Value, "world", error.to_string())))
             .ok()?;
         let mut draft = LevelDraft::around(section.unwrap_or("?".into()), image.unwrap_or_default(), world, grid);
         (draft.points, draft.zones, draft.world_extra, draft.extra) = (points, zones, world_extra, root.rest());
+        draft.legend_extra = legend_extra;
         let has_start = start.is_some();
         (draft.start, draft.start_extra) = start.unwrap_or_default();
         if strict || !self.found.is_empty() {
@@ -114,20 +135,21 @@ impl<'a> Reader<'a> {
         Some(draft)
     }
 
-    /// `None` if the file is of another format or version, where further complaints would only mislead.
-    fn header(&mut self, root: &mut Object<'a>) -> Option<()> {
+    /// The version. `None` if the file is of another format or a newer one, where further complaints would only mislead.
+    fn header(&mut self, root: &mut Object<'a>) -> Option<u32> {
         let format = self.need(root, "format");
         if let Some(format) = format.filter(|field| field.json.text(self.scalars).as_deref() != Some(FORMAT)) {
             self.refuse(Format, &format, "\"ttang-level\"");
             return None;
         }
-        let Some(field) = self.need(root, "version") else { return Some(()) };
-        if let Some(version) = self.ranged(&field, Range::Count).filter(|&version| version > VERSION.into()) {
+        let Some(field) = self.need(root, "version") else { return Some(VERSION) };
+        let version = self.ranged(&field, Range::Count).map_or(VERSION, |version| version as u32);
+        if version > VERSION {
             let message = format!("the level is version {version}, and this ttang reads up to version {VERSION}");
             self.report(field.json.0, Problem::new(Version, "version", message));
             return None;
         }
-        Some(())
+        Some(version)
     }
 
     fn image(&mut self, field: Field<'a>) -> Option<LevelImage> {
@@ -137,7 +159,7 @@ impl<'a> Reader<'a> {
         Some(LevelImage { src, width: size.x as u32, height: size.y as u32, extra: image.rest() })
     }
 
-    fn cells(&mut self, root: &mut Object<'a>) -> Option<(u32, u32, Vec<Cell>)> {
+    fn cells(&mut self, root: &mut Object<'a>, legend: &Legend) -> Option<(u32, u32, Vec<u8>)> {
         let mut count = |key| self.number(root, key, Range::Count).map(|count| count as usize);
         let (columns, rows) = (count("columns"), count("rows"));
         let field = self.need(root, "cells")?;
@@ -152,9 +174,14 @@ impl<'a> Reader<'a> {
             self.report(field.json.0, Problem::new(Size, "cells", message));
         }
         let mut cells = Vec::with_capacity(field.json.0.len());
+        let alphabet = Alphabet {
+            has: std::array::from_fn(|byte| legend.kind((byte as u8).into()).is_some()),
+            has_legend: !legend.is_empty(),
+            ignores_legend: root.members.iter().any(|(key, _)| key == LEGEND),
+        };
         for (row, &json) in lines.iter().enumerate() {
             let (line, before) = (Field { path: format!("cells[{row}]"), json }, cells.len());
-            let is_text = self.row(&line, row as i32, &mut cells).is_some();
+            let is_text = self.row(&line, row as i32, &alphabet, &mut cells).is_some();
             (!self.is_cut).then_some(())?;
             let found = cells.len() - before;
             is_whole &= Some(found) == columns;
@@ -167,25 +194,17 @@ impl<'a> Reader<'a> {
         is_whole.then_some((columns? as u32, rows? as u32, cells))
     }
 
-    fn row(&mut self, line: &Field<'a>, row: i32, cells: &mut Vec<Cell>) -> Option<()> {
+    fn row(&mut self, line: &Field<'a>, row: i32, alphabet: &Alphabet, cells: &mut Vec<u8>) -> Option<()> {
         let symbols = self.expect(line, line.json.text(self.scalars), "a string")?;
-        let (before, mut is_sound) = (cells.len(), true);
-        cells.resize(before + symbols.len(), Cell::Open);
-        for (cell, &byte) in cells[before..].iter_mut().zip(symbols.as_bytes()) {
-            match Cell::from_symbol(byte.into()) {
-                Some(known) => *cell = known,
-                None => is_sound = false,
-            }
-        }
-        if is_sound {
+        if symbols.bytes().all(|byte| alphabet.has[usize::from(byte)]) {
+            cells.extend_from_slice(symbols.as_bytes());
             return Some(());
         }
-        cells.truncate(before);
         for (column, (offset, symbol)) in symbols.char_indices().enumerate() {
-            cells.push(Cell::from_symbol(symbol).unwrap_or_default());
-            if Cell::from_symbol(symbol).is_none() {
-                let error = crate::grid::GridError::UnknownCell { symbol, column, row: row as usize };
-                let problem = Problem::new(UnknownCell, &line.path, error.to_string());
+            let is_known = alphabet.has.get(symbol as usize) == Some(&true);
+            cells.push(if is_known { symbol as u8 } else { Cell::Open as u8 });
+            if !is_known {
+                let problem = Problem::new(UnknownCell, &line.path, alphabet.complaint(symbol, column, row as usize));
                 let at = line.json.0.get(offset + 1..).unwrap_or(line.json.0);
                 self.report(at, Problem { cell: Some((column as i32, row)), ..problem });
                 (!self.is_cut).then_some(())?;
@@ -238,7 +257,7 @@ impl<'a> Reader<'a> {
         self.ranged(&field, range)
     }
 
-    fn ranged(&mut self, field: &Field, range: Range) -> Option<f64> {
+    pub(super) fn ranged(&mut self, field: &Field, range: Range) -> Option<f64> {
         let number = field.json.number(self.scalars).unwrap_or(f64::NAN);
         let (is_sound, wanted) = match range {
             Range::Any => (number.is_finite(), "a number"),
@@ -254,7 +273,7 @@ impl<'a> Reader<'a> {
         self.expect(field, field.json.text(self.scalars), "a string").map(String::from)
     }
 
-    fn object(&mut self, field: Field<'a>) -> Option<Object<'a>> {
+    pub(super) fn object(&mut self, field: Field<'a>) -> Option<Object<'a>> {
         Some(Object { members: self.expect(&field, field.json.members(self.scalars), "an object")?, field })
     }
 
@@ -267,7 +286,7 @@ impl<'a> Reader<'a> {
         field
     }
 
-    fn take(&mut self, object: &mut Object<'a>, key: &str) -> Option<Field<'a>> {
+    pub(super) fn take(&mut self, object: &mut Object<'a>, key: &str) -> Option<Field<'a>> {
         let (mut first, mut again) = (None, None);
         object.members.retain(|(name, json)| {
             if name == key {
@@ -283,7 +302,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn expect<T>(&mut self, field: &Field, value: Option<T>, wanted: &str) -> Option<T> {
+    pub(super) fn expect<T>(&mut self, field: &Field, value: Option<T>, wanted: &str) -> Option<T> {
         if value.is_none() {
             self.refuse(Value, field, wanted);
         }
@@ -297,7 +316,7 @@ impl<'a> Reader<'a> {
 
     /// `at` is the part of the text that starts where the problem is.
     #[inline(never)]
-    fn report(&mut self, at: &str, problem: Problem) {
+    pub(super) fn report(&mut self, at: &str, problem: Problem) {
         self.is_cut = self.found.len() == Problems::MOST;
         if !self.is_cut {
             let offset = at.as_ptr().addr() - self.text.as_ptr().addr();
@@ -322,12 +341,22 @@ impl<'a> Reader<'a> {
     }
 }
 
+impl Alphabet {
+    fn complaint(&self, symbol: char, column: usize, row: usize) -> String {
+        if self.has_legend {
+            return GridError::NotInLegend { symbol, column, row }.to_string();
+        }
+        let hint = if self.ignores_legend { ", or set version to 2 for the legend to count" } else { "" };
+        format!("{}{hint}", GridError::UnknownCell { symbol, column, row })
+    }
+}
+
 impl Object<'_> {
     fn path_to(&self, key: &str) -> String {
         [self.field.path.as_str(), if self.field.path.is_empty() { "" } else { "." }, key].concat()
     }
 
-    fn rest(self) -> Properties {
+    pub(super) fn rest(self) -> Properties {
         Properties::from_members(self.members)
     }
 }

@@ -2,10 +2,10 @@
 
 use super::draft::Source;
 use super::json::{Json, Scalars, quoted};
-use super::{FORMAT, LevelDraft, LevelImage, LevelPoint, Properties, VERSION, Zone, read};
+use super::{FORMAT, LEGEND, LevelDraft, LevelImage, LevelPoint, Properties, VERSION, Zone, read};
 
 /// A key and its value as JSON.
-type Member<'a> = (&'a str, String);
+pub(super) type Member<'a> = (&'a str, String);
 
 impl LevelDraft {
     /// The text of the level file.
@@ -38,9 +38,11 @@ impl LevelDraft {
     }
 
     fn members(&self) -> Vec<Member<'_>> {
+        let legend = self.legend_json();
+        let has_legend = legend.is_some();
         let mut members = vec![
             ("format", quoted(FORMAT)),
-            ("version", VERSION.to_string()),
+            ("version", if has_legend { VERSION } else { 1 }.to_string()),
             ("section", quoted(&self.section)),
             ("image", self.image.to_json()),
         ];
@@ -48,10 +50,12 @@ impl LevelDraft {
             let size = vec![("width", number(self.world.x)), ("height", number(self.world.y))];
             members.push(("world", inline(size, self.world_extra.as_ref().unwrap_or(&Properties::default()))));
         }
+        members.extend([("columns", self.grid.columns().to_string()), ("rows", self.grid.rows().to_string())]);
+        members.extend(legend.map(|legend| (LEGEND, legend)));
+        // Only a legend's symbols can need escapes.
+        let row = |text| if has_legend { quoted(text) } else { format!("\"{text}\"") };
         members.extend([
-            ("columns", self.grid.columns().to_string()),
-            ("rows", self.grid.rows().to_string()),
-            ("cells", lines((0..self.grid.rows()).map(|row| format!("\"{}\"", self.grid.row_text(row))))),
+            ("cells", lines((0..self.grid.rows()).map(|index| row(self.grid.row_text(index))))),
             ("start", inline(vec![("x", number(self.start.x)), ("y", number(self.start.y))], &self.start_extra)),
         ]);
         if !self.points.is_empty() {
@@ -60,7 +64,8 @@ impl LevelDraft {
         if !self.zones.is_empty() {
             members.push(("zones", lines(self.zones.iter().map(Zone::to_json))));
         }
-        members.extend(self.extra.iter().map(|(key, json)| (key, json.to_owned())));
+        let extra = self.extra.iter().filter(|&(key, _)| !(has_legend && key == LEGEND));
+        members.extend(extra.map(|(key, json)| (key, json.to_owned())));
         members
     }
 }
@@ -112,7 +117,7 @@ fn file(members: &[Member]) -> String {
     format!("{{\n{}\n}}\n", members.join(",\n"))
 }
 
-fn inline(known: Vec<Member>, extra: &Properties) -> String {
+pub(super) fn inline(known: Vec<Member>, extra: &Properties) -> String {
     let members = known.iter().map(|(key, json)| (*key, json.as_str())).chain(extra.iter());
     let members: Vec<_> = members.map(|(key, json)| format!("{}: {json}", quoted(key))).collect();
     if members.is_empty() { "{}".into() } else { format!("{{ {} }}", members.join(", ")) }
@@ -123,6 +128,6 @@ fn lines(items: impl Iterator<Item = String>) -> String {
 }
 
 /// The shortest text that reads back as the same number. JSON has no word for what is not finite.
-fn number(value: f64) -> String {
+pub(super) fn number(value: f64) -> String {
     if value.is_finite() { (value + 0.0).to_string() } else { "null".into() }
 }

@@ -1,6 +1,7 @@
 //! The editing model. Levels are drawn as rows of cells, each 10 world units square.
 
 mod history;
+mod legend;
 mod pictures;
 mod resizing;
 mod survey;

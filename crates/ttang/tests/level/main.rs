@@ -1,5 +1,7 @@
 //! Reading, checking and saving level files.
 
+mod legend;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use ttang::geometry::{Rect, Vec2};
@@ -141,7 +143,7 @@ fn a_text_that_is_no_level_gets_one_message_with_the_cause() {
         ("\n<!DOCTYPE html><title>app</title>", "this is HTML"),
         ("[]", "a level must be an object, not an array"),
         (&edited(&[("ttang-level", "map")]), "format must be \"ttang-level\", not \"map\""),
-        (&edited(&[(": 1,", ": 2,"), ("cells", "runs")]), "the level is version 2"),
+        (&edited(&[(": 1,", ": 3,"), ("cells", "runs")]), "the level is version 3"),
         (&edited(&[(": 6,", ": 999999999,")]), "not 999999999 x 4"),
         (&" ".repeat(ttang::level::MAX_FILE_BYTES + 1), "at most 67108864 bytes"),
     ] {
