@@ -256,3 +256,19 @@ test("render --overlay marks walls, points, the start and what cannot be reached
     ["255,255,255", "241,158,161", "172,146,242", "255,212,40", "48,220,96"],
   );
 });
+
+test("check and render take a level with a legend", (t) => {
+  const legend = { "-": { oneWay: "top" }, "~": { cost: 4 } };
+  const cells = ["..#..#...", ".~...#.-.", "..#..#..."];
+  const shop = workshop(t, {
+    "hall.level.json": level({ version: 2, legend, cells, start: { x: 5, y: 25 } }),
+    "hall.png": white(90, 30),
+  });
+  assert.deepEqual(codes(shop, "."), []);
+  assert.equal(shop.run("render", "hall.level.json", "--overlay", "-o", "out.png").status, 0);
+  const png = readPng(shop.path("out.png"));
+  assert.deepEqual(pixel(png, 72, 10), [40, 220, 130, 255]);
+  assert.notDeepEqual(pixel(png, 15, 12), pixel(png, 35, 12));
+  shop.write("hall.level.json", level({ version: 2, legend: { ...legend, "~": { cost: -1 } }, cells }));
+  assert.match(shop.run("check", ".").stdout, /legend\["~"\]\.cost must be a number above 0, not -1/);
+});

@@ -231,6 +231,9 @@ test("a version 2 file gives its grid the legend, and the schema agrees on what 
   const file = JSON.parse(text);
   const entries = [{}, { solid: "7" }, { solid: "#" }, { oneWay: true }, { cost: 0 }, { cost: 2 }, { climb: 1 }, 5];
   const legends = [...entries.map((x) => ({ x })), { "#": {} }, { xy: {} }, { " ": {} }];
-  for (const level of [{ ...file, version: 1 }, ...legends.map((more) => ({ ...file, legend: { ...file.legend, ...more } }))])
+  for (const level of [
+    { ...file, version: 1 },
+    ...legends.map((more) => ({ ...file, legend: { ...file.legend, ...more } })),
+  ])
     assert.equal(conforms(level), checkLevel(JSON.stringify(level)).length === 0, JSON.stringify(level.legend));
 });

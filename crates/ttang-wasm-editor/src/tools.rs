@@ -15,13 +15,27 @@ impl RawEditor {
         Ok(self.editor.with_symbol(symbol, |editor, cell| editor.brush(to, Brush { cell, size, round, slants }))?)
     }
 
-    pub fn line(&mut self, x0: f64, y0: f64, x1: f64, y1: f64, symbol: char, size: u32, round: bool, slants: bool) -> Outcome {
+    pub fn line(
+        &mut self,
+        x0: f64,
+        y0: f64,
+        x1: f64,
+        y1: f64,
+        symbol: char,
+        size: u32,
+        round: bool,
+        slants: bool,
+    ) -> Outcome {
         let (from, to) = (Vec2::new(x0, y0), Vec2::new(x1, y1));
-        Ok(self.editor.with_symbol(symbol, |editor, cell| editor.line(from, to, Brush { cell, size, round, slants }))?)
+        Ok(self
+            .editor
+            .with_symbol(symbol, |editor, cell| editor.line(from, to, Brush { cell, size, round, slants }))?)
     }
 
     pub fn rectangle(&mut self, x0: f64, y0: f64, x1: f64, y1: f64, symbol: char) -> Outcome {
-        Ok(self.editor.with_symbol(symbol, |editor, cell| editor.rectangle(Vec2::new(x0, y0), Vec2::new(x1, y1), cell))?)
+        Ok(self
+            .editor
+            .with_symbol(symbol, |editor, cell| editor.rectangle(Vec2::new(x0, y0), Vec2::new(x1, y1), cell))?)
     }
 
     pub fn polygon(&mut self, corners: &[f64], symbol: char, slants: bool) -> Outcome {
@@ -33,9 +47,22 @@ impl RawEditor {
         Ok(self.editor.with_symbol(symbol, |editor, cell| editor.fill(Vec2::new(x, y), cell))?)
     }
 
-    pub fn wand(&mut self, width: u32, height: u32, bytes: Vec<u8>, x: f64, y: f64, symbol: char, tolerance: u8, contiguous: bool, slants: bool) -> Outcome {
+    pub fn wand(
+        &mut self,
+        width: u32,
+        height: u32,
+        bytes: Vec<u8>,
+        x: f64,
+        y: f64,
+        symbol: char,
+        tolerance: u8,
+        contiguous: bool,
+        slants: bool,
+    ) -> Outcome {
         let (picture, at) = (Image::from_bytes(width, height, bytes)?, Vec2::new(x, y));
-        Ok(self.editor.with_symbol(symbol, |editor, cell| editor.wand(&picture, at, Wand { cell, tolerance, contiguous, slants }))?)
+        Ok(self.editor.with_symbol(symbol, |editor, cell| {
+            editor.wand(&picture, at, Wand { cell, tolerance, contiguous, slants })
+        })?)
     }
 
     pub fn set_legend(&mut self, json: &str) -> Outcome {

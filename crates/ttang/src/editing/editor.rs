@@ -89,7 +89,8 @@ impl Editor {
             return Err(EditError::Corners(corners.len()));
         }
         let corners = corners.iter().map(|&corner| self.in_cells(corner)).collect::<Edited<Vec<_>>>()?;
-        if let Some(stencil) = Stencil::fit_polygon(&corners, self.draft.grid.region(), slants && self.has_slants(cell)) {
+        if let Some(stencil) = Stencil::fit_polygon(&corners, self.draft.grid.region(), slants && self.has_slants(cell))
+        {
             self.cover(&stencil, cell);
         }
         Ok(())
@@ -111,8 +112,11 @@ impl Editor {
         let (at, grid) = (self.in_cells(at)?, &self.draft.grid);
         mask::check_picture(picture)?;
         if grid.region().contains(at.x.floor() as i32, at.y.floor() as i32) {
-            let first = wand.cell == Cell::Open && self.ink.is_none() && grid.symbols().iter().all(|&symbol| symbol == Cell::Open as u8);
-            let stencil = Wand { slants: wand.slants && self.has_slants(wand.cell), ..wand }.fit(picture, grid.region(), at);
+            let first = wand.cell == Cell::Open
+                && self.ink.is_none()
+                && grid.symbols().iter().all(|&symbol| symbol == Cell::Open as u8);
+            let stencil =
+                Wand { slants: wand.slants && self.has_slants(wand.cell), ..wand }.fit(picture, grid.region(), at);
             match self.ink {
                 Some(_) => self.cover(&stencil, wand.cell),
                 None => self.stencil(&stencil, wand.cell, first.then_some(Cell::Blocked)),

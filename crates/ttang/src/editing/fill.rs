@@ -24,7 +24,8 @@ pub(super) fn fill(at: Vec2, paint: Cell, sheet: &mut Sheet) {
             return sides;
         }
         let symbols = grid.symbols()[(y * grid.columns()) as usize + 64 * word..].iter().take(row.len().min(64));
-        let alike = symbols.rfold(0, |bits, &own| bits << 1 | u64::from(own == seed || is_plain(own) && is_plain(seed)));
+        let alike =
+            symbols.rfold(0, |bits, &own| bits << 1 | u64::from(own == seed || is_plain(own) && is_plain(seed)));
         if is_plain(seed) { sides.map(|side| side & alike) } else { [alike; 4] }
     });
     let taken = |left: i32, y: i32| &taken.row(y as u32)[left as usize / 64..];

@@ -162,7 +162,8 @@ impl Sheet<'_> {
                 cells.clear();
                 cells.extend(symbols.iter().map(|&symbol| wall(symbol)));
                 paint(x, y, &mut cells);
-                for (symbol, &cell) in symbols.iter_mut().zip(&cells).filter(|(symbol, cell)| wall(**symbol) != **cell) {
+                for (symbol, &cell) in symbols.iter_mut().zip(&cells).filter(|(symbol, cell)| wall(**symbol) != **cell)
+                {
                     *symbol = cell as u8;
                 }
             });

@@ -1,7 +1,7 @@
 use super::{EditError, Survey, kind_mark};
 use crate::geometry::{CellRect, Cursor, Dirty, PixelRect, Vec2};
-use crate::grid::{Cell, CellKind, Grid};
 use crate::grid::stencil::Quarters;
+use crate::grid::{Cell, CellKind, Grid};
 use crate::nav::Reach;
 use crate::pixels::{Image, Rgba};
 

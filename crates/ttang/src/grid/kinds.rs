@@ -67,9 +67,16 @@ impl Grid {
     }
 
     /// A grid from its symbols, row by row. Each must be a plain cell's or the legend's.
-    pub(crate) fn from_symbols(columns: u32, rows: u32, symbols: Vec<u8>, layout: GridLayout, legend: Legend) -> Result<Self, GridError> {
+    pub(crate) fn from_symbols(
+        columns: u32,
+        rows: u32,
+        symbols: Vec<u8>,
+        layout: GridLayout,
+        legend: Legend,
+    ) -> Result<Self, GridError> {
         let walls: [_; 256] = std::array::from_fn(|byte| legend.kind((byte as u8).into()).unwrap_or_default().wall);
-        let mut grid = Self::from_cells(columns, rows, symbols.iter().map(|&byte| walls[usize::from(byte)]).collect(), layout)?;
+        let mut grid =
+            Self::from_cells(columns, rows, symbols.iter().map(|&byte| walls[usize::from(byte)]).collect(), layout)?;
         grid.attach(legend, || symbols);
         Ok(grid)
     }

@@ -60,9 +60,12 @@ impl<'a> Reader<'a> {
             kind.one_way = self.expect(&field, side, r#""top", "right", "bottom" or "left""#);
         }
         kind.cost = self.take(&mut entry, "cost").and_then(|field| self.ranged(&field, Range::Positive)).unwrap_or(1.0);
-        for (key, flag) in [("climb", &mut kind.climb), ("seeThrough", &mut kind.see_through), ("opaque", &mut kind.opaque)] {
+        for (key, flag) in
+            [("climb", &mut kind.climb), ("seeThrough", &mut kind.see_through), ("opaque", &mut kind.opaque)]
+        {
             let field = self.take(&mut entry, key);
-            *flag = field.and_then(|field| self.expect(&field, field.json.0.parse().ok(), "true or false")) == Some(true);
+            *flag =
+                field.and_then(|field| self.expect(&field, field.json.0.parse().ok(), "true or false")) == Some(true);
         }
         // A game's own keys are kept, but a misspelt one would leave the cell plain without a word.
         for (key, json) in &entry.members {
@@ -96,8 +99,10 @@ impl LevelDraft {
     /// The legend with one line for each symbol, if there is one.
     pub(super) fn legend_json(&self) -> Option<String> {
         let none = Properties::default();
-        let extra = |symbol| self.legend_extra.iter().find(|(known, _)| *known == symbol).map_or(&none, |(_, extra)| extra);
-        let lines: Vec<_> = self.grid.legend().entries().iter().map(|entry| entry_json(entry, extra(entry.0))).collect();
+        let extra =
+            |symbol| self.legend_extra.iter().find(|(known, _)| *known == symbol).map_or(&none, |(_, extra)| extra);
+        let lines: Vec<_> =
+            self.grid.legend().entries().iter().map(|entry| entry_json(entry, extra(entry.0))).collect();
         (!lines.is_empty()).then(|| format!("{{\n    {}\n  }}", lines.join(",\n    ")))
     }
 }

@@ -6,7 +6,8 @@ use ttang::pixels::Image;
 
 use super::*;
 
-const LEGEND: &str = r#"{ "-": { "oneWay": "top" }, "H": { "climb": true }, "~": { "cost": 4 }, "o": { "solid": true } }"#;
+const LEGEND: &str =
+    r#"{ "-": { "oneWay": "top" }, "H": { "climb": true }, "~": { "cost": 4 }, "o": { "solid": true } }"#;
 
 fn marked(drawing: &str) -> Editor {
     let rows: Vec<_> = drawing.split_whitespace().collect();
@@ -19,7 +20,9 @@ fn marked(drawing: &str) -> Editor {
 #[test]
 fn tools_lay_down_a_symbol_and_the_eraser_takes_it_away() {
     let mut editor = marked(".... .... ....");
-    editor.with_symbol('H', |editor, cell| editor.line(at(0, 0), at(0, 2), Brush { cell, ..Brush::default() })).unwrap();
+    editor
+        .with_symbol('H', |editor, cell| editor.line(at(0, 0), at(0, 2), Brush { cell, ..Brush::default() }))
+        .unwrap();
     let square = corners(&[(2.0, 0.0), (4.0, 0.0), (4.0, 2.0), (2.0, 2.0)]);
     editor.with_symbol('o', |editor, cell| editor.polygon(&square, cell, true)).unwrap();
     editor.with_symbol('~', |editor, cell| editor.fill(at(1, 0), cell)).unwrap();
@@ -39,7 +42,9 @@ fn slants_fills_and_masks_leave_the_legends_cells_alone() {
     let mut editor = marked("..~. o.~.");
     editor.fill(at(0, 0), Cell::Blocked).unwrap();
     check(&editor, "##~. o#~.");
-    editor.trace_mask(&Image::from_bytes(2, 1, vec![0, 0, 0, 255, 255, 255, 255, 255]).unwrap(), MaskRule::Light).unwrap();
+    editor
+        .trace_mask(&Image::from_bytes(2, 1, vec![0, 0, 0, 255, 255, 255, 255, 255]).unwrap(), MaskRule::Light)
+        .unwrap();
     check(&editor, "##~. o#~.");
 }
 
