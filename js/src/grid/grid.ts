@@ -1,5 +1,5 @@
 import { RawGrid } from "../../generated/core.js";
-import { finite, number, record, settings, text, whole, wrongType } from "../core/check.js";
+import { finite, number, optional, record, settings, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import type { Point, Rect } from "../core/types.js";
@@ -154,12 +154,8 @@ function filled(columns: number, rows: number, options: GridOptions & { fill?: C
 
 function layout(options: GridOptions, ...others: string[]): Float64Array {
   settings(options, "options", ["cellSize", "cellWidth", "cellHeight", "origin", "legend", ...others]);
-  const {
-    cellSize = 1,
-    cellWidth = number(cellSize, "cellSize"),
-    cellHeight = number(cellSize, "cellSize"),
-    origin = { x: 0, y: 0 },
-  } = options;
+  const cellSize = optional(options.cellSize, "cellSize", finite) ?? 1;
+  const { cellWidth = cellSize, cellHeight = cellSize, origin = { x: 0, y: 0 } } = options;
   const size = [number(cellWidth, "cellWidth"), number(cellHeight, "cellHeight")];
   return Float64Array.of(...size, finite(origin?.x, "origin.x"), finite(origin.y, "origin.y"));
 }

@@ -102,7 +102,7 @@ export function membersOf(api, name) {
   return members.filter(([key]) => !INTERNAL.includes(key));
 }
 
-const INTERNAL = ["raw", "bake", "canvasOf", "report", ".parse"];
+const INTERNAL = ["raw", "bake", "canvasOf", "report", "cover", "beforeMapCall", ".parse"];
 
 function callsOf(api, name) {
   const each = (given, call) => (given.several ?? [given]).map((args) => ({ ...call, args }));

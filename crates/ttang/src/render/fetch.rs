@@ -1,12 +1,15 @@
 use bytemuck::cast;
 use wide::u16x8;
 
-use super::{Pass, Source};
+use super::{Pass, Plain, Source};
 use crate::geometry::PixelRect;
 use crate::pixels::{Premultiplied, unzip};
 
 /// Halving works through blocks of this size, so that each level needs a small buffer whatever the zoom.
 const BLOCK: (usize, usize) = (256, 128);
+
+/// The same where parts of the art are plain. Only the blocks that cross its outline are then painted.
+const SMALL_BLOCK: (usize, usize) = (8, 8);
 
 /// Gets a source's art at any reduction, halving by itself what the source will not.
 pub(super) struct Fetcher<'a> {
@@ -41,9 +44,18 @@ impl Fetcher<'_> {
 
     /// Fills `target` with `area`, which lies in the art's bounds, from the next finer level.
     pub fn halve(&mut self, area: PixelRect, reduction: u32, target: &mut [Premultiplied]) {
+        let whole = area.scaled(1 << reduction);
+        let art = whole.intersection(self.source.bounds());
+        let size = match self.source.plain(art, self.pass.layers.clone()) {
+            Plain::Color(color) => return target.fill(color),
+            // Past the bounds it is the edge that repeats, and not the pattern.
+            Plain::Pattern(pattern) if art == whole && pattern.paint(area, reduction, target) => return,
+            Plain::InParts | Plain::Pattern(_) if reduction > self.pass.reduction + 1 => SMALL_BLOCK,
+            _ => BLOCK,
+        };
         let mut finer = self.buffers.pop().unwrap_or_default();
         let stride = area.width() as usize;
-        for (block, start) in blocks(area, BLOCK) {
+        for (block, start) in blocks(area, size) {
             self.fetch(block.scaled(2), reduction - 1, &mut finer);
             let width = block.width() as usize;
             for (y, rows) in finer.chunks_exact(4 * width).enumerate() {
@@ -93,7 +105,7 @@ fn spread(pixels: &mut [Premultiplied], inside: PixelRect, area: PixelRect) {
 }
 
 /// Each pixel of `line` becomes the mean of a square of four.
-fn average(upper: &[Premultiplied], lower: &[Premultiplied], line: &mut [Premultiplied]) {
+pub(super) fn average(upper: &[Premultiplied], lower: &[Premultiplied], line: &mut [Premultiplied]) {
     let (quads, rest) = line.as_chunks_mut::<4>();
     let ((uppers, upper_rest), (lowers, lower_rest)) = (upper.as_chunks::<8>(), lower.as_chunks::<8>());
     for (quad, (&upper, &lower)) in quads.iter_mut().zip(uppers.iter().zip(lowers)) {

@@ -24,6 +24,7 @@ mod chunk;
 mod compositor;
 mod fetch;
 mod live_view;
+mod pattern;
 mod picture;
 mod plan;
 mod renderer;
@@ -36,6 +37,7 @@ mod view;
 
 pub use cache::ChunkCache;
 pub use compositor::Compositor;
+pub use pattern::{Pattern, Plain};
 pub use picture::Picture;
 pub use plan::{ChunkInfo, Event, EventKind, Patch, Piece, Plan, Stats, SurfaceId};
 pub use renderer::Renderer;

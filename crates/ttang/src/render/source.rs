@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::Timeline;
+use super::{Plain, Timeline};
 use crate::geometry::{ChangeLog, PixelRect, Pixels, Vec2};
 use crate::pixels::Premultiplied;
 
@@ -64,6 +64,12 @@ pub trait Source {
     /// The largest [`Pass::reduction`] that [`paint`](Self::paint) takes. The renderer averages the rest of the way.
     fn max_reduction(&self) -> u32 {
         0
+    }
+
+    /// A short cut for far views: whether `area` is one colour or one pattern, so that it need not be painted and
+    /// averaged. It is asked of smaller and smaller areas, for as long as it answers [`Plain::InParts`].
+    fn plain(&self, _area: PixelRect, _layers: Range<u32>) -> Plain<'_> {
+        Plain::No
     }
 
     /// A short cut for [`Filter::Nearest`]: paints `area` of the art as enlarged by `scale`, where pixel `x` shows

@@ -9,7 +9,7 @@ use super::materials::Materials;
 use super::{Mask, Material, Paint, Terrain, TerrainError, Texturing};
 use crate::geometry::{Bounds, CellRect, ChangeLog, PixelRect, Pixels, bits};
 use crate::pixels::{Image, Premultiplied, Rgba, premultiply, unpremultiply};
-use crate::render::{Filter, Pass, Source, Survey};
+use crate::render::{Filter, Pass, Plain, Source, Survey};
 
 /// How far each of red, green and blue may be from a [`Swatch`], to allow for colour profiles and soft brushes.
 const TOLERANCE: u8 = 24;
@@ -154,6 +154,19 @@ impl Source for Terrain {
         let blank =
             self.art.as_ref().map_or_else(|| self.mask.uniform(cells) == Some(false), |art| art.is_blank(cells));
         if blank || !layers.contains(&0) { Survey::EMPTY } else { Survey::STILL }
+    }
+
+    fn plain(&self, area: PixelRect, layers: Range<u32>) -> Plain<'_> {
+        let cells: CellRect = area.blocks(self.scale() as i32, self.scale() as i32);
+        let clear = Plain::Color(Premultiplied::default());
+        match &self.art {
+            _ if !layers.contains(&0) => clear,
+            Some(art) => art.plain(cells),
+            None => self
+                .mask
+                .uniform(cells)
+                .map_or(Plain::InParts, |solid| if solid { Paint::EARTH.plain() } else { clear }),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Edits whose shape is another terrain or a set of cells.
 
-use super::art::{Art, Brush, Cover, Cutout, Relation, Target, flat_rows, index};
+use super::art::{Art, Brush, CLEAR, Cover, Cutout, Moved, Relation, Target, flat_rows, index, lay_over};
 use super::mask::tiles_of;
 use super::materials::Materials;
 use super::pen::Pen;
@@ -172,18 +172,30 @@ impl Brush for Stamp<'_> {
         }
     }
 
+    fn untouched_art(&self, cells: CellRect, scale: i32) -> Option<Moved> {
+        let (Placed { mask, x, y }, art) = (self.cells, self.art.filter(|art| art.scale == scale)?);
+        let own = cells.translated(-x, -y);
+        let art = (mask.uniform(own) == Some(true)).then(|| art.moved_at(own))??;
+        Some(art.shifted(-x * scale, -y * scale))
+    }
+
     fn cover(&mut self, cells: CellRect, scale: i32, _solid: &Mask, cover: &mut Cover) {
         let own = cells.translated(-self.cells.x, -self.cells.y);
         self.cells.mask.window(own.x0, own.y0, &mut cover.taken);
         let Some(art) = self.art else { return flat_rows(&cover.taken, cells, scale, &mut cover.pixels) };
         let source = own.scaled(art.scale);
+        if art.scale == scale {
+            let mut block = CLEAR;
+            art.read(&mut Target::block(source, &mut block));
+            return lay_over(&mut cover.pixels, &mut block);
+        }
         let mut pixels = vec![Rgba::default(); source.area() as usize];
         art.read(&mut Target::new(source, &mut pixels));
         let nearest = |pixel: i32| ((2 * pixel + 1) * art.scale / (2 * scale)) as usize;
         for y in 0..cells.height() as i32 * scale {
             let row = &pixels[nearest(y) * source.width() as usize..];
             for x in 0..cells.width() as i32 * scale {
-                let pixel = row[if art.scale == scale { x as usize } else { nearest(x) }];
+                let pixel = row[nearest(x)];
                 if pixel.0[3] > 0 {
                     cover.pixels[index(x, y)] = pixel;
                 }

@@ -9,3 +9,4 @@ mod history;
 mod making;
 mod scene;
 mod shells;
+mod short_cuts;

@@ -76,11 +76,24 @@ impl Marks {
 
 /// Makes the cells in `rows` opaque and the others clear, keeping the colours.
 pub(in crate::terrain) fn flat_rows(rows: &[u64], cells: CellRect, scale: i32, block: &mut Block) {
-    for (y, row) in (0..cells.height() as i32).zip(rows) {
-        for x in 0..cells.width() as i32 {
-            let alpha = 0u8.wrapping_sub((row >> x & 1) as u8);
-            Cell { x, y, scale }.pixels().for_each(|pixel| block[pixel].0[3] = alpha);
+    let lines = pixel_groups(block).as_chunks_mut::<4>().0.chunks_mut(scale as usize);
+    for (lines, &row) in lines.zip(&rows[..cells.height() as usize]) {
+        let row = row & bits::below(cells.width() as i32);
+        let widened = |pixels, x| pixels | bits::below(scale) << (x * scale);
+        let pixels = if scale == 1 { row } else { bits::ones(row).fold(0, widened) };
+        for group in 0..4 {
+            let lanes = integers((pixels >> (4 * group)) as i32) & i32x4::from_array([1, 2, 4, 8]);
+            let alphas = lanes.simd_gt(i32x4::ZERO) & integers(255);
+            lines.iter_mut().for_each(|line| line[group] = with_alpha(line[group], alphas));
         }
+    }
+}
+
+/// Replaces the pixels of `back` with those of `front` that have any alpha.
+pub(in crate::terrain) fn lay_over(back: &mut Block, front: &mut Block) {
+    for (back, &mut front) in pixel_groups(back).iter_mut().zip(pixel_groups(front)) {
+        let is_clear = alpha(front).simd_eq(i32x4::ZERO);
+        *back = bytemuck::cast(is_clear.select::<i32x4>(bytemuck::cast(*back), bytemuck::cast(front)));
     }
 }
 
@@ -203,7 +216,7 @@ impl<'a> Target<'a> {
         Self { area, stride: area.width() as usize, pixels }
     }
 
-    pub(super) fn block(area: PixelRect, block: &'a mut Block) -> Self {
+    pub(in crate::terrain) fn block(area: PixelRect, block: &'a mut Block) -> Self {
         Self { area, stride: SIDE as usize, pixels: block }
     }
 

@@ -1,5 +1,6 @@
 //! What an edit covers, pixel by pixel.
 
+use super::Moved;
 use super::block::{Block, CEILING, CLEAR, Cell, Marks, alpha, flat_rows, pixel_groups, with_alpha};
 use crate::geometry::lanes::integers;
 use crate::geometry::{CellRect, Shape, Vec2, bits};
@@ -17,6 +18,11 @@ pub(in crate::terrain) trait Brush {
 
     /// Writes what it covers of one tile's `cells`. The cover starts with no alpha and no cell taken.
     fn cover(&mut self, cells: CellRect, scale: i32, solid: &Mask, cover: &mut Cover);
+
+    /// The untouched art with which it covers all of these cells, if it has any at this scale.
+    fn untouched_art(&self, _cells: CellRect, _scale: i32) -> Option<Moved> {
+        None
+    }
 
     /// Erases what it covers of one tile. `after` starts as a copy of `before`, and `solid` is already edited.
     fn erase(&mut self, cells: CellRect, scale: i32, solid: &Mask, before: &Block, after: &mut Block) {

@@ -4,6 +4,7 @@ mod blast;
 mod block;
 mod brush;
 mod coverage;
+mod moved;
 mod paint;
 mod painting;
 mod texturing;
@@ -13,18 +14,20 @@ use std::sync::Arc;
 
 pub(super) use blast::Blast;
 pub use blast::Scorch;
-pub(super) use block::{Block, CLEAR, Target, alpha, flat_rows, index};
+pub(super) use block::{Block, CLEAR, Target, alpha, flat_rows, index, lay_over};
 pub(super) use brush::{Brush, Cover, Cutout, Relation};
 pub(super) use coverage::ShapeBrush;
+pub(super) use moved::Moved;
 pub use paint::{Paint, Texture};
 pub use texturing::Texturing;
 pub(super) use tree::{Node, Place, Tree};
 
 use self::block::{SIDE, any_visible, zero_transparent};
 use super::{Mask, TerrainError};
-use crate::geometry::{Bounds, CellRect, NumberError};
+use crate::geometry::{Bounds, CellRect, NumberError, PixelRect};
 use crate::history::digest;
-use crate::pixels::Image;
+use crate::pixels::{Image, Premultiplied};
+use crate::render::Plain;
 
 /// The most memory that tiles may take.
 pub(super) const MOST_BYTES: usize = 1 << 30;
@@ -119,6 +122,35 @@ impl Art {
         blank
     }
 
+    /// Whether these cells are all transparent, or all one paint.
+    pub(super) fn plain(&self, cells: CellRect) -> Plain<'_> {
+        // `None` among the paints is transparency.
+        let (mut paint, mut otherwise) = (None::<Option<&Paint>>, None);
+        self.tree.walk(cells.blocks(self.span, self.span), &mut |place, node| {
+            if otherwise.is_some() || matches!(node, Node::Branch(_)) {
+                return otherwise.is_none();
+            }
+            let part = self.cells_of(place).intersection(cells);
+            let own = match (node, &*self.base) {
+                (Node::Clear, _) | (Node::Base, Base::Blank) => Some(None),
+                (Node::Paint(paint), _) => Some(Some(paint)),
+                (Node::Base, Base::Textured(texturing, mask)) => {
+                    texturing.uniform(mask, part).map(|solid| solid.then_some(&texturing.paint))
+                }
+                _ => None,
+            };
+            let is_same = |(one, other): (Option<&Paint>, Option<&Paint>)| {
+                one.zip(other).map_or(one.is_none() == other.is_none(), |(one, other)| one.is(other))
+            };
+            if !own.is_some_and(|own| is_same((*paint.get_or_insert(own), own))) {
+                let is_picture = matches!((node, &*self.base), (Node::Base, Base::Picture(_)) | (Node::Moved(_), _));
+                otherwise = Some(if is_picture && part == cells { Plain::No } else { Plain::InParts });
+            }
+            false
+        });
+        otherwise.unwrap_or_else(|| paint.flatten().map_or(Plain::Color(Premultiplied::default()), Paint::plain))
+    }
+
     /// The cells of the map that a square of tiles covers.
     pub(super) fn cells_of(&self, place: Place) -> CellRect {
         place.tiles().scaled(self.span).intersection(self.cells)
@@ -152,13 +184,13 @@ impl Art {
     fn read_node(&self, place: Place, node: &Node, target: &mut Target) -> bool {
         let area = self.cells_of(place).scaled(self.scale);
         let part = area.intersection(target.area);
-        match (node, &*self.base) {
-            (Node::Branch(_), _) => return true,
-            (Node::Clear, _) | (Node::Base, Base::Blank) => {}
-            (Node::Pixels(block), _) => target.copy(part, &**block, SIDE as usize, area.x0, area.y0),
-            (Node::Paint(paint), _) => paint.read(part, target),
-            (Node::Base, Base::Picture(image)) => target.copy(part, image.pixels(), image.width() as usize, 0, 0),
-            (Node::Base, Base::Textured(texturing, mask)) => texturing.read(mask, part, target),
+        match node {
+            Node::Branch(_) => return true,
+            Node::Clear => {}
+            Node::Pixels(block) => target.copy(part, &**block, SIDE as usize, area.x0, area.y0),
+            Node::Paint(paint) => paint.read(part, target),
+            Node::Base => self.base.read(part, target),
+            Node::Moved(moved) => moved.read(part, target),
         }
         false
     }
@@ -168,6 +200,16 @@ impl Art {
             (Node::Clear, _) | (Node::Base, Base::Blank) => true,
             (Node::Base, Base::Textured(_, mask)) => mask.uniform(cells.grown(2)) == Some(false),
             _ => false,
+        }
+    }
+}
+
+impl Base {
+    fn read(&self, part: PixelRect, target: &mut Target) {
+        match self {
+            Self::Blank => {}
+            Self::Picture(image) => target.copy(part, image.pixels(), image.width() as usize, 0, 0),
+            Self::Textured(texturing, mask) => texturing.read(mask, part, target),
         }
     }
 }

@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use super::block::{Target, copy_row};
 use crate::geometry::PixelRect;
-use crate::pixels::{Image, Rgba};
+use crate::pixels::{Image, Premultiplied, Rgba};
+use crate::render::{Pattern, Plain};
 use crate::terrain::TerrainError;
 
 /// How ground looks. It is always opaque, so that no wall is invisible.
@@ -16,7 +17,7 @@ pub enum Paint {
 
 /// An opaque picture to repeat. A clone shares the pixels.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Texture(Arc<Image>);
+pub struct Texture(Arc<Pattern>);
 
 impl Texture {
     /// Takes a picture of up to 4096 pixels a side, and makes it opaque.
@@ -26,23 +27,25 @@ impl Texture {
             return Err(TerrainError::TextureSize { width, height });
         }
         image.pixels_mut().iter_mut().for_each(|pixel| pixel.0[3] = 255);
-        Ok(Self(Arc::new(image)))
+        Ok(Self(Arc::new(Pattern::new(image))))
     }
 
     /// The picture.
     pub fn image(&self) -> &Image {
-        &self.0
+        self.0.image()
     }
 }
 
 /// Plain earth.
 impl Default for Paint {
     fn default() -> Self {
-        Self::Color([0x8c, 0x57, 0x35])
+        Self::EARTH
     }
 }
 
 impl Paint {
+    pub(in crate::terrain) const EARTH: Self = Self::Color([0x8c, 0x57, 0x35]);
+
     /// Whether the two are equal by colour or by identity, without comparing pixels.
     pub(in crate::terrain) fn is(&self, other: &Self) -> bool {
         match (self, other) {
@@ -52,10 +55,17 @@ impl Paint {
         }
     }
 
+    pub(in crate::terrain) fn plain(&self) -> Plain<'_> {
+        match *self {
+            Self::Color([red, green, blue]) => Plain::Color(Premultiplied([red, green, blue, 255])),
+            Self::Texture(ref texture) => Plain::Pattern(&texture.0),
+        }
+    }
+
     pub(super) fn bytes(&self) -> &[u8] {
         match self {
             Self::Color(color) => color,
-            Self::Texture(texture) => texture.0.as_bytes(),
+            Self::Texture(texture) => texture.image().as_bytes(),
         }
     }
 
@@ -66,7 +76,10 @@ impl Paint {
                 plain = [Rgba([red, green, blue, 255]); 16];
                 (&plain[..], 16, 1)
             }
-            Self::Texture(Texture(ref image)) => (image.pixels(), image.width() as usize, image.height() as usize),
+            Self::Texture(ref texture) => {
+                let image = texture.image();
+                (image.pixels(), image.width() as usize, image.height() as usize)
+            }
         };
         for y in part.y0..part.y1 {
             let (row, source) = (target.row(part, y), &pixels[y as usize % height * width..][..width]);

@@ -7,7 +7,7 @@ use wide::i32x4;
 use super::block::{
     Block, CEILING, CLEAR, Cell, FLOOR, Marks, NONE, Target, alpha, pixel_groups, same, with_alpha, zero_transparent,
 };
-use super::{Art, Base, Brush, Cover, Cutout, MOST_BYTES, Node, Paint, Place, Relation};
+use super::{Art, Base, Brush, Cover, Cutout, MOST_BYTES, Moved, Node, Paint, Place, Relation};
 use crate::geometry::lanes::integers;
 use crate::geometry::{CellRect, bits};
 use crate::pixels::Rgba;
@@ -17,6 +17,7 @@ use crate::terrain::{Mask, TerrainError};
 #[derive(Default)]
 pub(in crate::terrain) struct Plan {
     whole: Vec<Place>,
+    moved: Vec<(Place, Moved)>,
     crossed: Vec<Place>,
 }
 
@@ -26,7 +27,7 @@ impl Art {
         brush: &dyn Brush,
         fixed: Option<&Mask>,
     ) -> Result<Plan, TerrainError> {
-        self.plan(brush.area(), &|cells, node| {
+        self.plan(brush.area(), &|_, _| None, &|cells, node| {
             if self.shows_nothing(node, cells) {
                 return Relation::Outside;
             }
@@ -65,7 +66,11 @@ impl Art {
     }
 
     pub(in crate::terrain) fn plan_adding(&self, brush: &dyn Brush, solid: &Mask) -> Result<Plan, TerrainError> {
-        self.plan(brush.area(), &|cells, _| match brush.relation(cells) {
+        let moved = |cells, node: &Node| {
+            let is_free = || self.shows_nothing(node, cells) && solid.uniform(cells) == Some(false);
+            brush.untouched_art(cells, self.scale).filter(|_| is_free())
+        };
+        self.plan(brush.area(), &moved, &|cells, _| match brush.relation(cells) {
             Relation::Outside => Relation::Outside,
             Relation::Inside if solid.uniform(cells) == Some(false) => Relation::Inside,
             _ if solid.uniform(cells.grown(1)) == Some(true) => Relation::Outside,
@@ -96,7 +101,12 @@ impl Art {
     pub(in crate::terrain) fn cut_out(&self, cutout: &mut Cutout, solid: &Mask) -> Result<Self, TerrainError> {
         let (x, y) = (cutout.x, cutout.y);
         let mut piece = Self::new(cutout.mask.bounds(), self.scale as u32, Base::Blank)?;
-        let plan = piece.plan(piece.cells, &|cells, _| match cutout.relation(cells.translated(x, y)) {
+        let moved = |cells: CellRect, _: &Node| {
+            let art =
+                (cutout.mask.uniform(cells) == Some(true)).then(|| self.untouched_at(cells.translated(x, y)))??;
+            Some(art.shifted(x * self.scale, y * self.scale))
+        };
+        let plan = piece.plan(piece.cells, &moved, &|cells, _| match cutout.relation(cells.translated(x, y)) {
             Relation::Outside => Relation::Outside,
             _ => Relation::Crossing,
         })?;
@@ -112,11 +122,23 @@ impl Art {
         Ok(piece)
     }
 
-    fn plan(&self, area: CellRect, relation: &dyn Fn(CellRect, &Node) -> Relation) -> Result<Plan, TerrainError> {
+    /// `moved` gives the untouched art that a square is to show, if there is any.
+    fn plan(
+        &self,
+        area: CellRect,
+        moved: &dyn Fn(CellRect, &Node) -> Option<Moved>,
+        relation: &dyn Fn(CellRect, &Node) -> Relation,
+    ) -> Result<Plan, TerrainError> {
         let room = MOST_BYTES.saturating_sub(self.tree.bytes()) / size_of::<Block>();
         let (mut plan, mut new) = (Plan::default(), 0);
         self.tree.walk(area.intersection(self.cells).blocks(self.span, self.span), &mut |place, node| {
-            match relation(self.cells_of(place), node) {
+            let cells = self.cells_of(place);
+            if let Some(art) = moved(cells, node).filter(|_| cells == place.tiles().scaled(self.span)) {
+                new += 1 << (6 * place.level);
+                plan.moved.push((place, art));
+                return false;
+            }
+            match relation(cells, node) {
                 Relation::Outside => {}
                 Relation::Inside => plan.whole.push(place),
                 Relation::Crossing if place.level > 0 => return new <= room,
@@ -136,6 +158,10 @@ impl Art {
         for &place in &plan.whole {
             self.tree.set(place, whole.clone());
             changed = changed.union(self.cells_of(place));
+        }
+        for (place, art) in &plan.moved {
+            self.tree.set(*place, Node::Moved(Arc::new(art.clone())));
+            changed = changed.union(self.cells_of(*place));
         }
         for &place in &plan.crossed {
             let (cells, mut read) = (self.cells_of(place), CLEAR);

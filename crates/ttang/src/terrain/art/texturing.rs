@@ -1,7 +1,10 @@
 //! Art that is worked out from the cells whenever it is read, and so takes no memory.
 
+use wide::{f32x4, i32x4};
+
 use super::Paint;
-use super::block::{CLEAR, Cell, SIDE, Target, index, zero_transparent};
+use super::block::{CLEAR, Cell, SIDE, Target, pixel_groups, with_alpha, zero_transparent};
+use crate::geometry::lanes::{floats, integers};
 use crate::geometry::{CellRect, PixelRect, bits};
 use crate::pixels::Rgba;
 use crate::terrain::Mask;
@@ -41,10 +44,10 @@ impl Texturing {
     pub(super) fn read(&self, mask: &Mask, part: PixelRect, target: &mut Target) {
         let scale = self.scale as i32;
         let cells: CellRect = part.blocks(scale, scale);
-        match mask.uniform(cells.grown(2)) {
+        match self.uniform(mask, cells) {
             Some(false) => return,
-            Some(true) if mask.uniform(cells.grown(self.margin())).is_some() => return self.paint.read(part, target),
-            _ => {}
+            Some(true) => return self.paint.read(part, target),
+            None => {}
         }
         let span = (SIDE / scale) as u32;
         if cells.width().max(cells.height()) <= span {
@@ -61,6 +64,12 @@ impl Texturing {
         }
         self.read(mask, first, target);
         self.read(mask, second, target);
+    }
+
+    /// Whether the cells show nothing but paint, or nothing at all. It is `None` near the surface.
+    pub(super) fn uniform(&self, mask: &Mask, cells: CellRect) -> Option<bool> {
+        let is_solid = mask.get(cells.x0, cells.y0);
+        mask.uniform(cells.grown(if is_solid { self.margin() } else { 2 }))
     }
 
     /// How far away a cell can be and still affect a pixel.
@@ -82,14 +91,19 @@ impl Texturing {
         let (area, mut block) = (cells.scaled(scale), CLEAR);
         self.paint.read(area, &mut Target::block(area, &mut block));
         let Rgba(edge) = self.edge_color;
-        for ((Rgba(pixel), outer), inner) in block.iter_mut().zip(outer).zip(inner) {
-            pixel[3] = outer;
-            if inner < outer {
-                let share = i32::from(outer - inner) * i32::from(edge[3]) / i32::from(outer);
-                for (channel, edge) in pixel[..3].iter_mut().zip(edge) {
-                    *channel = ((i32::from(*channel) * (255 - share) + i32::from(edge) * share + 127) / 255) as u8;
-                }
+        for ((pixels, &outer), &inner) in pixel_groups(&mut block).iter_mut().zip(&outer).zip(&inner) {
+            if inner.simd_lt(outer).any() {
+                let (band, whole) = ((outer - inner).max(i32x4::ZERO), outer.max(integers(1)));
+                let share = quotients(band * integers(edge[3].into()), whole);
+                let own: i32x4 = bytemuck::cast(*pixels);
+                let mix = |channel: usize| {
+                    let (own, edge) = (own >> (8 * channel as i32) & integers(255), integers(edge[channel].into()));
+                    let sum = own * (integers(255) - share) + edge * share + integers(127);
+                    quotients(sum, integers(255)) << (8 * channel as i32)
+                };
+                *pixels = bytemuck::cast(mix(0) | mix(1) | mix(2));
             }
+            *pixels = with_alpha(*pixels, outer);
         }
         for y in 0..cells.height() as i32 {
             let [above, row, below] = [1, 2, 3].map(|step| ground[(y + step) as usize]);
@@ -116,29 +130,55 @@ impl Texturing {
     }
 }
 
-/// The alphas of a block of cells with their steps rounded off. `rows` start two cells above and to the left.
-fn smooth(rows: &[u64; 20], cells: CellRect, scale: i32) -> [u8; 256] {
-    // A 3 × 3 binomial blur gives each cell 0 to 16, clamped so that solid ones stay over 8 and empty ones under it.
-    // The surface is where the bilinear interpolation of that is 8.
-    let mut blur = [[0.0f32; 18]; 18];
-    for (blurred, rows) in blur.iter_mut().zip(rows.windows(3)).take(cells.height() as usize + 2) {
-        for (x, blurred) in blurred.iter_mut().enumerate().take(cells.width() as usize + 2) {
-            let weigh = |row: u64| [0, 1, 2, 3, 1, 2, 3, 4][(row >> x & 7) as usize];
-            let total: i32 = weigh(rows[0]) + 2 * weigh(rows[1]) + weigh(rows[2]);
-            let kept = if rows[1] >> (x + 1) & 1 != 0 { total.max(10) } else { total.min(6) };
-            *blurred = ((kept - 8) * scale * 32 + 128) as f32;
+/// Whole-number division of numbers under 2¹⁶, which floats do exactly.
+#[inline(always)]
+fn quotients(dividends: i32x4, divisors: i32x4) -> i32x4 {
+    (dividends.round_float() / divisors.round_float()).trunc_int()
+}
+
+/// The alphas of a block of cells with their steps rounded off, in fours. `rows` start two cells above and to the left.
+///
+/// A 3 × 3 binomial blur gives each cell 0 to 16, clamped so that solid ones stay over 8 and empty ones under it. The
+/// surface is where the bilinear interpolation of that is 8.
+fn smooth(rows: &[u64; 20], cells: CellRect, scale: i32) -> [i32x4; 64] {
+    let (width, height) = (cells.width() as i32, cells.height() as usize);
+    let (rows, columns) = (&rows[..height + 4], bits::below(width + 4));
+    // For each pixel along a side: the nearest cell before it, and how far it is towards the next.
+    let step = |pixel: i32| {
+        let halves = 2 * pixel + 1 + scale;
+        ((halves / (2 * scale)) as usize, (halves % (2 * scale)) as f32 / (2 * scale) as f32)
+    };
+    let mut steps = [(0, 0.0); 16];
+    (0..).zip(&mut steps).for_each(|(pixel, entry)| *entry = step(pixel));
+
+    let mut lines = [[0.0f32; 16]; 18];
+    for (line, rows) in lines.iter_mut().zip(rows.windows(3)) {
+        let level = |total: u8| ((i32::from(total) - 8) * scale * 32 + 128) as f32;
+        let (any, all) = ((rows[0] | rows[1] | rows[2]) & columns, rows[0] & rows[1] & rows[2] & columns);
+        if any == 0 || all == columns {
+            *line = bytemuck::cast([floats(level(if any == 0 { 0 } else { 16 })); 4]);
+            continue;
+        }
+        // Eight cells at a time, one to a byte.
+        let mut totals = [0u64; 3];
+        for (eight, total) in (0..width + 2).step_by(8).zip(&mut totals) {
+            let bytes = |row: u64, shift: i32| u64::from_le_bytes(bits::unpack(row >> (eight + shift)));
+            let weigh = |row: u64| bytes(row, 0) + 2 * bytes(row, 1) + bytes(row, 2);
+            *total = (weigh(rows[0]) + 2 * weigh(rows[1]) + weigh(rows[2])).to_le();
+        }
+        let (totals, mut blur) = (bytemuck::cast::<_, [u8; 24]>(totals), [0.0; 18]);
+        for (x, (blurred, &total)) in blur.iter_mut().zip(&totals).enumerate().take(width as usize + 2) {
+            *blurred = level(if rows[1] >> (x + 1) & 1 != 0 { total.max(10) } else { total.min(6) });
+        }
+        for (pixel, &(column, across)) in line.iter_mut().zip(&steps) {
+            *pixel = blur[column] + (blur[column + 1] - blur[column]) * across;
         }
     }
-    // For each pixel along a side: the nearest cell before it, and how far it is towards the next.
-    let steps: [(usize, f32); 16] = std::array::from_fn(|pixel| {
-        let halves = 2 * pixel as i32 + 1 + scale;
-        ((halves / (2 * scale)) as usize, (halves % (2 * scale)) as f32 / (2 * scale) as f32)
-    });
-    let mut alphas = [0; 256];
-    for (y, &(row, down)) in (0..cells.height() as i32 * scale).zip(&steps) {
-        let line: [f32; 18] = std::array::from_fn(|x| blur[row][x] + (blur[row + 1][x] - blur[row][x]) * down);
-        for (x, &(column, across)) in (0..cells.width() as i32 * scale).zip(&steps) {
-            alphas[index(x, y)] = (line[column] + (line[column + 1] - line[column]) * across) as u8;
+
+    let (lines, mut alphas) = (bytemuck::cast::<_, [[f32x4; 4]; 18]>(lines), [i32x4::ZERO; 64]);
+    for (alphas, &(row, down)) in alphas.as_chunks_mut::<4>().0.iter_mut().zip(&steps).take(height * scale as usize) {
+        for ((alphas, &above), &below) in alphas.iter_mut().zip(&lines[row]).zip(&lines[row + 1]) {
+            *alphas = (above + (below - above) * floats(down)).trunc_int().max(i32x4::ZERO).min(integers(255));
         }
     }
     alphas

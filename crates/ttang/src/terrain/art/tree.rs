@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Block, Paint};
+use super::{Block, Moved, Paint};
 use crate::geometry::CellRect;
+
+/// The bytes of an `Arc`'s two counts.
+const COUNTERS: usize = 2 * size_of::<usize>();
 
 /// The art's tiles, in a tree that branches 8 × 8 ways. A clone shares all of it, and a change copies one path.
 #[derive(Clone, Debug)]
@@ -20,6 +23,8 @@ pub(in crate::terrain) enum Node {
     Base,
     Clear,
     Paint(Paint),
+    /// Part of a base, carried here by a piece of ground.
+    Moved(Arc<Moved>),
     /// One tile.
     Pixels(Arc<Block>),
     Branch(Arc<[Node; 64]>),
@@ -48,7 +53,7 @@ impl Tree {
     }
 
     /// Visits the squares that touch `tiles`, from the top down, entering those for which `enter` returns true.
-    pub(super) fn walk(&self, tiles: CellRect, enter: &mut dyn FnMut(Place, &Node) -> bool) {
+    pub(super) fn walk<'a>(&'a self, tiles: CellRect, enter: &mut dyn FnMut(Place, &'a Node) -> bool) {
         if tiles.intersects(self.top().tiles()) {
             self.root.walk(self.top(), tiles, enter);
         }
@@ -59,7 +64,7 @@ impl Tree {
     }
 
     pub(super) fn set(&mut self, place: Place, node: Node) {
-        self.bytes += node.bytes();
+        self.bytes += node.bytes(place.level);
         self.root.set(self.depth, place, node, &mut self.bytes);
     }
 
@@ -74,7 +79,7 @@ impl Node {
         if let Self::Branch(children) = self { &children[slot] } else { self }
     }
 
-    fn walk(&self, place: Place, tiles: CellRect, enter: &mut dyn FnMut(Place, &Self) -> bool) {
+    fn walk<'a>(&'a self, place: Place, tiles: CellRect, enter: &mut dyn FnMut(Place, &'a Self) -> bool) {
         if !enter(place, self) || place.level == 0 {
             return;
         }
@@ -91,16 +96,16 @@ impl Node {
         if level > place.level {
             if !matches!(self, Self::Branch(_)) {
                 *self = Self::Branch(Arc::new(std::array::from_fn(|_| self.clone())));
-                *bytes += self.bytes();
+                *bytes += size_of::<[Self; 64]>() + COUNTERS;
             }
             let Self::Branch(children) = self else { return };
             let (children, slot) = (Arc::make_mut(children), place.slot(level - 1));
             children[slot].set(level - 1, place, node, bytes);
             if matches!(children[slot], Self::Clear) && children.iter().all(|child| matches!(child, Self::Clear)) {
-                *bytes -= std::mem::replace(self, Self::Clear).bytes();
+                *bytes -= std::mem::replace(self, Self::Clear).bytes(level);
             }
         } else {
-            *bytes -= std::mem::replace(self, node).bytes();
+            *bytes -= std::mem::replace(self, node).bytes(level);
         }
     }
 
@@ -108,6 +113,7 @@ impl Node {
         match (self, other) {
             (Self::Base, Self::Base) | (Self::Clear, Self::Clear) => {}
             (Self::Paint(ours), Self::Paint(theirs)) if ours.is(theirs) => {}
+            (Self::Moved(ours), Self::Moved(theirs)) if ours == theirs => {}
             (Self::Pixels(ours), Self::Pixels(theirs)) if Arc::ptr_eq(ours, theirs) => {}
             (Self::Branch(ours), Self::Branch(theirs)) if Arc::ptr_eq(ours, theirs) => {}
             (Self::Branch(_), _) | (Self::Base, Self::Branch(_)) => {
@@ -125,12 +131,12 @@ impl Node {
         }
     }
 
-    fn bytes(&self) -> usize {
-        let counters = 2 * size_of::<usize>();
+    /// Moved art counts as the tiles that a save makes of it, so that whatever is within the limit can be loaded.
+    fn bytes(&self, level: u32) -> usize {
         match self {
-            Self::Pixels(_) => size_of::<Block>() + counters,
+            Self::Pixels(_) | Self::Moved(_) => (size_of::<Block>() + COUNTERS) << (6 * level),
             Self::Branch(children) => {
-                size_of::<[Self; 64]>() + counters + children.iter().map(Self::bytes).sum::<usize>()
+                size_of::<[Self; 64]>() + COUNTERS + children.iter().map(|child| child.bytes(level - 1)).sum::<usize>()
             }
             _ => 0,
         }

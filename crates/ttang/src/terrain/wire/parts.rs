@@ -6,7 +6,7 @@ use crate::geometry::bits;
 use crate::history::{Reader, Writer};
 use crate::pixels::Image;
 use crate::terrain::TerrainError::{self, Damaged};
-use crate::terrain::art::{Art, Base, CLEAR, Node, Place, Tree, check_scale};
+use crate::terrain::art::{Art, Base, Block, CLEAR, Node, Place, Tree, check_scale};
 use crate::terrain::materials::Materials;
 use crate::terrain::picture::transparent;
 use crate::terrain::snapshot::compare_planes;
@@ -50,26 +50,30 @@ impl Writer {
     /// after that by number.
     pub(super) fn tiles(&mut self, new: &Tree, old: &Tree) {
         let mut paints = Vec::<Paint>::new();
-        new.differences(old, &mut |place, node| {
-            self.numbers(&[place.level + 1, place.x as u32, place.y as u32]);
-            match node {
-                Node::Base | Node::Branch(_) => self.numbers(&[0]),
-                Node::Clear => self.numbers(&[1]),
-                Node::Pixels(block) => {
-                    self.numbers(&[2]);
-                    self.pixels(&**block);
+        new.differences(old, &mut |place, node| match node {
+            Node::Base | Node::Branch(_) => self.square(place, 0),
+            Node::Clear => self.square(place, 1),
+            Node::Pixels(block) => self.tile(place, block),
+            Node::Moved(moved) => moved.each_tile(place, &mut |place, block| self.tile(place, block)),
+            Node::Paint(paint) => match paints.iter().rposition(|known| known.is(paint)) {
+                Some(known) => self.square(place, 4 + known as u32),
+                None => {
+                    self.square(place, 3);
+                    self.paint(paint);
+                    paints.push(paint.clone());
                 }
-                Node::Paint(paint) => match paints.iter().rposition(|known| known.is(paint)) {
-                    Some(known) => self.numbers(&[4 + known as u32]),
-                    None => {
-                        self.numbers(&[3]);
-                        self.paint(paint);
-                        paints.push(paint.clone());
-                    }
-                },
-            }
+            },
         });
         self.numbers(&[0]);
+    }
+
+    fn square(&mut self, place: Place, kind: u32) {
+        self.numbers(&[place.level + 1, place.x as u32, place.y as u32, kind]);
+    }
+
+    fn tile(&mut self, place: Place, block: &Block) {
+        self.square(place, 2);
+        self.pixels(block);
     }
 
     /// A byte that says which of the word's bytes are not 0, and then those.

@@ -1,0 +1,129 @@
+//! Art that is not painted or copied pixel by pixel, against art that is.
+
+use ttang::geometry::{CellRect, ChangeLog, PixelRect, Pixels, Rect, Shape};
+use ttang::pixels::Premultiplied;
+use ttang::render::{Compositor, Filter, Pass, Source};
+use ttang::terrain::{Debris, Landscape, Mask, Paint, Terrain, Texture, Texturing};
+
+use crate::scene::{Random, assert_art_matches_cells, picture};
+
+/// A terrain that has to be painted in full.
+struct Painted<'a>(&'a Terrain);
+
+impl Source for Painted<'_> {
+    fn bounds(&self) -> PixelRect {
+        Source::bounds(self.0)
+    }
+
+    fn art_changes(&self) -> &ChangeLog<Pixels> {
+        self.0.art_changes()
+    }
+
+    fn paint(&self, area: PixelRect, pass: &Pass, target: &mut [Premultiplied]) {
+        self.0.paint(area, pass, target);
+    }
+}
+
+fn hills(width: u32, height: u32) -> Mask {
+    Mask::generate(width, height, &Landscape { seed: 5, islands: 0.0, ..Landscape::default() }).unwrap()
+}
+
+/// With a texture of even and of odd sides, a plain colour, a picture and no art.
+fn terrains() -> Vec<Terrain> {
+    let textured =
+        |scale, paint| Terrain::textured(hills(601, 403), Texturing { paint, scale, ..Texturing::default() });
+    let texture = |width, height| {
+        let image = picture(width, height, |x, y| [(x * 37) as u8, (y * 53) as u8, (x * y) as u8, 255]);
+        Paint::Texture(Texture::new(image).unwrap())
+    };
+    let mut all = [(2, texture(64, 32)), (3, texture(21, 12)), (1, Paint::default())]
+        .map(|(scale, paint)| textured(scale, paint).unwrap())
+        .to_vec();
+    all.extend([Terrain::from_pixels(all[0].to_pixels().unwrap(), 2).unwrap(), hills(601, 403).into()]);
+    all
+}
+
+#[test]
+fn a_far_view_is_the_average_of_the_art() {
+    let view = |source: &dyn Source, scale| {
+        let mut compositor = Compositor::new(scale, Filter::Smooth);
+        let area = compositor.bounds(source);
+        let mut pixels = vec![Premultiplied::default(); area.area() as usize];
+        compositor.paint(source, area, &Pass::default(), &mut pixels);
+        pixels
+    };
+    for (seed, mut terrain) in (0..).zip(terrains()) {
+        let mut random = Random(seed);
+        (0..40).for_each(|_| drop(random.edit(&mut terrain)));
+        terrain.add(&Shape::Rect(Rect::new(20.0, 5.0, 300.0, 140.0)), &Default::default()).unwrap();
+        for scale in [0.5, 0.25, 0.11, 1.0 / 16.0, 0.012] {
+            assert!(view(&terrain, scale) == view(&Painted(&terrain), scale), "terrain {seed} at {scale}");
+        }
+    }
+}
+
+#[test]
+fn fallen_ground_keeps_its_art_through_edits_and_saves() {
+    for (seed, mut terrain) in (0..).zip(terrains()) {
+        let scale = terrain.scale() as i32;
+        let mut peer = terrain.clone();
+        for gap in [7, 12] {
+            let (start, before) = (terrain.snapshot(), terrain.clone());
+            terrain.carve(&Shape::Rect(Rect::new(0.0, 380.0, 601.0, gap.into()))).unwrap();
+            let cut = terrain.clone();
+            Debris::default().lift(&mut terrain).unwrap();
+            let piece = terrain.airborne().iter().max_by_key(|piece| piece.cells()).unwrap().clone();
+            assert!(piece.cells() > 20_000, "{}", piece.cells());
+            let landings = Debris::default().settle(&mut terrain).unwrap();
+            let place = landings.iter().find(|landing| landing.id == piece.id()).unwrap().region;
+            let fall = place.y0 - piece.position().y as i32;
+
+            let (old, new, own) = (cut.to_pixels().unwrap(), terrain.to_pixels().unwrap(), piece.ground().mask());
+            let is_deep = |&(x, y): &(i32, i32)| own.uniform(CellRect::sized(x - 1, y - 1, 3, 3)) == Some(true);
+            for (x, y) in own.bounds().grown(-1).positions().filter(is_deep) {
+                let (x, y) = (((place.x0 + x) * scale) as usize, ((place.y0 + y) * scale) as u32);
+                assert_eq!(new.row(y)[x], old.row(y - (fall * scale) as u32)[x], "terrain {seed} at ({x}, {y})");
+            }
+            terrain.explode((300.0, 330.0), 20.0).unwrap();
+            assert_art_matches_cells(&terrain);
+
+            let pixels = terrain.to_pixels().unwrap();
+            peer.apply_changes(&terrain.changes_since(&start).unwrap()).unwrap();
+            assert!(peer.to_pixels().unwrap() == pixels);
+            let loaded = Terrain::load(&terrain.save().unwrap()).unwrap();
+            assert!(loaded.to_pixels().unwrap() == pixels);
+            assert!(loaded.memory().art <= terrain.memory().art * 11 / 10, "a save must be within the limit on art");
+            let mut undone = terrain.clone();
+            undone.restore(&start).unwrap();
+            assert!(undone.to_pixels().unwrap() == before.to_pixels().unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_textured_surface_is_the_interpolated_blur_of_its_cells() {
+    let mask = hills(90, 70);
+    let is_solid = |x: i32, y: i32| mask.get(x.clamp(0, 89), y.clamp(0, 69));
+    let blur = |x: i32, y: i32| {
+        let weight = |(dx, dy): (i32, i32)| i32::from(is_solid(x + dx, y + dy)) * (2 - dx.abs()) * (2 - dy.abs());
+        let total: i32 = CellRect::new(-1, -1, 2, 2).positions().map(weight).sum();
+        f64::from(if is_solid(x, y) { total.max(10) } else { total.min(6) })
+    };
+    for scale in [1, 2, 3, 5] {
+        let art =
+            Terrain::textured(mask.clone(), Texturing { scale, ..Texturing::default() }).unwrap().to_pixels().unwrap();
+        let size = f64::from(scale);
+        let is_wrong = |&(x, y): &(i32, i32)| {
+            let [across, down] = [x, y].map(|pixel| (f64::from(pixel) + 0.5) / size - 0.5);
+            let (column, row) = (across.floor() as i32, down.floor() as i32);
+            let line =
+                |row| blur(column, row) + (blur(column + 1, row) - blur(column, row)) * (across - across.floor());
+            let level = line(row) + (line(row + 1) - line(row)) * (down - down.floor());
+            let alpha = ((level - 8.0) * size * 32.0 + 128.0).clamp(0.0, 255.0);
+            (f64::from(art.row(y as u32)[x as usize].0[3]) - alpha).abs() > 1.01
+        };
+        // The few that differ are in cells whose alpha had to be made true to the mask.
+        let wrong = art.bounds().positions().filter(is_wrong).count();
+        assert!(wrong <= 20 * (scale * scale) as usize, "{wrong} pixels at scale {scale}");
+    }
+}
