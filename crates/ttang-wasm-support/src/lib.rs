@@ -37,6 +37,12 @@ pub fn take<const N: usize>() -> [f64; N] {
     SCRATCH.with(|scratch| std::array::from_fn(|index| scratch[index].get()))
 }
 
+/// One of the numbers that JavaScript has just sent.
+#[inline(always)]
+pub fn take_at(index: usize) -> f64 {
+    SCRATCH.with(|scratch| scratch[index].get())
+}
+
 /// Where [`give`] leaves its numbers.
 #[wasm_bindgen]
 pub fn scratch_address() -> usize {

@@ -41,6 +41,8 @@ export type RawGround = Pick<
   | "move_box"
   | "move_many"
   | "step_walker"
+  | "step_walker_among"
+  | "step_walkers"
   | "step_projectile"
   | "aim_over"
   | "cell_size"

@@ -10,4 +10,12 @@ export {
   type ProjectileOptions,
   type Target,
 } from "./projectile.js";
-export { type Footing, Walker, type WalkerEvents, type WalkerOptions } from "./walker.js";
+export {
+  type Footing,
+  type Platform,
+  type PlatformerOptions,
+  Walker,
+  type WalkerEvents,
+  type WalkerOptions,
+  type WalkerStepOptions,
+} from "./walker.js";

@@ -8,6 +8,7 @@ const point = { x: 3, y: 4 };
 const area = { x: 1, y: 1, width: 4, height: 4 };
 const cells = { column: 0, row: 0, columns: 3, rows: 3 };
 const body = { width: 2, height: 3 };
+const platform = { ...area, vx: 1, vy: -2, oneWay: false };
 const triangle = [point, { x: 30, y: 9 }, { x: 9, y: 30 }];
 const material = { material: 2, indestructible: false };
 const fill = { color: "#123", ...material };
@@ -146,9 +147,17 @@ export const CLASSES = {
     new: (s) => [{ ...s.Walker }],
     step: several(
       (s) => [s.Terrain, 0.5],
-      (s) => [s.Grid, 0.5],
+      (s) => [s.Grid, 0.5, { platforms: [platform] }],
     ),
     knock: [20, -30],
+    ".platformer": [{ ...point, ...body, jumpHeight: 9, jumpDuration: 0.6, speed: 9 }],
+  },
+  WalkerBatch: {
+    new: (s) => [s.Walker, 3],
+    step: (s) => [s.Terrain, 0.5, { platforms: [platform] }],
+    events: [1],
+    get: [1],
+    set: (s) => [1, s.Walker],
   },
   Projectile: {
     new: (s) => [{ ...s.Projectile }],

@@ -51,6 +51,7 @@ const MAKERS = {
     return debris;
   },
   Walker: (api) => new api.Walker({ x: 10, y: 20, footing: "grounded" }),
+  WalkerBatch: (api, { Walker }) => new api.WalkerBatch(Walker, 3),
   Projectile: (api) => new api.Projectile({ x: 5, y: 15, vx: 30, vy: 40, radius: 1, bounce: 0.5 }),
   Outlines: (api, { Terrain }) => new api.Outlines(Terrain),
   Clock: (api) => new api.Clock(),

@@ -6,3 +6,4 @@ pub(crate) mod movers;
 #[cfg(feature = "full")]
 mod outlines;
 mod queries;
+pub(crate) mod walkers;

@@ -1,8 +1,6 @@
 //! Bodies are plain objects in JavaScript. Their numbers are sent before each call, in the order that js/src/physics lists them.
 
-use ttang::body::{
-    Aim, BodySize, Clock, Flight, Footing, Impact, Projectile, ProjectileConfig, Target, Walker, WalkerConfig,
-};
+use ttang::body::{Aim, Clock, Flight, Impact, Projectile, ProjectileConfig, Target};
 use ttang::geometry::{Rect, Vec2};
 use ttang::query::Ground;
 use ttang_wasm_support::{Outcome, give, give_at, take};
@@ -10,15 +8,11 @@ use wasm_bindgen::prelude::*;
 
 use crate::ground::hit_numbers;
 
-/// Gives a `Holder` the methods that step walkers and projectiles on its ground.
+/// Gives a `Holder` the methods that step and aim projectiles on its ground.
 macro_rules! mover_bindings {
     ($raw:ident) => {
         #[wasm_bindgen]
         impl $raw {
-            pub fn step_walker(&self, seconds: f64) -> Outcome {
-                self.with(|ground| $crate::bodies::movers::step_walker(ground, seconds))
-            }
-
             pub fn step_projectile(&self, seconds: f64, targets: &[f64]) -> Outcome<usize> {
                 self.with(|ground| $crate::bodies::movers::step_projectile(ground, seconds, targets))
             }
@@ -30,47 +24,6 @@ macro_rules! mover_bindings {
     };
 }
 pub(crate) use mover_bindings;
-
-#[wasm_bindgen]
-pub fn walker_defaults() {
-    let config = WalkerConfig::default();
-    give([
-        config.size.width,
-        config.size.height,
-        config.speed,
-        config.gravity,
-        config.step_height,
-        config.jump_speed,
-        config.friction,
-        config.air_control,
-        config.turn_at_walls.into(),
-        config.turn_at_ledges.into(),
-        config.stay_in_map.into(),
-    ]);
-}
-
-#[wasm_bindgen]
-pub fn walker_check() -> Outcome {
-    Ok(read_walker().check()?)
-}
-
-#[wasm_bindgen]
-pub fn walker_jump() -> Outcome<bool> {
-    let mut walker = read_walker();
-    walker.check()?;
-    let jumped = walker.jump();
-    give_walker(&walker, [0.0; 7]);
-    Ok(jumped)
-}
-
-#[wasm_bindgen]
-pub fn walker_knock(vx: f64, vy: f64) -> Outcome {
-    let mut walker = read_walker();
-    walker.knock((vx, vy));
-    walker.check()?;
-    give_walker(&walker, [0.0; 7]);
-    Ok(())
-}
 
 #[wasm_bindgen]
 pub fn projectile_defaults() {
@@ -113,14 +66,6 @@ pub(crate) fn aim(ground: Option<&dyn Ground>, kind: u8, value: f64) -> Outcome<
     Ok(shot.map(|shot| give([shot.velocity.x, shot.velocity.y, shot.time])).is_some())
 }
 
-pub(crate) fn step_walker(ground: &dyn Ground, seconds: f64) -> Outcome {
-    let mut walker = read_walker();
-    let step = walker.step(ground, seconds)?;
-    let [a, b, c, d, e, f] = [step.landed, step.fell, step.turned, step.bumped, step.rescued, step.left].map(f64::from);
-    give_walker(&walker, [a, b, c, d, e, f, step.landing_speed]);
-    Ok(())
-}
-
 /// Returns 0 for no event, 1 for a bounce, 2 for the ground, 3 for leaving, and 4 or more for a target.
 pub(crate) fn step_projectile(ground: &dyn Ground, seconds: f64, targets: &[f64]) -> Outcome<usize> {
     let mut shell = read_projectile();
@@ -144,34 +89,6 @@ pub(crate) fn step_projectile(ground: &dyn Ground, seconds: f64, targets: &[f64]
 fn reader() -> impl FnMut() -> f64 {
     let mut numbers = take::<18>().into_iter();
     move || numbers.next().unwrap_or(f64::NAN)
-}
-
-fn read_walker() -> Walker {
-    let mut next = reader();
-    Walker {
-        position: Vec2::new(next(), next()),
-        velocity: Vec2::new(next(), next()),
-        direction: next(),
-        footing: [Footing::Grounded, Footing::Airborne, Footing::Buried, Footing::Gone][next() as usize & 3],
-        config: WalkerConfig {
-            size: BodySize { width: next(), height: next() },
-            speed: next(),
-            gravity: next(),
-            step_height: next(),
-            jump_speed: next(),
-            friction: next(),
-            air_control: next(),
-            rescue_distance: next(),
-            turn_at_walls: next() != 0.0,
-            turn_at_ledges: next() != 0.0,
-            stay_in_map: next() != 0.0,
-        },
-    }
-}
-
-fn give_walker(walker: &Walker, [a, b, c, d, e, f, g]: [f64; 7]) {
-    let Walker { position, velocity, direction, footing, .. } = *walker;
-    give([position.x, position.y, velocity.x, velocity.y, direction, (footing as u8).into(), a, b, c, d, e, f, g]);
 }
 
 fn read_projectile() -> Projectile {

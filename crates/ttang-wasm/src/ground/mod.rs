@@ -28,6 +28,7 @@ macro_rules! bindings {
 
             $crate::ground::moves::move_bindings!($raw);
             $crate::bodies::movers::mover_bindings!($raw);
+            $crate::bodies::walkers::walker_bindings!($raw);
 
             #[wasm_bindgen]
             impl $raw {

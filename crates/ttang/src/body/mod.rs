@@ -29,4 +29,4 @@ pub use projectile::{Flight, Impact, Projectile, ProjectileConfig, ProjectileSte
 pub use size::BodySize;
 pub(crate) use slide::{Cast, NEGLIGIBLE, Slide, along_wall};
 pub use slide::{move_and_slide, move_nudged};
-pub use walker::{Footing, Walker, WalkerConfig, WalkerStep};
+pub use walker::{Footing, Platform, Walker, WalkerConfig, WalkerState, WalkerStep};

@@ -1,7 +1,7 @@
 //! A grid's cells by their symbols, which with a [`Legend`] say more than the wall.
 
-use super::{Cell, CellKind, Grid, GridError, GridLayout, Legend};
-use crate::geometry::CellRect;
+use super::{Cell, CellKind, Grid, GridError, GridLayout, Legend, Side};
+use crate::geometry::{CellRect, Rect, Vec2};
 
 /// What a grid with a legend keeps besides its walls.
 #[derive(Clone, Debug)]
@@ -17,6 +17,9 @@ pub(super) struct Kinds {
     counts: [u32; 128],
     /// The least and the most that any cell costs which is not wholly blocked.
     pub cost_range: (f64, f64),
+    /// A bit for each symbol that has a one-way side, and for each that is climbed.
+    one_way: u128,
+    climbable: u128,
 }
 
 impl Kinds {
@@ -157,6 +160,39 @@ impl Grid {
         self.changes.stamp(changed);
     }
 
+    /// See [`Ground::each_one_way`](crate::query::Ground::each_one_way).
+    #[inline]
+    pub(super) fn one_way_sides(&self, area: Rect, visit: &mut dyn FnMut(Vec2, Vec2)) {
+        let Some(kinds) = self.kinds.as_ref().filter(|kinds| kinds.one_way != 0) else { return };
+        self.each_cell_of(kinds.one_way, area, &mut |kind, min, max| {
+            let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y), min];
+            let side = kind.one_way.unwrap_or(Side::Top) as usize;
+            visit(corners[side], corners[side + 1]);
+        });
+    }
+
+    /// See [`Ground::each_climbable`](crate::query::Ground::each_climbable).
+    #[inline]
+    pub(super) fn climbable_cells(&self, area: Rect, visit: &mut dyn FnMut(Rect)) {
+        let Some(kinds) = self.kinds.as_ref().filter(|kinds| kinds.climbable != 0) else { return };
+        self.each_cell_of(kinds.climbable, area, &mut |_, min, max| visit(Rect::between(min, max)));
+    }
+
+    /// Visits the kind and corners of each cell that touches an area and has one of a set of symbols.
+    fn each_cell_of(&self, set: u128, area: Rect, visit: &mut dyn FnMut(CellKind, Vec2, Vec2)) {
+        let (columns, rows) = self.spans(area.min(), area.max(), Vec2::ZERO);
+        let cells = CellRect::new(columns.0, rows.0, columns.1 + 1, rows.1 + 1).intersection(self.region());
+        let (symbols, halves) = (self.symbols(), [set as u64, (set >> 64) as u64]);
+        for row in cells.y0..cells.y1 {
+            for column in cells.x0..cells.x1 {
+                let symbol = symbols[row as usize * self.columns() as usize + column as usize];
+                if halves[usize::from(symbol / 64 % 2)] >> (symbol % 64) & 1 != 0 {
+                    visit(self.kind(column, row), self.vertex(column, row), self.vertex(column + 1, row + 1));
+                }
+            }
+        }
+    }
+
     /// As [`wall_bits`](Self::wall_bits), for the cells that stop any sight.
     #[inline(always)]
     pub(crate) fn opaque_bits(&self, row: i32) -> &[u64] {
@@ -191,7 +227,12 @@ impl Grid {
         let table = std::array::from_fn(|byte| legend.kind((byte as u8).into()).unwrap_or_default());
         let (symbols, opaque, mut counts) = (symbols(), self.bits.clone(), [0; 128]);
         symbols.iter().for_each(|&symbol| counts[usize::from(symbol % 128)] += 1);
-        let mut kinds = Box::new(Kinds { legend, table, symbols, opaque, counts, cost_range: (1.0, 1.0) });
+        let set = |has: fn(&CellKind) -> bool| {
+            legend.entries().iter().fold(0, |set, (symbol, kind)| set | u128::from(has(kind)) << *symbol as u32)
+        };
+        let (one_way, climbable) = (set(|kind| kind.one_way.is_some()), set(|kind| kind.climb));
+        let mut kinds =
+            Box::new(Kinds { legend, one_way, climbable, table, symbols, opaque, counts, cost_range: (1.0, 1.0) });
         kinds.measure_costs();
         self.kinds = Some(kinds);
         for (column, row) in self.region().positions() {

@@ -89,6 +89,14 @@ impl Ground for Grid {
         self.kind(column, row).cost
     }
 
+    fn each_one_way(&self, area: Rect, visit: &mut dyn FnMut(Vec2, Vec2)) {
+        self.one_way_sides(area, visit);
+    }
+
+    fn each_climbable(&self, area: Rect, visit: &mut dyn FnMut(Rect)) {
+        self.climbable_cells(area, visit);
+    }
+
     fn hides(&self, point: Vec2) -> bool {
         let (column, row) = self.cell_at(point);
         !self.is_open(point) && !self.kind(column, row).see_through

@@ -3,12 +3,15 @@
 //!
 //! Invariant: every place that it gives was reached by sweeps from a free one.
 
-use super::WalkerConfig;
+use std::cell::Cell;
+
+use super::fixtures::{Course, Fixtures, UP};
+use super::{Platform, WalkerConfig};
 use crate::body::BodySize;
 use crate::body::clock::advanced;
 use crate::geometry::scalar::{greater, lesser, limit};
-use crate::geometry::{Rect, Vec2};
-use crate::query::{Body, Ground};
+use crate::geometry::{Aabb, Rect, Vec2};
+use crate::query::{Bitmap, Body, Ground};
 
 /// The longest stride on a bitmap, in cells.
 pub(super) const STRIDE: f64 = 0.5;
@@ -18,11 +21,25 @@ const MOST_FACES: usize = 24;
 /// A walker's box on a ground. All places are those of its feet.
 pub(super) struct Feet<'a, G: ?Sized> {
     ground: &'a G,
-    size: BodySize,
-    step_height: f64,
+    pub bitmap: Option<&'a dyn Bitmap>,
+    tolerance: f64,
     bounds: Rect,
+    pub size: BodySize,
+    pub step_height: f64,
+    pub max_slope: f64,
+    /// Kept by [`steepest`](Self::steepest), and negative until then.
+    pub steepest: Cell<f64>,
     /// Whether the ground's sides are walls.
     walled: bool,
+    /// Those near the box. Any that are further away are fetched when they are needed.
+    fixtures: Fixtures,
+    /// Whether the box is passing down through a one-way platform.
+    pub dropping: bool,
+    pub platforms: &'a [Platform],
+    /// How many seconds the platforms have moved for.
+    pub time: f64,
+    /// The platform that is pushing the box, and so is not in its way.
+    pub pusher: Option<usize>,
 }
 
 /// Where a surface stopped the box.
@@ -41,23 +58,45 @@ pub(super) struct Stride {
 }
 
 impl<'a, G: Ground + ?Sized> Feet<'a, G> {
-    pub fn new(ground: &'a G, config: &WalkerConfig) -> Self {
-        let WalkerConfig { size, step_height, stay_in_map, .. } = *config;
-        Self { ground, size, step_height, bounds: ground.bounds(), walled: stay_in_map }
+    #[inline]
+    pub fn new(ground: &'a G, config: &WalkerConfig, platforms: &'a [Platform]) -> Self {
+        Self {
+            ground,
+            bitmap: ground.bitmap(),
+            tolerance: ground.tolerance(),
+            bounds: ground.bounds(),
+            size: config.size,
+            step_height: config.step_height,
+            max_slope: config.max_slope,
+            steepest: Cell::new(-1.0),
+            walled: config.stay_in_map,
+            fixtures: Fixtures::NONE,
+            dropping: false,
+            platforms,
+            time: 0.0,
+            pusher: None,
+        }
     }
 
+    /// Fetches what is within `reach` of the box. This only saves time.
+    pub fn look_around(&mut self, feet: Vec2, reach: Vec2) {
+        let reach = Vec2::new(reach.x, reach.y + self.step_height) + Vec2::new(4.0, 4.0) * self.skin();
+        self.fixtures = self.fixtures_in(self.swept(feet, Vec2::ZERO).grown(reach));
+    }
+
+    #[inline]
     pub fn is_on_bitmap(&self) -> bool {
-        self.ground.bitmap().is_some()
+        self.bitmap.is_some()
     }
 
     pub fn fits(&self, feet: Vec2) -> bool {
-        (self.between_sides(feet.x) - feet.x).abs() <= self.ground.tolerance()
+        (self.between_sides(feet.x) - feet.x).abs() <= self.tolerance
             && self.ground.fits(self.center(feet), self.body())
     }
 
     /// The nearest free place for a box that does not fit.
     pub fn rescue(&self, feet: Vec2, within: f64) -> Option<Vec2> {
-        if let Some(bitmap) = self.ground.bitmap() {
+        if let Some(bitmap) = self.bitmap {
             return bitmap.rescue(feet, self.body().reach() * 2.0, within, self.walled);
         }
         let start = self.center(Vec2::new(self.between_sides(feet.x), feet.y));
@@ -68,7 +107,7 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
 
     /// Whether the box is wholly past the bottom or a side of the ground.
     pub fn is_outside(&self, feet: Vec2) -> bool {
-        let (rect, slack, end) = (self.size.at(feet), self.ground.tolerance(), self.bounds.max());
+        let (rect, slack, end) = (self.size.at(feet), self.tolerance, self.bounds.max());
         rect.max().x - slack <= self.bounds.x || rect.x + slack >= end.x || rect.y + slack >= end.y
     }
 
@@ -77,10 +116,98 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
         if self.is_on_bitmap() { 1e-3 } else { 1e-3 * lesser(self.size.height, 1.0) }
     }
 
+    /// The overlap with a one-way edge or a platform that counts as touching.
+    pub fn margin(&self) -> f64 {
+        greater(self.tolerance, 1e-6 * self.skin())
+    }
+
+    /// The box round all the places of the box on a straight way.
+    #[inline]
+    pub fn swept(&self, feet: Vec2, way: Vec2) -> Aabb {
+        let (Aabb { min, max }, half) = (Aabb::between(feet, feet + way), self.size.width / 2.0);
+        Aabb { min: Vec2::new(min.x - half, min.y - self.size.height), max: Vec2::new(max.x + half, max.y) }
+    }
+
+    /// The box on a way, unless that has no length.
+    pub fn course(&self, feet: Vec2, way: Vec2) -> Option<Course> {
+        let (direction, size) = (way.normalized()?, Vec2::new(self.size.width, self.size.height));
+        Some(Course { center: self.center(feet), size, direction, length: direction.dot(way), margin: self.margin() })
+    }
+
     /// The first surface on a straight way, which on a bitmap must be level or upright.
+    #[inline]
     pub fn cast(&self, feet: Vec2, way: Vec2) -> Option<Stop> {
+        let wall = self.cast_at_walls(feet, way);
+        let way = wall.map_or(way, |wall| wall.feet - feet);
+        if self.fixtures.edges.is_empty() && self.platforms.is_empty() && self.has_fetched(self.swept(feet, way)) {
+            return wall;
+        }
+        self.cast_at_others(feet, way, true).or(wall)
+    }
+
+    /// As [`cast`](Self::cast), but through all that is one-way.
+    pub fn cast_through(&self, feet: Vec2, way: Vec2) -> Option<Stop> {
+        let wall = self.cast_at_walls(feet, way);
+        self.cast_at_others(feet, wall.map_or(way, |wall| wall.feet - feet), false).or(wall)
+    }
+
+    /// Whether the box stands on the ground's walls, whatever else it stands on.
+    pub fn has_wall_underfoot(&self, feet: Vec2) -> bool {
+        self.cast_at_ground(feet, Vec2::new(0.0, self.skin())).is_some()
+    }
+
+    /// Whether the box is part of the way through one of the ground's one-way edges.
+    pub fn is_in_one_way(&self, feet: Vec2) -> bool {
+        let overlaps = |course: Course, edges: &[_]| edges.iter().any(|&edge| course.overlaps(edge, course.center));
+        self.course(feet, UP).is_some_and(|course| {
+            self.with_fixtures(self.swept(feet, Vec2::ZERO), |fixtures| overlaps(course, &fixtures.edges))
+        })
+    }
+
+    /// The highest rectangle of a ladder on an upright line.
+    pub fn ladder(&self, x: f64, top: f64, bottom: f64) -> Option<Aabb> {
+        let line = Aabb { min: Vec2::new(x, top), max: Vec2::new(x, bottom) };
+        self.with_fixtures(line, |fixtures| {
+            let ladders = fixtures.ladders.iter().copied().filter(|ladder| ladder.meets(line));
+            ladders.reduce(|best, next| if (next.min.y, next.min.x) < (best.min.y, best.min.x) { next } else { best })
+        })
+    }
+
+    /// The first platform on a way, or with `one_way` the first one-way edge if that comes sooner.
+    fn cast_at_others(&self, feet: Vec2, way: Vec2, one_way: bool) -> Option<Stop> {
+        let (mut course, area, mut first) = (self.course(feet, way)?, self.swept(feet, way), None);
+        for (index, platform) in self.platforms.iter().enumerate() {
+            if (one_way || !platform.one_way) && self.pusher != Some(index) && area.meets(platform.at(self.time)) {
+                first = platform.cast(self.time, course).inspect(|&(distance, _)| course.length = distance).or(first);
+            }
+        }
+        let edge = one_way.then(|| self.with_fixtures(area, |fixtures| fixtures.cast(course, self.dropping)));
+        let (distance, face) = edge.flatten().or(first)?;
+        let place = feet + course.direction * distance;
+        // Resting on a level top is exact, unless that would lift the box into a ceiling.
+        let y = if face.normal == UP && distance > 0.0 { face.point.y } else { place.y };
+        Some(Stop { feet: Vec2::new(place.x, y), normal: face.normal })
+    }
+
+    fn with_fixtures<R>(&self, area: Aabb, look: impl FnOnce(&Fixtures) -> R) -> R {
+        if self.has_fetched(area) { look(&self.fixtures) } else { look(&self.fixtures_in(area)) }
+    }
+
+    #[inline]
+    fn has_fetched(&self, Aabb { min, max }: Aabb) -> bool {
+        let known = self.fixtures.area;
+        (known.min.x <= min.x) & (known.min.y <= min.y) & (max.x <= known.max.x) & (max.y <= known.max.y)
+    }
+
+    fn fixtures_in(&self, area: Aabb) -> Fixtures {
+        Fixtures::of(self.ground, area, self.skin())
+    }
+
+    /// The first wall on a way. The ground's sides may count.
+    #[inline]
+    fn cast_at_walls(&self, feet: Vec2, way: Vec2) -> Option<Stop> {
         let room = self.between_sides(feet.x + way.x) - feet.x;
-        if !self.walled || (way.x - room).abs() <= self.ground.tolerance() || way.x == 0.0 {
+        if !self.walled || (way.x - room).abs() <= self.tolerance || way.x == 0.0 {
             return self.cast_at_ground(feet, way);
         }
         let end = Vec2::new(self.between_sides(feet.x + way.x), feet.y + way.y * limit(room / way.x, 0.0, 1.0));
@@ -90,7 +217,7 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
 
     fn cast_at_ground(&self, feet: Vec2, way: Vec2) -> Option<Stop> {
         let BodySize { width, height } = self.size;
-        let Some(bitmap) = self.ground.bitmap() else {
+        let Some(bitmap) = self.bitmap else {
             let center = self.center(feet);
             let hit = self.ground.first_hit(center, advanced(center, way, 1.0), self.body())?;
             let y = if hit.position.y == center.y { feet.y } else { hit.position.y + height / 2.0 };
@@ -107,8 +234,8 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
 
     /// The ground that is no more than `depth` below. The feet stay as they are if it is only rounding away.
     pub fn floor(&self, feet: Vec2, depth: f64) -> Option<Stop> {
-        let floor = self.cast_at_ground(feet, Vec2::new(0.0, depth))?;
-        let is_there = !self.is_on_bitmap() && floor.feet.y - feet.y <= self.ground.tolerance() / 16.0;
+        let floor = self.cast(feet, Vec2::new(0.0, depth))?;
+        let is_there = !self.is_on_bitmap() && floor.feet.y - feet.y <= self.tolerance / 16.0;
         Some(if is_there { Stop { feet, ..floor } } else { floor })
     }
 
@@ -138,7 +265,7 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
             if self.is_walkable(stop.normal) {
                 // A floor or a ceiling. Keeping a hair off it stops rounding from adding up.
                 (feet, rise) = (stop.feet, -stop.normal.x / stop.normal.y);
-                way = Vec2::new(rest, rest * rise + stop.normal.y * self.ground.tolerance() / 4.0);
+                way = Vec2::new(rest, rest * rise + stop.normal.y * self.tolerance / 4.0);
             } else {
                 (feet, way) = (self.step_up(stop.feet, rest)?, Vec2::new(rest, 0.0));
             }
@@ -150,8 +277,9 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
     /// The floor to go on from after a stride of `dx` that began on `start`, unless the drop to it is a fall.
     pub fn floor_after(&self, stride: &Stride, dx: f64, start: Stop) -> Option<Stop> {
         let step = self.step_height + self.skin();
-        if self.is_on_bitmap() {
-            return self.floor(stride.feet, step);
+        let near = self.floor(stride.feet, step);
+        if near.is_some() || self.is_on_bitmap() {
+            return near;
         }
         let floor = self.floor(stride.feet, step + 2.0 * dx.abs() * self.steepest())?;
         let gradient = |normal: Vec2| lesser((normal.x / normal.y).abs(), self.steepest());
@@ -160,18 +288,43 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
         (floor.feet.y - stride.feet.y <= step + dx.abs() * slopes).then_some(floor)
     }
 
-    /// Whether a floor or a ceiling with this normal is gentle enough to walk along.
-    pub fn is_walkable(&self, normal: Vec2) -> bool {
-        normal.y != 0.0 && normal.x.abs() <= self.steepest() * normal.y.abs()
+    /// A one-way floor that is at most a step above the feet. Tiles whose edges do not quite meet need this.
+    pub fn floor_above(&self, feet: Vec2) -> Option<Stop> {
+        if !self.is_in_one_way(feet) {
+            return None;
+        }
+        let lift = Vec2::new(0.0, -self.step_height);
+        let top = self.cast(feet, lift).map_or(feet + lift, |ceiling| ceiling.feet);
+        self.floor(top, feet.y - top.y).filter(|floor| self.is_walkable(floor.normal))
     }
 
-    /// The rise over run of the steepest slope that is walked: one step for each foothold, and at least 45°.
-    fn steepest(&self) -> f64 {
-        greater(self.step_height / self.foothold(), 1.0) * (1.0 + 1e-6)
+    /// Where a box that has hit a ceiling gets round its corner, by moving no further than `dx`.
+    pub fn round_corner(&self, feet: Vec2, dx: f64) -> Option<Vec2> {
+        // A speck just above the head finds the corner, coming from the open side.
+        let (speck, trailing) = (self.skin(), feet.x - dx.signum() * self.size.width / 2.0);
+        let y = feet.y - self.size.height - speck;
+        let from = Vec2::new(trailing + dx + dx.signum() * speck, y);
+        let corner = self.probe(from, Vec2::new(trailing - from.x, 0.0), Vec2::new(speck, speck))?;
+        let way = Vec2::new(corner.feet.x - dx.signum() * speck / 2.0 - trailing, 0.0);
+        let is_open = corner.normal != Vec2::ZERO && self.cast(feet, way).is_none();
+        (is_open && self.cast(feet + way, UP * speck).is_none()).then_some(feet + way)
+    }
+
+    /// Where a wall or a solid platform stops the centre of some other box.
+    fn probe(&self, center: Vec2, way: Vec2, size: Vec2) -> Option<Stop> {
+        let wall = self.ground.first_hit(center, center + way, Body::Box(size));
+        let mut first = wall.map(|hit| Stop { feet: hit.position, normal: hit.normal });
+        for platform in self.platforms.iter().filter(|platform| !platform.one_way) {
+            let Some(course) = self.course(center, first.map_or(way, |stop| stop.feet - center)) else { break };
+            if let Some((distance, face)) = platform.cast(self.time, Course { center, size, ..course }) {
+                first = Some(Stop { feet: center + course.direction * distance, normal: face.normal });
+            }
+        }
+        first
     }
 
     /// How deep a step must be, which for the default walker is one cell of a bitmap.
-    fn foothold(&self) -> f64 {
+    pub fn foothold(&self) -> f64 {
         lesser(self.size.width / 4.0, 1.0)
     }
 
@@ -180,10 +333,14 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
         // In a tunnel that slopes down, it must drop before it can go on.
         let low = self.floor(at_wall, self.step_height + self.skin()).map_or(at_wall, |floor| floor.feet);
         let raised = |lift: f64| Vec2::new(low.x, low.y - lift);
-        let is_below_ceiling = |&lift: &f64| lift <= 0.0 || self.cast_at_ground(low, Vec2::new(0.0, -lift)).is_none();
+        let is_below_ceiling = |&lift: &f64| lift <= 0.0 || self.cast(low, Vec2::new(0.0, -lift)).is_none();
         let goes_on = |dx: f64| move |&feet: &Vec2| self.cast(feet, Vec2::new(dx, 0.0)).is_none();
-        let place = if self.is_on_bitmap() {
-            (0..=self.step_height as i32).map(f64::from).take_while(is_below_ceiling).map(raised).find(goes_on(dx))
+        let place = if let Some(bitmap) = self.bitmap {
+            let lifts = (0..=self.step_height as i32).map(f64::from).take_while(is_below_ceiling);
+            let is_too_steep = |feet: Vec2| {
+                self.has_max_slope() && self.rises_too_steeply(bitmap, Vec2::new(feet.x + dx, feet.y), dx.signum())
+            };
+            lifts.map(raised).find(goes_on(dx)).filter(|&feet| feet == low || !is_too_steep(feet))
         } else {
             let lifts = self.ledges(low, dx.signum()).take_while(is_below_ceiling);
             lifts.map(raised).find(goes_on(lesser(dx.abs(), self.foothold()).copysign(dx)))
@@ -199,8 +356,11 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
         let spacing = greater(self.size.height - size.y, self.step_height / 16.0);
         (1..=(self.step_height / spacing) as u32 + 1).filter_map(move |count| {
             let height = lesser(f64::from(count) * spacing, self.step_height);
-            let hit = self.ground.first_hit(base - Vec2::new(0.0, height), base, Body::Box(size));
-            hit.map_or(Some(0.0), |hit| (!hit.started_inside()).then_some(base.y - hit.position.y))
+            let Some(top) = self.probe(base - Vec2::new(0.0, height), Vec2::new(0.0, height), size) else {
+                return Some(0.0);
+            };
+            let is_ledge = if self.has_max_slope() { self.is_walkable(top.normal) } else { top.normal != Vec2::ZERO };
+            is_ledge.then_some(base.y - top.feet.y)
         })
     }
 

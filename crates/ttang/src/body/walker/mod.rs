@@ -1,46 +1,27 @@
-//! A side-view character: its data here, its states in [`motion`], and its contact with the ground in [`feet`].
+//! A side-view character: a kinematic character controller.
+//!
+//! Its data and controls are here. [`motion`] runs a step, with a method for each footing; [`ladders`] and [`platforms`]
+//! add theirs. They decide speeds, and ask [`feet`] where the box can go, which in turn asks the ground and [`fixtures`].
 
+mod config;
 mod feet;
+mod fixtures;
+mod ladders;
 mod motion;
+mod platforms;
+mod slopes;
 
-use feet::Feet;
+pub use config::WalkerConfig;
 use motion::Motion;
+pub use platforms::Platform;
 
 use super::BodySize;
 use super::clock::slices;
+use crate::geometry::scalar::lesser;
 use crate::geometry::{Bounds, NumberError, Rect, Vec2, check_point};
 use crate::query::Ground;
 
-/// How a walker moves. Lengths are in world units, which on a terrain are cells.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct WalkerConfig {
-    /// Its box.
-    pub size: BodySize,
-    /// Walking speed in units a second, up to 10,000.
-    pub speed: f64,
-    /// Downward acceleration, in units/s².
-    pub gravity: f64,
-    /// The tallest ledge climbed, or stepped down, without leaving the ground: up to 256. Below 2, walkers stall on
-    /// crater rims. It also sets the steepest slope, though 45° is always walked where slopes are exact.
-    pub step_height: f64,
-    /// Upward speed at the start of a jump, in units a second.
-    pub jump_speed: f64,
-    /// How fast a skid after a knock dies away, in units/s².
-    pub friction: f64,
-    /// How fast it steers towards its direction in the air, in units/s². At 0 it does not.
-    pub air_control: f64,
-    /// How far it may be moved when ground is added over it. The default is [`Self::RESCUE_BY_SIZE`].
-    pub rescue_distance: f64,
-    /// Whether a wall turns it round. Turn this off for a character that a player steers.
-    pub turn_at_walls: bool,
-    /// Whether it turns round rather than walk off a drop of more than its step height.
-    pub turn_at_ledges: bool,
-    /// Whether the map's sides are walls to it, whatever the ground's edges are.
-    pub stay_in_map: bool,
-}
-
-/// An upright box that walks, climbs steps, jumps and falls, and never overlaps the ground.
+/// An upright box that walks, jumps, falls, climbs ladders and rides platforms, and never overlaps the ground.
 ///
 /// ```
 /// # use ttang::terrain::{Footing, Terrain, Walker, WalkerConfig};
@@ -55,12 +36,21 @@ pub struct WalkerConfig {
 pub struct Walker {
     /// Its feet: the middle of its box's bottom side.
     pub position: Vec2,
-    /// In units a second.
+    /// In units a second, less that of a platform that carries it.
     pub velocity: Vec2,
     /// Where it wants to go, from -1 (left at full speed) through 0 (stand) to 1.
     pub direction: f64,
+    /// Where it wants to climb, from -1 (up) to 1 (down). Anything but 0 grabs a ladder, and 0 holds on.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub climb: f64,
     /// What it stood on after the last step.
     pub footing: Footing,
+    /// The side of the wall that it touched after the last step: -1 for left, 1 for right, or 0.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub wall: i8,
+    /// What it remembers between steps.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub state: WalkerState,
     /// How it moves.
     pub config: WalkerConfig,
 }
@@ -77,17 +67,39 @@ pub enum Footing {
     Buried,
     /// Wholly past the bottom or a side of the map. It stays there until it is placed back.
     Gone,
+    /// Holding a ladder.
+    Climbing,
+}
+
+/// A walker's timers and moves under way. A walker that stands on still ground has the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub struct WalkerState {
+    /// Seconds of coyote time left.
+    pub coyote_left: f64,
+    /// Seconds for which a buffered jump still waits.
+    pub buffer_left: f64,
+    /// The buffered jump has been released, and will be a short one.
+    pub buffer_released: bool,
+    /// It is rising in a jump that can be cut short.
+    pub jumping: bool,
+    /// It is passing down through a one-way platform.
+    pub dropping: bool,
+    /// It has left a ladder, and does not grab it again at once.
+    pub letting_go: bool,
+    /// The velocity of the platform that carries it, which a jump keeps.
+    pub floor_velocity: Vec2,
 }
 
 /// What happened in one step of a walker.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct WalkerStep {
     /// It came down on the ground.
     pub landed: bool,
     /// Its downward speed as it landed, for fall damage.
     pub landing_speed: f64,
-    /// It lost the ground under its feet.
+    /// It lost the ground under its feet, or its ladder.
     pub fell: bool,
     /// It turned round.
     pub turned: bool,
@@ -97,40 +109,38 @@ pub struct WalkerStep {
     pub rescued: bool,
     /// It left the map.
     pub left: bool,
-}
-
-impl Default for WalkerConfig {
-    fn default() -> Self {
-        Self {
-            size: BodySize::default(),
-            speed: 18.0,
-            gravity: 400.0,
-            step_height: 4.0,
-            jump_speed: 120.0,
-            friction: 600.0,
-            air_control: 0.0,
-            rescue_distance: Self::RESCUE_BY_SIZE,
-            turn_at_walls: true,
-            turn_at_ledges: false,
-            stay_in_map: true,
-        }
-    }
-}
-
-impl WalkerConfig {
-    /// As a `rescue_distance`, four times the longer side of the box. For no limit, use infinity.
-    pub const RESCUE_BY_SIZE: f64 = f64::MAX;
-
-    fn rescue_reach(&self) -> f64 {
-        let by_size = 4.0 * self.size.width.max(self.size.height);
-        if self.rescue_distance == Self::RESCUE_BY_SIZE { by_size } else { self.rescue_distance }
-    }
+    /// A buffered jump took off.
+    pub jumped: bool,
+    /// A platform pressed it against something else. It stays out of the ground, and overlaps the platform.
+    pub crushed: bool,
 }
 
 impl Walker {
     /// A walker that heads right as soon as it has ground under its feet.
     pub fn new(feet: impl Into<Vec2>, config: WalkerConfig) -> Self {
-        Self { position: feet.into(), velocity: Vec2::ZERO, direction: 1.0, footing: Footing::Airborne, config }
+        Self {
+            position: feet.into(),
+            velocity: Vec2::ZERO,
+            direction: 1.0,
+            climb: 0.0,
+            footing: Footing::Airborne,
+            wall: 0,
+            state: WalkerState::default(),
+            config,
+        }
+    }
+
+    /// A hero that stands still until it is steered. See [`WalkerConfig::platformer`].
+    ///
+    /// # Errors
+    /// If a number is out of range.
+    pub fn platformer(
+        feet: impl Into<Vec2>,
+        size: BodySize,
+        jump_height: f64,
+        jump_duration: f64,
+    ) -> Result<Self, NumberError> {
+        Ok(Self { direction: 0.0, ..Self::new(feet, WalkerConfig::platformer(size, jump_height, jump_duration)?) })
     }
 
     /// Its box.
@@ -138,39 +148,56 @@ impl Walker {
         self.config.size.at(self.position)
     }
 
-    /// Jumps if it is on the ground, and says whether it did.
+    /// Jumps from the ground, from a ladder or in coyote time, and says whether it did. If not, the jump is buffered.
     pub fn jump(&mut self) -> bool {
-        let grounded = self.footing == Footing::Grounded;
-        if grounded {
-            self.knock((self.direction * self.config.speed, -self.config.jump_speed));
+        let Self { config, state, footing, .. } = *self;
+        let can_jump = matches!(footing, Footing::Grounded | Footing::Climbing)
+            || footing == Footing::Airborne && state.coyote_left > 0.0;
+        if can_jump {
+            let keeps_speed = config.acceleration > 0.0 && footing != Footing::Climbing;
+            let run = if keeps_speed { self.velocity.x } else { self.direction * config.speed };
+            self.knock((run + state.floor_velocity.x, lesser(state.floor_velocity.y, 0.0) - config.jump_speed));
+            self.state.jumping = true;
+        } else {
+            (self.state.buffer_left, self.state.buffer_released) = (config.jump_buffer, false);
         }
-        grounded
+        can_jump
     }
 
-    /// Throws it with this velocity. It skids off what is left after landing, and walks on.
+    /// Cuts a jump short, as when its button is let go. It does nothing to a throw, or a second time.
+    pub fn release_jump(&mut self) {
+        if std::mem::take(&mut self.state.jumping) && self.velocity.y < 0.0 {
+            self.velocity.y *= self.config.jump_cut;
+        }
+        self.state.buffer_released = self.state.buffer_left > 0.0;
+    }
+
+    /// Drops through the one-way platform that it stands on, or lets go of its ladder. On solid ground it does nothing.
+    pub fn drop(&mut self) {
+        match self.footing {
+            Footing::Grounded => self.state.dropping = true,
+            Footing::Climbing => self.knock((self.velocity.x, 0.0)),
+            _ => {}
+        }
+    }
+
+    /// Throws it with this velocity, off a ladder too. It skids off what is left after landing, and walks on.
     pub fn knock(&mut self, velocity: impl Into<Vec2>) {
         self.velocity = velocity.into();
-        if self.footing == Footing::Grounded && self.velocity.y < 0.0 {
-            self.footing = Footing::Airborne;
+        let letting_go = self.footing == Footing::Climbing;
+        if letting_go || self.footing == Footing::Grounded && self.velocity.y < 0.0 {
+            (self.footing, self.state.dropping) = (Footing::Airborne, false);
         }
+        self.state = WalkerState { letting_go, dropping: self.state.dropping, ..WalkerState::default() };
     }
 
     /// Whether every number is in range. [`step`](Self::step) checks the same.
+    ///
+    /// # Errors
+    /// The first that is not.
     pub fn check(&self) -> Result<(), NumberError> {
-        let config = &self.config;
-        check_point("the position", self.position)?;
-        check_point("the velocity", self.velocity)?;
-        config.size.check()?;
-        Bounds(-1.0, 1.0, "from -1 to 1").check("the direction", self.direction)?;
-        Bounds(0.0, 1e4, "from 0 to 10000").check("the speed", config.speed)?;
-        Bounds(0.0, 256.0, "from 0 to 256").check("the step height", config.step_height)?;
-        Bounds::REACH.check("the rescue distance", config.rescue_distance)?;
-        Bounds::NOT_NEGATIVE.check_all(&[
-            ("gravity", config.gravity),
-            ("the jump speed", config.jump_speed),
-            ("friction", config.friction),
-            ("air control", config.air_control),
-        ])
+        self.check_state()?;
+        self.config.check()
     }
 
     /// Moves it on by `seconds`, of which at most 60 count.
@@ -178,17 +205,55 @@ impl Walker {
     /// # Errors
     /// If a field or `seconds` is out of range. Nothing has changed then.
     pub fn step<G: Ground + ?Sized>(&mut self, ground: &G, seconds: f64) -> Result<WalkerStep, NumberError> {
+        self.step_among(ground, seconds, &[])
+    }
+
+    /// [`step`](Self::step) among moving platforms, each given where it is as the step begins.
+    ///
+    /// # Errors
+    /// As `step`, or if a platform's number is out of range.
+    pub fn step_among<G: Ground + ?Sized>(
+        &mut self,
+        ground: &G,
+        seconds: f64,
+        platforms: &[Platform],
+    ) -> Result<WalkerStep, NumberError> {
         self.check()?;
-        let (count, slice) = slices(seconds)?;
-        let mut motion = Motion { feet: Feet::new(ground, &self.config), walker: self, report: WalkerStep::default() };
-        if motion.get_free() {
-            for _ in 0..count {
-                motion.advance(slice);
-                if motion.check_left() {
-                    break;
-                }
-            }
+        platforms.iter().try_for_each(Platform::check)?;
+        let slices = slices(seconds)?;
+        Ok(Motion::new(self, ground, platforms).run(slices))
+    }
+
+    /// Steps many walkers, each exactly as [`step_among`](Self::step_among) would, and gives `report` each index and
+    /// what happened.
+    ///
+    /// # Errors
+    /// As `step_among`. None has moved then.
+    pub fn step_all<G: Ground + ?Sized>(
+        walkers: &mut [Self],
+        ground: &G,
+        seconds: f64,
+        platforms: &[Platform],
+        mut report: impl FnMut(usize, WalkerStep),
+    ) -> Result<(), NumberError> {
+        walkers.iter().try_for_each(Self::check)?;
+        platforms.iter().try_for_each(Platform::check)?;
+        let slices = slices(seconds)?;
+        for (index, walker) in walkers.iter_mut().enumerate() {
+            report(index, Motion::new(walker, ground, platforms).run(slices));
         }
-        Ok(motion.report)
+        Ok(())
+    }
+
+    #[inline]
+    fn check_state(&self) -> Result<(), NumberError> {
+        const AXIS: Bounds = Bounds(-1.0, 1.0, "from -1 to 1");
+        check_point("the position", self.position)?;
+        check_point("the velocity", self.velocity)?;
+        AXIS.check("the direction", self.direction)?;
+        AXIS.check("climb", self.climb)?;
+        Bounds::NOT_NEGATIVE.check("the coyote time left", self.state.coyote_left)?;
+        Bounds::NOT_NEGATIVE.check("the buffer time left", self.state.buffer_left)?;
+        Platform::check_velocity(self.state.floor_velocity)
     }
 }
