@@ -11,10 +11,10 @@
 //!   ##################     #######
 //! ```
 
-use super::slide::{Leg, LegKind, Slide};
+use super::slide::{Leg, LegKind, OneWay, Slide};
 use crate::geometry::Vec2;
 use crate::geometry::scalar::{greater, lesser};
-use crate::query::{Body, Hit};
+use crate::query::{Body, Hit, Ledges};
 
 /// The most probes along one leg. The rest of a longer leg is slid without looking.
 const MAX_PROBES: u32 = 1024;
@@ -82,7 +82,7 @@ pub(super) fn nudge(slide: &Slide, position: Vec2, left: Vec2, normal: Vec2) -> 
         let shift = face.corner_behind(most - face.reach + 2.0 * face.probe, -face.reach)? + face.reach;
         // A player who leans well away from the corner does not want to go round it.
         let is_wanted = shift <= most + slide.ground.tolerance() && aside * side >= -into / 2.0;
-        (is_wanted && face.admits(shift) && slide.ground.can_sweep(position, position + face.along * shift, slide.body))
+        (is_wanted && face.admits(shift) && slide.first_stop(position, position + face.along * shift).is_none())
             .then_some((shift, face.along))
     };
     let (shift, along) = [1.0, -1.0].into_iter().filter_map(shift_to).reduce(|a, b| if b.0 < a.0 { b } else { a })?;
@@ -131,13 +131,20 @@ impl<'a> Face<'a> {
     /// Sweeps the probe between two offsets, half in the face and half out.
     fn probe_from(&self, from: f64, to: f64) -> Option<Hit> {
         let (foot, probe) = (self.center - self.slide.support(self.normal), Vec2::new(2.0, 2.0) * self.probe);
-        self.slide.ground.first_hit(foot + self.along * from, foot + self.along * to, Body::Box(probe))
+        let (from, to) = (foot + self.along * from, foot + self.along * to);
+        match self.slide.one_way {
+            OneWay::Absent => self.slide.ground.first_hit(from, to, Body::Box(probe)),
+            _ => Ledges(self.slide.ground).first_hit(from, to, Body::Box(probe)),
+        }
     }
 
     /// Whether the body can go past the face, once it has gone this far along it.
     fn admits(&self, travel: f64) -> bool {
         let place = self.center + self.along * travel;
-        self.slide.ground.can_sweep(place, place - self.normal * self.probe, self.slide.body)
+        match self.slide.one_way {
+            OneWay::Absent => self.slide.ground.can_sweep(place, place - self.normal * self.probe, self.slide.body),
+            _ => self.slide.first_stop(place, place - self.normal * self.probe).is_none(),
+        }
     }
 }
 

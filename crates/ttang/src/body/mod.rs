@@ -27,6 +27,6 @@ pub(crate) use clock::slices;
 pub(crate) use gaps::may_turn_in;
 pub use projectile::{Flight, Impact, Projectile, ProjectileConfig, ProjectileStep, Target};
 pub use size::BodySize;
-pub(crate) use slide::{Cast, NEGLIGIBLE, Slide, along_wall};
+pub(crate) use slide::{Cast, NEGLIGIBLE, OneWay, Slide, along_wall, move_fenced};
 pub use slide::{move_and_slide, move_nudged};
 pub use walker::{Footing, Platform, Walker, WalkerConfig, WalkerState, WalkerStep};

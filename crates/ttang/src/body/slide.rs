@@ -10,7 +10,7 @@
 use super::{gaps, stairs};
 use crate::geometry::scalar::{greater, limit};
 use crate::geometry::{Bounds, NumberError, Vec2};
-use crate::query::{Body, Contact, Ground, Hit, Movement, check_move};
+use crate::query::{Body, Contact, Ground, Hit, Ledges, Movement, check_move};
 
 /// The most legs in one move. Entering a door of exactly the body's width from one side takes about 20.
 const MAX_LEGS: u32 = 48;
@@ -33,6 +33,18 @@ pub(crate) struct Slide<'a> {
     pub nudge: f64,
     /// A shift of less than this along both axes is none.
     pub negligible: Vec2,
+    pub one_way: OneWay,
+}
+
+/// What a ground's one-way edges are to a move.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum OneWay {
+    /// There are none.
+    Absent,
+    /// They stop it from outside.
+    Ledges,
+    /// They stop it from both sides.
+    Walls,
 }
 
 /// How far a body got along a way.
@@ -61,9 +73,14 @@ pub(super) enum LegKind {
     ToCorner(Vec2),
 }
 
-/// [`Ground::slide`] for any ground, from its sweeps alone.
+/// [`Ground::slide`] for any ground, from its sweeps alone. A one-way edge stops a body that crosses it from outside.
 pub fn move_and_slide(ground: &dyn Ground, from: Vec2, delta: Vec2, body: Body) -> Movement {
     Slide::new(ground, body, 0.0).by_sweeps(from, delta)
+}
+
+/// [`move_and_slide`] with one-way edges as walls, for bodies that keep to paths.
+pub(crate) fn move_fenced(ground: &dyn Ground, from: Vec2, delta: Vec2, body: Body) -> Movement {
+    Slide { one_way: OneWay::Walls, ..Slide::new(ground, body, 0.0) }.by_sweeps(from, delta)
 }
 
 /// As [`Ground::move_box`], but a box that clips a corner by no more than `nudge` is moved sideways round it, at the
@@ -91,25 +108,40 @@ impl<'a> Slide<'a> {
             Body::Circle(radius) => Body::Circle(greater(radius, negligible / 2.0)),
             Body::Box(size) => Body::Box(Vec2::new(greater(size.x, negligible), greater(size.y, negligible))),
         };
-        Self { ground, body, nudge, negligible: Vec2::new(negligible, negligible) }
+        let one_way = if ground.has_one_way() { OneWay::Ledges } else { OneWay::Absent };
+        Self { ground, body, nudge, negligible: Vec2::new(negligible, negligible), one_way }
+    }
+
+    /// What stops the body on a straight way.
+    #[inline]
+    pub(super) fn first_stop(&self, from: Vec2, to: Vec2) -> Option<Hit> {
+        match self.one_way {
+            OneWay::Absent => self.ground.first_hit(from, to, self.body),
+            OneWay::Ledges => Ledges(self.ground).first_stop(from, to, self.body),
+            OneWay::Walls => Ledges(self.ground).first_hit(from, to, self.body),
+        }
     }
 
     fn by_sweeps(&self, from: Vec2, delta: Vec2) -> Movement {
         let mut report = Movement::default();
         let mut is_inside = false;
         let mut cast = |from: Vec2, way: Vec2| {
-            let hit = self.ground.first_hit(from, from + way, self.body);
+            let hit = self.first_stop(from, from + way);
             is_inside |= hit.is_some_and(|hit| hit.started_inside());
             self.cast_of(hit, from, way)
         };
         report.position = self.run(from, delta, &mut cast, &mut report);
         if is_inside && report.position == from {
-            let Some(free) = self.ground.nearest_place(from, self.body, f64::INFINITY) else {
+            let free = match self.one_way {
+                OneWay::Walls => Ledges(self.ground).nearest_place(from, self.body, f64::INFINITY),
+                _ => self.ground.nearest_place(from, self.body, f64::INFINITY),
+            };
+            let Some(free) = free else {
                 report.stuck = true;
                 return report;
             };
             report.displaced = !self.is_negligible(free - from);
-            let mut cast = |from, way| self.cast_of(self.ground.first_hit(from, from + way, self.body), from, way);
+            let mut cast = |from, way| self.cast_of(self.first_stop(from, from + way), from, way);
             report.position = self.run(free, delta, &mut cast, &mut report);
         }
         report.moved = report.position - from;

@@ -17,6 +17,8 @@ pub(super) struct Kinds {
     counts: [u32; 128],
     /// The least and the most that any cell costs which is not wholly blocked.
     pub cost_range: (f64, f64),
+    /// Whether any cell has a one-way side.
+    pub has_one_way: bool,
     /// A bit for each symbol that has a one-way side, and for each that is climbed.
     one_way: u128,
     climbable: u128,
@@ -25,6 +27,7 @@ pub(super) struct Kinds {
 impl Kinds {
     #[cold]
     fn measure_costs(&mut self) {
+        self.has_one_way = self.table.iter().zip(self.counts).any(|(kind, count)| count > 0 && kind.one_way.is_some());
         let present =
             self.table.iter().zip(self.counts).filter(|&(kind, count)| count > 0 && kind.wall != Cell::Blocked);
         let ranges = present.map(|(kind, _)| (kind.cost, kind.cost));
@@ -231,8 +234,17 @@ impl Grid {
             legend.entries().iter().fold(0, |set, (symbol, kind)| set | u128::from(has(kind)) << *symbol as u32)
         };
         let (one_way, climbable) = (set(|kind| kind.one_way.is_some()), set(|kind| kind.climb));
-        let mut kinds =
-            Box::new(Kinds { legend, one_way, climbable, table, symbols, opaque, counts, cost_range: (1.0, 1.0) });
+        let mut kinds = Box::new(Kinds {
+            legend,
+            one_way,
+            climbable,
+            table,
+            symbols,
+            opaque,
+            counts,
+            cost_range: (1.0, 1.0),
+            has_one_way: false,
+        });
         kinds.measure_costs();
         self.kinds = Some(kinds);
         for (column, row) in self.region().positions() {

@@ -11,10 +11,10 @@ use super::query::slack_from;
 use super::scan::Window;
 use super::wall::Hit;
 use super::{Body, Grid, GridError};
-use crate::body::{Cast, NEGLIGIBLE, Slide, may_turn_in};
+use crate::body::{Cast, NEGLIGIBLE, OneWay, Slide, may_turn_in, move_and_slide};
 use crate::geometry::Vec2;
 use crate::geometry::lanes::lanes;
-use crate::query::{Contact, Ground, Movement};
+use crate::query::{Contact, Ground, Ledges, Movement};
 
 /// A body this deep in a wall, in tolerances, is moved out before it moves on.
 const OVERLAPPING: f64 = 2.0;
@@ -44,6 +44,9 @@ impl Grid {
     pub(super) fn advance(&self, from: Vec2, delta: Vec2, shape: Shape, report: &mut Movement) {
         // However it slides, the centre stays in the circle that has the straight way for a diameter.
         let stray = 0.5 * (delta.x.abs() + delta.y.abs());
+        if self.has_one_way() && self.slide_by_ledge(from, delta, shape, report) {
+            return;
+        }
         let step = match self.window(from + delta * 0.5, shape.reach() + Vec2::new(stray, stray)) {
             Some(window) if window.walls == 0 => Some((from + delta, None)),
             Some(window) => self.glide(window, from, delta, shape),
@@ -53,6 +56,19 @@ impl Grid {
             Some((position, contact)) => report.set(from, position, contact),
             None => *report = self.sweep_and_slide(from, delta, shape),
         }
+    }
+
+    /// Makes the move if it may meet a one-way edge, which the grid's own casts do not know.
+    #[inline(never)]
+    fn slide_by_ledge(&self, from: Vec2, delta: Vec2, shape: Shape, report: &mut Movement) -> bool {
+        let stray = 0.5 * (delta.x.abs() + delta.y.abs());
+        // A body that is in a wall may be put out of it anywhere.
+        let is_near = Ledges(self).is_near(from + delta * 0.5, shape.reach() + Vec2::new(stray, stray))
+            || self.overlap(from, shape, OVERLAPPING).is_none();
+        if is_near {
+            *report = move_and_slide(self, from, delta, shape.body());
+        }
+        is_near
     }
 
     /// A short move that meets one surface or none needs no sweep.
@@ -105,7 +121,13 @@ impl Grid {
                 contact: hit.map(|hit| self.contact(&hit, shape, false)),
             }
         };
-        let slide = Slide { ground: self, body: shape.body(), nudge: 0.0, negligible: self.margin(shape) * NEGLIGIBLE };
+        let slide = Slide {
+            ground: self,
+            body: shape.body(),
+            nudge: 0.0,
+            negligible: self.margin(shape) * NEGLIGIBLE,
+            one_way: OneWay::Absent,
+        };
         report.position = slide.run(start, delta, &mut cast, &mut report);
         report.moved = report.position - from;
         report

@@ -79,6 +79,11 @@ impl Ground for Grid {
         self.faces(area, barrier, visit);
     }
 
+    #[inline(always)]
+    fn has_one_way(&self) -> bool {
+        self.kinds.as_ref().is_some_and(|kinds| kinds.has_one_way)
+    }
+
     #[inline]
     fn cost_range(&self) -> (f64, f64) {
         self.kinds.as_ref().map_or((1.0, 1.0), |kinds| kinds.cost_range)

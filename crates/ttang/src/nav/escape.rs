@@ -117,15 +117,11 @@ impl Escape<'_> {
         self.lattice.work += 16;
         for way in (0..8).map(compass::step) {
             let (mut bend, mut place) = (from, from + way * (stride / way.length()));
-            if let Some(hit) = self.space.ground.first_hit(from, place, self.body) {
+            if let Some(hit) = self.space.first_hit(from, place, self.body) {
                 let along = hit.normal.perp() * stride.copysign(hit.normal.cross(way));
                 bend = short_of(from, hit, margin);
                 place = bend + along;
-                place = self
-                    .space
-                    .ground
-                    .first_hit(bend, place, self.body)
-                    .map_or(place, |hit| short_of(bend, hit, margin));
+                place = self.space.first_hit(bend, place, self.body).map_or(place, |hit| short_of(bend, hit, margin));
             }
             let (halves, area) = (self.lattice.steps(place) * 2.0, self.lattice.frame.area);
             let square = (floor(halves.x), floor(halves.y));

@@ -66,7 +66,7 @@ impl Navigator {
 
     /// A shortest way between two cells in the eight directions, over wholly open cells and cutting no corner.
     pub fn find_cell_path(&mut self, grid: &Grid, from: (i32, i32), to: (i32, i32)) -> Option<CellPath> {
-        let space = &Space::new(grid);
+        let space = &Space::of_cells(grid);
         if [from, to].iter().any(|&(column, row)| grid.get(column, row) != Cell::Open) {
             return None;
         }

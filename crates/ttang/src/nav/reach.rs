@@ -27,7 +27,7 @@ impl Navigator {
     /// It gives one value a cell, row by row, for the part of `cells` that is in the grid, at a cost that follows that part.
     pub fn reach(&mut self, grid: &Grid, start: Vec2, radius: f64, cells: CellRect) -> Result<Vec<Reach>, NavError> {
         check_point("the start", start)?;
-        let space = &Space::new(grid);
+        let space = &Space::of_cells(grid);
         let roadmap = self.roadmap(space, radius, Window::default())?;
         let home =
             standing(space, start, radius).and_then(|start| roadmap.attach(space, start)).map(|trail| trail.node);
@@ -56,7 +56,7 @@ impl Navigator {
     /// Numbers the regions between which a round body cannot pass, from 1 in the order met. 0 is a cell with no room.
     /// The values are laid out as by [`Navigator::reach`].
     pub fn regions(&mut self, grid: &Grid, radius: f64, cells: CellRect) -> Result<Vec<u32>, NavError> {
-        let space = &Space::new(grid);
+        let space = &Space::of_cells(grid);
         let roadmap = self.roadmap(space, radius, Window::default())?;
         let mut patches = Vec::new();
         let mut numbers = each_cell(roadmap, grid, cells, 0, &mut |roadmap, node| {
@@ -99,7 +99,7 @@ impl Navigator {
             let place =
                 (reach == Reach::Reached).then(|| grid.nearest_place(center, Body::Circle(radius), size.length()));
             let Some(place) = place.flatten() else { continue };
-            let place = Space::new(grid).slid(place, inside(place) - place, radius)?;
+            let place = Space::of_cells(grid).slid(place, inside(place) - place, radius)?;
             if inside(place).distance(place) <= 16.0 * grid.tolerance() && self.connected(grid, start, place, radius)? {
                 return Ok(true);
             }
@@ -110,7 +110,7 @@ impl Navigator {
 
 /// The gaps that are too narrow for a round body and whose middles are in these cells. Walls that touch make no gap.
 pub fn narrow_gaps(grid: &Grid, radius: f64, cells: CellRect) -> Result<Vec<Gap>, NavError> {
-    check_size(&Space::new(grid), radius)?;
+    check_size(&Space::of_cells(grid), radius)?;
     Ok(gaps(grid, cells, 64.0 * grid.tolerance()..2.0 * radius - grid.tolerance()))
 }
 
@@ -122,7 +122,7 @@ fn each_cell<T: Copy>(
     no_room: T,
     ask: &mut dyn FnMut(&mut Roadmap, Node) -> T,
 ) -> Vec<T> {
-    let (space, cells) = (&Space::new(grid), cells.intersection(grid.region()));
+    let (space, cells) = (&Space::of_cells(grid), cells.intersection(grid.region()));
     let mut answers = Vec::with_capacity(cells.area() as usize);
     for row in cells.y0..cells.y1 {
         let mut shared = None;

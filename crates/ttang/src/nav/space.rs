@@ -2,25 +2,28 @@
 //! called directly and nothing else in `nav` is generic.
 
 use super::error::NavError;
+use crate::body::move_fenced;
 use crate::geometry::scalar::limit;
 use crate::geometry::{CellRect, Cursor, Dirty, Rect, Vec2};
 use crate::grid::Grid;
-use crate::query::{Body, Edges, Ground};
+use crate::query::{Body, Edges, Ground, Hit, Ledges, check_move};
 use crate::terrain::Terrain;
 
 /// The ground that paths cross. A body's centre stays within its bounds, also where an edge is open.
 #[derive(Clone, Copy)]
 pub(super) struct Space<'a> {
     pub ground: &'a dyn Ground,
-    /// The same ground, if it is a grid.
+    /// The same ground, if it is a grid whose cells are all that is in the way.
     pub grid: Option<&'a Grid>,
+    /// Its one-way edges, if it has any. They are walls here.
+    pub ledges: Option<Ledges<'a>>,
 }
 
 /// One reader's place among a ground's edits. Unlike a plain cursor, it notices a change of edges or bounds.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bookmark {
     cursor: Cursor,
-    border: Option<(Edges, Rect)>,
+    border: Option<(Edges, Rect, bool)>,
 }
 
 /// Calls a method of [`Ground`], without the virtual call where the ground is a grid.
@@ -36,7 +39,14 @@ macro_rules! dispatch {
 impl<'a> Space<'a> {
     #[inline]
     pub fn new(ground: &'a dyn Ground) -> Self {
-        Self { ground, grid: ground.as_any().and_then(|any| any.downcast_ref()) }
+        let ledges = ground.has_one_way().then_some(Ledges(ground));
+        Self { ground, grid: ground.as_any().filter(|_| ledges.is_none()).and_then(|any| any.downcast_ref()), ledges }
+    }
+
+    /// A grid's walls, without its one-way edges.
+    #[inline]
+    pub fn of_cells(grid: &'a Grid) -> Self {
+        Self { ground: grid, grid: Some(grid), ledges: None }
     }
 
     pub fn terrain(&self) -> Option<&'a Terrain> {
@@ -65,17 +75,27 @@ impl<'a> Space<'a> {
 
     #[inline]
     pub fn fits(&self, center: Vec2, body: Body) -> bool {
-        dispatch!(self.fits(center, body))
+        self.ledges.map_or_else(|| dispatch!(self.fits(center, body)), |ledges| ledges.fits(center, body))
     }
 
     #[inline]
     pub fn can_sweep(&self, from: Vec2, to: Vec2, body: Body) -> bool {
-        dispatch!(self.can_sweep(from, to, body))
+        match self.ledges {
+            Some(ledges) => ledges.first_hit(from, to, body).is_none(),
+            None => dispatch!(self.can_sweep(from, to, body)),
+        }
+    }
+
+    pub fn first_hit(&self, from: Vec2, to: Vec2, body: Body) -> Option<Hit> {
+        self.ledges.map_or_else(|| self.ground.first_hit(from, to, body), |ledges| ledges.first_hit(from, to, body))
     }
 
     #[inline]
     pub fn nearest_place(&self, point: Vec2, body: Body, within: f64) -> Option<Vec2> {
-        dispatch!(self.nearest_place(point, body, within))
+        match self.ledges {
+            Some(ledges) => ledges.nearest_place(point, body, within),
+            None => dispatch!(self.nearest_place(point, body, within)),
+        }
     }
 
     /// The nearest place within the bounds where a body fits. It gives none if the nearest of all is beyond an open edge,
@@ -96,6 +116,10 @@ impl<'a> Space<'a> {
 
     /// Where the mover leaves a circle.
     pub fn slid(&self, from: Vec2, delta: Vec2, radius: f64) -> Result<Vec2, NavError> {
+        if self.ledges.is_some() {
+            check_move(from, delta, Body::Circle(radius))?;
+            return Ok(move_fenced(self.ground, from, delta, Body::Circle(radius)).position);
+        }
         Ok(dispatch!(self.move_body(from, delta, Body::Circle(radius)))?.position)
     }
 
@@ -114,12 +138,12 @@ impl<'a> Space<'a> {
     #[inline]
     pub fn is_current(&self, bookmark: &Bookmark) -> bool {
         dispatch!(self.change_log()).is_current(&bookmark.cursor)
-            && bookmark.border == Some((self.edges(), self.bounds()))
+            && bookmark.border == Some((self.edges(), self.bounds(), self.ledges.is_some()))
     }
 
     /// The cells edited since the reader last looked, or `None` if it can trust nothing that it knows.
     pub fn edits(&self, bookmark: &mut Bookmark) -> Option<impl Iterator<Item = CellRect> + use<'a>> {
-        let border = Some((self.edges(), self.bounds()));
+        let border = Some((self.edges(), self.bounds(), self.ledges.is_some()));
         let is_same = std::mem::replace(&mut bookmark.border, border) == border;
         match self.ground.change_log().since(&mut bookmark.cursor) {
             Dirty::Regions(regions) if is_same => Some(regions),

@@ -83,6 +83,11 @@ pub trait Ground {
         !self.fits(point, Body::POINT)
     }
 
+    /// False if it has no one-way edge anywhere. Moves and paths then skip the search for them.
+    fn has_one_way(&self) -> bool {
+        false
+    }
+
     /// Visits the ends of each one-way edge that touches `area`, and maybe of others nearby. Its inside is on its right
     /// hand on screen, so a platform runs from left to right. It stops only a body that crosses it from outside.
     fn each_one_way(&self, _area: Rect, _visit: &mut dyn FnMut(Vec2, Vec2)) {}

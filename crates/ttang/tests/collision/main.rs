@@ -3,6 +3,8 @@
 mod collider;
 mod following;
 mod grid;
+mod ledges;
+mod marks;
 mod rounding;
 mod scenes;
 mod twin;

@@ -65,10 +65,12 @@ impl Sampler {
 
         let (first, margin) = (place(left, top), Vec2::new(self.clearance, self.clearance));
         let area = Rect::between(first - margin, place(points.x1 - 1, points.y1 - 1) + margin);
-        space.ground.each_face(area, Barrier::Bodies, &mut |from, to| {
+        let mut clear = |from: Vec2, to: Vec2| {
             *work += 1;
             clear_capsule(&mut rows, step, [from - first, to - first], self.clearance);
-        });
+        };
+        space.ground.each_face(area, Barrier::Bodies, &mut clear);
+        space.ground.each_one_way(area, &mut clear);
 
         // No face passes between neighbours that are left, so a run is wholly in a wall or wholly out of it, and
         // so is any run that touches it.

@@ -6,8 +6,11 @@
 mod collider;
 mod grid;
 mod layers;
+mod matcher;
 mod rules;
+mod selection;
+mod source;
 
 pub use collider::{TileCollider, TileGround};
 pub use grid::{Flaw, FlawKind, GridSpace, Rounding, TileGrid};
-pub use rules::{CollisionError, Outline, Raster, TileWall, WallRules};
+pub use rules::{CollisionError, Mark, Outline, Raster, TileWall, WallRules};

@@ -2,8 +2,10 @@
 
 mod border;
 mod broad_phase;
+mod by_cell;
 mod casts;
 mod chunk;
+mod marks;
 mod nearest;
 mod shapes;
 mod walls;
@@ -11,13 +13,17 @@ mod walls;
 use std::cell::RefCell;
 
 use border::Border;
+use by_cell::Floor;
 use chunk::{Bins, Chunks};
+use marks::Marks;
 use walls::Walls;
 
-use super::layers::{WallLayers, frame_cells};
-use super::{CollisionError, WallRules};
+use super::layers::frame_cells;
+use super::selection::Selection;
+use super::{CollisionError, Mark, WallRules};
 use crate::body::move_and_slide;
-use crate::geometry::{Aabb, CellRect, Cells, ChangeLog, Rect, Tiling, Vec2};
+use crate::geometry::{Aabb, CellRect, Cells, ChangeLog, Cursor, Dirty, Rect, Tiling, Vec2};
+use crate::grid::Side;
 use crate::query::{Barrier, Body, Edges, Ground, Hit, Movement, inherent_queries};
 use crate::tiles::TileMap;
 
@@ -48,11 +54,12 @@ const FARTHEST: f64 = 2e9;
 /// ```
 #[derive(Clone, Debug)]
 pub struct TileCollider {
-    layers: WallLayers,
     /// [`WallRules::cells`].
     cells: Option<CellRect>,
     scene: Scene,
     chunks: Chunks,
+    /// The walls that stop sight, if some do not, and its place in their change log.
+    sight: Option<Box<(TileCollider, Cursor)>>,
 }
 
 /// A [`TileCollider`] together with its map: the [`Ground`] that queries, bodies and paths take.
@@ -64,12 +71,14 @@ pub struct TileGround<'a> {
     map: &'a TileMap,
     scene: &'a Scene,
     chunks: RefCell<&'a mut Chunks>,
+    sight: Option<RefCell<&'a mut TileCollider>>,
 }
 
 /// All that queries read and do not change.
 #[derive(Clone, Debug)]
 struct Scene {
     walls: Walls,
+    marks: Marks,
     border: Border,
     bins: Bins,
     /// Covers every wall but the straight sides of the outside.
@@ -82,28 +91,46 @@ struct Scene {
 }
 
 impl TileCollider {
-    /// The most memory that [`cached_bytes`](Self::cached_bytes) reaches.
+    /// The most memory that [`cached_bytes`](Self::cached_bytes) reaches, or half of it with see-through walls.
     pub const MAX_CACHED_BYTES: usize = chunk::BUDGET;
 
     /// A collider for this map. [`WallRules::divisions`] plays no part.
     ///
     /// # Errors
-    /// If the rules name a layer that the map lacks, or a corner or the cells are out of range.
-    pub fn new(map: &TileMap, mut rules: WallRules) -> Result<Self, CollisionError> {
-        rules.check_corners()?;
+    /// If the rules name a layer that the map lacks, or a corner, a cost or the cells are out of range.
+    pub fn new(map: &TileMap, rules: WallRules) -> Result<Self, CollisionError> {
+        rules.check()?;
         if let Some(cells) = rules.cells {
             map.layout().check(cells)?;
             if cells.is_empty() {
                 return Err(CollisionError::NoCells);
             }
         }
-        Ok(Self::of(map, WallLayers::new(map, &mut rules)?, rules))
+        let mut collider = Self::of_walls(map, &rules, Mark::is_passable)?;
+        collider.scene.marks = Marks::new(map, &rules)?;
+        if rules.marks.iter().any(|(mark, _)| *mark == Mark::SeeThrough) {
+            let sight = Self::of_walls(map, &rules, |mark| mark.is_passable() || mark == Mark::SeeThrough)?;
+            collider.sight = Some(Box::new((sight, Cursor::default())));
+        }
+        Ok(collider)
     }
 
-    /// `rules` are those that are left when `layers` has taken its own, and are sound.
-    pub(super) fn of(map: &TileMap, layers: WallLayers, rules: WallRules) -> Self {
+    /// Replaces its rules, and keeps its edges.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new). It keeps its old rules then.
+    pub fn set_rules(&mut self, map: &TileMap, rules: WallRules) -> Result<(), CollisionError> {
+        let edges = self.edges();
+        *self = Self::new(map, rules)?;
+        self.set_edges(edges);
+        Ok(())
+    }
+
+    /// The walls alone, less what the marks that `opens` accepts match.
+    fn of_walls(map: &TileMap, rules: &WallRules, opens: fn(Mark) -> bool) -> Result<Self, CollisionError> {
         let scene = Scene {
-            walls: Walls::new(rules.outlines, rules.rasters),
+            walls: Walls::new(Selection::of_walls(map, rules, opens)?, Floor::new(map, rules, opens)?),
+            marks: Marks::default(),
             border: Border::new(map, rules.cells.unwrap_or_else(|| frame_cells(map)), Edges::SOLID),
             bins: Bins::default(),
             extent: Aabb::EMPTY,
@@ -111,17 +138,18 @@ impl TileCollider {
             corner: None,
             changes: ChangeLog::default(),
         };
-        Self { layers, cells: rules.cells, scene, chunks: Chunks::default() }
+        Ok(Self { cells: rules.cells, scene, chunks: Chunks::default(), sight: None })
     }
 
     /// The ground that it makes of the map as that is now. This costs next to nothing, so ask again after any edit.
     #[inline]
     pub fn on<'a>(&'a mut self, map: &'a TileMap) -> TileGround<'a> {
         let cells = self.cells.unwrap_or_else(|| frame_cells(map));
-        if cells != self.scene.border.cells || !self.layers.is_current(map) {
+        if cells != self.scene.border.cells || !self.is_current(map) {
             self.catch_up(map, cells);
         }
-        TileGround { map, scene: &self.scene, chunks: RefCell::new(&mut self.chunks) }
+        let sight = self.sight.as_mut().map(|sight| RefCell::new(&mut sight.0));
+        TileGround { map, scene: &self.scene, chunks: RefCell::new(&mut self.chunks), sight }
     }
 
     /// Which sides of the map have solid wall beyond them: by default, all. On an isometric map the left is the side of
@@ -135,31 +163,49 @@ impl TileCollider {
         if std::mem::replace(&mut self.scene.border.edges, edges) != edges {
             self.chunks = Chunks::default();
         }
+        self.sight.iter_mut().for_each(|sight| sight.0.set_edges(edges));
     }
 
     /// About how much memory its index of the places that queries have been takes.
     pub fn cached_bytes(&self) -> usize {
-        self.chunks.bytes()
+        self.chunks.bytes() + self.sight.as_ref().map_or(0, |sight| sight.0.chunks.bytes())
+    }
+
+    /// Whether it has seen every edit of the map's layers.
+    #[inline]
+    pub(super) fn is_current(&self, map: &TileMap) -> bool {
+        self.scene.walls.is_current(map)
+            && self.scene.marks.is_current(map)
+            && self.sight.as_ref().is_none_or(|sight| sight.0.scene.walls.is_current(map))
     }
 
     #[cold]
     fn catch_up(&mut self, map: &TileMap, cells: CellRect) {
         let (scene, pad) = (&mut self.scene, Vec2::new(PAD, PAD));
         let world = Aabb::at(Vec2::ZERO).grown(Vec2::new(FARTHEST, FARTHEST));
-        let edits = self.layers.catch_up(map);
-        for &(nth, edited) in edits.iter().flatten() {
-            let area = scene.walls.learn(map, &self.layers, nth, edited).grown(pad).intersection(world);
+        let mut edited = Vec::new();
+        let mut is_same = scene.walls.catch_up(map, &mut edited);
+        let of_walls = edited.len();
+        is_same &= scene.marks.catch_up(map, &mut edited);
+        if let Some((sight, cursor)) = self.sight.as_deref_mut() {
+            let scene = sight.on(map).scene;
+            match scene.changes.since(cursor) {
+                Dirty::Regions(regions) => edited.extend(regions.map(|bins| scene.bins.area(bins))),
+                Dirty::Everything => is_same = false,
+            }
+        }
+        for (nth, area) in edited.into_iter().enumerate().filter(|_| is_same) {
+            let area = area.grown(pad).intersection(world);
             if !area.is_empty() {
-                self.chunks.forget(scene.bins.meeting(area));
+                if nth < of_walls {
+                    self.chunks.forget(scene.bins.meeting(area));
+                }
                 scene.changes.stamp(scene.bins.meeting(area.grown(pad * -1.5).union(Aabb::at(area.center()))));
             }
         }
-        if edits.is_none() {
-            scene.walls.reset(map, &self.layers);
-        }
         let bins = Bins::new(scene.walls.finest_cell(map));
         let corner = scene.walls.tile_corner(map, bins.size);
-        if edits.is_none() || cells != scene.border.cells || bins != scene.bins || corner != scene.corner {
+        if !is_same || cells != scene.border.cells || bins != scene.bins || corner != scene.corner {
             scene.corner = corner;
             (scene.border, scene.bins) = (Border::new(map, cells, scene.border.edges), bins);
             (scene.changes, self.chunks) = Default::default();
@@ -188,7 +234,15 @@ impl Ground for TileGround<'_> {
     }
 
     fn tiling(&self) -> Tiling {
-        self.map.layout().tiling()
+        self.scene.marks.costs.as_ref().map_or_else(|| self.map.layout().tiling(), |costs| costs.cells.tiling())
+    }
+
+    fn cost_range(&self) -> (f64, f64) {
+        self.scene.marks.costs.as_ref().map_or((1.0, 1.0), |costs| costs.range)
+    }
+
+    fn cell_cost(&self, column: i32, row: i32) -> f64 {
+        self.scene.marks.costs.as_ref().map_or(1.0, |costs| costs.of_cell(self.map, column, row))
     }
 
     fn tile_corner(&self) -> Option<Vec2> {
@@ -211,7 +265,13 @@ impl Ground for TileGround<'_> {
         (from.is_finite() && to.is_finite() && body.checked().is_ok()).then(|| self.cast(from, to, body))?
     }
 
-    fn each_face(&self, area: Rect, _: Barrier, visit: &mut dyn FnMut(Vec2, Vec2)) {
+    fn each_face(&self, area: Rect, barrier: Barrier, visit: &mut dyn FnMut(Vec2, Vec2)) {
+        if barrier == Barrier::Sight {
+            self.scene.marks.each_opaque_face(self.map, around(area), visit);
+            if let Some(sight) = &self.sight {
+                return sight.borrow_mut().on(self.map).each_face(area, Barrier::Bodies, visit);
+            }
+        }
         let half = Vec2::new(area.width, area.height) * 0.5;
         self.each_near(area.min() + half, half + Vec2::new(PAD, PAD), |edge, part| {
             visit(edge.a, edge.b);
@@ -220,6 +280,23 @@ impl Ground for TileGround<'_> {
             }
             true
         });
+    }
+
+    fn hides(&self, point: Vec2) -> bool {
+        !self.fits(point, Body::POINT) && !self.sees_through(point)
+    }
+
+    #[inline]
+    fn has_one_way(&self) -> bool {
+        self.scene.marks.has_one_way()
+    }
+
+    fn each_one_way(&self, area: Rect, visit: &mut dyn FnMut(Vec2, Vec2)) {
+        self.each_sided_edge(area, &mut |_, from, to| visit(from, to));
+    }
+
+    fn each_climbable(&self, area: Rect, visit: &mut dyn FnMut(Rect)) {
+        self.scene.marks.each_climbable(self.map, around(area), visit);
     }
 
     fn slide(&self, from: Vec2, delta: Vec2, body: Body, movement: &mut Movement) {
@@ -232,3 +309,32 @@ impl Ground for TileGround<'_> {
 }
 
 inherent_queries!(TileGround<'_>);
+
+/// What a [`TileGrid`](super::TileGrid) asks besides.
+impl TileGround<'_> {
+    /// [`Ground::each_one_way`], with the side that each edge's rule names.
+    #[inline]
+    pub(super) fn each_sided_edge(&self, area: Rect, visit: &mut dyn FnMut(Side, Vec2, Vec2)) {
+        self.scene.marks.each_one_way(self.map, around(area), visit);
+    }
+
+    /// Whether there are see-through walls, and no other wall holds the point.
+    pub(super) fn sees_through(&self, point: Vec2) -> bool {
+        self.sight.as_ref().is_some_and(|sight| sight.borrow_mut().on(self.map).fits(point, Body::POINT))
+    }
+
+    pub(super) fn is_opaque(&self, point: Vec2) -> bool {
+        self.scene.marks.is_opaque(self.map, point)
+    }
+
+    /// Whether there is a floor rule, and the point's cell is not floor.
+    pub(super) fn is_void(&self, point: Vec2) -> bool {
+        self.scene.walls.floor().is_some_and(|floor| floor.is_void_at(self.map, point))
+    }
+}
+
+/// Covers a rectangle, with what touches it.
+#[inline]
+fn around(area: Rect) -> Aabb {
+    Aabb { min: area.min(), max: area.max() }.grown(Vec2::new(PAD, PAD))
+}

@@ -5,18 +5,21 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::border::Border;
+use super::by_cell::Floor;
 use super::shapes::{Instance, Owner, Shape};
 use crate::geometry::{Aabb, Bvh, CellRect, PixelRect, Vec2};
 use crate::grid::Cell;
 use crate::query::Surface;
 use crate::tiles::collision::layers::{Placement, WallLayers};
+use crate::tiles::collision::selection::Selection;
+use crate::tiles::collision::source::Source;
 use crate::tiles::collision::{Outline, Raster};
 use crate::tiles::{Layout, Orientation, Tile, TileMap};
 
-/// The shapes of a collider, and where they stand.
+/// The shapes of a [`Selection`], and where they stand.
 #[derive(Clone, Debug)]
 pub struct Walls {
-    /// Those of outlines, then of rasters, then of the cells outside the map, then of tiles.
+    /// Those of outlines, then of rasters, then of whole cells that have no tile, then of tiles.
     pub shapes: Vec<Shape>,
     /// Over the shapes of outlines.
     tree: Bvh,
@@ -29,12 +32,15 @@ pub struct Walls {
     outside: Option<u32>,
     /// One for each layer that has walls.
     layers: Vec<TileShapes>,
+    rules: WallLayers,
+    /// With the shape of one of its cells.
+    floor: Option<Box<(Floor, u32)>>,
 }
 
 /// The shapes of the tiles that one layer has held.
 #[derive(Clone, Debug)]
 struct TileShapes {
-    index: usize,
+    source: Source,
     /// By tile, with its flips: an index in `list`, of which 0 is no wall.
     indices: FxHashMap<u64, u32>,
     /// Its shapes, and whether they are measured from the middle of the cell and not from its anchor.
@@ -47,7 +53,8 @@ const RASTER_CELLS: [Cell; 5] =
     [Cell::Blocked, Cell::OpenNorthWest, Cell::OpenNorthEast, Cell::OpenSouthEast, Cell::OpenSouthWest];
 
 impl Walls {
-    pub fn new(outlines: Vec<Outline>, mut rasters: Vec<Raster>) -> Self {
+    /// With a floor, every cell that is not floor is a wall too.
+    pub fn new(Selection { layers: rules, outlines, mut rasters }: Selection, floor: Option<Floor>) -> Self {
         let first_raster = outlines.len() as u32;
         let mut shapes: Vec<_> =
             outlines.into_iter().map(|outline| Shape::new(outline.points, outline.closed)).collect();
@@ -69,31 +76,68 @@ impl Walls {
                     .filter_map(|&cell| Shape::new(Outline::of_cell(cell, Vec2::ZERO, size).points, true)),
             );
         }
-        Self { shapes, tree, outlines, rasters, first_raster, outside: None, layers: Vec::new() }
+        let floor = floor.map(|floor| Box::new((floor, 0)));
+        Self { shapes, tree, outlines, rasters, first_raster, outside: None, layers: Vec::new(), rules, floor }
+    }
+
+    #[inline]
+    pub fn is_current(&self, map: &TileMap) -> bool {
+        self.rules.is_current(map) && self.floor().is_none_or(|floor| floor.cells.is_current(map))
+    }
+
+    /// Adds the areas in which edits may have changed a wall. Returns false if anything at all may have changed.
+    pub fn catch_up(&mut self, map: &TileMap, edited: &mut Vec<Aabb>) -> bool {
+        let is_same = self.floor.as_mut().is_none_or(|floor| floor.0.cells.catch_up(map, edited));
+        let Some(edits) = self.rules.catch_up(map).filter(|_| is_same) else {
+            self.reset(map);
+            return false;
+        };
+        edited.extend(edits.into_iter().map(|(nth, cells)| self.learn(map, nth, cells)));
+        true
+    }
+
+    #[inline]
+    pub fn floor(&self) -> Option<&Floor> {
+        self.floor.as_ref().map(|floor| &floor.0)
+    }
+
+    /// Whether it has any shape, or any that an edit has removed.
+    #[inline]
+    pub fn has_shapes(&self) -> bool {
+        self.shapes.len() > usize::from(self.outside.is_some())
     }
 
     /// Forgets the shapes of all tiles, and works out those of the tiles that the layers have now.
-    pub fn reset(&mut self, map: &TileMap, rules: &WallLayers) {
+    fn reset(&mut self, map: &TileMap) {
         self.shapes.truncate(self.outlines.len() + RASTER_CELLS.len() * self.rasters.len());
         let is_zigzag = !matches!(map.config().orientation, Orientation::Orthogonal | Orientation::Isometric);
         self.outside = is_zigzag.then_some(self.shapes.len() as u32);
         self.shapes.extend(Shape::new(centered_cell(map.layout()), true).filter(|_| is_zigzag));
-        let empty =
-            |index| TileShapes { index, indices: FxHashMap::default(), list: vec![(0..0, false)], reach: Aabb::EMPTY };
-        self.layers = rules.layers.iter().map(|layer| empty(layer.index)).collect();
+        if let Some((floor, shape)) = self.floor.as_deref_mut() {
+            let square = Outline::of_cell(Cell::Blocked, Vec2::new(-0.5, -0.5), Vec2::new(1.0, 1.0));
+            *shape = self.shapes.len() as u32;
+            self.shapes.extend(Shape::new(on_cell(square, map.config().orientation, &floor.cells.layout).points, true));
+        }
+        let empty = |source| TileShapes {
+            source,
+            indices: FxHashMap::default(),
+            list: vec![(0..0, false)],
+            reach: Aabb::EMPTY,
+        };
+        self.layers = self.rules.layers.iter().map(|layer| empty(layer.source.clone())).collect();
         for nth in 0..self.layers.len() {
-            self.learn(map, rules, nth, map.layers()[self.layers[nth].index].extent());
+            self.learn(map, nth, self.layers[nth].source.extent(map));
         }
     }
 
     /// Works out the shapes of any new tiles in these cells of the `nth` layer with walls. Returns the area in which
     /// the walls of those cells may lie.
-    pub fn learn(&mut self, map: &TileMap, rules: &WallLayers, nth: usize, cells: CellRect) -> Aabb {
-        let (own, shapes) = (&mut self.layers[nth], &mut self.shapes);
-        let layer = &map.layers()[own.index];
+    fn learn(&mut self, map: &TileMap, nth: usize, cells: CellRect) -> Aabb {
+        let (own, shapes, rules) = (&mut self.layers[nth], &mut self.shapes, &self.rules);
+        let layer = own.source.layer(map);
         let (layout, cell) = (layer.layout(), layer.layout().cell_bounds(0, 0));
         let anchor = Vec2::new(cell.x, cell.max().y);
-        layer.each_kind_of_tile(cells, &mut |tile| {
+        rules.layers[nth].source.each_kind(map, cells, &mut |tile| {
             if own.indices.contains_key(&tile.0.into()) {
                 return;
             }
@@ -124,18 +168,18 @@ impl Walls {
 
     /// Covers every wall but the outside.
     pub fn bounds(&self, map: &TileMap) -> Aabb {
-        let tiles = self
-            .layers
-            .iter()
-            .map(|own| own.area_of(map.layers()[own.index].layout(), map.layers()[own.index].extent()));
+        let tiles = self.layers.iter().map(|own| own.area_of(own.source.layer(map).layout(), own.source.extent(map)));
         tiles.chain(self.rasters.iter().map(raster_bounds)).fold(self.tree.bounds(), Aabb::union)
     }
 
     /// The smallest cell of the map, of its rasters, and of the layers that have walls.
     pub fn finest_cell(&self, map: &TileMap) -> Vec2 {
-        let walled = self.layers.iter().filter(|own| !own.reach.is_empty()).map(|own| map.layers()[own.index].layout());
-        let cells =
-            walled.chain([map.layout()]).map(|layout| layout.cell_bounds(0, 0)).map(|cell| (cell.width, cell.height));
+        let walled = self.layers.iter().filter(|own| !own.reach.is_empty()).map(|own| own.source.layer(map).layout());
+        let cells = walled
+            .chain([map.layout()])
+            .chain(self.floor().map(|floor| &floor.cells.layout))
+            .map(|layout| layout.cell_bounds(0, 0))
+            .map(|cell| (cell.width, cell.height));
         let sizes = cells.chain(self.rasters.iter().map(|raster| (raster.cell_size.into(), raster.cell_size.into())));
         sizes.fold(Vec2::new(f64::MAX, f64::MAX), |least, (x, y)| Vec2::new(least.x.min(x), least.y.min(y)))
     }
@@ -148,14 +192,18 @@ impl Walls {
             return None;
         }
         let layers = self.layers.iter().filter(|own| !own.reach.is_empty()).map(|own| {
-            let layer = &map.layers()[own.index];
+            let layer = own.source.layer(map);
             let first = layer.layout().cell_bounds(0, 0);
             let shift = if orientation == Orientation::Isometric { Vec2::ZERO } else { layer.drawn_offset() };
             (first.min() + shift, Vec2::new(first.width, first.height))
         });
         let rasters =
             self.rasters.iter().map(|raster| (raster.corner, Vec2::new(1.0, 1.0) * f64::from(raster.cell_size)));
-        let mut lattices = layers.chain(rasters).peekable();
+        let floor = self.floor().map(|floor| {
+            let first = floor.cells.layout.cell_bounds(0, 0);
+            (first.min() + floor.cells.shift, Vec2::new(first.width, first.height))
+        });
+        let mut lattices = layers.chain(rasters).chain(floor).peekable();
         let corner = lattices.peek().map_or(Vec2::ZERO, |first| first.0);
         let is_whole = |length: Vec2| (length.x / cell.x).fract() == 0.0 && (length.y / cell.y).fract() == 0.0;
         lattices.all(|(own, size)| is_whole((own - corner) * 2.0) && is_whole(size)).then_some(corner)
@@ -163,24 +211,40 @@ impl Walls {
 
     /// Whether it is quickly seen that no wall but the straight sides of the outside meets `area`.
     pub fn is_bare(&self, map: &TileMap, border: &Border, area: Aabb) -> bool {
-        self.tree.visit(area, &mut |_| false)
+        (self.floor.is_none() || !border.bounds.meets(area))
+            && self.tree.visit(area, &mut |_| false)
             && self.rasters.iter().all(|raster| !raster_bounds(raster).meets(area))
             && self.layers.iter().all(|own| own.each_tile(map, area, &mut |_, _, _, _| false))
             && (self.outside.is_none()
                 || fringe(border).iter().all(|&cells| !cells_bounds(map.layout(), cells).meets(area)))
     }
 
-    /// Hands over at least every wall that meets `area`, but for the straight sides of the outside.
-    pub fn each(&self, map: &TileMap, border: &Border, area: Aabb, each: &mut dyn FnMut(Instance)) {
+    /// Whether a point is in a polygon of the selection. On an outline it may count either way.
+    pub fn contains(&self, map: &TileMap, point: Vec2) -> bool {
+        let mut is_inside = false;
+        self.each_selected(map, Aabb::at(point), &mut |instance| {
+            is_inside = is_inside || self.shapes[instance.shape as usize].contains(point - instance.offset);
+        });
+        is_inside
+    }
+
+    /// Hands over at least every shape of the selection that meets `area`.
+    pub fn each_selected(&self, map: &TileMap, area: Aabb, each: &mut dyn FnMut(Instance)) {
         // Front layers come first, so that a hit names the tile that is seen.
         for own in self.layers.iter().rev() {
-            let layout = map.layers()[own.index].layout();
+            let layout = own.source.layer(map).layout();
             own.each_tile(map, area, &mut |column, row, anchor, tile| {
                 let (shapes, is_centered) =
                     own.indices.get(&tile.0.into()).map_or((0..0, false), |&nth| own.list[nth as usize].clone());
+                if shapes.is_empty() {
+                    return true;
+                }
+                let tile = if own.source.values.is_some() { own.source.layer(map).get(column, row) } else { tile };
                 let offset = if is_centered { layout.exact_center(column, row) } else { anchor };
-                let owner =
-                    Owner { surface: Surface::Tile { layer: own.index as u32, tile: tile.0 }, cell: (column, row) };
+                let owner = Owner {
+                    surface: Surface::Tile { layer: own.source.index as u32, tile: tile.0 },
+                    cell: (column, row),
+                };
                 shapes.for_each(|shape| each(Instance { shape, offset, owner }));
                 true
             });
@@ -212,6 +276,15 @@ impl Walls {
                 }
             }
         }
+    }
+
+    /// Hands over at least every wall that meets `area`, but for the straight sides of the outside.
+    pub fn each(&self, map: &TileMap, border: &Border, area: Aabb, each: &mut dyn FnMut(Instance)) {
+        self.each_selected(map, area, each);
+        if let Some(&(ref floor, shape)) = self.floor.as_deref() {
+            let owner = Owner::of(Surface::Cell);
+            floor.each_void(map, border, area, &mut |offset| each(Instance { shape, offset, owner }));
+        }
         let Some(shape) = self.outside else { return };
         let ((x0, y0), (x1, y1)) = (map.layout().cell_at(area.min), map.layout().cell_at(area.max));
         let near = CellRect::new(x0, y0, x1, y1).grown(3);
@@ -232,7 +305,7 @@ impl TileShapes {
         let (min, max) = (area.min - self.reach.max, area.max - self.reach.min);
         let anchors =
             PixelRect::new(min.x.floor() as i32, min.y.floor() as i32, (max.x + 2.0) as i32, (max.y + 2.0) as i32);
-        self.reach.is_empty() || map.layers()[self.index].each_anchored_in(anchors, each)
+        self.reach.is_empty() || self.source.each_anchored_in(map, anchors, each)
     }
 }
 
@@ -254,7 +327,7 @@ fn anchors(layout: &Layout, cells: CellRect) -> Aabb {
 }
 
 /// Covers these cells, generously.
-fn cells_bounds(layout: &Layout, cells: CellRect) -> Aabb {
+pub fn cells_bounds(layout: &Layout, cells: CellRect) -> Aabb {
     let cell = layout.cell_bounds(0, 0);
     if cells.is_empty() {
         Aabb::EMPTY

@@ -1,7 +1,7 @@
 //! Finds where rounding to cells has mattered, by holding the grid against the exact shapes.
 //!
 //! The map is taken a block at a time, and only where some cell was rounded. A small circle is flood-filled over a fine
-//! lattice round the block, on a [`TileCollider`]. Where it can go, the grid's cells should lead too.
+//! lattice round the block, on a collider. Where it can go, the grid's cells should lead too.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ use crate::geometry::{CellRect, Cells, UnionFind, Vec2};
 use crate::grid::stencil::Quarters;
 use crate::query::Body;
 use crate::tiles::TileMap;
-use crate::tiles::collision::{TileCollider, TileGround};
+use crate::tiles::collision::TileGround;
 
 /// The map's cells along a side of a block, and round it that are looked at too.
 const BLOCK: i32 = 4;
@@ -63,7 +63,7 @@ impl TileGrid {
     /// the map as of the last update, and takes a fraction of a millisecond for each such block that was rounded.
     pub fn flaws(&mut self, map: &TileMap) -> Vec<Flaw> {
         let (divisions, mut flaws) = (self.lattice.divisions as i32, Vec::new());
-        if self.lattice.divisions > FINEST || !self.walls.is_current(map) {
+        if self.lattice.divisions > FINEST || !self.walls.layers.is_current(map) {
             return flaws;
         }
         let blocks = self.area.blocks::<Cells>(BLOCK * divisions, BLOCK * divisions);
@@ -74,7 +74,7 @@ impl TileGrid {
                     true;
             }
         });
-        let mut collider = TileCollider::of(map, self.walls.anew(), self.rules.clone());
+        let mut collider = self.exact.clone();
         let ground = collider.on(map);
         for ((x, y), _) in blocks.positions().zip(is_rounded).filter(|&(_, is_rounded)| is_rounded) {
             flaws.extend(self.flaws_in(&ground, map, CellRect::sized(x, y, 1, 1).scaled(BLOCK)).into_iter().flatten());

@@ -7,7 +7,8 @@ use super::cover::{self, Run};
 use crate::geometry::{CellRect, Vec2};
 use crate::tiles::collision::Outline;
 use crate::tiles::collision::layers::{Placement, WallLayers};
-use crate::tiles::{Layer, Tile, TileMap};
+use crate::tiles::collision::source::Source;
+use crate::tiles::{Tile, TileMap};
 
 /// A tile's wall reaches no farther than this from its cell, in grid cells.
 const FARTHEST: i32 = 2048;
@@ -25,8 +26,7 @@ pub struct Lattice {
 /// One layer that has walls.
 #[derive(Clone, Debug)]
 pub struct Followed {
-    /// Its index in the map.
-    index: usize,
+    source: Source,
     /// Grid cells along each side of one of its cells.
     scale: Vec2,
     /// The wall of each tile seen so far, with its flips, from cell (0, 0) and in grid cells.
@@ -46,6 +46,11 @@ struct Wall {
 }
 
 impl Lattice {
+    /// The reverse of [`to_cells`](Self::to_cells).
+    pub fn to_world(self, cells: Vec2) -> Vec2 {
+        self.space.projection.apply(cells / f64::from(self.divisions))
+    }
+
     /// A point of the map's world, counted in grid cells.
     pub fn to_cells(self, point: Vec2) -> Vec2 {
         self.space.to_cells(point) * f64::from(self.divisions)
@@ -53,14 +58,14 @@ impl Lattice {
 }
 
 impl Followed {
-    pub fn new(map: &TileMap, index: usize, divisions: u32) -> Self {
-        let (own, common) = (map.layers()[index].layout().cell_bounds(0, 0), map.layout().cell_bounds(0, 0));
+    pub fn new(map: &TileMap, source: Source, divisions: u32) -> Self {
+        let (own, common) = (source.layer(map).layout().cell_bounds(0, 0), map.layout().cell_bounds(0, 0));
         let scale = Vec2::new(
             own.width * f64::from(divisions) / common.width,
             own.height * f64::from(divisions) / common.height,
         );
         let (walls, indices, recent) = Default::default();
-        Self { index, scale, walls, indices, recent, reach: CellRect::EMPTY }
+        Self { source, scale, walls, indices, recent, reach: CellRect::EMPTY }
     }
 
     /// Whether each of its cells is a square of whole grid cells, so that a tile covers the same wherever it is.
@@ -77,7 +82,7 @@ impl Followed {
         lattice: Lattice,
         cells: CellRect,
     ) -> CellRect {
-        self.layer(map).each_kind_of_tile(cells, &mut |tile| {
+        rules.layers[nth].source.each_kind(map, cells, &mut |tile| {
             if self.indices.contains_key(&tile.0.into()) {
                 return;
             }
@@ -120,7 +125,7 @@ impl Followed {
         let (x0, y0) = (cell(area.x0 - reach.x1 + 1, scale.x), cell(area.y0 - reach.y1 + 1, scale.y));
         let cells = CellRect::new(x0, y0, cell(area.x1 - reach.x0, scale.x), cell(area.y1 - reach.y0, scale.y));
         let step = scale.x as i32;
-        self.layer(map).each_tile(cells, &mut |column, row, tile| {
+        self.source.clone().each_in(map, cells, &mut |column, row, tile| {
             let Some(index) = self.index_of(tile) else { return };
             let wall = &self.walls[index as usize];
             if is_aligned {
@@ -130,10 +135,6 @@ impl Followed {
             let outlines: Vec<_> = wall.outlines.iter().map(|outline| outline.map(&|at| at + shift)).collect();
             each(&cover::runs(&outlines, reach.translated(shift.x as i32, shift.y as i32), true), 0, 0);
         });
-    }
-
-    fn layer<'a>(&self, map: &'a TileMap) -> &'a Layer {
-        &map.layers()[self.index]
     }
 
     fn scaled(&self, cells: Vec2) -> Vec2 {

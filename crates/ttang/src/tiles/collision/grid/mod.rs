@@ -4,6 +4,7 @@ mod cover;
 mod fixed;
 mod flaws;
 mod followed;
+mod kinds;
 mod leaks;
 mod space;
 
@@ -11,10 +12,13 @@ use cover::{Cover, Run};
 use fixed::Fixed;
 pub use flaws::{Flaw, FlawKind};
 use followed::{Followed, Lattice};
+use kinds::Kinds;
 pub use space::GridSpace;
 
-use super::layers::{WallLayers, frame_cells};
-use super::{CollisionError, WallRules};
+use super::layers::frame_cells;
+use super::selection::Selection;
+use super::source::Source;
+use super::{CollisionError, Mark, TileCollider, WallRules};
 use crate::geometry::{CellRect, Vec2, cheaper_whole};
 use crate::grid::stencil::{Quarters, wrong_samples};
 use crate::grid::{Cell, Grid, GridLayout};
@@ -48,9 +52,13 @@ type EachBand<'a> = &'a mut dyn FnMut(CellRect, &[Cell], &[Error]);
 /// ```
 #[derive(Clone, Debug)]
 pub struct TileGrid {
-    /// All but the walls of tiles, which are in `walls`.
-    rules: WallRules,
-    walls: WallLayers,
+    /// [`WallRules::cells`].
+    cells: Option<CellRect>,
+    walls: Selection,
+    /// The same rules, not rounded.
+    exact: TileCollider,
+    /// Only where the rules have marks or costs.
+    kinds: Option<Kinds>,
     lattice: Lattice,
     /// The map's cells that it was last asked to cover.
     wanted: CellRect,
@@ -74,29 +82,61 @@ pub struct Rounding {
 }
 
 impl TileGrid {
-    /// The grid of a map as it is now, and the means to keep it so.
-    pub fn new(map: &TileMap, mut rules: WallRules) -> Result<(Self, Grid), CollisionError> {
+    /// The grid of a map as it is now, and the means to keep it so. Marks and costs become the grid's legend, in which a
+    /// cell has at most one one-way side, and a half cell costs 1.
+    ///
+    /// # Errors
+    /// As [`TileCollider::new`], or if the map cannot be a grid of these divisions.
+    pub fn new(map: &TileMap, rules: WallRules) -> Result<(Self, Grid), CollisionError> {
         if !(1..=256).contains(&rules.divisions) {
             return Err(CollisionError::Divisions(rules.divisions));
         }
-        rules.check_corners()?;
+        rules.check()?;
         let lattice = Lattice { space: GridSpace::of(map)?, divisions: rules.divisions };
-        let walls = WallLayers::new(map, &mut rules)?;
+        let walls = Selection::of_walls(map, &rules, Mark::is_passable)?;
         if let Some(&index) = rules
             .solid_layers
             .iter()
             .chain(rules.layer_tiles.iter().map(|(index, ..)| index))
-            .find(|&&index| !Followed::new(map, index, rules.divisions).is_aligned())
+            .find(|&&index| !Followed::new(map, Source { index, values: None }, rules.divisions).is_aligned())
         {
             return Err(CollisionError::LayerCells(index));
         }
         let wanted = rules.cells.unwrap_or_else(|| frame_cells(map));
         let (layers, fixed, derived, rounding) = Default::default();
-        let mut tiles = Self { rules, walls, lattice, wanted, area: CellRect::EMPTY, layers, fixed, derived, rounding };
+        // The grid has its own errors for these.
+        let cells = rules.cells.filter(|&cells| !cells.is_empty() && map.layout().check(cells).is_ok());
+        let exact = TileCollider::new(map, WallRules { cells, ..rules.clone() })?;
+        let (cells, kinds) = (rules.cells, Kinds::new(&rules)?);
+        let mut tiles = Self {
+            cells,
+            exact,
+            kinds,
+            walls,
+            lattice,
+            wanted,
+            area: CellRect::EMPTY,
+            layers,
+            fixed,
+            derived,
+            rounding,
+        };
         tiles.learn_edits(map);
         let grid;
         (grid, tiles.rounding) = tiles.build(map)?;
         Ok((tiles, grid))
+    }
+
+    /// Replaces its rules. Cells that were set in the grid itself stay, where the new rules make the same of them.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new). It keeps its old rules then.
+    pub fn set_rules(&mut self, map: &TileMap, rules: WallRules, grid: &mut Grid) -> Result<(), CollisionError> {
+        let (tiles, fresh) = Self::new(map, rules)?;
+        let old = std::mem::replace(self, tiles);
+        let before = if old.lattice.divisions == self.lattice.divisions { old.symbols() } else { &[] };
+        self.replace(grid, fresh, old.area, before);
+        Ok(())
     }
 
     /// Catches up with the map's edits, at the cost of the cells that they touched and never much more than that of a
@@ -104,8 +144,11 @@ impl TileGrid {
     ///
     /// A cell that was set in the grid itself keeps its value until an update finds that the tiles make it something else.
     pub fn update(&mut self, map: &TileMap, grid: &mut Grid) {
-        let wanted = self.rules.cells.unwrap_or_else(|| frame_cells(map));
-        if wanted == self.wanted && self.walls.is_current(map) {
+        let wanted = self.cells.unwrap_or_else(|| frame_cells(map));
+        if wanted == self.wanted
+            && self.walls.layers.is_current(map)
+            && (self.kinds.is_none() || self.exact.is_current(map))
+        {
             return;
         }
         let stale = self.learn_edits(map);
@@ -113,7 +156,7 @@ impl TileGrid {
             return;
         }
         let (area, mut derived) = (self.area, std::mem::take(&mut self.derived));
-        for stale in stale {
+        for &stale in &stale {
             self.round(map, stale, area, &mut |band, cells, _| {
                 let band = band.translated(-area.x0, -area.y0);
                 let inside = band.intersection(grid.region());
@@ -131,6 +174,10 @@ impl TileGrid {
             });
         }
         self.derived = derived;
+        if let Some(kinds) = &mut self.kinds {
+            let ground = self.exact.on(map);
+            stale.into_iter().for_each(|cells| kinds.repair(&ground, self.lattice, (area, &self.derived), cells, grid));
+        }
     }
 
     /// Converts between the map's world and the grid's.
@@ -158,7 +205,7 @@ impl TileGrid {
             return Err(CollisionError::Far(cells.x0, cells.y0));
         }
         let (before, mut rounding) = (std::mem::take(&mut self.fixed), Rounding::default());
-        self.fixed = Fixed::new(self.lattice, area, &self.rules.outlines, &self.rules.rasters);
+        self.fixed = Fixed::new(self.lattice, area, &self.walls.outlines, &self.walls.rasters);
         self.round(map, area, area, &mut |_, cells, errors| {
             rounded.extend_from_slice(cells);
             rounding.cells += errors.len() as u64;
@@ -166,40 +213,62 @@ impl TileGrid {
         });
         let origin = Vec2::new(f64::from(cells.x0) * space.cell.x, f64::from(cells.y0) * space.cell.y);
         let layout = GridLayout { cell_size: space.cell / f64::from(divisions), origin };
-        let grid = Grid::from_cells(columns, rows, rounded, layout).inspect_err(|_| self.fixed = before)?;
+        let mut grid = Grid::from_cells(columns, rows, rounded, layout).inspect_err(|_| self.fixed = before)?;
         (self.area, self.derived) = (area, grid.cells().to_vec());
+        if let Some(kinds) = &mut self.kinds {
+            kinds.attach(&mut grid);
+            kinds.repair(&self.exact.on(map), self.lattice, (area, &self.derived), area, &mut grid);
+        }
         Ok((grid, rounding))
     }
 
     /// Replaces the grid by one of the size that is wanted, with the cells that were set in it. Returns whether it could.
     fn resize(&mut self, map: &TileMap, grid: &mut Grid) -> bool {
-        let (old, before) = (self.area, self.derived.clone());
-        let Ok((mut resized, _)) = self.build(map) else { return false };
-        resized.set_edges(grid.edges());
-        let (right, down) = (old.x0 - self.area.x0, old.y0 - self.area.y0);
-        for (index, (&held, &before)) in
-            grid.cells().iter().zip(&before).enumerate().filter(|(_, (held, before))| held != before)
-        {
-            let (column, row) =
-                ((index % old.width() as usize) as i32 + right, (index / old.width() as usize) as i32 + down);
-            resized.paint(CellRect::sized(column, row, 1, 1), |_, _, now| if now == before { held } else { now });
-        }
-        *grid = resized;
+        let (old, before) = (self.area, self.symbols().to_vec());
+        let Ok((resized, _)) = self.build(map) else { return false };
+        self.replace(grid, resized, old, &before);
         true
+    }
+
+    /// Puts `fresh` in the place of a grid that covered `old`, of whose cells the map had made `before`.
+    fn replace(&self, grid: &mut Grid, mut fresh: Grid, old: CellRect, before: &[u8]) {
+        fresh.set_edges(grid.edges());
+        let cells = old.translated(-self.area.x0, -self.area.y0).positions();
+        for ((column, row), (&held, &before)) in cells.zip(grid.symbols().iter().zip(before)) {
+            if held != before && fresh.symbol(column, row) == char::from(before) {
+                // It may be outside the new grid, or of a kind that is gone.
+                fresh.set_symbol(column, row, held.into()).ok();
+            }
+        }
+        *grid = fresh;
+    }
+
+    /// What the map last made of each cell.
+    fn symbols(&self) -> &[u8] {
+        self.kinds.as_ref().map_or(bytemuck::cast_slice(&self.derived), |kinds| &kinds.derived)
     }
 
     /// The grid cells that may have changed.
     fn learn_edits(&mut self, map: &TileMap) -> Vec<CellRect> {
-        let edits = self.walls.catch_up(map);
-        let is_new = edits.is_none();
-        if is_new {
-            self.layers =
-                self.walls.layers.iter().map(|layer| Followed::new(map, layer.index, self.lattice.divisions)).collect();
+        let edits = self.walls.layers.catch_up(map);
+        let marked =
+            self.kinds.as_mut().map_or(Some(Vec::new()), |kinds| kinds.edits(&self.exact.on(map), self.lattice));
+        let (walls, is_new) = (&self.walls.layers, edits.is_none() || marked.is_none());
+        if edits.is_none() {
+            self.layers = walls
+                .layers
+                .iter()
+                .map(|layer| Followed::new(map, layer.source.clone(), self.lattice.divisions))
+                .collect();
         }
-        let all = || self.walls.layers.iter().map(|layer| map.layers()[layer.index].extent()).enumerate().collect();
-        let learn =
-            |(nth, cells): (usize, CellRect)| self.layers[nth].learn(map, (&self.walls, nth), self.lattice, cells);
-        let stale = edits.unwrap_or_else(all).into_iter().map(learn).filter(|cells| !cells.is_empty());
+        let all = || walls.layers.iter().map(|layer| layer.source.extent(map)).enumerate().collect();
+        let learn = |(nth, cells): (usize, CellRect)| self.layers[nth].learn(map, (walls, nth), self.lattice, cells);
+        let stale = edits
+            .unwrap_or_else(all)
+            .into_iter()
+            .map(learn)
+            .chain(marked.into_iter().flatten())
+            .filter(|cells| !cells.is_empty());
         // Whether a cell leaks depends on its neighbours.
         let stale = stale.map(|cells| cells.grown(1).intersection(self.area));
         let stale: Vec<_> = stale.filter(|cells| !cells.is_empty()).collect();
@@ -219,6 +288,14 @@ impl TileGrid {
             }
             for followed in &mut self.layers {
                 followed.each_footprint(map, around, |runs, right, down| lay(&mut covers, around, runs, right, down));
+            }
+            if self.kinds.as_ref().is_some_and(|kinds| kinds.has_floor) {
+                let ground = self.exact.on(map);
+                for (cover, (x, y)) in covers.iter_mut().zip(around.positions()) {
+                    if ground.is_void(self.lattice.to_world(Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5))) {
+                        cover.add(Cover::FULL);
+                    }
+                }
             }
             let at = |x, y| {
                 let cover = if around.contains(x, y) { covers[place(around, x, y)] } else { Cover::FULL };

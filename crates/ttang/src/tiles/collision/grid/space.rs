@@ -9,7 +9,7 @@ use crate::tiles::{Orientation, TileMap, Transform};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GridSpace {
     /// From map cells to the map's world.
-    projection: Transform,
+    pub(super) projection: Transform,
     /// A map cell in the grid's units.
     pub(super) cell: Vec2,
     pub(super) is_isometric: bool,
