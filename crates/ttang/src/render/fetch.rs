@@ -1,7 +1,7 @@
 use bytemuck::cast;
 use wide::u16x8;
 
-use super::{Pass, Plain, Source};
+use super::{Pass, Plain, SKETCH_REDUCTION, Source};
 use crate::geometry::PixelRect;
 use crate::pixels::{Premultiplied, unzip};
 
@@ -46,13 +46,19 @@ impl Fetcher<'_> {
     pub fn halve(&mut self, area: PixelRect, reduction: u32, target: &mut [Premultiplied]) {
         let whole = area.scaled(1 << reduction);
         let art = whole.intersection(self.source.bounds());
-        let size = match self.source.plain(art, self.pass.layers.clone()) {
-            Plain::Color(color) => return target.fill(color),
-            // Past the bounds it is the edge that repeats, and not the pattern.
-            Plain::Pattern(pattern) if art == whole && pattern.paint(area, reduction, target) => return,
-            Plain::InParts | Plain::Pattern(_) if reduction > self.pass.reduction + 1 => SMALL_BLOCK,
-            _ => BLOCK,
+        // Past the bounds it is the edge that repeats, and not a pattern.
+        let plain = match self.source.plain(art, self.pass.layers.clone()) {
+            Plain::Pattern(_) if art != whole => Plain::InParts,
+            plain => plain,
         };
+        let in_parts = matches!(plain, Plain::InParts);
+        if plain.paint(area, reduction, target) {
+            return;
+        }
+        if in_parts && reduction == SKETCH_REDUCTION && self.sketch(area, art == whole, target) {
+            return;
+        }
+        let size = if in_parts && reduction > self.pass.reduction + 1 { SMALL_BLOCK } else { BLOCK };
         let mut finer = self.buffers.pop().unwrap_or_default();
         let stride = area.width() as usize;
         for (block, start) in blocks(area, size) {
@@ -64,6 +70,29 @@ impl Fetcher<'_> {
             }
         }
         self.buffers.push(finer);
+    }
+
+    /// Has the source sketch an area, or else works on its quarters, so that each pixel is made the same way whatever
+    /// area it is asked for in. Returns false for one pixel that has to be painted.
+    fn sketch(&mut self, area: PixelRect, is_whole: bool, target: &mut [Premultiplied]) -> bool {
+        let (width, height) = (area.width() as usize, area.height() as usize);
+        let is_small = width <= SMALL_BLOCK.0 && height <= SMALL_BLOCK.1;
+        if is_small && is_whole && self.source.sketch(area, self.pass.layers.clone(), target) {
+            return true;
+        }
+        if area.area() == 1 {
+            return false;
+        }
+        let mut part = self.buffers.pop().unwrap_or_default();
+        for (block, start) in blocks(area, (width.div_ceil(2), height.div_ceil(2))) {
+            blank(&mut part, block);
+            self.halve(block, SKETCH_REDUCTION, &mut part);
+            for (y, row) in part.chunks_exact(block.width() as usize).enumerate() {
+                target[start + y * width..][..row.len()].copy_from_slice(row);
+            }
+        }
+        self.buffers.push(part);
+        true
     }
 }
 

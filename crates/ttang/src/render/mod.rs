@@ -41,6 +41,6 @@ pub use pattern::{Pattern, Plain};
 pub use picture::Picture;
 pub use plan::{ChunkInfo, Event, EventKind, Patch, Piece, Plan, Stats, SurfaceId};
 pub use renderer::Renderer;
-pub use source::{Filter, Pass, Source, Survey};
+pub use source::{Filter, Pass, SKETCH_REDUCTION, Source, Survey};
 pub use timeline::Timeline;
 pub use view::{CacheConfig, RenderError, View};

@@ -29,6 +29,18 @@ pub struct Pattern {
     half: OnceLock<Option<Box<Pattern>>>,
 }
 
+impl Plain<'_> {
+    /// Fills `target` with `area` of it halved `reduction` times, or returns false.
+    pub(crate) fn paint(self, area: PixelRect, reduction: u32, target: &mut [Premultiplied]) -> bool {
+        match self {
+            Self::Color(color) => target.fill(color),
+            Self::Pattern(pattern) => return pattern.paint(area, reduction, target),
+            Self::No | Self::InParts => return false,
+        }
+        true
+    }
+}
+
 impl Pattern {
     /// The picture must be opaque, and not empty.
     pub(crate) fn new(image: Image) -> Self {
@@ -40,7 +52,7 @@ impl Pattern {
     }
 
     /// Fills `target` with `area` of the pattern halved `reduction` times, unless that mipmap is too large to keep.
-    pub(super) fn paint(&self, area: PixelRect, reduction: u32, target: &mut [Premultiplied]) -> bool {
+    fn paint(&self, area: PixelRect, reduction: u32, target: &mut [Premultiplied]) -> bool {
         if reduction > 0 {
             let half = self.half.get_or_init(|| self.halved()).as_ref();
             return half.is_some_and(|half| half.paint(area, reduction - 1, target));

@@ -4,6 +4,9 @@ use super::{Plain, Timeline};
 use crate::geometry::{ChangeLog, PixelRect, Pixels, Vec2};
 use crate::pixels::Premultiplied;
 
+/// How many times the art is halved in a [`Source::sketch`].
+pub const SKETCH_REDUCTION: u32 = 4;
+
 /// Something that can paint any rectangle of itself at its art's own scale.
 ///
 /// A still picture needs the first three methods only. Whatever is painted, a pixel's colour must not depend on the
@@ -70,6 +73,13 @@ pub trait Source {
     /// averaged. It is asked of smaller and smaller areas, for as long as it answers [`Plain::InParts`].
     fn plain(&self, _area: PixelRect, _layers: Range<u32>) -> Plain<'_> {
         Plain::No
+    }
+
+    /// A short cut for very far views: fills `target` with a close estimate of `area` of the art halved
+    /// [`SKETCH_REDUCTION`] times, or returns false. It is asked where [`plain`](Self::plain) answers [`Plain::InParts`],
+    /// down to single pixels. It must do any part of an area that it does, and leave plain pixels exact.
+    fn sketch(&self, _area: PixelRect, _layers: Range<u32>, _target: &mut [Premultiplied]) -> bool {
+        false
     }
 
     /// A short cut for [`Filter::Nearest`]: paints `area` of the art as enlarged by `scale`, where pixel `x` shows

@@ -156,6 +156,10 @@ impl Source for Terrain {
         if blank || !layers.contains(&0) { Survey::EMPTY } else { Survey::STILL }
     }
 
+    fn sketch(&self, area: PixelRect, layers: Range<u32>, target: &mut [Premultiplied]) -> bool {
+        layers.contains(&0) && self.art.as_ref().is_some_and(|art| art.sketch(area, target))
+    }
+
     fn plain(&self, area: PixelRect, layers: Range<u32>) -> Plain<'_> {
         let cells: CellRect = area.blocks(self.scale() as i32, self.scale() as i32);
         let clear = Plain::Color(Premultiplied::default());

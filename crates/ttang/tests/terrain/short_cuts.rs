@@ -45,19 +45,29 @@ fn terrains() -> Vec<Terrain> {
 
 #[test]
 fn a_far_view_is_the_average_of_the_art() {
-    let view = |source: &dyn Source, scale| {
-        let mut compositor = Compositor::new(scale, Filter::Smooth);
-        let area = compositor.bounds(source);
+    let part = |source: &dyn Source, scale, area: PixelRect| {
         let mut pixels = vec![Premultiplied::default(); area.area() as usize];
-        compositor.paint(source, area, &Pass::default(), &mut pixels);
+        Compositor::new(scale, Filter::Smooth).paint(source, area, &Pass::default(), &mut pixels);
         pixels
     };
+    let whole = |source: &dyn Source, scale| Compositor::new(scale, Filter::Smooth).bounds(source);
+    let view = |source: &dyn Source, scale| part(source, scale, whole(source, scale));
     for (seed, mut terrain) in (0..).zip(terrains()) {
         let mut random = Random(seed);
         (0..40).for_each(|_| drop(random.edit(&mut terrain)));
         terrain.add(&Shape::Rect(Rect::new(20.0, 5.0, 300.0, 140.0)), &Default::default()).unwrap();
-        for scale in [0.5, 0.25, 0.11, 1.0 / 16.0, 0.012] {
+        for scale in [0.5, 0.25, 0.11] {
             assert!(view(&terrain, scale) == view(&Painted(&terrain), scale), "terrain {seed} at {scale}");
+        }
+        // From here on it is an estimate, which must still not depend on the area asked for.
+        for scale in [1.0 / 16.0, 0.04, 0.012] {
+            let (ours, exact) = (view(&terrain, scale), view(&Painted(&terrain), scale));
+            let gaps = ours.iter().zip(&exact).flat_map(|(a, b)| (0..4).map(|at| u32::from(a.0[at].abs_diff(b.0[at]))));
+            let (worst, sum) = gaps.fold((0, 0), |(worst, sum), gap| (gap.max(worst), sum + gap));
+            assert!(worst <= 48 && sum < 4 * ours.len() as u32, "terrain {seed} at {scale}: {worst}, {sum}");
+            let singly =
+                whole(&terrain, scale).positions().map(|(x, y)| part(&terrain, scale, PixelRect::sized(x, y, 1, 1))[0]);
+            assert!(singly.eq(ours), "terrain {seed} at {scale}");
         }
     }
 }

@@ -7,6 +7,7 @@ mod coverage;
 mod moved;
 mod paint;
 mod painting;
+mod sketch;
 mod texturing;
 mod tree;
 

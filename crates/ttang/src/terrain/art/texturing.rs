@@ -118,7 +118,7 @@ impl Texturing {
     }
 
     /// Erosion by the band's width: the cells of `rows[edge_width]` that are deeper than the band.
-    fn erode(&self, rows: &[u64]) -> u64 {
+    pub(super) fn erode(&self, rows: &[u64]) -> u64 {
         let depth = self.edge_width as i32;
         if self.top_only {
             return rows[..=depth as usize].iter().fold(u64::MAX, |core, row| core & row);
