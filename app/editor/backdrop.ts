@@ -36,7 +36,7 @@ export function isPicture(file: File): boolean {
 export async function decodeBackdrop(file: Blob, name: string, isNew: boolean): Promise<Backdrop> {
   // A `File` is only a reference, and dies when the file on disk is changed.
   const blob = new Blob([await file.arrayBuffer()], { type: file.type });
-  const bitmap = await createImageBitmap(blob).catch(() => {
+  const bitmap = await createImageBitmap(blob, { colorSpaceConversion: "none" }).catch(() => {
     throw new Trouble({
       ko: `${name}: 그림을 읽을 수 없습니다. 손상되었거나 너무 크거나 PNG, JPEG, WebP가 아닙니다.`,
       en: `${name} cannot be decoded: it is damaged, too large, or not a PNG, JPEG or WebP.`,

@@ -33,15 +33,26 @@ pub fn kind(path: &str) -> Option<FileKind> {
 
 /// A map, and the path of every file that was read for it. It says what in the map is left out or suspect.
 pub fn map(path: &str, options: &ReadOptions) -> Result<(Document, Vec<String>)> {
-    let mut paths = Vec::new();
-    let mut files = |path: &str| {
-        paths.push(path.to_owned());
-        Files.read(path)
-    };
+    let mut files = Noted::default();
     let document = ttang_formats::read(path, &mut files, options)?;
     document.warnings.iter().for_each(|warning| text::complain(format!("warning: {warning}")));
     document.unsupported.iter().for_each(|feature| text::complain(format!("note: {feature}")));
-    Ok((document, paths))
+    Ok((document, files.0))
+}
+
+/// Reads files, and keeps their paths.
+#[derive(Default)]
+struct Noted(Vec<String>);
+
+impl Resolver for Noted {
+    fn read(&mut self, path: &str) -> std::io::Result<Vec<u8>> {
+        self.0.push(path.to_owned());
+        Files.read(path)
+    }
+
+    fn list(&mut self, folder: &str) -> std::io::Result<Vec<String>> {
+        Files.list(folder)
+    }
 }
 
 /// A level that is well-formed, finished or not.

@@ -13,7 +13,7 @@ pub(crate) type Outcome<T> = Result<T, String>;
 /// The one cause that is no fault of the file.
 pub(crate) const NO_MEMORY: &str = "there is not enough memory to read it";
 
-/// Decoders for the formats that few maps use: JPEG, WebP, GIF and zstd. They are larger than the readers themselves,
+/// Decoders for the formats that few maps use: JPEG, WebP, GIF, BMP, Aseprite and zstd. They are larger than the readers themselves,
 /// so the npm package loads them when a map needs one. See [`Resolver::codecs`](crate::Resolver::codecs).
 #[derive(Clone, Copy, Debug)]
 pub struct Codecs {
@@ -27,11 +27,27 @@ pub struct Codecs {
 
 impl Codecs {
     /// The crate's own.
-    pub const BUILT_IN: Self = Self {
-        measure_picture: |bytes| Ok(measure(&any_decoder(bytes)?)),
-        decode_picture: |bytes| decode(any_decoder(bytes)?),
-        decompress_zstd,
-    };
+    pub const BUILT_IN: Self = Self { measure_picture, decode_picture, decompress_zstd };
+}
+
+pub(crate) fn is_aseprite(bytes: &[u8]) -> bool {
+    bytes.get(4..6) == Some(&[0xe0, 0xa5])
+}
+
+fn measure_picture(bytes: &[u8]) -> Outcome<[u32; 3]> {
+    #[cfg(feature = "aseprite")]
+    if is_aseprite(bytes) {
+        return crate::aseprite::measure(bytes);
+    }
+    Ok(measure(&any_decoder(bytes)?))
+}
+
+fn decode_picture(bytes: &[u8]) -> Outcome<Vec<u8>> {
+    #[cfg(feature = "aseprite")]
+    if is_aseprite(bytes) {
+        return crate::aseprite::decode(bytes);
+    }
+    decode(any_decoder(bytes)?)
 }
 
 pub(crate) fn measure_png(bytes: &[u8]) -> Outcome<[u32; 3]> {
@@ -104,6 +120,6 @@ fn widen<const CHANNELS: usize>(samples: &[u8], rgba: impl Fn([u8; CHANNELS]) ->
     samples.as_chunks().0.iter().map(|&pixel| rgba(pixel)).collect::<Vec<_>>().into_flattened()
 }
 
-fn cause(error: impl ToString) -> String {
+pub(crate) fn cause(error: impl ToString) -> String {
     error.to_string()
 }

@@ -11,7 +11,7 @@ pub enum FileKind {
     Map,
     /// A ttang level.
     Level,
-    /// A PNG, JPEG, WebP or GIF.
+    /// A PNG, JPEG, WebP, GIF, BMP or Aseprite file.
     Picture,
 }
 
@@ -30,7 +30,7 @@ struct Marks {
 impl FileKind {
     /// `None` for anything else. A damaged file is known by the keys that are left.
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        if crate::picture::format(bytes).is_some() {
+        if crate::picture::is_readable(bytes) {
             return Some(Self::Picture);
         }
         let text = Text::decode("", bytes).ok()?;

@@ -18,8 +18,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! PNG, zlib and gzip are always read. The default features `jpeg`, `webp`, `gif` and `zstd` each add that format.
+//! PNG, zlib and gzip are always read. The default features `jpeg`, `webp`, `gif`, `bmp`, `aseprite` and
+//! `zstd` each add that format.
 
+#[cfg(feature = "aseprite")]
+mod aseprite;
 mod build;
 mod codecs;
 mod collision;
@@ -44,5 +47,5 @@ pub use document::{
 pub use kind::FileKind;
 pub use picture::PictureFile;
 pub use problem::{Problem, ProblemCode, ReadError};
-pub use read::{MapFile, ReadOptions, read};
+pub use read::{MapFile, Pictures, ReadOptions, read};
 pub use resolver::{Files, Resolver, resolve};

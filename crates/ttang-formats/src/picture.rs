@@ -7,7 +7,7 @@ use crate::codecs::{self, Codecs};
 use crate::limits;
 use crate::problem::{Problem, ProblemCode, Result};
 
-/// A PNG, JPEG, WebP or GIF whose size is known, and whose pixels are decoded when they are asked for.
+/// A PNG, JPEG, WebP, GIF, BMP or Aseprite file whose size is known, and whose pixels are decoded when they are asked for.
 #[derive(Clone, Debug, Serialize)]
 pub struct PictureFile {
     /// The file, as the resolver names it.
@@ -27,6 +27,8 @@ enum Content {
         color_key: Option<[u8; 3]>,
         decode: fn(&[u8]) -> codecs::Outcome<Vec<u8>>,
     },
+    /// No pixels: they were not wanted, or the problem says why they cannot be had.
+    Blank(Option<Box<Problem>>),
     /// Each pixel of a strip as a square.
     Swatches(Image),
     /// Another picture: repeated from a start, or else with nothing around it.
@@ -43,12 +45,12 @@ impl PictureFile {
     }
 
     pub(crate) fn open_with(path: &str, bytes: Vec<u8>, color_key: Option<[u8; 3]>, codecs: Codecs) -> Result<Self> {
-        let codecs = match format(&bytes) {
-            Some(ImageFormat::Png) => {
+        let codecs = match image::guess_format(&bytes) {
+            Ok(ImageFormat::Png) => {
                 Codecs { measure_picture: codecs::measure_png, decode_picture: codecs::decode_png, ..codecs }
             }
-            Some(_) => codecs,
-            None => return Err(unknown_format(path, &bytes)),
+            _ if is_readable(&bytes) => codecs,
+            _ => return Err(unknown_format(path, &bytes)),
         };
         let [width, height, depth] = (codecs.measure_picture)(&bytes).map_err(|cause| damaged(path, cause))?;
         let pixels = u64::from(width) * u64::from(height);
@@ -76,6 +78,7 @@ impl PictureFile {
             Content::Encoded { bytes, color_key, decode } => {
                 self.keyed(decode(bytes).map_err(|cause| damaged(&self.path, cause))?, *color_key)
             }
+            Content::Blank(_) => Ok(Image::new(self.width, self.height)),
             Content::Swatches(strip) => Ok(self.filled(|x, _| strip.pixels()[(x / self.height) as usize])),
             Content::Extended { inner, repeat_from } => {
                 let image = inner.decode()?;
@@ -90,16 +93,33 @@ impl PictureFile {
         }
     }
 
-    /// The pixels, turned as browsers turn a photo that says which way is up.
+    /// The pixels, turned as browsers turn a photo that says which way is up. They turn no WebP.
     pub fn decode_upright(&self) -> std::result::Result<Image, Problem> {
         let image = self.decode()?;
         let Content::Encoded { bytes, .. } = &self.content else { return Ok(image) };
+        if image::guess_format(bytes).is_ok_and(|format| format == ImageFormat::WebP) {
+            return Ok(image);
+        }
         let turn = codecs::any_decoder(bytes).ok().and_then(|mut decoder| decoder.orientation().ok());
         let pixels = RgbaImage::from_raw(self.width, self.height, image.into_bytes());
         let mut upright = DynamicImage::from(pixels.expect("an image has four bytes a pixel"));
         upright.apply_orientation(turn.unwrap_or(Orientation::NoTransforms));
         Image::from_bytes(upright.width(), upright.height(), upright.into_bytes())
             .map_err(|error| Problem::new(&self.path, error))
+    }
+
+    /// A clear picture that stands in for a file.
+    pub(crate) fn blank(path: &str, [width, height]: [u32; 2], absence: Option<Problem>) -> Self {
+        Self { path: path.to_owned(), width, height, content: Content::Blank(absence.map(Box::new)) }
+    }
+
+    /// Why the file could not be had, if that is why the picture is blank.
+    pub(crate) fn absence(&self) -> Option<&Problem> {
+        match &self.content {
+            Content::Blank(absence) => absence.as_deref(),
+            Content::Extended { inner, .. } => inner.absence(),
+            _ => None,
+        }
     }
 
     /// A row of squares, one for each pixel of `strip`.
@@ -138,25 +158,27 @@ impl PictureFile {
     }
 }
 
-/// The format that the bytes open as, if it is one that can be read.
-pub(crate) fn format(bytes: &[u8]) -> Option<ImageFormat> {
-    image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
+/// Whether the bytes open as a format that can be read.
+pub(crate) fn is_readable(bytes: &[u8]) -> bool {
+    cfg!(feature = "aseprite") && codecs::is_aseprite(bytes)
+        || image::guess_format(bytes).is_ok_and(|format| format.reading_enabled())
 }
 
 fn unknown_format(path: &str, bytes: &[u8]) -> Problem {
+    const OPTIONAL: [ImageFormat; 4] = [ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Bmp];
     let kind = path.rsplit_once('.').map_or("", |(_, ending)| ending);
     let (code, hint) = match bytes.trim_ascii_start().first() {
         Some(b'<') if kind != "svg" => {
             (ProblemCode::Html, "HTML came back: a server may answer with its index page for a missing file")
         }
         None => (ProblemCode::Empty, "the file is empty"),
-        _ if matches!(image::guess_format(bytes), Ok(ImageFormat::Jpeg | ImageFormat::WebP | ImageFormat::Gif)) => {
+        _ if codecs::is_aseprite(bytes) || image::guess_format(bytes).is_ok_and(|format| OPTIONAL.contains(&format)) => {
             let message = "ttang-formats was built without the feature for this picture's format";
             return Problem::new(path, message).coded(ProblemCode::PictureFormat);
         }
         _ => (ProblemCode::PictureFormat, "export it as one of those"),
     };
-    Problem::new(path, format!("this is not a PNG, JPEG, WebP or GIF picture; {hint}")).coded(code)
+    Problem::new(path, format!("this is not a PNG, JPEG, WebP, GIF, BMP or Aseprite picture; {hint}")).coded(code)
 }
 
 fn damaged(path: &str, cause: String) -> Problem {

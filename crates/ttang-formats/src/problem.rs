@@ -52,6 +52,8 @@ pub enum ProblemCode {
     UnknownTile,
     /// A tileset's picture is not the size that it was saved with.
     TilesetResized,
+    /// A file was found only under a name in another letter case, which most servers would not find.
+    LetterCase,
     /// Something is past a limit.
     Limit,
     /// A feature is left out.

@@ -7,7 +7,7 @@ use crate::resolver::read_limited;
 use crate::session::Session;
 use crate::text::Text;
 use crate::tiled::{self, Node};
-use crate::{Document, LevelEntry, Resolver, ldtk};
+use crate::{Document, LevelEntry, PictureFile, Resolver, ldtk, limits};
 
 /// What to read of a map.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -17,6 +17,21 @@ pub struct ReadOptions {
     pub level: Option<String>,
     /// Draws nothing for image layers and tile objects, and opens no image layer's picture. Objects are still read.
     pub tiles_only: bool,
+    /// What is done about pictures. A server needs none.
+    pub pictures: Pictures,
+}
+
+/// How much of a map's pictures is read. Without their pixels, every tile is there and is clear.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Pictures {
+    /// All of them.
+    #[default]
+    Load,
+    /// The sizes of those that are there. The others have the sizes that the map was saved with.
+    Measure,
+    /// Only the size of one for which the map has saved none.
+    Skip,
 }
 
 /// A map's own file, parsed once, from which the map or any of its levels can be read again and again.
@@ -99,7 +114,19 @@ impl MapFile {
         let (pictures, unsupported, warnings) =
             (take(&mut session.pictures), take(&mut session.unsupported), take(&mut session.warnings));
         let path = self.0.borrow_owner().path.clone();
-        Ok(Document { path, pictures, unsupported, warnings, ..session.conclude(outcome)? })
+        let outcome = outcome.map(|document| Document { path, pictures, unsupported, warnings, ..document });
+        for problem in outcome.iter().flat_map(Document::missing_pictures) {
+            session.keep::<()>(Err(problem));
+        }
+        let mut document = session.conclude(outcome)?;
+        let absent = document.pictures.iter().filter_map(PictureFile::absence).take(limits::PROBLEMS);
+        for problem in absent {
+            let warning = Problem { message: format!("{}; nothing draws it", problem.message), ..problem.clone() };
+            if !document.warnings.contains(&warning) {
+                document.warnings.push(warning);
+            }
+        }
+        Ok(document)
     }
 }
 

@@ -1,7 +1,7 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 
-use crate::Codecs;
+use crate::{Codecs, limits};
 
 /// Gives the readers the bytes of a map and of the files that it names.
 ///
@@ -14,6 +14,13 @@ pub trait Resolver {
     /// The reading then asks for all else that it can know of, skips the costly work and fails, to be tried again.
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>>;
 
+    /// The names of the files and folders in `folder`, which is empty or ends in `/`. It may wait as `read` does.
+    ///
+    /// With it the readers find a file that a map names in another letter case, and the maps of a world's patterns.
+    fn list(&mut self, folder: &str) -> io::Result<Vec<String>> {
+        Err(io::Error::new(io::ErrorKind::Unsupported, format!("the folder {folder} cannot be listed")))
+    }
+
     /// What decodes the formats that few maps use. A program that gives its own does not link the built-in ones.
     fn codecs(&self) -> Codecs {
         Codecs::BUILT_IN
@@ -23,8 +30,39 @@ pub trait Resolver {
 /// The whole file, unless it is past the limit on size.
 pub(crate) fn read_limited(resolver: &mut dyn Resolver, path: &str) -> io::Result<Vec<u8>> {
     let bytes = resolver.read(path)?;
-    crate::limits::check_file(bytes.len() as u64).map_err(too_large)?;
+    limits::check_file(bytes.len() as u64).map_err(too_large)?;
     Ok(bytes)
+}
+
+/// The path that differs from `path` only in letter case, if there is one. The only error is that of waiting.
+pub(crate) fn find_in_any_case(resolver: &mut dyn Resolver, path: &str) -> io::Result<Option<String>> {
+    let (mut folder, mut missing) = (path, Vec::new());
+    // Up to the first folder that is there, and then down again.
+    let mut names = loop {
+        let start = folder.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1);
+        missing.push(folder[start..].trim_end_matches('/'));
+        folder = &folder[..start];
+        match resolver.list(folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && start > 0 && missing.len() < limits::DEPTH => {}
+            outcome => break outcome,
+        }
+    };
+    let mut found = folder.to_owned();
+    while let Some(wanted) = missing.pop() {
+        let listed = match names {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Err(error),
+            outcome => outcome.unwrap_or_default(),
+        };
+        let alike = listed.into_iter().filter(|name| name.eq_ignore_ascii_case(wanted));
+        let Some(name) = alike.min_by(|a, b| (a != wanted, a).cmp(&(b != wanted, b))) else { return Ok(None) };
+        found += &name;
+        if missing.is_empty() {
+            break;
+        }
+        found.push('/');
+        names = resolver.list(&found);
+    }
+    Ok((found != path).then_some(found))
 }
 
 fn too_large(cause: String) -> io::Error {
@@ -45,7 +83,7 @@ impl Files {
         if !is_file {
             return Err(io::Error::other("it is not a file"));
         }
-        crate::limits::check_file(bytes).map_err(too_large)
+        limits::check_file(bytes).map_err(too_large)
     }
 }
 
@@ -55,11 +93,24 @@ impl Resolver for Files {
         Self::admit(metadata.is_file(), metadata.len())?;
         std::fs::read(path)
     }
+
+    fn list(&mut self, folder: &str) -> io::Result<Vec<String>> {
+        let entries = std::fs::read_dir(if folder.is_empty() { "." } else { folder })?;
+        entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    }
 }
 
 impl Resolver for HashMap<String, Vec<u8>> {
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
         self.get(path).cloned().ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "there is no such file"))
+    }
+
+    fn list(&mut self, folder: &str) -> io::Result<Vec<String>> {
+        let names: BTreeSet<_> = self.keys().filter_map(|path| path.strip_prefix(folder)?.split('/').next()).collect();
+        if names.is_empty() {
+            return Err(io::Error::new(io::ErrorKind::NotFound, "there is no such folder"));
+        }
+        Ok(names.into_iter().map(str::to_owned).collect())
     }
 }
 

@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use base64::Engine;
 
 use crate::problem::{Problem, ProblemCode, ReadError, Result};
-use crate::resolver::read_limited;
+use crate::resolver::{find_in_any_case, read_limited};
 use crate::text::Text;
-use crate::{Codecs, PictureFile, ReadOptions, Resolver, limits};
+use crate::{Codecs, PictureFile, Pictures, ReadOptions, Resolver, limits};
 
 /// What reading one map gathers, whatever its format.
 ///
@@ -55,24 +55,43 @@ impl<'a> Session<'a> {
         Text::decode(path, &self.bytes(path, role, blame)?)
     }
 
-    /// The index of the picture in a file or a `data:` URL.
-    pub fn picture(&mut self, path: &str, color_key: Option<[u8; 3]>, blame: Blame) -> Result<usize> {
+    /// The index of the picture in a file or a `data:` URL. `saved_size` is its width and height as the map has them.
+    ///
+    /// With that size, a file that is unwanted or cannot be had becomes a blank picture, and is judged by
+    /// [`Document::missing_pictures`](crate::Document::missing_pictures) once it is known what is drawn.
+    pub fn picture(
+        &mut self,
+        path: &str,
+        color_key: Option<[u8; 3]>,
+        saved_size: Option<[u32; 2]>,
+        blame: Blame,
+    ) -> Result<usize> {
         let key = (path.to_owned(), color_key);
         if let Some(&index) = self.picture_indices.get(&key) {
             return Ok(index);
         }
-        let codecs = self.codecs();
-        let picture = match path.strip_prefix("data:").and_then(|url| url.split_once("base64,")) {
-            Some((_, text)) => base64(text)
-                .and_then(|bytes| {
-                    PictureFile::open_with("embedded", bytes, color_key, codecs).map_err(|problem| problem.message)
-                })
-                .map_err(|cause| blame(format!("embedded picture: {cause}")))?,
-            None => PictureFile::open_with(path, self.bytes(path, "picture", blame)?, color_key, codecs)?,
+        let (wanted, saved_size) = (self.options.pictures, saved_size.filter(|size| !size.contains(&0)));
+        let picture = match saved_size.filter(|_| wanted == Pictures::Skip) {
+            Some(size) => PictureFile::blank(path, size, None),
+            None => match (self.open_picture(path, color_key, blame), saved_size) {
+                (Ok(picture), _) if wanted == Pictures::Load => picture,
+                (Ok(picture), _) => PictureFile::blank(path, [picture.width, picture.height], None),
+                (Err(_), Some(size)) if wanted != Pictures::Load && !self.is_waiting => {
+                    PictureFile::blank(path, size, None)
+                }
+                (Err(problem), Some(size)) if self.is_absent(&problem) => PictureFile::blank(path, size, Some(problem)),
+                (Err(problem), _) => return Err(problem),
+            },
         };
         let index = self.add_picture(picture, blame)?;
         self.picture_indices.insert(key, index);
         Ok(index)
+    }
+
+    /// Whether the problem is that a file cannot be had at all, which a map may be able to do without.
+    pub fn is_absent(&self, problem: &Problem) -> bool {
+        use ProblemCode::{Html, MissingFile, PictureFormat, Unreadable};
+        !self.is_waiting && matches!(problem.code, MissingFile | Unreadable | Html | PictureFormat)
     }
 
     pub fn codecs(&self) -> Codecs {
@@ -147,8 +166,31 @@ impl<'a> Session<'a> {
         }
     }
 
+    fn open_picture(&mut self, path: &str, color_key: Option<[u8; 3]>, blame: Blame) -> Result<PictureFile> {
+        let codecs = self.codecs();
+        match path.strip_prefix("data:").and_then(|url| url.split_once("base64,")) {
+            Some((_, text)) => base64(text)
+                .and_then(|bytes| {
+                    PictureFile::open_with("embedded", bytes, color_key, codecs).map_err(|problem| problem.message)
+                })
+                .map_err(|cause| blame(format!("embedded picture: {cause}"))),
+            None => PictureFile::open_with(path, self.bytes(path, "picture", blame)?, color_key, codecs),
+        }
+    }
+
     fn bytes(&mut self, path: &str, role: &str, blame: Blame) -> Result<Vec<u8>> {
-        let read = read_limited(self.resolver, path);
+        let mut read = read_limited(self.resolver, path);
+        if read.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            match find_in_any_case(self.resolver, path) {
+                Ok(Some(found)) => {
+                    read = read_limited(self.resolver, &found);
+                    let fault = format!("the {role} {path} is called {found}; most servers tell letter cases apart");
+                    self.warn(Problem { subject: Some(path.to_owned()), ..blame(fault).coded(ProblemCode::LetterCase) });
+                }
+                Ok(None) => {}
+                Err(waiting) => read = Err(waiting),
+            }
+        }
         self.is_waiting |= read.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
         read.map_err(|cause| blame(format!("cannot read the {role} {path}: {cause}")).reading(path, &cause))
     }

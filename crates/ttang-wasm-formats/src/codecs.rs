@@ -1,4 +1,4 @@
-//! Passes JPEG, WebP, GIF and zstd to modules of their own, through JavaScript, which loads each when it is needed.
+//! Passes the rarer picture formats and zstd to modules of their own, through JavaScript, which loads each when it is needed.
 
 use ttang_formats::Codecs;
 use wasm_bindgen::prelude::*;

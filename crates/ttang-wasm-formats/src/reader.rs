@@ -9,10 +9,13 @@ use wasm_bindgen::prelude::*;
 
 use crate::document::RawDocument;
 
+/// What came for each path. One that ends in `/` is a folder, whose content is its names with `/` between them.
+type Fetches = HashMap<String, Result<Vec<u8>, (io::ErrorKind, String)>>;
+
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct RawReader {
-    files: HashMap<String, Result<Vec<u8>, String>>,
+    files: Fetches,
     map: Option<MapFile>,
     missing: BTreeSet<String>,
     problems: Vec<Problem>,
@@ -29,8 +32,8 @@ impl RawReader {
         self.files.insert(path, Ok(bytes));
     }
 
-    pub fn refuse(&mut self, path: String, cause: String) {
-        self.files.insert(path, Err(cause));
+    pub fn refuse(&mut self, path: String, cause: String, is_missing: bool) {
+        self.files.insert(path, Err((if is_missing { io::ErrorKind::NotFound } else { io::ErrorKind::Other }, cause)));
     }
 
     pub fn attempt(&mut self, path: &str, options: &str) -> Outcome<Option<RawDocument>> {
@@ -56,19 +59,24 @@ impl RawReader {
 
 /// Reads the files that have come, and notes the rest.
 struct Fetched<'a> {
-    files: &'a HashMap<String, Result<Vec<u8>, String>>,
+    files: &'a Fetches,
     missing: &'a mut BTreeSet<String>,
 }
 
 impl Resolver for Fetched<'_> {
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
         match self.files.get(path) {
-            Some(known) => known.clone().map_err(io::Error::other),
+            Some(known) => known.clone().map_err(|(kind, cause)| io::Error::new(kind, cause)),
             None => {
                 self.missing.insert(path.to_owned());
                 Err(io::ErrorKind::WouldBlock.into())
             }
         }
+    }
+
+    fn list(&mut self, folder: &str) -> io::Result<Vec<String>> {
+        let names = self.read(if folder.is_empty() { "./" } else { folder })?;
+        Ok(String::from_utf8_lossy(&names).split('/').map(str::to_owned).collect())
     }
 
     fn codecs(&self) -> Codecs {

@@ -1,4 +1,4 @@
-//! JPEG, WebP and GIF, which `ttang/formats` loads when a map needs one.
+//! JPEG, WebP, GIF, BMP and Aseprite, which `ttang/formats` loads when a map needs one.
 
 #![allow(missing_docs, reason = "`Codecs` documents these, and comments here would be shipped")]
 

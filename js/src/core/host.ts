@@ -5,6 +5,7 @@ interface NodeModules {
   "node:fs/promises": {
     stat(path: string): Promise<{ isFile(): boolean }>;
     readFile(path: string): Promise<Uint8Array<ArrayBuffer>>;
+    readdir(path: string): Promise<string[]>;
   };
   "node:buffer": { Buffer: { from(text: string, encoding: "base64"): Uint8Array } };
   "node:util": Pick<typeof globalThis, "TextDecoder" | "TextEncoder">;
@@ -59,6 +60,11 @@ export async function readFile(path: string): Promise<Uint8Array<ArrayBuffer> | 
     .stat(path)
     .catch((error: { code: string }) => (error.code === "ENOENT" ? null : Promise.reject(error)));
   return status?.isFile() ? fs.readFile(path) : null;
+}
+
+/** The names in a folder, in Node. One that cannot be listed has none. */
+export async function listFolder(path: string): Promise<string[]> {
+  return (await importFromNode("node:fs/promises")).readdir(path).catch(() => []);
 }
 
 /** The bytes of what the build deflated and wrote in base64. */

@@ -1,6 +1,6 @@
 import { is_map } from "../../generated/formats.js";
 import { wrongType } from "../core/check.js";
-import { decodedPath, isResponse, locate, readFile } from "../core/host.js";
+import { decodedPath, isResponse, listFolder, locate, readFile } from "../core/host.js";
 import { FileError } from "./error.js";
 import { readers } from "./module.js";
 
@@ -18,7 +18,10 @@ export type MapFiles =
   | FileSystemDirectoryHandle
   | Iterable<File>;
 
-/** Gives a file's bytes, or rejects with the cause. */
+/**
+ * Gives a file's bytes, or rejects with the cause. A path that ends in `/` is a folder, and gives the names in it with
+ * `/` between them.
+ */
 export type Read = (path: string) => Promise<Uint8Array>;
 
 type Opener = () => FileContent | Promise<FileContent>;
@@ -39,7 +42,7 @@ export async function listTileMaps(files: Exclude<MapFiles, (path: string) => un
 
 /** Reads from the caller's files. */
 export async function fromFiles(files: MapFiles): Promise<Read> {
-  if (typeof files === "function") return async (path) => toBytes(await files(path));
+  if (typeof files === "function") return async (path) => (isFolder(path) ? unlisted() : toBytes(await files(path)));
   const openers = await index(files);
   // The paths from a folder input start with the folder's own name, so `..` can leave it and still give a plain path.
   const [first = ""] = openers.keys();
@@ -47,6 +50,10 @@ export async function fromFiles(files: MapFiles): Promise<Read> {
   const isPicked = Symbol.iterator in files && !(files instanceof Map);
   const folder = isPicked && [...openers.keys()].every((path) => path.startsWith(top)) ? top : "";
   return async (path) => {
+    if (isFolder(path)) {
+      const within = [...openers.keys()].filter((each) => each.startsWith(tidy(path)));
+      return listing(within.map((each) => each.slice(tidy(path).length).split("/")[0]));
+    }
     const open = openers.get(tidy(path));
     if (!open && (!tidy(path).startsWith(folder) || /^(\.\.\/|[a-z]:\/)/i.test(path)))
       throw new FileError("outside-folder", "it is outside the folder; open the parent folder that holds it too");
@@ -57,7 +64,7 @@ export async function fromFiles(files: MapFiles): Promise<Read> {
 /** The path that the readers know a URL by, and how to read that and what it names. In Node, a plain path is a file. */
 export function fromUrl(source: string | URL, signal: AbortSignal | undefined): [string, Read] {
   const url = locate(source);
-  if (typeof url === "string") return [url, async (path) => toBytes(await readFile(path))];
+  if (typeof url === "string") return [url, async (path) => (isFolder(path) ? listing(await listFolder(path)) : toBytes(await readFile(path)))];
   const decoded = decodedPath(url);
   const site = `${url.protocol}//${url.host}`;
   const entry = decoded.startsWith("/") ? site + decoded : "map";
@@ -66,7 +73,20 @@ export function fromUrl(source: string | URL, signal: AbortSignal | undefined): 
     return path.startsWith(`${site}/`) ? path.replace(/[%#?]/g, encodeURIComponent) : path;
   };
   // A map that has just been saved must not come from a cache.
-  return [entry, async (path) => toBytes(await fetch(address(path), { signal, cache: "no-cache" }))];
+  const read: Read = async (path) => toBytes(await fetch(address(path), { signal, cache: "no-cache" }));
+  return [entry, async (path) => (isFolder(path) && path !== entry ? unlisted() : read(path))];
+}
+
+function isFolder(path: string): boolean {
+  return path.endsWith("/");
+}
+
+function listing(names: readonly string[]): Promise<Uint8Array> {
+  return toBytes(names.length > 0 ? [...new Set(names)].join("/") : null);
+}
+
+function unlisted(): never {
+  throw new FileError("unreadable", "a folder cannot be listed through a URL or a function");
 }
 
 async function toBytes(content: FileContent | null | undefined): Promise<Uint8Array> {

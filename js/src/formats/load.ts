@@ -7,7 +7,7 @@ import { FileError, MapError } from "./error.js";
 import { fromFiles, fromUrl, type MapFiles, type Read } from "./files.js";
 import { LoadedTileMap } from "./loaded-map.js";
 import { readers } from "./module.js";
-import type { MapProblem, MapProblemCode } from "./types.js";
+import type { Description, MapProblem, MapProblemCode } from "./types.js";
 
 export interface LoadOptions {
   /** Where the map and the files that it names are. By default they are fetched, or in Node read from disk. */
@@ -16,6 +16,8 @@ export interface LoadOptions {
   level?: string | number;
   /** Draws tile layers alone: no image layers and no tile objects. The objects are still there. */
   tilesOnly?: boolean;
+  /** With false, no picture is fetched and every tile is clear, for a server that needs only cells and collision. */
+  pictures?: boolean;
   /** With false, every layer scrolls with the map, as in Tiled's exported pictures. */
   parallax?: boolean;
   /** `"nearest"` (the default) suits pixel art, and `"smooth"` painted art. */
@@ -24,9 +26,12 @@ export interface LoadOptions {
   signal?: AbortSignal;
 }
 
+/** Why each file that could not be read could not. */
+type Codes = Map<string | null, MapProblemCode>;
+
 /** How many files are read at once. */
 const LANES = 16;
-const OPTIONS = ["files", "level", "tilesOnly", "parallax", "filter", "signal"];
+const OPTIONS = ["files", "level", "tilesOnly", "pictures", "parallax", "filter", "signal"];
 
 /**
  * Loads a Tiled map (TMX or JSON) or one level of an LDtk project, with every file that it names. Rejects with a
@@ -42,12 +47,15 @@ export async function loadTileMap(source: string | URL, options: LoadOptions = {
   const { files, level, tilesOnly = false, parallax = true, filter, signal } = settings(options, "options", OPTIONS);
   if (!["string", "number", "undefined"].includes(typeof level)) throw wrongType(level, "level", "a name or a number");
   abortSignal(signal);
-  const wanted = JSON.stringify({ level: level?.toString(), tilesOnly: flag(tilesOnly, "tilesOnly") });
+  const wanted = JSON.stringify({ level: level?.toString(), tilesOnly: flag(tilesOnly, "tilesOnly"), pictures: flag(options.pictures ?? true, "pictures") ? "load" : "skip" });
   const [path, read] = files === undefined ? fromUrl(source, signal) : [`${source}`, await fromFiles(files)];
   await Promise.all([init(), readers.load()]);
-  const document = await readDocument(path, wanted, read, signal);
+  const codes: Codes = new Map();
+  const document = await readDocument(path, wanted, read, codes, signal);
   try {
-    return new LoadedTileMap(document, JSON.parse(document.describe()), {
+    const description: Description = JSON.parse(document.describe());
+    recode(description.warnings, codes);
+    return new LoadedTileMap(document, description, {
       filter,
       parallax: flag(parallax, "parallax"),
     });
@@ -58,9 +66,8 @@ export async function loadTileMap(source: string | URL, options: LoadOptions = {
 }
 
 /** Each attempt names all the files that it could see a need for, so a map takes about three rounds of requests. */
-async function readDocument(path: string, options: string, read: Read, signal?: AbortSignal): Promise<RawDocument> {
+async function readDocument(path: string, options: string, read: Read, codes: Codes, signal?: AbortSignal): Promise<RawDocument> {
   const reader = new RawReader();
-  const codes = new Map<string | null, MapProblemCode>();
   try {
     for (;;) {
       signal?.throwIfAborted();
@@ -74,9 +81,7 @@ async function readDocument(path: string, options: string, read: Read, signal?: 
       if (document) return document;
       const missing = reader.take_missing();
       if (missing.length === 0) {
-        const problems: MapProblem[] = JSON.parse(reader.problems());
-        for (const each of problems) if (each.code === "unreadable") each.code = codes.get(each.subject) ?? each.code;
-        throw new MapError(problems, JSON.parse(reader.levels()));
+        throw new MapError(recode(JSON.parse(reader.problems()), codes), JSON.parse(reader.levels()));
       }
       const lane = async (): Promise<void> => {
         for (let name = missing.pop(); name !== undefined && !signal?.aborted; name = missing.pop()) {
@@ -85,7 +90,7 @@ async function readDocument(path: string, options: string, read: Read, signal?: 
             reader.provide(name, bytes);
           } catch (error) {
             if (error instanceof FileError) codes.set(name, error.code);
-            reader.refuse(name, error instanceof Error ? error.message : String(error));
+            reader.refuse(name, error instanceof Error ? error.message : String(error), codes.get(name) === "missing-file");
           }
         }
       };
@@ -94,4 +99,10 @@ async function readDocument(path: string, options: string, read: Read, signal?: 
   } finally {
     reader.free();
   }
+}
+
+/** The readers know only that a file is missing or unreadable. */
+function recode(problems: MapProblem[], codes: Codes): MapProblem[] {
+  for (const each of problems) if (each.code === "unreadable") each.code = codes.get(each.subject) ?? each.code;
+  return problems;
 }

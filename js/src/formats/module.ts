@@ -5,7 +5,7 @@ import { WasmModule } from "../core/module.js";
 import { setCodecSources } from "./codecs.js";
 
 export interface FormatsOptions {
-  /** The package's `ttang/pictures.wasm`, which is loaded when a map first has a JPEG, WebP or GIF. */
+  /** The package's `ttang/pictures.wasm`, which is loaded when a map first has a picture that is not a PNG. */
   pictures?: WasmSource;
   /** The package's `ttang/zstd.wasm`, which is loaded when a map first has zstd data. */
   zstd?: WasmSource;

@@ -1,7 +1,7 @@
 import type { Point, Rect } from "../core/types.js";
 import type { PlacedTile, TileMapOptions } from "../tiles/index.js";
 
-/** Custom properties by name. Classes are objects, and colours, enums and files (from the map's folder) are strings. */
+/** Custom properties by name. Classes are objects, and colours (`#rrggbbaa`), enums and files (from the map's folder) are strings. */
 // biome-ignore lint/suspicious/noExplicitAny: only the game knows its properties' types
 export type Properties = Record<string, any>;
 
@@ -22,6 +22,7 @@ export type MapProblemCode =
   | "layer-data"
   | "unknown-tile"
   | "tileset-resized"
+  | "letter-case"
   | "limit"
   | "unsupported"
   | "invalid";

@@ -146,7 +146,8 @@ export class Level {
       // The picture may have been saved again under its old name.
       const blob = await successful(await fetch(url, { cache: "no-cache", signal }), url).blob();
       kind = "invalid";
-      bitmap = await createImageBitmap(blob);
+      // The stored pixels, as the command and the map readers take them.
+      bitmap = await createImageBitmap(blob, { colorSpaceConversion: "none" });
       return new Picture(bitmap, this.world);
     } catch (cause) {
       if (cause instanceof LevelError) throw cause;

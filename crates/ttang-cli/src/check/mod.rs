@@ -90,6 +90,9 @@ fn files_at(path: &Path, findings: &mut Vec<Finding>) -> Result<Vec<(String, Fil
                 continue;
             }
         };
+        if is_ldtk_backup(file.strip_prefix(name).unwrap_or(&file)) {
+            continue;
+        }
         if [".json", ".xml", ".tmx", ".tmj", ".ldtk"].iter().any(|ending| file.to_lowercase().ends_with(ending)) {
             files.extend(input::kind(&file).map(|kind| (file, kind)));
         }
@@ -98,4 +101,18 @@ fn files_at(path: &Path, findings: &mut Vec<Finding>) -> Result<Vec<(String, Fil
         findings.push(Finding::error(name, "file", "the folder holds no levels or maps"));
     }
     Ok(files)
+}
+
+/// LDtk copies a project, but not its pictures, to a folder that ends in the date and time, by default under `backups`.
+/// Early versions put `.backup` in the file's name.
+fn is_ldtk_backup(path: &str) -> bool {
+    let shape: String = path.chars().map(|letter| if letter.is_ascii_digit() { '0' } else { letter }).collect();
+    let mut parts = shape.rsplit(['/', '\\']);
+    let name = parts.next().unwrap_or("").to_lowercase();
+    let is_dated = |folder: &str| folder.contains("_0000-00-00_00-00-00");
+    if name.ends_with(".ldtk") {
+        name.contains(".backup") || parts.any(|folder| folder == "backups" || is_dated(folder))
+    } else {
+        name.ends_with(".json") && parts.any(is_dated)
+    }
 }

@@ -7,7 +7,7 @@ use ttang::collision::{FlawKind, GridSpace, Rounding};
 use ttang::geometry::PixelRect;
 use ttang::level::{LevelDraft, LevelImage};
 use ttang::tiles::Orientation;
-use ttang_formats::{CollisionRule, Document, ReadOptions};
+use ttang_formats::{CollisionRule, Document, Pictures, ReadOptions};
 
 use super::divisions::Rounded;
 use super::{Arguments, Imported, objects};
@@ -50,8 +50,9 @@ pub struct Options {
 
 pub fn import(path: &str, arguments: &Arguments) -> Result<Imported> {
     let options = &arguments.map;
+    let pictures = if options.draw.is_some() { Pictures::Load } else { Pictures::Measure };
     let (document, inputs) =
-        input::map(path, &ReadOptions { level: options.level.clone(), tiles_only: options.draw.is_none() })?;
+        input::map(path, &ReadOptions { level: options.level.clone(), tiles_only: options.draw.is_none(), pictures })?;
     let map = render::tile_map(&document)?;
     let space = GridSpace::of(&map).context(path.to_owned())?;
     let (rule, source) = rule(&document, options)?;

@@ -38,7 +38,7 @@ pub struct Options {
 pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
     let options = &arguments.map;
     let (mut document, inputs) =
-        input::map(path, &ReadOptions { level: options.level.clone(), tiles_only: options.tiles_only })?;
+        input::map(path, &ReadOptions { level: options.level.clone(), tiles_only: options.tiles_only, ..ReadOptions::default() })?;
     choose_layers(&mut document, options)?;
     let mut output = Output::create(&arguments.output, true, &inputs)?;
     let map = tile_map(&document)?;
@@ -100,7 +100,7 @@ fn choose_layers(document: &mut Document, options: &Options) -> Result<(), Probl
             layer.clear();
         }
     }
-    Ok(())
+    document.missing_pictures().into_iter().next().map_or(Ok(()), Err)
 }
 
 fn underlay(pixels: &mut [Premultiplied], color: Option<[u8; 4]>) {

@@ -86,6 +86,11 @@ impl ttang_formats::Resolver for Files {
         ttang_formats::Files::admit(status.is_file(), status.size() as u64)?;
         Ok(js::read(path)?)
     }
+
+    fn list(&mut self, folder: &str) -> io::Result<Vec<String>> {
+        let names = js::list(if folder.is_empty() { "." } else { folder })?;
+        Ok(names.iter().map(|name| name.trim_end_matches('/').into()).collect())
+    }
 }
 
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {

@@ -1,5 +1,6 @@
 //! What the readers make, the same for every format.
 
+mod absent;
 mod layer;
 mod object;
 mod plain;
@@ -17,7 +18,7 @@ pub(crate) use self::tileset::locate;
 pub use self::tileset::{Frame, Sheet, Tile, TileImage, Tileset};
 use crate::{PictureFile, Problem};
 
-/// Custom properties by name. Classes are objects, and colours, enums and files (from the map's folder) are strings.
+/// Custom properties by name. Classes are objects, and colours (`#rrggbbaa`), enums and files (from the map's folder) are strings.
 pub type Properties = serde_json::Map<String, serde_json::Value>;
 
 /// The bits of a cell that name its tile. The four above them flip and turn it.
@@ -151,4 +152,9 @@ pub(crate) fn parse_color(text: &str) -> Option<[u8; 4]> {
         8 => Some([red, green, blue, alpha]),
         _ => None,
     }
+}
+
+/// A colour as CSS spells it: `#rrggbbaa`.
+pub(crate) fn css_color(color: [u8; 4]) -> String {
+    format!("#{:08x}", u32::from_be_bytes(color))
 }

@@ -6,7 +6,7 @@ use ttang::geometry::{PixelRect, Vec2};
 use ttang::tiles::{MapConfig, Placed, Tile};
 
 use super::layer::{LevelReader, fields};
-use super::schema::{Definitions, LayerInstance, Level, Project, World};
+use super::schema::{BackgroundPlace, Definitions, LayerInstance, Level, Project, World};
 use super::tileset::Tilesets;
 use crate::document::{parse_color, quoted};
 use crate::problem::{Problem, ProblemCode, Result, excerpt};
@@ -191,7 +191,12 @@ fn background(reader: &mut LevelReader, level: &Level) -> Result<Option<Layer>> 
     }
     let (session, project) = (&mut *reader.session, reader.tilesets.project);
     let blame = |message| Problem::new(project, message).within("level", &level.identifier);
-    let mut picture = session.picture(&resolve(project, name), None, &blame)?;
+    let far_corner = |place: &BackgroundPlace| {
+        let [x, y, width, height] = place.crop_rect.map(|number| number.0);
+        [x + width, y + height].map(|edge| edge.round() as u32)
+    };
+    let saved_size = level.background_place.as_ref().map_or([1, 1], far_corner);
+    let mut picture = session.picture(&resolve(project, name), None, Some(saved_size), &blame)?;
     let file = &session.pictures[picture];
     let whole = PixelRect::sized(0, 0, file.width, file.height);
     let (area, corner, size) = match &level.background_place {

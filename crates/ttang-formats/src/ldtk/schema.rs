@@ -60,6 +60,8 @@ pub struct TilesetDefinition {
     pub rel_path: Option<String>,
     #[serde(rename = "__cWid")]
     pub columns: Option<Whole>,
+    pub px_wid: Option<Whole>,
+    pub px_hei: Option<Whole>,
     pub tile_grid_size: Side,
     #[serde(default)]
     pub spacing: Whole,

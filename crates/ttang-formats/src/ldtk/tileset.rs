@@ -36,7 +36,7 @@ impl<'a> Tilesets<'a> {
             session.leave_out(blame("its picture is built into LDtk, so its tiles are not drawn".into()));
             return Ok(None);
         };
-        let picture = session.picture(&resolve(project, name), None, &blame)?;
+        let picture = session.picture(&resolve(project, name), None, saved_size(definition), &blame)?;
         let (side, margin, spacing) = (definition.tile_grid_size.0, definition.padding.0, definition.spacing.0);
         // A tile that the picture's edge cuts short still counts.
         let touching = |length: u32| length.saturating_sub(2 * margin).div_ceil(side + spacing);
@@ -88,6 +88,10 @@ impl<'a> Tilesets<'a> {
     fn next(&self, name: &str, sheet: Sheet) -> Tileset {
         Tileset { name: name.to_owned(), first_id: self.next_id(), sheet: Some(sheet), ..Tileset::default() }
     }
+}
+
+fn saved_size(definition: &TilesetDefinition) -> Option<[u32; 2]> {
+    Some([definition.px_wid?.0, definition.px_hei?.0])
 }
 
 /// Gives tiles their tags and custom data. The project numbers them by the picture's width when it was saved.

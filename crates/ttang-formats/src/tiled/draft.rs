@@ -139,6 +139,7 @@ fn styled(text: &Node) -> Properties {
     let typed = |key: &str, value: &str| match key {
         "pixelsize" => value.parse::<f64>().map_or(Value::Null, Value::from),
         "wrap" | "bold" | "italic" | "underline" | "strikeout" | "kerning" => flag(value).into(),
+        "color" => properties::color(value),
         _ => value.into(),
     };
     let mut style: Properties = text.fields.iter().map(|(key, value)| (key.clone(), typed(key, value))).collect();

@@ -1,5 +1,7 @@
 //! Layers of every kind, and the groups that hold them.
 
+use std::collections::BTreeSet;
+
 use ttang::geometry::{CellRect, Vec2};
 use ttang::tiles::{Placed, Tile};
 
@@ -121,18 +123,26 @@ fn tiles(map: &mut MapReader, node: &Node, layer: &mut Layer) -> Result<()> {
     if layer.tiles_in_use.iter().all(|&id| map.check_cell(id).is_ok()) {
         return Ok(());
     }
-    pieces.iter().zip(&layer.chunks).try_for_each(|(&(holder, _), chunk)| check(map, holder, chunk))
+    clear_unknown(map, data, layer);
+    Ok(())
 }
 
-/// Refuses the first cell whose tile cannot be drawn.
-fn check(map: &MapReader, holder: &Node, chunk: &Chunk) -> Result<()> {
-    for ((column, row), &cell) in chunk.area.positions().zip(&chunk.cells).filter(|&(_, &cell)| cell != 0) {
-        map.check_cell(cell).map_err(|cause| Problem {
-            cell: Some([column, row]),
-            ..holder.problem(format!("cell ({column}, {row}): {cause}")).coded(ProblemCode::UnknownTile)
-        })?;
+/// Empties the cells whose tiles no tileset has, which Tiled draws as red crosses, and names the first.
+fn clear_unknown(map: &mut MapReader, data: &Node, layer: &mut Layer) {
+    let (unknown, known) = layer.tiles_in_use.iter().partition(|&&id| map.check_cell(id).is_err());
+    let (unknown, mut first, mut count): (BTreeSet<u32>, _, _) = (unknown, None, 0);
+    for Chunk { area, cells } in &mut layer.chunks {
+        for (place, cell) in area.positions().zip(cells).filter(|(_, cell)| unknown.contains(&(**cell & ID_BITS))) {
+            first = first.or(Some((place, *cell)));
+            (*cell, count) = (0, count + 1);
+        }
     }
-    Ok(())
+    layer.tiles_in_use = known;
+    if let Some(((column, row), Err(cause))) = first.map(|(place, cell)| (place, map.check_cell(cell))) {
+        let outcome = if count == 1 { "it is left empty".into() } else { format!("{count} such cells are left empty") };
+        let fault = data.problem(format!("cell ({column}, {row}): {cause}; {outcome}")).coded(ProblemCode::UnknownTile);
+        map.session.warn(Problem { cell: Some([column, row]), ..fault.within("layer", &layer.name) });
+    }
 }
 
 fn objects(map: &mut MapReader, node: &Node, layer: &mut Layer) -> Result<()> {

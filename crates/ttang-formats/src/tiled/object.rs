@@ -18,9 +18,13 @@ pub fn read(map: &mut MapReader, node: &Node, space: Space) -> Result<(Object, O
     let mut draft = inherited(map, node, &mut Vec::new())?;
     draft.apply(map.session, node)?;
     let Some(mut cell) = draft.object.tile else { return Ok((draft.place(space), None)) };
-    map.check_cell(cell).map_err(|cause| {
-        node.problem(format!("object {}: {cause}", draft.object.id)).coded(ProblemCode::UnknownTile)
-    })?;
+    if let Err(cause) = map.check_cell(cell) {
+        let fault = format!("object {}: {cause}; it is not drawn", draft.object.id);
+        map.session.warn(node.problem(fault).coded(ProblemCode::UnknownTile));
+        // A tile object stands on its place, and a rectangle hangs from it.
+        draft.object.y -= draft.object.height;
+        draft.object.tile = None;
+    }
     let Some((tileset, number)) = locate(&map.tilesets, cell) else { return Ok((draft.place(space), None)) };
 
     let mut object = draft.object;

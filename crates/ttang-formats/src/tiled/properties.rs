@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::node::{Node, flag, whole};
+use crate::document::{css_color, parse_color};
 use crate::problem::{Result, excerpt};
 use crate::text::Text;
 use crate::{Properties, resolve};
@@ -32,12 +33,30 @@ fn read(list: &Node) -> Result<Properties> {
 /// The value of a JSON property, or of an item of a list.
 fn value_of(mut entry: Value, holder: &Text) -> Value {
     let value = entry.get_mut("value").map_or(Value::Null, Value::take);
-    let item = |item: Value| if item.get("value").is_some() { value_of(item, holder) } else { item };
     match (entry["type"].as_str(), value) {
-        (Some("list"), Value::Array(items)) => items.into_iter().map(item).collect(),
         (Some("file"), Value::String(name)) => file(&name, holder),
+        (Some("color"), Value::String(text)) => color(&text),
+        (_, value @ (Value::Array(_) | Value::Object(_))) => untyped(value, holder),
         (_, value) => value,
     }
+}
+
+/// A list, a class, or a member of a class. JSON gives no type for a member, so a colour is known by its form.
+fn untyped(value: Value, holder: &Text) -> Value {
+    let item = |item: Value| if item.get("value").is_some() { value_of(item, holder) } else { item };
+    match value {
+        Value::Array(items) => items.into_iter().map(item).collect(),
+        Value::Object(members) => {
+            members.into_iter().map(|(name, value)| (name, untyped(value, holder))).collect::<Properties>().into()
+        }
+        Value::String(text) if text.len() == 9 && text.starts_with('#') => color(&text),
+        value => value,
+    }
+}
+
+/// Tiled writes alpha first, and CSS reads it last. A colour that is not set stays empty.
+pub fn color(text: &str) -> Value {
+    parse_color(text).map_or_else(|| text.into(), |color| css_color(color).into())
 }
 
 /// A tileset or a template names files from its own folder, and a game knows only the map's.
@@ -54,6 +73,7 @@ fn typed(property: &Node) -> Result<Value> {
         "float" => number.parse().ok().and_then(serde_json::Number::from_f64).map(Value::from),
         "bool" => flag(number).map(Value::from),
         "file" => Some(file(text, property.file)),
+        "color" => Some(color(text)),
         "class" => Some(of(property)?.into()),
         "list" => Some(property.each("item", "").map(typed).collect::<Result<Vec<_>>>()?.into()),
         _ => Some(text.into()),

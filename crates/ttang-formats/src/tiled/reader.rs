@@ -29,8 +29,6 @@ pub struct MapReader<'a, 'b> {
     end_id: u32,
     /// Whether every tileset was read. If not, unknown ids would only repeat that problem.
     has_all_tilesets: bool,
-    /// Animated tiles that show a tile which does not exist: the id, and the missing number.
-    broken_animations: HashMap<u32, u32>,
 }
 
 impl<'a, 'b> MapReader<'a, 'b> {
@@ -47,7 +45,6 @@ impl<'a, 'b> MapReader<'a, 'b> {
             first_ids: HashMap::new(),
             end_id: 1,
             has_all_tilesets: true,
-            broken_animations: HashMap::new(),
         };
         map.read_tilesets(root)?;
         Ok(map)
@@ -58,9 +55,6 @@ impl<'a, 'b> MapReader<'a, 'b> {
         let id = cell & ID_BITS;
         if !self.has_all_tilesets {
             return Ok(());
-        }
-        if let Some(missing) = self.broken_animations.get(&id) {
-            return Err(format!("tile id {id} is animated with tile {missing} of its tileset, which has no such tile"));
         }
         if locate(&self.tilesets, id).is_some() {
             return Ok(());
@@ -138,7 +132,6 @@ impl<'a, 'b> MapReader<'a, 'b> {
             if let Some(frame) = tile.animation.iter().find(|frame| whole.image(frame.tile).is_none()) {
                 let fault = format!("tile {number} is animated with tile {}, which does not exist", frame.tile);
                 self.session.warn(namer.problem(fault).within("tileset", &whole.name));
-                self.broken_animations.insert(whole.first_id + number, frame.tile);
                 tile.animation.clear();
             } else if tile.animation.iter().any(|frame| frame.tile >= room) {
                 let fault =

@@ -7,11 +7,14 @@ use ttang::geometry::{PixelRect, Vec2};
 use super::draft::{Space, collision_shape};
 use super::node::{Node, extend_trail, name_unknown, pair, whole};
 use super::properties;
-use crate::problem::{ProblemCode, Result};
+use crate::problem::{Problem, ProblemCode, Result};
 use crate::session::Session;
-use crate::{Frame, Properties, Sheet, Tile, TileImage, Tileset, limits, resolve};
+use crate::{Frame, PictureFile, Properties, Sheet, Tile, TileImage, Tileset, limits, resolve};
 
 const LAST_NUMBER: i64 = limits::TILES as i64 - 1;
+
+/// How many tiles a tileset that cannot be had is taken to have.
+const STAND_INS: u32 = 1 << 14;
 
 const ELEMENTS: [&str; 9] = [
     "image",
@@ -27,8 +30,28 @@ const ELEMENTS: [&str; 9] = [
 
 /// Reads the tileset that `node` is or refers to.
 pub fn read(session: &mut Session, node: &Node, first_id: u32) -> Result<Tileset> {
-    let tileset = follow(session, node, &mut vec![node.file.path.clone()])?;
+    let tileset = match node.filled("source") {
+        Some(source) if source.starts_with(":/") || source.starts_with("qrc:") => {
+            let fault = format!("the tileset {source} is built into Tiled, so its tiles are not drawn");
+            session.warn(Problem { subject: Some(source.into()), ..node.problem(fault).coded(ProblemCode::MissingFile) });
+            stand_in(session, node, None)?
+        }
+        _ => match follow(session, node, &mut vec![node.file.path.clone()]) {
+            Err(problem) if session.is_absent(&problem) => stand_in(session, node, Some(problem))?,
+            outcome => outcome?,
+        },
+    };
     Ok(Tileset { first_id, ..tileset })
+}
+
+/// Clear tiles in place of a tileset that cannot be had, so that a hidden layer keeps its cells.
+fn stand_in(session: &mut Session, node: &Node, absence: Option<Problem>) -> Result<Tileset> {
+    let name = node.filled("source").or(node.get("name")).unwrap_or("");
+    let blank = PictureFile::blank(name, [STAND_INS, 1], absence);
+    let picture = session.add_picture(blank, &|message| node.problem(message))?;
+    let (columns, count) = (STAND_INS, STAND_INS);
+    let sheet = Sheet { picture, tile_width: 1, tile_height: 1, margin: 0, spacing: 0, columns, count };
+    Ok(Tileset { name: name.to_owned(), sheet: Some(sheet), ..Tileset::default() })
 }
 
 /// The picture of a tileset, a tile or an image layer, if it has one.
@@ -44,9 +67,27 @@ pub fn picture(session: &mut Session, owner: &Node) -> Result<Option<TileImage>>
         (None, None) => return Ok(None),
     };
     let color_key = node.color(color_key)?.map(|[red, green, blue, _]| [red, green, blue]);
-    let picture = session.picture(&path, color_key, &|message| node.problem(message))?;
+    let picture = session.picture(&path, color_key, saved_size(owner, node), &|message| node.problem(message))?;
     let file = &session.pictures[picture];
     Ok(Some(TileImage { picture, area: PixelRect::sized(0, 0, file.width, file.height) }))
+}
+
+/// The size that `owner`'s picture had when it was saved. An image layer can do without one.
+fn saved_size(owner: &Node, image: &Node) -> Option<[u32; 2]> {
+    let number = |node: &Node, key| node.count(key).ok().flatten().filter(|&number| number > 0);
+    let keys = if owner.is_xml { ["width", "height"] } else { ["imagewidth", "imageheight"] };
+    if let [Some(width), Some(height)] = keys.map(|key| number(image, key)) {
+        return Some([width, height]);
+    }
+    if owner.get("tilewidth").is_none() {
+        return Some([1, 1]).filter(|_| owner.kind() == Some("imagelayer"));
+    }
+    let (columns, [margin, spacing]) = (number(owner, "columns")?, ["margin", "spacing"].map(|key| number(owner, key)));
+    let length = |count: u32, key| {
+        let step = number(owner, key)?.checked_add(spacing.unwrap_or(0))?;
+        count.checked_mul(step)?.checked_add(margin.unwrap_or(0))
+    };
+    Some([length(columns, "tilewidth")?, length(number(owner, "tilecount")?.div_ceil(columns), "tileheight")?])
 }
 
 /// `trail` holds the files that led here.

@@ -19,7 +19,6 @@ fn each_fault_names_its_file_place_and_cause() {
         (layer("1,2,3"), r#"m:3: layer "ground": the data is short: it has 3 cells, and 2 x 2 takes 4"#),
         (layer("1,2,3,4,1"), r#"m:3: layer "ground": the data runs past its declared size"#),
         (layer("1,,3,4"), r#"m:3: layer "ground": cell number 2 is "", not a tile id"#),
-        (layer("1,2,5,4"), r#"m:3: layer "ground": cell (0, 1): tile id 5 is in no tileset; "set" ends at 4"#),
         (
             layer("1,2,3,4").replace("sheet", "art/missing"),
             r#"m:2: tileset "set": cannot read the picture art/missing.png"#,

@@ -3,6 +3,8 @@
 mod collision;
 mod faults;
 mod ldtk;
+mod lenient;
+mod pictures;
 mod png;
 mod tiled;
 

@@ -17,6 +17,13 @@ impl Timeline {
         (end > 0).then_some(Self { ends })
     }
 
+    /// Shows frames of these durations once, from time 0, and then one more frame for good.
+    pub fn once(durations: &[u32]) -> Self {
+        let mut ends = Self::new(durations).map_or(vec![0; durations.len()], |timeline| timeline.ends);
+        ends.push(u64::MAX);
+        Self { ends }
+    }
+
     /// The number of frames.
     pub fn frame_count(&self) -> usize {
         self.ends.len()

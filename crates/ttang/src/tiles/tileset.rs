@@ -71,7 +71,7 @@ pub struct TileStyle {
 pub struct Frame {
     /// The tile whose own picture shows.
     pub id: u32,
-    /// For how many milliseconds.
+    /// For how many milliseconds. At a frame of 0 the animation stops, as in Tiled.
     pub duration: u32,
 }
 
@@ -166,15 +166,15 @@ impl Tileset {
             indexes.push(self.index(frame.id)?);
             durations.push(frame.duration);
         }
-        let timeline = Timeline::new(&durations).filter(|_| frames.len() > 1).map(|timeline| {
+        let stop = durations.iter().position(|&duration| duration == 0);
+        indexes.truncate(stop.map_or(usize::MAX, |stop| stop + 1));
+        let timeline = stop.map_or_else(|| Timeline::new(&durations), |stop| Some(Timeline::once(&durations[..stop])));
+        let timeline = timeline.filter(|_| indexes.len() > 1).map(|timeline| {
             self.timelines.iter().position(|known| *known == timeline).unwrap_or_else(|| {
                 self.timelines.push(timeline);
                 self.timelines.len() - 1
             }) as u32
         });
-        if timeline.is_none() {
-            indexes.truncate(1);
-        }
         let art = &mut self.arts[index as usize];
         (art.frames, art.timeline) = (indexes, timeline);
         Ok(())

@@ -1,0 +1,74 @@
+// Maps that their editors open, though something in them is missing or stale.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { loadTileMap } from "ttang/formats";
+import { makePng, TOWN, workshop } from "../support/maps.mjs";
+import { data } from "../support/paths.mjs";
+
+const SHEET = makePng(16, 8, (x) => [x < 8 ? 10 : 20, 0, 0]);
+const tmx = (picture, more = "", size = 'width="16" height="8"') =>
+  `<map orientation="orthogonal" width="3" height="1" tilewidth="8" tileheight="8">
+  <tileset firstgid="1" name="t" tilewidth="8" tileheight="8"><image source="${picture}" ${size}/></tileset>${more}
+  <layer name="Walls"><data encoding="csv">2,0,0</data></layer></map>`;
+const codes = (map) => map.warnings.map(({ code }) => code);
+const red = (map) => map.toPixels().data[0];
+
+test("a name in another letter case loads with a warning, from files and from disk", async (t) => {
+  const files = { "maps/a.tmx": tmx("../ART/Sheet.PNG"), "art/sheet.png": SHEET };
+  const map = await loadTileMap("maps/a.tmx", { files });
+  assert.deepEqual([red(map), codes(map)], [20, ["letter-case"]]);
+  const shop = workshop(t, files);
+  assert.equal(red(await loadTileMap(shop.path("maps/a.tmx"))), 20);
+  assert.equal(shop.run("check", ".").status, 0);
+  await assert.rejects(loadTileMap("maps/a.tmx", { files: (path) => files[path] }), /there is no such file/);
+});
+
+test("a missing file that nothing draws is a warning for the game and for check", async (t) => {
+  const more = `<tileset firstgid="3" source="gone.tsx"/>
+    <imagelayer visible="0"><image source="../../Desktop/sketch.png"/></imagelayer>`;
+  const files = { "a.tmx": tmx("t.png", more), "t.png": SHEET };
+  const map = await loadTileMap("a.tmx", { files });
+  assert.deepEqual([red(map), codes(map)], [20, ["missing-file", "outside-folder"]]);
+  const { status, stdout } = workshop(t, files).run("check", "a.tmx");
+  assert.equal(status, 0);
+  assert.match(stdout, /warning: .*gone\.tsx.*nothing draws it/);
+  await assert.rejects(loadTileMap("a.tmx", { files: { "a.tmx": files["a.tmx"] } }), /t\.png/);
+});
+
+test("with pictures: false a map has its cells and collision, and fetches no picture", async (t) => {
+  const asked = [];
+  const files = (path) => asked.push(path) && tmx("t.png");
+  const map = await loadTileMap("a.tmx", { files, pictures: false });
+  assert.deepEqual([asked, map.warnings, map.collider({ layer: "Walls" }).isOpen(4, 4)], [["a.tmx"], [], false]);
+  assert.equal(map.hash(), (await loadTileMap("a.tmx", { files: { "a.tmx": tmx("t.png"), "t.png": SHEET } })).hash());
+  // Where the map saved no size, the picture has to give it.
+  assert.equal((await loadTileMap("maps/town.tmx", { files: TOWN, pictures: false })).get("Walls", 0, 0), 2);
+
+  const shop = workshop(t, { "a.tmx": tmx("t.png") });
+  assert.equal(shop.run("import", "a.tmx", "-o", "a.level.json").status, 0);
+  assert.equal(shop.run("import", "a.tmx", "-o", "b.level.json", "--draw", "b.png").status, 1);
+});
+
+test("check passes over LDtk's backups, whose pictures are not beside them", (t) => {
+  const broken = '{ "jsonVersion": "1.5.3" }';
+  const shop = workshop(t, {
+    ...TOWN,
+    "game/backups/game.ldtk": broken,
+    "old/a1b2_2024-03-09_17-02-11/game.ldtk": broken,
+    "game.backup.ldtk": broken,
+  });
+  assert.match(shop.run("check", ".").stdout, /checked 1 file: no problems/);
+  assert.equal(shop.run("check", "game/backups/game.ldtk").status, 1);
+});
+
+const aseprite = join(data, "ldtk-rules/atlas/NuclearBlaze_by_deepnight.aseprite");
+test("an Aseprite tileset is drawn", { skip: !existsSync(aseprite) && `${aseprite} is absent` }, async () => {
+  const bytes = readFileSync(aseprite);
+  const backdrop = '<imagelayer name="All"><image source="t.aseprite"/></imagelayer>';
+  const map = await loadTileMap("a.tmx", { files: { "a.tmx": tmx("t.aseprite", backdrop, ""), "t.aseprite": bytes } });
+  const { width, height } = map.bounds;
+  assert.deepEqual([width, height], [bytes.readUInt16LE(8), bytes.readUInt16LE(10)]);
+  assert.ok(new Set(new Uint32Array(map.toPixels(map.bounds).data.buffer)).size > 10);
+});
