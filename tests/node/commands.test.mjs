@@ -38,7 +38,7 @@ test("check passes a sound folder, and shows each problem with its file, place a
   const { status, stdout } = shop.run("check", ".");
   assert.equal(status, 1);
   assert.match(stdout, /hall\.level\.json:\d+:\d+: error: .*start.*wall/);
-  assert.match(stdout, /town\.tmx:4: error: layer "Walls": cell \(3, 2\): tile id 9/);
+  assert.match(stdout, /town\.tmx:4: warning: layer "Walls": cell \(3, 2\): tile id 9/);
   assert.equal(shop.run("check", "absent.tmx").status, 1);
 });
 

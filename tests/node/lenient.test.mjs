@@ -1,11 +1,11 @@
 // Maps that their editors open, though something in them is missing or stale.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { loadTileMap } from "ttang/formats";
 import { makePng, TOWN, workshop } from "../support/maps.mjs";
-import { data } from "../support/paths.mjs";
+import { data, needsData } from "../support/paths.mjs";
 
 const SHEET = makePng(16, 8, (x) => [x < 8 ? 10 : 20, 0, 0]);
 const tmx = (picture, more = "", size = 'width="16" height="8"') =>
@@ -63,12 +63,22 @@ test("check passes over LDtk's backups, whose pictures are not beside them", (t)
   assert.equal(shop.run("check", "game/backups/game.ldtk").status, 1);
 });
 
-const aseprite = join(data, "ldtk-rules/atlas/NuclearBlaze_by_deepnight.aseprite");
-test("an Aseprite tileset is drawn", { skip: !existsSync(aseprite) && `${aseprite} is absent` }, async () => {
-  const bytes = readFileSync(aseprite);
+test("an Aseprite tileset is opaque in just the tiles that LDtk found opaque", needsData, async () => {
+  const folder = join(data, "ldtk-rules");
+  const { tilesets } = JSON.parse(readFileSync(join(folder, "WorldMap_Free_layout.ldtk"), "utf8")).defs;
+  const {
+    relPath,
+    tileGridSize: side,
+    __cWid: columns,
+    cachedPixelData,
+  } = tilesets.find((set) => /aseprite/.test(set.relPath));
   const backdrop = '<imagelayer name="All"><image source="t.aseprite"/></imagelayer>';
-  const map = await loadTileMap("a.tmx", { files: { "a.tmx": tmx("t.aseprite", backdrop, ""), "t.aseprite": bytes } });
-  const { width, height } = map.bounds;
-  assert.deepEqual([width, height], [bytes.readUInt16LE(8), bytes.readUInt16LE(10)]);
-  assert.ok(new Set(new Uint32Array(map.toPixels(map.bounds).data.buffer)).size > 10);
+  const files = { "a.tmx": tmx("t.aseprite", backdrop, ""), "t.aseprite": readFileSync(join(folder, relPath)) };
+  const map = await loadTileMap("a.tmx", { files });
+  const opaque = Array.from(cachedPixelData.opaqueTiles, (_, tile) => {
+    const area = { x: (tile % columns) * side, y: Math.floor(tile / columns) * side, width: side, height: side };
+    return Number(map.toPixels(area).data.every((value, at) => at % 4 < 3 || value === 255));
+  });
+  assert.equal(opaque.join(""), cachedPixelData.opaqueTiles);
+  assert.ok(opaque.includes(1));
 });

@@ -102,7 +102,10 @@ fn check_layers(bytes: &[u8]) -> Outcome<()> {
     for chunk in &file.frames.first().ok_or(CUT_SHORT)?.chunks {
         match chunk {
             Chunk::Layer(layer) if !matches!(layer.layer_type, LayerType::Normal | LayerType::Group) => {
-                return Err(format!("its layer \"{}\" is a tilemap, which is not read; convert it to a plain layer", layer.name));
+                return Err(format!(
+                    "its layer \"{}\" is a tilemap, which is not read; convert it to a plain layer",
+                    layer.name
+                ));
             }
             Chunk::Layer(layer) if matches!(layer.blend_mode, BlendMode::Unknown(_)) => {
                 return Err(format!("its layer \"{}\" has an unknown blend mode", layer.name));

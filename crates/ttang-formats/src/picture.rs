@@ -172,7 +172,9 @@ fn unknown_format(path: &str, bytes: &[u8]) -> Problem {
             (ProblemCode::Html, "HTML came back: a server may answer with its index page for a missing file")
         }
         None => (ProblemCode::Empty, "the file is empty"),
-        _ if codecs::is_aseprite(bytes) || image::guess_format(bytes).is_ok_and(|format| OPTIONAL.contains(&format)) => {
+        _ if codecs::is_aseprite(bytes)
+            || image::guess_format(bytes).is_ok_and(|format| OPTIONAL.contains(&format)) =>
+        {
             let message = "ttang-formats was built without the feature for this picture's format";
             return Problem::new(path, message).coded(ProblemCode::PictureFormat);
         }

@@ -185,7 +185,10 @@ impl<'a> Session<'a> {
                 Ok(Some(found)) => {
                     read = read_limited(self.resolver, &found);
                     let fault = format!("the {role} {path} is called {found}; most servers tell letter cases apart");
-                    self.warn(Problem { subject: Some(path.to_owned()), ..blame(fault).coded(ProblemCode::LetterCase) });
+                    self.warn(Problem {
+                        subject: Some(path.to_owned()),
+                        ..blame(fault).coded(ProblemCode::LetterCase)
+                    });
                 }
                 Ok(None) => {}
                 Err(waiting) => read = Err(waiting),

@@ -64,7 +64,8 @@ export async function fromFiles(files: MapFiles): Promise<Read> {
 /** The path that the readers know a URL by, and how to read that and what it names. In Node, a plain path is a file. */
 export function fromUrl(source: string | URL, signal: AbortSignal | undefined): [string, Read] {
   const url = locate(source);
-  if (typeof url === "string") return [url, async (path) => (isFolder(path) ? listing(await listFolder(path)) : toBytes(await readFile(path)))];
+  if (typeof url === "string")
+    return [url, async (path) => (isFolder(path) ? listing(await listFolder(path)) : toBytes(await readFile(path)))];
   const decoded = decodedPath(url);
   const site = `${url.protocol}//${url.host}`;
   const entry = decoded.startsWith("/") ? site + decoded : "map";

@@ -47,7 +47,11 @@ export async function loadTileMap(source: string | URL, options: LoadOptions = {
   const { files, level, tilesOnly = false, parallax = true, filter, signal } = settings(options, "options", OPTIONS);
   if (!["string", "number", "undefined"].includes(typeof level)) throw wrongType(level, "level", "a name or a number");
   abortSignal(signal);
-  const wanted = JSON.stringify({ level: level?.toString(), tilesOnly: flag(tilesOnly, "tilesOnly"), pictures: flag(options.pictures ?? true, "pictures") ? "load" : "skip" });
+  const wanted = JSON.stringify({
+    level: level?.toString(),
+    tilesOnly: flag(tilesOnly, "tilesOnly"),
+    pictures: flag(options.pictures ?? true, "pictures") ? "load" : "skip",
+  });
   const [path, read] = files === undefined ? fromUrl(source, signal) : [`${source}`, await fromFiles(files)];
   await Promise.all([init(), readers.load()]);
   const codes: Codes = new Map();
@@ -66,7 +70,13 @@ export async function loadTileMap(source: string | URL, options: LoadOptions = {
 }
 
 /** Each attempt names all the files that it could see a need for, so a map takes about three rounds of requests. */
-async function readDocument(path: string, options: string, read: Read, codes: Codes, signal?: AbortSignal): Promise<RawDocument> {
+async function readDocument(
+  path: string,
+  options: string,
+  read: Read,
+  codes: Codes,
+  signal?: AbortSignal,
+): Promise<RawDocument> {
   const reader = new RawReader();
   try {
     for (;;) {
@@ -90,7 +100,11 @@ async function readDocument(path: string, options: string, read: Read, codes: Co
             reader.provide(name, bytes);
           } catch (error) {
             if (error instanceof FileError) codes.set(name, error.code);
-            reader.refuse(name, error instanceof Error ? error.message : String(error), codes.get(name) === "missing-file");
+            reader.refuse(
+              name,
+              error instanceof Error ? error.message : String(error),
+              codes.get(name) === "missing-file",
+            );
           }
         }
       };

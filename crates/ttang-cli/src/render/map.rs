@@ -37,8 +37,10 @@ pub struct Options {
 
 pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
     let options = &arguments.map;
-    let (mut document, inputs) =
-        input::map(path, &ReadOptions { level: options.level.clone(), tiles_only: options.tiles_only, ..ReadOptions::default() })?;
+    let (mut document, inputs) = input::map(
+        path,
+        &ReadOptions { level: options.level.clone(), tiles_only: options.tiles_only, ..ReadOptions::default() },
+    )?;
     choose_layers(&mut document, options)?;
     let mut output = Output::create(&arguments.output, true, &inputs)?;
     let map = tile_map(&document)?;

@@ -33,7 +33,8 @@ pub fn read(session: &mut Session, node: &Node, first_id: u32) -> Result<Tileset
     let tileset = match node.filled("source") {
         Some(source) if source.starts_with(":/") || source.starts_with("qrc:") => {
             let fault = format!("the tileset {source} is built into Tiled, so its tiles are not drawn");
-            session.warn(Problem { subject: Some(source.into()), ..node.problem(fault).coded(ProblemCode::MissingFile) });
+            session
+                .warn(Problem { subject: Some(source.into()), ..node.problem(fault).coded(ProblemCode::MissingFile) });
             stand_in(session, node, None)?
         }
         _ => match follow(session, node, &mut vec![node.file.path.clone()]) {

@@ -39,7 +39,8 @@ fn a_missing_file_is_a_warning_until_a_visible_layer_draws_it() {
 
 #[test]
 fn a_hidden_image_layer_may_lack_its_picture() {
-    let sketch = |visible| tmx(&format!(r#"<imagelayer visible="{visible}"><image source="../missing.png"/></imagelayer>"#));
+    let sketch =
+        |visible| tmx(&format!(r#"<imagelayer visible="{visible}"><image source="../missing.png"/></imagelayer>"#));
     assert_eq!(open(&sketch(0)).warnings[0].subject.as_deref(), Some("../missing.png"));
     assert!(load(&[("map", &sketch(1))]).is_err());
 }
@@ -97,10 +98,13 @@ fn a_map_without_its_pictures_has_the_same_cells_and_asks_for_none() {
 
 #[test]
 fn xml_and_json_give_the_same_classes_lists_and_css_colours() {
-    let xml = tmx(r##"<properties><property name="sky" type="color" value="#803366cc"/><property name="none" type="color" value=""/>
+    let xml = tmx(
+        r##"<properties><property name="sky" type="color" value="#803366cc"/><property name="none" type="color" value=""/>
         <property name="loot" type="class"><properties><property name="glow" type="color" value="#ff102030"/>
-        <property name="items" type="list"><item type="int" value="3"/><item value="key"/></property></properties></property></properties>"##);
-    let loot = json!({ "glow": "#ff102030", "items": [{ "type": "int", "value": 3 }, { "type": "string", "value": "key" }] });
+        <property name="items" type="list"><item type="int" value="3"/><item value="key"/></property></properties></property></properties>"##,
+    );
+    let loot =
+        json!({ "glow": "#ff102030", "items": [{ "type": "int", "value": 3 }, { "type": "string", "value": "key" }] });
     let properties = json!([
         { "name": "sky", "type": "color", "value": "#803366cc" },
         { "name": "none", "type": "color", "value": "" },

@@ -31,7 +31,8 @@ fn sprite(bits: u8, chunks: &[Vec<u8>]) -> Vec<u8> {
 }
 
 fn pixels(bytes: Vec<u8>) -> Result<Vec<[u8; 4]>, String> {
-    let image = PictureFile::open("art", bytes, None).and_then(|file| file.decode()).map_err(|problem| problem.message)?;
+    let image =
+        PictureFile::open("art", bytes, None).and_then(|file| file.decode()).map_err(|problem| problem.message)?;
     Ok(image.pixels().iter().map(|pixel| pixel.0).collect())
 }
 
