@@ -1,8 +1,22 @@
-//! Follows a segment over a mask, 64 parts at a time.
+//! Hierarchical traversal of a mask by a thick segment: the broad phase of rays and swept bodies.
 //!
-//! A mask is 8 × 8 parts at every level: groups of pages, pages, tiles, squares and cells. A few vector operations give
-//! the parts that a line crosses as one word, to set against the word of those that are occupied. They err on the wide
-//! side, so the caller tests what is left exactly.
+//! A mask is a tree that splits 8 × 8 ways at every level: groups of pages, pages, tiles, squares and cells. Where a DDA
+//! would step from part to part, this rasterises the line over all 64 parts of a level at once, with an edge function
+//! as in Pineda, "A Parallel Algorithm for Polygon Rasterization" (1988). The function `a x + b y + c` is 0 on the line,
+//! so the line crosses a part only if the value at the part's farthest corner lies between 0 and what one part adds.
+//!
+//! ```text
+//!   crossed    &  occupied   =  to visit, nearest first
+//!   ##......      ........      ........
+//!   .###....      ........      ........
+//!   ...###..      ....####      ....##..
+//!   .....###      ..######      .....###
+//! ```
+//!
+//! The values are scaled to fit a byte, so four SIMD comparisons give the crossed parts as one word.
+//!
+//! Invariant: rounding only ever adds parts. No part that the segment touches is left out, and the caller tests the
+//! cells that remain exactly.
 
 use std::hint::select_unpredictable;
 
