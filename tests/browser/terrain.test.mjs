@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { BATTLE_HASH } from "../support/battle.mjs";
+import { BATTLE_HASH, THREE_GROUNDS_HASH } from "../support/battle.mjs";
 import { startBrowser } from "../support/browser.mjs";
 import { root } from "../support/paths.mjs";
 import { pngRow } from "../support/png.mjs";
@@ -39,6 +39,11 @@ test("the scripted battle has its pinned hash in Chromium", async () => {
     return battle(Terrain).hash();
   });
   assert.equal(hash, BATTLE_HASH);
+});
+
+test("the battle over three grounds has its pinned hash in Chromium", async () => {
+  const play = async () => (await import("/repo/tests/support/battle.mjs")).battleOnThreeGrounds();
+  assert.equal(await (await site.open()).evaluate(play), THREE_GROUNDS_HASH);
 });
 
 test("a hundred blasts in one frame bake each changed chunk once, to what a fresh render shows", async () => {

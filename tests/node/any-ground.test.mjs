@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Grid, init, MoveFlag, Terrain } from "ttang";
 import { aim, Projectile, Walker } from "ttang/physics";
+import { battleOnThreeGrounds, THREE_GROUNDS_HASH } from "../support/battle.mjs";
 
 await init();
 
@@ -73,4 +74,8 @@ test("a rescue goes four body lengths by default, as the body is then", () => {
   walker.height = 9;
   assert.deepEqual([walker.step(terrain, 0).rescued, walker.y], [true, 0]);
   assert.ok(new Walker({ x: 50, y: 90, rescueDistance: Infinity }).step(terrain, 0).rescued);
+});
+
+test("the battle over three grounds has its pinned hash", async () => {
+  assert.equal(await battleOnThreeGrounds(), THREE_GROUNDS_HASH);
 });

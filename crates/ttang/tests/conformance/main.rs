@@ -1,5 +1,6 @@
 //! The same drawing gives the same answers on every kind of ground.
 
+mod battle;
 mod cases;
 mod faces;
 mod grounds;
