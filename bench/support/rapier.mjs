@@ -12,8 +12,11 @@ export function rapierMover(grid, radius, walls) {
   return moverAmong({ solids, segments }[walls](grid), radius, true);
 }
 
-/** The walls are chains of x, y, x, y…: each one polyline if `whole`, or else a collider for each edge. */
-export function rapierChainMover(chains, radius, round, whole) {
+/**
+ * The walls are chains of x, y, x, y…: each one polyline if `whole`, or else a collider for each edge. With a
+ * `stepHeight` it is set up for a side view, and climbs steps and snaps to the ground by that much.
+ */
+export function rapierChainMover(chains, radius, round, whole, stepHeight = 0) {
   const edges = (chain) => {
     const point = (index) => ({ x: chain[2 * index], y: chain[2 * index + 1] });
     return Array.from({ length: chain.length / 2 - 1 }, (_, at) =>
@@ -21,7 +24,7 @@ export function rapierChainMover(chains, radius, round, whole) {
     );
   };
   const polyline = (chain) => RAPIER.ColliderDesc.polyline(Float32Array.from(chain));
-  return moverAmong(chains.flatMap(whole ? polyline : edges), radius, round);
+  return moverAmong(chains.flatMap(whole ? polyline : edges), radius, round, stepHeight);
 }
 
 /** The walls are one voxel collider, of the cells at column, row, column, row… */
@@ -33,7 +36,7 @@ export function rapierVoxelMover(cells, side, radius) {
  * Set up for a top-down game, with a circle or a square. `step(positions, moves)` takes x, y, x, y… and moves the
  * positions in place.
  */
-function moverAmong(colliders, radius, round) {
+function moverAmong(colliders, radius, round, stepHeight = 0) {
   const world = new RAPIER.World({ x: 0, y: 0 });
   for (const collider of colliders) world.createCollider(collider);
   const shape = round ? RAPIER.ColliderDesc.ball(radius) : RAPIER.ColliderDesc.cuboid(radius, radius);
@@ -44,6 +47,13 @@ function moverAmong(colliders, radius, round) {
   controller.disableSnapToGround();
   controller.setMaxSlopeClimbAngle(Math.PI);
   controller.setMinSlopeSlideAngle(0);
+  if (stepHeight > 0) {
+    controller.setUp({ x: 0, y: -1 });
+    controller.enableAutostep(stepHeight, 1, false);
+    controller.enableSnapToGround(stepHeight);
+    controller.setMaxSlopeClimbAngle((65 * Math.PI) / 180);
+    controller.setMinSlopeSlideAngle((65 * Math.PI) / 180);
+  }
   const ray = new RAPIER.Ray({ x: 0, y: 0 }, { x: 0, y: 0 });
   return {
     step(positions, moves) {

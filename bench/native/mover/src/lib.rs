@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rapier2d::control::{CharacterLength, KinematicCharacterController};
+use rapier2d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, Pose, Ray, SharedShape, Vector};
 use ttang::geometry::Vec2;
 use ttang::grid::{Body, Cell, Grid};
@@ -67,6 +67,22 @@ impl Rapier {
             let moved = self.controller.move_shape(1.0 / 60.0, &queries, &*self.shape, &pose, vector(delta), |_| {});
             *position += Vec2::new(moved.translation.x.into(), moved.translation.y.into());
         }
+    }
+
+    /// Sets it up for a side view, with y down: it climbs steps and snaps to the ground, both by `step_height`.
+    pub fn walking(mut self, step_height: f64) -> Self {
+        let step = CharacterLength::Absolute(step_height as f32);
+        let autostep = CharacterAutostep { max_height: step, min_width: CharacterLength::Absolute(1.0), include_dynamic_bodies: false };
+        let (up, steepest) = (Vector::new(0.0, -1.0), 65f32.to_radians());
+        self.controller = KinematicCharacterController {
+            up,
+            autostep: Some(autostep),
+            snap_to_ground: Some(step),
+            max_slope_climb_angle: steepest,
+            min_slope_slide_angle: steepest,
+            ..self.controller
+        };
+        self
     }
 
     /// The distance to the first wall on each way.

@@ -66,6 +66,12 @@ impl Aabb {
             & (other.min.y <= self.max.y)
     }
 
+    /// Whether the other lies wholly within it.
+    #[inline(always)]
+    pub fn contains(self, Self { min, max }: Self) -> bool {
+        (self.min.x <= min.x) & (self.min.y <= min.y) & (max.x <= self.max.x) & (max.y <= self.max.y)
+    }
+
     /// Whether the endless line through `point` meets it.
     #[inline(always)]
     pub fn meets_line(self, point: Vec2, direction: Vec2) -> bool {

@@ -1,7 +1,7 @@
-use super::Grid;
 use super::body::Shape;
 use super::wall::{Hit, Wall};
-use crate::geometry::scalar::greater;
+use super::{Cell, Grid};
+use crate::geometry::scalar::{floor, greater};
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
 use crate::query::{self, Barrier, Body, Edges, Ground, Movement, Surface};
 
@@ -100,6 +100,12 @@ impl Ground for Grid {
 
     fn each_climbable(&self, area: Rect, visit: &mut dyn FnMut(Rect)) {
         self.climbable_cells(area, visit);
+    }
+
+    fn covers(&self, point: Vec2) -> bool {
+        let place = point - self.origin();
+        let (column, row) = (floor(place.x * self.metrics.density.x), floor(place.y * self.metrics.density.y));
+        self.get(column, row) != Cell::Open && !self.is_open(point)
     }
 
     fn hides(&self, point: Vec2) -> bool {

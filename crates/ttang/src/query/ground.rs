@@ -78,6 +78,11 @@ pub trait Ground {
     /// others nearby, and faces that lie inside other walls. The solid outside may have faces only beside the bounds.
     fn each_face(&self, area: Rect, barrier: Barrier, visit: &mut dyn FnMut(Vec2, Vec2));
 
+    /// Whether a point is inside a wall. On a face it may say either, which can be much quicker than [`fits`](Self::fits).
+    fn covers(&self, point: Vec2) -> bool {
+        !self.fits(point, Body::POINT)
+    }
+
     /// Whether a point is inside a wall that stops sight.
     fn hides(&self, point: Vec2) -> bool {
         !self.fits(point, Body::POINT)

@@ -6,6 +6,7 @@
 use std::cell::Cell;
 
 use super::fixtures::{Course, Fixtures, UP};
+use super::walls::{Answer, Walls, swept_box};
 use super::{Platform, WalkerConfig};
 use crate::body::BodySize;
 use crate::body::clock::advanced;
@@ -33,6 +34,9 @@ pub(super) struct Feet<'a, G: ?Sized> {
     walled: bool,
     /// Those near the box. Any that are further away are fetched when they are needed.
     fixtures: Fixtures,
+    walls: &'a mut Walls,
+    /// Whether nothing but `walls` can stop the box, as long as they can answer.
+    has_only_walls: bool,
     /// Whether the box is passing down through a one-way platform.
     pub dropping: bool,
     pub platforms: &'a [Platform],
@@ -58,8 +62,8 @@ pub(super) struct Stride {
 }
 
 impl<'a, G: Ground + ?Sized> Feet<'a, G> {
-    #[inline]
-    pub fn new(ground: &'a G, config: &WalkerConfig, platforms: &'a [Platform]) -> Self {
+    #[inline(always)]
+    pub fn new(ground: &'a G, config: &WalkerConfig, platforms: &'a [Platform], walls: &'a mut Walls) -> Self {
         Self {
             ground,
             bitmap: ground.bitmap(),
@@ -71,6 +75,8 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
             steepest: Cell::new(-1.0),
             walled: config.stay_in_map,
             fixtures: Fixtures::NONE,
+            walls,
+            has_only_walls: false,
             dropping: false,
             platforms,
             time: 0.0,
@@ -80,8 +86,17 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
 
     /// Fetches what is within `reach` of the box. This only saves time.
     pub fn look_around(&mut self, feet: Vec2, reach: Vec2) {
-        let reach = Vec2::new(reach.x, reach.y + self.step_height) + Vec2::new(4.0, 4.0) * self.skin();
-        self.fixtures = self.fixtures_in(self.swept(feet, Vec2::ZERO).grown(reach));
+        let mut area = self.swept(feet, Vec2::ZERO).grown(reach + Vec2::new(4.0, 4.0) * self.skin());
+        area.max.y += self.step_height;
+        self.fixtures.fetch(self.ground, area, self.skin());
+        // The solid outside has faces only beside the bounds.
+        let bounds = Aabb { min: self.bounds.min(), max: self.bounds.max() };
+        let is_inside = bounds.contains(area);
+        if self.is_on_bitmap() || !is_inside && !bounds.grown(self.ground.cell_size() * 0.75).contains(area) {
+            return self.walls.forget();
+        }
+        self.walls.fetch(self.ground, area, Vec2::new(self.size.width, self.size.height), self.tolerance);
+        self.has_only_walls = is_inside && self.fixtures.edges.is_empty() && self.platforms.is_empty();
     }
 
     #[inline]
@@ -89,9 +104,11 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
         self.bitmap.is_some()
     }
 
+    #[inline]
     pub fn fits(&self, feet: Vec2) -> bool {
+        let center = self.center(feet);
         (self.between_sides(feet.x) - feet.x).abs() <= self.tolerance
-            && self.ground.fits(self.center(feet), self.body())
+            && (self.walls.is_clear(feet) && !self.ground.covers(center) || self.ground.fits(center, self.body()))
     }
 
     /// The nearest free place for a box that does not fit.
@@ -124,8 +141,7 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
     /// The box round all the places of the box on a straight way.
     #[inline]
     pub fn swept(&self, feet: Vec2, way: Vec2) -> Aabb {
-        let (Aabb { min, max }, half) = (Aabb::between(feet, feet + way), self.size.width / 2.0);
-        Aabb { min: Vec2::new(min.x - half, min.y - self.size.height), max: Vec2::new(max.x + half, max.y) }
+        swept_box(Vec2::new(self.size.width, self.size.height), feet, way)
     }
 
     /// The box on a way, unless that has no length.
@@ -135,11 +151,22 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
     }
 
     /// The first surface on a straight way, which on a bitmap must be level or upright.
-    #[inline]
     pub fn cast(&self, feet: Vec2, way: Vec2) -> Option<Stop> {
+        match if self.has_only_walls { self.walls.cast(feet, way) } else { Answer::Unknown } {
+            Answer::Clear => None,
+            Answer::Stopped(stop) => Some(stop),
+            Answer::Unknown => self.cast_at_all(feet, way),
+        }
+    }
+
+    #[inline(never)]
+    fn cast_at_all(&self, feet: Vec2, way: Vec2) -> Option<Stop> {
         let wall = self.cast_at_walls(feet, way);
         let way = wall.map_or(way, |wall| wall.feet - feet);
-        if self.fixtures.edges.is_empty() && self.platforms.is_empty() && self.has_fetched(self.swept(feet, way)) {
+        if self.fixtures.edges.is_empty()
+            && self.platforms.is_empty()
+            && self.fixtures.area.contains(self.swept(feet, way))
+        {
             return wall;
         }
         self.cast_at_others(feet, way, true).or(wall)
@@ -190,17 +217,12 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
     }
 
     fn with_fixtures<R>(&self, area: Aabb, look: impl FnOnce(&Fixtures) -> R) -> R {
-        if self.has_fetched(area) { look(&self.fixtures) } else { look(&self.fixtures_in(area)) }
-    }
-
-    #[inline]
-    fn has_fetched(&self, Aabb { min, max }: Aabb) -> bool {
-        let known = self.fixtures.area;
-        (known.min.x <= min.x) & (known.min.y <= min.y) & (max.x <= known.max.x) & (max.y <= known.max.y)
-    }
-
-    fn fixtures_in(&self, area: Aabb) -> Fixtures {
-        Fixtures::of(self.ground, area, self.skin())
+        let mut further = Fixtures::NONE;
+        let is_near = self.fixtures.area.contains(area);
+        if !is_near {
+            further.fetch(self.ground, area, self.skin());
+        }
+        look(if is_near { &self.fixtures } else { &further })
     }
 
     /// The first wall on a way. The ground's sides may count.
@@ -218,6 +240,11 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
     fn cast_at_ground(&self, feet: Vec2, way: Vec2) -> Option<Stop> {
         let BodySize { width, height } = self.size;
         let Some(bitmap) = self.bitmap else {
+            match self.walls.cast(feet, way) {
+                Answer::Clear => return None,
+                Answer::Stopped(stop) => return Some(stop),
+                Answer::Unknown => {}
+            }
             let center = self.center(feet);
             let hit = self.ground.first_hit(center, advanced(center, way, 1.0), self.body())?;
             let y = if hit.position.y == center.y { feet.y } else { hit.position.y + height / 2.0 };
@@ -254,24 +281,37 @@ impl<'a, G: Ground + ?Sized> Feet<'a, G> {
     }
 
     /// Where a stride leads, over a slope or a step if need be, or else where the wall stops it.
-    pub fn stride(&self, from: Vec2, dx: f64) -> Result<Stride, Vec2> {
-        let (goal, mut feet, mut rise, mut gradient) = (from.x + dx, from, 0.0, 0.0);
-        let mut way = Vec2::new(dx, 0.0);
+    pub fn stride(&self, feet: Vec2, dx: f64) -> Result<Stride, Vec2> {
+        self.stride_on(Stop { feet, normal: UP }, dx)
+    }
+
+    /// As [`stride`](Self::stride), from a known floor. If that rises, it need not be bumped into first.
+    pub fn stride_on(&self, Stop { mut feet, normal }: Stop, dx: f64) -> Result<Stride, Vec2> {
+        let (goal, mut rise, mut way) = (feet.x + dx, 0.0, Vec2::new(dx, 0.0));
+        if normal.x * dx < 0.0 && self.is_walkable(normal) {
+            (rise, way) = self.along(normal, dx);
+        }
+        let mut gradient = f64::abs(rise);
         for _ in 0..MOST_FACES {
             let Some(stop) = self.cast(feet, way) else {
                 return Ok(Stride { feet: Vec2::new(goal, feet.y + way.y), gradient });
             };
             let rest = goal - stop.feet.x;
             if self.is_walkable(stop.normal) {
-                // A floor or a ceiling. Keeping a hair off it stops rounding from adding up.
-                (feet, rise) = (stop.feet, -stop.normal.x / stop.normal.y);
-                way = Vec2::new(rest, rest * rise + stop.normal.y * self.tolerance / 4.0);
+                (feet, (rise, way)) = (stop.feet, self.along(stop.normal, rest));
             } else {
                 (feet, way) = (self.step_up(stop.feet, rest)?, Vec2::new(rest, 0.0));
             }
             gradient = greater(gradient, f64::abs(rise));
         }
         Err(self.floor(feet, self.step_height).map_or(feet, |floor| floor.feet))
+    }
+
+    /// The rise over run of a floor or a ceiling, and the way along it. Keeping a hair off it stops rounding from adding up.
+    #[inline(always)]
+    fn along(&self, normal: Vec2, dx: f64) -> (f64, Vec2) {
+        let rise = -normal.x / normal.y;
+        (rise, Vec2::new(dx, dx * rise + normal.y * self.tolerance / 4.0))
     }
 
     /// The floor to go on from after a stride of `dx` that began on `start`, unless the drop to it is a fall.

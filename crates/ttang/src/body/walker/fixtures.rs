@@ -42,15 +42,17 @@ pub(super) struct Course {
 impl Fixtures {
     pub const NONE: Self = Self { area: Aabb::EMPTY, edges: Vec::new(), ladders: Vec::new() };
 
-    pub fn of<G: Ground + ?Sized>(ground: &G, area: Aabb, skin: f64) -> Self {
-        let (mut edges, mut ladders) = (Vec::new(), Vec::new());
+    pub fn fetch<G: Ground + ?Sized>(&mut self, ground: &G, area: Aabb, skin: f64) {
+        let Self { edges, ladders, .. } = self;
+        edges.clear();
+        ladders.clear();
         ground.each_one_way(area.rect(), &mut |a, b| {
             if a != b && area.meets(Aabb::between(a, b)) {
                 edges.push(Segment { a, b });
             }
         });
         ground.each_climbable(area.rect(), &mut |rect| ladders.push(Aabb { min: rect.min(), max: rect.max() }));
-        for ladder in &ladders {
+        for ladder in &*ladders {
             let top = Segment { a: ladder.min, b: Vec2::new(ladder.max.x, ladder.min.y) };
             if area.meets(Aabb::between(top.a, top.b)) {
                 let (above, mut goes_on) = (Aabb::at(Vec2::new(ladder.center().x, ladder.min.y - skin)), false);
@@ -58,7 +60,7 @@ impl Fixtures {
                 edges.extend((!goes_on).then_some(top));
             }
         }
-        Self { area, edges, ladders }
+        self.area = area;
     }
 
     /// The first edge that stops a box: how far it gets, and what it touches. While `dropping`, it passes every edge that

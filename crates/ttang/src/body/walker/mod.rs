@@ -1,7 +1,7 @@
 //! A side-view character: a kinematic character controller.
 //!
 //! Its data and controls are here. [`motion`] runs a step, with a method for each footing; [`ladders`] and [`platforms`]
-//! add theirs. They decide speeds, and ask [`feet`] where the box can go, which in turn asks the ground and [`fixtures`].
+//! add theirs. They decide speeds, and ask [`feet`] where the box can go, which in turn asks [`walls`] and [`fixtures`].
 
 mod config;
 mod feet;
@@ -10,10 +10,12 @@ mod ladders;
 mod motion;
 mod platforms;
 mod slopes;
+mod walls;
 
 pub use config::WalkerConfig;
 use motion::Motion;
 pub use platforms::Platform;
+use walls::Walls;
 
 use super::BodySize;
 use super::clock::slices;
@@ -221,7 +223,7 @@ impl Walker {
         self.check()?;
         platforms.iter().try_for_each(Platform::check)?;
         let slices = slices(seconds)?;
-        Ok(Motion::new(self, ground, platforms).run(slices))
+        Ok(Motion::new(self, ground, platforms, &mut Walls::new()).run(slices))
     }
 
     /// Steps many walkers, each exactly as [`step_among`](Self::step_among) would, and gives `report` each index and
@@ -238,9 +240,9 @@ impl Walker {
     ) -> Result<(), NumberError> {
         walkers.iter().try_for_each(Self::check)?;
         platforms.iter().try_for_each(Platform::check)?;
-        let slices = slices(seconds)?;
+        let (slices, mut walls) = (slices(seconds)?, Walls::new());
         for (index, walker) in walkers.iter_mut().enumerate() {
-            report(index, Motion::new(walker, ground, platforms).run(slices));
+            report(index, Motion::new(walker, ground, platforms, &mut walls).run(slices));
         }
         Ok(())
     }

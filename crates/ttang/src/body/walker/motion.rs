@@ -1,6 +1,7 @@
 //! A walker's states, and its speed in each: a kinematic character controller with one method a footing.
 
 use super::feet::{Feet, STRIDE, Stop};
+use super::walls::Walls;
 use super::{Footing, Platform, Walker, WalkerState, WalkerStep};
 use crate::body::clock::advanced;
 use crate::geometry::Vec2;
@@ -25,9 +26,9 @@ pub(super) struct Motion<'a, G: ?Sized> {
 }
 
 impl<'a, G: Ground + ?Sized> Motion<'a, G> {
-    #[inline]
-    pub fn new(walker: &'a mut Walker, ground: &'a G, platforms: &'a [Platform]) -> Self {
-        let feet = Feet::new(ground, &walker.config, platforms);
+    #[inline(always)]
+    pub fn new(walker: &'a mut Walker, ground: &'a G, platforms: &'a [Platform], walls: &'a mut Walls) -> Self {
+        let feet = Feet::new(ground, &walker.config, platforms, walls);
         Self { walker, feet, report: WalkerStep::default(), frame: 0.0, floor: None }
     }
 
@@ -97,13 +98,13 @@ impl<'a, G: Ground + ?Sized> Motion<'a, G> {
     /// One slice. Whatever moves the walker from outside comes first, then a change of footing, then the footing's move.
     fn advance(&mut self, seconds: f64) {
         let mut floor = self.floor.take();
-        if self.walker.state.dropping && self.walker.footing == Footing::Grounded {
-            self.start_drop();
-        }
-        self.feet.dropping = self.walker.state.dropping;
+        self.feet.dropping = self.walker.state.dropping && self.walker.footing != Footing::Grounded;
         if !self.feet.platforms.is_empty() {
             floor = None;
             self.ride(seconds);
+        }
+        if self.walker.state.dropping && self.walker.footing == Footing::Grounded {
+            self.start_drop();
         }
         if (self.walker.climb != 0.0 || self.walker.state.letting_go) && self.walker.footing != Footing::Climbing {
             self.reach_for_ladder();
@@ -176,6 +177,7 @@ impl<'a, G: Ground + ?Sized> Motion<'a, G> {
         walker.velocity += Vec2::new(0.0, greater(walker.state.floor_velocity.y, 0.0));
         walker.state = WalkerState { dropping: true, letting_go: true, ..WalkerState::default() };
         (walker.position, walker.footing, self.report.fell) = (feet + way, Footing::Airborne, true);
+        self.feet.dropping = true;
     }
 
     /// Ends a drop once the box is through. Running downhill, it would come out on top again, and is kept under.
@@ -221,7 +223,7 @@ impl<'a, G: Ground + ?Sized> Motion<'a, G> {
         let mut length = longest;
         while remaining > 0.0 && !self.check_left() {
             let dx = lesser(remaining, length).copysign(speed);
-            let stride = match self.feet.stride(floor.feet, dx) {
+            let stride = match self.feet.stride_on(floor, dx) {
                 Ok(stride) => stride,
                 Err(at_wall) => {
                     (self.walker.position, self.report.bumped) = (at_wall, true);

@@ -97,6 +97,10 @@ impl<G: Ground + ?Sized> Motion<'_, G> {
                 && let Some((_, face)) = self.feet.course(start, way).and_then(|course| platform.cast(before, course))
             {
                 self.push(index, face.normal);
+                // A fast one may be past the box by now, and overlap it no longer.
+                let is_in = |side: Vec2, slack: f64| self.depth_in(index, side) > slack;
+                let is_caught = is_in(face.normal.perp(), self.clip()) && is_in(-face.normal.perp(), self.clip());
+                self.report.crushed |= !platform.one_way && is_caught && is_in(face.normal, 4.0 * self.feet.margin());
             }
         }
         (0..self.feet.platforms.len()).for_each(|index| self.squeeze_out(index));
@@ -142,7 +146,7 @@ impl<G: Ground + ?Sized> Motion<'_, G> {
 
     /// Gets the box out of a solid platform that only clips it. If it cannot, it is crushed.
     fn squeeze_out(&mut self, index: usize) {
-        let (platform, size) = (self.feet.platforms[index], self.walker.config.size);
+        let platform = self.feet.platforms[index];
         if platform.one_way || !self.feet.swept(self.walker.position, Vec2::ZERO).meets(platform.at(self.feet.time)) {
             return;
         }
@@ -150,13 +154,17 @@ impl<G: Ground + ?Sized> Motion<'_, G> {
         let is_out =
             |motion: &Self| sides.iter().any(|&side| motion.depth_in(index, side) <= 4.0 * motion.feet.margin());
         for side in sides {
-            let slack =
-                greater(lesser(size.width, size.height) / 4.0, side.dot(platform.velocity).abs() * 2.0 * self.frame);
+            let slack = greater(self.clip(), side.dot(platform.velocity) * 2.0 * self.frame);
             if !is_out(self) && self.depth_in(index, side) <= slack {
                 self.push(index, side);
             }
         }
         self.report.crushed |= !is_out(self);
+    }
+
+    /// The overlap with a platform from which the box slips out unharmed.
+    fn clip(&self) -> f64 {
+        lesser(self.feet.size.width, self.feet.size.height) / 4.0
     }
 
     /// How far the box must go along a side's normal to be out of a platform.

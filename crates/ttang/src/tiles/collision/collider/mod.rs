@@ -261,6 +261,10 @@ impl Ground for TileGround<'_> {
         center.is_finite() && self.sized(body).map_or_else(|| self.is_open_at(center), |body| self.holds(center, body))
     }
 
+    fn covers(&self, point: Vec2) -> bool {
+        self.is_inside(point)
+    }
+
     fn first_hit(&self, from: Vec2, to: Vec2, body: Body) -> Option<Hit> {
         (from.is_finite() && to.is_finite() && body.checked().is_ok()).then(|| self.cast(from, to, body))?
     }
