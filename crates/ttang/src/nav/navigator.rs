@@ -126,6 +126,8 @@ fn select<'a>(roadmaps: &'a mut Vec<Roadmap>, space: &Space, radius: Option<f64>
     let is_wanted = |roadmap: &Roadmap| roadmap.radius == radius && roadmap.window == window;
     if !roadmaps.last().is_some_and(is_wanted) {
         let known = roadmaps.iter().position(is_wanted).map(|index| roadmaps.remove(index));
+        // On an endless map the bounds grow as the window slides, and the roadmaps that it leaves are of no more use.
+        roadmaps.retain(|roadmap| !roadmap.is_outgrown(space));
         roadmaps.push(known.unwrap_or_else(|| Roadmap::new(space, radius, window)));
         let spare = |roadmaps: &[Roadmap]| roadmaps.iter().rev().skip(ALWAYS_KEPT).map(Roadmap::bytes).sum::<usize>();
         while roadmaps.len() > MOST_ROADMAPS || spare(roadmaps) > MOST_SPARE_BYTES {

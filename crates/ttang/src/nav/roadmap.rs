@@ -39,6 +39,11 @@ impl Roadmap {
         size_of::<Self>() + self.lattice.bytes + self.jumps.bytes()
     }
 
+    /// Whether the ground's bounds or edges have changed, so that catching up would begin from nothing.
+    pub fn is_outgrown(&self, space: &Space) -> bool {
+        !space.has_same_border(&self.bookmark)
+    }
+
     /// Drops what the edits since the last call may have changed.
     #[inline]
     pub fn catch_up(&mut self, space: &Space) {

@@ -137,8 +137,13 @@ impl<'a> Space<'a> {
     /// Whether the reader has seen every change.
     #[inline]
     pub fn is_current(&self, bookmark: &Bookmark) -> bool {
-        dispatch!(self.change_log()).is_current(&bookmark.cursor)
-            && bookmark.border == Some((self.edges(), self.bounds(), self.ledges.is_some()))
+        dispatch!(self.change_log()).is_current(&bookmark.cursor) && self.has_same_border(bookmark)
+    }
+
+    /// Whether the edges and bounds are those that the reader last saw.
+    #[inline]
+    pub fn has_same_border(&self, bookmark: &Bookmark) -> bool {
+        bookmark.border == Some((self.edges(), self.bounds(), self.ledges.is_some()))
     }
 
     /// The cells edited since the reader last looked, or `None` if it can trust nothing that it knows.

@@ -2,7 +2,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::bitmap::{Bitmap, Chunks, Plane};
 use super::links::Links;
-use super::table::ChunkTable;
+use super::table::{ChunkTable, Slots};
 use crate::geometry::Region;
 use crate::nav::space::Space;
 
@@ -14,7 +14,7 @@ pub(crate) struct Lattice {
     links: ChunkTable<Links>,
     stops: ChunkTable<Stops>,
     /// The epoch in which each chunk last changed.
-    stamps: Vec<u32>,
+    stamps: Slots<u32>,
     /// Counts the rounds of edits.
     pub epoch: u32,
 }
@@ -30,7 +30,7 @@ pub(crate) struct Stops {
 
 impl Lattice {
     pub fn new(bitmap: Bitmap) -> Self {
-        let stamps = vec![0; bitmap.chunk_count()];
+        let stamps = Slots::default();
         Self { bitmap, links: ChunkTable::default(), stops: ChunkTable::default(), stamps, epoch: 0 }
     }
 
@@ -65,13 +65,13 @@ impl Lattice {
         }
         self.bitmap.bytes -= self.links.take(index).map_or(0, |links| links.bytes());
         self.bitmap.bytes -= self.stops.take(index).map_or(0, |_| size_of::<Stops>());
-        self.stamps[index] = self.epoch;
+        *self.stamps.entry(index) = self.epoch;
         true
     }
 
     /// Whether none of these chunks has changed since that epoch.
     pub fn unchanged(&self, chunks: Region<Chunks>, epoch: u32) -> bool {
-        chunks.positions().all(|chunk| self.stamps[self.index(chunk)] <= epoch)
+        chunks.positions().all(|chunk| self.stamps.get(self.index(chunk)).is_none_or(|&stamp| stamp <= epoch))
     }
 
     #[cold]

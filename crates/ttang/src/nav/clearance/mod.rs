@@ -24,6 +24,6 @@ pub use gaps::Gap;
 pub(crate) use gaps::gaps;
 pub(crate) use lattice::{Lattice, Stops};
 pub(crate) use node::{Costs, Node, SIDE};
-pub(crate) use table::ChunkTable;
+pub(crate) use table::{ChunkTable, Slots};
 
 pub(crate) use crate::geometry::compass::STEPS;

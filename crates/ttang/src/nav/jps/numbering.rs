@@ -1,4 +1,4 @@
-use crate::nav::clearance::{Lattice, Node};
+use crate::nav::clearance::{Lattice, Node, Slots};
 
 /// A page of the table is this many nodes wide and high.
 const PAGE: usize = 16;
@@ -9,17 +9,17 @@ const PAGES_A_CHUNK: usize = (64 / PAGE) * (64 / PAGE);
 #[derive(Debug, Default)]
 pub(crate) struct Numbering {
     /// For each page of each chunk, its place in `pages` plus one, or 0.
-    directory: Vec<u32>,
+    directory: Slots<u32>,
     /// For each lattice point, its number plus one, or 0.
     pages: Vec<[u32; PAGE * PAGE]>,
     /// For each chunk, its pockets and their numbers.
-    pockets: Vec<Vec<(Node, u32)>>,
+    pockets: Slots<Vec<(Node, u32)>>,
     count: u32,
 }
 
 impl Numbering {
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.directory[..]) + size_of_val(&self.pages[..]) + size_of_val(&self.pockets[..])
+        self.directory.bytes() + size_of_val(&self.pages[..]) + self.pockets.bytes()
     }
 
     #[inline]
@@ -30,10 +30,11 @@ impl Numbering {
         }
         let (x, y) = ((x & 63) as usize, (y & 63) as usize);
         let entry = chunk * PAGES_A_CHUNK + y / PAGE * (64 / PAGE) + x / PAGE;
-        if self.directory.get(entry).is_none_or(|&page| page == 0) {
-            self.add_page(entry);
-        }
-        let slot = &mut self.pages[self.directory[entry] as usize - 1][y % PAGE * PAGE + x % PAGE];
+        let page = match self.directory.get(entry) {
+            None | Some(0) => self.add_page(entry),
+            Some(&page) => page as usize,
+        };
+        let slot = &mut self.pages[page - 1][y % PAGE * PAGE + x % PAGE];
         if *slot == 0 {
             self.count += 1;
             *slot = self.count;
@@ -42,18 +43,18 @@ impl Numbering {
     }
 
     #[cold]
-    fn add_page(&mut self, entry: usize) {
-        self.directory.resize(self.directory.len().max(entry + 1), 0);
+    fn add_page(&mut self, entry: usize) -> usize {
         self.pages.push([0; _]);
-        self.directory[entry] = self.pages.len() as u32;
+        *self.directory.entry(entry) = self.pages.len() as u32;
+        self.pages.len()
     }
 
     #[cold]
     fn pocket(&mut self, chunk: usize, node: Node) -> u32 {
-        self.pockets.resize_with(self.pockets.len().max(chunk + 1), Vec::new);
-        let known = self.pockets[chunk].iter().find(|pocket| pocket.0 == node).map(|pocket| pocket.1);
+        let pockets = self.pockets.entry(chunk);
+        let known = pockets.iter().find(|pocket| pocket.0 == node).map(|pocket| pocket.1);
         known.unwrap_or_else(|| {
-            self.pockets[chunk].push((node, self.count));
+            pockets.push((node, self.count));
             self.count += 1;
             self.count - 1
         })
