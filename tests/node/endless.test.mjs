@@ -7,11 +7,11 @@ import { TileCollider, TileMap } from "ttang/tiles";
 
 // The engine's memory, which the package does not export.
 let memory;
-const { Instance, instantiate } = WebAssembly;
-WebAssembly.instantiate = async (...given) => {
-  const made = await instantiate(...given);
-  memory = (made instanceof Instance ? made : made.instance).exports.memory;
-  return made;
+WebAssembly.Instance = class extends WebAssembly.Instance {
+  constructor(...given) {
+    super(...given);
+    memory = this.exports.memory;
+  }
 };
 await init();
 
