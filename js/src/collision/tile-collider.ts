@@ -1,6 +1,6 @@
 import { RawTileCollider } from "../../generated/core.js";
 import { engine } from "../core/engine.js";
-import { Ground } from "../core/ground.js";
+import { CellGround } from "../core/cell-ground.js";
 import type { Rect } from "../core/types.js";
 import type { TileMap } from "../tiles/index.js";
 import { type WallRules, withRules } from "./rules.js";
@@ -15,7 +15,7 @@ import { type WallRules, withRules } from "./rules.js";
  * if (hit?.surface === "tile") map.set(hit.layer, hit.column, hit.row, 0); // shot away
  * ```
  */
-export class TileCollider extends Ground<RawTileCollider> {
+export class TileCollider extends CellGround<RawTileCollider> {
   constructor(map: TileMap, rules: WallRules) {
     super("TileCollider", withRules(map, rules, RawTileCollider));
   }

@@ -33,6 +33,7 @@ export type RawGround = Pick<
   | "nearest_free"
   | "find_path"
   | "connected"
+  | "cost_at"
   | "advance_search"
   | "step_follower"
   | "heading"
@@ -200,11 +201,16 @@ export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<R
   }
 
   /**
-   * A short, smooth way for a round body, every leg of which the mover can walk. If the goal is in a wall or a sealed
+   * A cheap, smooth way for a round body, every leg of which the mover can walk. If the goal is in a wall or a sealed
    * room, the way ends at the nearest point that the body can reach. It stays within the bounds.
    */
   findPath(x0: number, y0: number, x1: number, y1: number, radius: number): Path {
     return readPath(this.raw.find_path(this.navigator, ...journey(x0, y0, x1, y1, radius)));
+  }
+
+  /** What a unit of length costs at a point: 1 by default. On a side of a cell, the cheaper open side counts. */
+  costAt(x: number, y: number): number {
+    return this.raw.cost_at(finite(x, "x"), finite(y, "y"));
   }
 
   /** Whether a round body can get from one point to the other. It is much quicker than finding the way. */

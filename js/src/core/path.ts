@@ -12,14 +12,18 @@ export interface Path {
   startBlocked: boolean;
   /** In world units. */
   length: number;
+  /** Its length in each cell, times that cell's cost. */
+  cost: number;
 }
 
-/** A shortest way from cell to cell in the eight directions. */
+/** A cheapest way from cell to cell. */
 export interface CellPath {
   /** Every cell on the way, the start first. */
   cells: { column: number; row: number }[];
-  /** From centre to centre, in world units. */
+  /** From centre to centre, in world units, or with `inSteps`, in steps. */
   length: number;
+  /** The length of each step, times the mean of its two cells' costs. */
+  cost: number;
 }
 
 /** The narrowest line across a passage. */
@@ -44,27 +48,29 @@ export function journey(x0: number, y0: number, x1: number, y1: number, radius: 
 /** @internal The path that the last call gave. */
 export function readPath(flat: Float64Array): Path {
   const { scratch } = engine;
-  return { points: toPoints(flat), reached: scratch[0] === 1, startBlocked: scratch[1] === 1, length: scratch[2] };
+  const points = toPoints(flat);
+  return { points, reached: scratch[0] === 1, startBlocked: scratch[1] === 1, length: scratch[2], cost: scratch[3] };
 }
 
-/** @internal The cell path that the last call gave. Only its turns cross from the engine. */
+/** @internal The cell path that the last call gave. Only its turns cross from the engine, unless it zigzags. */
 export function readCellPath(turns: Int32Array): CellPath {
   const { scratch } = engine;
   const cells: CellPath["cells"] = new Array(scratch[1]);
   let column = turns[0];
   let row = turns[1];
   let count = 0;
+  const zigzags = scratch[3] === 1;
   for (let at = 2; at < turns.length; at += 2) {
     const across = turns[at] - column;
     const down = turns[at + 1] - row;
-    const dx = Math.sign(across);
-    const dy = Math.sign(down);
-    for (let left = Math.max(Math.abs(across), Math.abs(down)); left > 0; left--, column += dx, row += dy) {
+    const dx = zigzags ? across : Math.sign(across);
+    const dy = zigzags ? down : Math.sign(down);
+    for (let left = zigzags ? 1 : Math.max(Math.abs(across), Math.abs(down)); left > 0; left--, column += dx, row += dy) {
       cells[count++] = { column, row };
     }
   }
   cells[count] = { column, row };
-  return { cells, length: scratch[0] };
+  return { cells, length: scratch[0], cost: scratch[2] };
 }
 
 /** @internal */

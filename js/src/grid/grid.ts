@@ -7,6 +7,7 @@ import { FieldOfView } from "../vision/field-of-view.js";
 import { type Legend, legendNumbers, readLegend } from "./legend.js";
 import { GridPaths } from "./paths.js";
 import type { CellPlace, CellSymbol, GridOptions } from "./types.js";
+import { type UnitCosts, UnitGrid } from "./unit-grid.js";
 
 /**
  * Open, blocked and half cells laid over the world, which bodies move through. Outside is blocked, unless
@@ -44,6 +45,11 @@ export class Grid extends GridPaths {
   /** An independent copy. */
   clone(): Grid {
     return new Grid(this.raw.copy());
+  }
+
+  /** The ground that one kind of unit makes of it, by its own cost for some symbols. It follows every edit. */
+  withCosts(costs: UnitCosts): UnitGrid {
+    return new UnitGrid(this, costs);
   }
 
   /** The number of edits that have changed it. */

@@ -1,3 +1,4 @@
+export type { CellCost, CellPathOptions, StepOptions } from "../core/cell-ground.js";
 export type { CellPath } from "../core/path.js";
 export { Grid } from "./grid.js";
 export { Input, type InputOptions, type SteeringOptions, steer } from "./input.js";
@@ -8,3 +9,4 @@ export type {
   CellSymbol,
   GridOptions,
 } from "./types.js";
+export { type UnitCosts, UnitGrid } from "./unit-grid.js";

@@ -1,17 +1,25 @@
 import type { RawGrid } from "../../generated/core.js";
-import { whole, wrongType } from "../core/check.js";
-import { Ground } from "../core/ground.js";
+import { CellGround, type CellPathOptions, flatCells } from "../core/cell-ground.js";
+import { number, settings, whole, wrongType } from "../core/check.js";
 import { type CellPath, readCellPath } from "../core/path.js";
+import type { CellPlace } from "./types.js";
 
 /** The paths that only a grid has. Nothing needs preparing, and every call sees every edit before it. */
-export abstract class GridPaths extends Ground<RawGrid> {
+export abstract class GridPaths extends CellGround<RawGrid> {
   /** The number of cells across. */
   abstract get columns(): number;
   /** The number of cells down. */
   abstract get rows(): number;
 
-  /** A shortest way in the eight directions over wholly open cells, cutting no corner, or null if there is none. */
-  findCellPath(column0: number, row0: number, column1: number, row1: number): CellPath | null {
+  override findCellPath(
+    column0: number,
+    row0: number,
+    column1: number,
+    row1: number,
+    options?: CellPathOptions,
+  ): CellPath | null {
+    if (options !== undefined) return super.findCellPath(column0, row0, column1, row1, options);
+    // Copying in the lists of goals and cells to avoid would take as long as a short search.
     const turns = this.raw.find_cell_path(
       this.navigator,
       whole(column0, "column0"),
@@ -20,6 +28,19 @@ export abstract class GridPaths extends Ground<RawGrid> {
       whole(row1, "row1"),
     );
     return turns ? readCellPath(turns) : null;
+  }
+
+  /** With a `radius`, it answers for round bodies, as `isReachable` would once the tower is built. */
+  override wouldCut(
+    tower: readonly CellPlace[],
+    starts: readonly CellPlace[],
+    goals: readonly CellPlace[],
+    options: { radius?: number } = {},
+  ): boolean {
+    const { radius } = settings(options, "options", ["radius"]);
+    if (radius === undefined) return super.wouldCut(tower, starts, goals);
+    const cells = [flatCells(tower, "tower"), flatCells(starts, "starts"), flatCells(goals, "goals")] as const;
+    return this.raw.would_stop(...cells, number(radius, "radius"));
   }
 }
 

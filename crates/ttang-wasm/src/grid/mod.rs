@@ -3,6 +3,7 @@
 mod history;
 mod legend;
 mod level;
+mod unit;
 
 use ttang::geometry::{CellRect, Vec2};
 use ttang::grid::{Grid, GridLayout};

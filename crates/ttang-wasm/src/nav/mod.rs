@@ -1,5 +1,7 @@
 //! Bindings for paths, reachability, flow fields and crowds.
 
+mod turns;
+
 use ttang::geometry::{CellRect, Vec2};
 use ttang::nav::{Crowd, FlowField, Follower, FollowerSnapshot, Navigator, Path, Search, narrow_gaps};
 use ttang_wasm_support::{Outcome, give};
@@ -39,6 +41,10 @@ macro_rules! paths {
             ) -> Outcome<Vec<f64>> {
                 let (from, to) = (Vec2::new(x0, y0), Vec2::new(x1, y1));
                 Ok(give_path(self.with(|ground| known.0.find_path(ground, from, to, radius))?))
+            }
+
+            pub fn cost_at(&self, x: f64, y: f64) -> f64 {
+                self.with(|ground| ttang::query::Ground::cost_at(ground, Vec2::new(x, y)))
             }
 
             pub fn connected(
@@ -100,19 +106,6 @@ paths!(RawTerrain);
 
 #[wasm_bindgen]
 impl RawGrid {
-    pub fn find_cell_path(
-        &self,
-        known: &mut RawNavigator,
-        column0: i32,
-        row0: i32,
-        column1: i32,
-        row1: i32,
-    ) -> Option<Vec<i32>> {
-        let path = known.0.find_cell_path(&self.grid, (column0, row0), (column1, row1))?;
-        give([path.length, path.cell_count() as f64]);
-        Some(bytemuck::cast_vec(path.turns.into_iter().map(<[i32; 2]>::from).collect()))
-    }
-
     pub fn regions(&self, known: &mut RawNavigator, radius: f64, cells: &[i32]) -> Outcome<Vec<u32>> {
         Ok(known.0.regions(&self.grid, radius, cell_rect(cells))?)
     }
@@ -180,7 +173,7 @@ impl RawFlowField {
 }
 
 fn give_path(path: Path) -> Vec<f64> {
-    give([path.reached.into(), path.start_blocked.into(), path.length()]);
+    give([path.reached.into(), path.start_blocked.into(), path.length(), path.cost]);
     bytemuck::cast_vec(path.points)
 }
 

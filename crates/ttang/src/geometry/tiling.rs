@@ -3,8 +3,8 @@
 //! Inside, a cell has axial coordinates, in which every cell's neighbours are at the same offsets. Only staggered maps
 //! number their cells otherwise. A cell is the points within ±1 of its centre along each of two or three normals.
 
-use super::Vec2;
 use super::scalar::{floor, greater, lesser};
+use super::{CellRect, Rect, Vec2};
 
 /// The axial step across the side that each normal points at.
 const SIDES: [(i32, i32); 3] = [(1, 0), (0, 1), (1, -1)];
@@ -80,6 +80,25 @@ impl Tiling {
     /// The column and row of a cell that holds a point.
     pub fn cell_at(&self, point: Vec2) -> (i32, i32) {
         self.numbered(self.locate(point))
+    }
+
+    /// The top left corner of cell (0, 0) and its size, if cells are upright rectangles.
+    pub(crate) fn as_rectangles(&self) -> Option<(Vec2, Vec2)> {
+        let size = Vec2::new(self.axes[0].x, self.axes[1].y);
+        (self.axes[0].y == 0.0 && self.axes[1].x == 0.0).then(|| (self.origin - size * 0.5, size))
+    }
+
+    /// Covers the axial coordinates of the cells at the corners of an area, and so to within one, of all that touch it.
+    pub(crate) fn axial_cover(&self, area: Rect) -> CellRect {
+        let (min, max) = (area.min(), area.max());
+        covering([min, Vec2::new(min.x, max.y), Vec2::new(max.x, min.y), max].map(|corner| self.locate(corner)))
+    }
+
+    /// Covers the axial coordinates of these columns and rows.
+    pub(crate) fn axial_region(&self, cells: CellRect) -> CellRect {
+        let CellRect { x0, y0, x1, y1, .. } = cells;
+        let corners = [(x0, y0), (x0, y1 - 1), (x1 - 1, y0), (x1 - 1, y1 - 1)];
+        if self.zigzag.is_none() || cells.is_empty() { cells } else { covering(corners.map(|cell| self.axial(cell))) }
     }
 
     /// The way that an axial step covers.
@@ -166,4 +185,8 @@ impl Tiling {
         let others = [(a + 1, b), (a, b + 1), (a + 1, b + 1)];
         others.into_iter().fold((a, b), |best, cell| if depth(cell) < depth(best) { cell } else { best })
     }
+}
+
+fn covering(cells: [(i32, i32); 4]) -> CellRect {
+    cells.into_iter().fold(CellRect::EMPTY, |all, (a, b)| all.union(CellRect::sized(a, b, 1, 1)))
 }

@@ -23,6 +23,8 @@ pub enum GridError {
     NotInLegend { symbol: char, column: usize, row: usize },
     #[error("\"{symbol}\" cannot be in the legend: {reason}")]
     Legend { symbol: char, reason: &'static str },
+    #[error("a unit cannot have a cost for \"{symbol}\": {reason}")]
+    UnitCost { symbol: char, reason: &'static str },
     #[error("a cell's width and height must be from 1e-9 to 1e12, not {} x {}", .0.x, .0.y)]
     CellSize(Vec2),
     #[error("a grid must lie within 2^28 times a cell's shorter side of (0, 0), and one at ({}, {}) does not", .0.x, .0.y)]

@@ -196,6 +196,15 @@ impl Grid {
         }
     }
 
+    /// Whether seven in eight of the cells that are not wholly blocked cost the least.
+    pub(crate) fn is_mostly_cheapest(&self) -> bool {
+        self.kinds.as_ref().is_none_or(|kinds| {
+            let open = kinds.table.iter().zip(kinds.counts).filter(|(kind, _)| kind.wall != Cell::Blocked);
+            let weight = |kind: &CellKind| if kind.cost == kinds.cost_range.0 { 1 } else { -7 };
+            open.map(|(kind, count)| weight(kind) * i64::from(count)).sum::<i64>() >= 0
+        })
+    }
+
     /// As [`wall_bits`](Self::wall_bits), for the cells that stop any sight.
     #[inline(always)]
     pub(crate) fn opaque_bits(&self, row: i32) -> &[u64] {

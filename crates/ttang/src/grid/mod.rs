@@ -36,6 +36,7 @@ mod snapshot;
 mod steering;
 pub(crate) mod stencil;
 mod store;
+mod unit;
 mod wall;
 
 pub use cell::Cell;
@@ -46,6 +47,7 @@ pub use overlay::WallEdge;
 pub use snapshot::GridSnapshot;
 pub use steering::Steering;
 pub use store::Grid;
+pub use unit::{UnitCosts, UnitGrid};
 
 pub use crate::query::{Body, Contact, Movement};
 

@@ -9,6 +9,7 @@ use super::components::{OutOfWork, PatchId};
 use super::roadmap::Roadmap;
 use super::sides::{Sides, leeway, pushed};
 use super::space::Space;
+use super::weighted::is_cheapest;
 use crate::geometry::Vec2;
 use crate::geometry::bits::runs;
 use crate::geometry::scalar::lesser;
@@ -26,7 +27,9 @@ pub(super) struct Ending {
     pub place: Vec2,
     /// What is added to the length of the walk when endings are compared.
     pub penalty: f64,
-    /// The start's trail, and the end's. None if the place is in a straight line from the start.
+    /// Whether the body can go straight there from the start.
+    pub is_straight: bool,
+    /// The start's trail, and the end's. None if the straight way is the best, or the only one known.
     pub trails: Option<[Trail; 2]>,
 }
 
@@ -94,7 +97,7 @@ impl Approach<'_> {
         places.extend(starts.iter().map(|trail| self.roadmap.lattice.place(trail.node)));
         self.add_nearest_nodes(starts, &mut places)?;
         let rests: Vec<_> = places.iter().map(|&place| pushed(space, radius, place, goal)).collect();
-        let mut best = Ending { place: self.start, penalty: 0.0, trails: None };
+        let mut best = Ending { place: self.start, penalty: 0.0, is_straight: true, trails: None };
         // A body that is beyond an open edge comes in, even if that takes it further from the goal.
         let to_beat = |best: &Ending| {
             if space.holds(best.place) { best.place.distance(goal) - 1024.0 * space.tolerance() } else { f64::INFINITY }
@@ -117,13 +120,16 @@ impl Approach<'_> {
     #[inline(never)]
     fn ending(&mut self, trails: &mut StartTrails, place: Vec2) -> Result<Option<Ending>, OutOfWork> {
         let (roadmap, space) = (&mut *self.roadmap, self.space);
-        if space.can_sweep(self.start, place, Body::Circle(self.radius)) {
-            return Ok(Some(Ending { place, penalty: 0.0, trails: None }));
+        let is_straight = space.can_sweep(self.start, place, Body::Circle(self.radius));
+        let straight = is_straight.then_some(Ending { place, penalty: 0.0, is_straight, trails: None });
+        if is_straight && is_cheapest(space.ground, &[self.start, place]) {
+            return Ok(straight);
         }
         let starts = trails.get_or_insert_with(|| roadmap.trails(space, self.start));
         let ends = roadmap.trails(space, place);
-        let Some(pair) = roadmap.best_pair(space, [starts, &ends], self.limit)? else { return Ok(None) };
-        Ok(Some(Ending { place, penalty: 0.0, trails: Some(pair.map(|trail| roadmap.shortened(space, trail))) }))
+        let Some(pair) = roadmap.best_pair(space, [starts, &ends], self.limit)? else { return Ok(straight) };
+        let trails = Some(pair.map(|trail| roadmap.shortened(space, trail)));
+        Ok(Some(Ending { place, penalty: 0.0, is_straight, trails }))
     }
 
     /// Adds the lattice points of the start's region that are about as near the goal as any.

@@ -2,7 +2,7 @@
 //!
 //! Two routes of about the same length swap places when either end moves a little, so a body that took every new path
 //! could turn back and forth for ever. A follower therefore mends the way that it has, at its end when the goal moves
-//! and at its start when it is pushed, and gives it up only for one that is clearly shorter.
+//! and at its start when it is pushed, and gives it up only for one that is clearly cheaper.
 //!
 //! Invariant: a step depends only on the [`FollowerSnapshot`], its arguments and the ground as it is. The change log only
 //! saves checks whose outcome is known, so a peer that rolled back walks exactly as one that did not.
@@ -10,7 +10,9 @@
 use super::error::check_radius;
 use super::planner::is_walkable;
 use super::space::{Bookmark, Space};
+use super::weighted::{ROUNDING, cost_of, has_costs};
 use super::{NavError, Navigator, Path};
+use crate::geometry::scalar::greater;
 use crate::geometry::{Bounds, Vec2, check_point};
 use crate::query::Ground;
 
@@ -49,6 +51,17 @@ pub struct FollowerSnapshot {
     ending: Query,
     /// Where the goal was when the whole way was last searched for.
     searched_for: Vec2,
+    /// Only if costs differed then.
+    quote: Option<Quote>,
+}
+
+/// What things cost when the whole way was last searched for. If an edit changes either, a better way may have come up.
+#[derive(Clone, Debug, PartialEq)]
+struct Quote {
+    /// The way that was kept.
+    kept: Path,
+    /// The cost of the one that was found.
+    found: f64,
 }
 
 /// A path's two given points, and where it really ended.
@@ -139,8 +152,10 @@ impl Follower {
             position = if position.distance(turn) <= 8.0 * space.tolerance() { turn } else { position };
             (distance, passed) = (distance - left, passed + 1);
         }
+        let walked = cost_of(ground, &path.points[..=passed]) + ground.way_cost(path.points[passed], position);
         path.points.drain(..passed);
         path.points[0] = position;
+        path.cost = if path.points.len() > 1 { greater(path.cost - walked, 0.0) } else { 0.0 };
         let arrived = path.points.len() == 1;
         Ok(Progress { position, arrived, reached: arrived && path.reached })
     }
@@ -148,7 +163,12 @@ impl Follower {
     /// Leaves a path that can be walked from `position`, and ends at or near the goal.
     fn plan(&mut self, navigator: &mut Navigator, space: &Space, position: Vec2, goal: Vec2) -> Result<(), NavError> {
         let margin = self.radius / 2.0 + space.cell_size().length() / 4.0;
-        let mut verdict = self.mend_start(navigator, space, position)?;
+        let edited = !space.is_current(&self.bookmark);
+        space.edits(&mut self.bookmark);
+        let mut verdict = self.mend_start(navigator, space, position, edited, margin)?;
+        if verdict == Verdict::Good && self.is_repriced(navigator, space, edited)? {
+            verdict = Verdict::Mended;
+        }
         if verdict != Verdict::Lost && goal != self.state.ending.goal {
             if self.state.path.points.len() == 1 || goal.distance(self.state.ending.goal) > JUMP * margin {
                 verdict = Verdict::Lost;
@@ -163,20 +183,29 @@ impl Follower {
         let (path, state) = (navigator.find_path(space.ground, position, goal, self.radius)?, &mut self.state);
         let ending = Query { from: position, goal, end: end_of(&path) };
         let is_as_near = ending.end.distance(goal) <= state.ending.end.distance(goal) + 1024.0 * space.tolerance();
-        if verdict == Verdict::Lost || is_as_near && path.length() + margin < state.path.length() {
+        let (found, least) = (path.cost, space.ground.cost_range().0);
+        state.path.cost = cost_of(space.ground, &state.path.points);
+        if verdict == Verdict::Lost || is_as_near && found + least * margin < state.path.cost {
             (state.path, state.ending) = (path, ending);
         }
+        state.quote = has_costs(space.ground).then(|| Quote { kept: state.path.clone(), found });
         state.searched_for = goal;
         Ok(())
     }
 
     /// Checks the path against the edits and pushes since the last step, and leads a pushed body back to its next turn.
-    fn mend_start(&mut self, navigator: &mut Navigator, space: &Space, position: Vec2) -> Result<Verdict, NavError> {
-        let edited = !space.is_current(&self.bookmark);
-        space.edits(&mut self.bookmark);
+    fn mend_start(
+        &mut self,
+        navigator: &mut Navigator,
+        space: &Space,
+        position: Vec2,
+        edited: bool,
+        margin: f64,
+    ) -> Result<Verdict, NavError> {
         let (radius, FollowerSnapshot { path, ending, .. }) = (self.radius, &mut self.state);
         let Some(first) = path.points.first_mut() else { return Ok(Verdict::Lost) };
-        let pushed = std::mem::replace(first, position) != position;
+        let before = std::mem::replace(first, position);
+        let pushed = before != position;
         if pushed && path.points.len() == 1
             || edited && !is_walkable(space, &path.points[usize::from(pushed)..], radius)
         {
@@ -189,13 +218,30 @@ impl Follower {
         {
             return Ok(Verdict::Lost);
         }
-        if !pushed || is_walkable(space, &path.points[..2], radius) {
+        if !pushed {
+            return Ok(Verdict::Good);
+        }
+        // From beside a road, the straight way to the next turn may be all swamp.
+        let (ground, turn) = (space.ground, path.points[1]);
+        let extra = ground.way_cost(position, turn) - ground.way_cost(before, turn);
+        let is_cheap = || extra <= ground.way_cost(position, before) + margin * ground.cost_range().0;
+        if is_walkable(space, &path.points[..2], radius) && (!has_costs(ground) || is_cheap()) {
+            path.cost += extra;
             return Ok(Verdict::Good);
         }
         let mut back = navigator.find_path(space.ground, position, path.points[1], radius)?;
         back.points.extend(&path.points[2..]);
         path.points = back.points;
         Ok(if back.reached { Verdict::Mended } else { Verdict::Lost })
+    }
+
+    /// Whether an edit has changed what the way costs, or what the best one does.
+    fn is_repriced(&self, navigator: &mut Navigator, space: &Space, edited: bool) -> Result<bool, NavError> {
+        let (ground, FollowerSnapshot { quote, searched_for, .. }) = (space.ground, &self.state);
+        let Some(Quote { kept, found }) = quote else { return Ok(has_costs(ground)) };
+        Ok(edited
+            && (cost_of(ground, &kept.points) != kept.cost
+                || navigator.find_path(ground, kept.points[0], *searched_for, self.radius)?.cost != *found))
     }
 
     /// Leads the path on to a goal that has moved, and gives the length that this added before it was straightened.
@@ -205,13 +251,18 @@ impl Follower {
         *ending = Query { from: ending.end, goal, end: end_of(&onward) };
         path.reached = onward.reached;
         path.points.extend(&onward.points[1..]);
-        let sees_end = |point: Vec2| is_walkable(space, &[point, ending.end], self.radius);
-        let mut last_turn = if sees_end(path.points[0]) { 0 } else { path.points.len() - 2 };
-        while last_turn > 1 && sees_end(path.points[last_turn - 1]) {
+        let sees_end = |nth: usize| {
+            let (ground, shortcut) = (space.ground, [path.points[nth], ending.end]);
+            let is_no_dearer = || cost_of(ground, &shortcut) <= (1.0 + ROUNDING) * cost_of(ground, &path.points[nth..]);
+            is_walkable(space, &shortcut, self.radius) && (!has_costs(ground) || is_no_dearer())
+        };
+        let mut last_turn = if sees_end(0) { 0 } else { path.points.len() - 2 };
+        while last_turn > 1 && sees_end(last_turn - 1) {
             last_turn -= 1;
         }
         path.points.truncate(last_turn + 1);
         path.points.push(ending.end);
+        path.cost = cost_of(space.ground, &path.points);
         Ok(onward.length())
     }
 }

@@ -18,7 +18,8 @@
 //!
 //! For each radius, a `roadmap` holds a bitmap of the places where the body fits (`clearance`). On that, union-find
 //! answers whether two places connect (`components`), jump point search finds the route (`jps`), and `string_pulling`
-//! straightens it. `planner` takes a path through those stages, on the `space` that a ground makes. `flow` spreads
+//! straightens it. Where costs differ, `weighted` finds the route, and `turns` uses that on a ground's own cells.
+//! `planner` takes a path through those stages, on the `space` that a ground makes. `flow` spreads
 //! Dijkstra maps over the same bitmap, and `crowd` steps many bodies along them. All of it is built a chunk at a time
 //! when first needed, and an edit drops only the chunks that it touches.
 
@@ -41,6 +42,8 @@ mod search;
 mod sides;
 mod space;
 mod string_pulling;
+mod turns;
+mod weighted;
 
 pub use clearance::Gap;
 pub use crowd::Crowd;
@@ -51,3 +54,4 @@ pub use navigator::Navigator;
 pub use path::{CellPath, Path};
 pub use reach::{Reach, narrow_gaps};
 pub use search::Search;
+pub use turns::{CellCost, CellRules};

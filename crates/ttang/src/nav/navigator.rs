@@ -1,10 +1,12 @@
 use super::clearance::{Node, Window};
 use super::error::{MAX_RADIUS, check_radius};
-use super::jps::{AStar, bend, is_direct};
-use super::planner::Planner;
+use super::jps::{bend, is_direct};
+use super::planner::{Planner, Searches};
 use super::roadmap::{Roadmap, standing};
 use super::space::Space;
-use super::{CellPath, NavError, Path};
+use super::turns::Board;
+use super::weighted::has_costs;
+use super::{CellPath, CellRules, NavError, Path};
 use crate::geometry::Vec2;
 use crate::grid::{Cell, Grid};
 use crate::query::{Body, Ground};
@@ -36,14 +38,16 @@ const ALWAYS_KEPT: usize = 4;
 pub struct Navigator {
     /// The latest last.
     roadmaps: Vec<Roadmap>,
-    astar: AStar,
+    /// The latest first.
+    pub(super) boards: Vec<Board>,
+    pub(super) searches: Searches,
 }
 
 impl Navigator {
     /// The largest radius, as a multiple of a cell's shorter side.
     pub const MAX_RADIUS: f64 = MAX_RADIUS;
 
-    /// A short, smooth way for a round body between two points, or to the nearest point that it can reach.
+    /// A cheap, smooth way for a round body between two points, or to the nearest point that it can reach.
     ///
     /// The mover can walk every leg, and the body's centre stays within the ground's bounds. On a grid, a way is found
     /// whenever its narrowest gap has 5% to spare, and through a straight door exactly as wide as the body. On other
@@ -58,15 +62,24 @@ impl Navigator {
             let Some(start) = standing(space, planner.start(), radius) else { return Ok(planner.blocked()) };
             check_size(space, radius)?;
             let roadmap = select(&mut self.roadmaps, space, Some(radius), planner.window(space));
-            if let Ok(Some(path)) = planner.advance(roadmap, space, &mut self.astar, start, u64::MAX) {
+            if let Ok(Some(path)) = planner.advance(roadmap, space, &mut self.searches, start, u64::MAX) {
                 return Ok(path);
             }
         }
     }
 
-    /// A shortest way between two cells in the eight directions, over wholly open cells and cutting no corner.
+    /// A cheapest way between two cells in the eight directions, over wholly open cells and cutting no corner.
+    /// [`find_cell_path_with`](Self::find_cell_path_with) has more choices, and takes a tile collider too.
     pub fn find_cell_path(&mut self, grid: &Grid, from: (i32, i32), to: (i32, i32)) -> Option<CellPath> {
-        let space = &Space::of_cells(grid);
+        if has_costs(grid) || grid.has_one_way() {
+            return self.find_cell_path_with(grid, from, &[to], &CellRules::default()).ok()?;
+        }
+        self.shortest_cell_path(grid, from, to)
+    }
+
+    /// The shortest way by jump point search, which is priced as if all of it cost the least.
+    fn shortest_cell_path(&mut self, grid: &Grid, from: (i32, i32), to: (i32, i32)) -> Option<CellPath> {
+        let (space, astar) = (&Space::of_cells(grid), &mut self.searches.shortest);
         if [from, to].iter().any(|&(column, row)| grid.get(column, row) != Cell::Open) {
             return None;
         }
@@ -80,10 +93,29 @@ impl Navigator {
         } else {
             roadmap.joins(space, start, goal, u64::MAX).ok().filter(|&joined| joined)?;
             roadmap.trim();
-            self.astar.begin(&roadmap.lattice, &mut roadmap.jumps, start, goal);
-            self.astar.advance(&mut roadmap.lattice, space, &mut roadmap.jumps, u64::MAX).ok()??
+            astar.begin(&roadmap.lattice, &mut roadmap.jumps, start, goal);
+            astar.advance(&mut roadmap.lattice, space, &mut roadmap.jumps, u64::MAX).ok()??
         };
-        Some(cell_path(&route, space.cell_size()))
+        Some(cell_path(&route, space.cell_size(), grid.cost_range().0))
+    }
+
+    /// The shortest way, if all of it does cost the least. That is so much quicker to find that it is worth a try where
+    /// nearly all cells do.
+    pub(super) fn shortest_if_cheapest(&mut self, grid: &Grid, from: (i32, i32), to: (i32, i32)) -> Option<CellPath> {
+        let is_cheapest = |(column, row)| grid.cell_cost(column, row) == grid.cost_range().0;
+        let is_likely = grid.is_mostly_cheapest() && is_cheapest(from) && is_cheapest(to);
+        let path = is_likely.then(|| self.shortest_cell_path(grid, from, to))??;
+        (!has_costs(grid) || path.cells().all(is_cheapest)).then_some(path)
+    }
+
+    /// Whether steps over open cells join two cells of a grid with no one-way side.
+    pub(super) fn cells_join(&mut self, grid: &Grid, from: (i32, i32), to: (i32, i32)) -> bool {
+        let (space, ends) = (&Space::of_cells(grid), [from, to]);
+        ends.iter().all(|&(column, row)| grid.get(column, row) == Cell::Open) && {
+            let [start, goal] = ends.map(|(column, row)| Node::at(column, row));
+            let roadmap = select(&mut self.roadmaps, space, None, Window::default());
+            roadmap.joins(space, start, goal, u64::MAX).is_ok_and(|joined| joined)
+        }
     }
 
     /// Whether a round body can get from one point to another, which is whether [`Navigator::find_path`] would reach it.
@@ -107,7 +139,7 @@ impl Navigator {
 
     /// About how many bytes it holds.
     pub fn bytes(&self) -> usize {
-        self.roadmaps.iter().map(Roadmap::bytes).sum()
+        self.roadmaps.iter().map(Roadmap::bytes).chain(self.boards.iter().map(|board| board.prices.bytes())).sum()
     }
 
     pub(super) fn roadmap(&mut self, space: &Space, radius: f64, window: Window) -> Result<&mut Roadmap, NavError> {
@@ -139,7 +171,7 @@ fn select<'a>(roadmaps: &'a mut Vec<Roadmap>, space: &Space, radius: Option<f64>
     roadmap
 }
 
-fn cell_path(route: &[Node], size: Vec2) -> CellPath {
+fn cell_path(route: &[Node], size: Vec2, cost: f64) -> CellPath {
     let mut turns = Vec::with_capacity(2 * route.len());
     turns.push(route[0].xy());
     // The steps across, down and diagonal are counted, so that equal paths have equal lengths to the last bit.
@@ -156,5 +188,6 @@ fn cell_path(route: &[Node], size: Vec2) -> CellPath {
         turns.push((x, y));
     }
     let [across, down, diagonal] = steps.map(f64::from);
-    CellPath { turns, length: across * size.x + down * size.y + diagonal * size.length() }
+    let length = across * size.x + down * size.y + diagonal * size.length();
+    CellPath { turns, length, cost: length * cost, zigzags: false }
 }

@@ -3,14 +3,25 @@ use super::clearance::{Node, Trail, Window};
 use super::components::OutOfWork;
 use super::error::{NavError, check_radius};
 use super::jps::{AStar, bend, is_direct};
-use super::path::{Path, length_of};
+use super::path::Path;
 use super::roadmap::{Roadmap, standing};
 use super::space::{Space, clamped};
 use super::string_pulling::StringPuller;
+use super::weighted::{Job, WeightedSearch, cost_of, has_costs, is_cheapest};
 use crate::geometry::{Vec2, check_point};
 use crate::grid::Body;
 
+/// The memory of the searches that a path takes.
+#[derive(Debug, Default)]
+pub(super) struct Searches {
+    pub shortest: AStar,
+    pub weighted: WeightedSearch,
+}
+
 /// The stages of finding one path.
+///
+/// The shortest way comes first, since it is far quicker to find. If it keeps to the cheapest ground, no way is cheaper.
+/// Otherwise the search is done again by cost, and the cheaper of the two is kept.
 #[derive(Debug)]
 pub(super) struct Planner {
     pub from: Vec2,
@@ -22,7 +33,9 @@ pub(super) struct Planner {
     /// The endings that are still to be tried, and the penalty of the one under way.
     endings: Vec<Ending>,
     penalty: f64,
-    /// The best way so far, and its length with its penalty.
+    /// The trails of the ending under way, if it has any and has not been searched for by cost yet.
+    unweighed: Option<[Trail; 2]>,
+    /// The best way so far, and its cost with its penalty.
     best: Option<(Vec<Vec2>, f64)>,
 }
 
@@ -30,6 +43,7 @@ pub(super) struct Planner {
 enum Stage {
     Choosing(RingSearch),
     Routing([Trail; 2]),
+    Weighing([Trail; 2]),
     Pulling(StringPuller),
 }
 
@@ -52,6 +66,7 @@ impl Planner {
             stage: Stage::default(),
             endings: Vec::new(),
             penalty: 0.0,
+            unweighed: None,
             best: None,
         })
     }
@@ -75,7 +90,7 @@ impl Planner {
     }
 
     pub fn blocked(&self) -> Path {
-        Path { points: vec![self.from], reached: false, start_blocked: true }
+        Path { points: vec![self.from], reached: false, start_blocked: true, cost: 0.0 }
     }
 
     /// `start` is where the body is [`standing`]. None means that the way goes on in another window: call it again.
@@ -83,7 +98,7 @@ impl Planner {
         &mut self,
         roadmap: &mut Roadmap,
         space: &Space,
-        astar: &mut AStar,
+        Searches { shortest: astar, weighted }: &mut Searches,
         start: Vec2,
         limit: u64,
     ) -> Result<Option<Path>, OutOfWork> {
@@ -102,12 +117,24 @@ impl Planner {
                         None => Stage::Pulling(StringPuller::new(vec![start])),
                     }
                 }
+                Stage::Weighing(trails) => Stage::Pulling(match weigh(roadmap, space, weighted, limit)? {
+                    Some(route) => unfold(roadmap, space, trails, &route).by_cost(),
+                    None => StringPuller::new(self.best.as_ref().map_or(vec![start], |best| best.0.clone())).by_cost(),
+                }),
                 Stage::Pulling(puller) => {
                     let points =
                         puller.advance(space, self.radius, roadmap.lattice.step, &mut roadmap.lattice.work, limit)?;
-                    let cost = length_of(&points) + self.penalty;
+                    let (least, cost) = (space.ground.cost_range().0, cost_of(space.ground, &points));
+                    let unweighed = self.unweighed.take().filter(|_| !is_cheapest(space.ground, &points));
+                    let cost = cost + least * self.penalty;
                     let (points, cost) = self.best.take().filter(|best| best.1 <= cost).unwrap_or((points, cost));
-                    self.endings.retain(|ending| start.distance(ending.place) + ending.penalty < cost);
+                    if let Some(trails) = unweighed {
+                        let job = Job { sources: &[trails[1].node], target: Some(trails[0].node), ..Job::default() };
+                        weighted.begin(roadmap.priced(space).0, job);
+                        (self.best, self.stage) = (Some((points, cost)), Stage::Weighing(trails));
+                        continue;
+                    }
+                    self.endings.retain(|ending| least * (start.distance(ending.place) + ending.penalty) < cost);
                     if self.endings.is_empty() {
                         self.stage = Stage::default();
                         return Ok(self.take(roadmap, space, points));
@@ -123,9 +150,9 @@ impl Planner {
     fn set_out(&mut self, roadmap: &mut Roadmap, space: &Space, astar: &mut AStar, start: Vec2) -> Stage {
         let least = |nth: usize| start.distance(self.endings[nth].place) + self.endings[nth].penalty;
         let nth = (1..self.endings.len()).fold(0, |a, b| if least(b) < least(a) { b } else { a });
-        let Ending { place, penalty, trails } = self.endings.swap_remove(nth);
-        self.penalty = penalty;
-        let Some(trails) = trails else { return Stage::Pulling(StringPuller::new(vec![start, place])) };
+        let Ending { place, penalty, trails, is_straight } = self.endings.swap_remove(nth);
+        (self.penalty, self.unweighed) = (penalty, has_costs(space.ground).then(|| trails.clone()).flatten());
+        let Some(trails) = trails.filter(|_| !is_straight) else { return Stage::Pulling(StringPuller::new(vec![start, place])) };
         let (first, last) = (trails[0].node, trails[1].node);
         if is_direct(&mut roadmap.lattice, space, first, last) {
             return Stage::Pulling(unfold(roadmap, space, &trails, &[first, last]));
@@ -159,7 +186,7 @@ impl Planner {
         }
         points[0] = self.from;
         points.extend((reached && points.last() != Some(&self.to)).then_some(self.to));
-        Path { points, reached, start_blocked: false }
+        Path { cost: cost_of(space.ground, &points), points, reached, start_blocked: false }
     }
 }
 
@@ -167,6 +194,29 @@ impl Planner {
 pub(super) fn is_walkable(space: &Space, points: &[Vec2], radius: f64) -> bool {
     let stand = |point| standing(space, point, radius).unwrap_or(point);
     points.windows(2).all(|leg| space.can_sweep(stand(leg[0]), stand(leg[1]), Body::Circle(radius)))
+}
+
+/// Goes on with a search by cost, and gives the nodes where its route turns.
+fn weigh(
+    roadmap: &mut Roadmap,
+    space: &Space,
+    search: &mut WeightedSearch,
+    limit: u64,
+) -> Result<Option<Vec<Node>>, OutOfWork> {
+    let (before, allowed) = (search.work, limit.saturating_sub(roadmap.lattice.work));
+    let (prices, mut graph) = roadmap.priced(space);
+    let outcome = search.advance(prices, &mut graph, before.saturating_add(allowed));
+    graph.lattice.work += search.work - before;
+    outcome?;
+    let Some(nodes) = search.route(prices, &mut graph) else { return Ok(None) };
+    // A call with a budget has no time to spare.
+    if limit == u64::MAX {
+        prices.learn(&mut graph, nodes[0], search.work);
+    }
+    let way = |nth: usize| nodes[nth + 1].steps() - nodes[nth].steps();
+    let mut is_linked = |node: Node| graph.lattice.linked(space, node.chunk()).1.leaving(node).next().is_some();
+    let is_turn = |&nth: &usize| nth == 0 || nth + 1 == nodes.len() || way(nth - 1) != way(nth) || is_linked(nodes[nth]);
+    Ok(Some((0..nodes.len()).filter(is_turn).map(|nth| nodes[nth]).collect()))
 }
 
 /// The whole line: up one trail, along the route, and down the other trail.

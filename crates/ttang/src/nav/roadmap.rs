@@ -6,6 +6,7 @@ use super::escape;
 use super::jps::JumpCache;
 use super::path::length_of;
 use super::space::{Bookmark, Space};
+use super::weighted::{LatticeGraph, Prices};
 use crate::geometry::Vec2;
 use crate::query::{Body, Edges};
 
@@ -22,6 +23,8 @@ pub(super) struct Roadmap {
     pub lattice: Lattice,
     pub components: Components,
     pub jumps: JumpCache,
+    /// Only once a search has had costs to weigh.
+    prices: Option<Box<Prices>>,
     /// Replaced whenever the numbers in `jumps` start again.
     pub identity: Arc<()>,
     bookmark: Bookmark,
@@ -32,11 +35,11 @@ impl Roadmap {
         let (lattice, mut bookmark) = (Lattice::new(Bitmap::new(space, radius, window)), Bookmark::default());
         space.edits(&mut bookmark);
         let (components, jumps, identity) = Default::default();
-        Self { radius, window, lattice, components, jumps, identity, bookmark }
+        Self { radius, window, lattice, components, jumps, prices: None, identity, bookmark }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.lattice.bytes + self.jumps.bytes()
+        size_of::<Self>() + self.lattice.bytes + self.jumps.bytes() + self.prices.as_deref().map_or(0, Prices::bytes)
     }
 
     /// Whether the ground's bounds or edges have changed, so that catching up would begin from nothing.
@@ -57,6 +60,12 @@ impl Roadmap {
         if self.jumps.bytes() > MOST_JUMP_BYTES {
             (self.jumps, self.identity) = Default::default();
         }
+    }
+
+    /// The lattice as a graph for a weighted search, and the prices of its steps.
+    pub fn priced<'a>(&'a mut self, space: &'a Space<'a>) -> (&'a mut Prices, LatticeGraph<'a>) {
+        let graph = LatticeGraph { lattice: &mut self.lattice, space };
+        (self.prices.get_or_insert_with(|| Box::new(graph.prices())), graph)
     }
 
     /// The ways onto the lattice from a point where the body fits. On a grid, one leads wherever the body can go.
@@ -125,7 +134,14 @@ impl Roadmap {
         };
         self.lattice.epoch += 1;
         let mut changed = Vec::new();
+        if self.prices.take_if(|prices| !prices.suits(space.ground.cost_range())).is_some() {
+            // A search that is under way has prices on another scale.
+            self.identity = Arc::default();
+        }
         for cells in edits {
+            if let Some(prices) = &mut self.prices {
+                prices.forget(self.lattice.affected(space, cells.grown(1)));
+            }
             for chunk in self.lattice.affected(space, cells).positions() {
                 let index = self.lattice.index(chunk);
                 changed.extend(self.lattice.forget(index).then_some(index));

@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
 use super::error::NavError;
-use super::jps::AStar;
 use super::navigator::Navigator;
 use super::path::Path;
-use super::planner::{Planner, is_walkable};
+use super::planner::{Planner, Searches, is_walkable};
 use super::roadmap::standing;
 use super::space::{Bookmark, Space};
+use super::weighted::cost_of;
 use crate::geometry::Vec2;
 use crate::query::Ground;
 
@@ -37,7 +37,7 @@ const MOST_RESTARTS: u32 = 2;
 #[derive(Debug)]
 pub struct Search {
     planner: Planner,
-    astar: AStar,
+    searches: Searches,
     bookmark: Bookmark,
     /// The roadmap whose numbering the A* uses.
     roadmap: Option<Arc<()>>,
@@ -56,7 +56,7 @@ impl Search {
         let planner = Planner::new(from, to, radius)?;
         Ok(Self {
             planner,
-            astar: AStar::default(),
+            searches: Searches::default(),
             bookmark: Bookmark::default(),
             roadmap: None,
             has_begun: false,
@@ -95,12 +95,15 @@ impl Search {
         // The budget doubles with each further restart, so that nothing can hold a search up for ever.
         let budget = budget.max(1).saturating_mul(1 << self.restarts.saturating_sub(MOST_RESTARTS).min(32));
         let limit = roadmap.lattice.work.saturating_add(budget);
-        let outcome = self.planner.advance(roadmap, space, &mut self.astar, start, limit);
+        let outcome = self.planner.advance(roadmap, space, &mut self.searches, start, limit);
         (self.roadmap, self.has_begun) = (outcome.is_err().then(|| roadmap.identity.clone()), true);
-        let Ok(Some(path)) = outcome else { return Ok(None) };
+        let Ok(Some(mut path)) = outcome else { return Ok(None) };
         if self.needs_check && !self.holds(navigator, space, &path)? {
             self.restart();
             return Ok(None);
+        }
+        if self.needs_check {
+            path.cost = cost_of(ground, &path.points);
         }
         (self.has_begun, self.restarts, self.needs_check) = (false, 0, false);
         Ok(Some(path))

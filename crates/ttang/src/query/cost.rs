@@ -31,6 +31,17 @@ pub(super) fn way_cost(ground: &(impl Ground + ?Sized), from: Vec2, to: Vec2) ->
     length * (mean * (last - first) + (1.0 - (last - first)))
 }
 
+/// [`Ground::cost_at`], on a ground whose costs differ.
+pub(super) fn cost_at(ground: &(impl Ground + ?Sized), point: Vec2) -> f64 {
+    let (tiling, reach) = (ground.tiling(), ALONG * ground.tolerance());
+    let own = tiling.cell_at(point);
+    let nudges = [(1.0, 0.5), (-0.5, 1.0), (-1.0, -0.5), (0.5, -1.0)].map(|nudge| Vec2::from(nudge) * reach);
+    let is_on_side = nudges.iter().any(|&nudge| tiling.cell_at(point + nudge) != own);
+    let open = nudges.into_iter().filter(|&nudge| is_on_side && ground.fits(point + nudge * 16.0, Body::POINT));
+    let costs = open.map(|nudge| tiling.cell_at(point + nudge)).map(|(column, row)| ground.cell_cost(column, row));
+    costs.reduce(lesser).unwrap_or_else(|| ground.cell_cost(own.0, own.1))
+}
+
 /// The shares of a way at which it enters and leaves the ground's bounds.
 fn shares_inside(ground: &(impl Ground + ?Sized), from: Vec2, way: Vec2, margin: f64) -> [f64; 2] {
     let (bounds, mut shares) = (ground.bounds(), [0.0, 1.0]);

@@ -123,10 +123,18 @@ pub trait Ground {
         if least == most { least * from.distance(to) } else { super::cost::way_cost(self, from, to) }
     }
 
-    /// What a unit of length costs at a point.
+    /// What a unit of length costs at a point. On a side of a cell, the cheaper open side counts.
     fn cost_at(&self, point: Vec2) -> f64 {
-        let (column, row) = self.tiling().cell_at(point);
-        self.cell_cost(column, row)
+        let (least, most) = self.cost_range();
+        if least == most { least } else { super::cost::cost_at(self, point) }
+    }
+
+    /// The cells that turn-based paths step between: their shape, and the columns and rows that there are.
+    fn own_cells(&self) -> (Tiling, CellRect) {
+        let (bounds, size) = (self.bounds(), self.cell_size());
+        let count = |length: f64, side: f64| (length / side + 0.5) as i32;
+        let cells = CellRect::new(0, 0, count(bounds.width, size.x), count(bounds.height, size.y));
+        (Tiling::rectangles(bounds.min(), size), cells)
     }
 
     /// The kernel of [`move_body`](Self::move_body). A ground with no mover of its own calls

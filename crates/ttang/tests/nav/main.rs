@@ -3,6 +3,7 @@
 mod budgets;
 mod cells;
 mod colliders;
+mod costs;
 mod crowds;
 #[path = "../support/data.rs"]
 mod data;
@@ -15,3 +16,4 @@ mod progress;
 mod reach;
 mod sampled;
 mod scenes;
+mod turns;

@@ -224,7 +224,7 @@ fn a_sealed_room_is_recognised_without_flooding_the_map() {
 fn a_start_in_a_wall_is_stated() {
     let (grid, [free]) = drawn("A.#");
     for (start, radius) in [(Vec2::new(2.5, 0.5), 0.0), (Vec2::new(-9.0, 0.5), 0.2), (free, 0.6), (free, 1e300)] {
-        let blocked = Path { points: vec![start], reached: false, start_blocked: true };
+        let blocked = Path { points: vec![start], reached: false, start_blocked: true, cost: 0.0 };
         assert_eq!(Navigator::default().find_path(&grid, start, free, radius), Ok(blocked));
     }
 }

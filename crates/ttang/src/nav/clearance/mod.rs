@@ -18,7 +18,8 @@ mod sampler;
 mod table;
 
 pub(crate) use ascent::{Ascent, Trail};
-pub(crate) use bitmap::{Bitmap, CHUNK_WORK, COST_BITS, Plane};
+pub(crate) use bitmap::{Bitmap, CHUNK_WORK, COST_BITS, Chunks, Plane};
+pub(crate) use bits::wall_window;
 pub(crate) use frame::Window;
 pub use gaps::Gap;
 pub(crate) use gaps::gaps;

@@ -3,7 +3,8 @@
 //! Each turn slides along one of its legs until the other leg grazes a wall, or vanishes if nothing stops it. The first
 //! pass slides turns onwards and the second back. By the triangle inequality no slide lengthens the path, and each new leg
 //! is checked with the mover's own sweep, so the path is walkable throughout. A grid's corners say exactly where a slide
-//! stops (`tangents`); on other ground that place is searched for (`bisection`).
+//! stops (`tangents`); on other ground that place is searched for (`bisection`). Where costs differ, a shorter
+//! path may be dearer, so each slide is searched for and goes only as far as lowers the cost.
 
 mod bisection;
 mod tangents;
@@ -26,6 +27,7 @@ pub(super) struct StringPuller {
     /// The turn to look at next.
     next: usize,
     second_pass: bool,
+    by_cost: bool,
 }
 
 impl StringPuller {
@@ -34,7 +36,12 @@ impl StringPuller {
         let turns: Vec<_> = points.into_iter().map(Turn::at).collect();
         let mut kept = Vec::with_capacity(turns.len());
         kept.push(turns[0]);
-        Self { kept, turns, next: 1, second_pass: false }
+        Self { kept, turns, next: 1, second_pass: false, by_cost: false }
+    }
+
+    /// The same, but it never makes the line dearer.
+    pub fn by_cost(self) -> Self {
+        Self { by_cost: true, ..self }
     }
 
     /// `step` is the lattice's, which sets how closely a wall is searched for.
@@ -46,8 +53,8 @@ impl StringPuller {
         work: &mut u64,
         limit: u64,
     ) -> Result<Vec<Vec2>, OutOfWork> {
-        let (tangents, bisection) =
-            (space.grid.map(|grid| Tangents::new(grid, radius)), Bisection::new(space, radius, step));
+        let tangents = space.grid.filter(|_| !self.by_cost).map(|grid| Tangents::new(grid, radius));
+        let bisection = Bisection::new(space, radius, step, self.by_cost);
         loop {
             while let Some(&[turn, Turn { place: after, .. }]) = self.turns.get(self.next..self.next + 2) {
                 let before = self.kept[self.kept.len() - 1].place;

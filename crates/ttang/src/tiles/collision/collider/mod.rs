@@ -245,6 +245,10 @@ impl Ground for TileGround<'_> {
         self.scene.marks.costs.as_ref().map_or(1.0, |costs| costs.of_cell(self.map, column, row))
     }
 
+    fn own_cells(&self) -> (Tiling, CellRect) {
+        (self.map.layout().tiling(), self.scene.border.cells)
+    }
+
     fn tile_corner(&self) -> Option<Vec2> {
         self.scene.corner
     }
