@@ -49,7 +49,10 @@ function measure(file, kind) {
   paint(cells, kind);
   const scenarios = lines(`${file}.scen`).map((line) => line.split(/\s+/).slice(4, 8).map(Number));
   const spaced = (count) =>
-    Array.from({ length: count }, (_, nth) => scenarios[1 + Math.floor(((nth + 0.5) * (scenarios.length - 1)) / count)]);
+    Array.from(
+      { length: count },
+      (_, nth) => scenarios[1 + Math.floor(((nth + 0.5) * (scenarios.length - 1)) / count)],
+    );
   const queries = spaced(QUERIES);
   const { costs, time: theirs } = peer(cells, queries);
   const rows = cells.map((row) => row.join(""));
@@ -97,5 +100,8 @@ function peer(cells, queries) {
   }
   const time = performance.now() - start;
   const price = (a, b) => (Math.hypot(a.x - b.x, a.y - b.y) * (costs[a.y][a.x] + costs[b.y][b.x])) / 2;
-  return { time, costs: paths.map((path) => path.slice(1).reduce((sum, cell, nth) => sum + price(path[nth], cell), 0)) };
+  return {
+    time,
+    costs: paths.map((path) => path.slice(1).reduce((sum, cell, nth) => sum + price(path[nth], cell), 0)),
+  };
 }

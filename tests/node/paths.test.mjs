@@ -44,6 +44,7 @@ test("the very next path sees an edit", () => {
     reached: true,
     startBlocked: false,
     length: 256,
+    cost: 256,
   });
   grid.set(4, 1, "#");
   assert.deepEqual(grid.findPath(16, 48, 272, 48, 16).points.at(-1), { x: 112, y: 48 });
@@ -60,6 +61,7 @@ test("a cell path lists its cells, and measures cells that are not square", () =
       { column: 2, row: 1 },
     ],
     length: 8,
+    cost: 8,
   });
 });
 

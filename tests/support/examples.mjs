@@ -34,7 +34,7 @@ export async function assertExamplesOpen(context, folder, commands, env = proces
   const site = await startBrowser({ args: ["--enable-unsafe-swiftshader"] });
   context.after(site.close);
   const links = await (await site.open(url)).$$eval("a", (all) => all.map(({ href }) => href));
-  assert.equal(links.length, 7);
+  assert.equal(links.length, 8);
   for (const link of links) {
     const page = await site.open(link, { ...PHONE, deviceScaleFactor: 1 });
     assert.ok(await page.isVisible("#hint"), link);

@@ -1,6 +1,6 @@
 import { RawTileCollider } from "../../generated/core.js";
-import { engine } from "../core/engine.js";
 import { CellGround } from "../core/cell-ground.js";
+import { engine } from "../core/engine.js";
 import type { Rect } from "../core/types.js";
 import type { TileMap } from "../tiles/index.js";
 import { type WallRules, withRules } from "./rules.js";

@@ -65,7 +65,11 @@ export function readCellPath(turns: Int32Array): CellPath {
     const down = turns[at + 1] - row;
     const dx = zigzags ? across : Math.sign(across);
     const dy = zigzags ? down : Math.sign(down);
-    for (let left = zigzags ? 1 : Math.max(Math.abs(across), Math.abs(down)); left > 0; left--, column += dx, row += dy) {
+    for (
+      let left = zigzags ? 1 : Math.max(Math.abs(across), Math.abs(down));
+      left > 0;
+      left--, column += dx, row += dy
+    ) {
       cells[count++] = { column, row };
     }
   }

@@ -19,6 +19,14 @@ const cone = { direction: 1, angle: 2 };
 const legend = { "~": { solid: false, oneWay: "top", climb: true, cost: 4, seeThrough: false, opaque: true } };
 const gridSize = { legend, cellSize: 1, cellWidth: 2, cellHeight: 3, origin: point };
 const journey = [0.5, 0.5, 7.5, 5.5, 0.3];
+const spot = (column, row) => [{ column, row }];
+const stepping = { diagonal: false, inSteps: true, avoid: spot(1, 0) };
+const turns = {
+  findCellPath: [0, 0, 3, 2, { ...stepping, beside: true }],
+  findNearestCellPath: [0, 0, spot(3, 2), stepping],
+  cellsWithin: [0, 0, 3, stepping],
+  wouldCut: [spot(1, 0), spot(0, 0), spot(3, 2)],
+};
 const crowd = () => Float64Array.of(0.5, 0.5, 0.6, 0.9);
 const steering = { deadZone: 0.1, fullPush: 0.8 };
 const camera = { x: 1, y: 2, zoom: 1.5, zooming: false };
@@ -56,6 +64,7 @@ function queries(unit) {
     lineOfSight: scaled(...journey),
     findPath: scaled(...journey),
     isReachable: scaled(...journey),
+    costAt: scaled(0.5, 0.5),
     visibilityPolygon: several(scaled(0.5, 0.5, 9), [...scaled(0.5, 0.5, 9), cone]),
     nearestFree: several(scaled(2.5, 2.5, 0.3, 5), [...scaled(2.5, 2.5), { width: unit, height: unit }]),
     moveCircle: scaled(0.5, 0.5, 4, 3, 0.3),
@@ -186,8 +195,12 @@ export const CLASSES = {
     cellCenter: [1, 1],
     cellBounds: [1, 1],
     ...queries(1),
-    findCellPath: [0, 0, 7, 5],
+    ...turns,
+    findCellPath: several([0, 0, 7, 5], turns.findCellPath),
+    wouldCut: several(turns.wouldCut, [...turns.wouldCut, { radius: 0.3 }]),
+    withCosts: [{ ".": 2, "#": 3 }],
   },
+  UnitGrid: { new: [REFUSED], ...queries(1), ...turns },
   FieldOfView: { new: [REFUSED], has: [1, 1] },
   Fog: {
     new: (s) => [s.Grid, { cellSize: 2, bounds: area, hiddenColor: "#000", exploredColor: "#0008" }],
@@ -294,6 +307,7 @@ export const CLASSES = {
       (s) => [s.TileMap, { rasters: [{ x: 0, y: 0, cellSize: 8, rows: ["#7"] }] }],
     ),
     ...queries(4),
+    ...turns,
   },
   TileGrid: {
     new: several(

@@ -56,6 +56,7 @@ const MAKERS = {
   Outlines: (api, { Terrain }) => new api.Outlines(Terrain),
   Clock: (api) => new api.Clock(),
   Grid: (api) => api.Grid.fromRows(ROWS),
+  UnitGrid: (_, { Grid }) => Grid.withCosts({ ".": 2 }),
   FieldOfView: (_, { Grid }) => Grid.fieldOfView(0, 0, 5),
   Fog: (api, { Grid }) => new api.Fog(Grid),
   FlowField: (api, { Grid }) => new api.FlowField(Grid, 0.3, [{ x: 7.5, y: 5.5 }]),

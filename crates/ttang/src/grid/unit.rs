@@ -72,7 +72,8 @@ impl UnitCosts {
             };
             return Err(GridError::UnitCost { symbol, reason });
         }
-        let mut unit = Self { costs: costs.to_vec(), legend: Legend::EMPTY, symbols: [0; 128], cursor: Cursor::default() };
+        let mut unit =
+            Self { costs: costs.to_vec(), legend: Legend::EMPTY, symbols: [0; 128], cursor: Cursor::default() };
         grid.changes().since(&mut unit.cursor);
         let own = unit.copy(grid);
         Ok((unit, own))
@@ -95,7 +96,8 @@ impl UnitCosts {
         };
         for (column, row) in regions.flat_map(|region| region.intersection(grid.region()).positions()) {
             let symbol = self.symbols[grid.symbol(column, row) as usize % 128];
-            own.set_symbol(column, row, symbol.into()).expect("it has the other's size, and a symbol for each of its own");
+            own.set_symbol(column, row, symbol.into())
+                .expect("it has the other's size, and a symbol for each of its own");
         }
     }
 
@@ -113,7 +115,8 @@ impl UnitCosts {
             }
         }
         let legend = Legend::new(entries).expect("each entry is a sound one with a sound cost");
-        let text: String = grid.symbols().iter().map(|&symbol| char::from(self.symbols[usize::from(symbol % 128)])).collect();
+        let text: String =
+            grid.symbols().iter().map(|&symbol| char::from(self.symbols[usize::from(symbol % 128)])).collect();
         let columns = grid.columns() as usize;
         let rows: Vec<_> = (0..text.len()).step_by(columns).map(|start| &text[start..start + columns]).collect();
         let mut own = Grid::from_rows_with(&rows, grid.layout(), legend).expect("it is the size of a grid that exists");

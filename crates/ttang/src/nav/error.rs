@@ -21,7 +21,10 @@ pub enum NavError {
     #[error("a flow field can have at most {most} goals, not {0}", most = MAX_GOALS)]
     Goals(usize),
     /// A cell of a huge tile map is past [`Navigator::CELL_REACH`](super::Navigator::CELL_REACH) from the start.
-    #[error("cell ({column}, {row}) is too far: on a map this large, a cell path reaches {} cells", super::turns::REACH)]
+    #[error(
+        "cell ({column}, {row}) is too far: on a map this large, a cell path reaches {} cells",
+        super::turns::REACH
+    )]
     #[expect(missing_docs, reason = "they are the cell's")]
     TooFar { column: i32, row: i32 },
 }

@@ -63,7 +63,7 @@ impl Navigator {
             check_size(space, radius)?;
             let roadmap = select(&mut self.roadmaps, space, Some(radius), planner.window(space));
             if let Ok(Some(path)) = planner.advance(roadmap, space, &mut self.searches, start, u64::MAX) {
-                return Ok(path);
+                return Ok(self.or_by_cells(space, path, radius));
             }
         }
     }

@@ -152,7 +152,9 @@ impl Planner {
         let nth = (1..self.endings.len()).fold(0, |a, b| if least(b) < least(a) { b } else { a });
         let Ending { place, penalty, trails, is_straight } = self.endings.swap_remove(nth);
         (self.penalty, self.unweighed) = (penalty, has_costs(space.ground).then(|| trails.clone()).flatten());
-        let Some(trails) = trails.filter(|_| !is_straight) else { return Stage::Pulling(StringPuller::new(vec![start, place])) };
+        let Some(trails) = trails.filter(|_| !is_straight) else {
+            return Stage::Pulling(StringPuller::new(vec![start, place]));
+        };
         let (first, last) = (trails[0].node, trails[1].node);
         if is_direct(&mut roadmap.lattice, space, first, last) {
             return Stage::Pulling(unfold(roadmap, space, &trails, &[first, last]));
@@ -215,7 +217,8 @@ fn weigh(
     }
     let way = |nth: usize| nodes[nth + 1].steps() - nodes[nth].steps();
     let mut is_linked = |node: Node| graph.lattice.linked(space, node.chunk()).1.leaving(node).next().is_some();
-    let is_turn = |&nth: &usize| nth == 0 || nth + 1 == nodes.len() || way(nth - 1) != way(nth) || is_linked(nodes[nth]);
+    let is_turn =
+        |&nth: &usize| nth == 0 || nth + 1 == nodes.len() || way(nth - 1) != way(nth) || is_linked(nodes[nth]);
     Ok(Some((0..nodes.len()).filter(is_turn).map(|nth| nodes[nth]).collect()))
 }
 

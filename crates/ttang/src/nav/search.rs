@@ -106,7 +106,7 @@ impl Search {
             path.cost = cost_of(ground, &path.points);
         }
         (self.has_begun, self.restarts, self.needs_check) = (false, 0, false);
-        Ok(Some(path))
+        Ok(Some(navigator.or_by_cells(space, path, radius)))
     }
 
     fn restart(&mut self) {

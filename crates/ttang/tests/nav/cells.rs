@@ -75,7 +75,10 @@ fn long_ways_over_empty_ground_are_shortest() {
 fn only_wholly_open_cells_are_ends_or_steps() {
     let (grid, []) = drawn(".7. #..");
     let mut navigator = Navigator::default();
-    assert_eq!(navigator.find_cell_path(&grid, (0, 0), (0, 0)), Some(CellPath { turns: vec![(0, 0)], length: 0.0, cost: 0.0, zigzags: false }));
+    assert_eq!(
+        navigator.find_cell_path(&grid, (0, 0), (0, 0)),
+        Some(CellPath { turns: vec![(0, 0)], length: 0.0, cost: 0.0, zigzags: false })
+    );
     for goal in [(1, 0), (0, 1), (1, 1), (-1, 0), (i32::MAX, i32::MIN)] {
         assert_eq!(navigator.find_cell_path(&grid, (0, 0), goal), None);
     }

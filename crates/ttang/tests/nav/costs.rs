@@ -181,7 +181,8 @@ fn a_follower_sees_a_new_swamp_and_a_new_road() {
 #[test]
 fn a_follower_keeps_to_the_road_when_it_is_pushed_or_its_goal_moves() {
     let goal = Vec2::new(85.0, 5.0);
-    let (cost, _) = walk(&mut swamp(&BEND), goal, |step, _, _, position| position.y -= if step == 170 { 2.0 } else { 0.0 });
+    let (cost, _) =
+        walk(&mut swamp(&BEND), goal, |step, _, _, position| position.y -= if step == 170 { 2.0 } else { 0.0 });
     assert!(cost < 170.0, "{cost}");
     let (cost, _) = walk(&mut swamp(&BEND), goal, |step, _, follower, _| {
         follower.set_goal(Some(goal + Vec2::new(0.0, 0.01 * f64::from(step.min(300))))).unwrap();

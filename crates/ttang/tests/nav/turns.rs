@@ -73,7 +73,8 @@ impl Twin<'_> {
     fn steps(&self, cell: Place, rules: &CellRules) -> Vec<(Place, f64, bool)> {
         let at = |way: Vec2| {
             let near = CellRect::sized(cell.0 - 2, cell.1 - 2, 5, 5).positions();
-            let is_there = |&other: &Place| ((self.center)(other) - (self.center)(cell) - way).length() < 1e-4 * way.length();
+            let is_there =
+                |&other: &Place| ((self.center)(other) - (self.center)(cell) - way).length() < 1e-4 * way.length();
             { near }.find(is_there).unwrap()
         };
         let is_open = |way| self.is_open(at(way));
@@ -120,7 +121,8 @@ impl Twin<'_> {
         };
         let count = dice.pick(&[0, 0, 6]);
         let (from, avoid, mut found) = (some(dice, 1)[0], some(dice, count), 0);
-        let mut rules = CellRules { diagonal: dice.chance(0.6), in_steps: dice.chance(0.3), beside: false, avoid: &avoid };
+        let mut rules =
+            CellRules { diagonal: dice.chance(0.6), in_steps: dice.chance(0.3), beside: false, avoid: &avoid };
         let costs = self.spread(from, &rules);
         // With costs from 0.001 to 1,000,000, the cheapest are kept to fewer digits.
         let (least, most) = ground.cost_range();
@@ -146,7 +148,8 @@ impl Twin<'_> {
             assert!(agree(cost, cheapest), "seed {seed}: {cost} for {cheapest}");
             found += 1;
         }
-        let budget = costs.values().nth(dice.below(costs.len().max(1) as i32) as usize).map_or(9.0, |cost| cost * 1.000_37);
+        let budget =
+            costs.values().nth(dice.below(costs.len().max(1) as i32) as usize).map_or(9.0, |cost| cost * 1.000_37);
         let within = navigator.cells_within(ground, from, budget, &rules).unwrap();
         assert_eq!(within.len(), costs.values().filter(|&&cost| cost <= budget).count(), "seed {seed}");
         assert!(within.iter().all(|one| agree(one.cost, costs[&one.cell])), "seed {seed}");
@@ -198,7 +201,10 @@ fn a_path_is_the_same_after_any_number_of_others() {
                 assert_eq!(path, Navigator::default().find_cell_path(&grid, from, to), "seed {seed}");
                 let [from, to] = [from, to].map(|(column, row)| grid.cell_center(column, row));
                 let path = navigator.find_path(&grid, from, to, radius);
-                assert!(nth % 16 != 0 || path == Navigator::default().find_path(&grid, from, to, radius), "seed {seed}");
+                assert!(
+                    nth % 16 != 0 || path == Navigator::default().find_path(&grid, from, to, radius),
+                    "seed {seed}"
+                );
             }
             if nth == 200 {
                 grid.set_rows(20, 45, &["=".repeat(60)]).unwrap();
@@ -243,13 +249,14 @@ fn a_smoothed_path_on_a_collider_is_no_dearer_than_the_cell_path_in_every_orient
                 continue;
             };
             let centers: Vec<_> = cells.cells().map(|(column, row)| map.layout().center(column, row)).collect();
-            let is_walkable = |points: &[Vec2]| points.windows(2).all(|leg| ground.can_sweep(leg[0], leg[1], Body::Circle(radius)));
+            let is_walkable =
+                |points: &[Vec2]| points.windows(2).all(|leg| ground.can_sweep(leg[0], leg[1], Body::Circle(radius)));
             if cells.cell_count() == 1 || !is_walkable(&centers) {
                 continue;
             }
             let path = navigator.find_path(&ground, centers[0], centers[centers.len() - 1], radius).unwrap();
             assert!(path.reached && is_walkable(&path.points), "seed {seed}");
-            if path.cost > cells.cost * (1.0 + 1e-9) { println!("DEAR {orientation:?} {radius} {}", path.cost / cells.cost); }
+            assert!(path.cost <= cells.cost * (1.0 + 1e-9), "seed {seed}");
             // The map's own picking says which cell a point is in. Beside the point stands for either side of an edge.
             let cost_at = |point: Vec2| {
                 let cells = [(1e-7, 2e-7), (-1e-7, -2e-7)].map(|nudge| map.layout().cell_at(point + Vec2::from(nudge)));
@@ -273,10 +280,12 @@ fn a_tower_cuts_the_way_exactly_when_building_it_would() {
         paint_costs(&mut dice, &mut grid);
         let mut navigator = Navigator::default();
         for _ in 0..4 {
-            let [tower, starts, goals] = [6, 3, 2].map(|count| (0..count).map(|_| dice.cell(&grid)).collect::<Vec<_>>());
+            let [tower, starts, goals] =
+                [6, 3, 2].map(|count| (0..count).map(|_| dice.cell(&grid)).collect::<Vec<_>>());
             let mut built = grid.clone();
             tower.iter().for_each(|&(column, row)| built.set(column, row, Cell::Blocked).unwrap());
-            let has_way = |&from: &Place| goals.iter().any(|&to| Navigator::default().find_cell_path(&built, from, to).is_some());
+            let has_way =
+                |&from: &Place| goals.iter().any(|&to| Navigator::default().find_cell_path(&built, from, to).is_some());
             let is_cut = !starts.iter().all(has_way);
             assert_eq!(navigator.would_cut(&grid, &tower, &starts, &goals), Ok(is_cut), "seed {seed}");
             assert_eq!(Navigator::would_stop(&grid, &tower, &starts, &goals, 0.4), Ok(is_cut), "seed {seed}");
@@ -302,7 +311,8 @@ fn on_a_huge_map_a_goal_past_the_reach_is_refused() {
     let mut map = empty_map(MapConfig { infinite: true, ..MapConfig::new(16, 16) });
     let layer = map.add_layer(LayerConfig::default()).unwrap();
     [-50_000, 50_000].into_iter().for_each(|place| _ = map.set(layer, place, place, Tile(1)).unwrap());
-    let mut collider = TileCollider::new(&map, WallRules { solid_layers: vec![layer], ..WallRules::default() }).unwrap();
+    let mut collider =
+        TileCollider::new(&map, WallRules { solid_layers: vec![layer], ..WallRules::default() }).unwrap();
     let (ground, reach, rules) = (collider.on(&map), Navigator::CELL_REACH as i32, CellRules::default());
     let find = |column| Navigator::default().find_cell_path_with(&ground, (-7, 3), &[(column, 3)], &rules);
     assert_eq!(find(reach - 7).unwrap().unwrap().cell_count(), reach as usize + 1);

@@ -140,7 +140,9 @@ impl<'a> Cells<'a> {
     pub fn is_open(&self, (column, row): Place) -> bool {
         match self.grid {
             Some(grid) => grid.get(column, row) == Cell::Open,
-            None => self.shape.has((column, row)) && self.space.fits(self.shape.tiling.center(column, row), self.body()),
+            None => {
+                self.shape.has((column, row)) && self.space.fits(self.shape.tiling.center(column, row), self.body())
+            }
         }
     }
 

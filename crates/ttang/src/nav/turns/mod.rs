@@ -9,9 +9,11 @@ pub(super) use self::board::{Board, REACH};
 use self::board::{Cells, Shape};
 use super::clearance::Node;
 use super::error::check_radius;
+use super::planner::is_walkable;
 use super::space::Space;
-use super::weighted::{Job, Prices, WeightedSearch};
-use super::{CellPath, NavError, Navigator};
+use super::string_pulling::StringPuller;
+use super::weighted::{Job, Prices, WeightedSearch, cost_of, is_cheapest};
+use super::{CellPath, NavError, Navigator, Path};
 use crate::geometry::Bounds;
 use crate::grid::{Cell, Grid};
 use crate::query::{Body, Ground};
@@ -154,7 +156,8 @@ impl Navigator {
     ) -> Result<bool, NavError> {
         let (space, Some(&first)) = (&Space::new(ground), starts.first()) else { return Ok(false) };
         // A diagonal step needs both ways round it, so it joins nothing that straight ones do not.
-        let mut cells = Cells::new(Shape::new(space, &CellRules { diagonal: false, ..CellRules::default() }, first), space);
+        let mut cells =
+            Cells::new(Shape::new(space, &CellRules { diagonal: false, ..CellRules::default() }, first), space);
         if !starts.iter().all(|&start| cells.is_open(start)) {
             return Ok(true);
         }
@@ -192,6 +195,37 @@ impl Navigator {
         let goals: Vec<_> = goals.iter().filter_map(place).collect();
         let mut has_way = |from| goals.iter().any(|&to| navigator.connected(&built, from, to, radius) == Ok(true));
         Ok(!starts.iter().all(|start| place(start).is_some_and(&mut has_way)))
+    }
+
+    /// A smoothed path between the centres of two cells, or if that is dearer, the cell path straightened. Only a grid's
+    /// lattice is sure to hold every cell path: any other keeps a margin from walls, and may miss a tight one.
+    pub(super) fn or_by_cells(&mut self, space: &Space, path: Path, radius: f64) -> Path {
+        if space.grid.is_some() || !path.reached || is_cheapest(space.ground, &path.points) {
+            return path;
+        }
+        let (ground, tiling) = (space.ground, space.ground.own_cells().0);
+        let ends = [path.points[0], path.points[path.points.len() - 1]];
+        let center = |(column, row): Place| tiling.center(column, row);
+        let [from, to] = ends.map(|end| tiling.cell_at(end));
+        let near = 1e-6 * space.cell_size().length();
+        if center(from).distance(ends[0]) > near || center(to).distance(ends[1]) > near || from == to {
+            return path;
+        }
+        let Ok(Some(cells)) = self.find_cell_path_with(ground, from, &[to], &CellRules::default()) else { return path };
+        let mut points: Vec<_> = cells.turns.into_iter().map(center).collect();
+        let last = points.len() - 1;
+        (points[0], points[last]) = (ends[0], ends[1]);
+        if cost_of(ground, &points) >= path.cost || !is_walkable(space, &points, radius) {
+            return path;
+        }
+        let pulled =
+            StringPuller::new(points).by_cost().advance(space, radius, space.cell_size() / 4.0, &mut 0, u64::MAX);
+        pulled.map_or(path, |points| Path {
+            cost: cost_of(ground, &points),
+            points,
+            reached: true,
+            start_blocked: false,
+        })
     }
 
     /// The prices of these cells as they are now, and a search to use on them.

@@ -4,8 +4,8 @@
 //! its steps. Where the lattice's lines include the cells' sides, a diagonal step costs what its square does, and a
 //! straight one the cheaper of the two beside it. Any other step is measured.
 
-use super::prices::{Graph, LINKED, Palette, Prices, Steps, Words};
 use super::cost_of;
+use super::prices::{Graph, LINKED, Palette, Prices, Steps, Words};
 use crate::geometry::bits::ones;
 use crate::geometry::scalar::lesser;
 use crate::geometry::{Tiling, Vec2, compass};
