@@ -26,6 +26,7 @@ impl Document {
         for layer in &self.layers {
             add_layer(&mut map, layer).map_err(|error| blame(error).within("layer", &layer.name))?;
         }
+        self.add_autotiles(&mut map, &Vec::from_iter(0..self.layers.len()), (0, 0))?;
         if self.level_size.is_none() {
             map.round_like_tiled();
         }

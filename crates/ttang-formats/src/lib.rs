@@ -23,6 +23,7 @@
 
 #[cfg(feature = "aseprite")]
 mod aseprite;
+mod autotiles;
 mod build;
 mod codecs;
 mod collision;
@@ -41,8 +42,8 @@ mod tiled;
 pub use codecs::Codecs;
 pub use collision::{CollisionRule, UnclearRule};
 pub use document::{
-    Chunk, Document, Frame, Group, IntGrid, IntGridValue, Layer, LayerKind, LevelEntry, Object, Properties, Shape,
-    Sheet, Tile, TileImage, Tileset,
+    Chunk, Document, Frame, Group, IntGrid, IntGridValue, Layer, LayerKind, LayerRules, LevelEntry, Object, Properties,
+    Shape, Sheet, Tile, TileImage, Tileset,
 };
 pub use kind::FileKind;
 pub use picture::PictureFile;

@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, reason = "the TypeScript that wraps these is documented, and comments here would be shipped")]
 
+mod autotiles;
 mod codecs;
 mod document;
 mod reader;

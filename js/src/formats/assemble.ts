@@ -54,7 +54,12 @@ export function addLayers(map: TileMap, raw: RawDocument, { path, layers }: Desc
 }
 
 /** Gives an engine error the file and the place that caused it. */
-function blaming<Value>(file: string, place: string, work: () => Value, code: MapProblemCode = "invalid"): Value {
+export function blaming<Value>(
+  file: string,
+  place: string,
+  work: () => Value,
+  code: MapProblemCode = "invalid",
+): Value {
   try {
     return work();
   } catch (error) {

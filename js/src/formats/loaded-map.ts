@@ -5,6 +5,7 @@ import type { Rect } from "../core/types.js";
 import { tile as checkTile } from "../tiles/arguments.js";
 import { Flip, type LayerRef, TileMap, type TileMapOptions } from "../tiles/index.js";
 import { addLayers, addTilesets } from "./assemble.js";
+import { addAutotiles } from "./autotiles.js";
 import type * as Formats from "./types.js";
 
 type CollisionOptions = Formats.CollisionRule & Pick<WallRules, "area" | "divisions">;
@@ -46,6 +47,7 @@ export class LoadedTileMap extends TileMap {
     try {
       addTilesets(this, raw, read);
       addLayers(this, raw, read, options.parallax);
+      addAutotiles(this, raw, read);
       if (!read.levelSize) this.roundLikeTiled();
     } catch (error) {
       super.free();

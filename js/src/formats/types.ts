@@ -103,8 +103,8 @@ export interface IntGrid {
   cellSize: number;
   columns: number;
   rows: number;
-  /** Row by row; 0 is empty. */
-  values: number[];
+  /** As the file has them, row by row; 0 is empty. `getIntGrid` and `setIntGrid` read and change the map's own. */
+  readonly values: readonly number[];
   legend: { value: number; name: string; color: string }[];
   /** Where the layer has no tileset, its cells hold squares of colour, with ids from this one in the legend's order. */
   firstTile: number | null;
@@ -181,6 +181,8 @@ export interface Description {
     repeat: [boolean, boolean];
     cellSize: number | null;
     chunks: { area: Rect }[];
+    clip: Rect | null;
+    rules: { source: string; killer: string | null; cells: Rect; isUnapplied: boolean } | null;
     placed: PlacedTile[];
   })[];
   levels: MapLevel[];

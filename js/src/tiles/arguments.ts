@@ -1,10 +1,11 @@
 import { engineCeiling } from "../core/ceiling.js";
-import { bytes, count, finite, flag, record, whole, wrongType } from "../core/check.js";
+import { bytes, count, finite, flag, record, settings, text, whole, wrongType } from "../core/check.js";
 import { choice as position } from "../core/fields.js";
 import type { Point, Rect } from "../core/types.js";
 import { type Context2D, toPixels } from "../render/index.js";
+import { partOf, sizeOf } from "../render/picture.js";
 import { canvasCorners } from "../render/screen.js";
-import type { LayerStyle, TileArray, TileImage, TileStyle } from "./types.js";
+import type { IntGridEntry, LayerStyle, TileArray, TileImage, TileOptions, TileRegion, TileStyle } from "./types.js";
 
 /** The engine's limit on the cells of one call. More must not be copied in, as that could exhaust its memory. */
 const MOST_CELLS = 2 ** 26;
@@ -101,25 +102,82 @@ export function tint(value: LayerStyle["tint"]): number {
   return Number.parseInt(digits.padEnd(8, "f"), 16);
 }
 
-/** The columns, the rows and the tiles of an array. A flat one has `columns` in each row. */
-export function tiles(value: TileArray, columns: number): [number, number, Uint32Array] {
+/** The tiles to be cut from a picture, which are numbered from `next` unless they say otherwise, and the part that they use. */
+export function cuts(
+  picture: TileImage,
+  tiles: readonly TileOptions[],
+  next: number,
+): { ids: number[]; used: Rect; numbers: Int32Array } {
+  const size = sizeOf(picture);
+  let [left, top, right, bottom] = [size.width, size.height, 0, 0];
+  const all = Array.from(list(tiles, "tiles"), (tile) => {
+    const { id = next, source = { x: 0, y: 0, ...size } } = settings(tile, "a tile", KEYS.tile);
+    const { x, y, width, height } = partOf(size, source, "source");
+    next = Math.max(next, count(id, "id") + 1);
+    [left, top] = [Math.min(left, x), Math.min(top, y)];
+    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
+    return [id, x, y, width, height, ...tileStyle(tile)];
+  });
+  return {
+    ids: all.map(([id]) => id),
+    // Only this part is copied, or taking an atlas apart tile by tile would keep a copy of it for each.
+    used: { x: left, y: top, width: right - left, height: bottom - top },
+    numbers: Int32Array.from(all.flatMap(([id, x, y, ...rest]) => [id, x - left, y - top, ...rest])),
+  };
+}
+
+export function cells(column: number, row: number, columns: number, rows: number): [number, number, number, number] {
+  return [whole(column, "column"), whole(row, "row"), count(columns, "columns"), count(rows, "rows")];
+}
+
+/** Names as one string, in which each ends with a NUL. */
+export function names(value: readonly string[], name: string): string {
+  return Array.from(list(value, name), (each) => `${text(each, `each of ${name}`).replaceAll("\0", "")}\0`).join("");
+}
+
+export function legend(value: readonly IntGridEntry[]): [string, Uint32Array] {
+  const entries = Array.from(list(value, "legend"), (entry) => settings(entry, "an entry", ["value", "name", "tile"]));
+  const numbers = entries.flatMap((entry) => [count(entry.value, "value"), tile(entry.tile ?? 0)]);
+  return [
+    names(
+      entries.map(({ name = "" }) => name),
+      "the names",
+    ),
+    Uint32Array.from(numbers),
+  ];
+}
+
+/** The column, row, columns, rows and numbers of an array that is put at `region`. */
+export function area(
+  value: TileArray,
+  region: TileRegion,
+  usualColumns: () => number,
+  what: string,
+): [number, number, number, number, Uint32Array] {
+  const { column = 0, row = 0, columns = usualColumns() } = settings(region, "region", KEYS.region);
+  return [whole(column, "column"), whole(row, "row"), ...rowsOf(value, columns, what)];
+}
+
+/** The columns, the rows and the numbers of an array. A flat one has `columns` in each row. */
+function rowsOf(value: TileArray, columns: number, what: string): [number, number, Uint32Array] {
   const length = (array: TileArray, name: string): number => {
     if (!(Array.isArray(array) || ArrayBuffer.isView(array))) throw wrongType(array, name, "an array");
     return whole(array.length, `the length of ${name}`, 0, MOST_CELLS);
   };
-  if (length(value, "tiles") === 0) return [0, 0, new Uint32Array()];
+  if (length(value, what) === 0) return [0, 0, new Uint32Array()];
   const nested = typeof value[0] === "object";
   const rows = (nested ? value : [value]) as readonly ArrayLike<number>[];
-  const [width, size] = [nested ? length(rows[0], "tiles[0]") : count(columns, "columns"), rows[0].length];
+  const [width, size] = [nested ? length(rows[0], `${what}[0]`) : count(columns, "columns"), rows[0].length];
   if (!nested && size % width !== 0) {
-    throw new RangeError(`${size} tiles do not make whole rows of ${width}: give "columns", or an array of rows`);
+    throw new RangeError(`${size} ${what} do not make whole rows of ${width}: give "columns", or an array of rows`);
   }
   const height = nested ? rows.length : size / width;
   if (value instanceof Uint32Array) return [width, height, value];
-  const flat = new Uint32Array(whole(width * height, "the number of tiles", 0, MOST_CELLS));
+  const flat = new Uint32Array(whole(width * height, `the number of ${what}`, 0, MOST_CELLS));
   for (const [y, row] of rows.entries()) {
-    const name = nested ? `tiles[${y}]` : "tiles";
-    if (length(row, name) !== size) throw new RangeError(`${name} has ${row.length} tiles, but tiles[0] has ${size}`);
+    const name = nested ? `${what}[${y}]` : what;
+    if (length(row, name) !== size)
+      throw new RangeError(`${name} has ${row.length} ${what}, but ${what}[0] has ${size}`);
     if (!(row instanceof Uint8Array || row instanceof Uint16Array)) {
       for (let x = 0; x < size; x++) {
         if (typeof row[x] !== "number" || row[x] >>> 0 !== row[x]) tile(row[x], `${name}[${x}]`);

@@ -3,6 +3,7 @@ export { TileMap } from "./tile-map.js";
 export type {
   Actor,
   DrawnTile,
+  IntGridEntry,
   LayerChange,
   LayerInfo,
   LayerOptions,

@@ -1,6 +1,10 @@
 import type { RawTileMap } from "../../generated/core.js";
+import { callable, finite, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import type { DrawnTile, TileSprite } from "./types.js";
+import type { Rect } from "../core/types.js";
+import type { Context2D } from "../render/types.js";
+import { list, visible } from "./arguments.js";
+import type { Actor, DrawnTile, TileSprite } from "./types.js";
 
 /** The numbers that the engine gives for each drawn tile. The last names its picture. */
 const FIELDS = 10;
@@ -65,4 +69,33 @@ export class SpriteCanvases {
     }
     return canvas;
   }
+}
+
+/** Draws actors among the sprites that `find` gives for the context's view, back to front. */
+export function drawAmong<Context extends Context2D>(
+  ctx: Context,
+  actors: readonly Actor<Context>[],
+  find: (view: Rect) => TileSprite[],
+  isSmooth: boolean,
+): void {
+  if (typeof ctx?.drawImage !== "function") throw wrongType(ctx, "ctx", "a 2D context");
+  for (const actor of list(actors, "actors")) {
+    finite(actor?.y, "an actor's y");
+    callable(actor.draw, "an actor's draw");
+  }
+  const [waiting, smoothing] = [actors.toSorted((a, b) => a.y - b.y), ctx.imageSmoothingEnabled];
+  let next = 0;
+  const drawActors = (depth: number): void => {
+    for (; next < waiting.length && waiting[next].y < depth; next++) {
+      ctx.imageSmoothingEnabled = smoothing;
+      waiting[next].draw(ctx);
+    }
+  };
+  for (const { image, x, y, depth } of find(visible(ctx))) {
+    drawActors(depth);
+    ctx.imageSmoothingEnabled = isSmooth;
+    ctx.drawImage(image, x, y);
+  }
+  ctx.imageSmoothingEnabled = smoothing;
+  drawActors(Number.POSITIVE_INFINITY);
 }

@@ -1,15 +1,14 @@
 import { RawTileMap } from "../../generated/core.js";
-import { callable, count, finite, flag, number, record, settings, text, whole, wrongType } from "../core/check.js";
+import { count, finite, flag, number, record, settings, text, whole } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import { layerEnds } from "../render/layers.js";
-import { partOf, sizeOf } from "../render/picture.js";
 import { frameTime } from "../render/turns.js";
 import type { Context2D } from "../render/types.js";
 import * as read from "./arguments.js";
-import { readDrawn, SpriteCanvases } from "./sprites.js";
+import { drawAmong, readDrawn, SpriteCanvases } from "./sprites.js";
 import type * as Tiles from "./types.js";
 
 const ORIENTATIONS = ["orthogonal", "isometric", "staggered", "hexagonal"] as const;
@@ -38,7 +37,6 @@ export class TileMap extends Handle<RawTileMap> {
   readonly isUnbounded: boolean;
   /** @internal Each is told before every call, for as long as it answers true. */
   readonly listeners = new Set<WeakRef<{ beforeMapCall(map: RawTileMap): boolean }>>();
-  readonly #infinite: boolean;
   readonly #smooth: boolean;
   readonly #canvases = new SpriteCanvases();
 
@@ -73,7 +71,6 @@ export class TileMap extends Handle<RawTileMap> {
     this.tileHeight = tileHeight;
     this.columns = columns;
     this.rows = rows;
-    this.#infinite = infinite;
     this.#smooth = smooth;
     this.isUnbounded = infinite || columns === 0 || rows === 0;
   }
@@ -130,25 +127,9 @@ export class TileMap extends Handle<RawTileMap> {
 
   /** Makes tiles of any parts of one picture, as in an atlas, and returns their ids. */
   addTiles(image: Tiles.TileImage, tiles: readonly Tiles.TileOptions[]): number[] {
-    const size = sizeOf(image);
-    let next = this.raw.next_id();
-    let [left, top, right, bottom] = [size.width, size.height, 0, 0];
-    const cuts = Array.from(read.list(tiles, "tiles"), (tile) => {
-      const { id = next, source = { ...ORIGIN, ...size } } = settings(tile, "a tile", read.KEYS.tile);
-      const { x, y, width, height } = partOf(size, source, "source");
-      next = Math.max(next, count(id, "id") + 1);
-      [left, top] = [Math.min(left, x), Math.min(top, y)];
-      [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
-      return [id, x, y, width, height, ...read.tileStyle(tile)];
-    });
-    if (cuts.length === 0) return [];
-    // Only the part in use is copied, or taking an atlas apart tile by tile would keep a copy of it for each.
-    const used = read.image(image, { x: left, y: top, width: right - left, height: bottom - top });
-    this.raw.add_tiles(
-      ...used,
-      Int32Array.from(cuts.flatMap(([id, x, y, ...rest]) => [id, x - left, y - top, ...rest])),
-    );
-    return cuts.map(([id]) => id);
+    const { ids, used, numbers } = read.cuts(image, tiles, this.raw.next_id());
+    if (ids.length > 0) this.raw.add_tiles(...read.image(image, used), numbers);
+    return ids;
   }
 
   /** Makes a tile loop through the pictures of `frames`, each for so many milliseconds. No frames make it still again. */
@@ -216,12 +197,12 @@ export class TileMap extends Handle<RawTileMap> {
     this.raw.remove_layer(this.layerIndex(layer));
   }
 
-  /** The id and flips in a cell, or 0. */
+  /** The id and flips in a cell, or 0. Of a stack it is the top tile. */
   get(layer: Tiles.LayerRef, column: number, row: number): number {
     return this.raw.get(this.layerIndex(layer), whole(column, "column"), whole(row, "row"));
   }
 
-  /** Puts a tile in a cell, or empties it with 0. */
+  /** Puts a tile in a cell, in place of its whole stack, or empties it with 0. On an IntGrid, 0 also clears its value. */
   set(layer: Tiles.LayerRef, column: number, row: number, tile: number): void {
     this.raw.set(this.layerIndex(layer), whole(column, "column"), whole(row, "row"), read.tile(tile));
   }
@@ -229,30 +210,63 @@ export class TileMap extends Handle<RawTileMap> {
   /** The tiles of a rectangle, row by row, as `get` gives them. By default it is the map's cells, or with no fixed size the layer's `extent`. */
   getTiles(layer: Tiles.LayerRef, region: Partial<Tiles.LayerInfo["extent"]> = {}): Uint32Array {
     const index = this.layerIndex(layer);
-    const isSized = !this.#infinite && this.columns > 0 && this.rows > 0;
-    const all = isSized ? { column: 0, row: 0, columns: this.columns, rows: this.rows } : this.#describe(index).extent;
-    const { column = all.column, row = all.row } = settings(region, "region", ["column", "row", "columns", "rows"]);
-    const corner = [whole(column, "column"), whole(row, "row")] as const;
-    const { columns = Math.max(all.column + all.columns - column, 0), rows = Math.max(all.row + all.rows - row, 0) } =
-      region;
-    return this.raw.get_tiles(index, ...corner, count(columns, "columns"), count(rows, "rows"));
+    return this.raw.get_tiles(index, ...this.#region(index, region));
   }
 
   /** Replaces a rectangle of cells. If any tile is unknown, none is set. */
   setTiles(layer: Tiles.LayerRef, tiles: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
-    const { column = 0, row = 0, columns = this.columns } = settings(region, "region", read.KEYS.region);
-    this.raw.set_tiles(
-      this.layerIndex(layer),
-      whole(column, "column"),
-      whole(row, "row"),
-      ...read.tiles(tiles, columns),
-    );
+    this.raw.set_tiles(this.layerIndex(layer), ...read.area(tiles, region, () => this.columns, "tiles"));
   }
 
   /** Puts one tile in every cell of a rectangle. */
   fill(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number, tile: number): void {
-    const size = [count(columns, "columns"), count(rows, "rows")] as const;
-    this.raw.fill(this.layerIndex(layer), whole(column, "column"), whole(row, "row"), ...size, read.tile(tile));
+    this.raw.fill(this.layerIndex(layer), ...read.cells(column, row, columns, rows), read.tile(tile));
+  }
+
+  /** @internal Takes out a rectangle's tiles, stacks, values and rules, and runs no rule. */
+  clearArea(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number): void {
+    this.raw.clear(this.layerIndex(layer), ...read.cells(column, row, columns, rows));
+  }
+
+  /** Makes a layer an IntGrid that may hold these values. Those of an LDtk level already are. */
+  defineIntGrid(layer: Tiles.LayerRef, legend: readonly Tiles.IntGridEntry[]): void {
+    this.raw.define_int_grid(this.layerIndex(layer), ...read.legend(legend));
+  }
+
+  /** The IntGrid value in a cell, or 0. */
+  getIntGrid(layer: Tiles.LayerRef, column: number, row: number): number {
+    return this.raw.get_int_grid(this.layerIndex(layer), whole(column, "column"), whole(row, "row"));
+  }
+
+  /** Gives a cell a value, by number or name, or with 0 none. The tiles of every layer whose rules read it follow. */
+  setIntGrid(layer: Tiles.LayerRef, column: number, row: number, value: number | string): void {
+    this.fillIntGrid(layer, column, row, 1, 1, value);
+  }
+
+  /** `setIntGrid` for every cell of a rectangle. */
+  fillIntGrid(
+    layer: Tiles.LayerRef,
+    column: number,
+    row: number,
+    columns: number,
+    rows: number,
+    value: number | string,
+  ): void {
+    const index = this.layerIndex(layer);
+    const number = typeof value === "string" ? this.raw.int_grid_value_named(index, value) : count(value, "value");
+    this.raw.fill_int_grid(index, ...read.cells(column, row, columns, rows), number);
+  }
+
+  /** The IntGrid values of a rectangle, row by row. The region is that of `getTiles`. */
+  getIntGridArea(layer: Tiles.LayerRef, region: Partial<Tiles.LayerInfo["extent"]> = {}): Uint32Array {
+    const index = this.layerIndex(layer);
+    return this.raw.get_int_grid_area(index, ...this.#region(index, region));
+  }
+
+  /** Replaces the IntGrid values of a rectangle, given as to `setTiles`. The rules run once. */
+  setIntGridArea(layer: Tiles.LayerRef, values: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
+    const index = this.layerIndex(layer);
+    this.raw.set_int_grid_area(index, ...read.area(values, region, () => this.#ownCells(index)[0], "values"));
   }
 
   /** Puts a tile anywhere, in front of all else on a layer. Returns its number, for `removePlaced`. */
@@ -374,26 +388,7 @@ export class TileMap extends Handle<RawTileMap> {
     actors: readonly Tiles.Actor<Context>[],
     options: { time?: number } = {},
   ): void {
-    if (typeof ctx?.drawImage !== "function") throw wrongType(ctx, "ctx", "a 2D context");
-    for (const actor of read.list(actors, "actors")) {
-      finite(actor?.y, "an actor's y");
-      callable(actor.draw, "an actor's draw");
-    }
-    const [waiting, smoothing] = [actors.toSorted((a, b) => a.y - b.y), ctx.imageSmoothingEnabled];
-    let next = 0;
-    const drawActors = (depth: number): void => {
-      for (; next < waiting.length && waiting[next].y < depth; next++) {
-        ctx.imageSmoothingEnabled = smoothing;
-        waiting[next].draw(ctx);
-      }
-    };
-    for (const { image, x, y, depth } of this.sprites(layer, read.visible(ctx), options)) {
-      drawActors(depth);
-      ctx.imageSmoothingEnabled = this.#smooth;
-      ctx.drawImage(image, x, y);
-    }
-    ctx.imageSmoothingEnabled = smoothing;
-    drawActors(Number.POSITIVE_INFINITY);
+    drawAmong(ctx, actors, (view) => this.sprites(layer, view, options), this.#smooth);
   }
 
   /** A picture of a rectangle of whole pixels, by default the `frame` at time 0. */
@@ -410,6 +405,26 @@ export class TileMap extends Handle<RawTileMap> {
 
   #tileSize({ tileWidth = this.tileWidth, tileHeight = this.tileHeight }): [number, number] {
     return [count(tileWidth, "tileWidth"), count(tileHeight, "tileHeight")];
+  }
+
+  /** The map's columns and rows, counted in a layer's own cells. */
+  #ownCells(index: number): [number, number] {
+    this.raw.describe_layer(index);
+    const [across, down] =
+      this.orientation === "orthogonal"
+        ? [this.tileWidth / engine.scratch[12], this.tileHeight / engine.scratch[13]]
+        : [1, 1];
+    return [Math.ceil(this.columns * across), Math.ceil(this.rows * down)];
+  }
+
+  /** A region, where what is left out is taken from the map's cells, or with no fixed size from the layer's extent. */
+  #region(index: number, region: Partial<Tiles.LayerInfo["extent"]>): [number, number, number, number] {
+    const [across, down] = this.#ownCells(index);
+    const all = this.isUnbounded ? this.#describe(index).extent : { column: 0, row: 0, columns: across, rows: down };
+    const { column = all.column, row = all.row } = settings(region, "region", read.KEYS.region);
+    const { columns = Math.max(all.column + all.columns - whole(column, "column"), 0) } = region;
+    const { rows = Math.max(all.row + all.rows - whole(row, "row"), 0) } = region;
+    return read.cells(column, row, columns, rows);
   }
 
   #optional(layer: Tiles.LayerRef | undefined): number | undefined {

@@ -180,3 +180,13 @@ export interface LayerChange extends Rect {
   /** The layer's present index, or null if it has been removed. */
   layer: number | null;
 }
+
+/** One value that an IntGrid may hold. */
+export interface IntGridEntry {
+  /** From 1. */
+  value: number;
+  /** What `setIntGrid` takes in place of the number. */
+  name?: string;
+  /** The tile that shows it, on a layer with no rules. Setting either then sets the other. */
+  tile?: number;
+}

@@ -1,9 +1,8 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use ttang::geometry::{CellRect, Vec2};
-
-use ttang::tiles::Placed;
+use ttang::geometry::{CellRect, PixelRect, Vec2};
+use ttang::tiles::{Placed, RuleArea, Stacked, Tile};
 
 use super::{ID_BITS, Object, Properties, plain};
 
@@ -37,9 +36,17 @@ pub struct Layer {
     pub repeat: [bool; 2],
     /// The side of its cells in pixels, where an LDtk layer's are not the map's.
     pub cell_size: Option<u32>,
-    /// Its cells.
+    /// Its cells. Of a stack they have the top tile.
     pub chunks: Vec<Chunk>,
-    /// What it draws off the grid, above its cells: an image, tile objects, or LDtk's stacked and shifted tiles.
+    /// Every tile of the cells where LDtk stacks, shifts or fades them, in drawing order.
+    #[serde(skip)]
+    pub stacked: Vec<Stacked>,
+    /// An LDtk level in pixels, before the layer's offset. Tiles are cut off at its edges.
+    #[serde(serialize_with = "plain::optional_region")]
+    pub clip: Option<PixelRect>,
+    /// The LDtk rules that make its tiles.
+    pub rules: Option<LayerRules>,
+    /// What it draws off the grid, above its cells: an image, or tile objects.
     #[serde(serialize_with = "plain::placed")]
     pub placed: Vec<Placed>,
     /// Its objects or entities, in the file's order.
@@ -87,6 +94,28 @@ pub struct Chunk {
     pub cells: Vec<u32>,
 }
 
+/// An LDtk layer's rules, as they stand in one level.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LayerRules {
+    /// The name of the IntGrid layer that they read.
+    pub source: String,
+    /// The name of a layer whose tiles keep them out of their cells.
+    pub killer: Option<String>,
+    /// The rules themselves. Its layer indexes and its clip are not filled in.
+    #[serde(rename = "cells", serialize_with = "plain::rule_cells")]
+    pub area: RuleArea,
+    /// Whether the file has none of their tiles, so that they run on loading.
+    pub is_unapplied: bool,
+}
+
+impl LayerRules {
+    /// Every tile that they may put down.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.area.rules.iter().flat_map(|rule| &rule.stamps).flat_map(|stamp| &stamp.tiles).map(|tile| tile.0)
+    }
+}
+
 /// The numbers of an LDtk IntGrid layer, which has a cell size of its own.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -119,7 +148,7 @@ pub struct IntGridValue {
 impl Layer {
     /// Takes away all that it draws.
     pub fn clear(&mut self) {
-        (self.chunks, self.placed, self.tiles_in_use) = Default::default();
+        (self.chunks, self.stacked, self.rules, self.placed, self.tiles_in_use) = Default::default();
     }
 
     /// An empty, visible layer.
@@ -137,6 +166,9 @@ impl Layer {
             parallax: Vec2::new(1.0, 1.0),
             repeat: [false; 2],
             chunks: Vec::new(),
+            stacked: Vec::new(),
+            clip: None,
+            rules: None,
             placed: Vec::new(),
             cell_size: None,
             objects: Vec::new(),
@@ -156,6 +188,8 @@ impl Layer {
             }
         };
         self.chunks.iter().for_each(|chunk| chunk.cells.iter().for_each(|&cell| note(cell)));
+        self.stacked.iter().for_each(|stacked| note(stacked.tile.0));
+        self.rules.iter().filter(|rules| rules.is_unapplied).flat_map(LayerRules::tiles).for_each(|tile| note(tile.0));
         self.placed.iter().for_each(|placed| note(placed.tile.0));
         self.objects.iter().filter_map(|object| object.tile).for_each(note);
         used.remove(&0);

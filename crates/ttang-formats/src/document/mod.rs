@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use ttang::tiles::MapConfig;
 
-pub use self::layer::{Chunk, Group, IntGrid, IntGridValue, Layer, LayerKind};
+pub use self::layer::{Chunk, Group, IntGrid, IntGridValue, Layer, LayerKind, LayerRules};
 pub use self::object::{Object, Shape};
 pub(crate) use self::tileset::locate;
 pub use self::tileset::{Frame, Sheet, Tile, TileImage, Tileset};

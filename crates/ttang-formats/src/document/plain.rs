@@ -2,8 +2,8 @@
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
-use ttang::geometry::{Rect, Region, Vec2};
-use ttang::tiles::{MapConfig, Orientation, Placed, RenderOrder, Stagger};
+use ttang::geometry::{PixelRect, Rect, Region, Vec2};
+use ttang::tiles::{MapConfig, Orientation, Placed, RenderOrder, RuleArea, Stagger};
 
 #[derive(Serialize)]
 struct Point {
@@ -33,6 +33,17 @@ impl From<Vec2> for Point {
 
 pub fn region<Unit: Copy, S: Serializer>(region: &Region<Unit>, out: S) -> Result<S::Ok, S::Error> {
     json!({ "x": region.x0, "y": region.y0, "width": region.width(), "height": region.height() }).serialize(out)
+}
+
+pub fn optional_region<S: Serializer>(area: &Option<PixelRect>, out: S) -> Result<S::Ok, S::Error> {
+    match area {
+        Some(area) => region(area, out),
+        None => out.serialize_none(),
+    }
+}
+
+pub fn rule_cells<S: Serializer>(area: &RuleArea, out: S) -> Result<S::Ok, S::Error> {
+    region(&area.cells, out)
 }
 
 pub fn rect<S: Serializer>(rect: &Rect, out: S) -> Result<S::Ok, S::Error> {

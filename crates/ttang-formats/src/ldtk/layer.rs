@@ -1,13 +1,14 @@
 //! Tile, auto, IntGrid and entity layers.
 
-use ttang::geometry::{CellRect, Cells, PixelRect, Vec2};
-use ttang::tiles::{Placed, Tile};
+use ttang::geometry::{CellRect, PixelRect, Vec2};
 
-use super::schema::{Entity, Field, LayerDefinition, LayerInstance, TileInstance};
+use super::rules::Setting;
+use super::schema::{Entity, Field, LayerDefinition, LayerInstance, Level, Whole};
+use super::tiles::lay;
 use super::tileset::Tilesets;
 use crate::problem::{Problem, ProblemCode, Result};
 use crate::session::Session;
-use crate::{Chunk, IntGrid, IntGridValue, Layer, LayerKind, Object, Properties, Shape, Sheet, resolve};
+use crate::{Chunk, IntGrid, IntGridValue, Layer, LayerKind, LayerRules, Object, Properties, Shape, resolve};
 
 /// A level while its layers are read.
 pub struct LevelReader<'a, 'b> {
@@ -15,17 +16,12 @@ pub struct LevelReader<'a, 'b> {
     /// The file that holds the level.
     pub file: &'a str,
     pub level: &'a str,
+    pub source: &'a Level<'a>,
+    pub instances: &'a [LayerInstance],
     pub definitions: &'a [LayerDefinition],
     pub tilesets: Tilesets<'a>,
     /// The side of the map's cells.
     pub cell_size: u32,
-}
-
-/// One tile of a layer, at a place in pixels.
-struct Stamp {
-    cell: u32,
-    area: PixelRect,
-    opacity: f64,
 }
 
 impl LevelReader<'_, '_> {
@@ -57,25 +53,31 @@ impl LevelReader<'_, '_> {
             int_grid: (kind == LayerKind::IntGrid).then(|| self.int_grid(source, definition)).transpose()?,
             ..Layer::new(source.name.clone(), kind)
         };
-        let tiles: Vec<_> = source.auto_layer_tiles.iter().chain(&source.grid_tiles).collect();
-        let stamps = match (source.tileset, &mut layer.int_grid) {
-            (None, _) if !tiles.is_empty() => return Err(self.problem(source, "it has tiles and no tileset")),
-            (Some(uid), _) => match self.tilesets.load(self.session, uid)? {
-                Some(set) => {
-                    tiles.iter().map(|tile| self.stamp(tile, set, source, definition)).collect::<Result<_>>()?
+        let has_tiles = !source.grid_tiles.is_empty() || source.auto_layer_tiles.iter().any(|tiles| !tiles.is_empty());
+        match (source.tileset, &mut layer.int_grid) {
+            (None, _) if has_tiles => return Err(self.problem(source, "it has tiles and no tileset")),
+            (Some(uid), _) => {
+                if let Some(((first_id, sheet), tileset)) =
+                    self.tilesets.load(self.session, uid)?.zip(self.tilesets.definition(uid))
+                {
+                    self.tiles(
+                        &Setting { layer: source, definition, tileset, first_id, sheet },
+                        has_tiles,
+                        &mut layer,
+                    )?;
                 }
-                None => Vec::new(),
-            },
+            }
             (None, Some(grid)) if !grid.legend.is_empty() => {
                 // LDtk leaves plain values out of its pictures.
                 layer.visible = false;
                 let first_id = self.tilesets.add_colors(self.session, &source.name, grid)?;
                 grid.first_tile = Some(first_id);
-                swatches(grid, first_id)
+                let swatch = |value: &u32| grid.legend.iter().zip(first_id..).find(|(entry, _)| entry.value == *value);
+                let cells = grid.values.iter().map(|value| swatch(value).map_or(0, |(_, id)| id)).collect();
+                layer.chunks.push(Chunk { area: self.claim_cells(source)?, cells });
             }
-            (None, _) => Vec::new(),
-        };
-        self.lay(stamps, source, &mut layer)?;
+            (None, _) => {}
+        }
         layer.note_tiles_in_use();
         Ok(Some(layer))
     }
@@ -84,67 +86,55 @@ impl LevelReader<'_, '_> {
         Problem::new(self.file, message).within("layer", &layer.name).within("level", self.level)
     }
 
-    fn stamp(
-        &self,
-        tile: &TileInstance,
-        (first_id, sheet): (u32, Sheet),
-        layer: &LayerInstance,
-        definition: &LayerDefinition,
-    ) -> Result<Stamp> {
-        let ([x, y], [left, top]) = (tile.px.map(|place| place.0), tile.src.map(|place| place.0));
-        let (side, cell_size) = (sheet.tile_width, f64::from(layer.cell_size.0));
-        let step = side + sheet.spacing;
-        let index =
-            |place: u32| place.checked_sub(sheet.margin).filter(|rest| rest % step == 0).map(|rest| rest / step);
-        let found = index(left).zip(index(top));
-        let Some((column, row)) =
-            found.filter(|&(column, row)| column < sheet.columns && row < sheet.count / sheet.columns)
-        else {
-            let [column, row] = [x, y].map(|place| (place / cell_size).floor() as i32);
-            let cause = format!("cell ({column}, {row}): its tileset's picture has no tile at ({left}, {top})");
-            return Err(Problem {
-                cell: Some([column, row]),
-                ..self.problem(layer, cause).coded(ProblemCode::UnknownTile)
-            });
-        };
-        let (across, down) = (tile.flips.0 & 1 != 0, tile.flips.0 & 2 != 0);
-        let spare = cell_size - f64::from(side);
-        let edge = |place: f64, pivot: f64, flipped: bool| {
-            (place + spare * if flipped { 1.0 - pivot.clamp(0.0, 1.0) } else { pivot.clamp(0.0, 1.0) }).round() as i32
-        };
-        let (x, y) = (edge(x, definition.tile_pivot_x.0, across), edge(y, definition.tile_pivot_y.0, down));
-        Ok(Stamp {
-            cell: (first_id + row * sheet.columns + column)
-                | (Tile::FLIP_X * u32::from(across))
-                | (Tile::FLIP_Y * u32::from(down)),
-            area: PixelRect::sized(x, y, side, side),
-            opacity: tile.opacity.map_or(1.0, |opacity| opacity.0.clamp(0.0, 1.0)),
-        })
+    /// Reads a layer's rules and its saved tiles.
+    fn tiles(&mut self, setting: &Setting, has_tiles: bool, layer: &mut Layer) -> Result<()> {
+        let (source, side) = (setting.layer, setting.layer.cell_size.0);
+        let level = PixelRect::sized(0, 0, self.source.px_wid.0, self.source.px_hei.0);
+        layer.clip =
+            Some(level.translated(-(layer.offset.x + 0.5).floor() as i32, -(layer.offset.y + 0.5).floor() as i32));
+        layer.rules = self.rules(setting, !has_tiles);
+        let tiles =
+            setting.saved_tiles(layer.rules.as_ref().map_or(&[], |rules| &rules.area.rules)).map_err(|tile| {
+                let ([column, row], [left, top]) =
+                    (tile.px.map(|place| (place.0 / f64::from(side)).floor() as i32), tile.src);
+                let cause =
+                    format!("cell ({column}, {row}): its tileset's picture has no tile at ({}, {})", left.0, top.0);
+                Problem { cell: Some([column, row]), ..self.problem(source, cause).coded(ProblemCode::UnknownTile) }
+            })?;
+        if has_tiles || layer.rules.is_some() {
+            let area = self.claim_cells(source)?;
+            if has_tiles {
+                lay(tiles, area, (side, setting.sheet.tile_width), layer);
+            }
+        }
+        Ok(())
     }
 
-    /// A tile goes in a cell if it fills one that nothing has touched yet. The others are placed above, in order.
-    fn lay(&mut self, stamps: Vec<Stamp>, source: &LayerInstance, layer: &mut Layer) -> Result<()> {
-        if stamps.is_empty() {
-            return Ok(());
+    fn rules(&mut self, setting: &Setting, is_unapplied: bool) -> Option<LayerRules> {
+        let Setting { layer, definition, .. } = *setting;
+        let find = |uid: Option<Whole>, kind: &str| {
+            self.instances.iter().find(|other| Some(other.layer_def_uid) == uid && other.kind == kind)
+        };
+        let source = match &*layer.kind {
+            "IntGrid" => layer,
+            "AutoLayer" => find(definition.auto_source_layer_def_uid, "IntGrid")?,
+            _ => return None,
+        };
+        let killer = find(definition.auto_tiles_killed_by_other_layer_uid, "Tiles").map(|killer| killer.name.clone());
+        let (values, mut skipped) = (self.definitions.iter().find(|own| own.uid == source.layer_def_uid)?, Vec::new());
+        let area = setting.rules(values, &self.source.field_instances, &mut |uid| skipped.push(uid));
+        for uid in skipped {
+            let cause =
+                format!("the pattern of rule {uid} is not a square of 1, 3, 5, 7 or 9 cells a side, so it is not run");
+            self.session.leave_out(self.problem(layer, cause));
         }
-        let (area, size, file) =
-            (CellRect::sized(0, 0, source.columns.0, source.rows.0), source.cell_size.0 as i32, self.file);
-        let count = self.session.claim_cells(area.width(), area.height(), &|message| Problem::new(file, message))?;
-        let (mut cells, mut touched) = (vec![0; count], vec![false; count]);
-        let index = |(column, row): (i32, i32)| row as usize * area.width() as usize + column as usize;
-        for stamp in stamps {
-            let under = stamp.area.blocks::<Cells>(size, size).intersection(area);
-            let first = index((under.x0, under.y0));
-            if under.area() == 1 && under.scaled(size) == stamp.area && stamp.opacity == 1.0 && !touched[first] {
-                cells[first] = stamp.cell;
-            } else {
-                let corner = Vec2::new(stamp.area.x0.into(), stamp.area.y0.into());
-                layer.placed.push(Placed { opacity: stamp.opacity, ..Placed::new(Tile(stamp.cell), corner) });
-            }
-            under.positions().for_each(|cell| touched[index(cell)] = true);
-        }
-        layer.chunks.push(Chunk { area, cells });
-        Ok(())
+        (!area.rules.is_empty()).then(|| LayerRules { source: source.name.clone(), killer, area, is_unapplied })
+    }
+
+    fn claim_cells(&mut self, source: &LayerInstance) -> Result<CellRect> {
+        let file = self.file;
+        self.session.claim_cells(source.columns.0, source.rows.0, &|message| Problem::new(file, message))?;
+        Ok(CellRect::sized(0, 0, source.columns.0, source.rows.0))
     }
 
     fn int_grid(&self, source: &LayerInstance, definition: &LayerDefinition) -> Result<IntGrid> {
@@ -195,14 +185,4 @@ impl LevelReader<'_, '_> {
 
 pub fn fields(fields: &[Field]) -> Properties {
     fields.iter().map(|field| (field.name.clone(), field.value.clone())).collect()
-}
-
-/// A square of colour for each value that the legend knows.
-fn swatches(grid: &IntGrid, first_id: u32) -> Vec<Stamp> {
-    let stamp = |(&value, (column, row))| {
-        let number = grid.legend.iter().position(|entry| entry.value == value)? as u32;
-        let area = CellRect::sized(column, row, 1, 1).scaled(grid.cell_size as i32);
-        Some(Stamp { cell: first_id + number, area, opacity: 1.0 })
-    };
-    grid.values.iter().zip(CellRect::sized(0, 0, grid.columns, grid.rows).positions()).filter_map(stamp).collect()
 }

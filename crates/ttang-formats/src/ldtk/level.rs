@@ -97,7 +97,16 @@ fn read(
         loaded: Vec::new(),
         by_uid: Default::default(),
     };
-    let mut reader = LevelReader { session, file: holder, level: name, definitions: &defs.layers, tilesets, cell_size };
+    let mut reader = LevelReader {
+        session,
+        file: holder,
+        level: name,
+        source: level,
+        instances,
+        definitions: &defs.layers,
+        tilesets,
+        cell_size,
+    };
 
     let mut layers = Vec::new();
     for instance in instances.iter().rev() {
@@ -177,7 +186,11 @@ fn cell_size(layers: &[LayerInstance]) -> u32 {
     let votes = |size: u32| -> usize {
         let alike = layers.iter().filter(|layer| layer.cell_size.0 == size);
         alike
-            .map(|layer| usize::from(layer.kind != "Entities") + layer.auto_layer_tiles.len() + layer.grid_tiles.len())
+            .map(|layer| {
+                usize::from(layer.kind != "Entities")
+                    + layer.auto_layer_tiles.as_ref().map_or(0, Vec::len)
+                    + layer.grid_tiles.len()
+            })
             .sum()
     };
     layers.iter().map(|layer| layer.cell_size.0).max_by_key(|&size| votes(size)).unwrap_or(16)

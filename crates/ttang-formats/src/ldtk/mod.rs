@@ -2,7 +2,9 @@
 
 mod layer;
 mod level;
+mod rules;
 mod schema;
+mod tiles;
 mod tileset;
 
 pub use level::Levels;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::rules::RuleGroup;
 use crate::limits;
 
 #[derive(Deserialize)]
@@ -43,6 +44,10 @@ pub struct LayerDefinition {
     pub parallax_scaling: bool,
     pub tile_pivot_x: Real,
     pub tile_pivot_y: Real,
+    pub auto_rule_groups: Vec<RuleGroup>,
+    pub auto_source_layer_def_uid: Option<Whole>,
+    pub auto_tiles_killed_by_other_layer_uid: Option<Whole>,
+    pub biome_field_uid: Option<Whole>,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +55,8 @@ pub struct IntGridValue {
     pub value: Whole,
     pub identifier: Option<String>,
     pub color: String,
+    #[serde(default, rename = "groupUid")]
+    pub group_uid: Whole,
 }
 
 #[derive(Deserialize)]
@@ -71,6 +78,14 @@ pub struct TilesetDefinition {
     pub enum_tags: Vec<EnumTag>,
     #[serde(default)]
     pub custom_data: Vec<CustomData>,
+    pub cached_pixel_data: Option<PixelData>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PixelData {
+    /// A 0 or a 1 for each tile.
+    pub opaque_tiles: String,
 }
 
 #[derive(Deserialize)]
@@ -133,6 +148,8 @@ pub struct Field {
     pub name: String,
     #[serde(rename = "__value", default)]
     pub value: Value,
+    #[serde(rename = "defUid")]
+    pub def_uid: Option<Whole>,
 }
 
 #[derive(Deserialize)]
@@ -161,7 +178,10 @@ pub struct LayerInstance {
     #[serde(default)]
     pub int_grid_csv: Vec<Whole>,
     #[serde(default)]
-    pub auto_layer_tiles: Vec<TileInstance>,
+    pub seed: f64,
+    #[serde(default)]
+    pub optional_rules: Vec<f64>,
+    pub auto_layer_tiles: Option<Vec<TileInstance>>,
     #[serde(default)]
     pub grid_tiles: Vec<TileInstance>,
     #[serde(default)]
@@ -176,6 +196,9 @@ pub struct TileInstance {
     pub flips: Whole,
     #[serde(rename = "a")]
     pub opacity: Option<Real>,
+    /// The uid of the rule that made it, if one did, and the index of its cell.
+    #[serde(rename = "d", default)]
+    pub origin: Vec<f64>,
 }
 
 #[derive(Deserialize)]

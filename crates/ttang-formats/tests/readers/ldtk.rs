@@ -36,10 +36,10 @@ fn layers_run_from_the_back_and_stacked_or_shifted_tiles_keep_their_order() {
     let document = open(&simple());
     assert_eq!(document.layers.iter().map(|layer| &*layer.name).collect::<Vec<_>>(), ["Ground", "Art", "Actors"]);
     let (art, first) = (&document.layers[1], document.tilesets[1].first_id);
-    assert_eq!(art.chunks[0].cells, [0, (first + 3) | 1 << 31, 0, 0]);
-    let placed: Vec<_> =
-        art.placed.iter().map(|placed| (placed.tile.0 - first, placed.position.x, placed.opacity)).collect();
-    assert_eq!(placed, [(0, 8.0, 0.5), (0, 3.0, 1.0), (1, 0.0, 1.0)]);
+    assert_eq!(art.chunks[0].cells, [0, first, first + 1, 0]);
+    let stacked =
+        art.stacked.iter().map(|tile| (tile.tile.id() - first, tile.column, tile.offset.0, tile.opacity, tile.rank));
+    assert_eq!(Vec::from_iter(stacked), [(3, 1, 0, 1.0, 0), (0, 1, 0, 0.5, 0), (0, 0, 3, 1.0, 1), (1, 0, 0, 1.0, 2)]);
     assert_eq!(document.tile(first + 1).unwrap().properties["Spiky"], true);
     assert_eq!(document.frame(&document.to_tile_map().unwrap()), PixelRect::sized(0, 0, 16, 16));
 }

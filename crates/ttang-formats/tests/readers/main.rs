@@ -1,11 +1,14 @@
 //! The readers, on small files held in memory.
 
 mod collision;
+#[path = "../../../ttang/tests/support/data.rs"]
+mod data;
 mod faults;
 mod ldtk;
 mod lenient;
 mod pictures;
 mod png;
+mod rules;
 mod tiled;
 
 use std::collections::HashMap;

@@ -135,6 +135,7 @@ impl RawTileMap {
         let map = self.map();
         let layer = map.layer(layer)?;
         let (LayerStyle { visible, opacity, tint, offset, parallax }, cells) = (*layer.style(), layer.extent());
+        let cell = layer.layout().cell_bounds(0, 0);
         give([
             visible.into(),
             opacity,
@@ -148,6 +149,8 @@ impl RawTileMap {
             cells.width().into(),
             cells.height().into(),
             layer.id().into(),
+            cell.width,
+            cell.height,
         ]);
         Ok(layer.name().into())
     }
@@ -165,10 +168,7 @@ impl RawTileMap {
     }
 
     pub fn get_tiles(&self, layer: usize, column: i32, row: i32, columns: u32, rows: u32) -> Outcome<Vec<u32>> {
-        let cells = Region::sized(column, row, columns, rows);
-        if (cells.width(), cells.height()) != (columns, rows) {
-            return Err("the region must end before column and row 2147483648".into());
-        }
+        let cells = super::autotiles::whole_region(column, row, columns, rows)?;
         Ok(bytemuck::cast_vec(self.map().get_tiles(layer, cells)?))
     }
 

@@ -1,5 +1,6 @@
 //! Bindings for tile maps.
 
+mod autotiles;
 mod history;
 mod map;
 mod queries;

@@ -119,7 +119,7 @@ impl Grid {
         let bits = reader.number()?;
         let [left, right, top, bottom] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
         next.edges = Edges { left, right, top, bottom };
-        next.cells.read_changes(&mut reader, self.region(), usize::MAX)?;
+        next.cells.read_changes(&mut reader, self.region(), u32::MAX, usize::MAX)?;
         let mut are_cells = true;
         next.cells.differences(&present.cells, &mut |_, cells| {
             are_cells &= cells.iter().all(|cell| self.symbol_for(cell.2).is_some())

@@ -129,6 +129,14 @@ impl<'a> Reader<'a> {
         Err(Damaged)
     }
 
+    pub(crate) fn numbers<const N: usize>(&mut self) -> Result<[u32; N], BytesError> {
+        let mut numbers = [0; N];
+        for number in &mut numbers {
+            *number = self.number()?;
+        }
+        Ok(numbers)
+    }
+
     pub(crate) fn signed(&mut self) -> Result<i32, BytesError> {
         self.number().map(|number| (number >> 1) as i32 ^ -((number & 1) as i32))
     }

@@ -48,6 +48,14 @@ impl Plane {
         self.0.len()
     }
 
+    pub fn get(&self, column: i32, row: i32) -> u32 {
+        let (bytes, index) = (self.0.get((column.div_euclid(SIDE), row.div_euclid(SIDE))), index(column, row));
+        match bytes.len() {
+            AREA => bytes[index].into(),
+            _ => bytes.as_chunks().0.get(index).map_or(0, |&four| u32::from_le_bytes(four)),
+        }
+    }
+
     /// Reads a region again. `read` visits the cells of a rectangle, and may skip those that hold 0.
     pub fn refresh(&mut self, region: CellRect, read: &dyn Fn(CellRect, &mut Visit)) {
         let blocks = region.blocks::<Cells>(SIDE, SIDE);
@@ -108,12 +116,13 @@ impl Plane {
         writer.numbers(&[0]);
     }
 
-    /// Applies what [`write_changes`](Self::write_changes) wrote. Only cells in `allowed` may hold anything but 0, and the
-    /// plane may not come to have more than `most_blocks`.
+    /// Applies what [`write_changes`](Self::write_changes) wrote. Only cells in `allowed` may hold anything but 0, none
+    /// more than `most_number`, and the plane may not come to have more than `most_blocks`.
     pub fn read_changes(
         &mut self,
         reader: &mut Reader,
         allowed: CellRect,
+        most_number: u32,
         most_blocks: usize,
     ) -> Result<(), BytesError> {
         while let runs @ 1.. = reader.number()? {
@@ -124,7 +133,9 @@ impl Plane {
                 end = start.saturating_add(reader.number()? as usize);
                 block.get_mut(start..end).ok_or(Damaged)?.fill(reader.number()?);
             }
-            let is_allowed = |((column, row), value): ((i32, i32), u32)| value == 0 || allowed.contains(column, row);
+            let is_allowed = |((column, row), value): ((i32, i32), u32)| {
+                value == 0 || (value <= most_number && allowed.contains(column, row))
+            };
             if cells.area() != AREA as u64 || !cells.positions().zip(block).all(is_allowed) {
                 return Err(Damaged);
             }

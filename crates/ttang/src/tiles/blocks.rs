@@ -3,10 +3,13 @@ use wide::{i16x8, i32x4, u8x16, u32x4};
 
 use super::config::RenderOrder;
 use super::layout::Slots;
-use crate::geometry::Region;
+use crate::geometry::{CellRect, Cells, Region};
 
 /// The slots along each side of a block.
 pub(super) const SIDE: usize = 32;
+
+/// The largest number that a slot holds.
+pub(super) const MOST_NUMBER: u32 = (1 << 24) - 1;
 
 const SHIFT: u32 = SIDE.ilog2();
 
@@ -72,19 +75,17 @@ impl Blocks {
 
     pub fn set(&mut self, slot: i32, line: i32, value: u32) {
         let (x, y) = (slot as usize % SIDE, line as usize % SIDE);
-        self.edit(slot, line, value, &|block| block.set(x, y, value));
+        self.edit(slot, line, value, &mut |block| block.set(x, y, value));
     }
 
     /// Writes to the block that holds this slot.
     #[inline(never)]
     pub fn write(&mut self, slot: i32, line: i32, square: &Square) {
-        let quads = square.values.as_flattened().as_chunks::<4>().0;
-        let [a, b, c, d] = quads.iter().fold(u32x4::ZERO, |bits, &quad| bits | cast::<_, u32x4>(quad)).to_array();
-        self.edit(slot, line, a | b | c | d, &|block| block.write(square));
+        self.edit(slot, line, all_bits(square.values.as_flattened()), &mut |block| block.write(square));
     }
 
     /// Changes the block that holds a slot, making or dropping it as need be. `bits` is the new numbers, or-ed.
-    fn edit(&mut self, slot: i32, line: i32, bits: u32, change: &dyn Fn(&mut Block)) {
+    fn edit(&mut self, slot: i32, line: i32, bits: u32, change: &mut dyn FnMut(&mut Block)) {
         let (x, y) = (slot >> SHIFT, line >> SHIFT);
         let band_index = match self.find_band(y) {
             Ok(index) => index,
@@ -164,6 +165,92 @@ impl Blocks {
         true
     }
 
+    /// [`visit`](Self::visit), line by line from the left, where speed matters less than size.
+    #[inline(never)]
+    pub fn each(&self, region: Region<Slots>, each: &mut dyn FnMut(i32, i32, u32) -> bool) -> bool {
+        self.visit(region, RenderOrder::RightDown, each)
+    }
+
+    /// For each number but 0 in each line of each block: a slot, the line, the number, and a bit for each slot from there
+    /// rightwards that holds it.
+    pub fn each_run(&self, region: Region<Slots>, each: &mut dyn FnMut(i32, i32, u32, u32)) {
+        self.each_block(region, &mut |block, part| {
+            let first = part.x0 as usize % SIDE;
+            for line in part.y0..part.y1 {
+                let y = line as usize % SIDE;
+                let mut left = block.filled[y] & mask(first, first + part.width() as usize);
+                while left != 0 {
+                    let x = left.trailing_zeros() as usize;
+                    let same = block.planes.iter().fold(left, |same, plane| {
+                        let ([low, high], byte): ([u8x16; 2], u8x16) = (cast(plane[y]), cast([plane[y][x]; 16]));
+                        same & (low.simd_eq(byte).to_bitmask() | high.simd_eq(byte).to_bitmask() << 16)
+                    });
+                    each(part.x0, line, block.get(x, y), same >> first);
+                    left ^= same;
+                }
+            }
+        });
+    }
+
+    /// The numbers of a region, line by line.
+    #[inline(never)]
+    pub fn read(&self, region: Region<Slots>) -> Vec<u32> {
+        let mut numbers = vec![0; region.area() as usize];
+        self.each_block(region, &mut |block, part| {
+            for line in part.y0..part.y1 {
+                let run = &mut numbers[place(region, part.x0, line)..][..part.width() as usize];
+                for (index, plane) in block.planes.iter().enumerate() {
+                    let bytes = &plane[line as usize % SIDE][part.x0 as usize % SIDE..];
+                    run.iter_mut().zip(bytes).for_each(|(number, &byte)| *number |= u32::from(byte) << (8 * index));
+                }
+            }
+        });
+        numbers
+    }
+
+    /// Replaces the numbers of a region, which are given line by line. Returns the box round those that are not 0.
+    #[inline(never)]
+    pub fn put(&mut self, region: Region<Slots>, numbers: &[u32]) -> CellRect {
+        let mut filled = CellRect::EMPTY;
+        for (x, y) in region.blocks::<Slots>(SIDE as i32, SIDE as i32).positions() {
+            let part = Region::<Slots>::sized(x, y, 1, 1).scaled(SIDE as i32).intersection(region);
+            let run = |line: i32| &numbers[place(region, part.x0, line)..][..part.width() as usize];
+            let bits = (part.y0..part.y1).fold(0, |bits, line| bits | all_bits(run(line)));
+            self.edit(part.x0, part.y0, bits, &mut |block| {
+                let (first, mut columns, mut lines) = (part.x0 as usize % SIDE, 0, 0u32);
+                for line in part.y0..part.y1 {
+                    let y = line as usize % SIDE;
+                    block.write_line(first, y, run(line));
+                    let held = block.filled[y] & mask(first, first + part.width() as usize);
+                    (columns, lines) = (columns | held, lines | u32::from(held != 0) << y);
+                }
+                let [(x0, x1), (y0, y1)] =
+                    [columns, lines].map(|bits| (bits.trailing_zeros() as i32, 32 - bits.leading_zeros() as i32));
+                filled = filled.union(CellRect::new(x0, y0, x1, y1).translated(x << SHIFT, y << SHIFT));
+            });
+        }
+        filled
+    }
+
+    /// Makes a region 0, at the cost of the blocks that it holds.
+    pub fn clear(&mut self, region: Region<Slots>) {
+        let mut parts = Vec::new();
+        self.each_block(region, &mut |_, part| parts.push(part));
+        parts.into_iter().for_each(|part| _ = self.put(part, &[0; SIDE * SIDE]));
+    }
+
+    /// Hands over each block that meets `region`, with the part of the region that is in it.
+    fn each_block(&self, region: Region<Slots>, each: &mut dyn FnMut(&Block, Region<Slots>)) {
+        let blocks = region.blocks::<Slots>(SIDE as i32, SIDE as i32);
+        let bands = &self.bands[self.find_band(blocks.y0).unwrap_or_else(|index| index)..];
+        for band in bands.iter().take_while(|band| band.y < blocks.y1) {
+            let own = &band.blocks[band.find(blocks.x0).unwrap_or_else(|index| index)..];
+            for block in own.iter().take_while(|block| block.x < blocks.x1) {
+                each(block, Region::<Slots>::sized(block.x, band.y, 1, 1).scaled(SIDE as i32).intersection(region));
+            }
+        }
+    }
+
     fn find_band(&self, y: i32) -> Result<usize, usize> {
         self.bands.binary_search_by_key(&y, |band| band.y)
     }
@@ -191,19 +278,60 @@ impl Block {
 
     fn write(&mut self, square: &Square) {
         for (y, (values, &(first, end))) in square.values.iter().zip(&square.given).enumerate() {
-            if end - first < SIDE {
-                (first..end).for_each(|x| self.set(x, y, values[x]));
-                continue;
-            }
-            let ([left, right], mut empty): (&[[i32x4; 4]; 2], u32) = (&cast(*values), u32::MAX);
-            for (index, plane) in self.planes.iter_mut().enumerate() {
-                let bytes = [bytes_at(left, 8 * index as u32), bytes_at(right, 8 * index as u32)];
-                empty &= bytes[0].simd_eq(u8x16::ZERO).to_bitmask() | bytes[1].simd_eq(u8x16::ZERO).to_bitmask() << 16;
-                plane[y] = cast(bytes);
-            }
-            self.filled[y] = !empty;
+            self.write_line(first, y, &values[first..end]);
         }
     }
+
+    #[inline(always)]
+    fn write_line(&mut self, first: usize, y: usize, values: &[u32]) {
+        let Ok(&values) = <&[u32; SIDE]>::try_from(values) else {
+            return (first..).zip(values).for_each(|(x, &value)| self.set(x, y, value));
+        };
+        let ([left, right], mut empty): (&[[i32x4; 4]; 2], u32) = (&cast(values), u32::MAX);
+        for (index, plane) in self.planes.iter_mut().enumerate() {
+            let bytes = [bytes_at(left, 8 * index as u32), bytes_at(right, 8 * index as u32)];
+            empty &= bytes[0].simd_eq(u8x16::ZERO).to_bitmask() | bytes[1].simd_eq(u8x16::ZERO).to_bitmask() << 16;
+            plane[y] = cast(bytes);
+        }
+        self.filled[y] = !empty;
+    }
+}
+
+/// The slots of cells that are stored by column and row: a layer's values, or the tiles of an orthogonal layer.
+#[inline]
+pub(super) fn slots(cells: CellRect) -> Region<Slots> {
+    Region::new(cells.x0, cells.y0, cells.x1, cells.y1)
+}
+
+/// The number of blocks that such cells touch.
+pub(super) fn covering(cells: CellRect) -> u64 {
+    cells.blocks::<Cells>(SIDE as i32, SIDE as i32).area()
+}
+
+/// The box round the cells whose numbers differ. Both are given row by row.
+#[inline(never)]
+pub(super) fn changed(cells: CellRect, old: &[u32], new: &[u32]) -> CellRect {
+    let (width, mut changed) = (cells.width().max(1) as usize, CellRect::EMPTY);
+    for (row, (old, new)) in (cells.y0..).zip(old.chunks(width).zip(new.chunks(width))) {
+        let Some(first) = old.iter().zip(new).position(|(old, new)| old != new) else { continue };
+        let last = old.iter().zip(new).rposition(|(old, new)| old != new).unwrap_or(first);
+        changed = changed.union(CellRect::sized(cells.x0 + first as i32, row, (last + 1 - first) as u32, 1));
+    }
+    changed
+}
+
+/// The index of a slot among those of a region.
+#[inline(always)]
+fn place(region: Region<Slots>, slot: i32, line: i32) -> usize {
+    line.abs_diff(region.y0) as usize * region.width() as usize + slot.abs_diff(region.x0) as usize
+}
+
+/// The numbers, or-ed.
+#[inline(always)]
+fn all_bits(numbers: &[u32]) -> u32 {
+    let (quads, rest) = numbers.as_chunks::<4>();
+    let [a, b, c, d] = quads.iter().fold(u32x4::ZERO, |bits, &quad| bits | cast::<_, u32x4>(quad)).to_array();
+    rest.iter().fold(a | b | c | d, |bits, number| bits | number)
 }
 
 /// The byte that starts at this bit of each of sixteen numbers.

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::blocks::{Blocks, SIDE, Square};
+use super::blocks::{Blocks, SIDE, Square, covering};
 use super::error::{TileError, at_most};
 use super::map::TileMap;
 use super::tile::Tile;
@@ -16,10 +16,14 @@ pub(super) const MOST_BLOCKS: usize = 1 << 18;
 const REMEMBERED: usize = 1024;
 
 impl TileMap {
-    /// Puts a tile in a cell, which may lie outside the map's frame.
+    /// Puts a tile in a cell, which may lie outside the map's frame, in place of its whole stack. On an IntGrid, no tile
+    /// also clears the cell's value.
     pub fn set(&mut self, layer: usize, column: i32, row: i32, tile: Tile) -> Result<(), TileError> {
         let cell = CellRect::sized(column, row, 1, 1);
         self.layer(layer)?.layout.check(cell)?;
+        if !self.is_plain(layer) {
+            return self.write_by_hand(layer, cell, &[tile], 0);
+        }
         let (old, new) = (self.layers[layer].variant_at(column, row), self.variant(layer, tile, column, row)?);
         if old == new {
             return Ok(());
@@ -42,10 +46,19 @@ impl TileMap {
     pub fn get_tiles(&self, layer: usize, cells: CellRect) -> Result<Vec<Tile>, TileError> {
         let layer = self.layer(layer)?;
         at_most(cells.area(), MOST_CELLS, "cells in one call")?;
-        let (mut tiles, width) = (bytemuck::zeroed_vec(cells.area() as usize), cells.width() as usize);
-        layer.each_tile(cells, &mut |column, row, tile| {
-            tiles[row.abs_diff(cells.y0) as usize * width + column.abs_diff(cells.x0) as usize] = tile;
-        });
+        let (mut tiles, width) = (bytemuck::zeroed_vec::<Tile>(cells.area() as usize), cells.width() as usize);
+        let index =
+            |column: i32, row: i32| row.abs_diff(cells.y0) as usize * width + column.abs_diff(cells.x0) as usize;
+        if layer.has_stacks() {
+            let mut ranks = vec![0; tiles.len()];
+            layer.each_landed(cells, &mut |column, row, node| {
+                if node.rank >= ranks[index(column, row)] {
+                    (ranks[index(column, row)], tiles[index(column, row)]) = (node.rank, node.tile);
+                }
+            });
+        } else {
+            layer.each_tile(cells, &mut |column, row, tile| tiles[index(column, row)] = tile);
+        }
         Ok(tiles)
     }
 
@@ -54,17 +67,32 @@ impl TileMap {
         if tiles.len() as u64 != cells.area() {
             return Err(TileError::WrongCount { columns: cells.width(), rows: cells.height(), given: tiles.len() });
         }
-        self.write(layer, cells, tiles, cells.width() as usize)
+        self.edit(layer, cells, tiles, cells.width() as usize)
     }
 
     /// Puts one tile in every cell of a rectangle.
     pub fn fill(&mut self, layer: usize, cells: CellRect, tile: Tile) -> Result<(), TileError> {
         at_most(cells.area(), MOST_CELLS, "cells in one call")?;
-        self.write(layer, cells, &vec![tile; cells.width().min(MOST_CELLS as u32) as usize], 0)
+        self.edit(layer, cells, &vec![tile; cells.width().min(MOST_CELLS as u32) as usize], 0)
     }
 
-    /// Each row of `cells` starts `pitch` tiles after the one before.
-    fn write(&mut self, layer: usize, cells: CellRect, tiles: &[Tile], pitch: usize) -> Result<(), TileError> {
+    fn edit(&mut self, layer: usize, cells: CellRect, tiles: &[Tile], pitch: usize) -> Result<(), TileError> {
+        self.layer(layer)?;
+        if self.is_plain(layer) || cells.is_empty() {
+            self.write(layer, cells, tiles, pitch)
+        } else {
+            self.write_by_hand(layer, cells, tiles, pitch)
+        }
+    }
+
+    /// Writes tiles and nothing else. Each row of `cells` starts `pitch` tiles after the one before.
+    pub(super) fn write(
+        &mut self,
+        layer: usize,
+        cells: CellRect,
+        tiles: &[Tile],
+        pitch: usize,
+    ) -> Result<(), TileError> {
         let layout = self.layer(layer)?.layout;
         if cells.is_empty() {
             return Ok(());
@@ -105,8 +133,7 @@ impl TileMap {
         }
         let target = &mut self.layers[layer];
         target.extent = target.extent.union(filled);
-        target.changes.stamp(changed);
-        self.stamp(layer, self.layers[layer].painted_by(changed));
+        self.stamp_cells(layer, changed);
         Ok(())
     }
 
@@ -172,10 +199,14 @@ impl TileMap {
     }
 
     pub(super) fn block_count(&self) -> usize {
-        self.layers.iter().map(|layer| layer.cells.count()).sum()
+        self.layers.iter().map(|layer| layer.cells.count() + layer.values.count() + layer.colors.count()).sum()
     }
 
-    fn make_room(&self, blocks: u64) -> Result<(), TileError> {
+    pub(super) fn make_room_for(&self, cells: CellRect) -> Result<(), TileError> {
+        self.make_room(covering(cells))
+    }
+
+    pub(super) fn make_room(&self, blocks: u64) -> Result<(), TileError> {
         at_most(self.block_count() as u64 + blocks, MOST_BLOCKS, "blocks of 32 x 32 cells with tiles in a map")
     }
 }

@@ -46,6 +46,38 @@ pub enum TileError {
         /// The number of tiles given.
         given: usize,
     },
+    /// The layer holds no IntGrid.
+    #[error("the layer \"{layer}\" is not an IntGrid; those that are: {others}")]
+    NoIntGrid {
+        /// The layer's name.
+        layer: String,
+        /// The names of the IntGrid layers.
+        others: String,
+    },
+    /// An IntGrid's legend lacks the value.
+    #[error("the IntGrid \"{layer}\" has no value {value}; it has {known}")]
+    UnknownValue {
+        /// The layer's name.
+        layer: String,
+        /// The number or the name given.
+        value: String,
+        /// The legend.
+        known: String,
+    },
+    /// A value was given to a cell that no rules would draw.
+    #[error("column {column}, row {row} is in no level, so it can hold no IntGrid value")]
+    OutsideLevels {
+        /// The cell's column.
+        column: i32,
+        /// The cell's row.
+        row: i32,
+    },
+    /// A rule's pattern has this many entries.
+    #[error("a rule's pattern must have 1, 9, 25, 49 or 81 entries, not {0}")]
+    NoPattern(usize),
+    /// Stacks or rules were given to a map of another orientation.
+    #[error("only an orthogonal map can have stacked tiles and LDtk's rules")]
+    NotOrthogonal,
     /// The call would take the map past a limit.
     #[error("the limit is {most} {what}")]
     TooMany {

@@ -2,6 +2,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::atlas::Store;
+use super::autotile::Autotiles;
 use super::config::{FARTHEST, LayerConfig, LayerStyle, MapConfig, Orientation, RenderOrder, check_point};
 use super::error::{TileError, at_most};
 use super::layer::Layer;
@@ -29,6 +30,7 @@ pub struct TileMap {
     /// Rises whenever a variant may have come to look different.
     pub(super) look: u32,
     pub(super) sprites: Store,
+    pub(super) autotiles: Autotiles,
 }
 
 impl TileMap {
@@ -48,6 +50,7 @@ impl TileMap {
             painted: PixelRect::EMPTY,
             look: 0,
             sprites: Store::default(),
+            autotiles: Autotiles::default(),
         })
     }
 
@@ -211,6 +214,14 @@ impl TileMap {
             self.art_changes.stamp(area);
             self.painted = self.painted.union(area);
         }
+    }
+
+    /// Records that these cells of a layer hold other tiles.
+    #[inline(never)]
+    pub(super) fn stamp_cells(&mut self, layer: usize, cells: CellRect) {
+        let target = &mut self.layers[layer];
+        target.changes.stamp(target.with_shifts(cells));
+        self.stamp(layer, self.layers[layer].painted_by(cells));
     }
 
     #[inline(never)]

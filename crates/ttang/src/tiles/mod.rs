@@ -19,6 +19,7 @@
 //! ```
 
 mod atlas;
+mod autotile;
 mod blocks;
 mod cells;
 pub mod collision;
@@ -35,12 +36,14 @@ mod placements;
 mod query;
 mod sample;
 mod sprite;
+mod stacks;
 mod tile;
 mod tiled;
 mod tileset;
 mod transform;
 mod variant;
 
+pub use autotile::{Checker, IntGridEntry, Noise, Rule, RuleArea, Stamp};
 pub use config::{LayerConfig, LayerStyle, MapConfig, Orientation, RenderOrder, Stagger};
 pub use error::TileError;
 pub use history::{LayerChange, MapSnapshot, MapWatcher};
@@ -49,6 +52,7 @@ pub use layout::Layout;
 pub use map::TileMap;
 pub use placed::Placed;
 pub use query::{Drawn, Place};
+pub use stacks::Stacked;
 pub use tile::Tile;
 pub use tileset::{Cut, Frame, Sheet, TileStyle};
 pub use transform::Transform;

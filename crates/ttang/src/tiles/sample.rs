@@ -83,7 +83,9 @@ impl<'a> Sampler<'a> {
     fn shade(&self, pixels: &mut [Premultiplied]) {
         let style = self.layer.style();
         let times = |a: u8, b: u8| ((u32::from(a) * u32::from(b) + 127) / 255) as u8;
-        let opacity = style.opacity * self.variant.pose.as_ref().map_or(1.0, |pose| pose.opacity);
+        let Variant { pose, shade, .. } = self.variant;
+        let own = pose.as_ref().map(|pose| pose.opacity).or(shade.as_ref().map(|shade| shade.opacity));
+        let opacity = style.opacity * own.unwrap_or(1.0);
         let (tint, fade) = (style.tint.0, ((opacity * 256.0) as u32 * 255 / 256) as u8);
         let tinted = tint != [255; 4];
         if !tinted && fade == 255 {

@@ -42,6 +42,25 @@ pub(super) struct Variant {
     pub reshapings: u32,
     /// `None` in a cell.
     pub pose: Option<Box<Pose>>,
+    /// Only in a stack.
+    pub shade: Option<Box<Shade>>,
+}
+
+/// How a tile in a stack is faded and cut.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Shade {
+    pub opacity: f64,
+    /// The part that shows, measured from its anchor. If it is empty, all does.
+    pub clip: PixelRect,
+}
+
+impl Shade {
+    /// None if it would change nothing.
+    #[inline]
+    pub fn new(opacity: f64, clip: PixelRect) -> Option<Self> {
+        let clip = if clip.is_empty() { PixelRect::EMPTY } else { clip };
+        (opacity != 1.0 || !clip.is_empty()).then_some(Self { opacity, clip })
+    }
 }
 
 /// How a placed tile stands on its anchor.
@@ -80,18 +99,43 @@ impl Variants {
         tileset: &Tileset,
         layout: &Layout,
     ) -> Result<u32, TileError> {
-        if tile.is_empty() {
-            return Ok(0);
-        }
+        if tile.is_empty() { Ok(0) } else { self.find_or_add(tile, pose, None, tileset, layout) }
+    }
+
+    /// The same for a tile in a stack.
+    pub fn shaded(
+        &mut self,
+        tile: Tile,
+        shade: Option<Shade>,
+        tileset: &Tileset,
+        layout: &Layout,
+    ) -> Result<u32, TileError> {
+        self.find_or_add(tile, None, shade, tileset, layout)
+    }
+
+    fn find_or_add(
+        &mut self,
+        tile: Tile,
+        pose: Option<Pose>,
+        shade: Option<Shade>,
+        tileset: &Tileset,
+        layout: &Layout,
+    ) -> Result<u32, TileError> {
         let mut hasher = FxHasher::default();
         pose.iter().for_each(|pose| hasher.write(bytemuck::bytes_of(pose)));
+        if let Some(Shade { opacity, clip }) = shade {
+            hasher.write_u64(opacity.to_bits());
+            hasher.write(bytemuck::bytes_of(&[clip.x0, clip.y0, clip.x1, clip.y1]));
+        }
         let key = hasher.finish() << 32 | u64::from(tile.0);
         if let Some(&index) = self.indexes.get(&key)
             && self.list[index as usize].pose.as_deref() == pose.as_ref()
+            && self.list[index as usize].shade.as_deref() == shade.as_ref()
         {
             return Ok(index);
         }
-        let variant = Variant { tile, art: tileset.index(tile.id())?, pose: pose.map(Box::new), ..Variant::default() };
+        let (art, pose, shade) = (tileset.index(tile.id())?, pose.map(Box::new), shade.map(Box::new));
+        let variant = Variant { tile, art, pose, shade, ..Variant::default() };
         let index = self.unused.pop().map_or(self.list.len(), |index| index as usize);
         at_most(index as u64 + 1, MOST_VARIANTS, "different tiles on a layer")?;
         match self.list.get_mut(index) {
@@ -128,6 +172,9 @@ impl Variants {
             }
         }
         variant.area = variant.area.intersection(PixelRect::new(-REACH, -REACH, REACH, REACH));
+        if let Some(shade) = variant.shade.as_ref().filter(|shade| !shade.clip.is_empty()) {
+            variant.area = variant.area.intersection(shade.clip);
+        }
         if variant.pose.is_none() {
             self.reach = self.reach.union(variant.area);
         }

@@ -6,6 +6,7 @@ mod geometry;
 mod history;
 mod painting;
 mod placed;
+mod rules;
 mod scaling;
 mod scene;
 mod tiled;

@@ -23,7 +23,7 @@ impl Source {
 
     /// Covers every cell that holds anything.
     pub fn extent(&self, map: &TileMap) -> CellRect {
-        if self.values.is_some() { self.layer(map).int_extent() } else { self.layer(map).extent() }
+        self.layer(map).extent()
     }
 
     /// Hands over what one cell holds, if anything.
@@ -84,17 +84,4 @@ impl Source {
         let is_listed = self.values.as_ref().is_some_and(|listed| listed.binary_search(&value).is_ok());
         if is_listed || value == 0 { Tile(value) } else { UNLISTED }
     }
-}
-
-/// No layer holds values yet.
-impl Layer {
-    fn int_extent(&self) -> CellRect {
-        CellRect::EMPTY
-    }
-
-    fn int_grid_value(&self, _: i32, _: i32) -> u32 {
-        0
-    }
-
-    fn each_int_grid_value(&self, _: CellRect, _: &mut dyn FnMut(i32, i32, u32)) {}
 }

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::record::{Record, config_of, key_of, number_of, settings_of};
 use super::snapshot::{LayerState, MapSnapshot};
+use super::stacks;
 use crate::geometry::CellRect;
-use crate::history::BytesError::{self, Damaged};
-use crate::history::{Kind, Reader, Restored, Writer};
+use crate::history::BytesError::{Damaged, Memory};
+use crate::history::{Kind, Plane, Reader, Restored, Trie, Writer};
+use crate::tiles::blocks::{MOST_NUMBER, SIDE};
 use crate::tiles::cells::MOST_BLOCKS;
 use crate::tiles::error::at_most;
 use crate::tiles::map::MOST_LAYERS;
@@ -87,7 +89,7 @@ impl TileMap {
     ) -> Result<LayerState, TileError> {
         let parts = Some(reader.number()?).filter(|&parts| parts <= SETTINGS | CELLS | PLACED).ok_or(Damaged)?;
         if parts & SETTINGS != 0 {
-            let config = config_of(std::mem::take(&mut layer.config.name), read_numbers(reader)?);
+            let config = config_of(std::mem::take(&mut layer.config.name), reader.numbers()?);
             config.style.check()?;
             if config.cell_size != layer.config.cell_size {
                 layer.layout = self.layout_for(&config)?;
@@ -96,26 +98,58 @@ impl TileMap {
         }
         if parts & CELLS != 0 {
             let extent = CellRect::new(reader.signed()?, reader.signed()?, reader.signed()?, reader.signed()?);
-            let (extent, before) =
-                (if extent.is_empty() { CellRect::EMPTY } else { extent }, layer.cells.block_count());
-            layer.layout.check(extent)?;
-            layer.cells.read_changes(reader, extent.union(layer.extent), before + *room)?;
-            *room -= layer.cells.block_count().saturating_sub(before);
-            // An extent that shrinks must still cover every tile.
-            layer.extent =
-                if extent.union(layer.extent) == extent { extent } else { extent.union(layer.cells.bounds()) };
+            self.read_cells(reader, &mut layer, if extent.is_empty() { CellRect::EMPTY } else { extent }, room)?;
         }
         if parts & PLACED != 0 {
             read_placed(reader, &mut layer)?;
         }
         Ok(layer)
     }
+
+    /// Reads all that cells hold, which `extent` is said to cover.
+    fn read_cells(
+        &self,
+        reader: &mut Reader,
+        layer: &mut LayerState,
+        extent: CellRect,
+        room: &mut usize,
+    ) -> Result<(), TileError> {
+        layer.layout.check(extent)?;
+        let (old, allowed) = (layer.clone(), extent.union(layer.extent));
+        let [values, colors] = &mut layer.painted;
+        for (plane, most) in [(&mut layer.cells, u32::MAX), (values, MOST_NUMBER), (colors, MOST_NUMBER)] {
+            let before = plane.block_count();
+            plane.read_changes(reader, allowed, most, before + *room)?;
+            *room -= plane.block_count().saturating_sub(before);
+        }
+        stacks::read_changes(&mut layer.stacks, reader, self.check_orthogonal().map_or(CellRect::EMPTY, |()| allowed))?;
+
+        let (mut has_both, mut blocks) = (false, Trie::default());
+        layer.stacks.differences(&old.stacks, &mut |(column, row), bytes, _| {
+            has_both |= !bytes.is_empty() && layer.cells.get(column, row) != 0;
+            blocks.set((column.div_euclid(SIDE as i32), row.div_euclid(SIDE as i32)), &[1]);
+        });
+        layer.cells.differences(&old.cells, &mut |_, cells| {
+            has_both |= cells.iter().any(|&(x, y, tile)| tile != 0 && !layer.stacks.get((x, y)).is_empty());
+        });
+        *room = room.checked_sub(blocks.len()).ok_or(Memory)?;
+        layer.extent = extent;
+        // An extent that shrinks must still cover all that is held.
+        if allowed != extent {
+            let stacked = layer.stacks.keys().into_iter().map(|(column, row)| CellRect::sized(column, row, 1, 1));
+            let planes = layer.painted.iter().chain([&layer.cells]).map(Plane::bounds);
+            layer.extent = stacked.chain(planes).fold(extent, CellRect::union);
+        }
+        if has_both { Err(Damaged.into()) } else { Ok(()) }
+    }
 }
 
 fn write_layer(writer: &mut Writer, new: &LayerState, old: &LayerState) {
     let settings = settings_of(&new.config);
+    let cells =
+        |of: &LayerState| (of.cells.hash(), of.painted[0].hash(), of.painted[1].hash(), of.stacks.hash(), of.extent);
     let parts = (SETTINGS * u32::from(settings != settings_of(&old.config)))
-        | (CELLS * u32::from((new.cells.hash(), new.extent) != (old.cells.hash(), old.extent)))
+        | (CELLS * u32::from(cells(new) != cells(old)))
         | (PLACED * u32::from((new.placed.hash(), new.next) != (old.placed.hash(), old.next)));
     writer.numbers(&[parts]);
     if parts & SETTINGS != 0 {
@@ -124,6 +158,8 @@ fn write_layer(writer: &mut Writer, new: &LayerState, old: &LayerState) {
     if parts & CELLS != 0 {
         writer.signed(&[new.extent.x0, new.extent.y0, new.extent.x1, new.extent.y1]);
         new.cells.write_changes(&old.cells, writer);
+        new.painted.iter().zip(&old.painted).for_each(|(new, old)| new.write_changes(old, writer));
+        stacks::write_changes(&new.stacks, &old.stacks, writer);
     }
     if parts & PLACED != 0 {
         writer.numbers(&[new.next]);
@@ -143,7 +179,7 @@ fn read_placed(reader: &mut Reader, layer: &mut LayerState) -> Result<(), TileEr
         match (kind, reader.number()?) {
             (1, number) => layer.placed.set(key_of(number), &[]),
             (2, number) if number < next => {
-                let record = Record(read_numbers(reader)?);
+                let record = Record(reader.numbers()?);
                 record.check()?;
                 layer.placed.set(key_of(number), record.to_bytes().as_flattened());
             }
@@ -154,12 +190,4 @@ fn read_placed(reader: &mut Reader, layer: &mut LayerState) -> Result<(), TileEr
     let in_use = if next < layer.next { layer.placed.keys() } else { Vec::new() };
     layer.next = in_use.into_iter().map(|key| number_of(key) + 1).fold(next, u32::max);
     at_most(layer.placed.len() as u64, MOST_PLACED, "placed tiles on a layer")
-}
-
-fn read_numbers<const N: usize>(reader: &mut Reader) -> Result<[u32; N], BytesError> {
-    let mut numbers = [0; N];
-    for number in &mut numbers {
-        *number = reader.number()?;
-    }
-    Ok(numbers)
 }

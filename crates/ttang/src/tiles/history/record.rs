@@ -86,12 +86,12 @@ pub(super) fn number_of((low, high): Key) -> u32 {
 }
 
 /// A float's bytes in reverse, as two numbers. Round values then make small numbers, which are short when written.
-fn split(value: f64) -> [u32; 2] {
+pub(super) fn split(value: f64) -> [u32; 2] {
     let bits = digest::bits(value).swap_bytes();
     [bits as u32, (bits >> 32) as u32]
 }
 
-fn joined<const N: usize>(numbers: &[u32]) -> [f64; N] {
+pub(super) fn joined<const N: usize>(numbers: &[u32]) -> [f64; N] {
     let bits = |nth: usize| u64::from(numbers[2 * nth]) | u64::from(numbers[2 * nth + 1]) << 32;
     std::array::from_fn(|nth| f64::from_bits(bits(nth).swap_bytes()))
 }

@@ -3,8 +3,11 @@
 
 use super::record::{Record, number_of};
 use super::snapshot::{Latest, LayerState, MapSnapshot};
+use super::stacks;
+use crate::geometry::CellRect;
 use crate::history::Restored;
 use crate::tiles::placements::Item;
+use crate::tiles::stacks::STACK;
 use crate::tiles::tileset::Tileset;
 use crate::tiles::{Layer, Tile, TileError, TileMap};
 
@@ -35,6 +38,7 @@ impl TileMap {
         if !sources.iter().copied().eq((0..self.layers.len()).map(Some)) {
             for (_, gone) in present.layers.iter().enumerate().filter(|&(index, _)| !sources.contains(&Some(index))) {
                 gone.emptied().cells.differences(&gone.cells, &mut |region, cells| restored.add(region, cells.len()));
+                gone.stacks.keys().into_iter().for_each(|(x, y)| restored.add(CellRect::sized(x, y, 1, 1), 1));
             }
             self.arrange(&sources, made);
         }
@@ -78,10 +82,38 @@ impl TileMap {
                 let (slot, line) = layer.layout.slot(column, row);
                 layer.cells.set(slot as i32, line as i32, last.1);
             }
-            layer.changes.stamp(region);
-            self.stamp(index, self.layers[index].painted_by(region));
+            self.stamp_cells(index, region);
             restored.add(region, cells.len());
         });
+        // A cell counts once, however much of it differs.
+        let has_same_tile = |column: i32, row: i32| wanted.cells.get(column, row) == present.cells.get(column, row);
+        let mut stacked = CellRect::EMPTY;
+        wanted.stacks.differences(&present.stacks, &mut |(column, row), bytes, _| {
+            let (layer, cell) = (&mut self.layers[index], CellRect::sized(column, row, 1, 1));
+            let number = stacks::number_of(layer, &self.tileset, bytes).unwrap_or_default();
+            if number != 0 || layer.cells.get(column, row) >= STACK {
+                layer.cells.set(column, row, number);
+            }
+            restored.add(cell, has_same_tile(column, row).into());
+            // The cells come in no useful order, so only those close together share a stamp.
+            if stacked.union(cell).area() > 256 {
+                self.stamp_cells(index, std::mem::take(&mut stacked));
+            }
+            stacked = stacked.union(cell);
+        });
+        self.stamp_cells(index, stacked);
+        for (nth, (new, old)) in wanted.painted.iter().zip(&present.painted).enumerate() {
+            new.differences(old, &mut |region, cells| {
+                let layer = &mut self.layers[index];
+                let blocks = if nth == 0 { &mut layer.values } else { &mut layer.colors };
+                cells.iter().for_each(|&(column, row, number)| blocks.set(column, row, number));
+                layer.changes.stamp(region);
+                let is_new = |&&(column, row, _): &&(i32, i32, u32)| {
+                    has_same_tile(column, row) && wanted.stacks.get((column, row)) == present.stacks.get((column, row))
+                };
+                restored.add(region, cells.iter().filter(is_new).count());
+            });
+        }
         let mut added = Vec::new();
         wanted.placed.differences(&present.placed, &mut |key, new, _| {
             if let Some(item) = self.layers[index].placed.remove(number_of(key)) {
@@ -95,6 +127,7 @@ impl TileMap {
         layer.placed.insert(&mut added, &layer.variants);
         added.into_iter().for_each(|item| self.stamp_placed(index, item));
         self.tidy_placed(index);
+        self.layers[index].tidy_stacks();
     }
 }
 
@@ -130,6 +163,9 @@ fn prepare(layer: &mut Layer, tileset: &Tileset, wanted: &LayerState, present: &
                 );
             error = error.take().or(variant.err().map(|error| error.at(column, row)));
         }
+    });
+    wanted.stacks.differences(&present.stacks, &mut |(column, row), bytes, _| {
+        error = error.take().or(stacks::number_of(layer, tileset, bytes).err().map(|error| error.at(column, row)));
     });
     wanted.placed.differences(&present.placed, &mut |key, new, _| {
         let item = Record::from_bytes(new).map(|record| item_of(layer, tileset, number_of(key), record));

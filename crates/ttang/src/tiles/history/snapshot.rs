@@ -2,8 +2,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::record::{Record, key_of, number_of, settings_of};
+use super::stacks;
 use crate::geometry::{CellRect, Cursor, Dirty};
-use crate::history::{Plane, Trie, Visit, digest};
+use crate::history::{Plane, Trie, digest};
+use crate::tiles::blocks::slots;
 use crate::tiles::{Layer, LayerConfig, Layout, MapConfig, Orientation, TileMap};
 
 /// A map's layers at one moment. Snapshots share all the blocks of cells and placed tiles that they have in common.
@@ -39,8 +41,11 @@ pub(super) struct LayerState {
     pub config: LayerConfig,
     pub layout: Layout,
     pub extent: CellRect,
-    /// Tiles with their flips.
+    /// Tiles with their flips. A cell that has a stack holds 0 here.
     pub cells: Plane,
+    pub stacks: Trie,
+    /// IntGrid values, and Wang colours.
+    pub painted: [Plane; 2],
     /// A [`Record`] for each placed tile, by its number.
     pub placed: Trie,
     /// The number that the next placed tile gets.
@@ -80,8 +85,8 @@ impl TileMap {
         }
     }
 
-    /// A hash of the map's shape and its layers: their order, names, styles, cells and placed tiles. It does not depend on
-    /// the order in which cells were set, nor on the tilesets' pictures, and is the same on every platform.
+    /// A hash of the map's shape and its layers: their order, names, styles, cells, values, colours and placed tiles.
+    /// It does not depend on the order in which cells were set, nor on the tilesets' pictures, and is the same on every platform.
     pub fn hash(&self) -> u64 {
         self.snapshot().hash()
     }
@@ -89,7 +94,8 @@ impl TileMap {
 
 impl LayerState {
     pub fn empty(id: u32, config: LayerConfig, layout: Layout) -> Self {
-        Self { id, config, layout, extent: CellRect::EMPTY, cells: Plane::default(), placed: Trie::default(), next: 0 }
+        let (cells, stacks, painted, placed) = Default::default();
+        Self { id, config, layout, extent: CellRect::EMPTY, cells, stacks, painted, placed, next: 0 }
     }
 
     /// Whether edits can turn one into the other.
@@ -107,6 +113,9 @@ impl LayerState {
             settings,
             self.cells.hash(),
             self.placed.hash(),
+            self.stacks.hash(),
+            self.painted[0].hash(),
+            self.painted[1].hash(),
         ])
     }
 }
@@ -131,10 +140,9 @@ fn state_of(layer: &Layer) -> Arc<LayerState> {
         return shared.clone();
     }
     let state = Arc::make_mut(shared);
-    let read = |region: CellRect, visit: &mut Visit| layer.each_tile(region, &mut |x, y, tile| visit(x, y, tile.0));
     match layer.changes.since(cells) {
-        Dirty::Everything => state.cells.refresh(layer.extent.union(state.extent), &read),
-        Dirty::Regions(regions) => regions.for_each(|region| state.cells.refresh(region, &read)),
+        Dirty::Everything => refresh_cells(state, layer, layer.extent.union(state.extent)),
+        Dirty::Regions(regions) => regions.for_each(|region| refresh_cells(state, layer, region)),
     }
     match layer.placed.changes.since(placed) {
         Dirty::Everything => refresh_placed(&mut state.placed, layer, 0..layer.placed.next),
@@ -145,6 +153,22 @@ fn state_of(layer: &Layer) -> Arc<LayerState> {
     (state.config.style, state.layout, state.extent) = (*layer.style(), layer.layout, layer.extent);
     state.next = layer.placed.next;
     shared.clone()
+}
+
+/// Reads all that these cells hold again.
+fn refresh_cells(state: &mut LayerState, layer: &Layer, region: CellRect) {
+    state.cells.refresh(region, &|cells, visit| layer.each_plain_tile(cells, &mut |x, y, tile| visit(x, y, tile.0)));
+    stacks::refresh(&mut state.stacks, layer, region);
+    for (plane, blocks) in state.painted.iter_mut().zip([&layer.values, &layer.colors]) {
+        if plane.block_count() + blocks.count() > 0 {
+            plane.refresh(region, &|cells, visit| {
+                blocks.each(slots(cells), &mut |column, row, number| {
+                    visit(column, row, number);
+                    true
+                });
+            });
+        }
+    }
 }
 
 /// Reads the placed tiles with these numbers again.
