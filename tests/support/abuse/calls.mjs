@@ -103,6 +103,7 @@ export const FUNCTIONS = {
   liftPiece: (s) => [s.Terrain, s.Piece],
   sweepSpecks: (s) => [s.Terrain, 5, area],
   regions: (s) => [s.Grid, 0.3, cells],
+  reachablePlaces: (s) => [s.Terrain, s.Walker, { step: 1 / 60 }],
   narrowGaps: (s) => [s.Grid, 0.6, cells],
   listTileMaps: [{ "map.tmx": TMX }],
   loadTileMap: several(
@@ -225,6 +226,12 @@ export const CLASSES = {
   },
   Follower: { new: (s) => [s.Grid, 0.3], setGoal: [3, 4], step: [0.5, 0.5, 2], restore: (s) => [s.FollowerSnapshot] },
   FollowerSnapshot: { new: [REFUSED] },
+  WalkerFollower: {
+    new: (s) => [s.Terrain, s.Walker, { step: 1 / 60, budget: 500 }],
+    setGoal: [30, 4],
+    restore: (s) => [s.WalkerFollowerSnapshot],
+  },
+  WalkerFollowerSnapshot: { new: [REFUSED] },
   PathSearch: { new: (s) => [s.Grid, ...journey], advance: [1000] },
   Input: { new: (s) => [{ stick: s.canvas, keys: ["Space"], ...steering }], isDown: ["Space"] },
   Level: {
@@ -381,6 +388,7 @@ export const NEXT_USE = {
   Outlines: (outlines) => outlines.update(),
   FlowField: (field) => field.direction(0.5, 0.5),
   Follower: (follower) => follower.step(0.5, 0.5, 1),
+  WalkerFollower: (follower) => [follower.steer(), follower.route],
   PathSearch: (search) => search.advance(1000),
   Input: (input) => input.direction(),
   SectionLoader: (loader) => loader.load("test"),

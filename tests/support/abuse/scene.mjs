@@ -66,6 +66,12 @@ const MAKERS = {
     return follower;
   },
   FollowerSnapshot: (_, { Follower }) => Follower.snapshot(),
+  WalkerFollower(api, { Terrain, Walker }) {
+    const follower = new api.WalkerFollower(Terrain, Walker, { step: 1 / 60 });
+    follower.setGoal(36, 20);
+    return follower;
+  },
+  WalkerFollowerSnapshot: (_, { WalkerFollower }) => WalkerFollower.snapshot(),
   PathSearch: (api, { Grid }) => new api.PathSearch(Grid, 0.5, 0.5, 7.5, 5.5, 0.3),
   Input: (api) => new api.Input(),
   Level: (api) => api.parseLevel(LEVEL),

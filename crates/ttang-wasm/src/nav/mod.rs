@@ -1,5 +1,6 @@
 //! Bindings for paths, reachability, flow fields and crowds.
 
+mod jumps;
 mod turns;
 
 use ttang::geometry::{CellRect, Vec2};

@@ -41,6 +41,7 @@ pub struct Navigator {
     /// The latest first.
     pub(super) boards: Vec<Board>,
     pub(super) searches: Searches,
+    pub(super) jumps: super::jumps::Graphs,
 }
 
 impl Navigator {
