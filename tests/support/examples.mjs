@@ -34,7 +34,7 @@ export async function assertExamplesOpen(context, folder, commands, env = proces
   const site = await startBrowser({ args: ["--enable-unsafe-swiftshader"] });
   context.after(site.close);
   const links = await (await site.open(url)).$$eval("a", (all) => all.map(({ href }) => href));
-  assert.equal(links.length, 8);
+  assert.equal(links.length, 10);
   for (const link of links) {
     const page = await site.open(link, { ...PHONE, deviceScaleFactor: 1 });
     assert.ok(await page.isVisible("#hint"), link);
@@ -50,8 +50,9 @@ async function assertAnswersTap(page, link) {
   const isTall = /phaser|pixi/.test(link);
   const share = isTall ? 0.97 : link.includes("rapier") ? 0.9 : link.includes("level") ? 0.5 : 0.59;
   const [x, y] = [Math.round(box.x + 0.38 * box.width), Math.round(box.y + share * box.height)];
-  const look = async () =>
-    (await page.screenshot({ clip: { x: x - 3, y: y - 3, width: 6, height: 6 } })).toString("hex");
+  // In a platformer, it is the hero that answers.
+  const clip = link.includes("platformer") ? undefined : { x: x - 3, y: y - 3, width: 6, height: 6 };
+  const look = async () => (await page.screenshot({ clip })).toString("hex");
   for (let tries = 0; tries < 40; tries++) {
     await page.waitForLoadState("networkidle");
     const before = await look();

@@ -5,7 +5,7 @@ import { Editor } from "ttang/editor";
 import { ChunkSprites } from "ttang/engines";
 import { loadTileMap } from "ttang/formats";
 import { FlowField } from "ttang/nav";
-import { Outlines, Walker } from "ttang/physics";
+import { Outlines, Walker, WalkerBatch } from "ttang/physics";
 import { TileGrid, TileMap } from "ttang/tiles";
 import { fillMemory } from "./ceiling.mjs";
 import { levelText } from "./levels.mjs";
@@ -161,6 +161,10 @@ export const EDGES = {
       refuses(/10,?000/, () => walker({ speed: 10_001 })),
       refuses(/256/, () => walker({ stepHeight: 257 })),
     ),
+    "A moving platform's speed": refuses(/100,?000/, () =>
+      walker().step(terrain(), 0, { platforms: [{ x: 0, y: 0, width: 1, height: 1, vx: 100_001 }] }),
+    ),
+    "Walkers in a batch": refuses(/100,?000/, () => new WalkerBatch(walker(), 100_001)),
     "One `step`"() {
       const floor = Terrain.fromMask(2000, 20, new Uint8Array(40_000));
       const body = walker({ y: 20, speed: 10 });

@@ -17,6 +17,7 @@ guides! {
     levels: "levels",
     paths: "paths",
     physics: "physics",
+    platformer: "platformer",
     strategy: "strategy",
     terrain: "terrain",
     tile_maps: "tile-maps",
