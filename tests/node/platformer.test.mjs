@@ -21,7 +21,11 @@ function pressKeys(walker, roll) {
 test("a plain walker has no aids, and a hero's follow from its jump unless they are given", () => {
   const { maxSlope, acceleration, coyoteTime, jumpBuffer, ceilingNudge, maxFallSpeed } = new Walker({ x: 0, y: 0 });
   assert.deepEqual([maxSlope, acceleration, coyoteTime, jumpBuffer, ceilingNudge, maxFallSpeed], [90, 0, 0, 0, 0, 0]);
-  const { jumpSpeed, gravity, direction, turnAtWalls, speed } = hero({ jumpDuration: 0.5, speed: 7, gravity: undefined });
+  const { jumpSpeed, gravity, direction, turnAtWalls, speed } = hero({
+    jumpDuration: 0.5,
+    speed: 7,
+    gravity: undefined,
+  });
   assert.deepEqual([jumpSpeed, gravity, direction, turnAtWalls, speed], [416, 1664, 0, false, 7]);
   assert.throws(() => hero({ jumpHieght: 3 }), /did you mean "jumpHeight"/);
   assert.throws(() => hero().step(ground, FRAME, { platform: [] }), /did you mean "platforms"/);

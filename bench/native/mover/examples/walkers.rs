@@ -60,7 +60,7 @@ fn measure(scene: &Value, ground: &impl Ground) {
 
     let mut ours = |round: u64| {
         let mut walkers = of_round(round).to_vec();
-        let mut frame = |_| walkers.iter_mut().for_each(|walker| drop(std::hint::black_box(walker.step(ground, FRAME))));
+        let mut frame = |_| walkers.iter_mut().for_each(|walker| _ = std::hint::black_box(walker.step(ground, FRAME)));
         time(|| (0..frames).for_each(&mut frame))
     };
     let rounds = (starts.len() / count - 1) as u64;
