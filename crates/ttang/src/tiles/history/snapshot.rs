@@ -108,15 +108,10 @@ impl LayerState {
 
     fn hash(&self) -> u64 {
         let settings = digest::of_bytes(settings_of(&self.config).map(u32::to_le_bytes).as_flattened());
-        digest::of_words(&[
-            digest::of_bytes(self.config.name.as_bytes()),
-            settings,
-            self.cells.hash(),
-            self.placed.hash(),
-            self.stacks.hash(),
-            self.painted[0].hash(),
-            self.painted[1].hash(),
-        ])
+        let always = [digest::of_bytes(self.config.name.as_bytes()), settings, self.cells.hash(), self.placed.hash()];
+        // What only some layers have adds no term where it is empty.
+        let others = [self.stacks.hash(), self.painted[0].hash(), self.painted[1].hash()];
+        digest::sum(always.into_iter().enumerate().chain((always.len()..).zip(others).filter(|part| part.1 != 0)))
     }
 }
 
