@@ -137,7 +137,7 @@ test("tiles listed for one layer follow it when layers move, and mean nothing on
 test("an unclear or wrong rule says what to give", async () => {
   const map = await load();
   assert.throws(() => map.collisionGrid(), /more than one way[\s\S]*"layer":\["Walls"\][\s\S]*"shapes":true/);
-  assert.throws(() => map.collisionGrid({ layers: "Walls" }), /unknown field `layers`/);
+  assert.throws(() => map.collisionGrid({ layers: "Walls" }), /unknown key "layers"/);
   assert.throws(() => map.collisionGrid({ layer: 5 }), TypeError);
 });
 

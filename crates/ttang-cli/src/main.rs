@@ -8,6 +8,7 @@ mod output;
 mod paths;
 mod render;
 mod retry;
+mod rule;
 mod serve;
 mod system;
 mod text;

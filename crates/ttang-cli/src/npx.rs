@@ -8,6 +8,7 @@ mod output;
 mod paths;
 mod render;
 mod retry;
+mod rule;
 #[path = "system/node.rs"]
 mod system;
 mod text;

@@ -19,6 +19,8 @@ pub struct ReadOptions {
     pub tiles_only: bool,
     /// What is done about pictures. A server needs none.
     pub pictures: Pictures,
+    /// The Tiled project that has the defaults of classes. By default it is looked for beside the map. Empty for none.
+    pub project: Option<String>,
 }
 
 /// How much of a map's pictures is read. Without their pixels, every tile is there and is clear.

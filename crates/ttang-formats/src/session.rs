@@ -94,6 +94,13 @@ impl<'a> Session<'a> {
         !self.is_waiting && matches!(problem.code, MissingFile | Unreadable | Html | PictureFormat)
     }
 
+    /// The names in a folder, or none if it cannot be listed.
+    pub fn list(&mut self, folder: &str) -> Vec<String> {
+        let names = self.resolver.list(folder);
+        self.is_waiting |= names.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
+        names.unwrap_or_default()
+    }
+
     pub fn codecs(&self) -> Codecs {
         self.resolver.codecs()
     }

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
-use ttang::collision::{Outline, Raster, TileWall};
-use ttang_formats::{CollisionRule, Document, UnclearRule};
+use ttang::collision::{Mark, Outline, TileWall, WallRules};
+use ttang::grid::Cell;
+use ttang_formats::{Document, UnclearRule};
 use ttang_wasm_support::Outcome;
 use wasm_bindgen::prelude::*;
 
@@ -25,34 +26,13 @@ impl RawDocument {
         self.0.pictures = Vec::new();
     }
 
-    // `added` names the layers that the game has added, which follow the document's own.
-    pub fn walls(&mut self, rule: &str, added: &str) -> Outcome<String> {
-        let mut rule: CollisionRule = serde_json::from_str(rule)?;
-        if rule.is_empty() {
-            rule =
-                CollisionRule { on: rule.on, ..self.0.guess_collision_rule().map_err(|error| self.explain(&error))? };
-        }
+    // `added` names the layers that the game has added, which follow the document's own. `places` has the index that each
+    // of them all has in the map now, or -1.
+    pub fn walls(&mut self, rule: &str, added: &str, places: &[i32]) -> Outcome<String> {
+        let (rule, warnings) =
+            self.0.complete_rule(&serde_json::from_str(rule)?).map_err(|error| self.explain(&error))?;
         let walls = self.0.wall_rules_with(&rule, &serde_json::from_str::<Vec<String>>(added)?)?;
-        let wall = |wall: &TileWall| match wall {
-            TileWall::Cell(cell) => json!(cell.symbol()),
-            TileWall::Shapes(shapes) => outlines(shapes),
-        };
-        let tiles: serde_json::Map<_, _> = walls.tiles.iter().map(|(id, own)| (id.to_string(), wall(own))).collect();
-        let listed = walls
-            .layer_tiles
-            .iter()
-            .map(|(layer, tile, cell)| json!({ "layer": layer, "tile": tile, "cell": cell.symbol() }));
-        let rules = json!({
-            "solidLayers": walls.solid_layers,
-            "layers": walls.layers,
-            "laterLayers": walls.layers_from.is_some(),
-            "tiles": tiles,
-            "layerTiles": listed.collect::<Value>(),
-            "outlines": outlines(&walls.outlines),
-            "rasters": walls.rasters.iter().map(raster).collect::<Value>(),
-            "divisions": walls.divisions,
-        });
-        Ok(json!({ "rule": rule, "walls": rules, "warnings": self.0.overlooked_walls(&rule) }).to_string())
+        Ok(json!({ "rule": rule, "walls": plain(&walls, places), "warnings": warnings }).to_string())
     }
 }
 
@@ -63,9 +43,56 @@ impl RawDocument {
     }
 }
 
-fn raster(raster: &Raster) -> Value {
-    let rows: Vec<String> = raster.rows.iter().map(|row| row.iter().map(|cell| cell.symbol()).collect()).collect();
-    json!({ "x": raster.corner.x, "y": raster.corner.y, "cellSize": raster.cell_size, "rows": rows })
+/// The rules as JavaScript's colliders take them.
+fn plain(walls: &WallRules, places: &[i32]) -> Value {
+    let place = |&index: &usize| places.get(index).copied().filter(|&place| place >= 0);
+    let wall = |wall: &TileWall| match wall {
+        TileWall::Cell(cell) => json!(cell.symbol()),
+        TileWall::Shapes(shapes) => outlines(shapes),
+    };
+    let listed = |entries: &[(usize, u32, Cell)], key: &str| -> Value {
+        let plain = |(layer, id, cell): &(usize, u32, Cell)| {
+            Some(json!({ "layer": place(layer)?, key: id, "cell": cell.symbol() }))
+        };
+        entries.iter().filter_map(plain).collect()
+    };
+    // JSON has no infinity, which becomes null.
+    let value_cost = |(layer, value, cost): &(usize, u32, f64)| {
+        Some(json!({ "layer": place(layer)?, "value": value, "cost": cost }))
+    };
+    let mut rules = json!({
+        "solidLayers": walls.solid_layers.iter().filter_map(place).collect::<Value>(),
+        "layers": walls.layers.iter().filter_map(place).collect::<Value>(),
+        "laterLayers": walls.layers_from.is_some(),
+        "tiles": walls.tiles.iter().map(|(id, own)| (id.to_string(), wall(own))).collect::<Value>(),
+        "layerTiles": listed(&walls.layer_tiles, "tile"),
+        "values": listed(&walls.values, "value"),
+        "outlines": outlines(&walls.outlines),
+        "cost": walls.tile_costs.iter().map(|(id, cost)| (id.to_string(), json!(cost))).collect::<Value>(),
+        "valueCosts": walls.value_costs.iter().filter_map(value_cost).collect::<Value>(),
+        "divisions": walls.divisions,
+    });
+    for (mark, part) in &walls.marks {
+        let mut part = plain(part, places);
+        part.as_object_mut()
+            .into_iter()
+            .for_each(|part| part.retain(|key, _| !["cost", "valueCosts", "divisions"].contains(&&**key)));
+        let key = match *mark {
+            Mark::Floor => "floor",
+            Mark::Climb => "climb",
+            Mark::SeeThrough => "seeThrough",
+            Mark::Opaque => "opaque",
+            Mark::OneWay(side) => {
+                part["side"] = ["top", "right", "bottom", "left"][side as usize].into();
+                "oneWay"
+            }
+        };
+        match &mut rules[key] {
+            Value::Array(parts) => parts.push(part),
+            absent => *absent = json!([part]),
+        }
+    }
+    rules
 }
 
 fn outlines(outlines: &[Outline]) -> Value {

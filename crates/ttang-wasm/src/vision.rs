@@ -49,6 +49,11 @@ macro_rules! bindings {
                     })
                 }
 
+                // The ends of the first `most` one-way edges, or the opposite corners of as many ladders.
+                pub fn marks(&self, ladders: bool, x: f64, y: f64, width: f64, height: f64, most: usize) -> Vec<f64> {
+                    self.with(|ground| marks(ground, ladders, Rect::new(x, y, width, height), most))
+                }
+
                 // The ends of the first `most`.
                 pub fn faces(&self, x: f64, y: f64, width: f64, height: f64, most: usize) -> Vec<f64> {
                     let mut ends = Vec::new();
@@ -64,6 +69,17 @@ macro_rules! bindings {
             }
         };
     };
+}
+
+fn marks(ground: &dyn ttang::query::Ground, ladders: bool, area: Rect, most: usize) -> Vec<f64> {
+    let mut ends = Vec::new();
+    let mut add =
+        |a: Vec2, b: Vec2| ends.extend((ends.len() / 4 < most).then_some([a.x, a.y, b.x, b.y]).into_iter().flatten());
+    match ladders {
+        true => ground.each_climbable(area, &mut |ladder| add(ladder.min(), ladder.max())),
+        false => ground.each_one_way(area, &mut add),
+    }
+    ends
 }
 
 bindings!(RawTerrain);

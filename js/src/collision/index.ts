@@ -1,3 +1,3 @@
-export type { Outline, WallRules } from "./rules.js";
+export type { GroundRules, Outline, TileRule, WallRules } from "./rules.js";
 export { TileCollider } from "./tile-collider.js";
 export { type GridWarning, TileGrid } from "./tile-grid.js";

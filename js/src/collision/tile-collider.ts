@@ -17,7 +17,15 @@ import { type WallRules, withRules } from "./rules.js";
  */
 export class TileCollider extends CellGround<RawTileCollider> {
   constructor(map: TileMap, rules: WallRules) {
-    super("TileCollider", withRules(map, rules, RawTileCollider));
+    super(
+      "TileCollider",
+      withRules(map, rules, (map, rules) => new RawTileCollider(map, rules)),
+    );
+  }
+
+  /** @internal */
+  setRules(map: TileMap, rules: WallRules): void {
+    withRules(map, rules, (_, rules) => this.raw.set_rules(rules));
   }
 
   /** The box round the map's cells, which grows with an infinite map. */

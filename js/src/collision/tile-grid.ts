@@ -36,7 +36,7 @@ export class TileGrid extends Grid {
   #hasWarned = false;
 
   constructor(map: TileMap, rules: WallRules) {
-    const tiles = withRules(map, rules, RawTileGrid);
+    const tiles = withRules(map, rules, (map, rules) => new RawTileGrid(map, rules));
     const [cells, area] = engine.scratch;
     super(tiles.take_grid() as RawGrid);
     this.rounding = { cells, area };
@@ -82,6 +82,12 @@ export class TileGrid extends Grid {
       cell: [Number(column), Number(row)],
       message: `${what}; use a TileCollider, or more divisions`,
     }));
+  }
+
+  /** @internal */
+  setRules(map: TileMap, rules: WallRules): void {
+    const grid = this.raw;
+    withRules(map, rules, (map, rules) => this.#tiles?.set_rules(map, rules, grid));
   }
 
   /** Where a point of the map's world is on the grid. Only for an isometric map does it differ: that is tile space. */

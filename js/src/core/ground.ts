@@ -51,6 +51,7 @@ export type RawGround = Pick<
   | "aim_over"
   | "cell_size"
   | "faces"
+  | "marks"
   | "wall_samples"
   | "visibility_polygon"
   | "update_fog"

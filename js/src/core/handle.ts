@@ -27,7 +27,7 @@ export abstract class Handle<Raw extends { free(): void }> {
   }
 
   /** @internal */
-  protected get isFreed(): boolean {
+  get isFreed(): boolean {
     return this.#raw === undefined;
   }
 

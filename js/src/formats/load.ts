@@ -18,6 +18,11 @@ export interface LoadOptions {
   tilesOnly?: boolean;
   /** With false, no picture is fetched and every tile is clear, for a server that needs only cells and collision. */
   pictures?: boolean;
+  /**
+   * The Tiled project that has the defaults of classes, from the map's folder, or false for none. On disk and among `files`
+   * it is found by itself.
+   */
+  project?: string | URL | false;
   /** With false, every layer scrolls with the map, as in Tiled's exported pictures. */
   parallax?: boolean;
   /** `"nearest"` (the default) suits pixel art, and `"smooth"` painted art. */
@@ -31,7 +36,7 @@ type Codes = Map<string | null, MapProblemCode>;
 
 /** How many files are read at once. */
 const LANES = 16;
-const OPTIONS = ["files", "level", "tilesOnly", "pictures", "parallax", "filter", "signal"];
+const OPTIONS = ["files", "level", "tilesOnly", "pictures", "project", "parallax", "filter", "signal"];
 
 /**
  * Loads a Tiled map (TMX or JSON) or one level of an LDtk project, with every file that it names. Rejects with a
@@ -51,6 +56,7 @@ export async function loadTileMap(source: string | URL, options: LoadOptions = {
     level: level?.toString(),
     tilesOnly: flag(tilesOnly, "tilesOnly"),
     pictures: flag(options.pictures ?? true, "pictures") ? "load" : "skip",
+    project: projectPath(options.project),
   });
   const [path, read] = files === undefined ? fromUrl(source, signal) : [`${source}`, await fromFiles(files)];
   await Promise.all([init(), readers.load()]);
@@ -67,6 +73,12 @@ export async function loadTileMap(source: string | URL, options: LoadOptions = {
     document.free();
     throw error;
   }
+}
+
+function projectPath(project: LoadOptions["project"]): string | undefined {
+  if (project === undefined || typeof project === "string") return project;
+  if (project !== false && !isUrl(project)) throw wrongType(project, "project", "a path, a URL or false");
+  return project ? fromUrl(project, undefined)[0] : "";
 }
 
 /** Each attempt names all the files that it could see a need for, so a map takes about three rounds of requests. */

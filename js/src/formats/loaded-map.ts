@@ -1,15 +1,13 @@
 import { RawDocument } from "../../generated/formats.js";
 import { TileCollider, TileGrid, type WallRules } from "../collision/index.js";
-import { flag, madeBy, record, text, whole } from "../core/check.js";
+import { madeBy } from "../core/check.js";
 import type { Rect } from "../core/types.js";
 import { tile as checkTile } from "../tiles/arguments.js";
 import { Flip, type LayerRef, TileMap, type TileMapOptions } from "../tiles/index.js";
 import { addLayers, addTilesets } from "./assemble.js";
 import { addAutotiles } from "./autotiles.js";
+import { type CollisionOptions, MapRules, type RuleUsed } from "./map-rules.js";
 import type * as Formats from "./types.js";
-
-type CollisionOptions = Formats.CollisionRule & Pick<WallRules, "area" | "divisions">;
-type RuleUsed = { rule: Formats.CollisionRule; warnings: readonly Formats.MapProblem[] };
 
 /** A `TileMap` from `loadTileMap`, with all that its files hold besides tiles. */
 export class LoadedTileMap extends TileMap {
@@ -34,6 +32,7 @@ export class LoadedTileMap extends TileMap {
   readonly #layers: Map<number, Formats.MapLayer>;
   readonly #path: string;
   readonly #document: RawDocument;
+  readonly #rules: MapRules;
   #freed = false;
 
   /** @internal */
@@ -58,6 +57,7 @@ export class LoadedTileMap extends TileMap {
     this.#document = raw;
     this.#levelSize = read.levelSize;
     this.#layers = new Map(this.layers.map(({ id }, index) => [id, layerData(read.layers[index])]));
+    this.#rules = new MapRules(this, () => [this.#document, [...this.#layers.keys()]]);
     this.name = read.name;
     this.class = read.class;
     this.properties = read.properties;
@@ -93,49 +93,32 @@ export class LoadedTileMap extends TileMap {
   /**
    * The map's walls exactly as they are drawn, which follow edits of its tiles. With no rule it takes the one that the
    * map clearly means, or else throws an error that lists the candidates. `rule` on the result is the one that was used,
-   * and `warnings` names tile properties that look as if they limit movement and were left open.
+   * and `warnings` lists the one-way edges and ladders that were guessed, and whatever makes the walls doubtful.
    */
   collider(options: CollisionOptions = {}): TileCollider & RuleUsed {
-    const [walls, used] = this.#walls(options);
-    return Object.assign(new TileCollider(this, walls), used);
+    const derived = this.#rules.derive(options);
+    return this.#rules.keep(new TileCollider(this, derived.walls), options, derived);
   }
 
   /** As `collider`, but rounded to the cells of a `Grid`. `warnings` also tells where that matters. */
   collisionGrid(options: CollisionOptions = {}): RuleUsed & TileGrid {
-    const [walls, { rule, warnings }, isGuess] = this.#walls(options);
-    const grid = Object.assign(new TileGrid(this, walls), { rule });
+    const derived = this.#rules.derive(options);
+    const grid = new TileGrid(this, derived.walls);
     const origin = { code: "unsupported", file: this.#path, line: null, subject: null };
     const flaws = () => Reflect.get(TileGrid.prototype, "warnings", grid).map((flaw) => ({ ...origin, ...flaw }));
-    if (isGuess && grid.rounding.cells > 0)
+    if (derived.isGuess && grid.rounding.cells > 0)
       for (const { file, message } of flaws().slice(0, 1)) console.warn(`${file}: ${message}`);
-    return Object.defineProperty(grid, "warnings", { get: () => [...warnings, ...flaws()] }) as RuleUsed & TileGrid;
+    return this.#rules.keep(grid, options, derived, flaws);
   }
 
-  #walls(options: CollisionOptions): [WallRules, RuleUsed, isGuess: boolean] {
-    const { area, divisions = 1, shapes = false, ...named } = record(options, "options");
-    const lists = Object.entries(named).map(([key, names]) => [
-      key,
-      [names ?? []].flat().map((name) => text(name, key)),
-    ]);
-    // The game may have added, moved or removed layers since the file was read.
-    const present = this.layers;
-    const added = present.filter(({ id }) => !this.#layers.has(id));
-    const ids = [...this.#layers.keys(), ...added.map(({ id }) => id)];
-    const now = (index: number): number => present.findIndex(({ id }) => id === ids[index]);
-    const wanted = JSON.stringify({ ...Object.fromEntries(lists), shapes: flag(shapes, "shapes") });
-    const names = JSON.stringify(added.map(({ name }) => name));
-    const { rule, walls, warnings } = JSON.parse(this.#document.walls(wanted, names));
-    const [solidLayers, layers] = [walls.solidLayers, walls.layers].map((indexes: number[]) =>
-      indexes.map(now).filter((index) => index >= 0),
-    );
-    const layerTiles = (walls.layerTiles as { layer: number }[])
-      .map((entry) => ({ ...entry, layer: now(entry.layer) }))
-      .filter(({ layer }) => layer >= 0);
-    const cuts = walls.divisions * whole(divisions, "divisions", 1, 256);
-    // Whoever gave no rule has not looked at how the map marks its walls.
-    const isGuess = !shapes && lists.every(([key, names]) => key === "on" || names.length === 0);
-    if (isGuess) for (const { file, message } of warnings) console.warn(`${file}: ${message}`);
-    return [{ ...walls, solidLayers, layers, layerTiles, area, divisions: cuts }, { rule, warnings }, isGuess];
+  /** @internal Lets `new TileCollider` and `new TileGrid` take rules that speak of properties, shapes and objects. */
+  translateRules(rules: object): WallRules {
+    return this.#rules.translate(rules);
+  }
+
+  /** @internal Makes every collider and grid take its rule again, after the document's objects or tilesets changed. */
+  protected rulesChanged(): void {
+    this.#rules.renew();
   }
 
   override free(): void {

@@ -1,3 +1,4 @@
+import type { GroundRules } from "../collision/index.js";
 import type { Point, Rect } from "../core/types.js";
 import type { PlacedTile, TileMapOptions } from "../tiles/index.js";
 
@@ -140,19 +141,30 @@ export interface MapLevel extends Rect {
 }
 
 /** How a map marks its walls. Whatever is given adds up. */
-export interface CollisionRule {
+export interface MapRule {
   /** Tile layers or groups on which every tile blocks its cell. `"Walls=1,5:7"` takes only those tile IDs. */
   layer?: string | readonly string[];
   /** Tile properties that block a cell: `"collides"`, `"kind=wall"`, or `"class=wall"` for a tile's class. */
   property?: string | readonly string[];
   /** Whether a tile that has collision shapes blocks those, rather than all or none of its cell. */
   shapes?: boolean;
-  /** Object layers or groups whose shapes are walls. */
+  /** Only those collision shapes of tiles that have this class, name or property. */
+  shapeClass?: string | readonly string[];
+  /** Object layers or groups whose shapes are walls. `"Entities=Wall,Gate"` chooses by class, name, tag or property. */
   objects?: string | readonly string[];
   /** IntGrid layers: `"Walls"` for every value, or `"Walls=1,stone,4:7"`, where `:7` makes a value that half cell. */
   intGrid?: string | readonly string[];
   /** The only layers on which `property` and `shapes` count. */
   on?: string | readonly string[];
+}
+
+/** How a map marks its walls, and its other kinds of ground. With no `oneWay` or `climb`, those are guessed by name. */
+export interface CollisionRule extends MapRule, GroundRules<MapRule> {
+  /**
+   * What ground costs a path: a tile property's name, or a table by IntGrid value, or by a tile's id, class or property.
+   * `Infinity` makes a wall.
+   */
+  cost?: string | readonly string[] | Readonly<Record<string, number>>;
 }
 
 /** @internal The document as the readers describe it. */

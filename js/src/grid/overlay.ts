@@ -11,6 +11,10 @@ export interface GridStyle {
   wall?: string;
   /** The boundary between wall and open ground. */
   edge?: string;
+  /** One-way edges, whose teeth point the way in which they stop bodies. */
+  oneWay?: string;
+  /** Ladders. */
+  climb?: string;
   /** The lines between cells. */
   lines?: string;
   /** Also shade where the centre of a circle of this radius cannot be. */
@@ -28,7 +32,7 @@ const MOST_SAMPLES = 160_000;
 
 let scratch: OffscreenCanvasRenderingContext2D | null = null;
 
-/** Draws any ground's walls as the mover sees them. The context's transform must map world units; its state is kept. */
+/** Draws any ground's walls, one-way edges and ladders. The context's transform must map world units; its state is kept. */
 export function drawGrid(ctx: Context2D, ground: Ground, style: GridStyle = {}): void {
   engine.ready();
   if (!ctx?.getTransform) throw wrongType(ctx, "the context", "a Canvas 2D context");
@@ -36,11 +40,13 @@ export function drawGrid(ctx: Context2D, ground: Ground, style: GridStyle = {}):
   const {
     wall = "#ff3b5c55",
     edge = "#ff6b84",
+    oneWay = "#28dc82",
+    climb = "#ff9628",
     lines = "#ffffff22",
     margin = "#ffc94a33",
     radius = 0,
-  } = settings(style, "style", ["wall", "edge", "lines", "margin", "radius"]);
-  for (const color of [wall, edge, lines, margin]) text(color, "a colour");
+  } = settings(style, "style", ["wall", "edge", "oneWay", "climb", "lines", "margin", "radius"]);
+  for (const color of [wall, edge, oneWay, climb, lines, margin]) text(color, "a colour");
   if (finite(radius, "radius") < 0) throw new RangeError(`radius must not be negative, not ${radius}`);
   const transform = ctx.getTransform();
   const pixel = 1 / Math.sqrt(Math.abs(transform.a * transform.d - transform.b * transform.c));
@@ -64,6 +70,10 @@ export function drawGrid(ctx: Context2D, ground: Ground, style: GridStyle = {}):
     if (Math.min(ground.cellWidth, ground.cellHeight) > 8 * pixel) stroke(ctx, rules(ground, cells), lines, pixel);
   }
   stroke(ctx, faces, edge, 2 * pixel);
+  const marks = (ladders: boolean) =>
+    isDense ? [] : ground.raw.marks(ladders, area.x, area.y, area.width, area.height, MOST_SHAPES);
+  stroke(ctx, rungs(marks(true)), climb, 1.5 * pixel);
+  stroke(ctx, toothed(marks(false), 6 * pixel), oneWay, 2 * pixel);
   ctx.restore();
 }
 
@@ -96,6 +106,33 @@ function rules(grid: Grid, [x0, y0, x1, y1]: Cells): number[] {
     ends.push(first.x, y, last.x, y);
   }
   return ends;
+}
+
+/** Each edge, and a tooth at its middle on its inner side. */
+function toothed(ends: ArrayLike<number>, longest: number): number[] {
+  const lines: number[] = [];
+  for (let at = 0; at < ends.length; at += 4) {
+    const [x0, y0, x1, y1] = [ends[at], ends[at + 1], ends[at + 2], ends[at + 3]];
+    const [x, y, share] = [(x0 + x1) / 2, (y0 + y1) / 2, Math.min(0.25, longest / Math.hypot(x1 - x0, y1 - y0))];
+    lines.push(x0, y0, x1, y1, x, y, x - (y1 - y0) * share, y + (x1 - x0) * share);
+  }
+  return lines;
+}
+
+/** Two rails in each rectangle, and rungs between them. */
+function rungs(corners: ArrayLike<number>): number[] {
+  const lines: number[] = [];
+  for (let at = 0; at < corners.length; at += 4) {
+    const [x0, y0, x1, y1] = [corners[at], corners[at + 1], corners[at + 2], corners[at + 3]];
+    const [left, right] = [x0 + (x1 - x0) / 5, x1 - (x1 - x0) / 5];
+    lines.push(left, y0, left, y1, right, y0, right, y1);
+    const count = Math.min(64, Math.ceil((2 * (y1 - y0)) / (x1 - x0)));
+    for (let rung = 0.5; rung < count; rung++) {
+      const y = y0 + ((y1 - y0) * rung) / count;
+      lines.push(left, y, right, y);
+    }
+  }
+  return lines;
 }
 
 function path(numbers: ArrayLike<number>, pointsEach: number): Path2D {

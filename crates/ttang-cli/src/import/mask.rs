@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use clap::ValueEnum;
 use ttang::editing::{MaskRule, trace_mask};
 use ttang::geometry::Vec2;
 use ttang::grid::Cell;
@@ -19,9 +20,6 @@ const USUAL_CELLS: u32 = 128;
 #[group(id = "mask")]
 #[command(next_help_heading = "Mask pictures")]
 pub struct Options {
-    /// Which pixels are floor [default: clear if any are, and otherwise light]
-    #[arg(long)]
-    floor: Option<Floor>,
     /// A cell's side in pixels [default: the smallest power of two that gives at most 128 cells a side]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..), conflicts_with_all = ["columns", "rows"])]
     cell: Option<u32>,
@@ -41,16 +39,25 @@ enum Floor {
     Clear,
 }
 
+/// Whether `--floor` names pixels, and not a rule.
+pub fn is_floor(name: &str) -> bool {
+    Floor::from_str(name, false).is_ok()
+}
+
 pub fn import(path: &str, arguments: &Arguments) -> Result<Imported> {
     let (options, mask) = (&arguments.mask, input::picture(path)?);
     let has_clear = || mask.pixels().iter().any(|&pixel| MaskRule::Clear.is_floor(pixel));
-    let (rule, floor, walls) =
-        match options.floor.unwrap_or_else(|| if has_clear() { Floor::Clear } else { Floor::Light }) {
-            Floor::Light => (MaskRule::Light, "light", "dark"),
-            Floor::Dark => (MaskRule::Dark, "dark", "light"),
-            Floor::Opaque => (MaskRule::Opaque, "opaque", "clear"),
-            Floor::Clear => (MaskRule::Clear, "clear", "opaque"),
-        };
+    let floor = match &arguments.rule.floor[..] {
+        [] => None,
+        [name] if is_floor(name) => Floor::from_str(name, false).ok(),
+        _ => bail!("for a mask picture, --floor is one of light, dark, opaque and clear"),
+    };
+    let (rule, floor, walls) = match floor.unwrap_or_else(|| if has_clear() { Floor::Clear } else { Floor::Light }) {
+        Floor::Light => (MaskRule::Light, "light", "dark"),
+        Floor::Dark => (MaskRule::Dark, "dark", "light"),
+        Floor::Opaque => (MaskRule::Opaque, "opaque", "clear"),
+        Floor::Clear => (MaskRule::Clear, "clear", "opaque"),
+    };
     let (columns, rows) = options.cells(mask.width(), mask.height());
     let image = LevelImage::new(Some(super::link(&arguments.output, Path::new(path))?), mask.width(), mask.height());
     let mut draft = LevelDraft::new("", image, 1, 1)?;
@@ -63,7 +70,14 @@ pub fn import(path: &str, arguments: &Arguments) -> Result<Imported> {
         }
     };
     let report = vec![format!("walls: the {walls} pixels (--floor {floor}; --floor {walls} swaps them)"), rounded];
-    Ok(Imported { draft, start: None, picture: None, inputs: vec![path.to_owned()], report })
+    Ok(Imported {
+        draft,
+        start: None,
+        is_painted: Box::new(|_| true),
+        picture: None,
+        inputs: vec![path.to_owned()],
+        report,
+    })
 }
 
 impl Options {

@@ -45,7 +45,7 @@ pub struct Arguments {
     /// The level's section [default: the output's name]
     #[arg(long, value_name = "NAME")]
     section: Option<String>,
-    /// Where the player begins, in the level's units [default: the map's start object, or open floor near the middle]
+    /// Where the player begins, in the level's units [default: the map's start object, or painted floor near the middle]
     #[arg(long, value_name = "X,Y", value_parser = input::numbers::<f64, 2>)]
     start: Option<[f64; 2]>,
     /// A picture that you have, as the level's background
@@ -53,6 +53,8 @@ pub struct Arguments {
     image: Option<PathBuf>,
     #[command(flatten)]
     map: map::Options,
+    #[command(flatten)]
+    rule: crate::rule::Options,
     #[command(flatten)]
     mask: mask::Options,
 }
@@ -62,6 +64,8 @@ struct Imported {
     draft: LevelDraft,
     /// Where the source says that the player begins.
     start: Option<start::Hint>,
+    /// Whether the source has any floor drawn at a place.
+    is_painted: Box<dyn Fn(Vec2) -> bool>,
     /// A background that has been drawn, and awaits its name.
     picture: Option<Output>,
     /// Every file that was read.
@@ -76,16 +80,20 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let is_json = arguments.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
     ensure!(is_json, "{} must end in .level.json", arguments.output.display());
     let kind = input::kind(path);
-    let Imported { mut draft, start, picture, inputs, mut report } = match kind {
+    let Imported { mut draft, start, is_painted, picture, inputs, mut report } = match kind {
         Some(FileKind::Level) => bail!("{path} is a level already"),
         _ if kind == Some(FileKind::Picture) || (kind.is_none() && !is_text(path)?) => {
-            ensure!(arguments.map == map::Options::default(), "{path} is a picture, which has no layers or tiles");
+            ensure!(
+                arguments.map == map::Options::default() && !arguments.rule.is_for_maps(),
+                "{path} is a picture, which has no layers or tiles"
+            );
             mask::import(path, &arguments)?
         }
         _ => {
             ensure!(
-                arguments.mask == mask::Options::default(),
-                "--floor, --cell, --columns and --rows are for mask pictures"
+                arguments.mask == mask::Options::default()
+                    && !arguments.rule.floor.iter().any(|floor| mask::is_floor(floor)),
+                "--floor light, dark, opaque and clear, --cell, --columns and --rows are for mask pictures"
             );
             map::import(path, &arguments)?
         }
@@ -106,7 +114,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     });
     let (place, reason) = match arguments.start {
         Some([x, y]) => (Vec2::new(x, y), "as given".to_owned()),
-        None => start::choose(&draft.grid, start).with_context(|| format!("{path}: {}", report[0]))?,
+        None => start::choose(&draft.grid, start, &is_painted).with_context(|| format!("{path}: {}", report[0]))?,
     };
     draft.start = place;
     draft.validate().map_err(|problems| {

@@ -13,7 +13,7 @@ use crate::text::counted;
 const START_NAMES: [&str; 10] =
     ["start", "playerstart", "playerspawn", "startpoint", "시작", "player", "hero", "플레이어", "spawnpoint", "spawn"];
 
-/// Copies every object that is not a wall, and returns the one that marks the start.
+/// Copies every object that is not part of the ground, and returns the one that marks the start.
 pub fn copy(
     document: &Document,
     rule: &CollisionRule,
@@ -21,11 +21,10 @@ pub fn copy(
     draft: &mut LevelDraft,
     report: &mut Vec<String>,
 ) -> Result<Option<Hint>> {
-    let walls = rule.objects.iter().map(|name| document.find_layers(name)).collect::<Result<Vec<_>, _>>()?.concat();
     let layers = document.layers.iter().enumerate();
     let objects = layers.flat_map(|(index, layer)| {
-        let is_wall_layer = walls.contains(&index);
-        layer.objects.iter().filter(move |object| !is_wall_layer || matches!(object.shape, Shape::Point | Shape::Text))
+        let is_ground = document.is_ground(rule, index);
+        layer.objects.iter().filter(move |object| !is_ground(object))
     });
     let (world, mut outside, mut boxed) = (Rect::new(0.0, 0.0, draft.world().x, draft.world().y), 0, 0);
     let (mut starts, mut doors) = (Vec::new(), 0);

@@ -14,13 +14,10 @@ use crate::{input, text};
 /// Under a level that has no picture.
 const PAPER: Premultiplied = Premultiplied([236, 232, 222, 255]);
 
-#[derive(clap::Args)]
+#[derive(Default, PartialEq, clap::Args)]
 #[group(id = "levels")]
 #[command(next_help_heading = "Levels")]
 pub struct Options {
-    /// Also draw walls (red), the legend's cells, what the start cannot reach (violet), zones (cyan), points (yellow) and the start (green)
-    #[arg(long)]
-    pub overlay: bool,
     /// The radius of the body whose reach is shown, in world units
     #[arg(long, default_value_t = 0.0, value_parser = input::distance, requires = "overlay")]
     radius: f64,
@@ -30,7 +27,7 @@ pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
     let draft = input::draft(path)?;
     let source =
         draft.image.src.as_ref().map(|src| input::level_picture(path, src)).transpose().context(path.to_owned())?;
-    ensure!(source.is_some() || arguments.level.overlay, "{path} has no picture; --overlay draws its walls");
+    ensure!(source.is_some() || arguments.overlay, "{path} has no picture; --overlay draws its walls");
     let image = source.as_deref().map(input::picture).transpose().context(path.to_owned())?;
     let declared = PixelRect::sized(0, 0, draft.image.width, draft.image.height);
     let frame = image.as_ref().map_or(declared, |image| image.bounds());
@@ -44,7 +41,7 @@ pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
 
     let area = arguments.area(frame)?;
     let size = Vec2::new(frame.width().into(), frame.height().into()) * arguments.scale;
-    let overlay = arguments.level.overlay.then(|| Overlay::new(&draft, size, arguments.level.radius)).transpose()?;
+    let overlay = arguments.overlay.then(|| Overlay::new(&draft, size, arguments.level.radius)).transpose()?;
     let inputs: Vec<_> = source.into_iter().chain([path.to_owned()]).collect();
     let mut output = Output::create(&arguments.output, true, &inputs)?;
     let (picture, mut compositor) = (image.map(Picture::new), arguments.compositor(Filter::Smooth));

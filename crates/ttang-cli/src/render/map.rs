@@ -4,15 +4,18 @@ use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::Result;
+use ttang::collision::TileCollider;
 use ttang::geometry::PixelRect;
 use ttang::pixels::{Premultiplied, Rgba};
 use ttang::render::{Compositor, Filter, Pass};
 use ttang::tiles::{Orientation, TileMap};
 use ttang_formats::{Document, PictureFile, Problem, ReadOptions};
 
+use super::bare::Bare;
+use super::collision::Collision;
 use super::{Arguments, over, png};
 use crate::output::Output;
-use crate::{input, system};
+use crate::{input, system, text};
 
 #[derive(Default, PartialEq, clap::Args)]
 #[group(id = "map")]
@@ -21,7 +24,7 @@ pub struct Options {
     /// Tile layers alone, as Tiled's tmxrasterizer frames them: no background, image layers or tile objects
     #[arg(long)]
     tiles_only: bool,
-    /// Only this layer or group, even if it is hidden; may be repeated
+    /// Only this layer or group, even if it is hidden; may be repeated. With --overlay it is a rule: its tiles are walls
     #[arg(long, value_name = "NAME")]
     layer: Vec<String>,
     /// Leave out this layer or group; may be repeated
@@ -30,6 +33,9 @@ pub struct Options {
     /// The LDtk level: its name, World/Level, or its number from 0 [default: the first]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
+    /// The Tiled project that has the defaults of classes [default: the one beside the map]
+    #[arg(long, value_name = "FILE")]
+    project: Option<String>,
     /// The moment of animations, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = 0)]
     time: u64,
@@ -39,9 +45,16 @@ pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
     let options = &arguments.map;
     let (mut document, inputs) = input::map(
         path,
-        &ReadOptions { level: options.level.clone(), tiles_only: options.tiles_only, ..ReadOptions::default() },
+        &ReadOptions {
+            level: options.level.clone(),
+            tiles_only: options.tiles_only,
+            project: options.project.clone(),
+            ..ReadOptions::default()
+        },
     )?;
-    choose_layers(&mut document, options)?;
+    let rule = arguments.overlay.then(|| arguments.rule.rule(&options.layer, &document)).transpose()?;
+    let only = if arguments.overlay { &[][..] } else { &options.layer };
+    let is_wanted = choose_layers(&mut document, only, &options.hide_layer, !arguments.overlay)?;
     let mut output = Output::create(&arguments.output, true, &inputs)?;
     let map = tile_map(&document)?;
     let mut frame = document.frame(&map);
@@ -50,13 +63,21 @@ pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
         frame = frame.union(map.content_bounds());
     }
     let area = arguments.area(frame)?;
-    let background = document.background.filter(|_| !options.tiles_only && options.layer.is_empty());
+    let background = document.background.filter(|_| !options.tiles_only && only.is_empty());
+    let bare = (!options.tiles_only).then(|| Bare::new(&document, &map, &|index| is_wanted[index])).flatten();
+    let mut collision = None;
+    if let Some((rule, described)) = rule {
+        collision = Some(Collision::new(TileCollider::new(&map, document.wall_rules(&rule)?)?, arguments.scale));
+        text::say(described);
+    }
     drop(document);
     let (mut compositor, pass) =
         (arguments.compositor(Filter::Nearest), Pass { time: options.time, ..Pass::default() });
     png::write(output.file(), area, |band, pixels| {
         compositor.paint(&map, band, &pass, pixels);
         underlay(pixels, background);
+        bare.iter().for_each(|bare| bare.paint(arguments.scale, band, pixels));
+        collision.iter_mut().for_each(|collision| collision.paint(&map, band, pixels));
     })?;
     output.finish()?;
     Ok(area)
@@ -90,19 +111,25 @@ pub fn tile_map(document: &Document) -> Result<TileMap, Problem> {
     document.to_tile_map_with(&pictures.into_iter().collect::<Result<Vec<_>, _>>()?)
 }
 
-/// Hidden layers are emptied, to save their memory. They stay, as their offsets and an infinite map's cells count
-/// toward the frame.
-fn choose_layers(document: &mut Document, options: &Options) -> Result<(), Problem> {
+/// Returns whether the flags leave each layer in. With `may_empty`, hidden layers are emptied, to save their memory. They
+/// stay, as their offsets and an infinite map's cells count toward the frame.
+fn choose_layers(
+    document: &mut Document,
+    only: &[String],
+    hide: &[String],
+    may_empty: bool,
+) -> Result<Vec<bool>, Problem> {
     let find = |names: &[String]| names.iter().map(|name| document.find_layers(name)).collect::<Result<Vec<_>, _>>();
-    let (shown, hidden) = (find(&options.layer)?.concat(), find(&options.hide_layer)?.concat());
+    let (shown, hidden) = (find(only)?.concat(), find(hide)?.concat());
     for (index, layer) in document.layers.iter_mut().enumerate() {
         layer.visible =
             !hidden.contains(&index) && if shown.is_empty() { layer.visible } else { shown.contains(&index) };
-        if !layer.visible && !document.config.infinite {
+        if may_empty && !layer.visible && !document.config.infinite {
             layer.clear();
         }
     }
-    document.missing_pictures().into_iter().next().map_or(Ok(()), Err)
+    let is_wanted = |index| !hidden.contains(&index) && (shown.is_empty() || shown.contains(&index));
+    document.missing_pictures().into_iter().next().map_or(Ok((0..document.layers.len()).map(is_wanted).collect()), Err)
 }
 
 fn underlay(pixels: &mut [Premultiplied], color: Option<[u8; 4]>) {

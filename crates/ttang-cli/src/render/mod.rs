@@ -1,5 +1,7 @@
 //! `ttang render`: a map or a level as a PNG.
 
+mod bare;
+mod collision;
 mod level;
 mod map;
 mod overlay;
@@ -15,11 +17,12 @@ use ttang::render::{Compositor, Filter};
 use ttang_formats::FileKind;
 
 pub use self::map::{draw_area, tile_map};
-use crate::{input, paths, text};
+use crate::{input, paths, rule, text};
 
 const EXAMPLES: &str = "Examples:
   ttang render town.tmx -o town.png
   ttang render world.ldtk --level Cave --scale 0.25 -o cave.png
+  ttang render town.tmx --overlay --property collides -o walls.png
   ttang render crypt-1.level.json --overlay --radius 12 -o walls.png
 
 Exits with 0 when the picture is written, 1 when it is not, and 2 for wrong arguments.";
@@ -43,8 +46,14 @@ pub struct Arguments {
     /// How to scale [default: nearest when enlarging a map, and otherwise smooth]
     #[arg(long)]
     filter: Option<Scaling>,
+    /// Also draw walls (red), one-way edges (green), ladders (orange) and other kinds of ground. On a level: what the
+    /// start cannot reach (violet), zones (cyan), points (yellow) and the start too
+    #[arg(long)]
+    overlay: bool,
     #[command(flatten)]
     map: map::Options,
+    #[command(flatten)]
+    rule: rule::Options,
     #[command(flatten)]
     level: level::Options,
 }
@@ -59,11 +68,19 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let path = input::name(&arguments.file)?;
     let is_png = arguments.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
     ensure!(is_png, "{} must end in .png", arguments.output.display());
+    let has_rule = arguments.rule != rule::Options::default();
     let area = if input::kind(path) == Some(FileKind::Level) {
-        ensure!(arguments.map == map::Options::default(), "{path} is a level, which has no layers, levels or time");
+        ensure!(
+            arguments.map == map::Options::default() && !has_rule,
+            "{path} is a level, which has no layers, levels or time"
+        );
         level::render(path, &arguments)?
     } else {
-        ensure!(!arguments.level.overlay, "--overlay is for levels; `ttang import` makes one of {path}");
+        ensure!(arguments.overlay || !has_rule, "a collision rule is for --overlay");
+        ensure!(
+            arguments.level == level::Options::default(),
+            "--radius is for levels; `ttang import` makes one of {path}"
+        );
         map::render(path, &arguments)?
     };
     text::say(format!("wrote {}: {} x {}", arguments.output.display(), area.width(), area.height()));

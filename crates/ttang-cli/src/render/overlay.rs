@@ -10,8 +10,8 @@ use ttang::pixels::{Premultiplied, Rgba, draw_over};
 
 use super::over;
 
-const WALL: Rgba = Rgba([226, 48, 56, 120]);
-const WALL_EDGE: Rgba = Rgba([255, 72, 72, 255]);
+pub const WALL: Rgba = Rgba([226, 48, 56, 120]);
+pub const WALL_EDGE: Rgba = Rgba([255, 72, 72, 255]);
 const UNREACHABLE: Rgba = Rgba([104, 56, 232, 140]);
 const ZONE: Rgba = Rgba([32, 208, 232, 56]);
 const ZONE_EDGE: Rgba = Rgba([32, 208, 232, 255]);
@@ -107,7 +107,7 @@ fn samples(pixel: i32, pen: f64, side: f64, count: u32) -> [Sample; 3] {
 }
 
 /// Draws the colour that `color_at` gives the centre of each pixel between two corners.
-fn shade(
+pub fn shade(
     band: PixelRect,
     pixels: &mut [Premultiplied],
     low: Vec2,

@@ -1,53 +1,95 @@
 //! Finds how a map marks collision, when nobody says.
+//!
+//! One level of an LDtk project cannot see what the others hold. So there, whatever the project defines counts as used,
+//! and every level gets the same answer.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
+use ttang::collision::Mark;
 
-use super::rule::is_on;
+use super::names::{self, is_wall};
+use super::rule::{is_on, with_value};
+use super::spellings::{layer_spelling, object_spellings, tile_spellings};
 use super::walls::is_marked;
 use super::{CollisionRule, UnclearRule};
 use crate::document::quoted;
-use crate::{Document, Layer, LayerKind, Problem, Tile};
+use crate::{Document, IntGrid, Layer, LayerKind, Problem, Tile};
 
-/// Words that a name for walls holds.
-const WALL_WORDS: [&str; 11] =
-    ["collision", "collide", "colision", "block", "solid", "wall", "obstacle", "impassable", "충돌", "벽", "장애물"];
-
-/// Words that a name for the opposite holds.
-const FLOOR_WORDS: [&str; 4] = ["walkable", "passable", "traversable", "통과가능"];
-
-/// Words that turn a name into its opposite.
-const NEGATIONS: [&str; 3] = ["no", "non", "not"];
-
-/// Words of properties that let a body cross some of a tile's sides, which a grid's cell cannot say.
+/// Words of properties that let a body cross some of a tile's sides.
 const SIDE_WORDS: [&str; 4] = ["enter", "passage", "ledge", "oneway"];
+
+/// The most candidates, and the most warnings of one kind.
+const MOST: usize = 40;
 
 impl Document {
     /// The rule that the map clearly means: it has exactly one layer or tile property named like collision, or tiles
-    /// with shapes, or one IntGrid.
+    /// with shapes, or one IntGrid. It is [`complete_rule`](Self::complete_rule) of nothing.
+    ///
+    /// # Errors
+    /// If the map marks collision in several ways, or in none.
     pub fn guess_collision_rule(&self) -> Result<CollisionRule, UnclearRule> {
-        let (mut likely, mut possible) = (Vec::new(), Vec::new());
-        for (is_likely, rule) in self.possible_rules() {
-            let list = if is_likely { &mut likely } else { &mut possible };
-            if !list.contains(&rule) && list.len() < 40 {
-                list.push(rule);
+        Ok(self.complete_rule(&CollisionRule::default())?.0)
+    }
+
+    /// A rule with guesses for what it leaves out: the walls, one-way edges and ladders. The warnings list each guess of
+    /// the last two, and whatever makes the walls doubtful.
+    ///
+    /// # Errors
+    /// If the rule names no walls, and the map marks collision in several ways, or in none.
+    pub fn complete_rule(&self, given: &CollisionRule) -> Result<(CollisionRule, Vec<Problem>), UnclearRule> {
+        let (mut rule, mut notes) = (given.clone(), Vec::new());
+        if given.is_empty() {
+            match self.guess_walls(given) {
+                Ok(CollisionRule { layer, property, shapes, objects, int_grid, floor, .. }) => {
+                    rule = CollisionRule { layer, property, shapes, objects, int_grid, floor, ..rule };
+                    notes.extend(self.doubt(&rule));
+                }
+                Err(error) if error.is_marked || given.parts().is_empty() && given.cost.is_empty() => {
+                    return Err(error);
+                }
+                Err(error) => notes.push(format!("there are no walls, since the rule names none and {error}")),
             }
         }
-        match &likely[..] {
-            [only] => Ok(only.clone()),
-            [] => Err(UnclearRule { is_marked: false, candidates: possible }),
-            _ => Err(UnclearRule { is_marked: true, candidates: likely }),
+        let guesses = self.guess_marks(&rule);
+        for (is_found, (mark, guess)) in guesses
+            .found
+            .into_iter()
+            .map(|guess| (true, guess))
+            .chain(guesses.overridden.into_iter().map(|guess| (false, guess)))
+        {
+            let (own, list, what, key) = match mark {
+                Mark::Climb => (&given.climb, &mut rule.climb, "climbable", "climb"),
+                _ => (&given.one_way, &mut rule.one_way, "one-way", "oneWay"),
+            };
+            if own.is_none() && is_found {
+                let guess_name = CollisionRule { shapes: false, ..guess.clone() };
+                notes.push(format!("{guess_name} is taken as {what}, by its name; a {key} rule replaces this guess"));
+                list.get_or_insert_default().push(guess);
+            } else if own.is_none() {
+                notes.push(format!(
+                    "{guess} looks {what}, but is wall, since the rule takes its whole layer; a {key} rule changes that"
+                ));
+            }
         }
+        let notes = notes.into_iter().map(|note| Problem::new(&self.path, note));
+        let warnings = notes.chain(self.absent_classes(&rule)).chain(self.overlooked_walls(&rule)).collect();
+        Ok((rule, warnings))
     }
 
     /// A warning for each property that tiles in use have, that looks as if it limits movement, and that `rule` makes
-    /// no wall of.
+    /// nothing of.
     pub fn overlooked_walls(&self, rule: &CollisionRule) -> Vec<Problem> {
-        let open = self.tiles_in_use().into_iter().filter_map(|id| self.tile(id)).filter(|tile| !is_marked(tile, rule));
+        let parts = rule.parts();
+        let is_open = |tile: &&Tile| {
+            !is_marked(tile, rule)
+                && !parts.iter().any(|(_, part)| {
+                    !part.property.is_empty() && is_marked(tile, &CollisionRule { shapes: false, ..(*part).clone() })
+                })
+        };
+        let open = self.tiles_in_use().into_iter().filter_map(|id| self.tile(id)).filter(is_open);
         let mut found = BTreeMap::<&str, BTreeSet<String>>::new();
         for (name, value) in open.flat_map(|tile| &tile.properties) {
-            if has_word(name, &SIDE_WORDS) && (value.is_string() || is_on(value)) {
+            if names::has_word(name, &SIDE_WORDS) && (value.is_string() || is_on(value)) {
                 found.entry(name).or_default().insert(with_value(name, value));
             }
         }
@@ -58,97 +100,177 @@ impl Document {
             );
             Problem::new(&self.path, message)
         };
-        found.into_iter().take(40).map(warn).collect()
+        found.into_iter().take(MOST).map(warn).collect()
     }
 
-    /// Each with whether it looks meant for collision.
-    fn possible_rules(&self) -> Vec<(bool, CollisionRule)> {
-        let mut rules = Vec::new();
-        let grids: Vec<_> = self.layers.iter().filter_map(|layer| Some((layer, layer.int_grid.as_ref()?))).collect();
-        for &(layer, grid) in &grids {
-            let is_likely = is_named_wall(&layer.name) || grids.iter().all(|(other, _)| !is_named_wall(&other.name));
-            let rule =
-                |choice: String| (is_likely, CollisionRule { int_grid: vec![choice], ..CollisionRule::default() });
-            rules.push(rule(layer.name.clone()));
-            // With several values, some may be ladders or water.
-            let used: BTreeSet<_> = grid.values.iter().filter(|&&value| value != 0).collect();
-            for entry in grid.legend.iter().filter(|entry| used.len() > 1 && used.contains(&entry.value)) {
-                let value = if entry.name.is_empty() { entry.value.to_string() } else { entry.name.clone() };
-                rules.push(rule(format!("{}={value}", layer.name)));
+    pub(super) fn is_part_of_project(&self) -> bool {
+        self.levels.len() > 1
+    }
+
+    fn guess_walls(&self, given: &CollisionRule) -> Result<CollisionRule, UnclearRule> {
+        let (mut likely, mut possible) = (Vec::new(), Vec::new());
+        for (is_likely, rule) in self.possible_rules(given) {
+            let list = if is_likely { &mut likely } else { &mut possible };
+            if !list.contains(&rule) && list.len() < MOST {
+                list.push(rule);
             }
         }
-        // Beside such an IntGrid, a layer like "Wall_shadows" is only the picture of it.
-        let has_wall_grid = grids.iter().any(|(layer, _)| is_named_wall(&layer.name));
-        for layer in &self.layers {
-            let group = layer.groups.iter().map(|group| &group.name).find(|name| is_named_wall(name));
+        // A map that says what is wall may also say what is walkable.
+        if likely.iter().any(|rule| rule.floor.is_empty()) {
+            likely.retain(|rule| rule.floor.is_empty());
+        }
+        match &likely[..] {
+            [only] => Ok(only.clone()),
+            [] => Err(UnclearRule { is_marked: false, candidates: possible }),
+            _ => Err(UnclearRule { is_marked: true, candidates: likely }),
+        }
+    }
+
+    /// Each with whether it looks meant for collision. What marks nothing is left out, and so is what `given` has a use for.
+    fn possible_rules(&self, given: &CollisionRule) -> Vec<(bool, CollisionRule)> {
+        let parts = given.parts();
+        let passable = parts.iter().filter(|(mark, _)| matches!(mark, Mark::OneWay(_) | Mark::Climb));
+        let names = passable.flat_map(|(_, part)| part.layer.iter().chain(&part.objects).chain(&part.int_grid));
+        let taken: Vec<_> = names.filter_map(|name| self.find_layers(name).ok()).flatten().collect();
+        let layers = self.layers.iter().enumerate().filter(|(index, _)| !taken.contains(index));
+        let layers = layers.filter(|(_, layer)| self.is_part_of_project() || !layer.is_blank());
+
+        let mut rules = Vec::new();
+        let grids: Vec<_> =
+            layers.clone().filter_map(|(index, layer)| Some((index, layer, layer.int_grid.as_ref()?))).collect();
+        // Beside such an IntGrid, a layer like "Wall_tops" is only the picture of it.
+        let has_wall_grid = grids.iter().any(|(_, layer, _)| is_wall(&layer.name));
+        for &(index, layer, grid) in &grids {
+            let is_likely = is_wall(&layer.name) || !has_wall_grid && layer_spelling(layer).is_none();
+            let choices = self.int_grid_choices(index, grid, given).into_iter();
+            rules.extend(
+                choices.map(|choice| (is_likely, CollisionRule { int_grid: vec![choice], ..CollisionRule::default() })),
+            );
+        }
+        for (_, layer) in layers {
+            let group = layer.groups.iter().map(|group| &group.name).find(|name| is_wall(name));
             let is_marked = marks_walls(layer);
-            let (is_likely, name) =
-                (is_marked || group.is_some(), group.filter(|_| !is_marked).unwrap_or(&layer.name).clone());
-            match layer.kind {
-                LayerKind::Tiles => rules.push((
-                    is_likely && !has_wall_grid,
-                    CollisionRule { layer: vec![name], ..CollisionRule::default() },
-                )),
-                LayerKind::Objects if !layer.objects.is_empty() => {
-                    rules.push((is_likely, CollisionRule { objects: vec![name], ..CollisionRule::default() }));
-                }
-                _ => {}
+            let is_likely = (is_marked || group.is_some()) && layer_spelling(layer).is_none_or(|own| !own.is_sure);
+            let name = vec![group.filter(|_| !is_marked).unwrap_or(&layer.name).clone()];
+            let rule = match layer.kind {
+                LayerKind::Tiles => CollisionRule { layer: name, ..CollisionRule::default() },
+                LayerKind::Objects => CollisionRule { objects: name, ..CollisionRule::default() },
+                _ => continue,
+            };
+            if names::is_walkable(&layer.name) {
+                rules.push((true, CollisionRule { floor: vec![rule], ..CollisionRule::default() }));
+                continue;
+            }
+            rules.push((is_likely && !(has_wall_grid && layer.kind == LayerKind::Tiles), rule));
+            let classes: BTreeSet<_> =
+                layer.objects.iter().map(|object| &*object.class).filter(|class| is_wall(class)).collect();
+            if !is_likely && !classes.is_empty() {
+                let objects = vec![format!("{}={}", layer.name, Vec::from_iter(classes).join(","))];
+                rules.push((false, CollisionRule { objects, ..CollisionRule::default() }));
             }
         }
         let in_use = self.tiles_in_use();
-        let tiles: Vec<_> = in_use.iter().filter_map(|&id| self.tile(id)).collect();
-        if tiles.iter().any(|tile| !tile.shapes.is_empty()) {
+        let tiles = self.described_tiles().filter(|(id, _)| self.is_part_of_project() || in_use.contains(id));
+        let tiles: Vec<_> = tiles.map(|(_, tile)| tile).collect();
+        let is_solid = |tile: &&Tile| {
+            tile.shapes.iter().any(|shape| object_spellings(shape).next().is_none()) && tile_spellings(tile).is_empty()
+        };
+        if tiles.iter().any(is_solid) {
             rules.push((true, CollisionRule { shapes: true, ..CollisionRule::default() }));
         }
-        for (name, is_likely) in tiles.into_iter().flat_map(property_rules).collect::<BTreeSet<_>>() {
-            rules.push((is_likely, CollisionRule { property: vec![name], ..CollisionRule::default() }));
+        for (name, is_likely, is_floor) in tiles.into_iter().flat_map(property_rules).collect::<BTreeSet<_>>() {
+            let rule = CollisionRule { property: vec![name], ..CollisionRule::default() };
+            rules.push((
+                is_likely,
+                if is_floor { CollisionRule { floor: vec![rule], ..CollisionRule::default() } } else { rule },
+            ));
         }
         rules
+    }
+
+    /// The one choice of an IntGrid's values if that is clear, and otherwise all and each. Some may be water.
+    fn int_grid_choices(&self, index: usize, grid: &IntGrid, given: &CollisionRule) -> Vec<String> {
+        let (name, used) = (&self.layers[index].name, grid.values_in_use());
+        let claimed = self.values_claimed(index, given);
+        let plain = grid
+            .legend
+            .iter()
+            .filter(|entry| names::spelling(&entry.name).is_none() && !claimed.contains(&entry.value));
+        let all = if plain.clone().count() == grid.legend.len() {
+            name.clone()
+        } else {
+            format!("{name}={}", plain.clone().map(|entry| entry.label()).collect::<Vec<_>>().join(","))
+        };
+        let held: Vec<_> = plain.filter(|entry| self.is_part_of_project() || used.contains(&entry.value)).collect();
+        if held.is_empty() && !grid.legend.is_empty() {
+            Vec::new()
+        } else if held.len() <= 1
+            || held.iter().all(|entry| is_wall(&entry.name) || is_wall(name) && names::is_matter(&entry.name))
+        {
+            vec![all]
+        } else {
+            [all].into_iter().chain(held.iter().map(|entry| format!("{name}={}", entry.label()))).collect()
+        }
+    }
+
+    /// Why walls that were guessed may be the wrong ones.
+    fn doubt(&self, rule: &CollisionRule) -> Option<String> {
+        let chosen = rule.layer.iter().chain(&rule.objects).chain(&rule.int_grid).next();
+        let name = chosen
+            .map(|choice| choice.split('=').next().filter(|_| self.find_layers(choice).is_err()).unwrap_or(choice));
+        let named = name.and_then(|name| self.find_layers(name).ok()).unwrap_or_default();
+        let layers = || named.iter().map(|&index| &self.layers[index]);
+        if !rule.floor.is_empty() {
+            return Some(format!("the rule is taken to be {rule}, so that all else blocks"));
+        } else if !named.is_empty() && layers().all(Layer::is_blank) {
+            return Some(format!("{rule} is taken as the walls, and this level has nothing there"));
+        } else if let Some((layer, grid)) = layers().find_map(|layer| Some((layer, layer.int_grid.as_ref()?))) {
+            let is_clear = is_wall(&layer.name) || grid.legend.iter().any(|entry| is_wall(&entry.name));
+            return (!is_clear)
+                .then(|| format!("{rule} is taken as the walls, only because there is no other IntGrid"));
+        }
+        let count = |layer: &Layer, wanted: &dyn Fn(u32) -> bool| -> f64 {
+            layer.census.iter().filter(|entry| wanted(entry.0)).map(|entry| f64::from(entry.1)).sum()
+        };
+        let is_wall = |id| self.tile(id).is_some_and(|tile| is_marked(tile, rule));
+        let cell = f64::from(self.config.tile_width) * f64::from(self.config.tile_height);
+        let objects =
+            layers().flat_map(|layer| &layer.objects).map(|object| object.bounds.width * object.bounds.height / cell);
+        let (mut walls, mut drawn, mut others) = (objects.sum::<f64>(), 0.0, Vec::new());
+        let cells = f64::from(self.config.columns) * f64::from(self.config.rows);
+        let cells = if self.config.infinite { f64::INFINITY } else { cells };
+        for (index, layer) in self.layers.iter().enumerate() {
+            let (all, own) = (count(layer, &|_| true), count(layer, &|id| named.contains(&index) || is_wall(id)));
+            (walls, drawn) = (walls + own, drawn + all);
+            // A layer that fills the map would leave no room to walk.
+            if own < all / 2.0 && all < 0.9 * cells && !names::is_scenery(&layer.name) {
+                others.push((all, &*layer.name));
+            }
+        }
+        others.retain(|&(all, _)| all > walls);
+        let share = (100.0 * walls / drawn.min(cells)) as u32;
+        (share < 50 && !others.is_empty()).then(|| {
+            let others = quoted(others.into_iter().map(|(_, name)| name));
+            format!("{rule} is taken as the walls, and leaves about {}% of what is drawn open; these layers may hold walls too: {others}", 100 - share)
+        })
     }
 }
 
 fn marks_walls(layer: &Layer) -> bool {
-    let has_switch = layer.properties.iter().any(|(name, value)| is_named_wall(name) && is_on(value));
-    has_switch || is_named_wall(&layer.name) || is_named_wall(&layer.class)
+    let has_switch = layer.properties.iter().any(|(name, value)| names::is_wall_property(name) && is_on(value));
+    has_switch || is_wall(&layer.name) || is_wall(&layer.class)
 }
 
-/// Whole words only, so that "Wallpaper" is none. Plurals count.
-fn is_named_wall(name: &str) -> bool {
-    let is_wall = |word: &String| {
-        let mut endings = WALL_WORDS.iter().filter_map(|stem| word.strip_prefix(stem));
-        word.starts_with("collid")
-            || endings.any(|ending| !ending.is_ascii() || ["", "s", "ed", "ing", "er", "ers"].contains(&ending))
-    };
-    words(name).iter().any(is_wall) && !has_word(name, &NEGATIONS)
-}
-
-fn has_word(name: &str, wanted: &[&str]) -> bool {
-    words(name).iter().any(|word| wanted.contains(&word.as_str()))
-}
-
-/// In lower case. Camel case parts words too.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {
-        spaced.extend((letter.is_uppercase() && before.is_lowercase()).then_some(' '));
-        spaced.extend(letter.to_lowercase());
-    }
-    spaced.split(|letter: char| !letter.is_alphabetic()).map(str::to_owned).collect()
-}
-
-/// The `property` rules that would take this tile, each with whether it looks meant for collision.
-fn property_rules(tile: &Tile) -> impl Iterator<Item = (String, bool)> {
+/// The `property` rules that would take this tile, each with whether it looks meant for collision, and for the floor.
+fn property_rules(tile: &Tile) -> impl Iterator<Item = (String, bool, bool)> {
     let properties = tile.properties.iter().filter_map(|(name, value)| match (is_on(value), value.as_str()) {
-        (true, Some(text)) if is_named_wall(text) && !is_named_wall(name) => Some((with_value(name, value), true)),
-        (true, _) => Some((name.clone(), is_named_wall(name))),
-        (false, _) => {
-            let is_floor = has_word(name, &FLOOR_WORDS) && !has_word(name, &NEGATIONS);
-            is_floor.then(|| (with_value(name, value), true))
+        (true, _) if names::spelling(name).is_some() => None,
+        (true, Some(text)) if is_wall(text) && !is_wall(name) => Some((with_value(name, value), true, false)),
+        (true, _) => {
+            Some((name.clone(), names::is_wall_property(name) || names::is_walkable(name), names::is_walkable(name)))
         }
+        (false, _) => names::is_walkable(name).then(|| (with_value(name, value), true, false)),
     });
-    properties.chain((!tile.class.is_empty()).then(|| (format!("class={}", tile.class), is_named_wall(&tile.class))))
-}
-
-fn with_value(name: &str, value: &Value) -> String {
-    value.as_str().map_or_else(|| format!("{name}={value}"), |text| format!("{name}={text}"))
+    let class = Some(&tile.class).filter(|class| !class.is_empty() && names::spelling(class).is_none());
+    properties.chain(class.map(|class| (format!("class={class}"), is_wall(class), false)))
 }

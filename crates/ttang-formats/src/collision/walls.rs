@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ttang::collision::{Outline, Raster, TileWall, WallRules};
+use ttang::collision::{Outline, TileWall, WallRules};
 use ttang::geometry::Vec2;
 use ttang::grid::Cell;
 use ttang::tiles;
 
 use super::CollisionRule;
-use super::rule::has_property;
+use super::rule::{answers_to, has_property};
 use crate::document::{ID_BITS, quoted};
 use crate::problem::{Problem, Result};
 use crate::{Document, IntGrid, Layer, LayerKind, Object, Shape, Tile};
@@ -22,6 +22,8 @@ struct Demand {
     is_scanned: bool,
     /// Its objects are walls.
     has_wall_objects: bool,
+    /// Those of its objects are that answer to one of these.
+    classes: Vec<String>,
     /// The wall of each tile id that was listed for it.
     tiles: BTreeMap<u32, Cell>,
     /// The wall of each IntGrid value that was listed for it.
@@ -29,20 +31,53 @@ struct Demand {
 }
 
 impl Document {
-    /// The walls that a rule means, for a `TileCollider` or a `TileGrid` of this document's map.
+    /// The walls that a rule means, for a `TileCollider` or a `TileGrid` of this document's map. It guesses nothing: see
+    /// [`complete_rule`](Self::complete_rule).
+    ///
+    /// # Errors
+    /// If the rule is not well formed, or names a layer, a property or a value that the map lacks.
     pub fn wall_rules(&self, rule: &CollisionRule) -> std::result::Result<WallRules, Problem> {
-        let steps = self.most_curve_steps();
-        let (demands, marked) = (self.demands(rule)?, self.marked_tiles(rule, steps)?);
-        let (mut walls, mut finest) = (WallRules::default(), self.config.tile_width);
-        for (index, (layer, mut demand)) in self.layers.iter().zip(demands).enumerate() {
-            let has_values = !demand.values.is_empty() || (demand.is_solid && layer.int_grid.is_some());
-            if let Some(grid) = layer.int_grid.as_ref().filter(|_| has_values) {
-                add_int_grid(&mut walls.rasters, layer, grid, &mut demand);
+        rule.fault().map_or(Ok(()), |fault| Err(Problem::new(&self.path, fault)))?;
+        let (steps, mut finest) = (self.most_curve_steps(), self.config.tile_width);
+        let mut walls = self.matches(rule, false, steps, &mut finest)?;
+        for (mark, part) in rule.parts() {
+            let mut part = part.clone();
+            if part.shapes && part.on.is_empty() && !part.layer.is_empty() {
+                let whole = part.layer.iter().filter(|name| self.find_layers(name).is_ok());
+                let on: Vec<_> = whole.cloned().collect();
+                let shaped = CollisionRule {
+                    shapes: !on.is_empty(),
+                    on,
+                    layer: std::mem::take(&mut part.layer),
+                    ..CollisionRule::default()
+                };
+                walls.marks.push((mark, self.matches(&shaped, false, steps, &mut finest)?));
+                part.shapes = !part.property.is_empty();
             }
+            walls.marks.push((mark, self.matches(&part, !part.property.is_empty(), steps, &mut finest)?));
+        }
+        self.add_costs(rule, &mut walls)?;
+        for &(index, ..) in &walls.value_costs {
+            finest = common_divisor(finest, self.layers[index].cell_size.unwrap_or(finest));
+        }
+        Ok(WallRules { divisions: self.config.tile_width / finest, ..walls })
+    }
+
+    /// What one rule matches, without those within it. With `is_form`, its `shapes` add no tiles. It lowers `finest` to a
+    /// size that divides the cells of the layers that count.
+    fn matches(&self, rule: &CollisionRule, is_form: bool, steps: usize, finest: &mut u32) -> Result<WallRules> {
+        let (demands, marked) = (self.demands(rule)?, self.marked_tiles(rule, is_form, steps)?);
+        let mut walls = WallRules::default();
+        for (index, (layer, mut demand)) in self.layers.iter().zip(demands).enumerate() {
+            // On an IntGrid the walls are its values, and not the tiles that its rules paint.
+            if layer.int_grid.is_some() && std::mem::take(&mut demand.is_solid) {
+                demand.values.insert(0, Cell::Blocked);
+            }
+            walls.values.extend(demand.values.iter().map(|(&value, &cell)| (index, value, cell)));
             if demand.is_solid && !demand.is_scanned {
                 marked.keys().for_each(|&id| _ = demand.tiles.entry(id).or_insert(Cell::Blocked));
             }
-            self.add_loose_walls(&mut walls.outlines, layer, &demand, &marked, steps);
+            self.add_loose_walls(&mut walls.outlines, layer, (&demand, &rule.shape_class), &marked, steps);
 
             // A layer with cells of its own would make the grid finer, so it counts only if it has walls now.
             let is_scanned = demand.is_scanned
@@ -52,14 +87,14 @@ impl Document {
                 walls.solid_layers.push(index);
             } else if is_scanned && layer.kind != LayerKind::Objects {
                 walls.layers.push(index);
-            } else if demand.tiles.is_empty() && !has_values {
+            } else if demand.tiles.is_empty() && demand.values.is_empty() {
                 continue;
             }
             walls.layer_tiles.extend(demand.tiles.iter().map(|(&id, &cell)| (index, id, cell)));
-            finest = common_divisor(finest, layer.cell_size.unwrap_or(finest));
+            *finest = common_divisor(*finest, layer.cell_size.unwrap_or(*finest));
         }
         walls.layers_from = rule.on.is_empty().then_some(self.layers.len());
-        Ok(WallRules { tiles: marked.into_iter().collect(), divisions: self.config.tile_width / finest, ..walls })
+        Ok(WallRules { tiles: marked.into_iter().collect(), ..walls })
     }
 
     /// The same for a map to which the game has added tile layers of these names, after the document's own.
@@ -98,9 +133,12 @@ impl Document {
             let layers = self.named(name, &[Tiles, IntGrid, Objects], "a layer with tiles")?;
             layers.into_iter().for_each(|index| demands[index].is_scanned = true);
         }
-        for name in &rule.objects {
-            let layers = self.named(name, &[Objects], "an object layer")?;
-            layers.into_iter().for_each(|index| demands[index].has_wall_objects = true);
+        for choice in &rule.objects {
+            let (name, classes) = self.object_choice(choice);
+            for index in self.named(name, &[Objects], "an object layer")? {
+                demands[index].has_wall_objects |= classes.is_empty();
+                demands[index].classes.extend(classes.iter().map(|&class| class.to_owned()));
+            }
         }
         for choice in &rule.int_grid {
             let (name, values) = choice.split_once('=').map_or((&**choice, None), |(name, list)| (name, Some(list)));
@@ -116,6 +154,55 @@ impl Document {
         Ok(demands)
     }
 
+    /// Parts `Entities=Wall,Gate` into a layer's name and classes, of which a whole layer has none.
+    fn object_choice<'a>(&self, choice: &'a str) -> (&'a str, Vec<&'a str>) {
+        let parts = choice.rsplit_once('=').filter(|_| self.find_layers(choice).is_err());
+        parts.map_or((choice, Vec::new()), |(name, list)| (name, list.split(',').map(str::trim).collect()))
+    }
+
+    /// Whether the rule, or one within it, makes ground of an object on the layer with this index.
+    pub fn is_ground(&self, rule: &CollisionRule, layer: usize) -> impl Fn(&Object) -> bool + use<> {
+        let rules = rule.parts().into_iter().map(|(_, part)| part).chain([rule]);
+        let choices = rules.flat_map(|rule| &rule.objects).map(|choice| self.object_choice(choice));
+        let own = choices.filter(|(name, _)| self.find_layers(name).is_ok_and(|found| found.contains(&layer)));
+        let lists: Vec<Vec<String>> =
+            own.map(|(_, classes)| classes.into_iter().map(str::to_owned).collect()).collect();
+        move |object| {
+            !matches!(object.shape, Shape::Point | Shape::Text)
+                && lists.iter().any(|list| list.is_empty() || list.iter().any(|class| answers_to(object, class)))
+        }
+    }
+
+    /// A warning for each class that a rule names and no object has. Another level of a project may have it.
+    pub(super) fn absent_classes(&self, rule: &CollisionRule) -> Vec<Problem> {
+        let rules = rule.parts().into_iter().map(|(_, part)| part).chain([rule]).filter(|_| !self.is_part_of_project());
+        let mut warnings = Vec::new();
+        for (name, classes) in rules.flat_map(|rule| &rule.objects).map(|choice| self.object_choice(choice)) {
+            let layers = self.find_layers(name).unwrap_or_default();
+            let objects = || layers.iter().flat_map(|&index| &self.layers[index].objects);
+            for class in classes.into_iter().filter(|class| !objects().any(|object| answers_to(object, class))) {
+                let known: BTreeSet<_> = objects().map(|object| &*object.class).filter(|own| !own.is_empty()).collect();
+                let message = format!(
+                    "no object on \"{name}\" is a \"{class}\"; their classes are {}",
+                    quoted(known.into_iter())
+                );
+                warnings.push(Problem::new(&self.path, message));
+            }
+        }
+        warnings
+    }
+
+    /// The id of each tile that has anything of its own, and that.
+    pub(super) fn described_tiles(&self) -> impl Iterator<Item = (u32, &Tile)> {
+        self.tilesets.iter().flat_map(|set| set.tiles.iter().map(|(number, tile)| (set.first_id + number, tile)))
+    }
+
+    pub(super) fn no_such_property(&self, name: &str) -> Problem {
+        let known: BTreeSet<_> = self.described_tiles().flat_map(|(_, tile)| tile.properties.keys()).collect();
+        let known = quoted(known.into_iter().map(String::as_str));
+        Problem::new(&self.path, format!("no tile has \"{name}\" set; the tile properties are {known}"))
+    }
+
     /// The layers of these kinds that a name selects.
     fn named(&self, name: &str, kinds: &[LayerKind], expected: &str) -> Result<Vec<usize>> {
         let mut found = self.find_layers(name)?;
@@ -129,17 +216,15 @@ impl Document {
     }
 
     /// The wall of each tile that has one of the rule's properties, or shapes.
-    fn marked_tiles(&self, rule: &CollisionRule, steps: usize) -> Result<BTreeMap<u32, TileWall>> {
-        let tiles = || {
-            self.tilesets.iter().flat_map(|set| set.tiles.iter().map(|(number, tile)| (set.first_id + number, tile)))
-        };
+    fn marked_tiles(&self, rule: &CollisionRule, is_form: bool, steps: usize) -> Result<BTreeMap<u32, TileWall>> {
+        let tiles = || self.described_tiles();
         if let Some(unknown) = rule.property.iter().find(|name| !tiles().any(|(_, tile)| has_property(tile, name))) {
-            let known: BTreeSet<_> = tiles().flat_map(|(_, tile)| tile.properties.keys()).collect();
-            let known = quoted(known.into_iter().map(String::as_str));
-            return Err(Problem::new(
-                &self.path,
-                format!("no tile has \"{unknown}\" set; the tile properties are {known}"),
-            ));
+            return Err(self.no_such_property(unknown));
+        }
+        let is_known =
+            |class: &&String| tiles().flat_map(|(_, tile)| &tile.shapes).any(|shape| answers_to(shape, class));
+        if let Some(unknown) = rule.shape_class.iter().find(|class| !is_known(class)) {
+            return Err(Problem::new(&self.path, format!("no tile has a collision shape of the class \"{unknown}\"")));
         }
         if rule.shapes && tiles().all(|(_, tile)| tile.shapes.is_empty()) {
             return Err(Problem::new(&self.path, "no tile has collision shapes"));
@@ -149,11 +234,15 @@ impl Document {
             let cell = Vec2::new(self.config.tile_width.into(), self.config.tile_height.into());
             let scale =
                 self.tile_size(id).filter(|_| fills_cell).map_or(1.0, |size| (cell.x / size.x).max(cell.y / size.y));
-            let has_shapes = rule.shapes && !tile.shapes.is_empty();
+            let has_shapes = has_shapes(tile, rule);
             let wall = || {
-                if has_shapes { TileWall::Shapes(shapes(tile, scale, steps)) } else { TileWall::Cell(Cell::Blocked) }
+                if has_shapes {
+                    TileWall::Shapes(shapes(tile, &rule.shape_class, scale, steps))
+                } else {
+                    TileWall::Cell(Cell::Blocked)
+                }
             };
-            is_marked(tile, rule).then(|| (id, wall()))
+            (has_shapes && !is_form || rule.property.iter().any(|name| has_property(tile, name))).then(|| (id, wall()))
         };
         Ok(tiles().filter_map(wall).collect())
     }
@@ -176,7 +265,7 @@ impl Document {
         &self,
         outlines: &mut Vec<Outline>,
         layer: &Layer,
-        demand: &Demand,
+        (demand, classes): (&Demand, &[String]),
         marked: &BTreeMap<u32, TileWall>,
         steps: usize,
     ) {
@@ -186,28 +275,37 @@ impl Document {
             listed.or_else(|| marked.cloned()).or(demand.is_solid.then_some(TileWall::Cell(Cell::Blocked)))
         };
         for object in &layer.objects {
+            let is_wall = demand.has_wall_objects || demand.classes.iter().any(|class| answers_to(object, class));
             let Some(cell) = object.tile else {
-                outlines.extend(demand.has_wall_objects.then(|| outline(object, 1.0, steps)).flatten());
+                outlines.extend(is_wall.then(|| outline(object, 1.0, steps)).flatten());
                 continue;
             };
-            let own = demand.has_wall_objects.then(|| match self.tile(cell) {
+            let own = is_wall.then(|| match self.tile(cell) {
                 Some(tile) if !tile.shapes.is_empty() => TileWall::Shapes(Vec::new()),
                 _ => TileWall::Cell(Cell::Blocked),
             });
             outlines.extend(
-                own.into_iter().chain(wall_of(cell)).flat_map(|wall| self.in_place(wall, cell, &object.points, steps)),
+                own.into_iter()
+                    .chain(wall_of(cell))
+                    .flat_map(|wall| self.in_place((wall, classes), cell, &object.points, steps)),
             );
         }
         for placed in layer.placed.iter().filter(|_| matches!(layer.kind, LayerKind::Tiles | LayerKind::IntGrid)) {
             if let Some((wall, size)) = wall_of(placed.tile.0).zip(self.tile_size(placed.tile.0)) {
                 let corners = Outline::of_cell(Cell::Blocked, placed.position + layer.offset, size).points;
-                outlines.extend(self.in_place(wall, placed.tile.0, &corners, steps));
+                outlines.extend(self.in_place((wall, classes), placed.tile.0, &corners, steps));
             }
         }
     }
 
     /// A tile's wall, where its picture is drawn with these four corners. Shapes are traced anew for that size.
-    fn in_place(&self, wall: TileWall, cell: u32, corners: &[Vec2], steps: usize) -> Vec<Outline> {
+    fn in_place(
+        &self,
+        (wall, classes): (TileWall, &[String]),
+        cell: u32,
+        corners: &[Vec2],
+        steps: usize,
+    ) -> Vec<Outline> {
         let (Some(size), &[origin, right, _, down]) = (self.tile_size(cell), corners) else { return Vec::new() };
         let share = |place: f64, length: f64, flip| {
             if tiles::Tile(cell).has(flip) { 1.0 - place / length } else { place / length }
@@ -223,7 +321,7 @@ impl Document {
                 let scale = (origin.distance(right) / size.x).max(origin.distance(down) / size.y);
                 self.tile(cell)
                     .iter()
-                    .flat_map(|tile| shapes(tile, scale, steps))
+                    .flat_map(|tile| shapes(tile, classes, scale, steps))
                     .map(|shape| shape.map(&place))
                     .collect()
             }
@@ -264,9 +362,7 @@ impl Document {
     /// Reads `stone`, `2` or `ramp:7`.
     fn int_grid_cell(&self, grid: &IntGrid, choice: &str) -> Result<(u32, Cell)> {
         let (name, cell) = self.with_cell(choice)?;
-        let entry =
-            grid.legend.iter().find(|entry| entry.name.eq_ignore_ascii_case(name) || name.parse() == Ok(entry.value));
-        entry.map(|entry| (entry.value, cell)).ok_or_else(|| {
+        grid.value_named(name).map(|value| (value, cell)).ok_or_else(|| {
             let values: Vec<_> =
                 grid.legend.iter().map(|entry| format!("{} {}", entry.value, entry.name).trim().to_owned()).collect();
             Problem::new(&self.path, format!("the IntGrid has no value \"{name}\"; it has {}", values.join(", ")))
@@ -276,11 +372,20 @@ impl Document {
 
 /// Whether the rule's properties or shapes make a wall of a tile.
 pub(super) fn is_marked(tile: &Tile, rule: &CollisionRule) -> bool {
-    rule.shapes && !tile.shapes.is_empty() || rule.property.iter().any(|name| has_property(tile, name))
+    has_shapes(tile, rule) || rule.property.iter().any(|name| has_property(tile, name))
 }
 
-fn shapes(tile: &Tile, scale: f64, steps: usize) -> Vec<Outline> {
-    tile.shapes.iter().filter_map(|shape| outline(shape, scale, steps)).collect()
+fn has_shapes(tile: &Tile, rule: &CollisionRule) -> bool {
+    (rule.shapes || !rule.shape_class.is_empty()) && tile.shapes.iter().any(|shape| is_of(shape, &rule.shape_class))
+}
+
+/// Those of a tile's shapes that answer to one of the classes, or all if none is given.
+fn shapes(tile: &Tile, classes: &[String], scale: f64, steps: usize) -> Vec<Outline> {
+    tile.shapes.iter().filter(|shape| is_of(shape, classes)).filter_map(|shape| outline(shape, scale, steps)).collect()
+}
+
+fn is_of(shape: &Object, classes: &[String]) -> bool {
+    classes.is_empty() || classes.iter().any(|class| answers_to(shape, class))
 }
 
 /// Points and text are no walls. A line encloses nothing, even if it ends where it began.
@@ -291,23 +396,6 @@ fn outline(object: &Object, scale: f64, steps: usize) -> Option<Outline> {
         _ => true,
     };
     Some(Outline { points: object.fine_outline(scale, steps), closed })
-}
-
-/// Where the layer's cells show its values they can be edited, and become its tiles. Otherwise they are fixed.
-fn add_int_grid(rasters: &mut Vec<Raster>, layer: &Layer, grid: &IntGrid, demand: &mut Demand) {
-    // The tiles that an IntGrid's rules paint are no walls.
-    let takes_all = std::mem::take(&mut demand.is_solid);
-    let cell_of =
-        |value: u32| demand.values.get(&value).copied().or((takes_all && value != 0).then_some(Cell::Blocked));
-    if let Some(first) = grid.first_tile {
-        demand
-            .tiles
-            .extend(grid.legend.iter().zip(first..).filter_map(|(entry, id)| Some((id, cell_of(entry.value)?))));
-        return;
-    }
-    let rows = grid.values.chunks(grid.columns.max(1) as usize);
-    let rows = rows.map(|row| row.iter().map(|&value| cell_of(value).unwrap_or(Cell::Open)).collect()).collect();
-    rasters.push(Raster { corner: layer.offset, cell_size: grid.cell_size, rows });
 }
 
 fn common_divisor(a: u32, b: u32) -> u32 {

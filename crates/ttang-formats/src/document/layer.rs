@@ -56,6 +56,9 @@ pub struct Layer {
     /// The id of every tile that was in a cell, placed or an object when it was read.
     #[serde(skip)]
     pub(crate) tiles_in_use: BTreeSet<u32>,
+    /// A sample of its cells' tile ids, each with about how many cells it stands for.
+    #[serde(skip)]
+    pub(crate) census: Vec<(u32, u32)>,
 }
 
 /// What a layer is in its editor.
@@ -145,6 +148,25 @@ pub struct IntGridValue {
     pub color: String,
 }
 
+impl IntGrid {
+    /// The value with this name or number.
+    pub(crate) fn value_named(&self, name: &str) -> Option<u32> {
+        let is_named = |entry: &&IntGridValue| entry.name.eq_ignore_ascii_case(name) || name.parse() == Ok(entry.value);
+        self.legend.iter().find(is_named).map(|entry| entry.value)
+    }
+
+    pub(crate) fn values_in_use(&self) -> BTreeSet<u32> {
+        self.values.chunk_by(u32::eq).map(|run| run[0]).filter(|&value| value != 0).collect()
+    }
+}
+
+impl IntGridValue {
+    /// Its name, or else its number.
+    pub(crate) fn label(&self) -> String {
+        if self.name.is_empty() { self.value.to_string() } else { self.name.clone() }
+    }
+}
+
 impl Layer {
     /// Takes away all that it draws.
     pub fn clear(&mut self) {
@@ -174,6 +196,7 @@ impl Layer {
             objects: Vec::new(),
             int_grid: None,
             tiles_in_use: BTreeSet::new(),
+            census: Vec::new(),
         }
     }
 
@@ -194,6 +217,18 @@ impl Layer {
         self.objects.iter().filter_map(|object| object.tile).for_each(note);
         used.remove(&0);
         self.tiles_in_use = used;
+        // An odd stride, so that it seldom keeps to one column.
+        let stride = (self.chunks.iter().map(|chunk| chunk.cells.len()).sum::<usize>() / 2048) | 1;
+        let sampled = self.chunks.iter().flat_map(|chunk| chunk.cells.iter().step_by(stride));
+        self.census = sampled.filter(|&&cell| cell != 0).map(|cell| (cell & ID_BITS, stride as u32)).collect();
+    }
+
+    /// Whether it held nothing when it was read.
+    pub(crate) fn is_blank(&self) -> bool {
+        match &self.int_grid {
+            Some(grid) => grid.values_in_use().is_empty(),
+            None => self.tiles_in_use.is_empty() && self.objects.is_empty(),
+        }
     }
 
     /// Every name that it answers to: its groups', its own, and the path through them.

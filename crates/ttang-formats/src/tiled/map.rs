@@ -4,7 +4,7 @@ use ttang::tiles::{MapConfig, Orientation, RenderOrder, Stagger};
 
 use super::node::{Node, pair};
 use super::reader::MapReader;
-use super::{layer, properties};
+use super::{layer, project, properties};
 use crate::problem::{ProblemCode, Result};
 use crate::session::Session;
 use crate::{Document, Layer, LayerKind, limits};
@@ -17,7 +17,7 @@ pub fn read(session: &mut Session, root: &Node) -> Result<Document> {
 
     let MapReader { tilesets, layers, .. } = map;
     let name = root.file.path.rsplit(['/', '\\']).next().unwrap_or("");
-    Ok(Document {
+    let mut document = Document {
         name: name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned(),
         class: root.text("class"),
         properties: properties::of(root)?,
@@ -25,7 +25,9 @@ pub fn read(session: &mut Session, root: &Node) -> Result<Document> {
         tilesets,
         layers,
         ..Document::new(config)
-    })
+    };
+    project::apply(session, root, &mut document)?;
+    Ok(document)
 }
 
 fn refuse_other_kinds(root: &Node) -> Result<()> {

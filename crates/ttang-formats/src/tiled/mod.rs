@@ -7,6 +7,7 @@ mod layer;
 mod map;
 mod node;
 mod object;
+mod project;
 mod properties;
 mod reader;
 mod tileset;

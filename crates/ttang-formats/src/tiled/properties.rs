@@ -8,6 +8,9 @@ use crate::problem::{Result, excerpt};
 use crate::text::Text;
 use crate::{Properties, resolve};
 
+/// Holds the class of a property's value, until [`project::apply`](super::project::apply) takes it out.
+pub const CLASS_KEY: &str = "\0class";
+
 /// The properties of a map, layer, tileset, tile or object.
 pub fn of(owner: &Node) -> Result<Properties> {
     let mut properties = Properties::new();
@@ -31,14 +34,23 @@ fn read(list: &Node) -> Result<Properties> {
 }
 
 /// The value of a JSON property, or of an item of a list.
-fn value_of(mut entry: Value, holder: &Text) -> Value {
+pub fn value_of(mut entry: Value, holder: &Text) -> Value {
     let value = entry.get_mut("value").map_or(Value::Null, Value::take);
     match (entry["type"].as_str(), value) {
         (Some("file"), Value::String(name)) => file(&name, holder),
         (Some("color"), Value::String(text)) => color(&text),
-        (_, value @ (Value::Array(_) | Value::Object(_))) => untyped(value, holder),
+        (_, value @ (Value::Array(_) | Value::Object(_))) => {
+            of_class(untyped(value, holder), entry["propertytype"].as_str())
+        }
         (_, value) => value,
     }
+}
+
+fn of_class(mut value: Value, class: Option<&str>) -> Value {
+    if let Some((members, class)) = value.as_object_mut().zip(class) {
+        members.insert(CLASS_KEY.into(), class.into());
+    }
+    value
 }
 
 /// A list, a class, or a member of a class. JSON gives no type for a member, so a colour is known by its form.
@@ -74,7 +86,7 @@ fn typed(property: &Node) -> Result<Value> {
         "bool" => flag(number).map(Value::from),
         "file" => Some(file(text, property.file)),
         "color" => Some(color(text)),
-        "class" => Some(of(property)?.into()),
+        "class" => Some(of_class(of(property)?.into(), property.get("propertytype"))),
         "list" => Some(property.each("item", "").map(typed).collect::<Result<Vec<_>>>()?.into()),
         _ => Some(text.into()),
     };
@@ -87,7 +99,7 @@ pub fn weight(properties: &Properties) -> usize {
     properties.iter().map(|(name, value)| name.len() + value_weight(value)).sum()
 }
 
-fn value_weight(value: &Value) -> usize {
+pub fn value_weight(value: &Value) -> usize {
     64 + match value {
         Value::String(text) => text.len(),
         Value::Array(items) => items.iter().map(value_weight).sum(),

@@ -40,6 +40,10 @@ impl RawTileCollider {
         Ok(Self { map: map.shared(), collider })
     }
 
+    pub fn set_rules(&mut self, rules: &mut RawWallRules) -> Outcome {
+        Ok(self.collider.get_mut().set_rules(&self.map.borrow(), rules.take())?)
+    }
+
     pub fn bounds(&self) {
         let bounds = self.with(|ground| ground.bounds());
         give([bounds.x, bounds.y, bounds.width, bounds.height]);

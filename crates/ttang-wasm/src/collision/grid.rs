@@ -26,6 +26,12 @@ impl RawTileGrid {
         Ok(Self { tiles, revision: Some(grid.changes().revision()), grid: Some(grid) })
     }
 
+    pub fn set_rules(&mut self, map: &RawTileMap, rules: &mut RawWallRules, grid: &mut RawGrid) -> Outcome {
+        self.tiles.set_rules(&map.map(), rules.take(), &mut grid.grid)?;
+        self.revision = self.revision.map(|_| grid.grid.changes().revision());
+        Ok(())
+    }
+
     pub fn take_grid(&mut self) -> Option<RawGrid> {
         self.grid.take().map(RawGrid::from)
     }

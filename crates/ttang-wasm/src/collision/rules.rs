@@ -1,6 +1,6 @@
-use ttang::collision::{Outline, Raster, TileWall, WallRules};
+use ttang::collision::{Mark, Outline, Raster, TileWall, WallRules};
 use ttang::geometry::{CellRect, Vec2};
-use ttang::grid::Cell;
+use ttang::grid::{Cell, Side};
 use wasm_bindgen::prelude::*;
 
 // The rules are gathered one call at a time, and a collider or a grid then takes them.
@@ -28,6 +28,25 @@ impl RawWallRules {
         self.0.layer_tiles.extend(Cell::from_symbol(symbol.into()).map(|cell| (layer, id, cell)));
     }
 
+    pub fn add_value(&mut self, layer: usize, value: u32, symbol: u8) {
+        self.0.values.extend(Cell::from_symbol(symbol.into()).map(|cell| (layer, value, cell)));
+    }
+
+    // Of a tile, or with a layer, of one of its values.
+    pub fn add_cost(&mut self, layer: Option<usize>, id: u32, cost: f64) {
+        match layer {
+            Some(layer) => self.0.value_costs.push((layer, id, cost)),
+            None => self.0.tile_costs.push((id, cost)),
+        }
+    }
+
+    // The first four kinds are the one-way sides, clockwise from the top.
+    pub fn add_mark(&mut self, kind: usize, rules: &mut RawWallRules) {
+        let mut marks =
+            Side::ALL.map(Mark::OneWay).into_iter().chain([Mark::Floor, Mark::Climb, Mark::SeeThrough, Mark::Opaque]);
+        self.0.marks.extend(marks.nth(kind).map(|mark| (mark, rules.take())));
+    }
+
     // It belongs to the last tile, if there has been one.
     pub fn add_outline(&mut self, corners: &[f64], closed: bool) {
         let outline = Outline { points: corners.as_chunks().0.iter().map(|&[x, y]| Vec2::new(x, y)).collect(), closed };
@@ -48,8 +67,12 @@ impl RawWallRules {
         self.0.cells = Some(CellRect::sized(column, row, columns, rows));
     }
 
-    pub fn set_options(&mut self, divisions: u32, layers_from: Option<usize>) {
-        (self.0.divisions, self.0.layers_from) = (divisions, layers_from);
+    pub fn set_divisions(&mut self, divisions: u32) {
+        self.0.divisions = divisions;
+    }
+
+    pub fn set_layers_from(&mut self, first: usize) {
+        self.0.layers_from = Some(first);
     }
 }
 

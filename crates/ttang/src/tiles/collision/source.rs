@@ -26,11 +26,14 @@ impl Source {
         self.layer(map).extent()
     }
 
-    /// Hands over what one cell holds, if anything.
+    /// Hands over what one cell holds, if anything, from the back.
     #[inline]
     pub fn each_at(&self, map: &TileMap, column: i32, row: i32, each: &mut dyn FnMut(Tile)) {
         let held = match self.values {
             Some(_) => self.kind(self.layer(map).int_grid_value(column, row)),
+            None if self.layer(map).has_stacks() => {
+                return self.layer(map).each_tile(CellRect::sized(column, row, 1, 1), &mut |_, _, tile| each(tile));
+            }
             None => self.layer(map).get(column, row),
         };
         if held != Tile::EMPTY {
