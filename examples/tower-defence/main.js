@@ -79,10 +79,8 @@ function draw(ctx) {
 const view = new Viewport(document.querySelector("#game"), { pan: false, onTap: build });
 view.fit(grid.bounds);
 const clock = new Clock();
-let last;
 requestAnimationFrame(function frame(now) {
-  for (let steps = clock.advance((now - (last ?? now)) / 1000); steps > 0; steps--) step(clock.step);
-  last = now;
+  for (let steps = clock.tick(now); steps > 0; steps--) step(clock.step);
   const ctx = view.begin();
   view.applyCamera();
   draw(ctx);

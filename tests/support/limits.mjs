@@ -1,12 +1,12 @@
 // Calls just past each limit of docs/reference/limits.md, by its area and row, each with what its error must say.
 import assert from "node:assert/strict";
-import { checkLevel, Grid, Picture, parseLevel, Renderer, Terrain } from "ttang";
+import { checkLevel, Fog, Grid, Picture, parseLevel, Renderer, Terrain } from "ttang";
 import { Editor } from "ttang/editor";
 import { ChunkSprites } from "ttang/engines";
 import { loadTileMap } from "ttang/formats";
 import { FlowField } from "ttang/nav";
 import { Outlines, Walker, WalkerBatch } from "ttang/physics";
-import { TileGrid, TileMap } from "ttang/tiles";
+import { TileCollider, TileGrid, TileMap } from "ttang/tiles";
 import { fillMemory } from "./ceiling.mjs";
 import { levelText } from "./levels.mjs";
 import { makePng } from "./maps.mjs";
@@ -318,6 +318,12 @@ export const EDGES = {
       assert.ok(Math.abs(grid().moveCircle(1, 1, Number.MAX_VALUE, 0, 0.5).x - 3.5) < 1e-9);
       assert.throws(() => grid().moveCircle(1, 1, Infinity, 0, 0.5), /finite/);
     },
+    "A legend"() {
+      const symbols = Array.from({ length: 95 }, (_, nth) => String.fromCharCode(32 + nth));
+      const legend = Object.fromEntries(symbols.filter((one) => !".#7931".includes(one)).map((one) => [one, {}]));
+      assert.equal(Object.keys(new Grid(1, 1, { legend }).legend).length, 89);
+      assert.throws(() => new Grid(1, 1, { legend: { ...legend, "\x7f": {} } }), /printable ASCII/);
+    },
     "A body that fits nowhere": () => assert.ok(new Grid(1024, 1024, { fill: "#" }).moveCircle(9, 9, 1, 0, 0.3).stuck),
     "A batch": refuses(/4,?194,?304/, () =>
       grid().moveCircles(new Float64Array(2 ** 23 + 2), new Float64Array(2 ** 23 + 2), 0.3),
@@ -355,6 +361,49 @@ export const EDGES = {
     "Goals of a field": refuses(/10,?000/, () => new FlowField(grid(), 0.3, points(10_001))),
     "Bodies in a crowd": refuses(/1,?000,?000/, () =>
       new FlowField(grid(), 0.3).stepCrowd(new Float64Array(2_000_002), 1),
+    ),
+  },
+  Costs: {
+    "A cost": refuses(
+      /0.001 to 1000000/,
+      () => new Grid(1, 1, { legend: { "~": { cost: 0.000_99 } } }),
+      () => grid().withCosts({ ".": 1_000_001 }),
+    ),
+    "Exactness of the cheapest"() {
+      const fork = Grid.fromRows([".a.", ".#.", ".b."], { legend: { a: { cost: 2 + 1e-11 }, b: { cost: 2 } } });
+      assert.equal(fork.findCellPath(0, 1, 2, 1).cells[2].row, 2);
+      fork.legend = { a: { cost: 2 }, b: { cost: 2 + 1e-11 } };
+      assert.equal(fork.findCellPath(0, 1, 2, 1).cells[2].row, 0);
+    },
+    "Memory of a search"() {
+      const swamp = new Grid(2048, 2048, { fill: "~", legend: { "~": { cost: 9 } } });
+      swamp.set(5, 5, ".");
+      assert.equal(swamp.findCellPath(0, 2047, 2047, 2047).cost, 9 * 2047);
+    },
+    "Cells in a list": refuses(/1,?048,?576/, () =>
+      grid().findNearestCellPath(0, 0, Array(2 ** 20 + 1).fill({ column: 1, row: 1 })),
+    ),
+    "A cell path on a tile map"() {
+      const map = new TileMap({ tileWidth: 8, columns: 9000, rows: 1 });
+      const walls = new TileCollider(map, {});
+      assert.equal(walls.findCellPath(4607, 0, 4607 + 1536, 0).cells.length, 1537);
+      assert.throws(() => walls.findCellPath(4607, 0, 4607 + 1537, 0), /1,?536/);
+    },
+  },
+  Sight: {
+    Range() {
+      assert.ok(new Grid(16_384, 1).fieldOfView(0, 0, Infinity).has(16_383, 0));
+      assert.equal(grid().visibilityPolygon(1, 1, 1e12).length, 8);
+      assert.throws(() => grid().visibilityPolygon(1, 1, 1.001e12), /1e12/);
+      assert.throws(() => new Fog(grid()).update([{ x: 1, y: 1, range: 1.001e12 }]), /1e12/);
+    },
+    "A fog": refuses(
+      /16,?384|33,?554,?432/,
+      () => new Fog(grid(), { cellSize: 1, bounds: { x: 0, y: 0, width: 16_385, height: 1 } }),
+      () => new Fog(grid(), { cellSize: 1, bounds: { x: 0, y: 0, width: 16_384, height: 2049 } }),
+    ),
+    "Viewers in one update": refuses(/65,?536/, () =>
+      new Fog(grid()).update(Array(65_537).fill({ x: 1, y: 1, range: 1 })),
     ),
   },
   Editor: {
