@@ -47,7 +47,7 @@ mod turns;
 mod weighted;
 
 pub use clearance::Gap;
-pub use crowd::Crowd;
+pub use crowd::{Crowd, Group};
 pub use error::NavError;
 pub use flow::{FlowField, Heading};
 pub use follower::{Follower, FollowerSnapshot, Progress};

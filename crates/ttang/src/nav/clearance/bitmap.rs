@@ -185,15 +185,32 @@ impl Bitmap {
         let chunks = match &self.fit {
             Fit::Cells => cells.grown(1).blocks(SIDE, SIDE),
             Fit::Exact(body) => grown(cells, body.influence).blocks(SIDE / 2, SIDE / 2),
-            Fit::Sampled(sampler) => {
-                let area = space.ground.area_of(cells);
-                let margin = Vec2::new(sampler.clearance, sampler.clearance) + self.step * 3.0;
-                let [first, last] = [area.min() - margin, area.max() + margin].map(|corner| self.steps(corner));
-                let chunk = |steps: f64| floor(limit(steps / f64::from(SIDE), -1.0, 1e6));
-                Region::new(chunk(first.x), chunk(first.y), chunk(last.x) + 1, chunk(last.y) + 1)
-            }
+            Fit::Sampled(sampler) => self.points_near(space, cells, sampler.clearance).blocks(SIDE, SIDE),
         };
         chunks.intersection(self.extent)
+    }
+
+    /// The points whose steps an edit of these cells may change, and those whose links it may.
+    pub fn touched(&self, space: &Space, cells: CellRect) -> [CellRect; 2] {
+        let (steps, links) = match &self.fit {
+            Fit::Cells => (cells.grown(2), CellRect::EMPTY),
+            Fit::Exact(body) => (self.points_near(space, cells, body.radius), grown(cells, body.influence).scaled(2)),
+            Fit::Sampled(sampler) => (self.points_near(space, cells, sampler.clearance), CellRect::EMPTY),
+        };
+        [steps.intersection(self.frame.points), steps.union(links).intersection(self.frame.points)]
+    }
+
+    /// The points within three steps of those that are within `range` of some cells.
+    fn points_near(&self, space: &Space, cells: CellRect, range: f64) -> CellRect {
+        let (area, margin) = (space.ground.area_of(cells), Vec2::new(range, range) + self.step * 3.0);
+        let [first, last] = [area.min() - margin, area.max() + margin].map(|corner| self.steps(corner));
+        let line = |steps: f64| floor(limit(steps, -1.0, 1e6));
+        CellRect::new(line(first.x), line(first.y), line(last.x) + 1, line(last.y) + 1)
+    }
+
+    /// Whether a chunk's free nodes are known already.
+    pub fn is_built(&self, chunk: (i32, i32)) -> bool {
+        self.planes.get(self.index(chunk)).is_some()
     }
 
     /// Drops a chunk, and says whether there was one.

@@ -1,8 +1,9 @@
 use std::ops::{Deref, DerefMut};
 
-use super::bitmap::{Bitmap, Chunks, Plane};
+use super::bitmap::{Bitmap, CHUNK_WORK, Chunks, Plane};
 use super::links::Links;
 use super::table::{ChunkTable, Slots};
+use super::weights::Weights;
 use crate::geometry::Region;
 use crate::nav::space::Space;
 
@@ -13,14 +14,25 @@ pub(crate) struct Lattice {
     bitmap: Bitmap,
     links: ChunkTable<Links>,
     stops: ChunkTable<Stops>,
+    weights: ChunkTable<Weights>,
     /// The epoch in which each chunk last changed.
     stamps: Slots<u32>,
     /// Counts the rounds of edits.
     pub epoch: u32,
+    /// That of the flow field which is using it.
+    pub allowance: Allowance,
+}
+
+/// The work that a flow field may still do in this call.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Allowance {
+    pub left: u64,
+    /// Whether a question went unanswered for want of it.
+    pub ran_out: bool,
 }
 
 /// Where a straight scan across one chunk must stop: at a wall, at a link, or where a wall beside it has just ended.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Stops {
     /// A word for each row or column, for scans east, south, west and north.
     pub straight: [[u64; 64]; 4],
@@ -30,8 +42,8 @@ pub(crate) struct Stops {
 
 impl Lattice {
     pub fn new(bitmap: Bitmap) -> Self {
-        let stamps = Slots::default();
-        Self { bitmap, links: ChunkTable::default(), stops: ChunkTable::default(), stamps, epoch: 0 }
+        let (links, stops, weights, stamps, allowance) = Default::default();
+        Self { bitmap, links, stops, weights, stamps, epoch: 0, allowance }
     }
 
     /// A chunk's free nodes, and the links that start in it. The chunk is in the lattice or on the ring.
@@ -52,6 +64,16 @@ impl Lattice {
         (self.bitmap.built(index), self.stops.get(index).expect("they were just added"))
     }
 
+    /// A chunk's free nodes and its weights, where `least` weighs 1. The chunk is in the lattice or on the ring.
+    #[inline(always)]
+    pub fn weights(&mut self, space: &Space, chunk: (i32, i32), least: f64) -> (&Plane, &Weights) {
+        let index = self.index_within(chunk);
+        if self.weights.get(index).is_none_or(|weights| weights.least != least) {
+            self.add_weights(space, chunk, least);
+        }
+        (self.bitmap.built(index), self.weights.get(index).expect("they were just added"))
+    }
+
     /// The links of a chunk that has been [`Lattice::linked`].
     #[inline]
     pub fn links(&self, chunk: (i32, i32)) -> &Links {
@@ -65,6 +87,7 @@ impl Lattice {
         }
         self.bitmap.bytes -= self.links.take(index).map_or(0, |links| links.bytes());
         self.bitmap.bytes -= self.stops.take(index).map_or(0, |_| size_of::<Stops>());
+        self.bitmap.bytes -= self.weights.take(index).map_or(0, |weights| weights.bytes());
         *self.stamps.entry(index) = self.epoch;
         true
     }
@@ -79,6 +102,16 @@ impl Lattice {
         let stops = Stops::find(self, space, chunk);
         self.bytes += size_of::<Stops>();
         self.stops.get_or_insert_with(self.bitmap.index_within(chunk), || Box::new(stops));
+    }
+
+    #[cold]
+    fn add_weights(&mut self, space: &Space, chunk: (i32, i32), least: f64) {
+        let (stops, index) = (self.stops(space, chunk).1.clone(), self.index_within(chunk));
+        let weights = Weights::find(self, space, chunk, least, stops);
+        self.bitmap.bytes += weights.bytes();
+        self.bitmap.bytes -= self.weights.take(index).map_or(0, |old| old.bytes());
+        self.work += 4 * CHUNK_WORK;
+        self.weights.get_or_insert_with(index, || Box::new(weights));
     }
 }
 

@@ -4,6 +4,8 @@
 //! Invariant: a link depends only on the walls near it, and both its chunks find the same one. So each chunk can find its
 //! own links, in any order.
 
+use std::ops::Range;
+
 use super::ascent::{Ascent, Trail};
 use super::bitmap::{Bitmap, Fit, Plane};
 use super::bits::half_window;
@@ -32,6 +34,7 @@ pub(crate) struct Link {
 /// The links that start in one chunk.
 #[derive(Debug, Default)]
 pub(crate) struct Links {
+    /// In the order of their starts, row by row.
     pub list: Vec<Link>,
     /// The lattice points that they start from.
     starts: Option<Box<Plane>>,
@@ -57,9 +60,21 @@ impl Links {
     /// The links from one node, each with its place in the list.
     #[inline]
     pub fn leaving(&self, node: Node) -> impl Iterator<Item = (usize, &Link)> {
-        let (x, y) = node.xy();
-        let list = if node.is_pocket() || self.starts_at(x, y) { &self.list[..] } else { &[] };
-        list.iter().enumerate().filter(move |(_, link)| link.from == node)
+        self.range(node).map(|index| (index, &self.list[index]))
+    }
+
+    /// The places in the list of the links from one node.
+    #[inline(always)]
+    pub fn range(&self, node: Node) -> Range<usize> {
+        if node.is_pocket() || self.starts_at(node.xy().0, node.xy().1) { self.search(node) } else { 0..0 }
+    }
+
+    /// Where a node's links are, or would go.
+    #[inline(never)]
+    fn search(&self, node: Node) -> Range<usize> {
+        let order = |node: Node| node.to_bits().rotate_left(32);
+        let first = self.list.partition_point(|link| order(link.from) < order(node));
+        first..first + self.list[first..].iter().take_while(|link| link.from == node).count()
     }
 
     /// The starts along one row or column of the chunk.
@@ -83,20 +98,20 @@ impl Links {
         let size = grid.cell_size();
         let margin = ((travel.x / size.x) as i32 + 2, (travel.y / size.y) as i32 + 2);
         let near = grown(CellRect::sized(chunk.0 * SIDE / 2, chunk.1 * SIDE / 2, 32, 32), margin);
-        // Among whole cells, a body that fits in one can go from centre to centre.
-        let is_plain = |cells| 2.0 * radius <= size.x.min(size.y) && !has_half_cells(grid, grown(cells, margin));
-        if is_plain(near) {
+        // A body that fits in a cell goes from centre to centre among whole cells. It crosses a half cell by a diagonal
+        // step: between the middles of its open sides, or else to its open corner. So it needs no other link.
+        let fits_a_cell = 2.0 * radius <= size.x.min(size.y);
+        if fits_a_cell && !has_half_cells(grid, CellRect::sized(chunk.0 * SIDE / 2, chunk.1 * SIDE / 2, 32, 32).grown(2)) {
             return;
         }
         self.add_diagonals(lattice, space, chunk, Body::Circle(radius));
-        if spacing <= SPARE * radius {
+        if fits_a_cell || spacing <= SPARE * radius {
             return;
         }
         let mut ascent = Ascent::default();
         for gap in gaps(grid, near, 2.0 * radius - grid.tolerance()..2.0 * (radius + spacing)) {
-            let ((column, row), through) = (grid.cell_at(gap.middle()), (gap.to - gap.from).perp() / gap.width());
-            if !is_plain(CellRect::sized(column, row, 1, 1))
-                && let Some(back) = ascent.ascend(lattice, space, gap.middle(), -through)
+            let through = (gap.to - gap.from).perp() / gap.width();
+            if let Some(back) = ascent.ascend(lattice, space, gap.middle(), -through)
                 && let Some(forth) = ascent.ascend(lattice, space, gap.middle(), through)
             {
                 self.add_passage(lattice, space, chunk, [back, forth]);
@@ -141,7 +156,8 @@ impl Links {
     }
 
     fn add(&mut self, from: Node, to: Node, points: Vec<Vec2>) {
-        if self.leaving(from).any(|(_, link)| link.to == to) {
+        let known = self.search(from);
+        if self.list[known.clone()].iter().any(|link| link.to == to) {
             return;
         }
         if !from.is_pocket() {
@@ -149,7 +165,7 @@ impl Links {
             starts[0][(y & 63) as usize] |= 1 << (x & 63);
             starts[1][(x & 63) as usize] |= 1 << (y & 63);
         }
-        self.list.push(Link { from, to, length: length_of(&points), points });
+        self.list.insert(known.end, Link { from, to, length: length_of(&points), points });
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! On a grid it is exact. The points lie every half cell (`footprint`), and `links` lead through the slanted `gaps` that
 //! they miss, found by `ascent`. On other ground the points lie every half radius and keep a margin (`sampler`,
-//! `erosion`). Either way the result is a `bitmap`, and with its links and jump points, a `lattice`.
+//! `erosion`). Either way the result is a `bitmap`, and with its links and jump points, a `lattice`. Flow fields
+//! also read its `weights`.
 
 mod ascent;
 mod bitmap;
@@ -16,6 +17,7 @@ mod links;
 mod node;
 mod sampler;
 mod table;
+mod weights;
 
 pub(crate) use ascent::{Ascent, Trail};
 pub(crate) use bitmap::{Bitmap, CHUNK_WORK, COST_BITS, Chunks, Plane};
@@ -23,8 +25,10 @@ pub(crate) use bits::wall_window;
 pub(crate) use frame::Window;
 pub use gaps::Gap;
 pub(crate) use gaps::gaps;
-pub(crate) use lattice::{Lattice, Stops};
+pub(crate) use lattice::{Allowance, Lattice, Stops};
+pub(crate) use links::Link;
 pub(crate) use node::{Costs, Node, SIDE};
 pub(crate) use table::{ChunkTable, Slots};
+pub(crate) use weights::{MOST_WEIGHT, WEIGHT_BITS};
 
 pub(crate) use crate::geometry::compass::STEPS;

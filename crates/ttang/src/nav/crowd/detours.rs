@@ -1,4 +1,4 @@
-//! Ways round the bodies of a crowd that stand still.
+//! Ways round the bodies of a crowd that stand still, or that are heavier and have arrived. Here both are called standing.
 //!
 //! The flow field knows only walls. Think of the way left to the goal as a height: a standing body, a row of them, or
 //! one that plugs a door then dams the slope, and walkers collect in the pit behind it. Each pit is drained as in
@@ -20,7 +20,7 @@
 //! walker cannot go in circles. Detours depend only on the standing bodies, the goals and the ground. They are kept
 //! until one of those changes, which alters no result.
 //!
-//! Lengths here are in radii, from the corner of the ground.
+//! Lengths here are in the radii of a walker, from the corner of the ground.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -28,7 +28,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::standing::{Nearby, Standing, key};
+use super::standing::{Disc, Nearby, Standing, key};
 use crate::geometry::Vec2;
 use crate::geometry::scalar::{floor, greater, lesser};
 use crate::grid::Body;
@@ -106,10 +106,13 @@ struct Drain {
 }
 
 /// Converts between the world and radii.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Frame {
     origin: Vec2,
+    /// The radius that a walker has among other bodies.
     radius: f64,
+    /// The radius that it has among walls, which is less for one that is tiny beside the others.
+    body: f64,
 }
 
 /// Waypoints by a length that is not negative, the least first. Such floats are ordered as their bits are.
@@ -123,19 +126,20 @@ pub(super) struct Slope<'a> {
 }
 
 impl Detours {
-    /// Finds the detours round bodies of this radius, unless they are known already.
-    pub fn update(&mut self, slope: &mut Slope, radius: f64, standing: impl Iterator<Item = Vec2>) {
-        self.frame = Frame { origin: slope.space.bounds().min(), radius };
-        let centers: Vec<_> = standing.map(|position| self.frame.local(position)).collect();
-        if centers == self.standing.centers && Arc::ptr_eq(&self.version, &slope.steering.version) {
+    /// Finds the detours for walkers of this radius, given each standing body's place and radius, unless they are known.
+    pub fn update(&mut self, slope: &mut Slope, radius: f64, standing: &[(Vec2, f64)]) {
+        let frame = Frame { origin: slope.space.bounds().min(), radius, body: slope.steering.hierarchy.field(0).radius };
+        let disc = |&(position, own): &(Vec2, f64)| Disc { center: frame.local(position), extra: own / radius - 1.0 };
+        let discs: Vec<_> = standing.iter().map(disc).collect();
+        if frame == self.frame && discs == self.standing.discs && Arc::ptr_eq(&self.version, &slope.steering.version) {
             return;
         }
-        (self.standing, self.version) = (Standing::new(centers), slope.steering.version.clone());
+        (self.frame, self.standing, self.version) = (frame, Standing::new(discs), slope.steering.version.clone());
         self.indexes.clear();
         self.waypoints.clear();
         let mut starts = Queue::new();
-        for nth in 0..self.standing.centers.len() {
-            self.add_starts(slope, self.standing.centers[nth], &mut starts);
+        for nth in 0..self.standing.discs.len() {
+            self.add_starts(slope, self.standing.discs[nth], &mut starts);
         }
         // Heights are only as exact as the flow field's lattice, and a walker leaves a detour a square before its end.
         let drop = lesser(2.0 + 0.75 * slope.roadmap.lattice.step.length() / radius, 32.0);
@@ -146,6 +150,10 @@ impl Detours {
                 spare -= pit.len().saturating_sub(SMALL_PIT);
                 self.drain(&pit, outlet, start);
             }
+        }
+        // Some heights may not be known yet.
+        if slope.roadmap.lattice.allowance.ran_out {
+            self.version = Arc::default();
         }
     }
 
@@ -195,19 +203,21 @@ impl Detours {
             return to;
         }
         let aside = self.frame.world(self.nearby.pushed_out(self.nearby.pushed_out(end, wanted), wanted));
-        let slid = space.slid(from, aside - from, self.frame.radius).unwrap_or(from);
+        let slid = space.slid(from, aside - from, self.frame.body).unwrap_or(from);
         // In a wedge, a wall or a second body pushes it back in. Then it stays, so that it never creeps through.
         let after = self.nearby.clearance(self.frame.local(slid), self.frame.local(slid));
         if after >= lesser(0.98 * wanted, before) { slid } else { from }
     }
 
     /// Queues the waypoints around a standing body, other than those well downhill of it.
-    fn add_starts(&mut self, slope: &mut Slope, center: Vec2, starts: &mut Queue) {
-        let Some(own) = self.height(slope, center) else { return };
-        let around = |middle: f64| floor(middle) - 2..=floor(middle) + 3;
+    fn add_starts(&mut self, slope: &mut Slope, Disc { center, extra }: Disc, starts: &mut Queue) {
+        // A walker may not fit where a smaller body stands.
+        let Some(own) = self.height(slope, center).or((extra < 0.0).then_some(0.0)) else { return };
+        let reach = 2 + greater(extra, 0.0).ceil() as i32;
+        let around = |middle: f64| floor(middle) - reach..=floor(middle) + reach + 1;
         for y in around(center.y) {
             for x in around(center.x) {
-                if (1.3..2.8).contains(&center.distance(Vec2::new(x.into(), y.into()))) {
+                if (1.3..2.8).contains(&(center.distance(Vec2::new(x.into(), y.into())) - extra)) {
                     let index = self.waypoint(slope, (x, y));
                     let height = self.waypoints.get(index as usize).map(|waypoint| waypoint.height);
                     starts.extend(height.filter(|&height| height > own - 0.5).map(|it| Reverse((it.to_bits(), index))));
@@ -218,7 +228,9 @@ impl Detours {
 
     /// The waypoints that fill up from `start` before the water finds an outlet, and that outlet if there is one.
     fn flood(&mut self, slope: &mut Slope, start: u32, drop: f64, most: usize) -> (Vec<u32>, Option<u32>) {
-        let low = greater(self.waypoints[start as usize].height - drop, ARRIVED);
+        let (first, prices) = (&self.waypoints[start as usize], &slope.steering.hierarchy.field(0).dijkstra.prices);
+        let steepness = prices.weight_at(slope.space, self.frame.world(first.place));
+        let low = greater(first.height - drop * steepness, ARRIVED * steepness);
         let (mut pit, mut rim) = (Vec::new(), Queue::from([Reverse((0, start))]));
         self.waypoints[start as usize].flooded_by = start;
         while let Some(Reverse((_, index))) = rim.pop().filter(|_| pit.len() < most) {
@@ -298,7 +310,7 @@ impl Detours {
         let (frame, mut place) = (self.frame, point);
         for _ in 0..if self.nearby.is_empty() { 1 } else { 2 } {
             let outside = frame.world(self.nearby.pushed_out(place, distance));
-            place = frame.local(space.nearest_place(outside, Body::Circle(frame.radius), frame.radius)?);
+            place = frame.local(space.nearest_place(outside, Body::Circle(frame.body), frame.radius)?);
         }
         let is_near = (place.x - point.x).abs() <= MOST_SHIFT && (place.y - point.y).abs() <= MOST_SHIFT;
         (is_near && self.nearby.clearance(place, place) >= distance - 0.1).then_some(place)
@@ -313,9 +325,9 @@ impl Detours {
     fn can_walk(&self, space: &Space, from: Vec2, to: Vec2, clearance: f64) -> bool {
         let (start, end, radius) = (self.frame.world(from), self.frame.world(to), self.frame.radius);
         let room = self.nearby.clearance(from, to);
-        let slides = || space.slid(start, end - start, radius).is_ok_and(|to| to.distance(end) < MOST_SLIDE * radius);
+        let slides = || space.slid(start, end - start, self.frame.body).is_ok_and(|to| to.distance(end) < MOST_SLIDE * radius);
         room >= clearance - 1e-6
-            && (space.can_sweep(start, end, Body::Circle(radius)) || room >= TIGHT + MOST_SLIDE && slides())
+            && (space.can_sweep(start, end, Body::Circle(self.frame.body)) || room >= TIGHT + MOST_SLIDE && slides())
     }
 }
 

@@ -1,23 +1,24 @@
-//! Crowds. Each part of a step sorts the bodies into a spatial hash (`spatial_hash`), steers each along the flow field,
-//! keeps them apart (`separation`), and slides them along the walls. Bodies that stand still (`standing`) are
-//! obstacles to the rest, which go round them by `detours`.
+//! Crowds. Each `part` of a step sorts the bodies into a spatial hash (`spatial_hash`), steers each along its flow field,
+//! keeps them apart (`separation`, and among several groups, `mixed`), and slides them along the walls. Bodies that stand
+//! still (`standing`) are obstacles to the rest, which go round them by `detours`.
 
 mod detours;
+mod group;
+mod mixed;
+mod part;
 mod separation;
 mod spatial_hash;
 mod standing;
 
-use self::detours::{Detours, Slope};
+use self::detours::Slope;
+pub use self::group::Group;
+use self::mixed::{LEAST_SHARE, Member, Mixed};
+use self::part::{Pace, Part, SPACING, Squad};
 use self::separation::{LEAST_SPACING, Separation};
-use self::spatial_hash::{BIN_BITS, FixedPoint, SpatialHash};
-use crate::geometry::bits::ones;
-use crate::geometry::lanes::{doubles, lanes};
-use crate::geometry::scalar::{ROUNDER, greater, lesser};
-use crate::geometry::{Bounds, Vec2, check_point};
-use crate::grid::GridError;
-use crate::nav::clearance::Lattice;
-use crate::nav::flow::{FlowField, Hierarchy, SteeringCache};
-use crate::nav::roadmap::Roadmap;
+use self::spatial_hash::{BIN_BITS, FixedPoint, SpatialHash, fixed};
+use crate::geometry::scalar::{greater, lesser};
+use crate::geometry::{Bounds, Vec2};
+use crate::nav::flow::FlowField;
 use crate::nav::space::Space;
 use crate::nav::{NavError, Navigator};
 use crate::query::Ground;
@@ -26,8 +27,6 @@ use crate::query::Ground;
 const MOST_PARTS: f64 = 64.0;
 /// The most parts that a step is cut into just so that small, quick bodies do not pass through each other.
 const MOST_SHORT_PARTS: f64 = 4.0;
-/// Bodies keep this many radii between their centres, so that a squeeze takes up spare room before they overlap.
-const SPACING: f64 = 2.3;
 /// The most bins along a side of the grid, so that a fixed-point position fits in 32 bits.
 const MOST_BINS: f64 = (1 << (31 - BIN_BITS)) as f64;
 /// Added to a standing body's fixed-point y. It is then out of every walker's range, and pairs only with its like.
@@ -57,37 +56,54 @@ const STANDING_SHIFT: u32 = 1 << 31 | 1 << 22;
 /// ```
 #[derive(Debug, Default)]
 pub struct Crowd {
+    step: Step,
+    squads: Vec<Squad>,
+    /// For all bodies, group after group.
     points: Vec<FixedPoint>,
+    /// For a mixed crowd, these hold the numbers of the bodies. One group has its places from `hash`.
+    places: Vec<u32>,
     hash: SpatialHash,
+    mixed: Mixed,
     separation: Separation,
-    /// The move that each body would make if it were alone.
-    wishes: Vec<Vec2>,
-    detours: Detours,
-    /// While some bodies stand: each walker's index, where it started the part, and its [`detours::Detour::clearance`].
-    walkers: Vec<(usize, Vec2, f64)>,
+    /// The place and radius of each body that stands, if any other walks.
+    standing: Vec<(Vec2, f64)>,
 }
 
-/// One part of a step.
-struct Part<'a> {
-    space: &'a Space<'a>,
-    distances: &'a [f64],
-    /// The share of each distance that it covers, up to `stride`.
-    share: f64,
-    stride: f64,
-    /// The side of a bin, which is the furthest that two bodies can matter to each other.
+/// The step that is under way. All groups go through each stage before any begins the next.
+#[derive(Debug, Default)]
+struct Step {
+    stage: Stage,
+    /// The group whose turn it is.
+    turn: usize,
+    parts: f64,
+    parts_done: f64,
+    /// The largest radius and the longest distance.
+    largest: f64,
+    longest: f64,
+    /// The corner of the first ground.
+    origin: Vec2,
+    /// The side of a bin, which is the furthest that two bodies can matter to each other, and the least that it may be.
     side: f64,
+    least_side: f64,
 }
 
-impl Part<'_> {
-    #[inline(always)]
-    fn distance(&self, index: usize) -> f64 {
-        lesser(self.distances[index.min(self.distances.len() - 1)] * self.share, self.stride)
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Stage {
+    Preparing,
+    Steering,
+    GoingRound,
+    Moving,
+    #[default]
+    Done,
 }
 
 impl Crowd {
     /// Moves each body up to its distance toward the field's goals. `distances` has one for all, or one each. A body
-    /// that can reach no goal only makes room for others. After an error, nothing has moved.
+    /// that can reach no goal only makes room for others.
+    ///
+    /// # Errors
+    /// If a position is not finite, a distance is negative or not finite, their numbers differ, or the radius is past
+    /// [`Navigator::MAX_RADIUS`]. Nothing has moved then.
     pub fn step(
         &mut self,
         navigator: &mut Navigator,
@@ -96,150 +112,192 @@ impl Crowd {
         positions: &mut [Vec2],
         distances: &[f64],
     ) -> Result<(), NavError> {
-        if distances.len() != 1 && distances.len() != positions.len() {
-            return Err(GridError::BatchLength {
-                name: "distances",
-                positions: positions.len(),
-                found: distances.len(),
-            }
-            .into());
-        }
-        // Only a number that is not finite gives anything but zero when multiplied by it.
-        let zeros = positions.iter().fold(doubles(0.0), |all, &position| all | (lanes(position) * doubles(0.0)));
-        if !zeros.simd_eq(doubles(0.0)).all() {
-            positions.iter().try_for_each(|&position| check_point("a position", position).map(drop))?;
-        }
-        distances.iter().try_for_each(|&distance| Bounds::NOT_NEGATIVE.check("a distance", distance))?;
-        let (space, radius) = (&Space::new(ground), field.radius());
-        let roadmap = field.roadmap(navigator, space)?;
-        let steering = &mut field.steering;
-        steering.catch_up(roadmap, space, radius, &field.field.goals);
-
-        let longest = distances.iter().copied().fold(0.0, greater);
-        let stride = greater(radius, lesser(roadmap.lattice.step.x, roadmap.lattice.step.y));
-        let parts = greater(longest / stride, lesser(longest / greater(radius, stride / 64.0), MOST_SHORT_PARTS))
-            .ceil()
-            .clamp(1.0, MOST_PARTS);
-        let least_side = greater(space.bounds().width, space.bounds().height) / MOST_BINS;
-        let side = greater(SPACING * radius + lesser(longest / parts, stride), least_side);
-        let part = Part { space, distances, share: 1.0 / parts, stride, side };
-        let spacing = (SPACING * radius / side) as f32;
-        self.points.resize(positions.len(), [0; 2]);
-        self.wishes.resize(positions.len(), Vec2::ZERO);
-        self.separation.resize(positions.len());
-        let some_stand = longest > 0.0 && spacing >= LEAST_SPACING && distances.contains(&0.0);
-        for _ in 0..parts as u32 {
-            steering.update(roadmap, space, positions);
-            self.sort(&part, positions, some_stand);
-            self.steer(&part, roadmap, steering, positions);
-            self.walkers.clear();
-            if some_stand {
-                self.steer_round_standing(&part, &mut Slope { space, roadmap, steering }, positions);
-            }
-            self.separation.settle(&self.hash, spacing);
-            self.advance(&part, &roadmap.lattice, steering, positions)?;
-            for &(index, from, clearance) in &self.walkers {
-                positions[index] = self.detours.slide(space, from, positions[index], clearance);
-            }
-        }
-        Ok(())
+        self.step_groups(&mut [(navigator, ground)], &mut [Group::new(field, positions, distances)])
     }
 
-    #[inline(never)]
-    fn sort(&mut self, part: &Part, positions: &[Vec2], some_stand: bool) {
-        let (origin, scale) = (part.space.bounds().min(), f64::from(1 << BIN_BITS) / part.side);
-        for (point, &position) in self.points.iter_mut().zip(positions) {
-            let place = (position - origin) * scale;
-            *point = [(place.x + ROUNDER).to_bits() as u32, (place.y + ROUNDER).to_bits() as u32];
-        }
-        if some_stand {
-            for (point, _) in self.points.iter_mut().zip(part.distances).filter(|(_, distance)| **distance == 0.0) {
-                point[1] = point[1].wrapping_add(STANDING_SHIFT);
-            }
-        }
-        self.hash.find(&self.points);
-    }
-
-    /// Gives every body its wish: toward its cached aim, or from the field itself where the cache is not exact enough.
-    #[inline(never)]
-    fn steer(&mut self, part: &Part, roadmap: &mut Roadmap, steering: &mut SteeringCache, positions: &[Vec2]) {
-        let count = positions.len();
-        let (points, places, list) = (&self.points[..count], &self.hash.places[..count], &steering.list[..count]);
-        let (step, origin, per_side) = (roadmap.lattice.step, roadmap.lattice.frame.origin, 1.0 / part.side);
-        let (shorter, scale) = (lesser(step.x, step.y), steering.hierarchy.field(0).dijkstra.costs.scale);
-        for (index, (wish, &position)) in self.wishes[..count].iter_mut().zip(positions).enumerate() {
-            let (entry, distance) = (&list[index], part.distance(index));
-            let rank;
-            (*wish, rank) = if entry.covers_square && distance <= shorter {
-                let aim = Vec2::new(f64::from(entry.aim[0]) * step.x, f64::from(entry.aim[1]) * step.y);
-                let way = aim - (position - origin);
-                let length = way.length_squared().sqrt();
-                let has_aim = entry.rest < f32::INFINITY && length > 0.0;
-                (if has_aim { way * (distance / length) } else { Vec2::ZERO }, entry.rest + (length * scale) as f32)
-            } else if let Some((heading, level)) =
-                steering.hierarchy.steer(roadmap, part.space, position, entry.level())
-            {
-                let rank = heading.distance * scale + Hierarchy::rank_offset(level);
-                (heading.direction * lesser(distance, heading.clear), rank as f32)
-            } else {
-                (Vec2::ZERO, f32::INFINITY)
-            };
-            self.separation.set(places[index], points[index], *wish * per_side, rank);
-        }
-    }
-
-    /// Lists the walkers, and replaces the wishes of those that are on a detour.
-    #[inline(never)]
-    fn steer_round_standing(&mut self, part: &Part, slope: &mut Slope, positions: &[Vec2]) {
-        let (field, bounds) = (slope.steering.hierarchy.field(0), part.space.bounds());
-        let (radius, scale) = (field.radius, field.dijkstra.costs.scale);
-        // The mover brings a body that is outside the ground back in, so it takes part from the next step.
-        let bodies = positions.iter().copied().enumerate().filter(|&(_, position)| bounds.contains(position));
-        let stands = |&(index, _): &(usize, Vec2)| part.distances[index] == 0.0;
-        self.detours.update(slope, radius, bodies.clone().filter(stands).map(|(_, position)| position));
-        for (index, position) in bodies.filter(|body| !stands(body)) {
-            let detour = self.detours.steer(part.space, position);
-            self.walkers.push((index, position, detour.as_ref().map_or(f64::INFINITY, |detour| detour.clearance)));
-            if let Some(detour) = detour {
-                let way = detour.aim - position;
-                let wish = way * lesser(part.distance(index) / way.length(), 1.0);
-                self.wishes[index] = wish;
-                let rank = (detour.rank * scale) as f32;
-                self.separation.set(self.hash.places[index], self.points[index], wish / part.side, rank);
-            }
-        }
-    }
-
-    /// Moves the bodies that can meet no wall, and hands the others to the mover.
-    #[inline(never)]
-    fn advance(
+    /// [`step`](Self::step) for several groups at once, whose bodies all keep apart from each other. There is usually one
+    /// ground. Units with costs or walls of their own each have theirs, in the same world.
+    ///
+    /// # Errors
+    /// As `step`, or if a group's mass is not positive and finite, or its ground is not in the list.
+    pub fn step_groups(
         &mut self,
-        part: &Part,
-        lattice: &Lattice,
-        steering: &SteeringCache,
-        positions: &mut [Vec2],
+        grounds: &mut [(&mut Navigator, &dyn Ground)],
+        groups: &mut [Group],
     ) -> Result<(), NavError> {
-        let (mut starts, mut ways, radius) = ([Vec2::ZERO; 64], [Vec2::ZERO; 64], steering.hierarchy.field(0).radius);
-        for (first, positions) in (0..).step_by(64).zip(positions.chunks_mut(64)) {
-            let (count, mut near_walls) = (positions.len().min(64), 0);
-            let (wishes, places) = (&self.wishes[first..][..count], &self.hash.places[first..][..count]);
-            let entries = &steering.list[first..][..count];
-            for nth in (0..count).rev() {
-                let way = wishes[nth] + self.separation.change(places[nth]) * part.side;
-                (starts[nth], ways[nth], positions[nth]) = (positions[nth], way, positions[nth] + way);
-                let is_short = (way.x.abs() < lattice.step.x) & (way.y.abs() < lattice.step.y);
-                near_walls = near_walls << 1 | u64::from(!(is_short & entries[nth].is_roomy()));
-            }
-            for nth in ones(near_walls).map(|nth| nth as usize) {
-                near_walls ^= u64::from(entries[nth].is_clear_to(lattice.steps(positions[nth]))) << nth;
-            }
-            let mut left = 0;
-            for nth in ones(near_walls) {
-                (starts[left], ways[left], left) = (starts[nth as usize], ways[nth as usize], left + 1);
-            }
-            part.space.slide_all(&mut starts[..left], &ways[..left], radius)?;
-            ones(near_walls).zip(&starts).for_each(|(nth, &end)| positions[nth as usize] = end);
+        let listed = Bounds(0.0, grounds.len() as f64 - 1.0, "an index into the grounds");
+        groups.iter().try_for_each(|group| listed.check("a group's ground", group.ground as f64))?;
+        let mut next = self.begin(groups)?;
+        while let Some(index) = next {
+            let (navigator, ground) = &mut grounds[index];
+            next = self.go_on(navigator, *ground, groups)?;
         }
         Ok(())
+    }
+
+    /// Begins [`step_groups`](Self::step_groups) for a caller that can lend only one ground at a time, as the bindings
+    /// can. It gives the index of the ground to hand to [`go_on`](Self::go_on).
+    #[doc(hidden)]
+    pub fn begin(&mut self, groups: &[Group]) -> Result<Option<usize>, NavError> {
+        self.step = Step::default();
+        groups.iter().try_for_each(Group::check)?;
+        let present = groups.iter().filter(|group| !group.positions.is_empty());
+        let largest = present.map(|group| group.field.radius()).fold(0.0, greater);
+        let mut count = 0;
+        self.squads.resize_with(groups.len(), Squad::default);
+        for (squad, group) in self.squads.iter_mut().zip(groups) {
+            (squad.first, squad.radius) = (count, greater(group.field.radius(), LEAST_SHARE * largest));
+            squad.wishes.resize(group.positions.len(), Vec2::ZERO);
+            count += group.positions.len();
+        }
+        self.points.resize(count, [0; 2]);
+        self.places.extend(self.places.len() as u32..if groups.len() > 1 { count as u32 } else { 0 });
+        self.separation.resize(count);
+        self.step = Step { stage: Stage::Preparing, parts: 1.0, largest, ..Step::default() };
+        Ok(groups.first().map(|group| group.ground))
+    }
+
+    /// Goes on with the same groups until the step needs another ground, whose index it gives, or is done.
+    #[doc(hidden)]
+    pub fn go_on(
+        &mut self,
+        navigator: &mut Navigator,
+        ground: &dyn Ground,
+        groups: &mut [Group],
+    ) -> Result<Option<usize>, NavError> {
+        let (space, is_mixed) = (&Space::new(ground), groups.len() > 1);
+        loop {
+            let group = &mut groups[self.step.turn];
+            let index = group.ground;
+            match self.step.stage {
+                Stage::Preparing => self.prepare(navigator, space, group, is_mixed)?,
+                Stage::Done => return Ok(None),
+                _ if group.positions.is_empty() => {}
+                _ => self.take_turn(navigator, space, group, is_mixed)?,
+            }
+            self.step.turn = (self.step.turn + 1) % groups.len();
+            if self.step.turn == 0 {
+                self.step.stage = self.next_stage(groups);
+            }
+            let next = groups[self.step.turn].ground;
+            if next != index && self.step.stage != Stage::Done {
+                return Ok(Some(next));
+            }
+        }
+    }
+
+    /// Brings a group's field up to date, and finds how many parts the group needs.
+    fn prepare(&mut self, navigator: &mut Navigator, space: &Space, group: &mut Group, is_mixed: bool) -> Result<(), NavError> {
+        let (radius, step) = (group.field.radius(), &mut self.step);
+        group.field.begin_call();
+        let lattice_step = group.field.with_steering(navigator, space, |roadmap, steering, goals| {
+            steering.catch_up(roadmap, space, radius, goals);
+            Ok(roadmap.lattice.step)
+        })?;
+        let (squad, longest) = (&mut self.squads[step.turn], group.distances.iter().copied().fold(0.0, greater));
+        squad.stride = greater(radius, lesser(lattice_step.x, lattice_step.y));
+        // Bodies of two groups may meet head on.
+        let short = greater(if is_mixed { squad.radius / 2.0 } else { radius }, squad.stride / 64.0);
+        let parts = greater(longest / squad.stride, lesser(longest / short, MOST_SHORT_PARTS));
+        let bounds = space.bounds();
+        if !group.positions.is_empty() {
+            step.parts = parts.ceil().clamp(step.parts, MOST_PARTS);
+            step.longest = greater(step.longest, longest);
+        }
+        step.least_side = greater(step.least_side, greater(bounds.width, bounds.height) / MOST_BINS);
+        if step.turn == 0 {
+            step.origin = bounds.min();
+        }
+        Ok(())
+    }
+
+    fn take_turn(&mut self, navigator: &mut Navigator, space: &Space, group: &mut Group, is_mixed: bool) -> Result<(), NavError> {
+        let Self { step, squads, points, places, hash, mixed, separation, standing } = self;
+        let (squad, Group { field, positions, distances, mass, .. }) = (&mut squads[step.turn], group);
+        let (own, places) = (squad.first..squad.first + positions.len(), if is_mixed { places } else { &hash.places });
+        let pace = Pace { distances, share: 1.0 / step.parts, stride: squad.stride };
+        let (places, points) = (&places[own.clone()], &points[own]);
+        let mut part = Part { space, pace, side: step.side, separation, places, points, squad };
+        field.with_steering(navigator, space, |roadmap, steering, _| {
+            match step.stage {
+                Stage::Steering => {
+                    part.squad.walkers.clear();
+                    steering.update(roadmap, space, positions);
+                    part.steer(roadmap, steering, positions);
+                }
+                Stage::GoingRound => {
+                    let heavier = mixed.members.iter().filter(|body| body.mass > *mass && body.is_settled && body.stride > 0.0);
+                    part.steer_round(&mut Slope { space, roadmap, steering }, positions, standing, heavier);
+                }
+                _ => part.advance(&roadmap.lattice, steering, positions)?,
+            }
+            Ok(())
+        })
+    }
+
+    /// Does what concerns all groups, after a stage.
+    fn next_stage(&mut self, groups: &[Group]) -> Stage {
+        let (stage, is_mixed) = (self.step.stage, groups.len() > 1);
+        if matches!(stage, Stage::Preparing | Stage::Moving) {
+            self.step.parts_done += f64::from(stage == Stage::Moving);
+            if self.step.parts_done == self.step.parts {
+                return Stage::Done;
+            }
+            self.sort(groups);
+            return Stage::Steering;
+        }
+        let spacing = self.spacing();
+        if stage == Stage::Steering && spacing >= LEAST_SPACING {
+            if is_mixed {
+                self.mixed.find_settled(&self.separation);
+            }
+            if !self.standing.is_empty() || groups.iter().any(|group| group.mass != groups[0].mass) {
+                return Stage::GoingRound;
+            }
+        }
+        if is_mixed && spacing >= LEAST_SPACING {
+            self.mixed.separate(&mut self.separation, self.step.side);
+        } else {
+            self.separation.settle(&self.hash, spacing);
+        }
+        Stage::Moving
+    }
+
+    /// What two of the largest bodies keep between them, in sides of a bin.
+    fn spacing(&self) -> f32 {
+        (SPACING * self.step.largest / self.step.side) as f32
+    }
+
+    /// Finds the bodies that stand, and the pairs that are close.
+    #[inline(never)]
+    fn sort(&mut self, groups: &[Group]) {
+        let Step { parts, largest, longest, origin, least_side, .. } = self.step;
+        let stride = self.squads.iter().map(|squad| squad.stride).fold(0.0, greater);
+        self.step.side = greater(SPACING * largest + lesser(longest / parts, stride), least_side);
+        let (scale, needs_room) = (f64::from(1 << BIN_BITS) / self.step.side, self.spacing() >= LEAST_SPACING);
+        self.standing.clear();
+        self.mixed.members.clear();
+        for (number, (squad, group)) in (0..).zip(self.squads.iter().zip(groups)) {
+            let (points, radius) = (&mut self.points[squad.first..], squad.radius);
+            let pace = Pace { distances: group.distances, share: 1.0 / parts, stride: squad.stride };
+            points.iter_mut().zip(&*group.positions).for_each(|(point, &position)| *point = fixed((position - origin) * scale));
+            if longest > 0.0 && needs_room && group.distances.contains(&0.0) {
+                for (index, &position) in group.positions.iter().enumerate().filter(|body| pace.distance(body.0) == 0.0) {
+                    points[index][1] = points[index][1].wrapping_add(STANDING_SHIFT);
+                    self.standing.push((position, radius));
+                }
+            }
+            if groups.len() > 1 {
+                self.mixed.members.extend(group.positions.iter().enumerate().map(|(index, &position)| {
+                    let (stride, mass) = (pace.distance(index), group.mass);
+                    Member { position, radius, stride, mass, group: number, rank: 0.0, is_settled: false }
+                }));
+            }
+        }
+        if groups.len() == 1 {
+            self.hash.find(&self.points);
+        } else if needs_room {
+            self.mixed.find_pairs(origin, largest, least_side);
+        }
     }
 }

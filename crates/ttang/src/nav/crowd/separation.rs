@@ -11,6 +11,8 @@
 //!
 //! Invariant: a body waits only for bodies of lower rank, so waiting has no cycles and the first of a queue always moves.
 //!
+//! Among several groups, `mixed` says which of a pair is ahead, and gives each pair its [`Terms`].
+//!
 //! Lengths are in sides of a bin. Four pairs or four bodies are done at a time, with only those SIMD operations that
 //! round the same on every machine.
 
@@ -41,6 +43,10 @@ const SIDESTEP: f32x4 = floats(1.0 / 16.0);
 const IN_LINE: f32x4 = floats(1.0 / 65_536.0);
 /// A body with nobody ahead walks no deeper into another than this share of the spacing.
 const DEEPEST: f32 = 0.35;
+/// It walks no deeper into one of another group than this share, at which they touch.
+const DEEPEST_IN_STRANGER: f32 = 0.13;
+/// A body gets out of the way of one from another group by this share of what it must, in one step.
+const DODGE: f32x4 = floats(0.75);
 /// Bodies smaller than this are points, which need no room.
 pub(super) const LEAST_SPACING: f32 = 8.0 / (1 << BIN_BITS) as f32;
 const ZERO: f32x4 = floats(0.0);
@@ -71,6 +77,20 @@ struct Contacts {
     x: f32x4,
     y: f32x4,
     room: f32x4,
+}
+
+/// Four pairs of a mixed crowd: the places of the one ahead and the one behind, and the distance that they keep.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Terms {
+    pub fronts: [u32; 4],
+    pub backs: [u32; 4],
+    pub spacing: [f32; 4],
+    /// Twice the smaller one's share of the spacing.
+    pub least: [f32; 4],
+    /// A mask: they are of different groups, so the one ahead may be coming straight at the other.
+    pub strangers: [i32; 4],
+    /// A mask: the one ahead is heavier, and does not feel the other.
+    pub heavier: [i32; 4],
 }
 
 /// Repeats an expression for each of the four lanes. Constant indexes keep the lanes in registers.
@@ -108,9 +128,23 @@ impl Separation {
             return;
         }
         self.contacts.resize(hash.pairs().len(), Contacts::default());
-        self.sum_contacts(hash, spacing);
-        self.slide(spacing);
-        self.shorten(spacing);
+        self.sum_contacts::<false>(hash.pairs(), spacing, &[]);
+        self.slide(spacing, &[]);
+        self.shorten(spacing, &[]);
+    }
+
+    /// [`Separation::settle`] for these pairs, where each body keeps its own spacing from its like.
+    pub(super) fn settle_mixed(&mut self, terms: &[Terms], spacings: &[[f32; 4]]) {
+        bytemuck::fill_zeroes(&mut self.sums);
+        self.contacts.resize(terms.len(), Contacts::default());
+        self.sum_contacts::<true>(terms.iter().map(|terms| (&terms.fronts, &terms.backs)), 0.0, terms);
+        self.slide(LEAST_SPACING, spacings);
+        self.shorten(LEAST_SPACING, terms);
+    }
+
+    #[inline(always)]
+    pub fn rank(&self, place: usize) -> f32 {
+        f32::from_bits(self.ranks[place])
     }
 
     /// What the others add to a body's wish.
@@ -121,14 +155,16 @@ impl Separation {
     }
 
     #[inline(never)]
-    fn sum_contacts(&mut self, hash: &SpatialHash, spacing: f32) {
+    fn sum_contacts<'a, const MIXED: bool>(
+&mut self, pairs: impl Iterator<Item = (&'a [u32; 4], &'a [u32; 4])>, spacing: f32, terms: &[Terms]) {
         const POSITION: i32x4 = i32x4::from_array([-1, -1, 0, 0]);
         let (members, spacing) = (&self.members[..], floats(spacing));
         let (ranks, sums) = (&self.ranks[..members.len()], &mut self.sums[..members.len()]);
-        for ((owns, others), contacts) in hash.pairs().zip(&mut self.contacts) {
+        for (nth, ((owns, others), contacts)) in pairs.zip(&mut self.contacts).enumerate() {
+            let terms = MIXED.then(|| &terms[nth]);
             let swaps = each_lane!(lane => {
                 let (own, other) = (owns[lane], others[lane]);
-                (own ^ other) & u32::from(ranks[other as usize] < ranks[own as usize]).wrapping_neg()
+                (own ^ other) & u32::from(!MIXED && ranks[other as usize] < ranks[own as usize]).wrapping_neg()
             });
             let (fronts, backs) = (each_lane!(n => owns[n] ^ swaps[n]), each_lane!(n => others[n] ^ swaps[n]));
             let [x, y, wish_x, wish_y] = f32x4::transpose(
@@ -139,16 +175,26 @@ impl Separation {
                 [x, y] = parted(x, y, owns, others);
             }
             let length = (x * x + y * y).sqrt();
+            let spacing = terms.map_or(spacing, |terms| cast(terms.spacing));
             let (inverse, room) = (ONE / length, length * FIXED_UNIT - spacing);
-            let (x, y, gap) = (x * inverse, y * inverse, room.fast_max(ZERO));
-            let (overlap, depth) = (gap - room, (ZERO - (wish_x * x + wish_y * y) - gap).fast_max(ZERO));
-            let (push_x, push_y, squeeze) = (x * overlap, y * overlap, overlap * overlap);
-            let ways = f32x4::transpose([push_x, push_y, x * depth, y * depth]);
-            let loads = f32x4::transpose([ZERO - push_x, ZERO - push_y, squeeze, depth * depth]);
+            let (x, y, mut gap) = (x * inverse, y * inverse, room.fast_max(ZERO));
+            let (overlap, mut push) = (gap - room, gap - room);
+            if let Some(terms) = terms {
+                // One that gives way to a stranger reckons with where that is about to be.
+                let [_, _, front_x, front_y] = f32x4::transpose(each_lane!(n => cast(members[fronts[n] as usize])));
+                let strangers: f32x4 = cast(terms.strangers);
+                let soon = room - ((front_x * x + front_y * y).fast_max(ZERO) & strangers);
+                gap = soon.fast_max(ZERO);
+                push = (gap - soon) * (ONE + ((DODGE / STIFFNESS - ONE) & strangers));
+            }
+            let depth = (ZERO - (wish_x * x + wish_y * y) - gap).fast_max(ZERO);
+            let ways = f32x4::transpose([x * push, y * push, x * depth, y * depth]);
+            let loads = f32x4::transpose([ZERO - x * overlap, ZERO - y * overlap, overlap * overlap, depth * depth]);
             let _ = each_lane!(n => {
                 let back = &mut sums[backs[n] as usize];
                 *back = [back[0] + ways[n], back[1] + (loads[n] & cast::<_, f32x4>([0, 0, -1, -1]))];
-                sums[fronts[n] as usize][1] += loads[n] & cast::<_, f32x4>([-1, -1, -1, 0]);
+                let felt = terms.map_or(-1, |terms| !terms.heavier[n]);
+                sums[fronts[n] as usize][1] += loads[n] & cast::<_, f32x4>([felt, felt, felt, 0]);
             });
             *contacts = Contacts { fronts, backs, x, y, room };
         }
@@ -156,10 +202,12 @@ impl Separation {
 
     /// A body waits if its wish runs into one that is ahead. One that does not is pushed by those behind only in a crush.
     #[inline(never)]
-    fn slide(&mut self, spacing: f32) {
-        let (most_push, slack, per_spacing) = (floats(spacing / 2.0), floats(DEEPEST * spacing), floats(1.0 / spacing));
+    fn slide(&mut self, spacing: f32, spacings: &[[f32; 4]]) {
+        let measures = |spacing: f32x4| (spacing * floats(0.5), spacing * floats(DEEPEST), ONE / spacing);
+        let (alike, mut spacings) = (measures(floats(spacing)), spacings.iter());
         let bodies = self.members.as_chunks::<4>().0.iter().zip(self.ranks.as_chunks::<4>().0);
         for (sums, (members, &ranks)) in self.sums.as_chunks_mut::<4>().0.iter_mut().zip(bodies) {
+            let (most_push, slack, per_spacing) = spacings.next().map_or(alike, |&own| measures(cast(own)));
             let [_, _, wish_x, wish_y] = f32x4::transpose(cast(*members));
             let [ahead_x, ahead_y, out_x, out_y] = f32x4::transpose(each_lane!(n => sums[n][0]));
             let [behind_x, behind_y, squeeze, depths] = f32x4::transpose(each_lane!(n => sums[n][1]));
@@ -184,12 +232,20 @@ impl Separation {
 
     /// Sliding round one body may lead into another, so each keeps only the share of its way that is clear.
     #[inline(never)]
-    fn shorten(&mut self, spacing: f32) {
-        let (sums, rounding) = (&mut self.sums[..], floats(1e-4 * spacing));
+    fn shorten(&mut self, spacing: f32, terms: &[Terms]) {
+        let (sums, mut rounding, mut terms) = (&mut self.sums[..], floats(1e-4 * spacing), terms.iter());
         for Contacts { fronts, backs, x, y, room } in &self.contacts {
-            let [front_x, front_y, front_slack, _] = f32x4::transpose(each_lane!(n => sums[fronts[n] as usize][0]));
-            let [back_x, back_y, back_slack, _] = f32x4::transpose(each_lane!(n => sums[backs[n] as usize][0]));
-            let half = (*room + front_slack).fast_max(ZERO) * floats(0.5) + rounding;
+            let [front_x, front_y, mut front_slack, _] = f32x4::transpose(each_lane!(n => sums[fronts[n] as usize][0]));
+            let [back_x, back_y, mut back_slack, _] = f32x4::transpose(each_lane!(n => sums[backs[n] as usize][0]));
+            let mut share = floats(0.5);
+            if let Some(terms) = terms.next() {
+                let (least, strangers): (f32x4, f32x4) = (cast(terms.least), cast(terms.strangers));
+                let most = (cast::<_, f32x4>(terms.spacing) * floats(DEEPEST_IN_STRANGER)).fast_min(least * floats(DEEPEST));
+                let most = most & strangers | (least * floats(DEEPEST)) & !strangers;
+                (front_slack, back_slack) = (front_slack.fast_min(most), back_slack.fast_min(most));
+                (share, rounding) = (share + (share & strangers), least * floats(1e-4));
+            }
+            let half = (*room + front_slack).fast_max(ZERO) * share + rounding;
             let whole = (*room + back_slack).fast_max(ZERO) + rounding;
             let front = (half / (front_x * *x + front_y * *y).fast_max(half)).to_array();
             let back = (whole / (ZERO - (back_x * *x + back_y * *y)).fast_max(whole)).to_array();

@@ -15,7 +15,9 @@
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use wide::{i16x8, i32x4};
 
+use crate::geometry::Vec2;
 use crate::geometry::lanes::integers;
+use crate::geometry::scalar::ROUNDER;
 
 /// A bin is `1 << BIN_BITS` units of a [`FixedPoint`] wide.
 pub(crate) const BIN_BITS: u32 = 14;
@@ -26,7 +28,7 @@ const RANGE: i32x4 = integers(((1 << (BIN_BITS - ROUGH_BITS)) + 2_i32).pow(2));
 /// Caps the bodies tested in each row of bins, so that the cost of a pile-up stays linear.
 const MOST_IN_ROW: usize = 24;
 /// With more pairs than this, a body looks only at the first few in each row, which bounds the memory.
-const MANY_PAIRS: usize = 1 << 22;
+pub(super) const MANY_PAIRS: usize = 1 << 22;
 /// For each set of four lanes, its members in order, and their number.
 const LANES: [([i32; 4], usize); 16] = {
     let (mut table, mut bit) = ([([0; 4], 0); 16], 0);
@@ -60,8 +62,7 @@ pub(crate) struct SpatialHash {
 impl SpatialHash {
     #[inline(never)]
     pub fn find(&mut self, points: &[FixedPoint]) {
-        let count = (2 * points.len()).next_power_of_two().max(64);
-        let row = count.isqrt() | 1;
+        let (count, row) = table_for(points.len());
         self.sort(points, count, row as u32);
         self.pair_up(count, row);
     }
@@ -70,6 +71,18 @@ impl SpatialHash {
     pub fn pairs(&self) -> impl ExactSizeIterator<Item = (&[u32; 4], &[u32; 4])> {
         let fours = |end: usize| self.ends[end][..self.pair_count.next_multiple_of(4)].as_chunks().0;
         fours(0).iter().zip(fours(1))
+    }
+
+    /// Visits the places in the nine bins around any point.
+    pub fn each_near(&self, [x, y]: FixedPoint, mut visit: impl FnMut(u32)) {
+        let (count, row) = table_for(self.places.len());
+        let middle = ((y >> BIN_BITS) as usize).wrapping_mul(row).wrapping_add((x >> BIN_BITS) as usize);
+        for first in [middle.wrapping_sub(row), middle, middle.wrapping_add(row)] {
+            for bin in [first.wrapping_sub(1), first, first.wrapping_add(1)] {
+                let bin = bin & (count - 1);
+                (self.starts[bin]..self.starts[bin + 1]).take(MOST_IN_ROW).for_each(&mut visit);
+            }
+        }
     }
 
     #[inline(never)]
@@ -134,6 +147,18 @@ impl SpatialHash {
         }
         self.pair_count = found;
     }
+}
+
+/// The fixed-point form of a place that is given in units of [`FixedPoint`].
+#[inline(always)]
+pub(super) fn fixed(place: Vec2) -> FixedPoint {
+    [(place.x + ROUNDER).to_bits() as u32, (place.y + ROUNDER).to_bits() as u32]
+}
+
+/// The number of bins for so many bodies, and the stride of a row.
+fn table_for(bodies: usize) -> (usize, usize) {
+    let count = (2 * bodies).next_power_of_two().max(64);
+    (count, count.isqrt() | 1)
 }
 
 struct List<'a> {

@@ -1,168 +1,102 @@
-//! A Dijkstra map over the lattice: each node's cost to the nearest source, and its first step there.
+//! A Dijkstra map over the lattice: each node's cost to the nearest source.
 //!
 //! It is canonical Dijkstra (Sturtevant and Rabin, "Canonical Orderings on Grids", 2016). As in jump point search, a
-//! route takes its diagonal steps first, and otherwise turns only where a wall ends. So only those places and the edges
-//! of chunks are queued, and the lines between them are filled in directly.
+//! route takes its diagonal steps first, and otherwise turns only where a wall ends or a cost changes. So only those
+//! places and the edges of chunks are queued, and the lines between them are filled in directly.
 //!
-//! Invariant: every mark that costs less than `covered` is final. The search can stop and go on, so it spreads only as
-//! far as it is asked.
+//! Invariants: a mark costs at least as much as the one that it was reached from, plus the step. A node that is not
+//! queued has offered its mark along every step that is not pruned. It follows that every mark which costs less than
+//! `covered` is final. The search can stop and go on, so it spreads only as far as it is asked, and `repair` restores
+//! the invariants after an edit.
 
-use crate::geometry::CellRect;
+use super::frontier::Frontier;
+use super::marks::{FAR, LINK, Mark, Marks, QUEUED, SOURCE, UNPRUNED, beside, is_inner, slot};
+use super::prices::Prices;
+use super::repair::Damage;
 use crate::geometry::bits::ones;
-use crate::nav::bucket_queue::BucketQueue;
-use crate::nav::clearance::{ChunkTable, Costs, Lattice, Node, Plane, STEPS, Stops};
+use crate::nav::clearance::{Lattice, Node, Plane, STEPS, Stops};
 use crate::nav::jps::{can_step, ways_on};
 use crate::nav::space::Space;
 
-/// The longer straight step costs `1 << COST_BITS`, which leaves 32 bits room for 16 million steps.
-const COST_BITS: u32 = 8;
-pub(crate) const STEP_COST: u32 = 1 << COST_BITS;
-/// In [`Mark::way`]: it waits in the queue.
-const QUEUED: u16 = 1 << 15;
-/// In [`Mark::way`], what comes after the eight [`STEPS`]: a source, then the links of the node's chunk.
-const SOURCE: u16 = 8;
-const FIRST_LINK: u16 = 9;
-
-/// The marks of one chunk.
-#[derive(Debug)]
-struct Page {
-    points: [Mark; 64 * 64],
-    pockets: Vec<(Node, Mark)>,
-}
+/// No way goes on from a dearer mark, so that no cost overflows.
+const DEAREST: u64 = FAR / 2;
+/// Filling in this many marks is charged as one node of work.
+const MARKS_A_NODE: u64 = 32;
 
 /// The marks so far, and the search's queue.
 #[derive(Debug, Default)]
 pub(crate) struct DijkstraMap {
-    pub costs: Costs,
-    /// The length of a cost of 1.
+    pub prices: Prices,
+    pub marks: Marks,
+    /// The length over the cheapest ground that costs 1.
     unit: f64,
-    queue: BucketQueue,
+    pub(super) queue: Frontier,
     /// Every node that costs less than this is done.
-    covered: u32,
+    pub(super) covered: u64,
+    pub(super) sources: Vec<(Node, Mark)>,
+    pub(super) damage: Damage,
     /// The steps that lead out of the chunk being filled: each one's start, and the mark at its end.
     exits: Vec<(i32, i32, Mark)>,
-    /// By chunk.
-    pages: ChunkTable<Page>,
-    used: Vec<usize>,
-    spare: Vec<Box<Page>>,
-}
-
-/// What is known about one node.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Mark {
-    pub cost: u32,
-    /// The number of the source that it leads to.
-    pub source: u16,
-    way: u16,
-}
-
-/// The way from a node toward its source.
-pub(crate) enum Onward {
-    Step(Node),
-    /// A place in the list of the node's chunk.
-    Link(usize),
-    Arrived,
-}
-
-impl Mark {
-    pub const UNSEEN: Self = Self { cost: u32::MAX, source: 0, way: SOURCE };
-
-    #[inline]
-    pub fn onward(self, node: Node) -> Onward {
-        match self.way & !QUEUED {
-            SOURCE => Onward::Arrived,
-            way @ FIRST_LINK.. => Onward::Link(usize::from(way - FIRST_LINK)),
-            way => {
-                let ((x, y), (dx, dy)) = (node.xy(), STEPS[usize::from(way)]);
-                Onward::Step(Node::at(x - dx, y - dy))
-            }
-        }
-    }
 }
 
 impl DijkstraMap {
-    pub fn reset(&mut self, lattice: &Lattice) {
-        self.spare.clear();
-        self.spare.extend(self.used.drain(..).filter_map(|index| self.pages.take(index)));
-        self.costs = Costs::new(lattice.step, COST_BITS);
-        (self.unit, self.covered) = (1.0 / self.costs.scale, 0);
-        self.queue.reset(self.costs.octile(1, 0).min(self.costs.octile(0, 1)).ilog2(), 0);
+    /// Starts again from these nodes, each with the length that it starts with.
+    pub fn reset(&mut self, lattice: &Lattice, space: &Space, sources: impl Iterator<Item = (Node, f64)>) {
+        self.prices = Prices::new(lattice, space);
+        self.unit = 1.0 / self.prices.costs.scale;
+        self.sources.clear();
+        for (number, (node, length)) in sources.enumerate() {
+            self.sources.push((node, Mark::of_source(number as u16, self.prices.costs.of(length) as u64)));
+        }
+        self.restart(lattice);
     }
 
-    pub fn add_source(&mut self, lattice: &Lattice, node: Node, source: u16, length: f64) {
-        self.offer(lattice, node, Mark { cost: self.costs.of(length) as u32, source, way: SOURCE });
+    pub(super) fn restart(&mut self, lattice: &Lattice) {
+        self.marks.clear();
+        (self.damage, self.covered) = (Damage::default(), 0);
+        self.queue.reset(self.prices.steps[0].min(self.prices.steps[2]).ilog2());
+        self.offer_sources(lattice);
     }
 
-    /// Whether an edit of these cells may have changed what it knows.
-    pub fn depends_on(&self, lattice: &Lattice, space: &Space, cells: CellRect) -> bool {
-        lattice.affected(space, cells.grown(1)).positions().any(|chunk| self.pages.get(lattice.index(chunk)).is_some())
-    }
-
-    #[inline]
-    pub fn mark(&self, lattice: &Lattice, node: Node) -> Mark {
-        match self.pages.get(lattice.index(node.chunk())) {
-            Some(page) if !node.is_pocket() => page.points[slot(node.xy().0, node.xy().1)],
-            Some(page) => page.pockets.iter().find(|pocket| pocket.0 == node).map_or(Mark::UNSEEN, |pocket| pocket.1),
-            None => Mark::UNSEEN,
+    pub(super) fn offer_sources(&mut self, lattice: &Lattice) {
+        for nth in 0..self.sources.len() {
+            self.offer(lattice, self.sources[nth].0, self.sources[nth].1);
         }
     }
 
-    /// The marks of [`Node::corners`] of a lattice point, if they are on one page. Most are.
-    #[inline(always)]
-    pub fn square(&self, lattice: &Lattice, node: Node) -> Option<[Mark; 4]> {
-        let (page, first) = (self.pages.get(lattice.index(node.chunk()))?, slot(node.xy().0, node.xy().1));
-        let mark = |offset: usize| page.points[(first + offset) % (64 * 64)];
-        (first % 64 < 63 && first / 64 < 63).then_some([mark(0), mark(1), mark(64), mark(65)])
-    }
-
-    /// Prefetches the marks of a lattice point and the three below it.
-    #[inline(always)]
-    pub fn prefetch(&self, lattice: &Lattice, x: i32, y: i32) -> u32 {
-        let Some(page) = self.pages.get(lattice.index((x >> 6, y >> 6))) else { return 0 };
-        let cost = |row: usize| page.points[(slot(x, y) + 64 * row) % (64 * 64)].cost;
-        cost(0) ^ cost(1) ^ cost(2) ^ cost(3)
-    }
-
-    /// Where so many plain steps lead from a lattice point that is done, unless a link or a source comes first.
-    #[inline]
-    pub fn ahead(&self, lattice: &Lattice, node: Node, steps: u32) -> Option<Node> {
-        let ((mut x, mut y), mut chunk) = (node.xy(), node.chunk());
-        let mut page = self.pages.get(lattice.index(chunk))?;
-        for _ in 0..steps {
-            if std::mem::replace(&mut chunk, (x >> 6, y >> 6)) != chunk {
-                page = self.pages.get(lattice.index(chunk))?;
-            }
-            let (dx, dy) = STEPS.get(usize::from(page.points[slot(x, y)].way & !QUEUED))?;
-            (x, y) = (x - dx, y - dy);
-        }
-        Some(Node::at(x, y))
-    }
-
-    /// The length in world units of a way with this mark.
+    /// The length of a way over the cheapest ground that costs as much as this mark.
     #[inline]
     pub fn length(&self, mark: Mark) -> f64 {
-        f64::from(mark.cost) * self.unit
+        mark.cost() as i64 as f64 * self.unit
     }
 
     /// Whether a mark is final.
     #[inline(always)]
     pub fn is_done(&self, mark: Mark) -> bool {
-        mark.cost < self.covered
+        mark.cost() < self.covered
     }
 
     /// Whether every node that costs no more than this is done.
     #[inline]
-    pub fn has_covered(&self, cost: u32) -> bool {
-        self.covered > cost || self.covered == u32::MAX
+    pub fn has_covered(&self, cost: u64) -> bool {
+        self.covered > cost || self.covered == FAR
     }
 
-    /// Spreads until this node is done, or all that cost no more than `limit` are.
-    pub fn spread_to(&mut self, lattice: &mut Lattice, space: &Space, wanted: Option<Node>, limit: u32) {
-        while !self.has_covered(limit) {
-            let Some(node) = self.queue.pop().map(Node::from_bits) else { return self.covered = u32::MAX };
-            let before = std::mem::replace(&mut self.covered, self.queue.floor() as u32);
+    /// Spreads until this node is done, all that cost no more than `limit` are, or the lattice's work gets to `deadline`.
+    pub fn spread_to(&mut self, lattice: &mut Lattice, space: &Space, wanted: Option<Node>, limit: u64, deadline: u64) {
+        if self.has_covered(limit) || !self.clear_damage(lattice, space, deadline) {
+            return;
+        }
+        loop {
+            let Some(node) = self.queue.pop().map(Node::from_bits) else { return self.covered = FAR };
             self.leave(lattice, space, node);
-            if before != self.covered && wanted.is_some_and(|node| self.is_done(self.mark(lattice, node))) {
+            if self.queue.floor() > self.covered {
+                self.covered = self.queue.floor();
+                if self.covered > limit || wanted.is_some_and(|node| self.is_done(self.marks.get(lattice, node))) {
+                    return;
+                }
+            }
+            if lattice.work >= deadline {
                 return;
             }
         }
@@ -171,26 +105,40 @@ impl DijkstraMap {
     /// Follows every route that may go on from a node, unless that has been done.
     #[inline(always)]
     fn leave(&mut self, lattice: &mut Lattice, space: &Space, node: Node) {
-        let mark = self.mark_mut(lattice, node);
-        if mark.way & QUEUED == 0 {
+        let known = self.marks.get_mut(lattice, node);
+        let mark = *known;
+        known.0 &= !(QUEUED | UNPRUNED);
+        if mark.0 & QUEUED == 0 || mark.cost() > DEAREST {
             return;
         }
-        mark.way ^= QUEUED;
-        let (mark, (x, y), index) = (*mark, node.xy(), lattice.index(node.chunk()));
+        let ((x, y), index) = (node.xy(), lattice.index(node.chunk()));
         if node.is_pocket() {
             return self.link_from(lattice, space, node, mark);
         }
-        let ways = ways_on(lattice.around(space, x, y), mark.way);
-        let (free, stops) = lattice.stops(space, node.chunk());
-        let Self { pages, queue, exits, costs, .. } = self;
-        let points = &mut pages.get_mut(index).expect("it has a mark").points;
-        let mut fill = Fill { points, free, stops, queue, exits, costs };
-        for way in ones(ways.into()) {
+        let (around, weighed) = (lattice.around(space, x, y), &mut [0; 8]);
+        let (free, stops, steps) = match self.prices.least {
+            None => {
+                let (free, stops) = lattice.stops(space, node.chunk());
+                (free, stops, &self.prices.steps)
+            }
+            Some(least) => {
+                let (free, weights) = lattice.weights(space, node.chunk(), least);
+                *weighed = self.prices.weighed(weights.around(x, y));
+                if !weights.is_even(x, y) {
+                    return self.leave_uneven(lattice, space, (node, mark), around, weighed);
+                }
+                (free, &weights.stops, &*weighed)
+            }
+        };
+        let points = &mut self.marks.pages.get_mut(index).expect("it has a mark").points;
+        let mut fill = Fill { points, free, stops, queue: &mut self.queue, exits: &mut self.exits, steps, count: 0 };
+        for way in ones(ways_on(around, if mark.0 & UNPRUNED == 0 { mark.way() } else { SOURCE } as u16).into()) {
             if way % 2 == 0 { fill.straight(x, y, way as usize, mark) } else { fill.diagonal(x, y, way as usize, mark) }
         }
         let has_links = stops.links[(y & 63) as usize] >> (x & 63) & 1 != 0;
+        lattice.work += 1 + fill.count / MARKS_A_NODE;
         while let Some((x, y, mark)) = self.exits.pop() {
-            let (dx, dy) = STEPS[usize::from(mark.way) % 8];
+            let (dx, dy) = STEPS[mark.way() % 8];
             if if dx * dy == 0 {
                 lattice.is_free(space, x + dx, y + dy)
             } else {
@@ -204,35 +152,46 @@ impl DijkstraMap {
         }
     }
 
-    #[cold]
+    /// Where costs change, it is plain Dijkstra: each neighbour is offered a mark.
+    #[inline(never)]
+    fn leave_uneven(&mut self, lattice: &mut Lattice, space: &Space, from: (Node, Mark), around: u8, steps: &[u32; 8]) {
+        let ((node, mark), (x, y)) = (from, from.0.xy());
+        let (mut ways, next) = (ways_on(around, SOURCE as u16), |way: usize| mark.by(way).plus(steps[way].into()));
+        if let Some(page) = self.marks.pages.get(lattice.index(node.chunk())).filter(|_| is_inner(x, y)) {
+            let improves = |way: usize| next(way).beats(page.points[beside(slot(x, y), STEPS[way])]);
+            ways &= (0..8).fold(0, |better, way| better | u8::from(improves(way)) << way);
+        }
+        for way in ones(ways.into()).map(|way| way as usize % 8) {
+            self.offer(lattice, Node::at(x + STEPS[way].0, y + STEPS[way].1), next(way));
+        }
+        lattice.work += 1;
+        if lattice.links(node.chunk()).starts_at(x, y) {
+            self.link_from(lattice, space, node, mark);
+        }
+    }
+
+    /// A link is priced as its twin, which is the one that a body walks.
+    #[inline(never)]
     fn link_from(&mut self, lattice: &mut Lattice, space: &Space, node: Node, mark: Mark) {
-        let ends: Vec<_> = lattice.linked(space, node.chunk()).1.leaving(node).map(|(_, link)| link.to).collect();
-        for end in ends {
+        for index in lattice.linked(space, node.chunk()).1.range(node) {
+            let end = lattice.links(node.chunk()).list[index].to;
+            if !mark.beats(self.marks.get(lattice, end)) {
+                continue;
+            }
             let twin = lattice.linked(space, end.chunk()).1.leaving(end).find(|(_, link)| link.to == node);
-            if let Some((index, length)) = twin.map(|(index, link)| (index, link.length)) {
-                let cost = mark.cost.saturating_add(self.costs.of(length).max(1 << COST_BITS) as u32);
-                self.offer(lattice, end, Mark { cost, source: mark.source, way: FIRST_LINK + index as u16 });
+            if let Some(price) = twin.map(|(_, link)| self.prices.link(space, link)) {
+                self.offer(lattice, end, mark.by(LINK).plus(price));
             }
         }
     }
 
     #[inline(always)]
     fn offer(&mut self, lattice: &Lattice, node: Node, mark: Mark) {
-        let known = self.mark_mut(lattice, node);
-        if mark.cost < known.cost {
-            *known = Mark { way: mark.way | QUEUED, ..mark };
-            self.queue.push(mark.cost.into(), node.to_bits());
+        let known = self.marks.get_mut(lattice, node);
+        if mark.beats(*known) {
+            known.0 = mark.0 | QUEUED;
+            self.queue.push(mark.cost(), node.to_bits());
         }
-    }
-
-    #[inline(always)]
-    fn mark_mut(&mut self, lattice: &Lattice, node: Node) -> &mut Mark {
-        let index = lattice.index(node.chunk());
-        let page = self.pages.get_or_insert_with(index, || {
-            self.used.push(index);
-            Page::blank(self.spare.pop())
-        });
-        if node.is_pocket() { page.pocket(node) } else { &mut page.points[slot(node.xy().0, node.xy().1)] }
     }
 }
 
@@ -241,24 +200,25 @@ struct Fill<'a> {
     points: &'a mut [Mark; 64 * 64],
     free: &'a Plane,
     stops: &'a Stops,
-    queue: &'a mut BucketQueue,
+    queue: &'a mut Frontier,
     exits: &'a mut Vec<(i32, i32, Mark)>,
-    costs: &'a Costs,
+    steps: &'a [u32; 8],
+    /// The most marks that it may have made.
+    count: u64,
 }
 
 impl Fill<'_> {
-    fn diagonal(&mut self, mut x: i32, mut y: i32, way: usize, mut mark: Mark) {
-        let (dx, dy) = STEPS[way % 8];
-        let length = self.costs.octile(dx, dy) as u32;
+    fn diagonal(&mut self, mut x: i32, mut y: i32, way: usize, from: Mark) {
+        let ((dx, dy), price, mut mark) = (STEPS[way % 8], self.steps[way % 8].into(), from.by(way));
         loop {
-            mark = Mark { cost: mark.cost.saturating_add(length), way: way as u16, ..mark };
+            mark = mark.plus(price);
             let (left, top) = (x.min(x + dx) & 63, (y.min(y + dy) & 63) as usize);
             if left == 63 || top == 63 {
                 return self.exits.push((x, y, mark));
             }
             (x, y) = (x + dx, y + dy);
             let known = &mut self.points[slot(x, y)];
-            if (self.free[0][top] & self.free[0][top + 1]) >> left & 3 != 3 || mark.cost >= known.cost {
+            if (self.free[0][top] & self.free[0][top + 1]) >> left & 3 != 3 || !mark.beats(*known) {
                 return;
             }
             *known = mark;
@@ -282,14 +242,12 @@ impl Fill<'_> {
         };
         let stop = along as i32 + (dx + dy) * (ahead as i32 + 1);
         let is_turn = (ahead < room) & (free >> (stop & 63) & 1 != 0);
-        let (count, length) = ((ahead + u32::from(is_turn)).min(room), self.costs.octile(dx, dy) as u32);
-        if from.cost > u32::MAX - 128 * STEP_COST {
-            return;
-        }
-        let (mut mark, mut index) = (Mark { way: way as u16, ..from }, slot(x, y));
+        let (count, price) = ((ahead + u32::from(is_turn)).min(room), self.steps[way % 8].into());
+        let (mut mark, mut index) = (from.by(way), slot(x, y));
+        self.count += u64::from(count);
         for _ in 0..count {
-            (mark.cost, index) = (mark.cost + length, index.wrapping_add_signed((64 * dy + dx) as isize) % (64 * 64));
-            if mark.cost >= self.points[index].cost {
+            (mark, index) = (mark.plus(price), beside(index, (dx, dy)));
+            if !mark.beats(self.points[index]) {
                 return;
             }
             self.points[index] = mark;
@@ -298,36 +256,14 @@ impl Fill<'_> {
         if is_turn {
             self.enqueue(x, y);
         } else if ahead >= room {
-            self.exits.push((x, y, Mark { cost: mark.cost + length, ..mark }));
+            self.exits.push((x, y, mark.plus(price)));
         }
     }
 
     #[inline(always)]
     fn enqueue(&mut self, x: i32, y: i32) {
         let mark = &mut self.points[slot(x, y)];
-        mark.way |= QUEUED;
-        self.queue.push(mark.cost.into(), Node::at(x, y).to_bits());
+        mark.0 |= QUEUED;
+        self.queue.push(mark.cost(), Node::at(x, y).to_bits());
     }
-}
-
-impl Page {
-    #[cold]
-    fn blank(spare: Option<Box<Self>>) -> Box<Self> {
-        let mut page = spare.unwrap_or_else(|| Box::new(Self { points: [Mark::UNSEEN; _], pockets: Vec::new() }));
-        page.points.fill(Mark::UNSEEN);
-        page.pockets.clear();
-        page
-    }
-
-    #[cold]
-    fn pocket(&mut self, node: Node) -> &mut Mark {
-        let index = self.pockets.iter().position(|pocket| pocket.0 == node).unwrap_or(self.pockets.len());
-        self.pockets.extend((index == self.pockets.len()).then_some((node, Mark::UNSEEN)));
-        &mut self.pockets[index].1
-    }
-}
-
-#[inline(always)]
-fn slot(x: i32, y: i32) -> usize {
-    ((y & 63) * 64 + (x & 63)) as usize
 }

@@ -1,8 +1,14 @@
 //! One flow field: a Dijkstra map from some goals, and the heading that it gives at any point.
 //!
 //! A body looks a few lattice steps down the map, and aims at the furthest of those places that it can walk straight to.
+//! Among costs, the straight way there must also be no dearer than the steps.
+//!
+//! Lengths here are weighted: a way is as long as one over the cheapest ground that costs the same.
 
-use super::dijkstra::{DijkstraMap, Mark, Onward};
+use super::descent::Onward;
+use super::dijkstra::DijkstraMap;
+use super::marks::{FAR, Mark};
+use super::prices::Prices;
 use crate::geometry::Vec2;
 use crate::grid::Body;
 use crate::nav::clearance::{Lattice, Node, Trail};
@@ -13,6 +19,8 @@ use crate::nav::space::{Bookmark, Space};
 
 /// A body aims at most this many lattice steps ahead. Further would give straighter lines, for dearer sweeps.
 const LOOK_AHEAD: u32 = 6;
+/// Costs within this factor of each other differ only by rounding.
+const SAME_COST: f64 = 1.0 + 1e-9;
 /// With no more goals than this, one in the middle of a wall stands for each side of it. Sources are numbered in 16 bits.
 const MOST_SPLIT_GOALS: usize = 1000;
 
@@ -51,7 +59,7 @@ pub struct Heading {
     pub direction: Vec2,
     /// How far the body can go that way before it must ask again.
     pub clear: f64,
-    /// About how far it has to walk to the goal.
+    /// About how far it has to walk to the goal, with each stretch multiplied by the cost of its ground.
     pub distance: f64,
 }
 
@@ -74,21 +82,19 @@ impl Field {
         goals.clone_into(&mut self.goals);
     }
 
-    /// Follows the goals and edits, and says whether the search started again.
+    /// Follows the goals and edits, and says whether any mark may have changed.
     pub(crate) fn catch_up(&mut self, roadmap: &mut Roadmap, space: &Space) -> bool {
         if !self.stale && space.is_current(&self.bookmark) {
             return false;
         }
-        let touches = |cells| self.dijkstra.depends_on(&roadmap.lattice, space, cells);
-        let touched = space.edits(&mut self.bookmark).is_none_or(|mut edits| edits.any(touches));
-        let seeds = self.find_sources(roadmap, space);
-        let restarts = touched || seeds != self.seeds;
-        if restarts {
-            self.dijkstra.reset(&roadmap.lattice);
-            for (number, &Seed { node, length, .. }) in (0..).zip(&seeds) {
-                self.dijkstra.add_source(&roadmap.lattice, node, number, length);
-            }
-        }
+        let (edits, seeds) = (space.edits(&mut self.bookmark), self.find_sources(roadmap, space));
+        let is_same = seeds == self.seeds && self.dijkstra.prices.least == Prices::least_of(space);
+        let changed = if let Some(edits) = edits.filter(|_| is_same) {
+            edits.fold(false, |changed, cells| self.dijkstra.repair(&mut roadmap.lattice, space, cells) | changed)
+        } else {
+            self.dijkstra.reset(&roadmap.lattice, space, seeds.iter().map(|seed| (seed.node, seed.length)));
+            true
+        };
         (self.seeds, self.stale) = (seeds, false);
         self.homes.clear();
         for source in &self.sources {
@@ -102,7 +108,7 @@ impl Field {
                 self.homes.push(source.node);
             }
         }
-        restarts
+        changed
     }
 
     pub(crate) fn steer(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<Heading> {
@@ -111,12 +117,17 @@ impl Field {
             return self.steer_from_tight_place(roadmap, space, point);
         }
         if let Some((node, mark, way)) = self.nearest_corner(roadmap, space, point) {
-            let (source, body) = (&self.sources[usize::from(mark.source)], Body::Circle(self.radius));
+            let (source, body) = (&self.sources[mark.source()], Body::Circle(self.radius));
             let in_sight = |&aim: &Vec2| space.can_sweep(point, aim, body);
-            if let Some(aim) = self.beeline(&roadmap.lattice, point, (node, mark), source).filter(in_sight) {
+            let least = self.dijkstra.prices.least;
+            let is_cheapest = |&aim: &Vec2| {
+                least.is_none_or(|least| space.ground.way_cost(point, aim) <= SAME_COST * least * point.distance(aim))
+            };
+            if let Some(aim) = self.beeline(&roadmap.lattice, point, (node, mark), source).filter(is_cheapest).filter(in_sight) {
                 return Some(Heading::new(point, aim, if aim == source.points[0] { point.distance(aim) } else { way }));
             }
-            let far = self.dijkstra.ahead(&roadmap.lattice, node, LOOK_AHEAD).map(|node| roadmap.lattice.place(node));
+            let far = least.is_none().then(|| self.dijkstra.ahead(&mut roadmap.lattice, space, node, LOOK_AHEAD));
+            let far = far.flatten().map(|node| roadmap.lattice.place(node));
             if let Some(aim) = far.filter(in_sight).or_else(|| self.aim(roadmap, space, point, &[], node, far)) {
                 return Some(Heading::new(point, aim, way));
             }
@@ -144,8 +155,8 @@ impl Field {
         let point = standing(space, point, self.radius)?;
         let mut best = None::<(f64, Trail)>;
         for trail in roadmap.trails(space, point) {
-            let mark = self.settled(roadmap, space, trail.node, u32::MAX);
-            let way = mark.map(|mark| length_of(&trail.points) + self.dijkstra.length(mark));
+            let mark = self.settled(roadmap, space, trail.node, FAR);
+            let way = mark.map(|mark| length_of(&trail.points) * self.dijkstra.prices.weight_at(space, point) + self.dijkstra.length(mark));
             if let Some(way) = way.filter(|&way| best.as_ref().is_none_or(|best| way < best.0)) {
                 best = Some((way, trail));
             }
@@ -197,15 +208,17 @@ impl Field {
         let corners = roadmap.lattice.corners(point);
         let marks = self
             .dijkstra
+            .marks
             .square(&roadmap.lattice, corners[0])
             .filter(|marks| marks.iter().all(|&mark| self.dijkstra.is_done(mark)))
             .unwrap_or_else(|| self.settle_all(roadmap, space, corners));
         let (near, step) = (point - roadmap.lattice.place(corners[0]), roadmap.lattice.step);
         let offsets = [near, Vec2::new(near.x - step.x, near.y), Vec2::new(near.x, near.y - step.y), near - step];
+        let weight = self.dijkstra.prices.weight_at(space, roadmap.lattice.place(corners[0]) + step * 0.5);
         let (mut ways, mut all_free) = ([f64::INFINITY; 4], true);
         for nth in 0..4 {
             if self.dijkstra.is_done(marks[nth]) {
-                ways[nth] = self.dijkstra.length(marks[nth]) + offsets[nth].length();
+                ways[nth] = self.dijkstra.length(marks[nth]) + offsets[nth].length() * weight;
             } else {
                 all_free = false;
             }
@@ -222,22 +235,31 @@ impl Field {
 
     #[inline(never)]
     fn settle_all(&mut self, roadmap: &mut Roadmap, space: &Space, nodes: [Node; 4]) -> [Mark; 4] {
-        nodes.map(|node| self.settled(roadmap, space, node, u32::MAX).unwrap_or(Mark::UNSEEN))
+        nodes.map(|node| self.settled(roadmap, space, node, FAR).unwrap_or(Mark::UNSEEN))
     }
 
-    /// A node's final mark, unless it costs more than `limit`. The search spreads only for a node that it can arrive at.
+    /// A node's final mark, unless it costs more than `limit` or the allowance runs out. The search spreads only for a
+    /// node that it can arrive at.
     #[inline(never)]
-    pub(crate) fn settled(&mut self, roadmap: &mut Roadmap, space: &Space, node: Node, limit: u32) -> Option<Mark> {
-        let ((x, y), mark) = (node.xy(), self.dijkstra.mark(&roadmap.lattice, node));
-        if self.dijkstra.is_done(mark) && mark.cost <= limit {
+    pub(crate) fn settled(&mut self, roadmap: &mut Roadmap, space: &Space, node: Node, limit: u64) -> Option<Mark> {
+        let ((x, y), mark) = (node.xy(), self.dijkstra.marks.get(&roadmap.lattice, node));
+        if self.dijkstra.is_done(mark) && mark.cost() <= limit {
             return Some(mark);
         } else if self.dijkstra.has_covered(limit) || !(node.is_pocket() || roadmap.lattice.is_free(space, x, y)) {
             return None;
         }
-        self.homes.iter().find(|&&home| matches!(roadmap.joins(space, node, home, u64::MAX), Ok(true)))?;
-        self.dijkstra.spread_to(&mut roadmap.lattice, space, Some(node), limit);
-        Some(self.dijkstra.mark(&roadmap.lattice, node))
-            .filter(|&mark| self.dijkstra.is_done(mark) && mark.cost <= limit)
+        let (before, left) = (roadmap.lattice.work, roadmap.lattice.allowance.left);
+        let deadline = before.saturating_add(left);
+        let mut answers = self.homes.iter().map(|&home| roadmap.joins(space, node, home, deadline).ok());
+        let joined = if left == 0 { None } else { answers.find(|&answer| answer != Some(false)).unwrap_or(Some(false)) };
+        if joined == Some(true) {
+            self.dijkstra.spread_to(&mut roadmap.lattice, space, Some(node), limit, deadline);
+        }
+        let (lattice, dijkstra) = (&mut roadmap.lattice, &self.dijkstra);
+        let mark = Some(dijkstra.marks.get(lattice, node)).filter(|&mark| dijkstra.is_done(mark));
+        lattice.allowance.left = left.saturating_sub(lattice.work - before);
+        lattice.allowance.ran_out |= joined != Some(false) && mark.is_none() && !dijkstra.has_covered(limit);
+        mark.filter(|mark| mark.cost() <= limit)
     }
 
     /// The furthest point in sight on the way that begins with `lead` and goes on from `node`, other than one `tried`.
@@ -251,12 +273,20 @@ impl Field {
         node: Node,
         tried: Option<Vec2>,
     ) -> Option<Vec2> {
-        let goal = self.sources[usize::from(self.dijkstra.mark(&roadmap.lattice, node).source)].points[0];
+        let goal = self.sources[self.dijkstra.marks.get(&roadmap.lattice, node).source()].points[0];
         self.aims.clear();
         self.aims.extend(lead);
         self.list_aims(roadmap, space, node);
         let is_further =
             |aim: Vec2| aim == goal || Some(aim) != tried && aim.distance(point) > 1024.0 * space.tolerance();
+        if self.dijkstra.prices.least.is_some() {
+            // The first is kept whatever it costs, so that the body always gets on.
+            let (mut last, mut cost, mut is_first) = (point, 0.0, true);
+            self.aims.retain(|&aim| {
+                cost += space.ground.way_cost(std::mem::replace(&mut last, aim), aim);
+                is_further(aim) && (std::mem::take(&mut is_first) || space.ground.way_cost(point, aim) <= SAME_COST * cost)
+            });
+        }
         self.aims
             .iter()
             .rev()
@@ -267,11 +297,11 @@ impl Field {
     /// A point on the straight line to the goal, if no wall lengthens the way from here or from there.
     #[inline]
     fn beeline(&self, lattice: &Lattice, point: Vec2, (node, mark): (Node, Mark), source: &Trail) -> Option<Vec2> {
-        let (costs, goal, (goal_x, goal_y)) = (&self.dijkstra.costs, source.points[0], source.node.xy());
+        let (costs, goal, (goal_x, goal_y)) = (&self.dijkstra.prices.costs, source.points[0], source.node.xy());
         let is_unhindered = |node: Node, mark: Mark| {
             let (x, y) = node.xy();
             self.dijkstra.is_done(mark)
-                && i64::from(mark.cost) <= costs.octile(goal_x - x, goal_y - y) + costs.octile(1, 1)
+                && mark.cost() as i64 <= costs.octile(goal_x - x, goal_y - y) + costs.octile(1, 1)
         };
         if !is_unhindered(node, mark) {
             return None;
@@ -282,16 +312,17 @@ impl Field {
         }
         let ahead = point + (goal - point) * share;
         let node = lattice.nearest(ahead);
-        is_unhindered(node, self.dijkstra.mark(lattice, node)).then_some(ahead)
+        is_unhindered(node, self.dijkstra.marks.get(lattice, node)).then_some(ahead)
     }
 
     /// Lists places on the way on from a node: a few along plain steps, and every turn of a link or a goal's trail.
     fn list_aims(&mut self, roadmap: &mut Roadmap, space: &Space, mut node: Node) {
         for steps in 0..LOOK_AHEAD {
-            let mark = self.dijkstra.mark(&roadmap.lattice, node);
-            node = match mark.onward(node) {
+            let mark = self.dijkstra.marks.get(&roadmap.lattice, node);
+            node = match self.dijkstra.onward(&mut roadmap.lattice, space, node) {
                 Onward::Step(next) => {
-                    self.aims.extend(matches!(steps, 0 | 1 | 3).then(|| roadmap.lattice.place(node)));
+                    let is_listed = matches!(steps, 0 | 1 | 3) || self.dijkstra.prices.least.is_some();
+                    self.aims.extend(is_listed.then(|| roadmap.lattice.place(node)));
                     next
                 }
                 Onward::Link(index) => {
@@ -299,7 +330,7 @@ impl Field {
                     self.aims.extend(&link.points);
                     link.to
                 }
-                Onward::Arrived => return self.aims.extend(self.sources[usize::from(mark.source)].points.iter().rev()),
+                Onward::Arrived => return self.aims.extend(self.sources[mark.source()].points.iter().rev()),
             };
         }
         self.aims.push(roadmap.lattice.place(node));

@@ -7,8 +7,9 @@
 //! Invariants: an anchor lies well inside the level before, so a body that heads for one passes into that level. Anchors
 //! depend only on where the goals are now, so no answer depends on earlier goals.
 
-use super::dijkstra::{Mark, STEP_COST};
 use super::field::{Field, Heading, Seed};
+use super::marks::{FAR, Mark};
+use super::prices::STEP_COST;
 use crate::geometry::{CellRect, Vec2};
 use crate::nav::clearance::Node;
 use crate::nav::roadmap::{Roadmap, standing};
@@ -16,11 +17,14 @@ use crate::nav::space::Space;
 
 pub(crate) const LEVELS: usize = 4;
 /// For each level but the last, the side in lattice steps of the blocks that each have one anchor.
-const BLOCKS: [u32; LEVELS - 1] = [16, 64, 256];
+const BLOCKS: [u64; LEVELS - 1] = [16, 64, 256];
 /// A level reaches this many of its blocks, so from outside it, an anchor and its goal lie in about the same direction.
-const REACH: u32 = 3;
+const REACH: u64 = 3;
 /// With more goals than this, one level serves.
 const MOST_GOALS: usize = 16;
+/// Among costs, an anchor may be better reached by another road than its goal. So one level serves a lattice of up to this
+/// many steps a side.
+const MOST_EXACT_STEPS: u64 = 513;
 
 #[derive(Debug, Default)]
 pub(crate) struct Hierarchy {
@@ -32,7 +36,7 @@ pub(crate) struct Hierarchy {
 struct Level {
     field: Field,
     /// The greatest cost that it serves.
-    limit: u32,
+    limit: u64,
     /// It serves no lattice point outside this.
     bounds: CellRect,
 }
@@ -53,7 +57,7 @@ impl Hierarchy {
         }
         let mut changed = usize::from(self.aim(roadmap, space, 0, goals));
         for level in 1..self.list.len() {
-            if self.list[level - 1].limit == u32::MAX {
+            if self.list[level - 1].limit == FAR {
                 self.list.truncate(level);
                 return LEVELS;
             }
@@ -93,14 +97,14 @@ impl Hierarchy {
             let Level { field, limit, bounds } = &self.list[level];
             let is_last = level + 1 == self.list.len();
             if is_last || bounds.contains(x, y) {
-                let Some(marks) = field.dijkstra.square(&roadmap.lattice, Node::at(x, y)) else { break };
-                let key = |nth: usize| u64::from(marks[nth].cost) << 2 | nth as u64;
+                let Some(marks) = field.dijkstra.marks.square(&roadmap.lattice, Node::at(x, y)) else { break };
+                let key = |nth: usize| marks[nth].cost() << 2 | nth as u64;
                 let done = |nth: usize| u32::from(field.dijkstra.is_done(marks[nth])) << nth;
                 let best = (key(0).min(key(1)).min(key(2).min(key(3))) & 3) as usize;
-                if marks[best].cost <= *limit && done(0) | done(1) | done(2) | done(3) == free && free != 0 {
+                if marks[best].cost() <= *limit && done(0) | done(1) | done(2) | done(3) == free && free != 0 {
                     let node = Node::at(x + (best & 1) as i32, y + (best >> 1) as i32);
                     return Some(BestCorner { level, node, mark: marks[best] });
-                } else if is_last || marks[best].cost <= *limit || !field.dijkstra.has_covered(*limit) {
+                } else if is_last || marks[best].cost() <= *limit || !field.dijkstra.has_covered(*limit) {
                     break;
                 }
             }
@@ -114,13 +118,13 @@ impl Hierarchy {
     pub fn first_to_watch(corner: BestCorner) -> usize {
         // An anchor is at most 5/4 of a block from its goal, and a level's ground lies well inside the next one's.
         let before = corner.level.max(1) - 1;
-        if corner.mark.cost > (2 * REACH + 3) * BLOCKS[before] / 2 * STEP_COST { corner.level } else { before }
+        if corner.mark.cost() > (2 * REACH + 3) * BLOCKS[before] / 2 * STEP_COST { corner.level } else { before }
     }
 
     /// What to add to a cost in this level, so that bodies in earlier levels come first.
     #[inline(always)]
     pub fn rank_offset(level: usize) -> f64 {
-        if level == 0 { 0.0 } else { f64::from(2 * REACH * BLOCKS[level - 1] * STEP_COST) }
+        if level == 0 { 0.0 } else { (2 * REACH * BLOCKS[level - 1] * STEP_COST) as f64 }
     }
 
     /// The exact heading from a point, and its level, which is `first` or a later one. Without `first` it is looked for.
@@ -139,8 +143,9 @@ impl Hierarchy {
         loop {
             let Level { field, limit, .. } = &mut self.list[level];
             let heading = field.steer(roadmap, space, point)?;
+            let weight = field.dijkstra.prices.weight_at(space, point);
             // The corner that put the body in this level may be on the other side of a pinch.
-            if heading.distance * field.dijkstra.costs.scale <= f64::from(*limit) + f64::from(2 * STEP_COST) {
+            if heading.distance * field.dijkstra.prices.costs.scale <= *limit as f64 + (2 * STEP_COST) as f64 * weight {
                 return Some((heading, level));
             }
             level = self.after(roadmap, space, level);
@@ -158,7 +163,7 @@ impl Hierarchy {
             Some(found) => found,
             None => self.steer(roadmap, space, point, first).map(|(heading, level)| (heading.distance, level))?,
         };
-        Some(distance + Self::rank_offset(level) / self.field(0).dijkstra.costs.scale)
+        Some(distance + Self::rank_offset(level) / self.field(0).dijkstra.prices.costs.scale)
     }
 
     /// The best of those `nodes` whose bits are set, in the first level from this one that reaches any.
@@ -175,11 +180,11 @@ impl Hierarchy {
             let (Level { field, limit, .. }, mut best) = (&mut self.list[level], None::<BestCorner>);
             for (_, &node) in nodes.iter().enumerate().filter(|(nth, _)| set >> nth & 1 != 0) {
                 let mark = field.settled(roadmap, space, node, *limit);
-                if let Some(mark) = mark.filter(|mark| best.is_none_or(|best| mark.cost < best.mark.cost)) {
+                if let Some(mark) = mark.filter(|mark| best.is_none_or(|best| mark.cost() < best.mark.cost())) {
                     best = Some(BestCorner { level, node, mark });
                 }
             }
-            if best.is_some() || *limit == u32::MAX || !field.dijkstra.has_covered(*limit) {
+            if best.is_some() || *limit == FAR || !field.dijkstra.has_covered(*limit) {
                 return best;
             }
             level = self.after(roadmap, space, level);
@@ -196,7 +201,7 @@ impl Hierarchy {
         level + 1
     }
 
-    /// Gives a level its goals, and says whether it started again.
+    /// Gives a level its goals, and says whether it may have changed.
     fn aim(&mut self, roadmap: &mut Roadmap, space: &Space, level: usize, goals: &[Vec2]) -> bool {
         let Level { field, limit, bounds } = &mut self.list[level];
         field.replace_goals(goals);
@@ -204,12 +209,13 @@ impl Hierarchy {
             return false;
         }
         // One that would cover most of the grid may as well cover it all.
-        let points = roadmap.lattice.frame.points;
-        let is_last = BLOCKS.get(level).is_none_or(|block| points.x1.max(points.y1) as u32 <= 2 * REACH * block)
+        let side = roadmap.lattice.frame.points.x1.max(roadmap.lattice.frame.points.y1) as u64;
+        let is_last = BLOCKS.get(level).is_none_or(|block| side <= 2 * REACH * block)
+            || field.dijkstra.prices.least.is_some() && side <= MOST_EXACT_STEPS
             || field.seeds.last().is_some_and(|seed| seed.goal >= MOST_GOALS);
-        *limit = if is_last { u32::MAX } else { REACH * BLOCKS[level] * STEP_COST };
-        let steps = |cost: i64| (i64::from(*limit) / (cost - 1)).min(1 << 20) as i32 + 4;
-        let (across, down) = (steps(field.dijkstra.costs.octile(1, 0)), steps(field.dijkstra.costs.octile(0, 1)));
+        *limit = if is_last { FAR } else { REACH * BLOCKS[level] * STEP_COST };
+        let steps = |cost: i64| (*limit as i64 / (cost - 1)).min(1 << 20) as i32 + 4;
+        let (across, down) = (steps(field.dijkstra.prices.costs.octile(1, 0)), steps(field.dijkstra.prices.costs.octile(0, 1)));
         *bounds = field.seeds.iter().fold(CellRect::EMPTY, |bounds, seed| {
             let (x, y) = seed.node.xy();
             bounds.union(CellRect::new(x - across, y - down, x + across, y + down))
@@ -221,11 +227,11 @@ impl Hierarchy {
     fn anchors(&mut self, roadmap: &mut Roadmap, space: &Space, level: usize) -> Vec<Vec2> {
         let (Field { dijkstra, seeds, .. }, side) = (&mut self.list[level].field, BLOCKS[level] as i32);
         let walk = BLOCKS[level] * STEP_COST * 5 / 4;
-        dijkstra.spread_to(&mut roadmap.lattice, space, None, walk);
+        dijkstra.spread_to(&mut roadmap.lattice, space, None, walk, u64::MAX);
         let anchor = |seed: &Seed| {
             let is_near = |&(x, y): &(i32, i32)| {
-                let mark = dijkstra.mark(&roadmap.lattice, Node::at(x, y));
-                mark.cost <= walk && seeds[usize::from(mark.source)].goal == seed.goal
+                let mark = dijkstra.marks.get(&roadmap.lattice, Node::at(x, y));
+                mark.cost() <= walk && seeds[mark.source()].goal == seed.goal
             };
             let (left, top) = (seed.node.xy().0 & -side, seed.node.xy().1 & -side);
             let middle = (left + side / 2, top + side / 2);
@@ -241,6 +247,6 @@ impl Hierarchy {
 
 impl Level {
     fn new(radius: f64) -> Self {
-        Self { field: Field::new(radius), limit: u32::MAX, bounds: CellRect::EMPTY }
+        Self { field: Field::new(radius), limit: FAR, bounds: CellRect::EMPTY }
     }
 }

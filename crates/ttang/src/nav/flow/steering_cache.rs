@@ -126,13 +126,15 @@ impl SteeringCache {
                     entry.square.xy(),
                     &self.hierarchy.field(entry.level().unwrap_or(0).min(self.hierarchy.count() - 1)).dijkstra,
                 );
-                sum ^= dijkstra.prefetch(&roadmap.lattice, x, y - 2 * i32::from(entry.aim[1] <= y as f32));
+                sum ^= dijkstra.marks.prefetch(&roadmap.lattice, x, y - 2 * i32::from(entry.aim[1] <= y as f32));
             }
             std::hint::black_box(sum);
             for nth in ones(stale) {
                 let entry = &mut entries[nth as usize];
                 *entry = read(&mut self.hierarchy, roadmap, space, entry.square);
-                entry.stamp = stamp(entry);
+                // Once the allowance has run out, a body with no answer waits, and asks again at the next step.
+                let waits = roadmap.lattice.allowance.ran_out && entry.level.is_none();
+                (entry.stamp, entry.covers_square) = (stamp(entry).wrapping_sub(waits.into()), entry.covers_square | waits);
             }
         }
     }
@@ -141,6 +143,9 @@ impl SteeringCache {
 #[inline(always)]
 fn read(hierarchy: &mut Hierarchy, roadmap: &mut Roadmap, space: &Space, square: Square) -> Entry {
     let (x, y) = square.xy();
+    if roadmap.lattice.allowance.ran_out && !roadmap.lattice.is_built((x >> 6, y >> 6)) {
+        return Entry { square, rest: f32::INFINITY, ..Entry::default() };
+    }
     let [a, b, c, d] = roadmap.lattice.rows(space, x - 1, y - 1);
     let free = (a & 15 | (b & 15) << 4 | (c & 15) << 8 | (d & 15) << 12) as u16;
     let is_simple =
@@ -151,18 +156,26 @@ fn read(hierarchy: &mut Hierarchy, roadmap: &mut Roadmap, space: &Space, square:
     };
     let entry = Entry { watched: Hierarchy::first_to_watch(corner) as u8, level: Some(corner.level as u8), ..entry };
     let BestCorner { level, node, mark } = corner;
-    let (field, lattice, (x, y)) = (hierarchy.field(level), &roadmap.lattice, node.xy());
-    let (costs, (goal_x, goal_y)) = (&field.dijkstra.costs, field.seeds[usize::from(mark.source)].node.xy());
+    let (field, lattice, (x, y)) = (hierarchy.field(level), &mut roadmap.lattice, node.xy());
+    let (costs, (goal_x, goal_y)) = (&field.dijkstra.prices.costs, field.seeds[mark.source()].node.xy());
     let straight = costs.octile(goal_x - x, goal_y - y);
-    let is_unhindered = i64::from(mark.cost) <= straight + costs.octile(1, 1) && straight > costs.octile(2, 2);
-    let aim = if entry.is_roomy() & is_unhindered {
+    let is_unhindered = mark.cost() as i64 <= straight + costs.octile(1, 1) && straight > costs.octile(2, 2);
+    let weights = field.dijkstra.prices.least.map(|least| lattice.weights(space, node.chunk(), least).1);
+    let is_open = entry.is_roomy() & weights.is_none_or(|weights| weights.is_even(x, y));
+    // Where a dearer square touches the best corner, the straight way to an aim beyond it might cut through that.
+    let (right, below) = (x > square.xy().0, y > square.xy().1);
+    let squares = weights.filter(|_| !is_open).map(|weights| weights.around(x, y));
+    if squares.is_some_and(|all| all.iter().any(|&other| other > all[2 * usize::from(below) + usize::from(right != below)])) {
+        return Entry { covers_square: false, ..entry };
+    }
+    let aim = if is_open & is_unhindered {
         Some((goal_x, goal_y))
     } else {
-        field.dijkstra.ahead(lattice, node, if entry.is_roomy() { LOOK_AHEAD } else { 1 }).map(Node::xy)
+        field.dijkstra.ahead(lattice, space, node, if is_open { LOOK_AHEAD } else { 1 }).map(Node::xy)
     };
     let Some((aim_x, aim_y)) = aim else { return Entry { covers_square: false, ..entry } };
     let way = Vec2::new(f64::from(aim_x - x) * lattice.step.x, f64::from(aim_y - y) * lattice.step.y) * costs.scale;
-    let rest = f64::from(mark.cost) + Hierarchy::rank_offset(level) - way.length_squared().sqrt();
+    let rest = mark.cost() as i64 as f64 + Hierarchy::rank_offset(level) - way.length_squared().sqrt();
     Entry { aim: [aim_x as f32, aim_y as f32], rest: greater(rest, 0.0) as f32, ..entry }
 }
 
