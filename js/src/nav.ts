@@ -1,7 +1,7 @@
 import "./index.js";
 
 export type { CellArea, Gap } from "./core/path.js";
-export { FlowField, type Heading } from "./nav/flow.js";
+export { type CrowdGroup, FlowField, type Heading, stepCrowds } from "./nav/flow.js";
 export { Follower, FollowerSnapshot, type Progress } from "./nav/follower.js";
 export {
   type RouteLeg,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Grid, init, Terrain } from "ttang";
-import { FlowField, Follower, narrowGaps, PathSearch, regions } from "ttang/nav";
+import { FlowField, Follower, narrowGaps, PathSearch, regions, stepCrowds } from "ttang/nav";
 import { seeded } from "../support/random.mjs";
 
 await init();
@@ -122,6 +122,44 @@ test("a crowd moves in place, each body at its own speed", () => {
   field.stepCrowd(new Float64Array(0), 1);
 });
 
+test("groups on their own grounds keep apart, and the heavier holds its course", () => {
+  const [land, sea] = [new Grid(40, 12), new Terrain(40, 12)];
+  land.setRows(30, 0, Array(8).fill("#"));
+  const rats = { field: new FlowField(land, 0.3, [{ x: 36, y: 6 }]), distance: Float64Array.of(0.1, 0.12, 0.1) };
+  rats.positions = Float64Array.of(4, 6, 3, 6, 3, 7);
+  const ogre = { field: new FlowField(sea, 2, [{ x: 4, y: 6 }]), distance: 0.1, mass: 5 };
+  ogre.positions = Float64Array.of(36, 6);
+  for (let step = 0; step < 600; step++) {
+    stepCrowds([rats, ogre]);
+    const [x, y] = ogre.positions;
+    assert.ok(Math.abs(y - 6) < 1e-3);
+    for (const at of [0, 2, 4]) {
+      const rat = rats.positions.subarray(at, at + 2);
+      assert.ok(Math.hypot(rat[0] - x, rat[1] - y) > 2.1 && !land.overlapsCircle(...rat, 0.299));
+    }
+  }
+  assert.ok(ogre.positions[0] < 4.1 && [0, 2, 4].every((at) => rats.positions[at] > 34), `${rats.positions}`);
+
+  const before = rats.positions.slice();
+  assert.throws(() => stepCrowds([rats, { ...ogre, mass: -1 }]), /mass must be a finite number over 0/);
+  assert.throws(() => stepCrowds([rats, { ...ogre, speed: 1 }]), /speed/);
+  assert.throws(() => stepCrowds([rats, rats]), /same field/);
+  stepCrowds([]);
+  assert.deepEqual(rats.positions, before);
+});
+
+test("a field with a budget answers later, and then as one without", () => {
+  const grid = Grid.fromRows(noise(120, 3, "##~"), { legend: { "~": { cost: 3 } } });
+  grid.set(110, 110, ".");
+  const [slow, quick] = [0, 1].map(() => new FlowField(grid, 0.3, [{ x: 5.5, y: 5.5 }]));
+  slow.budget = 500;
+  let calls = 1;
+  while (!slow.direction(110.5, 110.5) && slow.isBehind) calls++;
+  assert.ok(calls > 10 && !slow.isBehind && quick.direction(110.5, 110.5));
+  assert.deepEqual(slow.direction(110.5, 110.5), quick.direction(110.5, 110.5));
+  assert.throws(() => Object.assign(slow, { budget: NaN }), /budget/);
+});
+
 // crates/ttang/tests/nav/crowds.rs plays the same chase natively.
 test("the scripted chase has its pinned hash", () => {
   const grid = new Grid(200, 30);
@@ -136,7 +174,7 @@ test("the scripted chase has its pinned hash", () => {
   const mix = (product) => ((product << 5) | (product >>> 27)) >>> 0;
   assert.equal(
     new Uint32Array(positions.buffer).reduce((hash, word) => mix(Math.imul(hash ^ word, 16_777_619)), 0),
-    2_198_889_965,
+    914_739_638,
   );
 });
 

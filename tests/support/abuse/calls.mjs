@@ -105,6 +105,7 @@ export const FUNCTIONS = {
   regions: (s) => [s.Grid, 0.3, cells],
   reachablePlaces: (s) => [s.Terrain, s.Walker, { step: 1 / 60 }],
   narrowGaps: (s) => [s.Grid, 0.6, cells],
+  stepCrowds: (s) => [[{ field: s.FlowField, positions: crowd(), distance: 0.2, mass: 2 }]],
   listTileMaps: [{ "map.tmx": TMX }],
   loadTileMap: several(
     ["map.tmx", { files: mapFiles(), tilesOnly: true, parallax: false, filter: "smooth" }],
@@ -218,6 +219,7 @@ export const CLASSES = {
   FlowField: {
     new: (s) => [s.Grid, 0.3, [point]],
     setGoals: [[point]],
+    "budget=": [500],
     direction: [0.5, 0.5],
     stepCrowd: several(
       () => [crowd(), 0.2],

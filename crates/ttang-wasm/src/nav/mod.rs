@@ -1,10 +1,11 @@
 //! Bindings for paths, reachability, flow fields and crowds.
 
 mod jumps;
+mod flow;
 mod turns;
 
 use ttang::geometry::{CellRect, Vec2};
-use ttang::nav::{Crowd, FlowField, Follower, FollowerSnapshot, Navigator, Path, Search, narrow_gaps};
+use ttang::nav::{Follower, FollowerSnapshot, Navigator, Path, Search, narrow_gaps};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
@@ -81,22 +82,6 @@ macro_rules! paths {
                 give([progress.position.x, progress.position.y, progress.arrived.into(), progress.reached.into()]);
                 Ok(())
             }
-
-            pub fn heading(&self, known: &mut RawNavigator, field: &mut RawFlowField, x: f64, y: f64) -> Outcome<bool> {
-                let heading = self.with(|ground| field.0.heading(&mut known.0, ground, Vec2::new(x, y)))?;
-                Ok(heading.inspect(|way| give([way.direction.x, way.direction.y, way.distance, way.clear])).is_some())
-            }
-
-            pub fn step_crowd(
-                &self,
-                known: &mut RawNavigator,
-                field: &mut RawFlowField,
-                positions: &mut [f64],
-                distances: &[f64],
-            ) -> Outcome {
-                let positions = bytemuck::cast_slice_mut(positions);
-                Ok(self.with(|ground| field.1.step(&mut known.0, ground, &mut field.0, positions, distances))?)
-            }
         }
     };
 }
@@ -157,21 +142,6 @@ impl RawFollower {
 
 #[wasm_bindgen]
 pub struct RawFollowerSnapshot(FollowerSnapshot);
-
-#[wasm_bindgen]
-pub struct RawFlowField(FlowField, Crowd);
-
-#[wasm_bindgen]
-impl RawFlowField {
-    #[wasm_bindgen(constructor)]
-    pub fn new(radius: f64) -> Outcome<Self> {
-        Ok(Self(FlowField::new(radius)?, Crowd::default()))
-    }
-
-    pub fn set_goals(&mut self, goals: &[f64]) -> Outcome {
-        Ok(self.0.set_goals(bytemuck::cast_slice(goals))?)
-    }
-}
 
 fn give_path(path: Path) -> Vec<f64> {
     give([path.reached.into(), path.start_blocked.into(), path.length(), path.cost]);

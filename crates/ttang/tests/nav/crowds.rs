@@ -4,7 +4,7 @@ use ttang::nav::{Crowd, FlowField, Navigator};
 
 use crate::scenes::{Dice, describe, drawn, rounds, shorter};
 
-fn field(radius: f64, goals: &[Vec2]) -> FlowField {
+pub fn field(radius: f64, goals: &[Vec2]) -> FlowField {
     let mut field = FlowField::new(radius).unwrap();
     field.set_goals(goals).unwrap();
     field
@@ -244,7 +244,7 @@ fn the_scripted_chase_has_its_pinned_hash() {
     let words: &[u32] = bytemuck::cast_slice(&positions);
     assert_eq!(
         words.iter().fold(0_u32, |hash, &word| (hash ^ word).wrapping_mul(16_777_619).rotate_left(5)),
-        2_198_889_965
+        914_739_638
     );
 }
 

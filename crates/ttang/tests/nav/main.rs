@@ -8,8 +8,10 @@ mod crowds;
 #[path = "../support/data.rs"]
 mod data;
 mod endings;
+mod fields;
 mod following;
 mod grounds;
+mod mixed;
 mod oracle;
 mod paths;
 mod progress;

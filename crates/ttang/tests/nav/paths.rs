@@ -41,6 +41,16 @@ fn every_gap_with_room_to_spare_is_found_among_scattered_walls() {
 }
 
 #[test]
+fn every_gap_with_room_to_spare_is_found_among_half_cells_by_bodies_that_fit_a_cell() {
+    for (seed, mut dice) in rounds(400) {
+        let (mut grid, walls) = (Grid::new(7, 7, Cell::Open, dice.layout()).unwrap(), dice.between(0.3, 0.95));
+        grid.paint(grid.region(), |_, _, open| if dice.chance(walls) { dice.wall(0.9) } else { open });
+        let roughly = dice.between(0.1, 0.5) * shorter(&grid);
+        check_against_oracle(seed, &mut dice, &grid, roughly);
+    }
+}
+
+#[test]
 fn every_gap_with_room_to_spare_is_found_by_bodies_several_cells_wide() {
     for (seed, mut dice) in rounds(60) {
         let cells = dice.between(1.0, 9.0);

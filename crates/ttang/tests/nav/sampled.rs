@@ -10,7 +10,7 @@ use crate::grounds::{ALL, Custom, Kind, SAMPLED, Scene};
 use crate::oracle::Oracle;
 use crate::scenes::{Dice, rounds};
 
-fn cases(kinds: &[Kind], count: u64) -> impl Iterator<Item = (Kind, String, Dice)> {
+pub fn cases(kinds: &[Kind], count: u64) -> impl Iterator<Item = (Kind, String, Dice)> {
     kinds.iter().flat_map(move |&kind| rounds(count).map(move |(seed, dice)| (kind, format!("{kind:?} {seed}"), dice)))
 }
 
