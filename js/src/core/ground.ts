@@ -41,6 +41,7 @@ export type RawGround = Pick<
   | "walker_places"
   | "heading"
   | "step_crowd"
+  | "step_groups"
   | "try_move_circle"
   | "move_box"
   | "move_many"

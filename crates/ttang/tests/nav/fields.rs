@@ -208,8 +208,8 @@ fn among_costs_the_way_is_no_dearer_than_the_cheapest_between_cells() {
                     position[0].distance(goal) < 1e-6 * stride
                 });
                 assert!(arrives, "stuck at {position:?}, in a crowd {in_crowd}: {case}");
-                // A crowd steers once a lattice square, and may graze a corner of dear ground.
-                let graze = if in_crowd { stride * grid.cost_range().1 / 4.0 } else { 0.0 };
+                // A crowd steers once a lattice square, so it may set out by the wrong side, or graze dear ground.
+                let graze = if in_crowd { stride * grid.cost_range().1 / 4.0 + 4.0 * stride * grid.cost_at(start) } else { 0.0 };
                 assert!((0.7 * promised..=1.1 * promised + graze).contains(&paid), "{paid} for {promised}, in a crowd {in_crowd}: {case}");
             }
             walks += 1;

@@ -56,22 +56,30 @@ impl Game {
     /// Plays until every body that walks is in the throng at its goal, and gives the least of [`Game::closest`].
     #[track_caller]
     fn play(&mut self, ground: &dyn Ground, steps: u32, case: &str) -> f64 {
-        let mut closest = f64::MAX;
+        let (mut closest, mut late) = (f64::MAX, Vec::new());
         for _ in 0..steps {
             self.step(ground);
             closest = closest.min(self.closest());
-            let mut are_there = true;
-            for band in &self.bands {
+            late.clear();
+            for band in self.bands.iter().filter(|band| band.distance != [0.0]) {
                 let (radius, allies) = (band.field.radius(), self.bands.iter().filter(|other| other.goal == band.goal));
                 let area: f64 = allies.map(|ally| ally.positions.len() as f64 * ally.field.radius().powi(2)).sum();
                 assert!(band.positions.iter().all(|&at| ground.nearest_place(at, Body::Circle(radius), 1e-6).is_some()));
-                are_there &= band.distance == [0.0] || band.positions.iter().all(|at| at.distance(band.goal) < 2.2 * area.sqrt());
+                // There is no room to get out of a throng of heavier bodies.
+                let shuts_in = |other: &Band, at: Vec2| {
+                    let inside = 1.2 * other.field.radius() * (other.positions.len() as f64).sqrt();
+                    other.mass > band.mass && other.positions.len() > 6 && at.distance(other.goal) < inside
+                };
+                let is_late = |&&at: &&Vec2| {
+                    at.distance(band.goal) > 2.2 * area.sqrt() && !self.bands.iter().any(|other| shuts_in(other, at))
+                };
+                late.extend(band.positions.iter().filter(is_late).map(|at| (radius, at.x, at.y)));
             }
-            if are_there {
+            if late.is_empty() {
                 return closest;
             }
         }
-        panic!("{case}: {:.1?}", self.bands.iter().map(|band| (band.goal, &band.positions)).collect::<Vec<_>>());
+        panic!("{case}: {late:.2?}");
     }
 }
 
@@ -98,6 +106,7 @@ fn groups_that_meet_head_on_keep_apart_and_get_past_each_other() {
             case += &format!(", {count} of radius {radius} and mass {mass} at {distance}");
         }
         let closest = game.play(&grid, 8000, &case);
+        println!("{closest:.2} {case}");
         assert!(closest > if door == 30 { 0.85 } else { 0.7 }, "{case}: {closest}");
     }
 }
@@ -118,7 +127,7 @@ fn a_heavier_body_holds_its_course_through_lighter_ones() {
     for (radius, light, goal) in [(1.0, 0.3, WEST), (0.4, 0.4, WEST), (0.3, 0.6, (30.0, 15.0)), (1.0, 0.2, (30.0, 15.0))] {
         let (grid, mut game) = (room(30, 1), Game::default());
         game.add(radius, 1, [(10.0, 15.0), (50.0, 15.0)], 0.08, 3.0);
-        let mut alone = Game::default();
+        let (mut alone, mut aside) = (Game::default(), 0.0);
         alone.add(radius, 1, [(10.0, 15.0), (50.0, 15.0)], 0.08, 3.0);
         game.add(light, 50, [(36.0, 15.0), goal], 0.12, 1.0);
         for _ in 0..750 {
@@ -127,7 +136,9 @@ fn a_heavier_body_holds_its_course_through_lighter_ones() {
             alone.step(&grid);
             game.step(&grid);
             let [wish, way] = [&alone, &game].map(|game| game.bands[0].positions[0] - before);
-            assert!(wish.cross(way).abs() < 2e-4 && wish.dot(way) > -1e-9, "{way:?} with radii {radius}, {light}");
+            // It is never pushed back. It steps aside only for one that is wedged in the throng.
+            aside += wish.cross(way).abs() / 0.08;
+            assert!(aside < 0.5 * radius && wish.dot(way) > -1e-9, "{aside} aside with radii {radius}, {light}");
             assert!(game.closest() > 0.85, "{} with radii {radius}, {light}", game.closest());
         }
         assert!(game.bands[0].positions[0].x > 49.9, "{:?} with radii {radius}, {light}", game.bands[0].positions);

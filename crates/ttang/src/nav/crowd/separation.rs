@@ -47,6 +47,8 @@ const DEEPEST: f32 = 0.35;
 const DEEPEST_IN_STRANGER: f32 = 0.13;
 /// A body gets out of the way of one from another group by this share of what it must, in one step.
 const DODGE: f32x4 = floats(0.75);
+/// One that leaves the body ahead less than this share of its way is taken to be caught.
+const CAUGHT: f32x4 = floats(0.25);
 /// Bodies smaller than this are points, which need no room.
 pub(super) const LEAST_SPACING: f32 = 8.0 / (1 << BIN_BITS) as f32;
 const ZERO: f32x4 = floats(0.0);
@@ -138,8 +140,8 @@ impl Separation {
         bytemuck::fill_zeroes(&mut self.sums);
         self.contacts.resize(terms.len(), Contacts::default());
         self.sum_contacts::<true>(terms.iter().map(|terms| (&terms.fronts, &terms.backs)), 0.0, terms);
-        self.slide(LEAST_SPACING, spacings);
-        self.shorten(LEAST_SPACING, terms);
+        self.slide(1.0, spacings);
+        self.shorten(1.0, terms);
     }
 
     #[inline(always)]
@@ -178,18 +180,19 @@ impl Separation {
             let spacing = terms.map_or(spacing, |terms| cast(terms.spacing));
             let (inverse, room) = (ONE / length, length * FIXED_UNIT - spacing);
             let (x, y, mut gap) = (x * inverse, y * inverse, room.fast_max(ZERO));
-            let (overlap, mut push) = (gap - room, gap - room);
+            let (overlap, mut push, mut squeeze) = (gap - room, gap - room, gap - room);
             if let Some(terms) = terms {
                 // One that gives way to a stranger reckons with where that is about to be.
                 let [_, _, front_x, front_y] = f32x4::transpose(each_lane!(n => cast(members[fronts[n] as usize])));
                 let strangers: f32x4 = cast(terms.strangers);
                 let soon = room - ((front_x * x + front_y * y).fast_max(ZERO) & strangers);
-                gap = soon.fast_max(ZERO);
+                // Both measure the squeeze by the smaller, or a large body would not notice that it swallows a small one.
+                (gap, squeeze) = (soon.fast_max(ZERO), overlap / f32x4::from(terms.least));
                 push = (gap - soon) * (ONE + ((DODGE / STIFFNESS - ONE) & strangers));
             }
             let depth = (ZERO - (wish_x * x + wish_y * y) - gap).fast_max(ZERO);
             let ways = f32x4::transpose([x * push, y * push, x * depth, y * depth]);
-            let loads = f32x4::transpose([ZERO - x * overlap, ZERO - y * overlap, overlap * overlap, depth * depth]);
+            let loads = f32x4::transpose([ZERO - x * overlap, ZERO - y * overlap, squeeze * squeeze, depth * depth]);
             let _ = each_lane!(n => {
                 let back = &mut sums[backs[n] as usize];
                 *back = [back[0] + ways[n], back[1] + (loads[n] & cast::<_, f32x4>([0, 0, -1, -1]))];
@@ -203,11 +206,11 @@ impl Separation {
     /// A body waits if its wish runs into one that is ahead. One that does not is pushed by those behind only in a crush.
     #[inline(never)]
     fn slide(&mut self, spacing: f32, spacings: &[[f32; 4]]) {
-        let measures = |spacing: f32x4| (spacing * floats(0.5), spacing * floats(DEEPEST), ONE / spacing);
-        let (alike, mut spacings) = (measures(floats(spacing)), spacings.iter());
+        let (per_spacing, mut spacings) = (floats(1.0 / spacing), spacings.iter());
         let bodies = self.members.as_chunks::<4>().0.iter().zip(self.ranks.as_chunks::<4>().0);
         for (sums, (members, &ranks)) in self.sums.as_chunks_mut::<4>().0.iter_mut().zip(bodies) {
-            let (most_push, slack, per_spacing) = spacings.next().map_or(alike, |&own| measures(cast(own)));
+            let own = spacings.next().map_or(floats(spacing), |&own| cast(own));
+            let (most_push, slack) = (own * floats(0.5), own * floats(DEEPEST));
             let [_, _, wish_x, wish_y] = f32x4::transpose(cast(*members));
             let [ahead_x, ahead_y, out_x, out_y] = f32x4::transpose(each_lane!(n => sums[n][0]));
             let [behind_x, behind_y, squeeze, depths] = f32x4::transpose(each_lane!(n => sums[n][1]));
@@ -238,7 +241,8 @@ impl Separation {
             let [front_x, front_y, mut front_slack, _] = f32x4::transpose(each_lane!(n => sums[fronts[n] as usize][0]));
             let [back_x, back_y, mut back_slack, _] = f32x4::transpose(each_lane!(n => sums[backs[n] as usize][0]));
             let mut share = floats(0.5);
-            if let Some(terms) = terms.next() {
+            let terms = terms.next();
+            if let Some(terms) = terms {
                 let (least, strangers): (f32x4, f32x4) = (cast(terms.least), cast(terms.strangers));
                 let most = (cast::<_, f32x4>(terms.spacing) * floats(DEEPEST_IN_STRANGER)).fast_min(least * floats(DEEPEST));
                 let most = most & strangers | (least * floats(DEEPEST)) & !strangers;
@@ -249,6 +253,13 @@ impl Separation {
             let whole = (*room + back_slack).fast_max(ZERO) + rounding;
             let front = (half / (front_x * *x + front_y * *y).fast_max(half)).to_array();
             let back = (whole / (ZERO - (back_x * *x + back_y * *y)).fast_max(whole)).to_array();
+            if let Some(terms) = terms {
+                // A stranger that is caught against a wall cannot make way, so the one ahead walks round it.
+                let caught = (ONE - f32x4::from(front) / CAUGHT).fast_max(ZERO) & cast::<_, f32x4>(terms.strangers);
+                let along = (front_y * *x - front_x * *y) * caught;
+                let slips = f32x4::transpose([ZERO - *y * along, *x * along, ZERO, ZERO]);
+                let _ = each_lane!(n => sums[fronts[n] as usize][1] += slips[n]);
+            }
             let _ = each_lane!(n => {
                 lower(&mut sums[fronts[n] as usize], front[n]);
                 lower(&mut sums[backs[n] as usize], back[n]);

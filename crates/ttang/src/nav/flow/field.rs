@@ -8,7 +8,7 @@
 use super::descent::Onward;
 use super::dijkstra::DijkstraMap;
 use super::marks::{FAR, Mark};
-use super::prices::Prices;
+use super::prices::{Prices, weighted_length};
 use crate::geometry::Vec2;
 use crate::grid::Body;
 use crate::nav::clearance::{Lattice, Node, Trail};
@@ -167,7 +167,7 @@ impl Field {
 
     /// The seeds depend only on the lattice point nearest each goal, so a goal that creeps does not restart the search.
     fn find_sources(&mut self, roadmap: &mut Roadmap, space: &Space) -> Vec<Seed> {
-        let (body, mut seeds) = (Body::Circle(self.radius), Vec::new());
+        let (body, least, mut seeds) = (Body::Circle(self.radius), Prices::least_of(space), Vec::new());
         self.sources.clear();
         let mut places = Vec::new();
         for &goal in &self.goals {
@@ -194,7 +194,7 @@ impl Field {
             }));
             let seed = |&Trail { node, .. }: &Trail| Seed {
                 node,
-                length: roadmap.lattice.place(node).distance(roadmap.lattice.place(nearest)),
+                length: weighted_length(space, least, [node, nearest].map(|node| roadmap.lattice.place(node))),
                 goal: number,
             };
             seeds.extend(self.sources[seeds.len()..].iter().map(seed));

@@ -51,10 +51,8 @@ impl Prices {
     }
 
     pub(super) fn link(&self, space: &Space, link: &Link) -> u64 {
-        let length = self.least.map_or(link.length, |least| {
-            let cost: f64 = link.points.windows(2).map(|leg| space.ground.way_cost(leg[0], leg[1])).sum();
-            limit(cost / least, link.length, MOST_WEIGHT * link.length)
-        });
+        let weighted = || link.points.windows(2).map(|leg| weighted_length(space, self.least, [leg[0], leg[1]])).sum();
+        let length = if self.least.is_some() { weighted() } else { link.length };
         (self.costs.of(length) as u64).max(STEP_COST)
     }
 
@@ -63,4 +61,10 @@ impl Prices {
     pub fn weight_at(&self, space: &Space, point: Vec2) -> f64 {
         self.least.map_or(1.0, |least| limit(space.ground.cost_at(point) / least, 1.0, MOST_WEIGHT))
     }
+}
+
+/// The length over the cheapest ground that costs as much as a straight way.
+pub(super) fn weighted_length(space: &Space, least: Option<f64>, [from, to]: [Vec2; 2]) -> f64 {
+    let length = from.distance(to);
+    least.map_or(length, |least| limit(space.ground.way_cost(from, to) / least, length, MOST_WEIGHT * length))
 }

@@ -18,7 +18,7 @@ use crate::nav::jps::can_step;
 use crate::nav::space::Space;
 
 /// Once one in this many of the map's points has been checked or cleared, it is quicker to spread anew.
-const MOST_DAMAGE: u64 = 6;
+const MOST_DAMAGE: u64 = 12;
 /// Clearing this many marks is charged as one node of work.
 const MARKS_A_NODE: u64 = 4;
 

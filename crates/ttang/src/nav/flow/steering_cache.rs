@@ -162,10 +162,8 @@ fn read(hierarchy: &mut Hierarchy, roadmap: &mut Roadmap, space: &Space, square:
     let is_unhindered = mark.cost() as i64 <= straight + costs.octile(1, 1) && straight > costs.octile(2, 2);
     let weights = field.dijkstra.prices.least.map(|least| lattice.weights(space, node.chunk(), least).1);
     let is_open = entry.is_roomy() & weights.is_none_or(|weights| weights.is_even(x, y));
-    // Where a dearer square touches the best corner, the straight way to an aim beyond it might cut through that.
-    let (right, below) = (x > square.xy().0, y > square.xy().1);
-    let squares = weights.filter(|_| !is_open).map(|weights| weights.around(x, y));
-    if squares.is_some_and(|all| all.iter().any(|&other| other > all[2 * usize::from(below) + usize::from(right != below)])) {
+    // Where costs change at the best corner, the straight way to an aim beyond it might cut through dear ground.
+    if weights.map(|weights| weights.around(x, y)).is_some_and(|[a, b, c, d]| (a != b) | (b != c) | (c != d)) {
         return Entry { covers_square: false, ..entry };
     }
     let aim = if is_open & is_unhindered {
