@@ -46,7 +46,8 @@ const query = new URLSearchParams(location.search);
 const userLevel = query.get("level");
 const askedRadius = Number.parseFloat(query.get("radius") ?? "");
 const radius = askedRadius >= 0 ? askedRadius : undefined;
-const settings = { grid: false, paths: false, flow: false, walls: true, crowd: 0 };
+// Somebody who is making a level wants to see all of it.
+const settings = { grid: false, paths: false, flow: false, torch: !userLevel, fog: !userLevel, walls: true, crowd: 0 };
 const clock = new Clock();
 const input = new Input({ stick: hud.stick, keys: ["Space"] });
 const viewport = new Viewport(canvas, { pan: false, onTap: (place) => game && walkTo(game.combat, place) });
@@ -173,7 +174,7 @@ function step({ combat, swarm }: Game, seconds: number): void {
 }
 
 const view = (name: keyof Shown): HTMLElement =>
-  toggle(name, WORDS[name], false, (on) => Object.assign(settings, { [name]: on }));
+  toggle(name, WORDS[name], settings[name], (on) => Object.assign(settings, { [name]: on }));
 const lever = button("lever", WORDS.lever, () => {
   for (const door of new Set(game?.combat.levers.map(({ door }) => door))) if (game) pullLever(game.combat, door);
 });
@@ -193,6 +194,8 @@ page.controls.append(
   }),
   view("paths"),
   view("flow"),
+  view("torch"),
+  view("fog"),
   slider("crowd", WORDS.crowd, { min: 0, max: 5000, step: 50, value: 0 }, (count) => {
     settings.crowd = count;
     game?.swarm.resize(count);

@@ -2,6 +2,7 @@ import { drawGrid, type Level, Picture, type Point, Renderer, type Viewport } fr
 import { drawActors } from "../shared/fight/actors.js";
 import type { Combat } from "../shared/fight/combat.js";
 import { findLevers, setDoor } from "../shared/fight/doors.js";
+import { Light } from "./light.js";
 import { paintScenery } from "./scenery.js";
 import type { Swarm } from "./swarm.js";
 
@@ -10,6 +11,8 @@ export interface Shown {
   grid: boolean;
   paths: boolean;
   flow: boolean;
+  torch: boolean;
+  fog: boolean;
 }
 
 /** How many of the combat's units the view spans, as the side of a square of its area. */
@@ -19,18 +22,20 @@ const VIEW = { least: 38, most: 56, pixelsEach: 14 };
 export class Scene {
   /** The picture that the level names, if it did not load. */
   readonly missing: string | undefined;
+  readonly light: Light;
   readonly #picture: Picture | undefined;
   readonly #renderer: Renderer | undefined;
 
-  private constructor(picture: Picture | undefined, missing: string | undefined) {
+  private constructor(level: Level, picture: Picture | undefined, missing: string | undefined) {
     this.missing = missing;
+    this.light = new Light(level.grid);
     this.#picture = picture;
     this.#renderer = picture && new Renderer(picture);
   }
 
   static async of(level: Level): Promise<Scene> {
     const picture = await level.loadPicture({ signal: AbortSignal.timeout(30_000) }).catch(() => null);
-    return new Scene(picture ?? paintedPicture(level), picture ? undefined : level.image.src);
+    return new Scene(level, picture ?? paintedPicture(level), picture ? undefined : level.image.src);
   }
 
   draw(viewport: Viewport, combat: Combat, swarm: Swarm, shown: Shown): void {
@@ -41,8 +46,14 @@ export class Scene {
     viewport.centerOn(player.x, player.y);
     const ctx = viewport.begin();
     viewport.applyCamera(this.#renderer?.draw(ctx, viewport.camera));
+    if (!this.#renderer && !shown.grid) drawGrid(ctx, level.grid, { wall: "#5c5470", edge: "#8f86a8" });
+    if (shown.fog) this.light.look(combat);
+    if (shown.torch) this.light.drawTorch(ctx, combat);
+    swarm.draw(ctx, viewport.visible);
+    const monsters = combat.monsters.filter((monster) => !shown.fog || this.light.sees(monster));
+    drawActors(ctx, { ...combat, monsters }, viewport.visible);
+    if (shown.fog) this.light.drawFog(ctx, viewport);
     if (shown.grid) drawGrid(ctx, level.grid, { radius: player.radius });
-    else if (!this.#renderer) drawGrid(ctx, level.grid, { wall: "#5c5470", edge: "#8f86a8" });
     if (shown.flow) swarm.drawField(ctx, viewport.visible);
     if (shown.paths) {
       for (const { follower, kind } of combat.monsters) {
@@ -50,11 +61,10 @@ export class Scene {
       }
       if (combat.target) drawPath(ctx, player.follower.points, "#ffe9a8", unit);
     }
-    swarm.draw(ctx, viewport.visible);
-    drawActors(ctx, combat, viewport.visible);
   }
 
   free(): void {
+    this.light.free();
     this.#renderer?.free();
     this.#picture?.free();
   }

@@ -1,6 +1,7 @@
 // Paints a background for a level that brings no picture. Floor is painted exactly where the grid is open.
 import type { Grid } from "ttang";
 import { seeded } from "../shared/random.js";
+import { tracePolygon } from "./light.js";
 
 type Context = CanvasRenderingContext2D;
 
@@ -30,16 +31,51 @@ type Theme = (typeof THEMES)[number];
 export function paintScenery(grid: Grid, variant: number): HTMLCanvasElement | null {
   if (grid.columns * grid.rows > MOST_CELLS || Math.max(grid.columns, grid.rows) > 128) return null;
   const ctx = sheet(grid.columns * WIDTH, grid.rows * HEIGHT);
-  const [random, theme, rows] = [seeded(variant + 1), THEMES[variant % THEMES.length], grid.toRows()];
+  const [random, theme, rows] = [seeded(variant + 1), THEMES[variant % THEMES.length], wallRows(grid)];
   const floor = floorOf(rows);
   paintWalls(ctx, floor, theme, random);
   ctx.save();
   ctx.clip(floor);
   paintFloor(ctx, theme, random);
+  paintMud(ctx, grid, random);
   shadeEdges(ctx, floor);
   ctx.restore();
-  paintTorches(ctx, rows, theme);
+  paintTorches(ctx, grid, rows, theme);
   return ctx.canvas;
+}
+
+/** The rows, with each symbol of the legend replaced by the wall that it has. */
+function wallRows(grid: Grid): string[] {
+  const { legend } = grid;
+  const wallOf = (symbol: string): string => {
+    const solid = legend[symbol]?.solid;
+    return typeof solid === "string" ? solid : solid ? "#" : ".";
+  };
+  return grid.toRows().map((row) => row.replace(/[^.#7931]/g, wallOf));
+}
+
+/** Puddles on the cells that cost more than 1. They end short of the cells' sides, along which paths run. */
+function paintMud(ctx: Context, grid: Grid, random: () => number): void {
+  const [{ legend }, rows, puddles, ripples] = [grid, grid.toRows(), new Path2D(), new Path2D()];
+  const isMud = (column: number, row: number): boolean => (legend[rows[row]?.[column]]?.cost ?? 1) > 1;
+  const oval = (path: Path2D, x: number, y: number, width: number, height: number): void => {
+    path.moveTo(x + width, y);
+    path.ellipse(x, y, width, height, 0, 0, 2 * Math.PI);
+  };
+  // Blots lie on the centres of mud cells, and between those that are neighbours.
+  const around = [Math.floor, Math.ceil];
+  for (let y = 0; y < grid.rows; y += 1 / 2) {
+    for (let x = 0; x < grid.columns; x += 1 / 2) {
+      if (!around.every((across) => around.every((down) => isMud(across(x), down(y))))) continue;
+      const [left, top, size] = [(x + 0.4 + random() / 5) * WIDTH, (y + 0.4 + random() / 5) * HEIGHT, 0.4 + random() / 12];
+      oval(puddles, left, top, size * WIDTH, size * HEIGHT);
+      if (random() < 0.45) oval(ripples, left, top, 4 + 7 * random(), 3);
+    }
+  }
+  Object.assign(ctx, { lineWidth: 9, strokeStyle: "#2b1d1255" }).stroke(puddles);
+  Object.assign(ctx, { lineWidth: 4, strokeStyle: "#6b4a26" }).stroke(puddles);
+  Object.assign(ctx, { fillStyle: "#3f2711" }).fill(puddles);
+  Object.assign(ctx, { lineWidth: 1.5, strokeStyle: "#9a713f88" }).stroke(ripples);
 }
 
 function floorOf(rows: string[]): Path2D {
@@ -128,12 +164,20 @@ function shadeEdges(ctx: Context, floor: Path2D): void {
   ctx.drawImage(blurred.canvas, 0, 0, width, height);
 }
 
-function paintTorches(ctx: Context, rows: string[], { flame }: Theme): void {
+function paintTorches(ctx: Context, grid: Grid, rows: string[], { flame }: Theme): void {
   for (const [row, cells] of rows.entries()) {
     for (let column = 0; column < cells.length; column++) {
       const isFront = (at: number): boolean => cells[at] === "#" && rows[row + 1]?.[at] === ".";
       if (!(isFront(column) && isFront(column - 1) && isFront(column + 1))) continue;
       ctx.save();
+      // Its light falls on its own wall, and on the floor that is in sight of the foot of that.
+      const foot = grid.cellBounds(column, row + 1);
+      ctx.save();
+      ctx.scale(WIDTH / grid.cellWidth, HEIGHT / grid.cellHeight);
+      tracePolygon(ctx, grid.visibilityPolygon(foot.x + foot.width / 2, foot.y + foot.height / 8, 5 * foot.width));
+      ctx.restore();
+      ctx.rect((column - 1) * WIDTH, row * HEIGHT, 3 * WIDTH, HEIGHT);
+      ctx.clip();
       ctx.translate((column + 0.5) * WIDTH, (row + 1) * HEIGHT - FRONT / 2);
       Object.assign(ctx, { fillStyle: "#1a1220" }).fill(new Path2D("M-7-2H7L2 12H-2Z"));
       Object.assign(ctx, { fillStyle: `rgb(${flame})` }).fill(new Path2D("M0-24Q13-6 0-2Q-12-6 0-24Z"));

@@ -18,6 +18,14 @@ export const DEMO: Demo = {
       en: "Slimes come through the narrow door, and the ogre cannot. Step on the lever: it takes the gate at once.",
     },
     {
+      ko: "경로를 켜고 진흙 건너편에 서 보세요. 진흙에서는 네 배 느려지므로 몬스터는 돌아서 옵니다.",
+      en: "Show the paths and stand beyond some mud. It is four times slower, so monsters go round it.",
+    },
+    {
+      ko: "기둥 옆을 지나 보세요. 벽이 횃불 빛을 가리고, 지나온 곳은 안개 속에 흐리게 남습니다.",
+      en: "Walk past a pillar. Walls cut the torchlight, and where you have been stays dim in the fog.",
+    },
+    {
       ko: "벽을 끄면 같은 입력으로 그림 속 벽을 지나갑니다.",
       en: "Turn walls off, and the same input walks through the picture.",
     },
@@ -52,6 +60,8 @@ export const WORDS = {
   walls: { ko: "벽 충돌", en: "Walls" },
   paths: { ko: "경로", en: "Paths" },
   flow: { ko: "흐름장", en: "Flow field" },
+  torch: { ko: "횃불", en: "Torch" },
+  fog: { ko: "안개", en: "Fog" },
   crowd: { ko: "반딧불이", en: "Fireflies" },
   lever: { ko: "레버 당기기", en: "Pull the lever" },
   fail: { ko: "불러오기 실패", en: "Fail a load" },

@@ -145,6 +145,37 @@ test("a visitor can tap to move, use every control, leave by the exit, be defeat
   assert.equal(await page.evaluate(() => dungeon.combat.player.health), 6);
 });
 
+test("walls cut the torchlight, and fog hides a room until it has been seen", async (t) => {
+  const page = await open(t, "/dungeon/");
+  await playing(page, "crypt-1");
+  // The red of the picture on each side of a wall, once the player has stood at (x, y) for two frames.
+  const seenFrom = (x, y) =>
+    page.evaluate(
+      async (player) => {
+        Object.assign(dungeon.combat, { monsters: [] });
+        Object.assign(dungeon.combat.player, player);
+        for (const _ of [0, 1]) await new Promise(requestAnimationFrame);
+        return [550, 810].map((x) => {
+          const screen = dungeon.viewport.toScreen({ x, y: 330 });
+          const [red] = dungeon.viewport.canvas.getContext("2d").getImageData(screen.x, screen.y, 1, 1).data;
+          return { red, fog: dungeon.scene.light.fog.at(x, 330) };
+        });
+      },
+      { x, y },
+    );
+  const [west, east] = await seenFrom(630, 300);
+  assert.deepEqual([west.fog, east.fog], ["seen", "hidden"]);
+  const [left, entered] = await seenFrom(800, 270);
+  assert.deepEqual([left.fog, entered.fog], ["explored", "seen"]);
+  assert.ok(east.red < 25 && entered.red > 70 && left.red < west.red / 2, JSON.stringify([west, east, left, entered]));
+
+  await page.click("#fog");
+  const lit = await seenFrom(630, 300);
+  await page.click("#torch");
+  const unlit = await seenFrom(630, 300);
+  assert.ok(lit[0].red > unlit[0].red + 20 && lit[1].red === unlit[1].red, JSON.stringify([lit, unlit]));
+});
+
 test("a user's level plays with its picture, picks up saves, outlasts a bad one, and follows its exit", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "ttang-dungeon-"));
   const section = "<img src=x>1층";

@@ -76,6 +76,20 @@ test("the small monster takes the narrow door, the big one waits for the lever, 
   assert.equal(combat.status, "defeated");
 });
 
+test("monsters go round mud, and it slows a player who wades in", () => {
+  const combat = createCombat(section("crypt-1"), { start: { x: 1020, y: 286 }, health: 100 });
+  const slime = Object.assign(combat.monsters[1], { x: 1360, y: 260 });
+  combat.monsters = [slime];
+  const isDeep = ({ x, y }) => [-5, 5].every((dx) => [-5, 5].every((dy) => combat.grid.costAt(x + dx, y + dy) > 1));
+  assert.ok(isDeep({ x: 1200, y: 275 }));
+  play(combat, STILL, 5, () => assert.ok(!isDeep(slime), `${slime.x}, ${slime.y}`));
+  assert.ok(combat.player.health < 100);
+
+  combat.monsters = [];
+  Object.assign(combat.player, { x: 1110, y: 286 });
+  near(play(combat, RIGHT, 1).x, 1110 + combat.player.speed / 4);
+});
+
 test("a gate that shuts on a body puts it on one side", () => {
   const combat = createCombat(section("crypt-1"));
   const { door } = combat.levers[0];

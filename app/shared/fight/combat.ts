@@ -72,6 +72,7 @@ const MONSTERS = {
   monster: { radius: 1, speed: 7, health: 2, damage: 1 },
   brute: { radius: 2.1, speed: 5.5, health: 6, damage: 2 },
 };
+const MOST_SLOWING = 4;
 const SENSES = { sight: 46, hearing: 32, interval: 0.25, stunTime: 0.3 };
 
 /** Starts a fight on a validated level. Levers edit the level's grid. */
@@ -158,7 +159,7 @@ export function freeCombat(combat: Combat): void {
 
 function walk(combat: Combat, { x, y }: Command, seconds: number): void {
   const { player, grid } = combat;
-  const distance = player.speed * seconds;
+  const distance = speedOf(combat, player) * seconds;
   if (x !== 0 || y !== 0) combat.target = null;
   if (combat.target) {
     const progress = player.follower.step(player.x, player.y, distance);
@@ -193,12 +194,20 @@ function chase(combat: Combat, monster: Monster, seconds: number): void {
   }
   if (!monster.awake || time - monster.hitAt < SENSES.stunTime) return;
   if (!reaches(combat, monster, player.radius)) {
-    stepTo(monster, monster.follower.step(monster.x, monster.y, monster.speed * seconds));
+    stepTo(monster, monster.follower.step(monster.x, monster.y, speedOf(combat, monster) * seconds));
   } else if (time - player.hitAt >= PLAYER.safeTime) {
     player.health = Math.max(0, player.health - MONSTERS[monster.kind].damage);
     player.hitAt = time;
     push(combat, player, towards(monster, player) ?? monster.facing, 1.5 * unit);
   }
+}
+
+/** Mud slows a body by its cost, so the cheapest path is also the quickest. One that only skirts it keeps its speed. */
+function speedOf({ grid, unit }: Combat, { x, y, speed }: Actor): number {
+  if (grid.costAt(x, y) <= 1) return speed;
+  const near = [-unit / 4, unit / 4];
+  const cost = Math.min(...near.flatMap((dx) => near.map((dy) => grid.costAt(x + dx, y + dy))));
+  return speed / Math.min(Math.max(cost, 1), MOST_SLOWING);
 }
 
 function keepApart(combat: Combat): void {

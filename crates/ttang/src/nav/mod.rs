@@ -43,6 +43,7 @@ mod search;
 mod sides;
 mod space;
 mod string_pulling;
+mod unfolding;
 mod turns;
 mod weighted;
 

@@ -2,11 +2,12 @@ use super::approach::{Approach, Ending, RingSearch};
 use super::clearance::{Node, Trail, Window};
 use super::components::OutOfWork;
 use super::error::{NavError, check_radius};
-use super::jps::{AStar, bend, is_direct};
+use super::jps::{AStar, is_direct};
 use super::path::Path;
 use super::roadmap::{Roadmap, standing};
 use super::space::{Space, clamped};
 use super::string_pulling::StringPuller;
+use super::unfolding::Unfolding;
 use super::weighted::{Job, WeightedSearch, cost_of, has_costs, is_cheapest};
 use crate::geometry::{Vec2, check_point};
 use crate::grid::Body;
@@ -44,6 +45,7 @@ enum Stage {
     Choosing(RingSearch),
     Routing([Trail; 2]),
     Weighing([Trail; 2]),
+    Unfolding { line: Unfolding, by_cost: bool },
     Pulling(StringPuller),
 }
 
@@ -112,15 +114,19 @@ impl Planner {
                 }
                 Stage::Routing(trails) => {
                     match astar.advance(&mut roadmap.lattice, space, &mut roadmap.jumps, limit)? {
-                        Some(route) => Stage::Pulling(unfold(roadmap, space, trails, &route)),
+                        Some(route) => Stage::Unfolding { line: Unfolding::new(trails, route), by_cost: false },
                         // Only an edit during the search can part two nodes that were joined.
                         None => Stage::Pulling(StringPuller::new(vec![start])),
                     }
                 }
-                Stage::Weighing(trails) => Stage::Pulling(match weigh(roadmap, space, weighted, limit)? {
-                    Some(route) => unfold(roadmap, space, trails, &route).by_cost(),
-                    None => StringPuller::new(self.best.as_ref().map_or(vec![start], |best| best.0.clone())).by_cost(),
-                }),
+                Stage::Weighing(trails) => match weigh(roadmap, space, weighted, limit)? {
+                    Some(route) => Stage::Unfolding { line: Unfolding::new(trails, route), by_cost: true },
+                    None => Stage::Pulling(StringPuller::new(self.best.as_ref().map_or(vec![start], |best| best.0.clone())).by_cost()),
+                },
+                Stage::Unfolding { line, by_cost } => {
+                    let puller = StringPuller::new(line.advance(&mut roadmap.lattice, space, limit)?);
+                    Stage::Pulling(if *by_cost { puller.by_cost() } else { puller })
+                }
                 Stage::Pulling(puller) => {
                     let points =
                         puller.advance(space, self.radius, roadmap.lattice.step, &mut roadmap.lattice.work, limit)?;
@@ -157,7 +163,7 @@ impl Planner {
         };
         let (first, last) = (trails[0].node, trails[1].node);
         if is_direct(&mut roadmap.lattice, space, first, last) {
-            return Stage::Pulling(unfold(roadmap, space, &trails, &[first, last]));
+            return Stage::Unfolding { line: Unfolding::new(&trails, vec![first, last]), by_cost: false };
         }
         roadmap.trim();
         astar.begin(&roadmap.lattice, &mut roadmap.jumps, first, last);
@@ -220,19 +226,4 @@ fn weigh(
     let is_turn =
         |&nth: &usize| nth == 0 || nth + 1 == nodes.len() || way(nth - 1) != way(nth) || is_linked(nodes[nth]);
     Ok(Some((0..nodes.len()).filter(is_turn).map(|nth| nodes[nth]).collect()))
-}
-
-/// The whole line: up one trail, along the route, and down the other trail.
-fn unfold(roadmap: &mut Roadmap, space: &Space, [first, last]: &[Trail; 2], route: &[Node]) -> StringPuller {
-    let mut points = first.points.clone();
-    for hop in route.windows(2).filter(|hop| hop[0] != hop[1]) {
-        let links = roadmap.lattice.linked(space, hop[0].chunk()).1;
-        if let Some((_, link)) = links.leaving(hop[0]).find(|(_, link)| link.to == hop[1]) {
-            points.extend(&link.points);
-            continue;
-        }
-        points.extend([bend(hop[0], hop[1]), hop[1]].map(|node| roadmap.lattice.place(node)));
-    }
-    points.extend(last.points.iter().rev());
-    StringPuller::new(points)
 }

@@ -111,7 +111,7 @@ impl Navigator {
 /// The gaps that are too narrow for a round body and whose middles are in these cells. Walls that touch make no gap.
 pub fn narrow_gaps(grid: &Grid, radius: f64, cells: CellRect) -> Result<Vec<Gap>, NavError> {
     check_size(&Space::of_cells(grid), radius)?;
-    Ok(gaps(grid, cells, 64.0 * grid.tolerance()..2.0 * radius - grid.tolerance()))
+    Ok(gaps(grid, cells, 64.0 * grid.tolerance()..2.0 * radius - grid.tolerance(), &mut 0))
 }
 
 /// What `ask` says of the lattice point that stands for each cell. A run of cells in the open shares one answer.

@@ -106,7 +106,6 @@ fn groups_that_meet_head_on_keep_apart_and_get_past_each_other() {
             case += &format!(", {count} of radius {radius} and mass {mass} at {distance}");
         }
         let closest = game.play(&grid, 8000, &case);
-        println!("{closest:.2} {case}");
         assert!(closest > if door == 30 { 0.85 } else { 0.7 }, "{case}: {closest}");
     }
 }

@@ -17,6 +17,8 @@ use crate::grid::{Body, Grid, Wall};
 use crate::nav::space::Space;
 
 const MOST_LEGS: usize = 24;
+/// The work charged for one leg.
+const LEG_WORK: u64 = 12;
 /// The way that level ridges are walked. No wall is square to it.
 const ONWARD: Vec2 = Vec2::new(0.8, 0.600_123);
 /// A slope gentler than this is level.
@@ -77,7 +79,7 @@ impl Ascent {
         (self.heading, self.turned, self.noise) = (heading, false, 1e-9 * spacing + 4.0 * grid.tolerance());
         let (mut points, mut point, mut before) = (vec![start], start, f64::NEG_INFINITY);
         for _ in 0..MOST_LEGS {
-            lattice.work += 2;
+            lattice.work += LEG_WORK;
             self.survey(grid, point, enough + stride);
             let height = self.height(Vec2::ZERO);
             if height >= enough - self.noise {

@@ -11,7 +11,7 @@ use crate::geometry::{CellRect, Region, Vec2};
 use crate::grid::Grid;
 use crate::nav::space::Space;
 
-/// The work charged for building a chunk, where looking at one node is 1.
+/// The work charged for one pass over an empty chunk, where looking at one node is 1. Its walls are charged besides.
 pub(crate) const CHUNK_WORK: u64 = 64;
 
 /// The longer straight step costs `1 << COST_BITS` in a search.
@@ -225,7 +225,7 @@ impl Bitmap {
         let rows = match (&self.fit, space.grid) {
             _ if points.is_empty() => [0; 64],
             (Fit::Sampled(sampler), _) => sampler.free_rows(space, &self.frame, points, &mut self.work),
-            (Fit::Exact(body), Some(grid)) => body.free_rows(grid, column, row),
+            (Fit::Exact(body), Some(grid)) => body.free_rows(grid, (column, row), &mut self.work),
             (Fit::Cells, Some(grid)) => open_rows(grid, points),
             (_, None) => unreachable!("another ground gets another bitmap"),
         };

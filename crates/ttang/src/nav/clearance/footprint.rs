@@ -60,8 +60,8 @@ impl Footprint {
         self.stencils[0].len() * 40
     }
 
-    /// The nodes of a chunk where the body fits.
-    pub fn free_rows(&self, grid: &Grid, column: i32, row: i32) -> [u64; 64] {
+    /// The nodes of a chunk where the body fits. It adds the stencils that it cleared to `work`.
+    pub fn free_rows(&self, grid: &Grid, (column, row): (i32, i32), work: &mut u64) -> [u64; 64] {
         let (left, top, (reach_x, reach_y)) = (column * 64, row * 64, self.reach);
         // The body keeps clear of a solid edge, and its centre stops on an open one.
         let (edges, inset) = (grid.edges(), |is_solid: bool, reach: i32| if is_solid { reach + 1 } else { 0 });
@@ -88,6 +88,7 @@ impl Footprint {
                     let kind = Cell::ALL[1..].iter().position(|&kind| kind == grid.get(x + first, y)).unwrap_or(0);
                     let more = ((blocked >> first).trailing_ones() as i32 - 1).max(0);
                     let (x, y) = (2 * (x + first) - left, 2 * y - reach_y - top);
+                    *work += 1;
                     let stencil = &self.stencils[kind][(-y).max(0) as usize..];
                     for (free, (low, high)) in rows[y.max(0) as usize..].iter_mut().zip(stencil) {
                         *free &= !run(x + low, x + 2 * more + high + 1);

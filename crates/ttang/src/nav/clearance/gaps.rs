@@ -5,6 +5,9 @@ use crate::geometry::bits::{ones, run};
 use crate::geometry::{CellRect, Vec2, compass};
 use crate::grid::{Body, Grid};
 
+/// The work charged for looking for gaps at one corner.
+const CORNER_WORK: u64 = 8;
+
 /// The narrowest line across a passage: from the corner of one wall to the nearest point of another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -30,8 +33,8 @@ impl Gap {
 /// The gaps of these widths whose middles are in these cells.
 ///
 /// Two flat walls are never closest in their middles alone, so every gap can be found from a corner that juts out. The
-/// line from it to another wall is a gap if a circle on that line overlaps nothing.
-pub(crate) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>) -> Vec<Gap> {
+/// line from it to another wall is a gap if a circle on that line overlaps nothing. The corners are added to `work`.
+pub(crate) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>, work: &mut u64) -> Vec<Gap> {
     let (cells, mut gaps) = (cells.intersection(grid.region()), Vec::new());
     let margin = |side: f64| (widths.end / 2.0 / side) as i32 + 1;
     let near = grown(cells, (margin(grid.cell_size().x), margin(grid.cell_size().y))).intersection(grid.region());
@@ -43,7 +46,11 @@ pub(crate) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>) -> Vec<Gap>
                 (upper ^ lower, upper | lower, half_window(grid, x - 1, y - 1) | half_window(grid, x - 1, y));
             let corners = one & !(any >> 1) | one >> 1 & !any | halves | halves >> 1;
             for offset in ones(corners & run(0, (near.x1 - x).min(63))) {
-                add_gaps_at(grid, (x + offset, y), &widths, &mut gaps);
+                *work += 1;
+                if let Some(sides) = jutting_sides(grid, (x + offset, y)) {
+*work += CORNER_WORK;
+add_gaps_at(grid, (x + offset, y), sides, &widths, &mut gaps);
+}
             }
         }
     }
@@ -59,8 +66,7 @@ pub(crate) fn grown(cells: CellRect, (columns, rows): (i32, i32)) -> CellRect {
     CellRect::new(cells.x0 - columns, cells.y0 - rows, cells.x1 + columns, cells.y1 + rows)
 }
 
-fn add_gaps_at(grid: &Grid, vertex: (i32, i32), widths: &Range<f64>, gaps: &mut Vec<Gap>) {
-    let Some(sides) = jutting_sides(grid, vertex) else { return };
+fn add_gaps_at(grid: &Grid, vertex: (i32, i32), sides: [Vec2; 2], widths: &Range<f64>, gaps: &mut Vec<Gap>) {
     let (from, known, noise) = (grid.vertex(vertex.0, vertex.1), gaps.len(), 16.0 * grid.tolerance());
     let range = range_from(grid, from, widths.end);
     grid.each_wall_in(grid.spans(from, from, Vec2::new(range, range)), |column, row| {

@@ -101,6 +101,7 @@ impl Lattice {
     fn add_stops(&mut self, space: &Space, chunk: (i32, i32)) {
         let stops = Stops::find(self, space, chunk);
         self.bytes += size_of::<Stops>();
+        self.work += CHUNK_WORK;
         self.stops.get_or_insert_with(self.bitmap.index_within(chunk), || Box::new(stops));
     }
 

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::ascent::{Ascent, Trail};
-use super::bitmap::{Bitmap, Fit, Plane};
+use super::bitmap::{Bitmap, CHUNK_WORK, Fit, Plane};
 use super::bits::half_window;
 use super::footprint::Footprint;
 use super::gaps::{gaps, grown};
@@ -20,6 +20,8 @@ use crate::nav::space::Space;
 
 /// A gap is always found if it has this share of the body's width to spare. It is a little under the promised 5%.
 const SPARE: f64 = 0.049;
+/// The work charged for trying one diagonal step.
+const SWEEP_WORK: u64 = 4;
 
 /// A walkable way between two nodes that lattice steps do not join. Each has a twin that goes the other way.
 #[derive(Debug)]
@@ -109,7 +111,7 @@ impl Links {
             return;
         }
         let mut ascent = Ascent::default();
-        for gap in gaps(grid, near, 2.0 * radius - grid.tolerance()..2.0 * (radius + spacing)) {
+        for gap in gaps(grid, near, 2.0 * radius - grid.tolerance()..2.0 * (radius + spacing), &mut lattice.work) {
             let through = (gap.to - gap.from).perp() / gap.width();
             if let Some(back) = ascent.ascend(lattice, space, gap.middle(), -through)
                 && let Some(forth) = ascent.ascend(lattice, space, gap.middle(), through)
@@ -122,6 +124,7 @@ impl Links {
     /// Diagonal steps between two blocked nodes, as along a slanted corridor.
     fn add_diagonals(&mut self, lattice: &mut Bitmap, space: &Space, chunk: (i32, i32), body: Body) {
         let left = chunk.0 * SIDE;
+        lattice.work += CHUNK_WORK;
         for y in chunk.1 * SIDE..(chunk.1 + 1) * SIDE {
             let own = lattice.window(space, left, y);
             // Such a step has a blocked node above or below its start.
@@ -133,6 +136,7 @@ impl Links {
                     for x in ones(walled & beyond) {
                         let ends = [Node::at(left + x, y), Node::at(left + x + dx, y + dy)];
                         let points = ends.map(|node| lattice.place(node));
+                        lattice.work += SWEEP_WORK;
                         // Always downwards, so that the twins agree.
                         if space.can_sweep(points[usize::from(dy < 0)], points[usize::from(dy > 0)], body) {
                             self.add(ends[0], ends[1], points.to_vec());

@@ -25,6 +25,8 @@ use crate::nav::space::Space;
 const MOST_REPAIRS: usize = 256;
 /// Labels are never reused, so after this many they are all dropped.
 const MOST_LABELS: usize = 1 << 18;
+/// The work charged for visiting one patch.
+const VISIT_WORK: u64 = 3;
 
 /// The work limit was reached. What was built is kept, so asking again gets further.
 #[derive(Debug)]
@@ -69,13 +71,14 @@ impl Components {
         let paused = self.paused.take().filter(|paused| paused.0 == ends);
         let mut queues = paused.map_or_else(|| self.begin(ends), |paused| paused.1);
         for side in [0, 1].into_iter().cycle() {
-            let before = lattice.work;
+            let before = lattice.work + VISIT_WORK;
             if self.visit(lattice, space, &mut queues[side], side, ends).is_none() {
                 break;
             }
             if self.sets.root(roots[0]) == self.sets.root(roots[1]) {
                 return Ok(true);
             }
+            // It stops only after it has built something, since another query may drop what is paused.
             if lattice.work > before.max(limit) {
                 self.paused = Some((ends, queues));
                 return Err(OutOfWork);
@@ -268,6 +271,7 @@ impl Components {
             Some(root) => self.join(own, root),
             None => self.mark(lattice, space, patch, own),
         }
+        lattice.work += VISIT_WORK;
         let target = lattice.chunk_at(ends[1 - side].chunk());
         for nth in 0..self.graph.patch(patch).neighbours.len() {
             let next = self.graph.patch(patch).neighbours[nth];

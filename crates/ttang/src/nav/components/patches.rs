@@ -59,7 +59,6 @@ pub(crate) struct Patches {
 
 impl Patches {
     pub fn new(lattice: &mut Lattice, space: &Space, chunk: (i32, i32)) -> Self {
-        lattice.work += CHUNK_WORK;
         let (free, links) = lattice.linked(space, chunk);
         let mut patches =
             Self { list: Vec::new(), has_neighbours: false, rows: free[0], first_runs: [0; 64], runs: Vec::new() };
@@ -81,6 +80,7 @@ impl Patches {
                 patches.add(link.from);
             }
         }
+        lattice.work += CHUNK_WORK + u64::from(count) / 4;
         patches
     }
 
@@ -160,6 +160,7 @@ impl PatchGraph {
                 contacts.push((Node::at(x, y), Node::at(x + dx, y + dy)));
             }
         }
+        lattice.work += contacts.len() as u64;
         for (here, there) in contacts {
             if let (Some(here), Some(there)) =
                 (self.patch_of(lattice, space, here), self.patch_of(lattice, space, there))

@@ -21,6 +21,7 @@ use wide::{f32x4, i32x4};
 
 use super::spatial_hash::{BIN_BITS, FixedPoint, SpatialHash};
 use crate::geometry::Vec2;
+use crate::geometry::bits::ones;
 use crate::geometry::lanes::floats;
 use crate::nav::clearance::STEPS;
 
@@ -66,9 +67,11 @@ pub(crate) struct Separation {
     /// After `sum_contacts`: the way out of overlaps with bodies ahead, and out of the wish's way into them; then the way out
     /// of overlaps with those behind, and the summed squares of all overlaps and of the wish's depths.
     /// After `slide`: its way round those ahead, how deep that may take it into another, and how much that way counts;
-    /// then the change to the wish if it takes none of that way, and the share of the way that is clear.
+    /// then the change to the wish if it takes none of that way, the share of the way that is clear, and its number of `slips`.
     sums: Vec<[f32x4; 2]>,
     contacts: Vec<Contacts>,
+    /// After `shorten`: for each stranger that is caught, the place of the one ahead, and its way round.
+    slips: Vec<(u32, f32x4)>,
 }
 
 /// Four pairs: the places of the one ahead and the one behind, the direction from that to this, and the room between.
@@ -142,6 +145,11 @@ impl Separation {
         self.sum_contacts::<true>(terms.iter().map(|terms| (&terms.fronts, &terms.backs)), 0.0, terms);
         self.slide(1.0, spacings);
         self.shorten(1.0, terms);
+        // A stranger that is caught against a wall cannot make way, so the one ahead walks round it, or round their mean.
+        for (place, slip) in self.slips.drain(..) {
+            let sums = &mut self.sums[place as usize][1];
+            *sums += slip / floats(sums.as_array()[3]);
+        }
     }
 
     #[inline(always)]
@@ -254,11 +262,13 @@ impl Separation {
             let front = (half / (front_x * *x + front_y * *y).fast_max(half)).to_array();
             let back = (whole / (ZERO - (back_x * *x + back_y * *y)).fast_max(whole)).to_array();
             if let Some(terms) = terms {
-                // A stranger that is caught against a wall cannot make way, so the one ahead walks round it.
                 let caught = (ONE - f32x4::from(front) / CAUGHT).fast_max(ZERO) & cast::<_, f32x4>(terms.strangers);
-                let along = (front_y * *x - front_x * *y) * caught;
-                let slips = f32x4::transpose([ZERO - *y * along, *x * along, ZERO, ZERO]);
-                let _ = each_lane!(n => sums[fronts[n] as usize][1] += slips[n]);
+                let along = ((front_y * *x - front_x * *y) * caught).to_array();
+                for lane in ones(caught.simd_gt(ZERO).to_bitmask().into()).map(|lane| lane as usize % 4) {
+                    let tangent = f32x4::from([-y.as_array()[lane], x.as_array()[lane], 0.0, 0.0]);
+                    self.slips.push((fronts[lane], tangent * floats(along[lane])));
+                    sums[fronts[lane] as usize][1] += f32x4::from([0.0, 0.0, 0.0, 1.0]);
+                }
             }
             let _ = each_lane!(n => {
                 lower(&mut sums[fronts[n] as usize], front[n]);
