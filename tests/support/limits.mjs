@@ -4,7 +4,7 @@ import { checkLevel, Fog, Grid, Picture, parseLevel, Renderer, Terrain } from "t
 import { Editor } from "ttang/editor";
 import { ChunkSprites } from "ttang/engines";
 import { loadTileMap } from "ttang/formats";
-import { FlowField } from "ttang/nav";
+import { FlowField, stepCrowds } from "ttang/nav";
 import { Outlines, Walker, WalkerBatch } from "ttang/physics";
 import { TileCollider, TileGrid, TileMap } from "ttang/tiles";
 import { fillMemory } from "./ceiling.mjs";
@@ -347,6 +347,20 @@ export const EDGES = {
       // Four million cells take half of the memory that this process may have.
       const field = new FlowField(new Grid(2048, 2048), 0.3, [{ x: 1, y: 1 }]);
       assert.ok(Math.abs(field.direction(2047, 2047).distance / (2046 * Math.SQRT2) - 1) < 0.01);
+    },
+    "Sizes in one crowd"() {
+      const room = new Grid(200, 40);
+      const groups = [
+        { field: new FlowField(room, 8), positions: Float64Array.of(20, 20), distance: 0.1 },
+        { field: new FlowField(room, 0.01), positions: Float64Array.of(100, 20, 100.1, 20), distance: 0.1 },
+      ];
+      for (let step = 0; step < 40; step++) stepCrowds(groups);
+      assert.ok(Math.abs(groups[1].positions[2] - groups[1].positions[0] - (2.3 * 8) / 32) < 0.01);
+    },
+    "Costs in a field"() {
+      const strip = Grid.fromRows(["..~.."], { legend: { "~": { cost: 1e6 } } });
+      const { distance } = new FlowField(strip, 0.3, [{ x: 4.5, y: 0.5 }]).direction(0.5, 0.5);
+      assert.ok(Math.abs(distance - 65_536 - 3) < 0.01, `${distance}`);
     },
     "One crowd step"() {
       const body = Float64Array.of(1, 2);
