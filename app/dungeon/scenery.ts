@@ -67,7 +67,11 @@ function paintMud(ctx: Context, grid: Grid, random: () => number): void {
   for (let y = 0; y < grid.rows; y += 1 / 2) {
     for (let x = 0; x < grid.columns; x += 1 / 2) {
       if (!around.every((across) => around.every((down) => isMud(across(x), down(y))))) continue;
-      const [left, top, size] = [(x + 0.4 + random() / 5) * WIDTH, (y + 0.4 + random() / 5) * HEIGHT, 0.4 + random() / 12];
+      const [left, top, size] = [
+        (x + 0.4 + random() / 5) * WIDTH,
+        (y + 0.4 + random() / 5) * HEIGHT,
+        0.4 + random() / 12,
+      ];
       oval(puddles, left, top, size * WIDTH, size * HEIGHT);
       if (random() < 0.45) oval(ripples, left, top, 4 + 7 * random(), 3);
     }

@@ -28,7 +28,9 @@ are blocked. Times are for one body, edit or call.`;
 
 export async function run() {
   await init();
-  const dungeon = JSON.parse(readFileSync(join(root, "app/dungeon/levels/crypt-1.level.json"), "utf8")).cells.map((row) => row.replaceAll("~", "."));
+  const dungeon = JSON.parse(readFileSync(join(root, "app/dungeon/levels/crypt-1.level.json"), "utf8")).cells.map(
+    (row) => row.replaceAll("~", "."),
+  );
   const scenes = [
     scene("dungeon, 44×18", dungeon),
     scene("rooms, 512×512", rooms(512)),

@@ -123,7 +123,7 @@ test("a crowd moves in place, each body at its own speed", () => {
 });
 
 test("groups on their own grounds keep apart, and the heavier holds its course", () => {
-  const [land, sea] = [new Grid(40, 12), new Terrain(40, 12)];
+  const [land, sea] = [new Grid(40, 12), new Grid(40, 12).withCosts({ ".": 2 })];
   land.setRows(30, 0, Array(8).fill("#"));
   const rats = { field: new FlowField(land, 0.3, [{ x: 36, y: 6 }]), distance: Float64Array.of(0.1, 0.12, 0.1) };
   rats.positions = Float64Array.of(4, 6, 3, 6, 3, 7);

@@ -99,7 +99,8 @@ macro_rules! flow {
         #[wasm_bindgen]
         impl $raw {
             pub fn heading(&self, known: &mut RawNavigator, field: &RawFlowField, x: f64, y: f64) -> Outcome<bool> {
-                let heading = self.with(|ground| field.field.borrow_mut().heading(&mut known.0, ground, Vec2::new(x, y)))?;
+                let heading =
+                    self.with(|ground| field.field.borrow_mut().heading(&mut known.0, ground, Vec2::new(x, y)))?;
                 Ok(heading.inspect(|way| give([way.direction.x, way.direction.y, way.distance, way.clear])).is_some())
             }
 

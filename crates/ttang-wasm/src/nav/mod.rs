@@ -1,7 +1,7 @@
 //! Bindings for paths, reachability, flow fields and crowds.
 
-mod jumps;
 mod flow;
+mod jumps;
 mod turns;
 
 use ttang::geometry::{CellRect, Vec2};

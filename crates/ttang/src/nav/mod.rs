@@ -43,8 +43,8 @@ mod search;
 mod sides;
 mod space;
 mod string_pulling;
-mod unfolding;
 mod turns;
+mod unfolding;
 mod weighted;
 
 pub use clearance::Gap;

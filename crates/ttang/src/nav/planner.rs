@@ -121,7 +121,9 @@ impl Planner {
                 }
                 Stage::Weighing(trails) => match weigh(roadmap, space, weighted, limit)? {
                     Some(route) => Stage::Unfolding { line: Unfolding::new(trails, route), by_cost: true },
-                    None => Stage::Pulling(StringPuller::new(self.best.as_ref().map_or(vec![start], |best| best.0.clone())).by_cost()),
+                    None => Stage::Pulling(
+                        StringPuller::new(self.best.as_ref().map_or(vec![start], |best| best.0.clone())).by_cost(),
+                    ),
                 },
                 Stage::Unfolding { line, by_cost } => {
                     let puller = StringPuller::new(line.advance(&mut roadmap.lattice, space, limit)?);

@@ -20,7 +20,9 @@ fn legend(costs: [f64; 3]) -> Legend {
 /// Gives a cost to about `share` of the open cells in a rectangle.
 fn stain(dice: &mut Dice, grid: &mut Grid, most: i32, share: f64) {
     let ((column, row), symbol) = (dice.cell(grid), dice.pick(&['a', 'b', 'c', '.']));
-    for (column, row) in CellRect::sized(column, row, 1 + dice.below(most) as u32, 1 + dice.below(most) as u32).positions() {
+    for (column, row) in
+        CellRect::sized(column, row, 1 + dice.below(most) as u32, 1 + dice.below(most) as u32).positions()
+    {
         if grid.get(column, row) == Cell::Open && dice.chance(share) {
             grid.set_symbol(column, row, symbol).unwrap();
         }
@@ -70,7 +72,9 @@ fn a_repaired_field_equals_a_new_one() {
                 match dice.below(8) {
                     0 => dice.edit(&mut grid, 0.4),
                     1..4 if seed % 2 == 1 => stain(&mut dice, &mut grid, 4, 1.0),
-                    _ => grid.set(column, row, if grid.get(column, row) == Cell::Open { wall } else { Cell::Open }).unwrap(),
+                    _ => grid
+                        .set(column, row, if grid.get(column, row) == Cell::Open { wall } else { Cell::Open })
+                        .unwrap(),
                 }
             }
             // An edit may come while the last one is half repaired.
@@ -84,7 +88,11 @@ fn a_repaired_field_equals_a_new_one() {
             for _ in 0..dice.pick(&[1, 200]) {
                 let point = dice.point(&grid);
                 let wanted = fresh.heading(&mut navigator, &grid, point).unwrap();
-                assert_eq!(kept.heading(&mut navigator, &grid, point), Ok(wanted), "seed {seed}, round {round}, {point:?}");
+                assert_eq!(
+                    kept.heading(&mut navigator, &grid, point),
+                    Ok(wanted),
+                    "seed {seed}, round {round}, {point:?}"
+                );
                 headings += usize::from(wanted.is_some());
             }
         }
@@ -125,7 +133,8 @@ fn a_repair_takes_a_small_part_of_the_work_of_spreading() {
     let mut dice = Dice::new(1);
     let mut grid = Grid::new(300, 300, Cell::Open, GridLayout::default()).unwrap();
     grid.paint(CellRect::sized(2, 2, 296, 296), |_, _, open| if dice.chance(0.2) { Cell::Blocked } else { open });
-    let (mut navigator, mut field, far) = (Navigator::default(), field(0.3, &[Vec2::new(1.0, 1.0)]), Vec2::new(299.0, 299.0));
+    let (mut navigator, mut field, far) =
+        (Navigator::default(), field(0.3, &[Vec2::new(1.0, 1.0)]), Vec2::new(299.0, 299.0));
     field.set_budget(Some(200));
     let spreading = calls_to_answer(&mut field, &mut navigator, &grid, far);
     let mut repairing = 0;
@@ -134,7 +143,10 @@ fn a_repair_takes_a_small_part_of_the_work_of_spreading() {
         grid.set(column, row, if grid.get(column, row) == Cell::Open { Cell::Blocked } else { Cell::Open }).unwrap();
         repairing += calls_to_answer(&mut field, &mut navigator, &grid, far);
     }
-    assert!(spreading > 100 && repairing < 40 * spreading / 20, "{repairing} calls for 40 edits, and {spreading} to spread");
+    assert!(
+        spreading > 100 && repairing < 40 * spreading / 20,
+        "{repairing} calls for 40 edits, and {spreading} to spread"
+    );
 }
 
 #[test]
@@ -150,7 +162,11 @@ fn a_budget_changes_only_when_an_answer_comes() {
         for _ in 0..10 {
             let point = dice.point(&grid);
             calls_to_answer(&mut slow, &mut navigator, &grid, point);
-            assert_eq!(slow.heading(&mut navigator, &grid, point), quick.heading(&mut navigator, &grid, point), "seed {seed}");
+            assert_eq!(
+                slow.heading(&mut navigator, &grid, point),
+                quick.heading(&mut navigator, &grid, point),
+                "seed {seed}"
+            );
         }
     }
 }
@@ -159,7 +175,8 @@ fn a_budget_changes_only_when_an_answer_comes() {
 fn a_crowd_on_a_small_budget_catches_a_goal_that_keeps_moving() {
     let mut grid = Grid::new(120, 40, Cell::Open, GridLayout::default()).unwrap();
     grid.paint(CellRect::sized(60, 0, 2, 34), |_, _, _| Cell::Blocked);
-    let mut positions: Vec<_> = CellRect::sized(100, 5, 5, 5).positions().map(|(x, y)| grid.cell_center(x, y)).collect();
+    let mut positions: Vec<_> =
+        CellRect::sized(100, 5, 5, 5).positions().map(|(x, y)| grid.cell_center(x, y)).collect();
     let (mut navigator, mut field, mut crowd, mut waits) = (Navigator::default(), field(0.3, &[]), Crowd::default(), 0);
     field.set_budget(Some(300));
     let caught = (0..5000).any(|step| {
@@ -209,8 +226,15 @@ fn among_costs_the_way_is_no_dearer_than_the_cheapest_between_cells() {
                 });
                 assert!(arrives, "stuck at {position:?}, in a crowd {in_crowd}: {case}");
                 // A crowd steers once a lattice square, so it may set out by the wrong side, or graze dear ground.
-                let graze = if in_crowd { stride * grid.cost_range().1 / 4.0 + 4.0 * stride * grid.cost_at(start) } else { 0.0 };
-                assert!((0.7 * promised..=1.1 * promised + graze).contains(&paid), "{paid} for {promised}, in a crowd {in_crowd}: {case}");
+                let graze = if in_crowd {
+                    stride * grid.cost_range().1 / 4.0 + 4.0 * stride * grid.cost_at(start)
+                } else {
+                    0.0
+                };
+                assert!(
+                    (0.7 * promised..=1.1 * promised + graze).contains(&paid),
+                    "{paid} for {promised}, in a crowd {in_crowd}: {case}"
+                );
             }
             walks += 1;
         }
@@ -223,10 +247,12 @@ fn a_crowd_keeps_to_its_road_until_the_swamp_is_drained() {
     let mut grid = Grid::new(60, 40, Cell::Open, GridLayout::square(16.0)).unwrap();
     grid.set_legend(legend([8.0; 3]));
     let swamp = CellRect::sized(15, 0, 30, 30);
-    let (mut navigator, mut field, mut crowd) = (Navigator::default(), field(4.0, &[Vec2::new(900.0, 80.0)]), Crowd::default());
+    let (mut navigator, mut field, mut crowd) =
+        (Navigator::default(), field(4.0, &[Vec2::new(900.0, 80.0)]), Crowd::default());
     for symbol in ['a', '.'] {
         swamp.positions().for_each(|(column, row)| grid.set_symbol(column, row, symbol).unwrap());
-        let mut positions: Vec<_> = CellRect::sized(2, 2, 5, 6).positions().map(|(x, y)| grid.cell_center(x, y)).collect();
+        let mut positions: Vec<_> =
+            CellRect::sized(2, 2, 5, 6).positions().map(|(x, y)| grid.cell_center(x, y)).collect();
         let (mut steps, mut inside) = (0, 0);
         while !positions.is_empty() {
             crowd.step(&mut navigator, &grid, &mut field, &mut positions, &[1.5]).unwrap();
@@ -235,6 +261,9 @@ fn a_crowd_keeps_to_its_road_until_the_swamp_is_drained() {
             inside += positions.iter().map(|&at| grid.cell_at(at)).filter(|at| swamp.contains(at.0, at.1)).count();
             assert!(steps < 100_000, "{positions:?}");
         }
-        assert!(if symbol == 'a' { inside < steps / 50 } else { inside > steps / 2 }, "{inside} of {steps} on {symbol}");
+        assert!(
+            if symbol == 'a' { inside < steps / 50 } else { inside > steps / 2 },
+            "{inside} of {steps} on {symbol}"
+        );
     }
 }

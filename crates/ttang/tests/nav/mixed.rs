@@ -36,8 +36,9 @@ impl Game {
 
     fn step(&mut self, ground: &dyn Ground) {
         let bands = self.bands.iter_mut();
-        let mut groups: Vec<_> =
-            bands.map(|band| Group { mass: band.mass, ..Group::new(&mut band.field, &mut band.positions, &band.distance) }).collect();
+        let mut groups: Vec<_> = bands
+            .map(|band| Group { mass: band.mass, ..Group::new(&mut band.field, &mut band.positions, &band.distance) })
+            .collect();
         self.crowd.step_groups(&mut [(&mut self.navigator, ground)], &mut groups).unwrap();
     }
 
@@ -64,7 +65,9 @@ impl Game {
             for band in self.bands.iter().filter(|band| band.distance != [0.0]) {
                 let (radius, allies) = (band.field.radius(), self.bands.iter().filter(|other| other.goal == band.goal));
                 let area: f64 = allies.map(|ally| ally.positions.len() as f64 * ally.field.radius().powi(2)).sum();
-                assert!(band.positions.iter().all(|&at| ground.nearest_place(at, Body::Circle(radius), 1e-6).is_some()));
+                assert!(
+                    band.positions.iter().all(|&at| ground.nearest_place(at, Body::Circle(radius), 1e-6).is_some())
+                );
                 // There is no room to get out of a throng of heavier bodies.
                 let shuts_in = |other: &Band, at: Vec2| {
                     let inside = 1.2 * other.field.radius() * (other.positions.len() as f64).sqrt();
@@ -98,10 +101,15 @@ const EAST: (f64, f64) = (50.0, 15.5);
 fn groups_that_meet_head_on_keep_apart_and_get_past_each_other() {
     for (seed, mut dice) in rounds(40) {
         let (door, depth) = dice.pick(&[(30, 1), (30, 1), (6, 8), (3, 2), (2, 1), (1, 1), (1, 6)]);
-        let (grid, mut game, mut case) = (room(door, depth), Game::default(), format!("seed {seed}: door {door} × {depth}"));
+        let (grid, mut game, mut case) =
+            (room(door, depth), Game::default(), format!("seed {seed}: door {door} × {depth}"));
         for ends in [[WEST, EAST], [EAST, WEST]] {
             let radius = dice.pick(&[0.15, 0.3, 0.45, 0.9, 1.4_f64]).min(0.45 * f64::from(door));
-            let (count, distance, mass) = (dice.pick(&[1, 6, 40]).min((12.0 / radius) as usize), dice.pick(&[0.06, 0.15]), dice.pick(&[1.0, 1.0, 5.0]));
+            let (count, distance, mass) = (
+                dice.pick(&[1, 6, 40]).min((12.0 / radius) as usize),
+                dice.pick(&[0.06, 0.15]),
+                dice.pick(&[1.0, 1.0, 5.0]),
+            );
             game.add(radius, count, ends, distance, mass);
             case += &format!(", {count} of radius {radius} and mass {mass} at {distance}");
         }
@@ -113,7 +121,9 @@ fn groups_that_meet_head_on_keep_apart_and_get_past_each_other() {
 #[test]
 fn groups_of_many_sizes_throng_one_goal_and_stay_apart() {
     let (grid, mut game) = (room(4, 2), Game::default());
-    for (radius, count, from, mass) in [(0.1, 100, (5.0, 5.0), 1.0), (0.4, 30, (5.0, 24.0), 1.0), (1.5, 3, (16.0, 15.0), 4.0)] {
+    for (radius, count, from, mass) in
+        [(0.1, 100, (5.0, 5.0), 1.0), (0.4, 30, (5.0, 24.0), 1.0), (1.5, 3, (16.0, 15.0), 4.0)]
+    {
         game.add(radius, count, [from, EAST], 0.1, mass);
     }
     let closest = game.play(&grid, 2500, "one goal");
@@ -123,7 +133,9 @@ fn groups_of_many_sizes_throng_one_goal_and_stay_apart() {
 
 #[test]
 fn a_heavier_body_holds_its_course_through_lighter_ones() {
-    for (radius, light, goal) in [(1.0, 0.3, WEST), (0.4, 0.4, WEST), (0.3, 0.6, (30.0, 15.0)), (1.0, 0.2, (30.0, 15.0))] {
+    for (radius, light, goal) in
+        [(1.0, 0.3, WEST), (0.4, 0.4, WEST), (0.3, 0.6, (30.0, 15.0)), (1.0, 0.2, (30.0, 15.0))]
+    {
         let (grid, mut game) = (room(30, 1), Game::default());
         game.add(radius, 1, [(10.0, 15.0), (50.0, 15.0)], 0.08, 3.0);
         let (mut alone, mut aside) = (Game::default(), 0.0);
@@ -148,7 +160,8 @@ fn a_heavier_body_holds_its_course_through_lighter_ones() {
 fn a_group_gets_past_others_that_stand_or_have_arrived_in_its_way() {
     for (seed, mut dice) in rounds(30) {
         let (grid, mut game) = (room(30, 1), Game::default());
-        let (radius, (distance, mass)) = (dice.pick(&[0.15, 0.4, 1.2]), dice.pick(&[(0.0, 0.1), (0.1, 1.0), (0.1, 9.0)]));
+        let (radius, (distance, mass)) =
+            (dice.pick(&[0.15, 0.4, 1.2]), dice.pick(&[(0.0, 0.1), (0.1, 1.0), (0.1, 9.0)]));
         game.add(radius, dice.pick(&[1, 4, 16]), [(30.0, 15.5); 2], distance, mass);
         (0..150).for_each(|_| game.step(&grid));
         let mut alone = Game::default();
@@ -158,7 +171,8 @@ fn a_group_gets_past_others_that_stand_or_have_arrived_in_its_way() {
         let case = format!("seed {seed}: radius {radius}, distance {distance}, mass {mass}");
         let closest = game.play(&grid, 2500, &case);
         assert!(closest > 0.8, "{case}: {closest}");
-        let moved = game.bands[0].positions.iter().zip(&alone.bands[0].positions).map(|(now, then)| now.distance(*then));
+        let moved =
+            game.bands[0].positions.iter().zip(&alone.bands[0].positions).map(|(now, then)| now.distance(*then));
         assert!(distance > 0.0 || moved.fold(0.0, f64::max) < 1e-3, "{case}");
     }
 }
@@ -213,7 +227,13 @@ fn every_overlap_is_felt_whatever_the_sizes() {
         for radius in [3.0, dice.between(0.8, 3.0), dice.between(0.2, 0.8), dice.between(0.1, 0.2)] {
             let place = |_| Vec2::new(dice.between(300.0, 360.0), dice.between(20.0, 80.0));
             let positions = (0..(30.0 / radius) as usize).map(place).collect();
-            game.bands.push(Band { field: field(radius, &[]), goal: Vec2::ZERO, positions, distance: [0.04], mass: 1.0 });
+            game.bands.push(Band {
+                field: field(radius, &[]),
+                goal: Vec2::ZERO,
+                positions,
+                distance: [0.04],
+                mass: 1.0,
+            });
         }
         let all = |game: &Game| -> Vec<_> {
             game.bands.iter().flat_map(|band| band.positions.iter().map(|&at| (at, band.field.radius()))).collect()
@@ -235,8 +255,11 @@ fn each_group_walks_its_own_ground() {
     let (mut cart, mut boat, mut crowd) = ([Vec2::new(10.0, 5.0)], [Vec2::new(50.0, 5.0)], Crowd::default());
     let mut navigators = [Navigator::default(), Navigator::default()];
     for _ in 0..600 {
-        let ([first, second], boats) = (&mut navigators, Group { ground: 1, ..Group::new(&mut boats, &mut boat, &[0.1]) });
-        crowd.step_groups(&mut [(first, &land), (second, &sea)], &mut [Group::new(&mut carts, &mut cart, &[0.1]), boats]).unwrap();
+        let ([first, second], boats) =
+            (&mut navigators, Group { ground: 1, ..Group::new(&mut boats, &mut boat, &[0.1]) });
+        crowd
+            .step_groups(&mut [(first, &land), (second, &sea)], &mut [Group::new(&mut carts, &mut cart, &[0.1]), boats])
+            .unwrap();
         assert!(land.fits(cart[0], Body::Circle(0.399)) && (boat[0].y - 5.0).abs() < 1.0);
     }
     assert!(cart[0].x > 49.9 && boat[0].x < 10.1, "{cart:?} {boat:?}");
@@ -247,7 +270,10 @@ fn a_bad_group_moves_nobody() {
     let (grid, start) = (room(30, 1), Vec2::new(5.0, 5.0));
     let step = |radius: f64, mass: f64, ground: usize| {
         let (mut good, mut bad, mut one, mut other) = (field(0.3, &[Vec2::ZERO]), field(radius, &[]), [start], [start]);
-        let groups = &mut [Group::new(&mut good, &mut one, &[1.0]), Group { mass, ground, ..Group::new(&mut bad, &mut other, &[1.0]) }];
+        let groups = &mut [
+            Group::new(&mut good, &mut one, &[1.0]),
+            Group { mass, ground, ..Group::new(&mut bad, &mut other, &[1.0]) },
+        ];
         let error = Crowd::default().step_groups(&mut [(&mut Navigator::default(), &grid)], groups).unwrap_err();
         assert_eq!([one, other], [[start]; 2]);
         error.to_string()

@@ -48,9 +48,9 @@ pub(crate) fn gaps(grid: &Grid, cells: CellRect, widths: Range<f64>, work: &mut 
             for offset in ones(corners & run(0, (near.x1 - x).min(63))) {
                 *work += 1;
                 if let Some(sides) = jutting_sides(grid, (x + offset, y)) {
-*work += CORNER_WORK;
-add_gaps_at(grid, (x + offset, y), sides, &widths, &mut gaps);
-}
+                    *work += CORNER_WORK;
+                    add_gaps_at(grid, (x + offset, y), sides, &widths, &mut gaps);
+                }
             }
         }
     }

@@ -103,7 +103,9 @@ impl Links {
         // A body that fits in a cell goes from centre to centre among whole cells. It crosses a half cell by a diagonal
         // step: between the middles of its open sides, or else to its open corner. So it needs no other link.
         let fits_a_cell = 2.0 * radius <= size.x.min(size.y);
-        if fits_a_cell && !has_half_cells(grid, CellRect::sized(chunk.0 * SIDE / 2, chunk.1 * SIDE / 2, 32, 32).grown(2)) {
+        if fits_a_cell
+            && !has_half_cells(grid, CellRect::sized(chunk.0 * SIDE / 2, chunk.1 * SIDE / 2, 32, 32).grown(2))
+        {
             return;
         }
         self.add_diagonals(lattice, space, chunk, Body::Circle(radius));

@@ -8,8 +8,8 @@
 //! since they compare only steps among a point's neighbours. Scans stop at all other points.
 
 use super::bitmap::Bitmap;
-use super::lattice::Stops;
 use super::bits::transposed;
+use super::lattice::Stops;
 use super::node::SIDE;
 use crate::geometry::Vec2;
 use crate::geometry::scalar::limit;
@@ -43,7 +43,8 @@ impl Weights {
         for y in (row * SIDE - 2..).take(SQUARES) {
             for x in (column * SIDE - 2..).take(SQUARES) {
                 let middle = Vec2::new((f64::from(x) + 0.5) * lattice.step.x, (f64::from(y) + 0.5) * lattice.step.y);
-                let cell = if space.grid.is_some() { (x >> 1, y >> 1) } else { tiling.cell_at(lattice.frame.origin + middle) };
+                let cell =
+                    if space.grid.is_some() { (x >> 1, y >> 1) } else { tiling.cell_at(lattice.frame.origin + middle) };
                 if last.0 != Some(cell) {
                     let weight = limit(space.ground.cell_cost(cell.0, cell.1) / least, 1.0, MOST_WEIGHT);
                     last = (Some(cell), (weight * f64::from(1 << WEIGHT_BITS) + 0.5) as u32);

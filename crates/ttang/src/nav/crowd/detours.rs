@@ -128,7 +128,8 @@ pub(super) struct Slope<'a> {
 impl Detours {
     /// Finds the detours for walkers of this radius, given each standing body's place and radius, unless they are known.
     pub fn update(&mut self, slope: &mut Slope, radius: f64, standing: &[(Vec2, f64)]) {
-        let frame = Frame { origin: slope.space.bounds().min(), radius, body: slope.steering.hierarchy.field(0).radius };
+        let frame =
+            Frame { origin: slope.space.bounds().min(), radius, body: slope.steering.hierarchy.field(0).radius };
         let disc = |&(position, own): &(Vec2, f64)| Disc { center: frame.local(position), extra: own / radius - 1.0 };
         let discs: Vec<_> = standing.iter().map(disc).collect();
         if frame == self.frame && discs == self.standing.discs && Arc::ptr_eq(&self.version, &slope.steering.version) {
@@ -325,7 +326,8 @@ impl Detours {
     fn can_walk(&self, space: &Space, from: Vec2, to: Vec2, clearance: f64) -> bool {
         let (start, end, radius) = (self.frame.world(from), self.frame.world(to), self.frame.radius);
         let room = self.nearby.clearance(from, to);
-        let slides = || space.slid(start, end - start, self.frame.body).is_ok_and(|to| to.distance(end) < MOST_SLIDE * radius);
+        let slides =
+            || space.slid(start, end - start, self.frame.body).is_ok_and(|to| to.distance(end) < MOST_SLIDE * radius);
         room >= clearance - 1e-6
             && (space.can_sweep(start, end, Body::Circle(self.frame.body)) || room >= TIGHT + MOST_SLIDE && slides())
     }

@@ -73,7 +73,8 @@ impl Mixed {
         classes.iter_mut().for_each(Vec::clear);
         for (index, member) in (0..).zip(&*members) {
             let class = (((largest / member.radius) as u32).max(1).ilog2() as usize).min(CLASSES - 1);
-            (radii[class], strides[class]) = (greater(radii[class], member.radius), greater(strides[class], member.stride));
+            (radii[class], strides[class]) =
+                (greater(radii[class], member.radius), greater(strides[class], member.stride));
             classes[class].push(index);
         }
         let mut offer = |one: u32, other: u32| {
@@ -147,7 +148,8 @@ impl Mixed {
         }
         self.terms.clear();
         for four in self.pairs.chunks(4) {
-            let mut terms = Terms { fronts: [spare as u32; 4], backs: [spare as u32; 4], least: [1.0; 4], ..Terms::default() };
+            let mut terms =
+                Terms { fronts: [spare as u32; 4], backs: [spare as u32; 4], least: [1.0; 4], ..Terms::default() };
             for (lane, &[one, other]) in four.iter().enumerate() {
                 let is_first = self.members[one as usize].goes_before(&self.members[other as usize]);
                 let [front, back] = if is_first { [one, other] } else { [other, one] };

@@ -187,7 +187,13 @@ impl Crowd {
     }
 
     /// Brings a group's field up to date, and finds how many parts the group needs.
-    fn prepare(&mut self, navigator: &mut Navigator, space: &Space, group: &mut Group, is_mixed: bool) -> Result<(), NavError> {
+    fn prepare(
+        &mut self,
+        navigator: &mut Navigator,
+        space: &Space,
+        group: &mut Group,
+        is_mixed: bool,
+    ) -> Result<(), NavError> {
         let (radius, step) = (group.field.radius(), &mut self.step);
         group.field.begin_call();
         let lattice_step = group.field.with_steering(navigator, space, |roadmap, steering, goals| {
@@ -211,7 +217,13 @@ impl Crowd {
         Ok(())
     }
 
-    fn take_turn(&mut self, navigator: &mut Navigator, space: &Space, group: &mut Group, is_mixed: bool) -> Result<(), NavError> {
+    fn take_turn(
+        &mut self,
+        navigator: &mut Navigator,
+        space: &Space,
+        group: &mut Group,
+        is_mixed: bool,
+    ) -> Result<(), NavError> {
         let Self { step, squads, points, places, hash, mixed, separation, standing } = self;
         let (squad, Group { field, positions, distances, mass, .. }) = (&mut squads[step.turn], group);
         let (own, places) = (squad.first..squad.first + positions.len(), if is_mixed { places } else { &hash.places });
@@ -226,7 +238,8 @@ impl Crowd {
                     part.steer(roadmap, steering, positions);
                 }
                 Stage::GoingRound => {
-                    let heavier = mixed.members.iter().filter(|body| body.mass > *mass && body.is_settled && body.stride > 0.0);
+                    let heavier =
+                        mixed.members.iter().filter(|body| body.mass > *mass && body.is_settled && body.stride > 0.0);
                     part.steer_round(&mut Slope { space, roadmap, steering }, positions, standing, heavier);
                 }
                 _ => part.advance(&roadmap.lattice, steering, positions)?,
@@ -280,9 +293,13 @@ impl Crowd {
         for (number, (squad, group)) in (0..).zip(self.squads.iter().zip(groups)) {
             let (points, radius) = (&mut self.points[squad.first..], squad.radius);
             let pace = Pace { distances: group.distances, share: 1.0 / parts, stride: squad.stride };
-            points.iter_mut().zip(&*group.positions).for_each(|(point, &position)| *point = fixed((position - origin) * scale));
+            points
+                .iter_mut()
+                .zip(&*group.positions)
+                .for_each(|(point, &position)| *point = fixed((position - origin) * scale));
             if longest > 0.0 && needs_room && group.distances.contains(&0.0) {
-                for (index, &position) in group.positions.iter().enumerate().filter(|body| pace.distance(body.0) == 0.0) {
+                for (index, &position) in group.positions.iter().enumerate().filter(|body| pace.distance(body.0) == 0.0)
+                {
                     points[index][1] = points[index][1].wrapping_add(STANDING_SHIFT);
                     self.standing.push((position, radius));
                 }

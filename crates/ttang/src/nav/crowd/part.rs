@@ -128,13 +128,23 @@ impl Part<'_> {
             if let Some(detour) = detour {
                 let way = detour.aim - position;
                 wishes[index] = way * lesser(distance / way.length(), 1.0);
-                self.separation.set(self.places[index], self.points[index], wishes[index] / self.side, detour.rank as f32);
+                self.separation.set(
+                    self.places[index],
+                    self.points[index],
+                    wishes[index] / self.side,
+                    detour.rank as f32,
+                );
             }
         }
     }
 
     /// Moves every body, and slides the walkers round those that stand.
-    pub fn advance(&mut self, lattice: &Lattice, steering: &SteeringCache, positions: &mut [Vec2]) -> Result<(), NavError> {
+    pub fn advance(
+        &mut self,
+        lattice: &Lattice,
+        steering: &SteeringCache,
+        positions: &mut [Vec2],
+    ) -> Result<(), NavError> {
         self.make_moves(lattice, steering, positions)?;
         for &(index, from, clearance) in &self.squad.walkers {
             positions[index] = self.squad.detours.slide(self.space, from, positions[index], clearance);

@@ -166,7 +166,11 @@ impl Separation {
 
     #[inline(never)]
     fn sum_contacts<'a, const MIXED: bool>(
-&mut self, pairs: impl Iterator<Item = (&'a [u32; 4], &'a [u32; 4])>, spacing: f32, terms: &[Terms]) {
+        &mut self,
+        pairs: impl Iterator<Item = (&'a [u32; 4], &'a [u32; 4])>,
+        spacing: f32,
+        terms: &[Terms],
+    ) {
         const POSITION: i32x4 = i32x4::from_array([-1, -1, 0, 0]);
         let (members, spacing) = (&self.members[..], floats(spacing));
         let (ranks, sums) = (&self.ranks[..members.len()], &mut self.sums[..members.len()]);
@@ -252,7 +256,8 @@ impl Separation {
             let terms = terms.next();
             if let Some(terms) = terms {
                 let (least, strangers): (f32x4, f32x4) = (cast(terms.least), cast(terms.strangers));
-                let most = (cast::<_, f32x4>(terms.spacing) * floats(DEEPEST_IN_STRANGER)).fast_min(least * floats(DEEPEST));
+                let most =
+                    (cast::<_, f32x4>(terms.spacing) * floats(DEEPEST_IN_STRANGER)).fast_min(least * floats(DEEPEST));
                 let most = most & strangers | (least * floats(DEEPEST)) & !strangers;
                 (front_slack, back_slack) = (front_slack.fast_min(most), back_slack.fast_min(most));
                 (share, rounding) = (share + (share & strangers), least * floats(1e-4));

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{CellRect, Vec2};
 use crate::geometry::scalar::{floor, greater, lesser, limit};
+use crate::geometry::{CellRect, Vec2};
 
 /// The side of a bin, in radii.
 const BIN: f64 = 8.0;
@@ -54,7 +54,8 @@ impl Standing {
     pub fn gather(&self, point: Vec2, range: f64, nearby: &mut Nearby) {
         nearby.0.clear();
         for index in bins_near(point, range).filter_map(|bin| self.bins.get(&bin)) {
-            let is_near = |disc: &&Disc| (disc.center - point).length_squared() < (range + disc.extra) * (range + disc.extra);
+            let is_near =
+                |disc: &&Disc| (disc.center - point).length_squared() < (range + disc.extra) * (range + disc.extra);
             nearby.0.extend(self.lists[*index as usize].0.iter().filter(is_near));
         }
     }
@@ -62,7 +63,8 @@ impl Standing {
 
 fn bins_near(point: Vec2, range: f64) -> impl Iterator<Item = u64> {
     let bin = |place: f64| floor(limit(place / BIN, -1e9, 1e9));
-    let bins = CellRect::new(bin(point.x - range), bin(point.y - range), bin(point.x + range) + 1, bin(point.y + range) + 1);
+    let bins =
+        CellRect::new(bin(point.x - range), bin(point.y - range), bin(point.x + range) + 1, bin(point.y + range) + 1);
     bins.positions().map(|(x, y)| key(x, y))
 }
 

@@ -30,7 +30,8 @@ impl DijkstraMap {
         }
         lattice.linked(space, node.chunk());
         let mut links = lattice.links(node.chunk()).leaving(node);
-        let link = links.find(|(_, link)| self.marks.get(lattice, link.to).plus(self.prices.link(space, link)).ties(mark));
+        let link =
+            links.find(|(_, link)| self.marks.get(lattice, link.to).plus(self.prices.link(space, link)).ties(mark));
         link.map_or(Onward::Arrived, |(index, _)| Onward::Link(index))
     }
 

@@ -123,7 +123,9 @@ impl Field {
             let is_cheapest = |&aim: &Vec2| {
                 least.is_none_or(|least| space.ground.way_cost(point, aim) <= SAME_COST * least * point.distance(aim))
             };
-            if let Some(aim) = self.beeline(&roadmap.lattice, point, (node, mark), source).filter(is_cheapest).filter(in_sight) {
+            if let Some(aim) =
+                self.beeline(&roadmap.lattice, point, (node, mark), source).filter(is_cheapest).filter(in_sight)
+            {
                 return Some(Heading::new(point, aim, if aim == source.points[0] { point.distance(aim) } else { way }));
             }
             let far = least.is_none().then(|| self.dijkstra.ahead(&mut roadmap.lattice, space, node, LOOK_AHEAD));
@@ -156,7 +158,9 @@ impl Field {
         let mut best = None::<(f64, Trail)>;
         for trail in roadmap.trails(space, point) {
             let mark = self.settled(roadmap, space, trail.node, FAR);
-            let way = mark.map(|mark| length_of(&trail.points) * self.dijkstra.prices.weight_at(space, point) + self.dijkstra.length(mark));
+            let way = mark.map(|mark| {
+                length_of(&trail.points) * self.dijkstra.prices.weight_at(space, point) + self.dijkstra.length(mark)
+            });
             if let Some(way) = way.filter(|&way| best.as_ref().is_none_or(|best| way < best.0)) {
                 best = Some((way, trail));
             }
@@ -251,7 +255,8 @@ impl Field {
         let (before, left) = (roadmap.lattice.work, roadmap.lattice.allowance.left);
         let deadline = before.saturating_add(left);
         let mut answers = self.homes.iter().map(|&home| roadmap.joins(space, node, home, deadline).ok());
-        let joined = if left == 0 { None } else { answers.find(|&answer| answer != Some(false)).unwrap_or(Some(false)) };
+        let joined =
+            if left == 0 { None } else { answers.find(|&answer| answer != Some(false)).unwrap_or(Some(false)) };
         if joined == Some(true) {
             self.dijkstra.spread_to(&mut roadmap.lattice, space, Some(node), limit, deadline);
         }
@@ -284,7 +289,8 @@ impl Field {
             let (mut last, mut cost, mut is_first) = (point, 0.0, true);
             self.aims.retain(|&aim| {
                 cost += space.ground.way_cost(std::mem::replace(&mut last, aim), aim);
-                is_further(aim) && (std::mem::take(&mut is_first) || space.ground.way_cost(point, aim) <= SAME_COST * cost)
+                is_further(aim)
+                    && (std::mem::take(&mut is_first) || space.ground.way_cost(point, aim) <= SAME_COST * cost)
             });
         }
         self.aims

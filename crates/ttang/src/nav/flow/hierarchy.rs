@@ -215,7 +215,8 @@ impl Hierarchy {
             || field.seeds.last().is_some_and(|seed| seed.goal >= MOST_GOALS);
         *limit = if is_last { FAR } else { REACH * BLOCKS[level] * STEP_COST };
         let steps = |cost: i64| (*limit as i64 / (cost - 1)).min(1 << 20) as i32 + 4;
-        let (across, down) = (steps(field.dijkstra.prices.costs.octile(1, 0)), steps(field.dijkstra.prices.costs.octile(0, 1)));
+        let (across, down) =
+            (steps(field.dijkstra.prices.costs.octile(1, 0)), steps(field.dijkstra.prices.costs.octile(0, 1)));
         *bounds = field.seeds.iter().fold(CellRect::EMPTY, |bounds, seed| {
             let (x, y) = seed.node.xy();
             bounds.union(CellRect::new(x - across, y - down, x + across, y + down))

@@ -46,7 +46,8 @@ impl Prices {
         let price = |step: usize, weight: u32| {
             (u64::from(self.steps[step]) * u64::from(weight)).div_ceil(1 << WEIGHT_BITS) as u32
         };
-        let [east, south, west, north] = [price(0, d.max(a)), price(2, a.max(b)), price(4, b.max(c)), price(6, c.max(d))];
+        let [east, south, west, north] =
+            [price(0, d.max(a)), price(2, a.max(b)), price(4, b.max(c)), price(6, c.max(d))];
         [east, price(1, a), south, price(3, b), west, price(5, c), north, price(7, d)]
     }
 

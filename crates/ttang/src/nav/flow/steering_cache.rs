@@ -134,7 +134,8 @@ impl SteeringCache {
                 *entry = read(&mut self.hierarchy, roadmap, space, entry.square);
                 // Once the allowance has run out, a body with no answer waits, and asks again at the next step.
                 let waits = roadmap.lattice.allowance.ran_out && entry.level.is_none();
-                (entry.stamp, entry.covers_square) = (stamp(entry).wrapping_sub(waits.into()), entry.covers_square | waits);
+                (entry.stamp, entry.covers_square) =
+                    (stamp(entry).wrapping_sub(waits.into()), entry.covers_square | waits);
             }
         }
     }
