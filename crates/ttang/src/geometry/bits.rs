@@ -70,6 +70,15 @@ pub(crate) fn runs(mut word: u64) -> impl Iterator<Item = Range<i32>> {
     })
 }
 
+/// At most `count` of the set bits: the lowest, or the highest.
+#[inline]
+pub(crate) fn first_ones(mut word: u64, count: u32, highest: bool) -> u64 {
+    for _ in count..word.count_ones() {
+        word ^= 1 << if highest { word.trailing_zeros() } else { word.ilog2() };
+    }
+    word
+}
+
 /// The lowest bit of each run of set bits.
 #[inline(always)]
 pub(crate) fn run_starts(word: u64) -> u64 {

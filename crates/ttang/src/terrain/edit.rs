@@ -23,6 +23,13 @@ pub struct Fill {
     pub material: Material,
 }
 
+impl Fill {
+    /// Ground of a material id that blasts remove, with the default look.
+    pub fn of(id: u8) -> Self {
+        Self { paint: None, material: Material { id, indestructible: false } }
+    }
+}
+
 impl Edit {
     /// How many of the cells that were removed or added have this material id.
     pub fn of_material(&self, id: u8) -> u32 {
@@ -36,6 +43,14 @@ impl Edit {
     #[inline]
     pub fn highest_material(&self) -> u8 {
         self.tagged.len() as u8
+    }
+
+    /// Notes that `count` of its cells have an id.
+    pub(super) fn count(&mut self, id: u8, count: u32) {
+        if id > 0 && count > 0 {
+            self.tagged.resize(self.tagged.len().max(id.into()), 0);
+            self.tagged[usize::from(id) - 1] += count;
+        }
     }
 
     /// Counts another edit as part of this one, given where it lies.
@@ -99,17 +114,27 @@ impl Terrain {
     }
 
     /// Fills the empty cells that the shape takes. Ground that is there already keeps its art and its material, and
-    /// so does a piece in the air.
+    /// so does a piece in the air. Liquid is pushed aside. A material that flows takes only its id from `fill`.
     pub fn add(&mut self, shape: &Shape, fill: &Fill) -> Result<Edit, TerrainError> {
         let shape = shape.checked()?;
         self.add_with(&mut ShapeBrush::new(shape), fill, &|pen| pen.fill(&shape))
     }
 
-    /// Changes the material of the solid cells that the shape takes, and counts them all. Their art stays as it is.
+    /// Changes the material of the solid cells that the shape takes, and counts them all. Their art stays as it is,
+    /// unless the material flows.
     pub fn set_material(&mut self, shape: &Shape, material: Material) -> Result<Edit, TerrainError> {
+        let shape = shape.checked()?;
+        match &self.flowing {
+            Some(flowing) => (flowing.hooks.set_material)(self, &shape, material),
+            None => Ok(self.retag(&shape, material)),
+        }
+    }
+
+    /// Changes the material of the rock in a checked shape.
+    pub(super) fn retag(&mut self, shape: &Shape, material: Material) -> Edit {
         let mut pen = Pen::new(self, Stroke::Retag(material));
-        pen.fill(&shape.checked()?);
-        Ok(pen.finish(CellRect::EMPTY))
+        pen.fill(shape);
+        pen.finish(CellRect::EMPTY)
     }
 
     fn blast(&mut self, blast: Blast, only: Option<&[u8]>) -> Result<Edit, TerrainError> {
@@ -132,7 +157,8 @@ impl Terrain {
         let spared = spared.as_ref();
         let plan =
             self.art.as_ref().map(|art| art.plan_erasing(brush, spared.or(self.indestructible()))).transpose()?;
-        let mut pen = Pen::new(self, spared.map_or(Stroke::Remove, Stroke::RemoveExcept));
+        let stroke = spared.zip(only).map_or(Stroke::Remove, |(spared, only)| Stroke::RemoveExcept(spared, only));
+        let mut pen = Pen::new(self, stroke);
         cells(&mut pen);
         let Self { art, mask, materials, .. } = &mut *pen.terrain;
         let spared = spared.or(materials.indestructible());
@@ -142,6 +168,19 @@ impl Terrain {
 
     /// Adds what `cells` writes, and paints what the brush covers.
     pub(super) fn add_with(
+        &mut self,
+        brush: &mut dyn Brush,
+        fill: &Fill,
+        cells: &dyn Fn(&mut Pen),
+    ) -> Result<Edit, TerrainError> {
+        match &self.flowing {
+            Some(flowing) => (flowing.hooks.add)(self, brush, fill, cells),
+            None => self.add_rock(brush, fill, cells),
+        }
+    }
+
+    /// As [`add_with`](Self::add_with), but it makes no room in liquid, and may paint where powder is.
+    pub(super) fn add_rock(
         &mut self,
         brush: &mut dyn Brush,
         fill: &Fill,

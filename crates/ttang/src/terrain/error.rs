@@ -32,6 +32,10 @@ pub enum TerrainError {
     NoSuchPiece,
     #[error("the piece would overlap other ground at ({x}, {y})")]
     Obstructed { x: i32, y: f64 },
+    #[error("material {0} does not flow: define it as a powder or a liquid first")]
+    NoFlow(u8),
+    #[error("the bytes hold sand or water, which ttang/lite leaves out: take all imports from \"ttang\" instead")]
+    FlowLeftOut,
     #[error("the bytes are not {0}")]
     Format(&'static str),
     #[error("the bytes are in format version {0}, and this ttang reads up to version 2")]

@@ -1,4 +1,5 @@
 use super::art::Art;
+use super::flow::Flowing;
 use super::islands::Support;
 use super::materials::Materials;
 use super::{Airborne, Mask, TerrainError};
@@ -10,6 +11,7 @@ use crate::query::Edges;
 /// Cell (x, y) covers `x..x + 1` × `y..y + 1` in world units. A clone is cheap, and shares all that neither changes.
 #[derive(Clone, Debug)]
 pub struct Terrain {
+    /// The rock: all solid cells but powder. Queries read [`mask`](Self::mask) instead.
     pub(super) mask: Mask,
     pub(super) materials: Materials,
     pub(super) art: Option<Art>,
@@ -18,6 +20,7 @@ pub struct Terrain {
     pub(super) art_changes: ChangeLog<Pixels>,
     pub(super) support: Support,
     pub(super) air: Vec<Airborne>,
+    pub(super) flowing: Option<Box<Flowing>>,
 }
 
 /// The bytes that a terrain holds. What it shares with snapshots and clones is counted in full.
@@ -25,7 +28,7 @@ pub struct Terrain {
 pub struct Memory {
     /// The solid cells.
     pub mask: usize,
-    /// Material ids and indestructible ground.
+    /// Material ids, indestructible ground, powders and liquids.
     pub materials: usize,
     /// The picture or texture, and the damage done to it.
     pub art: usize,
@@ -73,10 +76,10 @@ impl Terrain {
         self.art.as_ref().map_or(1, |art| art.scale as u32)
     }
 
-    /// The solid cells.
+    /// The solid cells, which include powder.
     #[inline]
     pub fn mask(&self) -> &Mask {
-        &self.mask
+        self.flowing.as_ref().map_or(&self.mask, |flowing| &flowing.solid)
     }
 
     /// The rule for cells outside the map.
@@ -104,13 +107,13 @@ impl Terrain {
 
     /// The number of solid cells, with those of the pieces in the air, so that falling does not change it.
     pub fn count_solid(&self) -> u32 {
-        self.air.iter().map(Airborne::cells).fold(self.mask.count(), u32::saturating_add)
+        self.air.iter().map(Airborne::cells).fold(self.mask().count(), u32::saturating_add)
     }
 
-    /// The material id of a solid cell in the map, and 0 for any other.
+    /// The material id of a solid or liquid cell in the map, and 0 for any other.
     #[inline]
     pub fn material(&self, x: i32, y: i32) -> u8 {
-        self.materials.id(x, y)
+        self.layers().iter().find(|layer| layer.cells.get(x, y)).map_or_else(|| self.materials.id(x, y), |layer| layer.id)
     }
 
     /// The cells that no edit removes. It is `None` if the terrain has only ever had plain ground.
@@ -125,8 +128,8 @@ impl Terrain {
         let in_air = self.air.iter().map(|piece| piece.ground.memory());
         let in_air: usize = in_air.map(|piece| piece.mask + piece.materials + piece.art + piece.islands).sum();
         Memory {
-            mask: mask.memory(),
-            materials: self.materials.planes.iter().map(Mask::memory).sum(),
+            mask: mask.memory() + self.flowing.as_ref().map_or(0, |flowing| flowing.solid.memory_beside(&[mask])),
+            materials: (self.materials.planes.iter().chain(self.layers().iter().map(|layer| &layer.cells))).map(Mask::memory).sum(),
             art: self.art.as_ref().map_or(0, |art| art.memory(&[mask, origin, settled])),
             islands: origin.memory_beside(&[mask])
                 + settled.memory_beside(&[mask, origin])
@@ -141,6 +144,7 @@ impl Terrain {
         Self {
             support: Support::new(mask.clone(), &mask),
             air: Vec::new(),
+            flowing: None,
             mask,
             materials,
             art,

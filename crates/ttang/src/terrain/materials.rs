@@ -80,6 +80,22 @@ impl Materials {
         spared
     }
 
+    /// The `solid` cells in the tiles of an area that have an id, which is not 0.
+    pub(super) fn cells_of(&self, id: u8, solid: &Mask, area: CellRect) -> Mask {
+        let (mut cells, planes) = (solid.blank(), self.planes.get(1..).unwrap_or_default());
+        let Some(highest) = planes.get(id.ilog2() as usize) else { return cells };
+        for (tx, ty) in tiles_of(area.intersection(solid.bounds())).positions() {
+            let Some(&(mut rows)) = highest.tile(tx, ty).occupied() else { continue };
+            for (bit, plane) in planes.iter().enumerate() {
+                let unwanted = u64::from(id >> bit & 1 == 0).wrapping_neg();
+                rows.iter_mut().zip(plane.rows(tx, ty)).for_each(|(row, tags)| *row &= tags ^ unwanted);
+            }
+            rows.iter_mut().zip(solid.rows(tx, ty)).for_each(|(row, solid)| *row &= solid);
+            cells.set_tile(tx, ty, &rows);
+        }
+        cells
+    }
+
     /// Adds the cells in `words`, which are as for [`Mask::change`], to `counts[id - 1]`. Id 0 is not counted.
     pub(super) fn tally(&self, tx: i32, y: i32, words: &[u64], counts: &mut Vec<u32>) {
         let Some(planes) = self.planes.get(1..) else { return };

@@ -2,21 +2,21 @@
 
 use super::mask::Tally;
 use super::raster::{self, Sink};
-use super::{Edit, Mask, Material, Terrain, Tile};
+use super::{Airborne, Edit, Mask, Material, Terrain, Tile};
 use crate::geometry::{CellRect, Shape, Vec2};
 
 /// One edit of the cells under way.
 pub(super) struct Pen<'a> {
     pub(super) terrain: &'a mut Terrain,
-    stroke: Stroke<'a>,
-    edit: Edit,
+    pub(super) stroke: Stroke<'a>,
+    pub(super) edit: Edit,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Stroke<'a> {
     Remove,
-    /// Spares these cells, which include the indestructible ones.
-    RemoveExcept(&'a Mask),
+    /// Spares these cells, which include the indestructible ones, and whatever flows that has none of these ids.
+    RemoveExcept(&'a Mask, &'a [u8]),
     Add(Material),
     Retag(Material),
 }
@@ -49,7 +49,11 @@ impl<'a> Pen<'a> {
     #[inline(always)]
     pub(super) fn finish(self, art: CellRect) -> Edit {
         let Self { terrain, mut edit, .. } = self;
-        terrain.changes.stamp(edit.region);
+        if terrain.flowing.is_none() {
+            terrain.changes.stamp(edit.region);
+        } else {
+            edit.region = terrain.report_flow(edit.region);
+        }
         terrain.art_changes.stamp(terrain.art.as_ref().map_or(edit.region.scaled(1), |drawn| art.scaled(drawn.scale)));
         edit.region = edit.region.union(art);
         edit
@@ -57,12 +61,12 @@ impl<'a> Pen<'a> {
 
     /// [`Sink::write`] for all but the removal of plain ground.
     #[inline(never)]
-    fn write_materials(&mut self, tx: i32, y: i32, words: &mut [u64]) -> Tally {
+    pub(super) fn write_materials(&mut self, tx: i32, y: i32, words: &mut [u64]) -> Tally {
         let Terrain { mask, materials, support, air, .. } = &mut *self.terrain;
         let mut keep = |plane: &Mask, value| Tally::keep(words, &plane.rows(tx, y >> 6)[y as usize & 63..], value);
         let (material, changed) = match self.stroke {
-            Stroke::Remove | Stroke::RemoveExcept(_) => {
-                let spared = if let Stroke::RemoveExcept(spared) = self.stroke { Some(spared) } else { None };
+            Stroke::Remove | Stroke::RemoveExcept(..) => {
+                let spared = if let Stroke::RemoveExcept(spared, _) = self.stroke { Some(spared) } else { None };
                 if let Some(spared) = spared.or(materials.indestructible()) {
                     keep(spared, false);
                 }
@@ -73,9 +77,7 @@ impl<'a> Pen<'a> {
                 return changed;
             }
             Stroke::Add(material) => {
-                for piece in air.iter().filter(|piece| piece.frame().intersects(CellRect::sized(64 * tx, y, 64, 64))) {
-                    (y..).zip(&mut *words).for_each(|(y, word)| *word &= !piece.word(64 * tx, y));
-                }
+                spare_pieces(air, tx, y, words);
                 let changed = mask.change(tx, y, words, true);
                 support.note_added(tx, y, words);
                 (material, changed)
@@ -96,14 +98,18 @@ impl Sink for Pen<'_> {
 
     #[inline(always)]
     fn ignores(&self, tile: Tile) -> bool {
-        if matches!(self.stroke, Stroke::Add(_)) { matches!(tile, Tile::Full) } else { matches!(tile, Tile::Empty) }
+        match self.stroke {
+            Stroke::Add(_) => matches!(tile, Tile::Full),
+            _ => matches!(tile, Tile::Empty) && self.terrain.flowing.is_none(),
+        }
     }
 
     /// Leaves in `words` only the cells that changed.
     fn write(&mut self, tx: i32, y: i32, words: &mut [u64]) {
-        let Terrain { mask, materials, support, .. } = &mut *self.terrain;
-        let changed = match self.stroke {
-            Stroke::Remove if materials.planes.is_empty() && support.carried.is_none() => {
+        let Terrain { mask, materials, support, flowing, .. } = &mut *self.terrain;
+        let changed = match (self.stroke, flowing) {
+            (_, Some(flowing)) => (flowing.hooks.write)(self, tx, y, words),
+            (Stroke::Remove, _) if materials.planes.is_empty() && support.carried.is_none() => {
                 mask.change(tx, y, words, false)
             }
             _ => self.write_materials(tx, y, words),
@@ -112,5 +118,12 @@ impl Sink for Pen<'_> {
             self.edit.cells += changed.count;
             self.edit.region = self.edit.region.union(changed.bounds(64 * tx, y));
         }
+    }
+}
+
+/// Takes the cells of pieces in the air out of `words`, which are as for [`Mask::change`].
+pub(super) fn spare_pieces(air: &[Airborne], tx: i32, y: i32, words: &mut [u64]) {
+    for piece in air.iter().filter(|piece| piece.frame().intersects(CellRect::sized(64 * tx, y, 64, 64))) {
+        (y..).zip(&mut *words).for_each(|(y, word)| *word &= !piece.word(64 * tx, y));
     }
 }

@@ -103,15 +103,24 @@ impl Terrain {
     /// Paints any area of the art, with straight alpha, into `target`: transparent rows, each `area.width()` long.
     pub fn read_pixels(&self, area: PixelRect, target: &mut [Rgba]) {
         let mut target = Target::new(area, target);
-        if let Some(art) = &self.art {
-            return art.read(&mut target);
+        match &self.art {
+            Some(art) => art.read(&mut target),
+            None => self.read_cells(&mut target),
         }
-        let area = area.intersection(Source::bounds(self));
-        Paint::default().read(area, &mut target);
+        self.flowing.iter().for_each(|flowing| (flowing.hooks.paint)(self, flowing, &mut target));
+    }
+
+    /// Paints the rock in plain earth.
+    fn read_cells(&self, target: &mut Target) {
+        let area = target.area.intersection(Source::bounds(self));
+        if self.mask.uniform(area.scaled(1)) == Some(false) {
+            return;
+        }
+        Paint::default().read(area, target);
         for y in area.y0..area.y1 {
             for (x, pixels) in (area.x0..).step_by(64).zip(target.row(area, y).chunks_mut(64)) {
                 let air = !self.mask.word(x, y) & bits::below(pixels.len() as i32);
-                bits::ones(air).for_each(|x| pixels[x as usize] = Rgba::default());
+                bits::runs(air).for_each(|run| pixels[run.start as usize..run.end as usize].fill(Rgba::default()));
             }
         }
     }
@@ -153,7 +162,7 @@ impl Source for Terrain {
         let cells: CellRect = area.blocks(self.scale() as i32, self.scale() as i32);
         let blank =
             self.art.as_ref().map_or_else(|| self.mask.uniform(cells) == Some(false), |art| art.is_blank(cells));
-        if blank || !layers.contains(&0) { Survey::EMPTY } else { Survey::STILL }
+        if blank && !self.shows_flow(cells) || !layers.contains(&0) { Survey::EMPTY } else { Survey::STILL }
     }
 
     fn sketch(&self, area: PixelRect, layers: Range<u32>, target: &mut [Premultiplied]) -> bool {
@@ -165,6 +174,7 @@ impl Source for Terrain {
         let clear = Plain::Color(Premultiplied::default());
         match &self.art {
             _ if !layers.contains(&0) => clear,
+            _ if self.shows_flow(cells) => Plain::InParts,
             Some(art) => art.plain(cells),
             None => self
                 .mask

@@ -1,4 +1,5 @@
 use super::art::Art;
+use super::flow::Flowing;
 use super::islands::Support;
 use super::mask::{Tally, tiles_of};
 use super::materials::Materials;
@@ -6,8 +7,8 @@ use super::{Airborne, Edit, Mask, Terrain, TerrainError};
 use crate::geometry::{CellRect, bits};
 use crate::history::digest;
 
-/// A terrain at one moment: its cells, materials and art, its pieces in the air, and what had come loose. It shares
-/// them with the terrain, and so holds only what has changed since.
+/// A terrain at one moment: its cells, materials and art, what flows, its pieces in the air, and what had come
+/// loose. It shares them with the terrain, and so holds only what has changed since.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub(super) mask: Mask,
@@ -15,12 +16,13 @@ pub struct Snapshot {
     pub(super) art: Option<Art>,
     pub(super) support: Support,
     pub(super) air: Vec<Airborne>,
+    pub(super) flowing: Option<Box<Flowing>>,
 }
 
 impl Snapshot {
     /// What [`Terrain::hash`] was.
     pub fn hash(&self) -> u64 {
-        hash(&self.mask, &self.materials, &self.air)
+        hash(&self.mask, &self.materials, &self.air, self.flowing.as_deref())
     }
 }
 
@@ -33,6 +35,7 @@ impl Terrain {
             art: self.art.clone(),
             support: self.support.clone(),
             air: self.air.clone(),
+            flowing: self.flowing.clone(),
         }
     }
 
@@ -81,9 +84,13 @@ impl Terrain {
             _ => repaint(mask.bounds()),
         }
         art_changes.stamp(pending.scaled(scale));
-        mask.share(&snapshot.mask);
-        materials.clone_from(&snapshot.materials);
-        art.clone_from(&snapshot.art);
+        if let Some(flowing) = self.flowing.as_ref().or(snapshot.flowing.as_ref()) {
+            (flowing.hooks.restore)(self, snapshot, &mut edit);
+            self.flowing = snapshot.flowing.clone();
+        }
+        self.mask.share(&snapshot.mask);
+        self.materials.clone_from(&snapshot.materials);
+        self.art.clone_from(&snapshot.art);
         self.support.clone_from(&snapshot.support);
         self.air.clone_from(&snapshot.air);
         Ok(edit)
@@ -93,7 +100,7 @@ impl Terrain {
     /// the art. It is the same on every platform.
     /// Each region's share is kept, so only what changed since the last call is read.
     pub fn hash(&self) -> u64 {
-        hash(&self.mask, &self.materials, &self.air)
+        hash(&self.mask, &self.materials, &self.air, self.flowing.as_deref())
     }
 
     /// A hash of the cells and materials in one area, and of the pieces in the air that reach into it, to
@@ -102,7 +109,8 @@ impl Terrain {
         let pieces = self.air.iter().filter(|piece| piece.frame().intersects(area));
         let (area, mut total) =
             (area.intersection(self.mask.bounds()), pieces.map(Airborne::hash).fold(0, u64::wrapping_add));
-        for (index, plane) in (0..).zip(planes(&self.mask, &self.materials)) {
+        let layers = self.layers().iter().map(|layer| (256 + u64::from(layer.id), &layer.cells));
+        for (index, plane) in (0..).zip(planes(&self.mask, &self.materials)).chain(layers) {
             for (tx, ty) in tiles_of(area).positions() {
                 let columns = bits::run(area.x0 - 64 * tx, area.x1 - 64 * tx);
                 for (y, row) in (64 * ty..).zip(plane.tile(tx, ty).rows()) {
@@ -152,9 +160,10 @@ fn planes<'a>(mask: &'a Mask, materials: &'a Materials) -> impl Iterator<Item = 
     std::iter::once(mask).chain(&materials.planes)
 }
 
-fn hash(mask: &Mask, materials: &Materials, air: &[Airborne]) -> u64 {
+fn hash(mask: &Mask, materials: &Materials, air: &[Airborne], flowing: Option<&Flowing>) -> u64 {
     // An empty plane adds nothing, so that a material that was all dug out leaves no trace.
     let cells = digest::sum(planes(mask, materials).map(Mask::hash).enumerate().filter(|&(_, hash)| hash != 0));
     let pieces = digest::sum((1 + Materials::MAX_PLANES..).zip(air.iter().map(Airborne::hash)));
-    digest::term(u64::from(mask.width()) << 32 | u64::from(mask.height()), cells.wrapping_add(pieces))
+    let total = cells.wrapping_add(pieces).wrapping_add(flowing.map_or(0, |flowing| (flowing.hooks.hash)(flowing)));
+    digest::term(u64::from(mask.width()) << 32 | u64::from(mask.height()), total)
 }

@@ -24,7 +24,7 @@ impl Terrain {
         y: i32,
         only: Option<&[u8]>,
     ) -> Result<Edit, TerrainError> {
-        let cells = Placed::new(&stamp.mask, x, y);
+        let cells = Placed::new(stamp.mask(), x, y);
         self.carve_all(cells.area(), &|ground, corner| {
             let cells = cells.seen_from(corner);
             ground.remove_with(&mut Stamp { cells, art: stamp.art.as_ref() }, only, &|pen| cells.write(pen, &[]))
@@ -48,7 +48,19 @@ impl Terrain {
         let cells = Placed::new(&stamp.mask, x, y);
         let planes = if material.is_some() { &[][..] } else { &stamp.materials.planes };
         let fill = Fill { paint: None, material: material.unwrap_or_default() };
-        self.add_with(&mut Stamp { cells, art: stamp.art.as_ref() }, &fill, &|pen| cells.write(pen, planes))
+        let mut edit = self.add_with(&mut Stamp { cells, art: stamp.art.as_ref() }, &fill, &|pen| cells.write(pen, planes))?;
+        for layer in stamp.layers().iter().filter(|layer| material.is_none() || !layer.is_liquid()) {
+            let material = material.unwrap_or(Material { id: layer.id, indestructible: false });
+            let added = self.add_cells(&layer.cells, x, y, &Fill { paint: Some(layer.material.paint.clone()), material })?;
+            edit.include(&added, added.region);
+        }
+        Ok(edit)
+    }
+
+    /// Fills the empty cells under those of `cells`, whose top left cell goes at (x, y).
+    pub(super) fn add_cells(&mut self, cells: &Mask, x: i32, y: i32, fill: &Fill) -> Result<Edit, TerrainError> {
+        let cells = Placed::new(cells, x, y);
+        self.add_with(&mut Stamp { cells, art: None }, fill, &|pen| cells.write(pen, &[]))
     }
 
     /// Removes the cells under those of `cells`, whose top left cell goes at (x, y). Their art goes too, with the soft
@@ -63,7 +75,7 @@ impl Terrain {
 
     /// As [`erase`](Self::erase), but returns what was removed as a terrain of the size of `cells`, to draw or to put
     /// back with [`add_stamp`](Self::add_stamp). Leave a margin in `cells` for the piece to keep its soft edge.
-    /// It takes nothing from pieces in the air.
+    /// It takes nothing that flows, and nothing from pieces in the air.
     pub fn lift(&mut self, cells: &Mask, x: i32, y: i32) -> Result<(Terrain, Edit), TerrainError> {
         let lifted = self.copy_out(cells, x, y)?;
         let edit = self.erase_ground(&lifted.mask, x, y)?;

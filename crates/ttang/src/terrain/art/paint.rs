@@ -62,7 +62,7 @@ impl Paint {
         }
     }
 
-    pub(super) fn bytes(&self) -> &[u8] {
+    pub(in crate::terrain) fn bytes(&self) -> &[u8] {
         match self {
             Self::Color(color) => color,
             Self::Texture(texture) => texture.image().as_bytes(),

@@ -38,7 +38,7 @@ impl Terrain {
     /// [removed](Self::remove_piece) or [lifted](Self::lift_piece), and are not reported again.
     ///
     /// Ground is held by indestructible cells and by the solid [edges](Self::edges). Ground that floated already stays
-    /// up; when it is cut apart, its largest part does.
+    /// up; when it is cut apart, its largest part does. Powder holds nothing up.
     ///
     /// ```
     /// # use ttang::terrain::Terrain;
@@ -63,7 +63,7 @@ impl Terrain {
     pub fn sweep_specks(&mut self, min_cells: u32, region: CellRect) -> Result<Edit, TerrainError> {
         // A blast's region holds the cells that it removed, and its specks may only border on those.
         let region = if region.is_empty() { region } else { region.grown(1).intersection(self.mask().bounds()) };
-        let mut flood = FloodFill::new(self, [self.mask(); 2]);
+        let mut flood = FloodFill::new(self, [&self.mask; 2]);
         for (tx, ty) in tiles_of(region).positions() {
             let across = bits::run(region.x0 - 64 * tx, region.x1 - 64 * tx);
             let inside =
@@ -113,7 +113,7 @@ impl Terrain {
 
     /// Looks round the pending cuts.
     pub(in crate::terrain) fn search(&self) -> Findings {
-        let (before, now, mut tiles) = (&*self.support.settled, self.mask(), Vec::new());
+        let (before, now, mut tiles) = (&*self.support.settled, &self.mask, Vec::new());
         now.differences(before, &mut |tx, ty, removed| {
             let near = Tally::of(removed).bounds(64 * tx, 64 * ty).grown(1).intersection(now.bounds());
             tiles.extend(tiles_of(near).positions().map(key));

@@ -306,8 +306,9 @@ impl Mask {
         digest::sum(self.pages.iter().enumerate().filter_map(|(index, page)| Some((index, page.as_ref()?.hash()))))
     }
 
+    /// Inverts the cells in `flips`, which are as for [`change`](Self::change), and which add `gain` to the count.
     #[inline]
-    fn flip(&mut self, tx: i32, y: i32, flips: &[u64], gain: i32) {
+    pub(super) fn flip(&mut self, tx: i32, y: i32, flips: &[u64], gain: i32) {
         let stored = &mut self.pages[(y >> 9) as usize * self.pages_across as usize + (tx >> 3) as usize];
         let page = Arc::make_mut(stored.get_or_insert_with(|| Arc::new(page::EMPTY.clone())));
         page.flip(slot(tx, y >> 6), y as usize & 63, flips, gain);

@@ -34,6 +34,31 @@ impl Tally {
         Self::gather(rows.as_chunks().0.iter().map(|&pair| u64x2::from_array(pair)), 0)
     }
 
+    /// Only the number of a tile's cells.
+    pub fn count(rows: &[u64; 64]) -> u32 {
+        const LOW_BYTES: u64x2 = u64x2::from_array([0x00ff_00ff_00ff_00ff; 2]);
+        let mut counts = u64x2::ZERO;
+        // A byte holds the sum of 16 rows' counts.
+        for pairs in rows.as_chunks::<2>().0.as_chunks::<16>().0 {
+            let ones = pairs.iter().fold(u64x2::ZERO, |ones, &pair| ones + ones_by_byte(u64x2::from_array(pair)));
+            counts += (ones & LOW_BYTES) + (ones >> 8u32 & LOW_BYTES);
+        }
+        let [even, odd] = counts.to_array();
+        ((even + odd).wrapping_mul(0x0001_0001_0001_0001) >> 48) as u32
+    }
+
+    /// Only the smallest region around the cells of a tile whose first cell is (x, y).
+    pub fn extent(rows: &[u64; 64], x: i32, y: i32) -> CellRect {
+        let pairs = rows.as_chunks().0.iter().map(|&pair| u64x2::from_array(pair));
+        let [even, odd] = pairs.fold(u64x2::ZERO, |columns, pair| columns | pair).to_array();
+        let columns = even | odd;
+        if columns == 0 {
+            return CellRect::EMPTY;
+        }
+        let [top, bottom] = [rows.iter().position(|&row| row != 0), rows.iter().rposition(|&row| row != 0)];
+        Self { count: 0, columns, rows: 1 << top.unwrap_or(0) | 1 << bottom.unwrap_or(0) }.bounds(x, y)
+    }
+
     /// The smallest region around them, if there are any and the words' first cell is (x, y).
     #[inline(always)]
     pub fn bounds(self, x: i32, y: i32) -> CellRect {

@@ -34,10 +34,9 @@ impl<'a> Likeness<'a> {
 }
 
 impl Writer {
-    /// One flag, the pending cuts, and how the carried cells differ from those that the reader would assume.
+    /// The pending cuts, and how the carried cells differ from those that the reader would assume.
     pub(super) fn support(&mut self, terrain: &Terrain, assumed: Option<&Mask>) {
         let (support, blank) = (&terrain.support, terrain.mask.blank());
-        self.numbers(&[support.has_findings.into()]);
         self.mask(&support.settled, &terrain.mask);
         self.mask(support.carried.as_deref().unwrap_or(&blank), assumed.unwrap_or(&blank));
     }
@@ -84,7 +83,6 @@ impl Writer {
 
 impl Reader<'_> {
     pub(super) fn support(&mut self, mask: &Mask, support: &mut Support) -> Result<(), TerrainError> {
-        support.has_findings = self.number()? != 0;
         support.settled = Arc::new(self.mask(mask)?);
         let carried = self.mask(support.carried.as_deref().unwrap_or(&mask.blank()))?;
         support.carried = (!carried.is_empty()).then(|| Arc::new(carried));

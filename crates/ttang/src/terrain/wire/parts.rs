@@ -27,7 +27,7 @@ impl Writer {
     }
 
     /// The same for one plane alone.
-    pub(super) fn mask(&mut self, new: &Mask, old: &Mask) {
+    pub(in crate::terrain) fn mask(&mut self, new: &Mask, old: &Mask) {
         self.cells((new, &Materials::default()), (old, &Materials::default()));
     }
 
@@ -84,7 +84,7 @@ impl Writer {
         bits::ones(present.into()).for_each(|index| self.bytes(&[bytes[index as usize]]));
     }
 
-    fn paint(&mut self, paint: &Paint) {
+    pub(in crate::terrain) fn paint(&mut self, paint: &Paint) {
         match *paint {
             Paint::Color([red, green, blue]) => self.bytes(&[0, red, green, blue]),
             Paint::Texture(ref texture) => {
@@ -121,7 +121,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn mask(&mut self, old: &Mask) -> Result<Mask, TerrainError> {
+    pub(in crate::terrain) fn mask(&mut self, old: &Mask) -> Result<Mask, TerrainError> {
         let mut mask = old.clone();
         self.cells(&mut mask, &mut Materials::default())?;
         Ok(mask)
@@ -183,7 +183,7 @@ impl Reader<'_> {
         Ok(Some((first, self.number()? as i32, self.number()? as i32)))
     }
 
-    fn paint(&mut self) -> Result<Paint, TerrainError> {
+    pub(in crate::terrain) fn paint(&mut self) -> Result<Paint, TerrainError> {
         match self.number()? {
             0 => Ok(Paint::Color(bytemuck::pod_read_unaligned(self.bytes(3)?))),
             1 => Texture::new(self.image()?).map(Paint::Texture),
