@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use ttang::geometry::{PixelRect, Shape};
 use ttang::pixels::{Image, Rgba};
-use ttang::terrain::{Debris, Fill, Landscape, Mask, Material, Paint, Terrain, Texture, Texturing};
+use ttang::terrain::{Debris, Fill, Flow, Landscape, Mask, Material, Paint, Terrain, Texture, Texturing};
 
 #[path = "../../crates/ttang/src/history/digest.rs"]
 mod digest;
@@ -53,6 +53,14 @@ fn edit(terrain: &mut Terrain) {
     terrain.explode((12.0, 14.0), 3.0).unwrap();
     terrain.carve(&Shape::capsule((0.0, 16.0), (24.0, 16.0), 1.0)).unwrap();
     Debris::default().step(terrain, 0.05).unwrap();
+    (0..3).for_each(|_| _ = terrain.step_flow());
+}
+
+fn pour(terrain: &mut Terrain) {
+    for (id, flow) in [(4, Flow::Powder), (5, Flow::Liquid)] {
+        terrain.define_material(id, flow.into()).unwrap();
+        terrain.add(&Shape::circle((4.0 * f64::from(id), 15.0), 5.0), &Fill::of(id)).unwrap();
+    }
 }
 
 fn grey(side: u32) -> Image {
@@ -66,7 +74,9 @@ fn write_corpus() {
         let mut edited = receiver.clone();
         edit(&mut edited);
         let changes = |terrain: &Terrain| terrain.changes_since(&receiver.snapshot());
-        let seeds = [receiver.save(), edited.save(), changes(&edited), changes(&edited.without_art())];
+        let mut wet = edited.clone();
+        pour(&mut wet);
+        let seeds = [receiver.save(), edited.save(), changes(&edited), changes(&edited.without_art()), wet.save(), changes(&wet)];
         for (kind, bytes) in seeds.map(Result::unwrap).iter().enumerate() {
             std::fs::write(format!("{folder}/seed-{index}-{kind}"), &bytes[..bytes.len() - 8]).unwrap();
         }

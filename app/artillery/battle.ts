@@ -4,6 +4,7 @@ import { seeded } from "../shared/random.js";
 import { BARREL } from "../shared/sprites.js";
 import { Drone } from "./drone.js";
 import { History } from "./history.js";
+import { DRY, MATERIAL } from "./materials.js";
 
 /** The seconds in one step of the rules. */
 export const STEP = 1 / 120;
@@ -11,7 +12,7 @@ const SHELL = { gravity: 280, proximity: 6 };
 /** The fuse arms after about this many cells, so that a character beside the tank does not set it off in the barrel. */
 const ARMING_DISTANCE = 30;
 const CHARACTER = { width: 4, height: 8, speed: 18, gravity: 400, stepHeight: 4 };
-export const TANK = { width: 10, height: 8, gravity: 400, direction: 0 };
+export const TANK = { width: 10, height: 8, gravity: 400, direction: 0, buoyancy: 0.3 };
 const RELOAD_SECONDS = 1.1;
 const HURT = { reach: 10, upwards: 140, seconds: 0.8 };
 
@@ -30,6 +31,10 @@ export class Battle {
   readonly history: History;
   shells: Projectile[] = [];
   automatic = true;
+  /** Whether a blast turns its rim to sand. */
+  crumbles = false;
+  /** What is being poured, for as long as the visitor holds the press. One `stroke` is one step of the history. */
+  pour: (Point & { radius: number; material: number; stroke: object }) | null = null;
   /** The shots that the tank has fired by itself. */
   shots = 0;
   /** Radians clockwise from the right. */
@@ -66,6 +71,8 @@ export class Battle {
     for (const { x, y, width, height } of this.debris.step(seconds)) {
       this.#spectator.dust({ x: x + width / 2, y: y + height }, 10, 40);
     }
+    this.drip();
+    this.terrain.stepFlow();
     this.tank.step(this.terrain, seconds);
     this.character.step(this.terrain, seconds);
     this.drone.step(seconds);
@@ -74,6 +81,13 @@ export class Battle {
     this.sinceFired += seconds;
     this.idle = this.shells.length > 0 ? 0 : this.idle + seconds;
     if (this.automatic && this.shells.length === 0) this.#takeAim(seconds);
+  }
+
+  /** Adds one step's worth of what is being poured. */
+  drip(): void {
+    if (!this.pour) return;
+    const { x, y, radius, material, stroke } = this.pour;
+    this.history.record(() => this.terrain.addRect(x - radius, y - 0.5, 2 * radius, 1, { material }), stroke);
   }
 
   /** Where a shell fired now would be after each step, to its end. The character walks on meanwhile. */
@@ -100,7 +114,8 @@ export class Battle {
   }
 
   explode({ x, y }: Point, radius: number): void {
-    const { cells } = this.history.record(() => this.terrain.explode(x, y, radius));
+    const crumble = this.crumbles ? { material: MATERIAL.sand, width: 2 } : undefined;
+    const { cells } = this.history.record(() => this.terrain.explode(x, y, radius, { ...DRY, crumble }));
     this.#spectator.blast({ x, y }, radius, cells > 0);
     const away = { x: this.character.x - x, y: this.character.y - CHARACTER.height / 2 - y };
     if (Math.hypot(away.x, away.y) <= radius + HURT.reach) {

@@ -5,7 +5,7 @@ import { say } from "../shared/language.js";
 import { type Page, runFrames } from "../shared/page.js";
 import { STEP } from "./battle.js";
 import { HILLS } from "./land-art.js";
-import { hills, hugeWorld, type Land, pictureLand } from "./lands.js";
+import { hills, hugeWorld, type Land, lakeside, pictureLand } from "./lands.js";
 import { control, mountPanel, type Settings } from "./panel.js";
 import { Scene } from "./scene.js";
 import { Signs } from "./signs.js";
@@ -61,6 +61,7 @@ export class Artillery implements Game {
         if (length === 0 && isCut) page.notify(NOTES.forgotten);
       },
       remake: () => this.#play(this.#newHills()),
+      lake: () => this.#playOn(lakeside(++this.#seed, this.#scale())),
       huge: () => this.#playOn(hugeWorld(++this.#seed)),
       open: (file) => void this.#open(file),
     });
@@ -120,8 +121,12 @@ export class Artillery implements Game {
   }
 
   #newHills(): Land {
-    const pixelsPerCell = Math.ceil((this.viewport.width * this.viewport.pixelRatio) / HILLS.width);
-    return hills(this.#seed++, Math.max(2, Math.min(8, pixelsPerCell)));
+    return hills(this.#seed++, this.#scale());
+  }
+
+  /** Pixels of art a cell, for a land that fills the view. */
+  #scale(): number {
+    return Math.max(2, Math.min(8, Math.ceil((this.viewport.width * this.viewport.pixelRatio) / HILLS.width)));
   }
 
   async #open(file: File): Promise<void> {

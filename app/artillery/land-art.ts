@@ -4,6 +4,8 @@ import type { Point } from "ttang";
 import { seeded } from "../shared/random.js";
 
 export const HILLS = { width: 280, height: 175 };
+/** The middle of the basin, its half width, and the row of its water's surface. */
+export const LAKE = { x: 118, reach: 68, level: 86 };
 export const GRASS = "#59c94f";
 /** The colour that marks bedrock in a mask picture. */
 export const BEDROCK = "#ff0000";
@@ -11,9 +13,10 @@ export const BEDROCK = "#ff0000";
 const STONE = { joint: "#2e2a3c", light: "#474259", dark: "#3c384d" };
 
 type Random = () => number;
+export type Pictures = { art: ImageData; mask: ImageData };
 
 /** Hills with strata, pebbles and grass, a floating island, and bedrock; and the same shape as a mask picture. */
-export function paintHills(seed: number, scale: number): { art: ImageData; mask: ImageData } {
+export function paintHills(seed: number, scale: number): Pictures {
   const ctx = canvas(HILLS.width, HILLS.height, scale);
   const random = seeded(seed);
   const surface = waves(random, 108, [13, 150], [5.5, 71], [1.1, 29]);
@@ -41,12 +44,38 @@ export function paintHills(seed: number, scale: number): { art: ImageData; mask:
   });
   paintGround(ctx, random, top, under.reverse(), island.y - 4, island.y + 26);
 
-  const bedrock = bedrockOutline(random);
-  paintBedrock(ctx, random, bedrock);
-  const art = ctx.getImageData(0, 0, ctx.canvas.width, ctx.canvas.height);
-  ctx.fillStyle = BEDROCK;
-  ctx.fill(path(bedrock));
-  return { art, mask: ctx.getImageData(0, 0, art.width, art.height) };
+  return withBedrock(ctx, random);
+}
+
+/** A basin over a cave, and a plain for dunes, as for `paintHills`. The water and the sand are added as cells. */
+export function paintLakeside(seed: number, scale: number): Pictures {
+  const ctx = canvas(HILLS.width, HILLS.height, scale);
+  const random = seeded(seed);
+  const [ripple, crags] = [waves(random, 0, [1.1, 37], [0.5, 17]), waves(random, 0, [1.6, 31], [0.9, 13])];
+  const hollow = (x: number, middle: number, reach: number): number => Math.max(0, 1 - ((x - middle) / reach) ** 2);
+  const surface = (x: number): number =>
+    LAKE.level - 6 + ripple(x) + 36 * hollow(x, LAKE.x, LAKE.reach) ** 1.5 + 12 * hollow(x, 245, 60) ** 0.7;
+  const corners = [HILLS.width + 2, -2].map((x) => ({ x, y: HILLS.height }));
+  paintGround(ctx, random, curve(-2, HILLS.width + 2, surface), corners, LAKE.level - 8, HILLS.height);
+
+  const side = (sign: number): Point[] =>
+    curve(45, 215, (x) => 145 + (sign * 13 + crags(x + 9 * sign)) * hollow(x, 130, 85) ** 0.4);
+  const cave = path([...side(-1), ...side(1).reverse()]);
+  Object.assign(ctx, { strokeStyle: "#2b120866", lineWidth: 3 }).stroke(cave);
+  Object.assign(ctx, { globalCompositeOperation: "destination-out", fillStyle: "#000" }).fill(cave);
+  ctx.globalCompositeOperation = "source-over";
+  return withBedrock(ctx, random);
+}
+
+/** Speckled sand that repeats without a seam. Each cell has one shade, so that single grains show. */
+export function paintSandTexture(scale: number): ImageData {
+  const [side, shades] = [48, ["#e9c77d", "#e9c77d", "#e3bf73", "#f0d28e", "#dab468"]];
+  const [ctx, random] = [canvas(side, side, scale), seeded(3)];
+  for (let cell = 0; cell < side * side; cell++) {
+    ctx.fillStyle = shades[Math.floor(random() * shades.length)];
+    ctx.fillRect(cell % side, Math.floor(cell / side), 1, 1);
+  }
+  return ctx.getImageData(0, 0, ctx.canvas.width, ctx.canvas.height);
 }
 
 /** A square of earth that repeats without a seam. */
@@ -82,6 +111,15 @@ export function paintBedrockTexture(scale: number): ImageData {
     }
   }
   return ctx.getImageData(0, 0, ctx.canvas.width, ctx.canvas.height);
+}
+
+function withBedrock(ctx: CanvasRenderingContext2D, random: Random): Pictures {
+  const bedrock = bedrockOutline(random);
+  paintBedrock(ctx, random, bedrock);
+  const art = ctx.getImageData(0, 0, ctx.canvas.width, ctx.canvas.height);
+  ctx.fillStyle = BEDROCK;
+  ctx.fill(path(bedrock));
+  return { art, mask: ctx.getImageData(0, 0, art.width, art.height) };
 }
 
 function paintGround(

@@ -2,7 +2,8 @@ import { type Pixels, type Point, Terrain, toPixels } from "ttang";
 import { Trouble } from "../shared/causes.js";
 import type { Words } from "../shared/language.js";
 import { TANK } from "./battle.js";
-import { BEDROCK, GRASS, HILLS, paintBedrockTexture, paintEarthTexture, paintHills } from "./land-art.js";
+import { BEDROCK, GRASS, HILLS, LAKE, type Pictures, paintBedrockTexture, paintEarthTexture, paintHills, paintLakeside, paintSandTexture } from "./land-art.js";
+import { MATERIAL } from "./materials.js";
 import { NOTES, tooLarge } from "./words.js";
 
 /** Somewhere to play. */
@@ -14,6 +15,8 @@ export interface Land {
   earth: Pixels;
   /** Whether all of it is in view, with no panning. */
   fits: boolean;
+  /** Whether a blast turns its rim to sand. */
+  crumbles?: boolean;
   /** What the visitor should know about it. */
   note?: Words;
 }
@@ -30,12 +33,22 @@ function earthAt(scale: number): Pixels {
 
 /** The cartoon hills, with art at `scale` pixels a cell. */
 export function hills(seed: number, scale: number): Land {
-  const { art, mask } = paintHills(seed, scale);
-  const colors = [{ color: BEDROCK, material: 1, indestructible: true }];
-  const terrain = Terrain.fromPixels(art, { scale, mask, colors });
+  const terrain = painted(paintHills(seed, scale), scale);
   const underIsland = HILLS.height * 0.46;
   const starts = { tank: standing(terrain, 34, underIsland), character: standing(terrain, 170, underIsland) };
   return { terrain, seed, starts, earth: earthAt(scale), fits: true };
+}
+
+/** A lake over a cave, and dunes. */
+export function lakeside(seed: number, scale: number): Land {
+  const terrain = painted(paintLakeside(seed, scale), scale);
+  // Only empty cells are filled, so a rectangle takes the basin's shape.
+  terrain.addRect(LAKE.x - LAKE.reach, LAKE.level, 2 * LAKE.reach, 36, { material: MATERIAL.water });
+  const dunes = [186, 82, 200, 72, 214, 60, 222, 63, 234, 73, 244, 66, 254, 57, 262, 62, 279, 80, 279, 100, 186, 100];
+  terrain.addPolygon(dunes, { material: MATERIAL.sand });
+  while (terrain.stepFlow() > 0);
+  const starts = { tank: standing(terrain, 28, 0), character: standing(terrain, 178, 0) };
+  return { terrain, seed, starts, earth: earthAt(scale), fits: true, crumbles: true };
 }
 
 export function hugeWorld(seed: number): Land {
@@ -47,8 +60,8 @@ export function hugeWorld(seed: number): Land {
   });
   const floor = [0, height - bedrock, width, bedrock] as const;
   terrain.carveRect(...floor);
-  terrain.addRect(...floor, { texture: paintBedrockTexture(scale), material: 1, indestructible: true });
-  return { terrain, seed, starts: inValley(terrain), earth, fits: false };
+  terrain.addRect(...floor, { texture: paintBedrockTexture(scale), material: MATERIAL.bedrock, indestructible: true });
+  return { terrain: pourable(terrain), seed, starts: inValley(terrain), earth, fits: false };
 }
 
 /** The visitor's own picture, at one pixel a cell. */
@@ -68,7 +81,18 @@ export async function pictureLand(file: File): Promise<Land> {
   }
   const solid = terrain.countSolid();
   const note = solid === terrain.width * terrain.height ? NOTES.opaque : solid === 0 ? NOTES.clear : undefined;
-  return { terrain, seed: 1, starts: neighbours(terrain), earth: earthAt(1), fits: false, note };
+  return { terrain: pourable(terrain), seed: 1, starts: neighbours(terrain), earth: earthAt(1), fits: false, note };
+}
+
+function painted({ art, mask }: Pictures, scale: number): Terrain {
+  const colors = [{ color: BEDROCK, material: MATERIAL.bedrock, indestructible: true }];
+  return pourable(Terrain.fromPixels(art, { scale, mask, colors }));
+}
+
+function pourable(terrain: Terrain): Terrain {
+  terrain.defineMaterial(MATERIAL.sand, { flow: "powder", texture: paintSandTexture(terrain.scale) });
+  terrain.defineMaterial(MATERIAL.water, { flow: "liquid", color: "#35b4f5", opacity: 0.7 });
+  return terrain;
 }
 
 /** `createImageBitmap` takes no SVG. One that states no size in pixels gets that of its view box. */

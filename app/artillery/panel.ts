@@ -4,7 +4,7 @@ import type { Page } from "../shared/page.js";
 import type { Display } from "./scene.js";
 import { WORDS } from "./words.js";
 
-const TOOLS = ["blast", "aim", "dig", "build", "drone"] as const;
+const TOOLS = ["blast", "aim", "dig", "build", "sand", "water", "drone"] as const;
 
 /** What the panel's controls are set to. */
 export interface Settings extends Display {
@@ -23,6 +23,7 @@ export interface Actions {
   automatic(on: boolean): void;
   rewind(): void;
   remake(): void;
+  lake(): void;
   huge(): void;
   open(file: File): void;
 }
@@ -69,6 +70,7 @@ export function mountPanel({ controls, stage }: Page, settings: Settings, action
     toggle("automatic", WORDS.automatic, true, actions.automatic),
     button("remake", WORDS.remake, actions.remake),
     button("rewind", WORDS.rewind, actions.rewind),
+    button("lake", WORDS.lake, actions.lake),
     button("huge", WORDS.huge, actions.huge),
     filePicker("open", WORDS.open, "image/*", ([file]) => actions.open(file)),
     el("hr"),

@@ -32,6 +32,7 @@ export class Scene {
 
   constructor(readonly land: Land) {
     this.battle = new Battle(land.terrain, land.starts, land.seed, this.effects);
+    this.battle.crumbles = land.crumbles ?? false;
     this.renderer = new Renderer(land.terrain);
     this.#untouched = land.terrain.clone();
   }

@@ -23,7 +23,9 @@ export class Signs {
 
   update({ battle, land }: Scene, { tool, split }: Settings): void {
     const moving = land.fits ? "" : isTapped(tool) ? HINTS.drag : HINTS.twoFingers;
-    const hint = split !== null ? HINTS.before : tool === "drone" ? HINTS.drone : moving;
+    const isUntouched = battle.history.length === 0;
+    const first = tool === "sand" || tool === "water" ? HINTS.pour : land.crumbles ? HINTS.lake : "";
+    const hint = split !== null ? HINTS.before : tool === "drone" ? HINTS.drone : (isUntouched && first) || moving;
     if (hint !== this.#said) say(this.#hint, hint);
     this.#said = hint;
     const places = { tank: battle.tank, character: battle.character, drone: battle.drone.place };

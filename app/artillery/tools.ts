@@ -1,4 +1,5 @@
 import type { Point, Viewport, ViewportOptions, ViewportPointer } from "ttang";
+import { DRY, MATERIAL } from "./materials.js";
 import { ANGLE, isTapped, POWER, type Settings, slide } from "./panel.js";
 import type { Scene } from "./scene.js";
 
@@ -16,7 +17,7 @@ const POWER_PER_CELL = 3;
 /** On a land that fills the view, this many cells at the top stay sky, so that whoever is built under stays in sight. */
 const HEADROOM = 16;
 
-/** Blasting by a press; aiming, digging and building by a drag; and leading the drone by any of those, or by hovering. */
+/** Blasting by a press; pouring by a hold; aiming, digging and building by a drag; and leading the drone by pointing. */
 export function pointerTools(game: Game): ViewportOptions {
   let stroke: { last?: Point } = {};
 
@@ -45,16 +46,22 @@ export function pointerTools(game: Game): ViewportOptions {
     const capsule = [from.x, from.y, to.x, to.y, radius] as const;
     const { cells } = battle.history.record(
       () =>
-        builds ? land.terrain.addCapsule(...capsule, { texture: land.earth }) : land.terrain.carveCapsule(...capsule),
+        builds ? land.terrain.addCapsule(...capsule, { texture: land.earth }) : land.terrain.carveCapsule(...capsule, DRY),
       stroke,
     );
     if (!builds && cells > 0) effects.dust(to, 2, 35);
     stroke.last = to;
   };
+  const pour = (pointer: ViewportPointer, material: number): void => {
+    const { battle } = game.scene;
+    const radius = game.settings.blastRadius / 6;
+    battle.pour = isLive(pointer) ? { x: pointer.x, y: pointer.y, radius, material, stroke } : null;
+  };
   const drag = (pointer: ViewportPointer): void => {
     const { tool } = game.settings;
     if (tool === "aim") aim(pointer);
     else if (tool === "drone") tap(pointer);
+    else if (tool === "sand" || tool === "water") pour(pointer, MATERIAL[tool]);
     else if (tool !== "blast" && isLive(pointer)) paint(pointer);
     else stroke.last = undefined;
   };
@@ -78,6 +85,9 @@ export function pointerTools(game: Game): ViewportOptions {
     onHover: (pointer) => pointer && game.settings.tool === "drone" && tap(pointer),
     onDrag: drag,
     onRelease(_, cancelled): void {
+      // A tap may end before the next step.
+      if (!cancelled) game.scene.battle.drip();
+      game.scene.battle.pour = null;
       if (game.settings.tool === "aim" && !cancelled) game.fire();
     },
   };

@@ -30,6 +30,10 @@ export const DEMO: Demo = {
       ko: "드론을 땅속으로 부르면 가장 가까운 곳에서 기다립니다. 굴을 뚫어 주면 곧바로 들어갑니다.",
       en: "Send the drone underground, and it waits as near as it can. Dig a tunnel, and it flies in at once.",
     },
+    {
+      ko: "호수와 모래 언덕에서 호수 바닥을 뚫으면 물이 동굴로 빠져 수평을 이룹니다. 캐릭터는 물에 뜹니다.",
+      en: "In Lake and dunes, dig under the lake: it drains into the cave and lies level. The character swims.",
+    },
   ],
   tunes: [
     {
@@ -49,6 +53,10 @@ export const DEMO: Demo = {
       en: "Drone: new Follower(terrain, 2.5). It enters no tunnel that is too narrow for that radius.",
     },
     {
+      ko: "모래와 물: stepFlow()를 1초에 120번 부릅니다. 한 번에 한 칸씩 떨어집니다.",
+      en: "Sand and water: stepFlow() 120 times a second. They fall one cell each time.",
+    },
+    {
       ko: "그림: 한 칸에 scale 픽셀. 배경이 투명한 PNG를 끌어다 놓으면 그 그림이 땅이 됩니다.",
       en: "Art: scale pixels a cell. Drop a PNG with a transparent sky to play on it.",
     },
@@ -64,6 +72,8 @@ export const WORDS = {
   aim: { ko: "조준", en: "Aim" },
   dig: { ko: "파기", en: "Dig" },
   build: { ko: "쌓기", en: "Build" },
+  sand: { ko: "모래", en: "Sand" },
+  water: { ko: "물", en: "Water" },
   drone: { ko: "드론", en: "Drone" },
   size: { ko: "폭발 크기", en: "Blast size" },
   angle: { ko: "각도", en: "Angle" },
@@ -78,6 +88,7 @@ export const WORDS = {
   after: { ko: "후", en: "After" },
   rewind: { ko: "되감기", en: "Rewind" },
   remake: { ko: "땅 다시 만들기", en: "New land" },
+  lake: { ko: "호수와 모래 언덕", en: "Lake and dunes" },
   huge: { ko: "거대한 세계", en: "Huge world" },
   open: { ko: "PNG 열기", en: "Open a PNG" },
 };
@@ -92,6 +103,8 @@ export const HINTS = {
     en: "Pan with the right button or two fingers.",
   },
   drone: { ko: "가리키거나 누른 곳으로 날아갑니다.", en: "It flies to where you point or tap." },
+  pour: { ko: "누르고 있는 동안 쏟아집니다.", en: "It pours for as long as you hold." },
+  lake: { ko: "호수 바닥을 뚫거나 모래 언덕을 터뜨려 보세요.", en: "Dig under the lake, or blast a dune." },
   before: {
     ko: "왼쪽은 처음 모습입니다. 오른쪽을 누르세요.",
     en: "The left is how it began. Press on the right.",

@@ -367,7 +367,7 @@ test("a pinch with any tool in hand zooms, and edits and fires nothing", async (
   const { page, hash } = await open(context, { ...PHONE, deviceScaleFactor: 1 });
   await page.click("#huge");
   const first = await hash();
-  for (const tool of ["blast", "aim", "dig", "build"]) {
+  for (const tool of ["blast", "aim", "dig", "build", "sand", "water"]) {
     await page.click(`#tool-${tool}`);
     const zoom = await page.evaluate(() => [game.viewport.zoomAt(0.5), game.viewport.camera.zoom][1]);
     await pinch(page, ".stage canvas");
@@ -406,6 +406,53 @@ for (const [name, device] of Object.entries({ mouse: PC, finger: { ...PHONE, dev
     assert.ok(inside < 1 && least < 85, `${inside}, by way of ${least}`);
   });
 }
+
+test("a lake rests until it is dug under, then drains into the cave, and rewinds", async (context) => {
+  const { page, drag, press, look, hash } = await open(context);
+  await page.click("#lake");
+  const count = (id) => page.evaluate((id) => game.scene.land.terrain.countMaterial(id), id);
+  const isWater = ([red, , blue]) => blue > 180 && red < 110;
+  const [first, water, sand, before] = [await hash(), await count(3), await count(2), await look()];
+  const swimmer = await page.evaluate(() => {
+    Object.assign(game.scene.battle.character, { x: 118, y: 70, direction: 0 });
+    play(4);
+    return { ...game.scene.battle.character };
+  });
+  assert.deepEqual([await hash(), swimmer.footing], [first, "swimming"]);
+  assert.ok(water > 1500 && sand > 1000 && isWater(before(100, 100)) && !isWater(before(100, 155)));
+
+  await page.click("#tool-dig");
+  await drag([118, 108], [118, 140]);
+  await page.evaluate(() => play(10));
+  const now = await look();
+  assert.ok(!isWater(now(100, 100)) && isWater(now(100, 153)));
+  assert.deepEqual([await count(3), await page.evaluate(() => game.scene.land.terrain.stepFlow())], [water, 0]);
+
+  await page.click("#tool-blast");
+  await press(40, 110);
+  assert.ok((await count(2)) > sand + 100, "the crater's rim is sand");
+  await page.click("#rewind");
+  await page.click("#rewind");
+  assert.equal(await hash(), first);
+});
+
+test("sand and water pour for as long as the press is held, as one edit each", async (context) => {
+  const { page, hover, hash } = await open(context);
+  const first = await hash();
+  for (const [index, tool] of ["sand", "water"].entries()) {
+    await page.click(`#tool-${tool}`);
+    await hover(90, 30);
+    await page.mouse.down();
+    const count = (seconds) =>
+      page.evaluate(([id, seconds]) => [play(seconds), game.scene.land.terrain.countMaterial(id)][1], [index + 2, seconds]);
+    const [early, late] = [await count(0.2), await count(0.2)];
+    await page.mouse.up();
+    assert.ok(early > 50 && late > 1.8 * early && (await count(1)) < late + 10, `${tool}: ${early}, ${late}`);
+  }
+  await page.click("#rewind");
+  await page.click("#rewind");
+  assert.equal(await hash(), first);
+});
 
 test("an SVG plays at its own size, or at its view box's", async (context) => {
   const { page } = await open(context);

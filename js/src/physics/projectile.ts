@@ -52,12 +52,15 @@ export class Projectile {
   proximity: number;
   /** Targets are ignored until it is this many seconds old, so that it can leave whoever fired it. Default 0. */
   armTime: number;
+  /** How fast liquid slows it, as a share of its speed a second. Default 6. */
+  liquidDrag: number;
 
   constructor(options: ProjectileOptions) {
     engine.ready();
     projectile_defaults();
     [this.gravity, this.wind, this.radius, this.bounce, this.friction, this.restSpeed, this.proximity, this.armTime] =
       engine.scratch;
+    this.liquidDrag = engine.scratch[8];
     override<ProjectileOptions>(this, options, ["time"]);
     send(this);
     projectile_check();
@@ -104,6 +107,7 @@ function send(shell: Projectile): void {
     number(shell.restSpeed, "restSpeed"),
     number(shell.proximity, "proximity"),
     number(shell.armTime, "armTime"),
+    number(shell.liquidDrag, "liquidDrag"),
   );
 }
 

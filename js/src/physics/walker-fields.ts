@@ -5,7 +5,7 @@ import { choice } from "../core/fields.js";
 import type { Footing, Platform, Walker, WalkerEvents, WalkerStepOptions } from "./walker.js";
 
 /** In the engine's order. */
-export const FOOTINGS: readonly Footing[] = ["grounded", "airborne", "buried", "gone", "climbing"];
+export const FOOTINGS: readonly Footing[] = ["grounded", "airborne", "buried", "gone", "climbing", "swimming"];
 
 /** How many numbers a walker's state is. */
 export const STATE = 16;
@@ -36,6 +36,7 @@ export function receiveSettings(walker: Partial<Walker>): void {
   const told = engine.scratch;
   for (const [index, name] of NUMBERS.entries()) walker[name] = told[index];
   for (const [index, name] of FLAGS.entries()) walker[name] = told[NUMBERS.length + index] === 1;
+  walker.buoyancy = told[NUMBERS.length + FLAGS.length];
 }
 
 /** Leaves a walker for the next call to take. */
@@ -81,6 +82,7 @@ function sendSettings(walker: Walker, to: Float64Array): void {
   to[33] = +flag(walker.turnAtLedges, "turnAtLedges");
   to[34] = +flag(walker.stayInMap, "stayInMap");
   to[35] = rescueDistance(walker.rescueDistance);
+  to[36] = number(walker.buoyancy, "buoyancy");
 }
 
 /** Takes a walker's state from the numbers that the last call left. */

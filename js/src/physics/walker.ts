@@ -6,8 +6,8 @@ import { checkGround, type Ground } from "../core/ground.js";
 import type { Point, Rect } from "../core/types.js";
 import { packPlatforms, readEvents, receive, receiveSettings, STATE, send } from "./walker-fields.js";
 
-/** Where a walker is: on the ground, in the air, on a ladder, in the ground with no room in reach, or off the map. */
-export type Footing = "grounded" | "airborne" | "climbing" | "buried" | "gone";
+/** Where a walker is: on the ground, in the air, on a ladder, afloat, in the ground with no room, or off the map. */
+export type Footing = "grounded" | "airborne" | "climbing" | "swimming" | "buried" | "gone";
 
 /** Where a walker's feet start, and any other of its fields. */
 export type WalkerOptions = Point &
@@ -72,7 +72,7 @@ export class Walker {
   vy = 0;
   /** Where it wants to go, from -1 (left at full speed) through 0 (stand) to 1. */
   direction = 1;
-  /** Where it wants to climb, from -1 (up) to 1 (down). Anything but 0 grabs a ladder, and 0 holds on. */
+  /** Where it wants to climb, from -1 (up) to 1 (down). Anything but 0 grabs a ladder. A swimmer dives by it. */
   climb = 0;
   footing: Footing = "airborne";
   /** The side of the wall that it touched after the last step: -1 for left, 1 for right, or 0. */
@@ -109,6 +109,8 @@ export class Walker {
   friction = 0;
   /** How fast it steers in the air, in units/s². Default 0. */
   airControl = 0;
+  /** How hard liquid pushes it up, as a share of its weight. From 1 up it swims, and below it sinks. Default 1.5. */
+  buoyancy = 0;
   /** How far it may be moved when ground is added over it. The default, null, is four times its longer side. */
   rescueDistance: number | null = null;
   /** Whether a wall turns it round. Turn this off for a character that a player steers. Default true. */
@@ -178,7 +180,7 @@ export class Walker {
     return readEvents(events, engine.scratch[STATE]);
   }
 
-  /** Jumps from the ground, from a ladder or in coyote time, and says whether it did. If not, the jump is buffered. */
+  /** Jumps from the ground, a ladder or a swim, or in coyote time, and says whether it did. If not, the jump is buffered. */
   jump(): boolean {
     return control(this, 0);
   }

@@ -2,15 +2,16 @@
 
 import { RawPaint } from "../../generated/core.js";
 import { engineCeiling } from "../core/ceiling.js";
-import { bytes, count, flag, number, optional, record, text, whole, wrongType } from "../core/check.js";
+import { bytes, count, flag, number, optional, record, settings, text, whole, wrongType } from "../core/check.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
-import type { CarveOptions, Color, MaterialOptions, PaintOptions } from "./types.js";
+import type { CarveOptions, Color, CrumbleOptions, MaterialOptions, PaintOptions } from "./types.js";
 
 /** The most pixels in one picture: 16,384 squared. */
 export const MOST_PIXELS: number = 2 ** 28;
 
 export const MATERIAL: readonly string[] = ["material", "indestructible"];
 export const FILL: readonly string[] = ["material", "indestructible", "color", "texture"];
+export const FLOW: readonly string[] = ["flow", "color", "texture", "density", "opacity"];
 
 /** The kind of a shape and its numbers. */
 export type Shape = [kind: number, numbers: Float64Array];
@@ -87,6 +88,11 @@ export function only({ only: ids }: CarveOptions): Uint8Array | undefined {
   if (ids === undefined) return undefined;
   if (!Array.isArray(ids)) throw wrongType(ids, "only", "an array of material ids");
   return Uint8Array.from(ids, (id) => whole(id, "a material in only", 0, 255));
+}
+
+export function crumble(options: CrumbleOptions): [material: number, width: number | undefined] {
+  const { material, width } = settings(options, "crumble", ["material", "width"]);
+  return [whole(material, "crumble.material", 1, 255), optional(width, "crumble.width", number)];
 }
 
 /** The call that is given the result frees it, so read every other argument first. */

@@ -1,6 +1,7 @@
 import { RawTerrain } from "../../generated/core.js";
 import { count, finite, flag, madeBy, number, optional, settings, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
+import { choice } from "../core/fields.js";
 import { rawSnapshot, readHash, Snapshot, Watcher } from "../core/history.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import { type AirbornePiece, forgetAirborne, listAirborne } from "./airborne.js";
@@ -11,6 +12,7 @@ import type {
   ArtOptions,
   CarveOptions,
   FillOptions,
+  FlowOptions,
   GenerateOptions,
   MaterialOptions,
   PixelsOptions,
@@ -113,7 +115,7 @@ export class Terrain extends TerrainQueries {
     return { mask, materials, art, islands, total: mask + materials + art + islands };
   }
 
-  /** The number of solid cells, with those of the pieces in the air. */
+  /** The number of solid cells, with powder and the pieces in the air. */
   countSolid(): number {
     return this.raw.count();
   }
@@ -123,7 +125,7 @@ export class Terrain extends TerrainQueries {
     return this.raw.is_solid(finite(x, "x"), finite(y, "y"));
   }
 
-  /** The material id of the cell at a point. Air is 0, like plain ground. */
+  /** The material id of the cell at a point, be it solid or liquid. Air is 0, like plain ground. */
   materialAt(x: number, y: number): number {
     return this.raw.material(finite(x, "x"), finite(y, "y"));
   }
@@ -133,12 +135,40 @@ export class Terrain extends TerrainQueries {
     return this.raw.is_indestructible(finite(x, "x"), finite(y, "y"));
   }
 
+  /** Whether the point is in a cell of liquid. */
+  isLiquid(x: number, y: number): boolean {
+    return this.raw.is_liquid(finite(x, "x"), finite(y, "y"));
+  }
+
+  /** The number of cells that have a material id, with those of the pieces in the air. Id 0 is plain ground. */
+  countMaterial(id: number): number {
+    return this.raw.count_material(whole(id, "id", 0, 255));
+  }
+
+  /** Makes a material id, from 1 to 255, a powder or a liquid. Cells that have the id already flow from now on. */
+  defineMaterial(id: number, options: FlowOptions): void {
+    const { flow, color, density, opacity } = settings(options, "options", read.FLOW);
+    const alpha = (optional(color, "color", read.color) ?? 255) % 256;
+    this.raw.define_material(
+      whole(id, "id", 1, 255),
+      choice(flow, "flow", ["powder", "liquid"]) === 1,
+      optional(density, "density", number),
+      optional(opacity, "opacity", number) ?? (alpha < 255 ? alpha / 255 : undefined),
+      read.paint(options),
+    );
+  }
+
+  /** Moves powders and liquids on by one tick. Gives the number of cells that moved, which is 0 only at rest. */
+  stepFlow(): number {
+    return this.raw.step_flow();
+  }
+
   /** Carves a circle and scorches its rim. */
   explode(x: number, y: number, radius: number, scorch?: ScorchOptions): Edit {
     if (scorch === undefined) {
       this.raw.explode(number(x, "x"), number(y, "y"), number(radius, "radius"));
     } else {
-      settings(scorch, "scorch", ["start", "reach", "middle", "innerColor", "middleColor", "only"]);
+      settings(scorch, "scorch", ["start", "reach", "middle", "innerColor", "middleColor", "only", "crumble"]);
       const place = (name: "start" | "reach" | "middle") => optional(scorch[name], name, number);
       const color = (name: "innerColor" | "middleColor") => optional(scorch[name], name, read.color);
       const soot = [
@@ -149,7 +179,9 @@ export class Terrain extends TerrainQueries {
         color("middleColor"),
       ] as const;
       const circle = [number(x, "x"), number(y, "y"), number(radius, "radius")] as const;
-      this.raw.explode_with(...circle, ...soot, read.only(scorch));
+      const blast = [...circle, ...soot, read.only(scorch)] as const;
+      if (scorch.crumble === undefined) this.raw.explode_with(...blast);
+      else this.raw.explode_crumbling(...blast, ...read.crumble(scorch.crumble));
     }
     return readEdit();
   }
@@ -181,7 +213,7 @@ export class Terrain extends TerrainQueries {
     return this.#stamp(stamp, (raw) => this.raw.carve_stamp(raw, whole(x, "x"), whole(y, "y"), carved(options)));
   }
 
-  /** Fills the empty cells of a circle. Ground that is there already keeps its art and its material. */
+  /** Fills the empty cells of a circle. Ground that is there already stays as it is, and liquid is pushed aside. */
   addCircle(x: number, y: number, radius: number, fill: FillOptions = {}): Edit {
     return this.#add(read.circle(x, y, radius), fill);
   }
@@ -274,7 +306,7 @@ export class Terrain extends TerrainQueries {
     return readEdit();
   }
 
-  /** The cells, materials, edges, art and falling ground, for `Terrain.load`. */
+  /** The cells, materials, edges, art, falling ground and what flows, for `Terrain.load`. */
   save(options: { art?: boolean } = {}): Uint8Array<ArrayBuffer> {
     return this.raw.save(hasArt(options)) as Uint8Array<ArrayBuffer>;
   }

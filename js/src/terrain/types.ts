@@ -22,6 +22,24 @@ export interface PaintOptions {
 /** What added ground is. By default it has the terrain's own texture, or else is plain earth. */
 export interface FillOptions extends MaterialOptions, PaintOptions {}
 
+/** A powder or a liquid. With no colour or texture it looks like sand or water. */
+export interface FlowOptions extends PaintOptions {
+  /** Powder is ground, and lies at 45°. Liquid finds its level, and bodies and rays pass through it. */
+  flow: "powder" | "liquid";
+  /** Of two powders, or of two liquids, the denser sinks. Every powder sinks in every liquid. Default 1. */
+  density?: number;
+  /** How much a liquid hides, from 0 to 1. By default it is the colour's alpha, or 0.6 if that is opaque. */
+  opacity?: number;
+}
+
+/** What a blast makes of the rock round its crater. */
+export interface CrumbleOptions {
+  /** The id of a material that flows. */
+  material: number;
+  /** How far beyond the crater it reaches, in cells. Default 3. */
+  width?: number;
+}
+
 /** What one colour of a mask picture stands for. The nearest one that is within 24 in red, green and blue decides. */
 export interface Swatch extends MaterialOptions {
   color: Color;
@@ -85,6 +103,8 @@ export interface ScorchOptions extends CarveOptions {
   innerColor?: Color;
   /** The colour from which it fades to nothing. Default `rgba(60, 25, 10, 0.45)`. */
   middleColor?: Color;
+  /** Turns the rim to powder. */
+  crumble?: CrumbleOptions;
 }
 
 /** The bytes that a terrain holds. What it shares with snapshots is counted in full. */

@@ -125,7 +125,13 @@ export const CLASSES = {
     isSolid: [5, 25],
     materialAt: [5, 25],
     isIndestructible: [5, 25],
-    explode: several([9, 22, 5], [9, 22, 5, scorch]),
+    isLiquid: [5, 25],
+    countMaterial: [3],
+    defineMaterial: several(
+      [3, { flow: "liquid", color: "#28c8", density: 2, opacity: 0.5 }],
+      [3, { flow: "powder", texture: pixels(2) }],
+    ),
+    explode: several([9, 22, 5], [9, 22, 5, scorch], [9, 22, 5, { crumble: { material: 7, width: 2 } }]),
     carveCircle: several([9, 22, 5], [9, 22, 5, { only: [0, 3] }]),
     carveRect: [9, 22, 5, 5, { only: [0] }],
     carveCapsule: [9, 22, 20, 30, 2],
@@ -376,7 +382,7 @@ export const CLASSES = {
 
 /** A game goes on to do this with an object, so that a bad value cannot lie in wait. */
 export const NEXT_USE = {
-  Terrain: (terrain) => [terrain.explode(5, 5, 3), terrain.toPixels(area), terrain.raycast(0, 0, 9, 30)],
+  Terrain: (terrain) => [terrain.explode(5, 5, 3), terrain.stepFlow(), terrain.toPixels(area), terrain.raycast(0, 0, 9, 30)],
   Grid: (grid) => [grid.moveCircle(4, 5, 3, 3, 0), grid.findCellPath(0, 0, 0, 0), grid.bounds],
   TileMap: (map) => [map.toPixels(area), map.pick(2, 2), map.bounds, map.layers, map.worldToTile(1, 1)],
   Renderer: (renderer, s) => renderer.draw(s.context, camera),

@@ -23,6 +23,7 @@ const MAKERS = {
   Terrain(api) {
     const terrain = api.Terrain.fromMask(40, 40, new Uint8Array(1600).fill(1, 800), { art: { scale: 2 } });
     terrain.addRect(30, 8, 2, 12);
+    terrain.defineMaterial(7, { flow: "powder" });
     return terrain;
   },
   Piece(api, { Terrain }) {

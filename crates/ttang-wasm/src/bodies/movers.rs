@@ -27,9 +27,9 @@ pub(crate) use mover_bindings;
 
 #[wasm_bindgen]
 pub fn projectile_defaults() {
-    let ProjectileConfig { gravity, wind, radius, bounce, friction, rest_speed, proximity, arm_time } =
+    let ProjectileConfig { gravity, wind, radius, bounce, friction, rest_speed, proximity, arm_time, liquid_drag } =
         ProjectileConfig::default();
-    give([gravity, wind, radius, bounce, friction, rest_speed, proximity, arm_time]);
+    give([gravity, wind, radius, bounce, friction, rest_speed, proximity, arm_time, liquid_drag]);
 }
 
 #[wasm_bindgen]
@@ -107,6 +107,7 @@ fn read_projectile() -> Projectile {
             rest_speed: next(),
             proximity: next(),
             arm_time: next(),
+            liquid_drag: next(),
         },
     }
 }

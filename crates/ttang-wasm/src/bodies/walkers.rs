@@ -116,6 +116,7 @@ pub(crate) fn read_walker() -> Walker {
         turn_at_ledges: number(17) != 0.0,
         stay_in_map: number(18) != 0.0,
         rescue_distance: number(19),
+        buoyancy: number(20),
     };
     with_state(config, take_at)
 }
@@ -146,18 +147,19 @@ fn give_config(config: &WalkerConfig) {
         config.turn_at_walls.into(),
         config.turn_at_ledges.into(),
         config.stay_in_map.into(),
+        config.buoyancy,
     ]);
 }
 
 #[inline(always)]
 fn with_state(config: WalkerConfig, number: impl Fn(usize) -> f64) -> Walker {
-    use Footing::{Airborne, Buried, Climbing, Gone, Grounded};
+    use Footing::{Airborne, Buried, Climbing, Gone, Grounded, Swimming};
     Walker {
         position: Vec2::new(number(0), number(1)),
         velocity: Vec2::new(number(2), number(3)),
         direction: number(4),
         climb: number(5),
-        footing: *[Grounded, Airborne, Buried, Gone, Climbing].get(number(6) as usize).unwrap_or(&Airborne),
+        footing: *[Grounded, Airborne, Buried, Gone, Climbing, Swimming].get(number(6) as usize).unwrap_or(&Airborne),
         wall: number(7) as i8,
         state: WalkerState {
             coyote_left: number(8),

@@ -54,14 +54,7 @@ impl RawTerrain {
         middle_color: Option<u32>,
         only: Option<Vec<u8>>,
     ) -> Outcome {
-        let usual = Scorch::default();
-        let scorch = Scorch {
-            start: start.unwrap_or(usual.start),
-            reach: reach.unwrap_or(usual.reach),
-            middle: middle.unwrap_or(usual.middle),
-            inner_color: inner_color.map_or(usual.inner_color, rgba),
-            middle_color: middle_color.map_or(usual.middle_color, rgba),
-        };
+        let scorch = scorch([start, reach, middle], [inner_color, middle_color]);
         report(self.0.explode_only(Vec2::new(x, y), radius, &scorch, only.as_deref()))
     }
 
@@ -86,6 +79,17 @@ impl RawTerrain {
 pub(super) fn report(edit: Result<Edit, TerrainError>) -> Outcome {
     give_edit(&edit?);
     Ok(())
+}
+
+pub(super) fn scorch([start, reach, middle]: [Option<f64>; 3], [inner_color, middle_color]: [Option<u32>; 2]) -> Scorch {
+    let usual = Scorch::default();
+    Scorch {
+        start: start.unwrap_or(usual.start),
+        reach: reach.unwrap_or(usual.reach),
+        middle: middle.unwrap_or(usual.middle),
+        inner_color: inner_color.map_or(usual.inner_color, rgba),
+        middle_color: middle_color.map_or(usual.middle_color, rgba),
+    }
 }
 
 #[cold]

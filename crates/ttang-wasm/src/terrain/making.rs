@@ -77,7 +77,7 @@ impl RawTerrain {
     }
 
     pub fn load(bytes: &[u8]) -> Outcome<RawTerrain> {
-        Ok(Self(Terrain::load(bytes)?))
+        Ok(Self(if cfg!(feature = "full") { Terrain::load(bytes) } else { Terrain::load_without_flow(bytes) }?))
     }
 
     pub fn copy(&self, art: bool) -> RawTerrain {

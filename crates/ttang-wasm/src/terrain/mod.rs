@@ -2,6 +2,8 @@
 
 mod debris;
 mod edits;
+#[cfg(feature = "full")]
+mod flow;
 mod history;
 mod making;
 

@@ -14,7 +14,7 @@ const WEDGED: f64 = 100.0 * CLEARANCE;
 
 /// How a projectile flies. Lengths are in world units, which on a terrain are cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct ProjectileConfig {
     /// Downward acceleration, in units/s².
     pub gravity: f64,
@@ -32,6 +32,8 @@ pub struct ProjectileConfig {
     pub proximity: f64,
     /// Targets are ignored until it is this many seconds old, so that it can leave whoever fired it.
     pub arm_time: f64,
+    /// How fast liquid slows it, as a share of its speed a second. At 0 it flies as in air.
+    pub liquid_drag: f64,
 }
 
 /// A shell, bullet or grenade. Its whole path is swept, so it cannot tunnel at any speed.
@@ -119,6 +121,7 @@ impl Default for ProjectileConfig {
             rest_speed: 8.0,
             proximity: 0.0,
             arm_time: 0.0,
+            liquid_drag: 6.0,
         }
     }
 }
@@ -136,6 +139,7 @@ impl ProjectileConfig {
             ("the rest speed", self.rest_speed),
             ("proximity", self.proximity),
             ("the arm time", self.arm_time),
+            ("the drag in liquid", self.liquid_drag),
         ])
     }
 }
@@ -194,6 +198,10 @@ impl Projectile {
                 continue;
             }
             self.flight = Flight::Flying;
+            let Vec2 { x, y } = self.position;
+            if ground.bitmap().is_some_and(|cells| cells.immersion(x, y, y) > 0.0) {
+                self.velocity = self.velocity / (1.0 + self.config.liquid_drag * slice);
+            }
             self.fly(ground, slice, armed, &mut report);
             if self.flight == Flight::Flying && self.has_left(ground) {
                 (self.flight, report.left) = (Flight::Gone, true);

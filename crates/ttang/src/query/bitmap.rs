@@ -11,7 +11,12 @@ pub trait Bitmap {
     /// The y of the first floor or ceiling that a box meets as it moves down by `dy`.
     fn wall_down(&self, rect: Rect, dy: f64) -> Option<f64>;
 
+    /// The share of the upright line from `top` down to `bottom` that is in liquid. If they are equal, it is 0 or 1.
+    fn immersion(&self, _x: f64, _top: f64, _bottom: f64) -> f64 {
+        0.0
+    }
+
     /// The nearest place for the feet of a buried box of this size that it can get to without crossing indestructible
-    /// ground, no further than `within`. If `walled`, the ground's sides count as solid.
+    /// ground, no further than `within`. If `walled`, the ground's sides count as solid. Powder round the legs lifts it instead.
     fn rescue(&self, feet: Vec2, size: Vec2, within: f64, walled: bool) -> Option<Vec2>;
 }

@@ -98,20 +98,18 @@ fn pinned_scene(ticks: u32) -> Terrain {
 
 #[test]
 fn the_scripted_scene_has_its_pinned_hash() {
-    assert_eq!(format!("{:016x}", pinned_scene(400).hash()), "PINNED");
+    assert_eq!(format!("{:016x}", pinned_scene(400).hash()), "0a6520ad046562b8");
 }
 
 #[test]
 fn version_2_with_flow_still_opens() {
-    std::fs::write("tests/flow/lake-v2.terrain", pinned_scene(30).save().unwrap()).unwrap(); // ONCE
-    std::fs::write("tests/flow/lake-v2.changes", pinned_scene(30).changes_since(&pinned_scene(1).snapshot()).unwrap()).unwrap(); // ONCE
-    let (save, changes) = (&std::fs::read("tests/flow/lake-v2.terrain").unwrap(), &std::fs::read("tests/flow/lake-v2.changes").unwrap());
+    let (save, changes) = (&include_bytes!("lake-v2.terrain")[..], &include_bytes!("lake-v2.changes")[..]);
     let mut guest = pinned_scene(1);
     assert_eq!(guest.apply_changes_without_flow(changes), Err(TerrainError::FlowLeftOut));
     assert_eq!(Terrain::load_without_flow(save).err(), Some(TerrainError::FlowLeftOut));
     guest.apply_changes(changes).unwrap();
     for mut terrain in [Terrain::load(save).unwrap(), guest] {
-        assert_eq!((format!("{:016x}", terrain.hash()), terrain.flow_material(OIL).unwrap().density), ("FIXED".into(), 0.8));
+        assert_eq!((terrain.hash(), terrain.flow_material(OIL).unwrap().density), (0xbed2_c8f0_ac60_21ea, 0.8));
         settle(&mut terrain);
         assert_at_rest(&terrain);
     }

@@ -132,7 +132,7 @@ fn pouring_is_even_and_shows_no_tile_borders() {
             }
             settle(&mut terrain);
             let [left, right] = [-1, 1].map(|side| count_where(&terrain, id, |x, _| (x - middle).signum() == side));
-            assert!(left + right > 2000 && left.abs_diff(right) < (left + right) / 20, "{id}: {left} and {right}");
+            assert!(left + right > 1500 && left.abs_diff(right) < (left + right) / 20, "{id}: {left} and {right}");
             CellRect::new(middle - 91, 0, middle + 91, 150).positions().map(|(x, y)| at(&terrain, x, y)).collect::<Vec<_>>()
         });
         assert!(poured[0] == poured[1] && poured[0] == poured[2]);

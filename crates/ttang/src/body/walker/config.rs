@@ -36,6 +36,9 @@ pub struct WalkerConfig {
     pub friction: f64,
     /// How fast it steers towards its direction in the air, in units/s². At 0 it does not.
     pub air_control: f64,
+    /// How hard liquid pushes it up when it is under, as a share of its weight, up to 100. From 1 up it swims, and below
+    /// that it sinks and walks on the bottom.
+    pub buoyancy: f64,
     /// How far it may be moved when ground is added over it. The default is [`Self::RESCUE_BY_SIZE`].
     pub rescue_distance: f64,
     /// Whether a wall turns it round. Turn this off for a character that a player steers.
@@ -64,6 +67,7 @@ impl Default for WalkerConfig {
             climb_speed: 60.0,
             friction: 600.0,
             air_control: 0.0,
+            buoyancy: 1.5,
             rescue_distance: Self::RESCUE_BY_SIZE,
             turn_at_walls: true,
             turn_at_ledges: false,
@@ -119,6 +123,7 @@ impl WalkerConfig {
         Bounds(0.0, 256.0, "from 0 to 256").check("the step height", self.step_height)?;
         Bounds(0.0, 90.0, "from 0 to 90").check("the steepest slope", self.max_slope)?;
         Bounds::SHARE.check("the jump cut", self.jump_cut)?;
+        Bounds(0.0, 100.0, "from 0 to 100").check("buoyancy", self.buoyancy)?;
         TIME.check("coyote time", self.coyote_time)?;
         TIME.check("the jump buffer", self.jump_buffer)?;
         Bounds::REACH.check("the rescue distance", self.rescue_distance)?;

@@ -10,6 +10,7 @@ mod ladders;
 mod motion;
 mod platforms;
 mod slopes;
+mod swimming;
 mod walls;
 
 pub use config::WalkerConfig;
@@ -43,6 +44,7 @@ pub struct Walker {
     /// Where it wants to go, from -1 (left at full speed) through 0 (stand) to 1.
     pub direction: f64,
     /// Where it wants to climb, from -1 (up) to 1 (down). Anything but 0 grabs a ladder, and 0 holds on.
+    /// A swimmer rises or dives by it.
     #[cfg_attr(feature = "serde", serde(default))]
     pub climb: f64,
     /// What it stood on after the last step.
@@ -71,6 +73,8 @@ pub enum Footing {
     Gone,
     /// Holding a ladder.
     Climbing,
+    /// Afloat in liquid, or swimming under it.
+    Swimming,
 }
 
 /// A walker's timers and moves under way. A walker that stands on still ground has the default.
@@ -150,10 +154,10 @@ impl Walker {
         self.config.size.at(self.position)
     }
 
-    /// Jumps from the ground, from a ladder or in coyote time, and says whether it did. If not, the jump is buffered.
+    /// Jumps from the ground, a ladder or a swim, or in coyote time, and says whether it did. If not, the jump is buffered.
     pub fn jump(&mut self) -> bool {
         let Self { config, state, footing, .. } = *self;
-        let can_jump = matches!(footing, Footing::Grounded | Footing::Climbing)
+        let can_jump = matches!(footing, Footing::Grounded | Footing::Climbing | Footing::Swimming)
             || footing == Footing::Airborne && state.coyote_left > 0.0;
         if can_jump {
             let keeps_speed = config.acceleration > 0.0 && footing != Footing::Climbing;

@@ -109,12 +109,14 @@ impl<'a, G: Ground + ?Sized> Motion<'a, G> {
         if (self.walker.climb != 0.0 || self.walker.state.letting_go) && self.walker.footing != Footing::Climbing {
             self.reach_for_ladder();
         }
+        let immersion = self.feel_liquid();
         if self.walker.footing == Footing::Grounded {
             floor = self.keep_footing(floor);
         }
         match (self.walker.footing, floor) {
             (Footing::Grounded, Some(floor)) => self.walk(floor, seconds),
             (Footing::Climbing, _) => self.climb(seconds),
+            _ if immersion > 0.0 => self.swim(immersion, seconds),
             _ => self.fly(seconds),
         }
         if self.walker.state.buffer_left > 0.0 {
@@ -248,7 +250,7 @@ impl<'a, G: Ground + ?Sized> Motion<'a, G> {
         self.floor = Some(floor);
     }
 
-    fn stop(&mut self, turn: bool) {
+    pub fn stop(&mut self, turn: bool) {
         self.walker.velocity.x = 0.0;
         // Wedged between two walls, it would otherwise flicker from side to side.
         let back = -lesser(self.feet.longest_stride(0.0), STRIDE).copysign(self.walker.direction);
@@ -257,7 +259,7 @@ impl<'a, G: Ground + ?Sized> Motion<'a, G> {
         }
     }
 
-    fn fly(&mut self, seconds: f64) {
+    pub fn fly(&mut self, seconds: f64) {
         let Walker { ref config, direction, mut velocity, .. } = *self.walker;
         let wanted = direction * config.speed;
         // Steering the way that it is thrown must not brake it.

@@ -18,6 +18,13 @@ pub struct Crumble {
     pub width: f64,
 }
 
+impl Crumble {
+    /// A rim 3 cells wide.
+    pub fn to(material: u8) -> Self {
+        Self { material, width: 3.0 }
+    }
+}
+
 impl Terrain {
     /// As [`explode_only`](Self::explode_only), and the rim turns to a material that flows. The edit's region covers the
     /// rim, but it counts only the cells that were removed.

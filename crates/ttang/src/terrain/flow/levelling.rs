@@ -53,7 +53,7 @@ struct Body {
     sources: Range<usize>,
     /// In [`Leveller::outlets`], from the lowest row up.
     outlets: Range<usize>,
-    /// Its widest surface that is open to the air.
+    /// Of its open surfaces below the top, the one that has most to gain by sinking. It may be empty.
     surface: Run,
 }
 
@@ -72,6 +72,7 @@ pub(super) struct Leveller {
     stack: Vec<(i32, usize)>,
     rows: Vec<Row>,
     found: Vec<Outlet>,
+    surfaces: Vec<Run>,
     bodies: Vec<Body>,
     sources: Vec<Run>,
     outlets: Vec<Outlet>,
@@ -103,15 +104,12 @@ impl Leveller {
         let mut bodies = std::mem::take(&mut self.bodies);
         bodies.sort_unstable_by_key(|body| (self.sources[body.sources.start].y, self.sources[body.sources.start].start));
         for body in bodies.drain(..) {
-            let (top, surface) = (self.sources[body.sources.start].y, body.surface);
-            let moved = self.drain(work, &body, leftwards);
+            let (surface, moved) = (body.surface, self.drain(work, &body, leftwards));
             // A stream that falls into a lake is its top, but must not keep the lake's own surface from sinking.
-            if surface.y > top && surface.len() > 2 * moved && self.outlets[body.outlets.start].cells.y > surface.y + 1 {
+            if surface.len() > 2 * moved {
                 self.stamp += 1;
                 let seed = span_at(&spans.rows[surface.y as usize], surface.start);
-                if let Some(mut lake) = self.flood(work, spans, (surface.y, seed), surface.y, leftwards) {
-                    lake.sources = self.sources.len()..self.sources.len() + 1;
-                    self.sources.push(surface);
+                if let Some(lake) = self.flood(work, spans, (surface.y, seed), surface.y, leftwards) {
                     self.drain(work, &lake, leftwards);
                 }
             }
@@ -156,7 +154,8 @@ impl Leveller {
         leftwards: bool,
     ) -> Option<Body> {
         let (first_source, first_outlet) = (self.sources.len(), self.outlets.len());
-        let (mut top, mut bottom, mut surface) = (seed.0, seed.0, Run::default());
+        let (mut top, mut bottom) = (seed.0, seed.0);
+        self.surfaces.clear();
         spans.rows[seed.0 as usize][seed.1].seen = self.stamp;
         self.stack.push(seed);
         while let Some((y, index)) = self.stack.pop() {
@@ -181,8 +180,7 @@ impl Leveller {
                     if row[index].state == State::Free {
                         let open = Run { y, start: row[index].start.max(run.start), end: row[index + 1].start.min(run.end) };
                         self.note(Run { y: y - 1, ..open }, leftwards);
-                        let rank = |run: Run| (run.len(), -run.y, if leftwards { -run.start } else { run.start });
-                        surface = if rank(open) > rank(surface) { open } else { surface };
+                        self.surfaces.push(open);
                     } else if row[index].state == State::Resting && row[index].seen != self.stamp {
                         row[index].seen = self.stamp;
                         self.stack.push((y - 1, index));
@@ -236,6 +234,10 @@ impl Leveller {
         }
         self.outlets[first_outlet..].reverse();
         self.sources[first_source..].sort_unstable_by_key(|run| run.start);
+        let lowest = self.outlets[first_outlet].cells.y;
+        let rank = |run: &Run| (run.len() * (lowest - run.y - 1) as u32, run.y, if leftwards { -run.start } else { run.start });
+        let surface = self.surfaces.iter().copied().filter(|run| (top + 1..lowest - 1).contains(&run.y)).max_by_key(rank);
+        let surface = surface.unwrap_or_default();
         Some(Body { sources: first_source..self.sources.len(), outlets: first_outlet..self.outlets.len(), surface })
     }
 

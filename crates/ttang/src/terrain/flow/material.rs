@@ -25,20 +25,23 @@ pub struct FlowMaterial {
     pub opacity: f64,
 }
 
-impl FlowMaterial {
-    /// A material of density 1 and opacity 0.6.
-    pub fn new(flow: Flow, paint: Paint) -> Self {
-        Self { flow, paint, density: 1.0, opacity: 0.6 }
+/// Plain sand or water, of density 1 and opacity 0.6.
+impl From<Flow> for FlowMaterial {
+    fn from(flow: Flow) -> Self {
+        let color = if flow == Flow::Powder { [0xdc, 0xbe, 0x78] } else { [0x28, 0x6e, 0xdc] };
+        Self { flow, paint: Paint::Color(color), density: 1.0, opacity: 0.6 }
     }
+}
 
+impl FlowMaterial {
     /// A powder of this red, green and blue.
     pub fn powder(color: [u8; 3]) -> Self {
-        Self::new(Flow::Powder, Paint::Color(color))
+        Self { paint: Paint::Color(color), ..Flow::Powder.into() }
     }
 
     /// A liquid of this red, green and blue.
     pub fn liquid(color: [u8; 3]) -> Self {
-        Self::new(Flow::Liquid, Paint::Color(color))
+        Self { paint: Paint::Color(color), ..Flow::Liquid.into() }
     }
 
     pub(super) fn check(&self, id: u8) -> Result<(), NumberError> {

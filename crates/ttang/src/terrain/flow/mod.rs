@@ -5,6 +5,7 @@
 //!
 //! Invariant: a cell is in at most one of the rock and the layers.
 
+mod bodies;
 mod displacement;
 mod edits;
 mod grains;
@@ -24,7 +25,7 @@ use super::islands::Support;
 use super::mask::Tally;
 use super::pen::Pen;
 use super::{Edges, Edit, Fill, Mask, Material, Snapshot, Terrain, TerrainError};
-use crate::geometry::{CellRect, Shape};
+use crate::geometry::{CellRect, Rect, Shape};
 use crate::history::Writer;
 
 pub(super) type Rows = [u64; 64];
@@ -65,6 +66,8 @@ pub(super) struct Hooks {
     pub add: fn(&mut Terrain, &mut dyn Brush, &Fill, Cells) -> Result<Edit, TerrainError>,
     pub set_material: fn(&mut Terrain, &Shape, Material) -> Result<Edit, TerrainError>,
     pub paint: fn(&Terrain, &Flowing, &mut Target),
+    pub immersion: fn(&Terrain, f64, f64, f64) -> f64,
+    pub rise: fn(&Terrain, Rect, Edges) -> Option<f64>,
     pub restore: fn(&mut Terrain, &Snapshot, &mut Edit),
     pub hash: fn(&Flowing) -> u64,
     pub save: fn(&mut Writer, Option<&Flowing>, Option<&Flowing>),
@@ -76,6 +79,8 @@ static HOOKS: Hooks = Hooks {
     add: edits::add,
     set_material: edits::set_material,
     paint: picture::paint,
+    immersion: bodies::immersion,
+    rise: bodies::rise,
     restore: history::restore,
     hash: history::hash,
     save: history::save,

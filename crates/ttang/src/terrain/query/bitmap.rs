@@ -27,10 +27,18 @@ impl Bitmap for Terrain {
         Some(side.into())
     }
 
+    fn immersion(&self, x: f64, top: f64, bottom: f64) -> f64 {
+        self.flowing.as_ref().map_or(0.0, |flowing| (flowing.hooks.immersion)(self, x, top, bottom))
+    }
+
     fn rescue(&self, feet: Vec2, size: Vec2, within: f64, walled: bool) -> Option<Vec2> {
         let (mut solids, standing) = (self.solids(), BodySize { width: size.x, height: size.y });
         solids.edges.left |= walled;
         solids.edges.right |= walled;
+        let risen = self.flowing.as_ref().and_then(|flowing| (flowing.hooks.rise)(self, standing.at(feet), solids.edges));
+        if let Some(y) = risen.filter(|y| feet.y - y <= within) {
+            return Some(Vec2::new(feet.x, y));
+        }
         let Some(rock) = self.indestructible() else { return solids.nearest_free(feet, standing, within, &|_| true) };
         let mut rock = Terrain::from(rock.clone());
         rock.set_edges(Edges { bottom: false, ..Edges::default() });
