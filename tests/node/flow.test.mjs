@@ -74,8 +74,8 @@ test("paths, outlines and watchers follow a heap, and hear nothing once it rests
     terrain.stepFlow();
   }
   settle(terrain);
-  assert.ok(!terrain.isReachable(5, 40, 95, 40, 2) && outlines.update().length > 0 && watcher.changes().length > 0);
-  assert.deepEqual([terrain.stepFlow(), outlines.update(), watcher.changes()], [0, [], []]);
+  assert.ok(!terrain.isReachable(5, 40, 95, 40, 2) && outlines.update().length > 0 && watcher.read().length > 0);
+  assert.deepEqual([terrain.stepFlow(), outlines.update(), watcher.read()], [0, [], []]);
 });
 
 test("walkers swim or sink, shells slow down, and a piece raises the lake", () => {

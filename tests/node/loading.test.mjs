@@ -133,10 +133,12 @@ test("what ttang/lite lacks says which entry has it", needsExtras, async () => {
     const calls = [() => lite.Grid.fromRows(["."]), () => new lite.TileMap({}), () => new lite.Follower(), () => lite.loadTileMap("a")];
     const terrain = lite.Terrain.generate(64, 64);
     calls.push(() => terrain.findPath(1, 1, 9, 1, 2), () => terrain.isReachable(1, 1, 9, 1, 2), () => terrain.visibilityPolygon(1, 1, 9));
+    const lake = (await import("node:fs")).readFileSync("crates/ttang/tests/flow/lake-v2.terrain");
+    calls.push(() => terrain.defineMaterial(1, { flow: "powder" }), () => lite.Terrain.load(lake));
     return Promise.all(calls.map(refusal));`);
   assert.deepEqual(
     said.map((message) => message.match(/(?:is|are) in "(.*?)"/)[1]),
-    ["ttang", "ttang/tiles", "ttang/nav", "ttang/formats", "ttang", "ttang", "ttang"],
+    ["ttang", "ttang/tiles", "ttang/nav", "ttang/formats", "ttang", "ttang", "ttang", "ttang", "ttang"],
   );
 });
 

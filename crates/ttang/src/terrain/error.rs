@@ -34,7 +34,7 @@ pub enum TerrainError {
     Obstructed { x: i32, y: f64 },
     #[error("material {0} does not flow: define it as a powder or a liquid first")]
     NoFlow(u8),
-    #[error("the bytes hold sand or water, which ttang/lite leaves out: take all imports from \"ttang\" instead")]
+    #[error("the bytes hold sand or water, which ttang/lite leaves out: they are in \"ttang\"")]
     FlowLeftOut,
     #[error("the bytes are not {0}")]
     Format(&'static str),
