@@ -87,7 +87,10 @@ export class Battle {
   drip(): void {
     if (!this.pour) return;
     const { x, y, radius, material, stroke } = this.pour;
-    this.history.record(() => this.terrain.addRect(x - radius, y - 0.5, 2 * radius, 1, { material }), stroke);
+    // Sand comes a grain at a time, since a solid stream would pile up into a tower.
+    const [width, across] = material === MATERIAL.sand ? [1, this.#random()] : [2 * radius, 0];
+    const left = x - radius + 2 * radius * across;
+    this.history.record(() => this.terrain.addRect(left, y - 0.5, width, 1, { material }), stroke);
   }
 
   /** Where a shell fired now would be after each step, to its end. The character walks on meanwhile. */

@@ -166,7 +166,8 @@ impl Source for Terrain {
     }
 
     fn sketch(&self, area: PixelRect, layers: Range<u32>, target: &mut [Premultiplied]) -> bool {
-        layers.contains(&0) && self.art.as_ref().is_some_and(|art| art.sketch(area, target))
+        let cells = area.blocks(self.scale() as i32, self.scale() as i32);
+        layers.contains(&0) && !self.shows_flow(cells) && self.art.as_ref().is_some_and(|art| art.sketch(area, target))
     }
 
     fn plain(&self, area: PixelRect, layers: Range<u32>) -> Plain<'_> {
