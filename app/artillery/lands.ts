@@ -2,7 +2,18 @@ import { type Pixels, type Point, Terrain, toPixels } from "ttang";
 import { Trouble } from "../shared/causes.js";
 import type { Words } from "../shared/language.js";
 import { TANK } from "./battle.js";
-import { BEDROCK, GRASS, HILLS, LAKE, type Pictures, paintBedrockTexture, paintEarthTexture, paintHills, paintLakeside, paintSandTexture } from "./land-art.js";
+import {
+  BEDROCK,
+  GRASS,
+  HILLS,
+  LAKE,
+  type Pictures,
+  paintBedrockTexture,
+  paintEarthTexture,
+  paintHills,
+  paintLakeside,
+  paintSandTexture,
+} from "./land-art.js";
 import { MATERIAL } from "./materials.js";
 import { NOTES, tooLarge } from "./words.js";
 

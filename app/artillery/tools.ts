@@ -46,7 +46,9 @@ export function pointerTools(game: Game): ViewportOptions {
     const capsule = [from.x, from.y, to.x, to.y, radius] as const;
     const { cells } = battle.history.record(
       () =>
-        builds ? land.terrain.addCapsule(...capsule, { texture: land.earth }) : land.terrain.carveCapsule(...capsule, DRY),
+        builds
+          ? land.terrain.addCapsule(...capsule, { texture: land.earth })
+          : land.terrain.carveCapsule(...capsule, DRY),
       stroke,
     );
     if (!builds && cells > 0) effects.dust(to, 2, 35);

@@ -444,7 +444,10 @@ test("sand and water pour for as long as the press is held, as one edit each", a
     await hover(90, 30);
     await page.mouse.down();
     const count = (seconds) =>
-      page.evaluate(([id, seconds]) => [play(seconds), game.scene.land.terrain.countMaterial(id)][1], [index + 2, seconds]);
+      page.evaluate(
+        ([id, seconds]) => [play(seconds), game.scene.land.terrain.countMaterial(id)][1],
+        [index + 2, seconds],
+      );
     const [early, late] = [await count(0.2), await count(0.2)];
     await page.mouse.up();
     assert.ok(early > 20 && late > 1.8 * early && (await count(1)) < late + 10, `${tool}: ${early}, ${late}`);

@@ -40,7 +40,7 @@ test("the scripted scene has its pinned hash, through saves and rollbacks too", 
     }
     terrain.stepFlow();
   }
-  assert.equal(terrain.hash(), "0a6520ad046562b8");
+  assert.equal(terrain.hash(), "4b447a96896f9e3e");
 });
 
 test("powder is ground and liquid is not, and both show", () => {
@@ -83,7 +83,13 @@ test("walkers swim or sink, shells slow down, and a piece raises the lake", () =
   terrain.addRect(0, 60, 100, 40, { material: WATER });
   const walkers = [undefined, 0].map((buoyancy) => new Walker({ x: 80, y: 20, direction: 0, buoyancy }));
   for (const walker of walkers) walker.step(terrain, 6);
-  assert.deepEqual(walkers.map(({ footing, y }) => [footing, Math.round(y)]), [["swimming", 65], ["grounded", 100]]);
+  assert.deepEqual(
+    walkers.map(({ footing, y }) => [footing, Math.round(y)]),
+    [
+      ["swimming", 65],
+      ["grounded", 100],
+    ],
+  );
   const shells = [undefined, 0].map((liquidDrag) => new Projectile({ x: 80, y: 20, liquidDrag }));
   for (const shell of shells) shell.step(terrain, 6);
   assert.ok(shells[0].vy < shells[1].vy / 2);
@@ -92,7 +98,10 @@ test("walkers swim or sink, shells slow down, and a piece raises the lake", () =
   terrain.carveRect(0, 10, 10, 10);
   new Debris(terrain).settle();
   settle(terrain);
-  assert.deepEqual([terrain.countMaterial(WATER), terrain.isLiquid(5, 55), terrain.isLiquid(5, 54)], [4000, true, false]);
+  assert.deepEqual(
+    [terrain.countMaterial(WATER), terrain.isLiquid(5, 55), terrain.isLiquid(5, 54)],
+    [4000, true, false],
+  );
 });
 
 test("a blast crumbles its rim, and bad definitions change nothing", () => {

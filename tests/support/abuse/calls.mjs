@@ -382,7 +382,12 @@ export const CLASSES = {
 
 /** A game goes on to do this with an object, so that a bad value cannot lie in wait. */
 export const NEXT_USE = {
-  Terrain: (terrain) => [terrain.explode(5, 5, 3), terrain.stepFlow(), terrain.toPixels(area), terrain.raycast(0, 0, 9, 30)],
+  Terrain: (terrain) => [
+    terrain.explode(5, 5, 3),
+    terrain.stepFlow(),
+    terrain.toPixels(area),
+    terrain.raycast(0, 0, 9, 30),
+  ],
   Grid: (grid) => [grid.moveCircle(4, 5, 3, 3, 0), grid.findCellPath(0, 0, 0, 0), grid.bounds],
   TileMap: (map) => [map.toPixels(area), map.pick(2, 2), map.bounds, map.layers, map.worldToTile(1, 1)],
   Renderer: (renderer, s) => renderer.draw(s.context, camera),

@@ -81,7 +81,10 @@ pub(super) fn report(edit: Result<Edit, TerrainError>) -> Outcome {
     Ok(())
 }
 
-pub(super) fn scorch([start, reach, middle]: [Option<f64>; 3], [inner_color, middle_color]: [Option<u32>; 2]) -> Scorch {
+pub(super) fn scorch(
+    [start, reach, middle]: [Option<f64>; 3],
+    [inner_color, middle_color]: [Option<u32>; 2],
+) -> Scorch {
     let usual = Scorch::default();
     Scorch {
         start: start.unwrap_or(usual.start),

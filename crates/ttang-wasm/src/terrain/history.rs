@@ -44,7 +44,11 @@ impl RawTerrain {
     }
 
     pub fn apply_changes(&mut self, bytes: &[u8]) -> Outcome {
-        report(if cfg!(feature = "full") { self.0.apply_changes(bytes) } else { self.0.apply_changes_without_flow(bytes) })
+        report(if cfg!(feature = "full") {
+            self.0.apply_changes(bytes)
+        } else {
+            self.0.apply_changes_without_flow(bytes)
+        })
     }
 
     pub fn watch(&self) -> RawWatcher {

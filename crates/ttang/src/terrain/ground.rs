@@ -113,7 +113,10 @@ impl Terrain {
     /// The material id of a solid or liquid cell in the map, and 0 for any other.
     #[inline]
     pub fn material(&self, x: i32, y: i32) -> u8 {
-        self.layers().iter().find(|layer| layer.cells.get(x, y)).map_or_else(|| self.materials.id(x, y), |layer| layer.id)
+        self.layers()
+            .iter()
+            .find(|layer| layer.cells.get(x, y))
+            .map_or_else(|| self.materials.id(x, y), |layer| layer.id)
     }
 
     /// The cells that no edit removes. It is `None` if the terrain has only ever had plain ground.
@@ -129,7 +132,9 @@ impl Terrain {
         let in_air: usize = in_air.map(|piece| piece.mask + piece.materials + piece.art + piece.islands).sum();
         Memory {
             mask: mask.memory() + self.flowing.as_ref().map_or(0, |flowing| flowing.solid.memory_beside(&[mask])),
-            materials: (self.materials.planes.iter().chain(self.layers().iter().map(|layer| &layer.cells))).map(Mask::memory).sum(),
+            materials: (self.materials.planes.iter().chain(self.layers().iter().map(|layer| &layer.cells)))
+                .map(Mask::memory)
+                .sum(),
             art: self.art.as_ref().map_or(0, |art| art.memory(&[mask, origin, settled])),
             islands: origin.memory_beside(&[mask])
                 + settled.memory_beside(&[mask, origin])

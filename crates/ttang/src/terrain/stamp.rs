@@ -48,10 +48,12 @@ impl Terrain {
         let cells = Placed::new(&stamp.mask, x, y);
         let planes = if material.is_some() { &[][..] } else { &stamp.materials.planes };
         let fill = Fill { paint: None, material: material.unwrap_or_default() };
-        let mut edit = self.add_with(&mut Stamp { cells, art: stamp.art.as_ref() }, &fill, &|pen| cells.write(pen, planes))?;
+        let mut edit =
+            self.add_with(&mut Stamp { cells, art: stamp.art.as_ref() }, &fill, &|pen| cells.write(pen, planes))?;
         for layer in stamp.layers().iter().filter(|layer| material.is_none() || !layer.is_liquid()) {
             let material = material.unwrap_or(Material { id: layer.id, indestructible: false });
-            let added = self.add_cells(&layer.cells, x, y, &Fill { paint: Some(layer.material.paint.clone()), material })?;
+            let added =
+                self.add_cells(&layer.cells, x, y, &Fill { paint: Some(layer.material.paint.clone()), material })?;
             edit.include(&added, added.region);
         }
         Ok(edit)

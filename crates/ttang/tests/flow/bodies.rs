@@ -79,7 +79,8 @@ fn a_swimmer_goes_down_with_its_lake() {
 fn liquid_slows_a_shell() {
     let terrain = lake();
     let [slowed, free] = [ProjectileConfig::default().liquid_drag, 0.0].map(|liquid_drag| {
-        let mut shell = Projectile::new((20.0, 10.0), (0.0, 100.0), ProjectileConfig { liquid_drag, ..Default::default() });
+        let mut shell =
+            Projectile::new((20.0, 10.0), (0.0, 100.0), ProjectileConfig { liquid_drag, ..Default::default() });
         shell.step(&terrain, 5.0, &[]).unwrap();
         assert!(shell.flight == Flight::Hit && shell.position.y == 100.0);
         shell.velocity.y

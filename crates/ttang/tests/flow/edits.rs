@@ -44,11 +44,27 @@ fn the_picture_follows_and_every_changed_pixel_is_reported() {
             let center = random.point(&terrain);
             match random.below(12) {
                 0..3 => drop(random.edit(&mut terrain, &ALL)),
-                3 => drop(terrain.explode_crumbling(center, 7.0, &Scorch::default(), None, Crumble { material: SAND, width: 3.0 }).unwrap()),
-                4 => drop(terrain.set_material(&Shape::circle(center, 9.0), Fill::of(random.below(4) as u8).material).unwrap()),
+                3 => drop(
+                    terrain
+                        .explode_crumbling(
+                            center,
+                            7.0,
+                            &Scorch::default(),
+                            None,
+                            Crumble { material: SAND, width: 3.0 },
+                        )
+                        .unwrap(),
+                ),
+                4 => drop(
+                    terrain
+                        .set_material(&Shape::circle(center, 9.0), Fill::of(random.below(4) as u8).material)
+                        .unwrap(),
+                ),
                 5 if round > 50 => drop(terrain.restore(&start).unwrap()),
                 6 => terrain.define_material(SALT, FlowMaterial::powder([round, 9, 9])).unwrap(),
-                _ => (0..3).for_each(|_| _ = (terrain.step_flow(), Debris::default().step(&mut terrain, 0.03).unwrap())),
+                _ => {
+                    (0..3).for_each(|_| _ = (terrain.step_flow(), Debris::default().step(&mut terrain, 0.03).unwrap()))
+                }
             }
             let Dirty::Regions(regions) = terrain.art_changes().since(&mut cursor) else { panic!("it has looked") };
             for area in regions {
@@ -81,7 +97,10 @@ fn edits_count_what_they_add_and_remove() {
         assert_eq!((edit.cells, edit.of_material(id)), (1000, 1000));
     }
     let hit = terrain.raycast((5.5, 0.0), (5.5, 99.0)).unwrap().unwrap();
-    assert_eq!((hit.position.y, hit.material, terrain.material(5, 75), terrain.is_open((5.5, 75.5))), (80.0, SAND, WATER, true));
+    assert_eq!(
+        (hit.position.y, hit.material, terrain.material(5, 75), terrain.is_open((5.5, 75.5))),
+        (80.0, SAND, WATER, true)
+    );
 
     let edit = terrain.carve(&rect(0, 0, 10, 100)).unwrap();
     assert_eq!((edit.cells, [0, SAND, WATER].map(|id| edit.of_material(id))), (300, [100; 3]));
@@ -109,7 +128,8 @@ fn whatever_is_added_pushes_liquid_aside() {
 
 #[test]
 fn a_mask_picture_and_a_stamp_can_hold_it() {
-    let colors = (0..1600).flat_map(|index| [[0; 4], [0, 0, 255, 255], [255, 255, 0, 255], [9, 9, 9, 255]][index / 400]);
+    let colors =
+        (0..1600).flat_map(|index| [[0; 4], [0, 0, 255, 255], [255, 255, 0, 255], [9, 9, 9, 255]][index / 400]);
     let picture = Image::from_bytes(40, 40, colors.collect()).unwrap();
     let swatch = |color, id| Swatch { color, material: Some(Material { id, indestructible: id == SAND }) };
     let swatches = [swatch([0, 0, 255], WATER), swatch([255, 255, 0], SAND)];
@@ -133,7 +153,8 @@ fn a_blast_turns_its_rim_to_powder() {
     terrain.set_material(&rect(0, 0, 100, 38), Material { id: 0, indestructible: true }).unwrap();
     let (center, scorch) = (Vec2::new(50.0, 50.0), Scorch::default());
     let edit = terrain.explode_crumbling(center, 10.0, &scorch, None, Crumble { material: SAND, width: 4.0 }).unwrap();
-    let in_rim = |x: i32, y: i32| (10.0..14.0).contains(&center.distance(Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5)));
+    let in_rim =
+        |x: i32, y: i32| (10.0..14.0).contains(&center.distance(Vec2::new(f64::from(x) + 0.5, f64::from(y) + 0.5)));
     let rim = terrain.mask().bounds().positions().filter(|&(x, y)| in_rim(x, y) && y >= 38).count() as u32;
     assert_eq!((count_where(&terrain, SAND, in_rim), terrain.count_material(SAND)), (rim, rim));
     assert_eq!(terrain.count_solid() + edit.cells, 10_000);
@@ -199,7 +220,10 @@ fn a_piece_that_lands_in_a_lake_raises_it() {
     put(&mut terrain, SAND, rect(30, 15, 20, 5));
     terrain.carve(&rect(0, 20, 20, 10)).unwrap();
     play(&mut terrain);
-    assert_eq!((counts(&terrain), top(&terrain, ROCK, 40), top(&terrain, WATER, 90)), ([100, 3000, 0, 0, 0], Some(110), Some(85)));
+    assert_eq!(
+        (counts(&terrain), top(&terrain, ROCK, 40), top(&terrain, WATER, 90)),
+        ([100, 3000, 0, 0, 0], Some(110), Some(85))
+    );
     assert_at_rest(&terrain);
 }
 

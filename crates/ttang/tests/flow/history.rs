@@ -98,7 +98,7 @@ fn pinned_scene(ticks: u32) -> Terrain {
 
 #[test]
 fn the_scripted_scene_has_its_pinned_hash() {
-    assert_eq!(format!("{:016x}", pinned_scene(400).hash()), "0a6520ad046562b8");
+    assert_eq!(format!("{:016x}", pinned_scene(400).hash()), "4b447a96896f9e3e");
 }
 
 #[test]

@@ -21,14 +21,17 @@ fn grains_move_as_they_would_a_cell_at_a_time() {
                     (rows[y - 1][x], rows[y][x], fell[y][x]) = (0, SAND, true);
                 }
             }
-            // Each row turns one way or the other, and one of the two must explain the row above it and itself.
+            // Each row favours one side or the other, and one of the two must explain it and the row below.
             let (fallen, now, mut slid) = (rows.clone(), cells(&terrain), 0);
             for y in (0..height - 1).rev() {
                 let turned = [-1, 1].map(|dx: isize| {
                     let (mut pair, mut count) = ([rows[y].clone(), rows[y + 1].clone()], 0);
-                    for (x, to) in (0..width).map(|x| (x, x.wrapping_add_signed(dx))).filter(|&(_, to)| to < width) {
-                        if fallen[y][x] == SAND && !fell[y][x] && fallen[y][to] == 0 && fallen[y + 1][to] == 0 {
-                            (pair[0][x], pair[1][to], count) = (0, SAND, count + 1);
+                    let is_free = |x: usize, dx: isize, y: usize| fallen[y].get(x.wrapping_add_signed(dx)) == Some(&0);
+                    for x in (0..width).filter(|&x| fallen[y][x] == SAND && !fell[y][x]) {
+                        let is_open = |dx: isize| is_free(x, dx, y) && is_free(x, dx, y + 1);
+                        let other = (is_open(-dx) && is_free(x, -2 * dx, y)).then_some(-dx);
+                        if let Some(dx) = is_open(dx).then_some(dx).or(other) {
+                            (pair[0][x], pair[1][x.wrapping_add_signed(dx)], count) = (0, SAND, count + 1);
                         }
                     }
                     (pair, count)
@@ -45,13 +48,14 @@ fn grains_move_as_they_would_a_cell_at_a_time() {
             ticks += u32::from(moved > 0);
         }
     }
-    assert!(ticks > 400, "{ticks} ticks moved something");
+    assert!(ticks > 300, "{ticks} ticks moved something");
 }
 
 #[test]
 fn no_cell_is_made_or_lost_and_everything_comes_to_rest() {
     for seed in 0..60 {
-        let (mut random, materials) = (Random(seed), [&ALL[..], &[WATER], &[WATER, OIL], &[SAND, WATER]][seed as usize % 4]);
+        let (mut random, materials) =
+            (Random(seed), [&ALL[..], &[WATER], &[WATER, OIL], &[SAND, WATER]][seed as usize % 4]);
         let mut terrain = random.caves(materials, None);
         for round in 0..3 {
             let edges = terrain.edges();
@@ -59,7 +63,10 @@ fn no_cell_is_made_or_lost_and_everything_comes_to_rest() {
                 (edges.left && edges.right && edges.bottom, counts(&terrain), terrain.count_material(0));
             for tick in 0.. {
                 let (moved, now) = (terrain.step_flow(), counts(&terrain));
-                assert!(tick < 5000 && if is_closed { now == before } else { (0..5).all(|id| now[id] <= before[id]) }, "seed {seed}");
+                assert!(
+                    tick < 5000 && if is_closed { now == before } else { (0..5).all(|id| now[id] <= before[id]) },
+                    "seed {seed}"
+                );
                 before = now;
                 if moved == 0 {
                     break;
@@ -94,7 +101,7 @@ fn sleeping_changes_no_result() {
             moving += u32::from(moved > 0);
         }
     }
-    assert!(moving > 4000, "{moving} ticks moved something");
+    assert!(moving > 3000, "{moving} ticks moved something");
 }
 
 #[test]
@@ -133,7 +140,10 @@ fn pouring_is_even_and_shows_no_tile_borders() {
             settle(&mut terrain);
             let [left, right] = [-1, 1].map(|side| count_where(&terrain, id, |x, _| (x - middle).signum() == side));
             assert!(left + right > 1500 && left.abs_diff(right) < (left + right) / 20, "{id}: {left} and {right}");
-            CellRect::new(middle - 91, 0, middle + 91, 150).positions().map(|(x, y)| at(&terrain, x, y)).collect::<Vec<_>>()
+            CellRect::new(middle - 91, 0, middle + 91, 150)
+                .positions()
+                .map(|(x, y)| at(&terrain, x, y))
+                .collect::<Vec<_>>()
         });
         assert!(poured[0] == poured[1] && poured[0] == poured[2]);
     }
@@ -143,7 +153,7 @@ fn pouring_is_even_and_shows_no_tile_borders() {
 fn a_heap_stands_at_45_degrees() {
     let mut terrain = tank(300, 150);
     put(&mut terrain, SAND, rect(125, 0, 50, 128));
-    settle(&mut terrain);
+    assert!(settle(&mut terrain) < 2000);
     let peak = (0..300).filter_map(|x| top(&terrain, SAND, x)).min().unwrap();
     assert!((70..=74).contains(&peak), "6,400 grains make a heap 80 high, not {}", 150 - peak);
 }
@@ -160,7 +170,10 @@ fn dig(terrain: &mut Terrain, rects: &[[i32; 4]]) {
 fn water_levels_round_a_u_bend_and_fills_a_sealed_pocket() {
     for pipe in [1, 7] {
         let mut terrain = full(300, 200);
-        dig(&mut terrain, &[[10, 0, 40, 180], [250, 0, 20, 180], [10, 180, 260, pipe], [140, 160, 1, 20], [130, 150, 20, 10]]);
+        dig(
+            &mut terrain,
+            &[[10, 0, 40, 180], [250, 0, 20, 180], [10, 180, 260, pipe], [140, 160, 1, 20], [130, 150, 20, 10]],
+        );
         put(&mut terrain, WATER, rect(10, 0, 40, 180));
         assert!(settle(&mut terrain) < 1000);
         let levels = [10, 49, 250, 269].map(|x| top(&terrain, WATER, x).unwrap());

@@ -132,7 +132,10 @@ pub fn assert_at_rest(terrain: &Terrain) {
     let (map, mut seen) = (terrain.mask().bounds(), Mask::new(terrain.width(), terrain.height()).unwrap());
     for (x, y) in map.positions() {
         let id = at(terrain, x, y);
-        assert_eq!((terrain.is_solid(x, y), terrain.is_liquid(x, y)), (!matches!(id, 0 | WATER | OIL), matches!(id, WATER | OIL)));
+        assert_eq!(
+            (terrain.is_solid(x, y), terrain.is_liquid(x, y)),
+            (!matches!(id, 0 | WATER | OIL), matches!(id, WATER | OIL))
+        );
         if matches!(id, SAND | GRAVEL | SALT) {
             let slides = |dx: i32| yields(id, x + dx, y) && yields(id, x + dx, y + 1);
             assert!(!(yields(id, x, y + 1) || slides(-1) || slides(1)), "the grain at ({x}, {y}) can move");

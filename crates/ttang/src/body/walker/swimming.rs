@@ -42,7 +42,11 @@ impl<G: Ground + ?Sized> Motion<'_, G> {
             self.walker.velocity.y -= lift;
         }
         // A bank that stops a swimmer may be low enough to wade up.
-        if self.walker.footing == Footing::Swimming && self.report.bumped && wanted.x != 0.0 && self.walker.position.x == position.x {
+        if self.walker.footing == Footing::Swimming
+            && self.report.bumped
+            && wanted.x != 0.0
+            && self.walker.position.x == position.x
+        {
             match self.feet.stride(self.walker.position, lesser(wanted.x.abs() * seconds, STRIDE).copysign(direction)) {
                 Ok(stride) => self.walker.position = stride.feet,
                 Err(_) => self.stop(config.turn_at_walls),

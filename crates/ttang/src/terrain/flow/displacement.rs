@@ -24,18 +24,27 @@ pub(super) fn displace(flowing: &mut Flowing, index: usize, from: &Mask, added: 
     }
     while count > 0 && !fronts.is_empty() {
         let mut found = 0;
-        while let Some(&(is_wet, row, tx, cells)) = fronts.peek().filter(|front| found < count && (front.0 || found == 0)) {
+        while let Some(&(is_wet, row, tx, cells)) =
+            fronts.peek().filter(|front| found < count && (front.0 || found == 0))
+        {
             fronts.pop();
-            let around = [(0, -1, cells), (0, 0, bits::spread(cells)), (-1, 0, cells << 63), (1, 0, cells >> 63), (0, 1, cells)];
+            let around =
+                [(0, -1, cells), (0, 0, bits::spread(cells)), (-1, 0, cells << 63), (1, 0, cells >> 63), (0, 1, cells)];
             for (tx, y, near) in around.map(|(dx, dy, near)| (tx + dx, dy - row, near)) {
                 let word = |mask: &Mask| mask.rows(tx, y >> 6)[y as usize & 63];
                 let near = near & bits::run(-64 * tx, map.x1 - 64 * tx) & !word(&seen);
                 if near == 0 || y < 0 || y >= map.y1 {
                     continue;
                 }
-                let wet = flowing.layers.iter().filter(|layer| layer.is_liquid()).fold(0, |wet, layer| wet | word(&layer.cells));
+                let wet = flowing
+                    .layers
+                    .iter()
+                    .filter(|layer| layer.is_liquid())
+                    .fold(0, |wet, layer| wet | word(&layer.cells));
                 // Whole runs are taken at once.
-                let wet = bits::runs(wet & !word(&seen)).map(|run| bits::run(run.start, run.end)).filter(|run| run & near != 0);
+                let wet = bits::runs(wet & !word(&seen))
+                    .map(|run| bits::run(run.start, run.end))
+                    .filter(|run| run & near != 0);
                 let wet = wet.fold(0, |wet, run| wet | run);
                 let (dry, open) = (near & word(added) & !wet, near & !wet & !word(&flowing.solid));
                 seen.assign(tx, y, &[near | wet], true);

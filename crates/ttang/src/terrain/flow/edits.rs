@@ -39,7 +39,8 @@ impl Terrain {
         only: Option<&[u8]>,
         Crumble { material, width }: Crumble,
     ) -> Result<Edit, TerrainError> {
-        let index = self.layers().iter().position(|layer| layer.id == material).ok_or(TerrainError::NoFlow(material))?;
+        let index =
+            self.layers().iter().position(|layer| layer.id == material).ok_or(TerrainError::NoFlow(material))?;
         Bounds::NOT_NEGATIVE.check_all(&[("the radius", radius), ("the rim's width", width)])?;
         let rim = Blast::checked(center, radius + width, scorch)?;
         self.all_or_nothing(&mut |terrain| {
@@ -100,7 +101,10 @@ impl Terrain {
             poured.into_iter().for_each(|index| flowing.layers[index].add_to(&mut taken, tx, ty));
             for (index, layer) in flowing.layers.iter_mut().enumerate() {
                 let mut cells = taken;
-                if layer.is_liquid() && Some(index) != poured && layer.cells.change(tx, 64 * ty, &mut cells, false).count > 0 {
+                if layer.is_liquid()
+                    && Some(index) != poured
+                    && layer.cells.change(tx, 64 * ty, &mut cells, false).count > 0
+                {
                     pushed.resize(pushed.len().max(index + 1), before.blank());
                     pushed[index].set_tile(tx, ty, &cells);
                 }
@@ -156,7 +160,12 @@ pub(super) fn write(pen: &mut Pen, tx: i32, y: i32, words: &mut [u64]) -> Tally 
     changed
 }
 
-pub(super) fn add(terrain: &mut Terrain, brush: &mut dyn Brush, fill: &Fill, cells: Cells) -> Result<Edit, TerrainError> {
+pub(super) fn add(
+    terrain: &mut Terrain,
+    brush: &mut dyn Brush,
+    fill: &Fill,
+    cells: Cells,
+) -> Result<Edit, TerrainError> {
     let (area, layers) = (brush.area(), terrain.layers());
     let poured = layers.iter().position(|layer| layer.id == fill.material.id);
     let is_wet = |index: usize| layers[index].is_liquid() && layers[index].cells.uniform(area) != Some(false);
@@ -179,10 +188,16 @@ pub(super) fn add(terrain: &mut Terrain, brush: &mut dyn Brush, fill: &Fill, cel
             let (solid, rock) = (terrain.mask().rows(tx, ty), terrain.mask.rows(tx, ty));
             let (region, columns) = (edit.region, bits::run(edit.region.x0 - 64 * tx, edit.region.x1 - 64 * tx));
             let is_near = |row: usize| (region.y0..region.y1).contains(&(64 * ty + row as i32));
-            powder.set_tile(tx, ty, &std::array::from_fn(|row| if is_near(row) { solid[row] & !rock[row] & columns } else { 0 }));
+            powder.set_tile(
+                tx,
+                ty,
+                &std::array::from_fn(|row| if is_near(row) { solid[row] & !rock[row] & columns } else { 0 }),
+            );
         }
         if !powder.is_empty() {
-            edit.region = edit.region.union(terrain.remove_with(&mut Cutout { mask: &powder, x: 0, y: 0 }, None, &|_| {})?.region);
+            edit.region = edit
+                .region
+                .union(terrain.remove_with(&mut Cutout { mask: &powder, x: 0, y: 0 }, None, &|_| {})?.region);
         }
         let mut edit = make_room(terrain, edit);
         // A stamp may have brought ids that flow.

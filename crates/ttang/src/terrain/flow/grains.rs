@@ -10,8 +10,9 @@
 //!   # .
 //! ```
 //!
-//! All grains slide at once, judging by the cells as the fall left them. In one tick all those in a row turn the same
-//! way, so no two can choose the same cell, and the order of the tiles does not matter.
+//! All grains slide at once, judging by the cells as the fall left them, so the order of the tiles does not matter. Each
+//! row favours one side in each tick. A grain goes the other way only if that side is shut, and if nothing could come
+//! into its new cell from beyond. So no two grains choose the same cell.
 
 use super::Rows;
 use super::tick::above;
@@ -50,8 +51,8 @@ impl Workspace<'_> {
         self.patches.queue = queue;
     }
 
-    /// Lets grains slide: to the right in the rows of a tile whose bit is set in `turns`, and in the others to the left.
-    /// A tile with a grain that could slide either way is added to `stirred`.
+    /// Lets grains slide. The rows of a tile whose bit is set in `turns` favour the right. A tile with a grain that could
+    /// slide is added to `stirred`, since it may have had to wait.
     pub fn slide(&mut self, turns: u64, stirred: &mut Vec<CellRect>) {
         stirred.iter().for_each(|&region| self.wake(above(region, 1), SLIDING));
         let rightwards: Rows = std::array::from_fn(|row| (turns >> row & 1).wrapping_neg());
@@ -99,7 +100,7 @@ impl Workspace<'_> {
         region
     }
 
-    /// Gives whether any grain could slide, whichever way its row turned.
+    /// Gives whether any grain could slide, whichever side its row favoured.
     fn slide_in(&mut self, index: usize, rightwards: &Rows) -> bool {
         let (tx, ty) = (self.patches[index].tx, self.patches[index].ty);
         let last = self.patches[index].own[63] & !self.patches[index].moved[63];
@@ -108,52 +109,53 @@ impl Workspace<'_> {
         self.prepare(tx - 1, ty);
         self.prepare(tx + 1, ty);
         let (left, patch, right) = (self.full_rows(tx - 1, ty), &self.patches[index], self.full_rows(tx + 1, ty));
-        let (mut slid, mut able, mut any) = ([0; 64], 0, 0);
-        // `walls` are the cells that are full in the row or the next, in the tile to the left, this one and the right.
-        let mut choose = |row: usize, walls: [u64; 3]| {
-            let resting = patch.own[row] & !patch.moved[row];
-            let to_left = resting & !(walls[1] << 1 | walls[0] >> 63);
-            let to_right = resting & !(walls[1] >> 1 | walls[2] << 63);
-            slid[row] = to_left ^ (to_left ^ to_right) & rightwards[row];
-            (able, any) = (able | to_left | to_right, any | slid[row]);
+        let (mut slid, mut able, mut any) = ([[0; 64]; 2], 0, [0; 2]);
+        // `below` is the next row in the tile to the left, in this one and in the one to the right.
+        let mut choose = |row: usize, below: [u64; 3]| {
+            let (resting, walls) = (patch.own[row] & !patch.moved[row], patch.full[row] | below[1]);
+            let to_left = resting & !(walls << 1 | (left[row] | below[0]) >> 63);
+            let to_right = resting & !(walls >> 1 | (right[row] | below[2]) << 63);
+            let (beyond_left, beyond_right) =
+                (patch.full[row] << 2 | left[row] >> 62, patch.full[row] >> 2 | right[row] << 62);
+            slid[0][row] = to_left & !(rightwards[row] & (to_right | beyond_left));
+            slid[1][row] = to_right & (rightwards[row] | !(to_left | beyond_right));
+            (able, any) = (able | to_left | to_right, [any[0] | slid[0][row], any[1] | slid[1][row]]);
         };
         for row in 0..63 {
-            choose(row, [left[row] | left[row + 1], patch.full[row] | patch.full[row + 1], right[row] | right[row + 1]]);
+            choose(row, [left[row + 1], patch.full[row + 1], right[row + 1]]);
         }
-        choose(63, [left[63] | under[0], patch.full[63] | under[1], right[63] | under[2]]);
-        if any == 0 {
-            return able != 0;
+        choose(63, under);
+        for ((slid, any), dx) in slid.iter_mut().zip(any).zip([-1, 1]).filter(|((_, any), _)| *any != 0) {
+            self.shift(index, slid, any, dx);
         }
+        able != 0
+    }
 
-        let way = |row: usize| if rightwards[row] == 0 { (1, -1) } else { (1 << 63, 1) };
-        if any & (1 | 1 << 63) != 0 {
-            for (row, cells) in slid.iter_mut().enumerate() {
-                if *cells & (1 ^ (1 | 1 << 63) & rightwards[row]) != 0 {
-                    let (edge, dx) = way(row);
-                    self.cross(index, row, edge, dx, dx);
-                    *cells ^= edge;
-                }
+    /// Moves the grains in `slid`, which are all in the columns `any`, down and `dx` to the right.
+    fn shift(&mut self, index: usize, slid: &mut Rows, any: u64, dx: i32) {
+        let (edge, turn) = (if dx < 0 { 1 } else { 1 << 63 }, dx as u32);
+        if any & edge != 0 {
+            for (row, cells) in slid.iter_mut().enumerate().filter(|(_, cells)| **cells & edge != 0) {
+                self.cross(index, row, edge, dx, dx);
+                *cells ^= edge;
             }
         }
         if slid[63] != 0 {
-            self.cross(index, 63, std::mem::take(&mut slid[63]), way(63).1, 0);
+            self.cross(index, 63, std::mem::take(&mut slid[63]), dx, 0);
         }
-        let turned = |cells: u64, rightwards: u64| cells >> 1 ^ (cells >> 1 ^ cells << 1) & rightwards;
         let patch = &mut self.patches[index];
         patch.is_changed = true;
         patch.own[0] ^= slid[0];
         for row in 1..64 {
-            let arrived = turned(slid[row - 1], rightwards[row - 1]);
+            let arrived = slid[row - 1].rotate_left(turn);
             (patch.own[row], patch.moved[row]) = (patch.own[row] ^ slid[row] | arrived, patch.moved[row] | arrived);
         }
         for lighter in &mut patch.lighter {
             for row in 0..63 {
-                let risen = lighter[row + 1] & turned(slid[row], rightwards[row]);
-                lighter[row + 1] ^= risen;
-                lighter[row] |= turned(risen, !rightwards[row]);
+                let risen = lighter[row + 1] & slid[row].rotate_left(turn);
+                (lighter[row + 1], lighter[row]) = (lighter[row + 1] ^ risen, lighter[row] | risen.rotate_right(turn));
             }
         }
-        true
     }
 
     /// Moves some cells of a row down and `dx` to the right, into another tile, which is `tiles` to the right of this

@@ -102,7 +102,8 @@ impl Leveller {
         }
         // Bodies compete for outlets, and the order in which they were found depends on what was awake.
         let mut bodies = std::mem::take(&mut self.bodies);
-        bodies.sort_unstable_by_key(|body| (self.sources[body.sources.start].y, self.sources[body.sources.start].start));
+        bodies
+            .sort_unstable_by_key(|body| (self.sources[body.sources.start].y, self.sources[body.sources.start].start));
         for body in bodies.drain(..) {
             let (surface, moved) = (body.surface, self.drain(work, &body, leftwards));
             // A stream that falls into a lake is its top, but must not keep the lake's own surface from sinking.
@@ -178,7 +179,8 @@ impl Leveller {
                 let mut index = span_at(row, run.start);
                 while row[index].start < run.end {
                     if row[index].state == State::Free {
-                        let open = Run { y, start: row[index].start.max(run.start), end: row[index + 1].start.min(run.end) };
+                        let open =
+                            Run { y, start: row[index].start.max(run.start), end: row[index + 1].start.min(run.end) };
                         self.note(Run { y: y - 1, ..open }, leftwards);
                         self.surfaces.push(open);
                     } else if row[index].state == State::Resting && row[index].seen != self.stamp {
@@ -235,8 +237,11 @@ impl Leveller {
         self.outlets[first_outlet..].reverse();
         self.sources[first_source..].sort_unstable_by_key(|run| run.start);
         let lowest = self.outlets[first_outlet].cells.y;
-        let rank = |run: &Run| (run.len() * (lowest - run.y - 1) as u32, run.y, if leftwards { -run.start } else { run.start });
-        let surface = self.surfaces.iter().copied().filter(|run| (top + 1..lowest - 1).contains(&run.y)).max_by_key(rank);
+        let rank = |run: &Run| {
+            (run.len() * (lowest - run.y - 1) as u32, run.y, if leftwards { -run.start } else { run.start })
+        };
+        let surface =
+            self.surfaces.iter().copied().filter(|run| (top + 1..lowest - 1).contains(&run.y)).max_by_key(rank);
         let surface = surface.unwrap_or_default();
         Some(Body { sources: first_source..self.sources.len(), outlets: first_outlet..self.outlets.len(), surface })
     }
@@ -297,7 +302,11 @@ fn fill(work: &mut Workspace, run: Run, leftwards: bool, most: u32, displaced: &
         let tx = if leftwards { last - step } else { first + step };
         let patch = work.patch(tx, run.y >> 6);
         let patch = &mut work.patches[patch];
-        let cells = bits::first_ones(bits::run(run.start - 64 * tx, run.end - 64 * tx) & !patch.full[row], most - filled, leftwards);
+        let cells = bits::first_ones(
+            bits::run(run.start - 64 * tx, run.end - 64 * tx) & !patch.full[row],
+            most - filled,
+            leftwards,
+        );
         let count = cells.count_ones();
         [&mut patch.own, &mut patch.full, &mut patch.moved].into_iter().for_each(|rows| rows[row] |= cells);
         (patch.gain, patch.is_changed, filled) = (patch.gain + count as i32, true, filled + count);
@@ -315,7 +324,8 @@ fn vacate(work: &mut Workspace, run: Run, displaced: &mut [u32]) {
     for tx in (run.start >> 6..(run.end + 63) >> 6).filter(|_| run.start < run.end) {
         let (index, mut cells) = (work.patch(tx, run.y >> 6), bits::run(run.start - 64 * tx, run.end - 64 * tx));
         let patch = &mut work.patches[index];
-        (patch.own[row], patch.gain, patch.is_changed) = (patch.own[row] ^ cells, patch.gain - cells.count_ones() as i32, true);
+        (patch.own[row], patch.gain, patch.is_changed) =
+            (patch.own[row] ^ cells, patch.gain - cells.count_ones() as i32, true);
         for (layer, count) in displaced.iter_mut().enumerate().filter(|(_, count)| **count > 0) {
             let placed = bits::first_ones(cells, *count, false);
             work.lighter_rows(index, layer)[row] |= placed;

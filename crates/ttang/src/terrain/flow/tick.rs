@@ -39,7 +39,11 @@ impl Terrain {
     #[inline]
     pub fn step_flow(&mut self) -> u32 {
         let is_asleep = |flowing: &Flowing| flowing.stirred.is_empty() && flowing.edges == self.edges;
-        if self.flowing.as_deref().is_none_or(|flowing| is_asleep(flowing) && self.air.is_empty()) { 0 } else { self.tick() }
+        if self.flowing.as_deref().is_none_or(|flowing| is_asleep(flowing) && self.air.is_empty()) {
+            0
+        } else {
+            self.tick()
+        }
     }
 
     fn tick(&mut self) -> u32 {
@@ -53,7 +57,7 @@ impl Terrain {
         let mut scratch = std::mem::take(&mut flowing.scratch);
         scratch.spans.resize_with(flowing.layers.len(), Spans::default);
         let mut moved = 0u32;
-        // A grain may only be waiting for its row to turn its way, which takes at most two more rounds.
+        // A grain may only be waiting for its row to favour its side, which takes at most two more rounds.
         while moved == 0 && !flowing.stirred.is_empty() {
             let earlier = flowing.stirred.len();
             for index in 0..flowing.layers.len() {
@@ -78,7 +82,7 @@ impl Terrain {
             spans[index] = Spans::default();
             return 0;
         }
-        // A bit for each row of a tile, set if it turns right. Each turns both ways in every pair of ticks.
+        // A bit for each row of a tile, set if it favours the right. Each favours both sides in every pair of ticks.
         let turns = digest::term(index as u64, (flowing.tick / 2).into()) ^ u64::from(flowing.tick % 2).wrapping_neg();
         let mut stirred = std::mem::take(&mut flowing.stirred);
         let mut work = Workspace::new(flowing, index, &self.air, patches);

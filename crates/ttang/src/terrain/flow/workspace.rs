@@ -148,7 +148,9 @@ impl<'a> Workspace<'a> {
     #[inline]
     pub fn top_row(&mut self, tx: i32, ty: i32) -> u64 {
         if self.patches.find(tx, ty).is_none() && self.is_liquid() && self.is_inside(tx, ty) {
-            return self.liquids().fold(self.flowing.solid.rows(tx, ty)[0], |full, liquid| full | liquid.cells.rows(tx, ty)[0]);
+            return self
+                .liquids()
+                .fold(self.flowing.solid.rows(tx, ty)[0], |full, liquid| full | liquid.cells.rows(tx, ty)[0]);
         }
         self.prepare(tx, ty);
         self.full_rows(tx, ty)[0]
@@ -187,7 +189,8 @@ impl<'a> Workspace<'a> {
         if patch.is_changed {
             patch.moved = [0; 64];
         }
-        (patch.tx, patch.ty, patch.gain, patch.is_changed, patch.is_inside, patch.pass) = (tx, ty, 0, false, is_inside, 0);
+        (patch.tx, patch.ty, patch.gain, patch.is_changed, patch.is_inside, patch.pass) =
+            (tx, ty, 0, false, is_inside, 0);
         patch.own = *layers[self.index].cells.rows(tx, ty);
         patch.full = *solid.rows(tx, ty);
         liquids.for_each(|liquid| liquid.add_to(&mut patch.full, tx, ty));
@@ -200,11 +203,13 @@ impl<'a> Workspace<'a> {
                 patch.lighter.push(*rows);
             }
         }
-        for piece in self.air.iter().filter(|piece| piece.frame().intersects(CellRect::sized(64 * tx, 64 * ty, 64, 64))) {
+        for piece in self.air.iter().filter(|piece| piece.frame().intersects(CellRect::sized(64 * tx, 64 * ty, 64, 64)))
+        {
             (64 * ty..).zip(&mut patch.full).for_each(|(y, full)| *full |= piece.word(64 * tx, y));
         }
         if !is_inside {
-            let when = |solid: bool, start: i32, end: i32| if solid { bits::run(start - 64 * tx, end - 64 * tx) } else { 0 };
+            let when =
+                |solid: bool, start: i32, end: i32| if solid { bits::run(start - 64 * tx, end - 64 * tx) } else { 0 };
             let sides = when(edges.left, -64, 0) | when(edges.right, self.map.x1, self.map.x1 + 128);
             let floor = sides | when(edges.bottom, 0, self.map.x1);
             (64 * ty..).zip(&mut patch.full).for_each(|(y, full)| *full |= if y < self.map.y1 { sides } else { floor });

@@ -35,7 +35,8 @@ impl Bitmap for Terrain {
         let (mut solids, standing) = (self.solids(), BodySize { width: size.x, height: size.y });
         solids.edges.left |= walled;
         solids.edges.right |= walled;
-        let risen = self.flowing.as_ref().and_then(|flowing| (flowing.hooks.rise)(self, standing.at(feet), solids.edges));
+        let risen =
+            self.flowing.as_ref().and_then(|flowing| (flowing.hooks.rise)(self, standing.at(feet), solids.edges));
         if let Some(y) = risen.filter(|y| feet.y - y <= within) {
             return Some(Vec2::new(feet.x, y));
         }

@@ -76,7 +76,10 @@ impl Terrain {
                 Tile::Mixed(rows) => rows.iter().rev().fold(0, |column, row| column << 1 | row >> (x & 63) & 1),
                 uniform => uniform.rows()[0],
             };
-            for floor in runs(solid).map(|run| 64 * ty + run.start).filter(|&y| !(self.mask().get(x, y - 1) || self.is_liquid(x, y - 1))) {
+            for floor in runs(solid)
+                .map(|run| 64 * ty + run.start)
+                .filter(|&y| !(self.mask().get(x, y - 1) || self.is_liquid(x, y - 1)))
+            {
                 let place = self.solids().rest(Vec2::new(left + size.width / 2.0, floor.into()), size);
                 if place.is_some_and(|place| !is_covered(place) && !taken.iter().any(|other| crowds(place, other))) {
                     return place;

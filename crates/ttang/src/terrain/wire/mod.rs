@@ -37,7 +37,8 @@ impl Terrain {
     /// The cells, materials, edges, art, falling ground and what flows, for [`load`](Self::load). It fails only if memory runs out.
     pub fn save(&self) -> Result<Vec<u8>, TerrainError> {
         let flowing = self.flowing.as_deref();
-        let is_newer = flowing.is_some() || !self.air.is_empty() || self.support.carried.is_some() || self.has_findings();
+        let is_newer =
+            flowing.is_some() || !self.air.is_empty() || self.support.carried.is_some() || self.has_findings();
         let mut writer = Writer::new(&SAVE, 1 + u8::from(is_newer));
         let Edges { left, right, top, bottom } = self.edges;
         writer.numbers(&[self.width(), self.height(), left.into(), right.into(), top.into(), bottom.into()]);
@@ -109,7 +110,8 @@ impl Terrain {
         }
         let (ours, assumed) = (&self.support, snapshot.support.edited(&snapshot.mask, &self.mask));
         let (flowing, flowed) = (self.flowing.as_deref(), snapshot.flowing.as_deref());
-        let is_newer = flowing.or(flowed).is_some() || !(self.air.is_empty() && snapshot.air.is_empty())
+        let is_newer = flowing.or(flowed).is_some()
+            || !(self.air.is_empty() && snapshot.air.is_empty())
             || (&ours.origin, &ours.carried) != (&assumed.origin, &assumed.carried)
             || (ours.settled != assumed.settled
                 && (self.has_findings() || Self { support: assumed.clone(), ..self.clone() }.has_findings()));
