@@ -50,7 +50,12 @@ const radius = askedRadius >= 0 ? askedRadius : undefined;
 const settings = { grid: false, paths: false, flow: false, torch: !userLevel, fog: !userLevel, walls: true, crowd: 0 };
 const clock = new Clock();
 const input = new Input({ stick: hud.stick, keys: ["Space"] });
-const viewport = new Viewport(canvas, { pan: false, onTap: (place) => game && walkTo(game.combat, place) });
+// Light and fog are blended over the whole picture, which has no more detail than this on a phone.
+const viewport = new Viewport(canvas, {
+  pan: false,
+  maxPixelRatio: 2,
+  onTap: (place) => game && walkTo(game.combat, place),
+});
 
 /** There is a game only while a validated level is being played. */
 let game: Game | null = null;

@@ -45,14 +45,18 @@ export class Scene {
     if (zoom > 0 && zoom !== viewport.camera.zoom) viewport.configure({ minZoom: zoom, maxZoom: zoom });
     viewport.centerOn(player.x, player.y);
     const ctx = viewport.begin();
-    viewport.applyCamera(this.#renderer?.draw(ctx, viewport.camera));
+    const camera = this.#renderer?.draw(ctx, viewport.camera);
+    ctx.save();
+    viewport.applyCamera(camera);
     if (!this.#renderer && !shown.grid) drawGrid(ctx, level.grid, { wall: "#5c5470", edge: "#8f86a8" });
     if (shown.fog) this.light.look(combat);
     if (shown.torch) this.light.drawTorch(ctx, combat);
     swarm.draw(ctx, viewport.visible);
     const monsters = combat.monsters.filter((monster) => !shown.fog || this.light.sees(monster));
     drawActors(ctx, { ...combat, monsters }, viewport.visible);
-    if (shown.fog) this.light.drawFog(ctx, viewport);
+    ctx.restore();
+    if (shown.fog) this.light.drawFog(ctx, viewport.camera);
+    viewport.applyCamera(camera);
     if (shown.grid) drawGrid(ctx, level.grid, { radius: player.radius });
     if (shown.flow) swarm.drawField(ctx, viewport.visible);
     if (shown.paths) {

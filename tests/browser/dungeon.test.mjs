@@ -146,7 +146,7 @@ test("a visitor can tap to move, use every control, leave by the exit, be defeat
 });
 
 test("walls cut the torchlight, and fog hides a room until it has been seen", async (t) => {
-  const page = await open(t, "/dungeon/");
+  const page = await open(t, "/dungeon/", PHONE);
   await playing(page, "crypt-1");
   // The red of the picture on each side of a wall, once the player has stood at (x, y) for two frames.
   const seenFrom = (x, y) =>
@@ -155,9 +155,12 @@ test("walls cut the torchlight, and fog hides a room until it has been seen", as
         Object.assign(dungeon.combat, { monsters: [] });
         Object.assign(dungeon.combat.player, player);
         for (const _ of [0, 1]) await new Promise(requestAnimationFrame);
+        const ratio = dungeon.viewport.canvas.width / dungeon.viewport.width;
         return [550, 810].map((x) => {
           const screen = dungeon.viewport.toScreen({ x, y: 330 });
-          const [red] = dungeon.viewport.canvas.getContext("2d").getImageData(screen.x, screen.y, 1, 1).data;
+          const [red] = dungeon.viewport.canvas
+            .getContext("2d")
+            .getImageData(screen.x * ratio, screen.y * ratio, 1, 1).data;
           return { red, fog: dungeon.scene.light.fog.at(x, 330) };
         });
       },
