@@ -80,15 +80,14 @@ pub(crate) fn step(ground: &dyn Ground, seconds: f64, platforms: &[f64]) -> Outc
 /// `columns` has one for each number of the state, and then the events and the landing speeds. The settings were sent.
 #[cfg(feature = "full")]
 pub(crate) fn step_batch(ground: &dyn Ground, columns: &mut [f64], seconds: f64, platforms: &[f64]) -> Outcome {
-    let (count, config) = (columns.len() / (STATE + 2), read_walker().config);
-    let (states, reports) = columns.split_at_mut(STATE * count);
-    let read = |index: usize| with_state(config, |column| states[column * count + index]);
-    let mut walkers: Vec<_> = (0..count).map(read).collect();
-    Walker::step_all(&mut walkers, ground, seconds, &read_platforms(platforms), |index, step| {
-        (reports[index], reports[count + index]) = (event_bits(step).into(), step.landing_speed);
-    })?;
-    for (index, walker) in walkers.iter().enumerate() {
-        each_number(walker, |column, number| states[column * count + index] = number);
+    let (count, mut walker, platforms) = (columns.len() / (STATE + 2), read_walker(), read_platforms(platforms));
+    // One walker stands for each in turn, since a vector of them would cost more to fill than to step.
+    let before = columns.to_vec();
+    for index in 0..count {
+        read_state(&mut walker, |column| before[column * count + index]);
+        let step = walker.step_among(ground, seconds, &platforms).inspect_err(|_| columns.copy_from_slice(&before))?;
+        each_number(&walker, |column, number| columns[column * count + index] = number);
+        (columns[STATE * count + index], columns[(STATE + 1) * count + index]) = (event_bits(step).into(), step.landing_speed);
     }
     Ok(())
 }
@@ -118,7 +117,9 @@ pub(crate) fn read_walker() -> Walker {
         rescue_distance: number(19),
         buoyancy: number(20),
     };
-    with_state(config, take_at)
+    let mut walker = Walker::new(Vec2::ZERO, config);
+    read_state(&mut walker, take_at);
+    walker
 }
 
 /// Leaves its state, which `receive` reads.
@@ -152,29 +153,25 @@ fn give_config(config: &WalkerConfig) {
 }
 
 #[inline(always)]
-fn with_state(config: WalkerConfig, number: impl Fn(usize) -> f64) -> Walker {
+fn read_state(walker: &mut Walker, number: impl Fn(usize) -> f64) {
     use Footing::{Airborne, Buried, Climbing, Gone, Grounded, Swimming};
-    Walker {
-        position: Vec2::new(number(0), number(1)),
-        velocity: Vec2::new(number(2), number(3)),
-        direction: number(4),
-        climb: number(5),
-        footing: *[Grounded, Airborne, Buried, Gone, Climbing, Swimming].get(number(6) as usize).unwrap_or(&Airborne),
-        wall: number(7) as i8,
-        state: WalkerState {
-            coyote_left: number(8),
-            buffer_left: number(9),
-            buffer_released: number(10) != 0.0,
-            jumping: number(11) != 0.0,
-            dropping: number(12) != 0.0,
-            letting_go: number(13) != 0.0,
-            floor_velocity: Vec2::new(number(14), number(15)),
-        },
-        config,
-    }
+    walker.position = Vec2::new(number(0), number(1));
+    walker.velocity = Vec2::new(number(2), number(3));
+    (walker.direction, walker.climb) = (number(4), number(5));
+    walker.footing = *[Grounded, Airborne, Buried, Gone, Climbing, Swimming].get(number(6) as usize).unwrap_or(&Airborne);
+    walker.wall = number(7) as i8;
+    walker.state = WalkerState {
+        coyote_left: number(8),
+        buffer_left: number(9),
+        buffer_released: number(10) != 0.0,
+        jumping: number(11) != 0.0,
+        dropping: number(12) != 0.0,
+        letting_go: number(13) != 0.0,
+        floor_velocity: Vec2::new(number(14), number(15)),
+    };
 }
 
-/// The reverse of [`with_state`].
+/// The reverse of [`read_state`].
 #[inline(always)]
 fn each_number(walker: &Walker, mut put: impl FnMut(usize, f64)) {
     let state = &walker.state;

@@ -17,6 +17,8 @@ impl Default for BodySize {
 }
 
 impl BodySize {
+    pub(crate) const SIDE: Bounds = Bounds(0.01, 4096.0, "from 0.01 to 4096");
+
     /// The box whose feet are at `feet`.
     #[inline]
     pub fn at(self, feet: Vec2) -> Rect {
@@ -25,6 +27,6 @@ impl BodySize {
 
     pub(crate) fn check(self) -> Result<(), NumberError> {
         let sides = [("the body's width", self.width), ("the body's height", self.height)];
-        Bounds(0.01, 4096.0, "from 0.01 to 4096").check_all(&sides)
+        Self::SIDE.check_all(&sides)
     }
 }

@@ -3,7 +3,7 @@ use super::wall::{Hit, Wall};
 use super::{Cell, Grid};
 use crate::geometry::scalar::{floor, greater};
 use crate::geometry::{CellRect, Cells, ChangeLog, Rect, Vec2};
-use crate::query::{self, Barrier, Body, Edges, Ground, Movement, Surface};
+use crate::query::{self, Barrier, Body, Edges, Ground, Movement, Room, Surface};
 
 /// How far a way is followed over a grid with an open edge. Past this, its squares would overflow.
 const LONGEST_OUTSIDE: f64 = 1e100;
@@ -100,6 +100,25 @@ impl Ground for Grid {
 
     fn each_climbable(&self, area: Rect, visit: &mut dyn FnMut(Rect)) {
         self.climbable_cells(area, visit);
+    }
+
+    fn room(&self, min: Vec2, max: Vec2) -> Room {
+        let (origin, end) = (self.origin(), self.metrics.end);
+        if !((origin.x <= min.x) & (origin.y <= min.y) & (max.x < end.x) & (max.y < end.y)) {
+            return Room::Unknown;
+        }
+        let Some((cells, mut is_floored)) = Room::cells(min, max, origin, self.cell_size(), self.metrics.density) else {
+            return Room::Unknown;
+        };
+        for column in cells.x0..cells.x1 {
+            for row in cells.y0..cells.y1 {
+                if self.get(column, row) != Cell::Open {
+                    return Room::Unknown;
+                }
+            }
+            is_floored &= self.get(column, cells.y1) == Cell::Blocked;
+        }
+        if is_floored { Room::Floored } else { Room::Open }
     }
 
     fn covers(&self, point: Vec2) -> bool {

@@ -1,6 +1,6 @@
 use std::any::Any;
 
-use super::{Bitmap, Body, Edges, Hit, Movement, check_move};
+use super::{Bitmap, Body, Edges, Hit, Movement, Room, check_move};
 use crate::geometry::{Bounds, CellRect, Cells, ChangeLog, NumberError, Rect, Tiling, Vec2, check_point};
 
 /// What a wall stops. Water stops bodies and not sight, and tall grass the reverse.
@@ -77,6 +77,11 @@ pub trait Ground {
     /// Visits the ends of each face of a wall that touches `area`, with the wall on its right hand on screen. There may be
     /// others nearby, and faces that lie inside other walls. The solid outside may have faces only beside the bounds.
     fn each_face(&self, area: Rect, barrier: Barrier, visit: &mut dyn FnMut(Vec2, Vec2));
+
+    /// A glance at the small area between two corners, which lets a walker skip its casts. It may always be unknown.
+    fn room(&self, _min: Vec2, _max: Vec2) -> Room {
+        Room::Unknown
+    }
 
     /// Whether a point is inside a wall. On a face it may say either, which can be much quicker than [`fits`](Self::fits).
     fn covers(&self, point: Vec2) -> bool {

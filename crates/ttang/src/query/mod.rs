@@ -35,6 +35,7 @@ mod movement;
 pub(crate) mod nearest;
 pub(crate) mod placement;
 pub(crate) mod ray;
+mod room;
 pub(crate) mod segment;
 
 pub use bitmap::Bitmap;
@@ -46,3 +47,4 @@ pub use hit::{Hit, Surface};
 pub(crate) use ledges::Ledges;
 pub(crate) use movement::check_move;
 pub use movement::{Contact, Movement};
+pub use room::Room;

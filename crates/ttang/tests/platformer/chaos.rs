@@ -25,7 +25,7 @@ impl Dice {
 
     /// Two rooms, with a wall from x = 112 to 128 between them.
     fn rooms(&mut self) -> String {
-        let symbols = self.pick(&["..........##7931", "...........##79--HH"]).as_bytes();
+        let symbols = self.pick(&["..........##7931", ".......#", "...........##79--HH"]).as_bytes();
         let cell = |at: usize| match at % 13 {
             7 => '#',
             12 => ' ',
@@ -101,9 +101,9 @@ fn whatever_happens_it_never_overlaps_the_ground_or_passes_a_wall() {
 }
 
 #[test]
-fn the_list_of_near_walls_changes_no_step() {
+fn neither_short_cut_changes_a_step() {
     let (mut dice, mut steps) = (Dice::new(2), 0);
-    for _ in 0..80 {
+    for round in 0..80 {
         on_each_ground(&dice.rooms(), |ground| {
             let mut hero = dice.hero(ground);
             // Right on a vertex either face may be named, and with a low limit that decides whether it slides.
@@ -111,8 +111,15 @@ fn the_list_of_near_walls_changes_no_step() {
             for _ in 0..if ground.bitmap().is_some() { 0 } else { 600 } {
                 dice.press_keys(&mut hero);
                 let (before, mut slow) = (hero, hero);
-                let reports = (hero.step(ground, FRAME).unwrap(), slow.step(&Cluttered(ground), FRAME).unwrap());
-                let is_same = hero.position.distance(slow.position) < 1e-6 && hero.wall == slow.wall;
+                let lifts = [Platform { rect: Rect::new(20.3, 70.3, 30.0, 4.0), velocity: Vec2::new(9.0, -9.0), one_way: false }];
+                let step = |hero: &mut Walker, ground| hero.step_among::<dyn Ground>(ground, FRAME, &lifts[..round % 2]).unwrap();
+                let cluttered = Cluttered(ground);
+                let reports = (step(&mut hero, ground), step(&mut slow, &cluttered));
+                if reports.0.bumped {
+                    // Wedged between two faces, it may meet either first.
+                    slow.velocity.x = hero.velocity.x;
+                }
+                let is_same = hero.position.distance(slow.position) < 1e-6 && Walker { position: hero.position, ..slow } == hero;
                 assert!(is_same && reports.0 == reports.1, "{before:?}\n{hero:?}\n{slow:?}\n{reports:?}");
                 steps += 1;
             }
@@ -139,7 +146,7 @@ fn a_batch_steps_each_as_it_would_go_alone_or_none() {
     });
 }
 
-/// A ground with too many faces to list, so that every cast goes to its own kernel.
+/// A ground with no known room and too many faces to list, so that every cast goes to its own kernel.
 struct Cluttered<'a>(&'a dyn Ground);
 
 macro_rules! forward {

@@ -1,6 +1,17 @@
 use crate::body::BodySize;
 use crate::geometry::{Bounds, NumberError};
 
+/// Returns the error of the first number that is out of its bounds. Every step checks some thirty, and in WebAssembly a
+/// call for each would cost more than the step.
+macro_rules! check_all {
+    ($($bounds:expr, $name:literal, $value:expr;)*) => {
+        if !($(($bounds.0 <= $value) & ($value <= $bounds.1))&*) {
+            $($bounds.check($name, $value)?;)*
+        }
+    };
+}
+pub(super) use check_all;
+
 /// How a walker moves. Lengths are in world units, which on a terrain are cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
@@ -117,23 +128,27 @@ impl WalkerConfig {
     pub fn check(&self) -> Result<(), NumberError> {
         const SPEED: Bounds = Bounds(0.0, 1e4, "from 0 to 10000");
         const TIME: Bounds = Bounds(0.0, 60.0, "from 0 to 60");
-        self.size.check()?;
-        SPEED.check("the speed", self.speed)?;
-        SPEED.check("the climb speed", self.climb_speed)?;
-        Bounds(0.0, 256.0, "from 0 to 256").check("the step height", self.step_height)?;
-        Bounds(0.0, 90.0, "from 0 to 90").check("the steepest slope", self.max_slope)?;
-        Bounds::SHARE.check("the jump cut", self.jump_cut)?;
-        Bounds(0.0, 100.0, "from 0 to 100").check("buoyancy", self.buoyancy)?;
-        TIME.check("coyote time", self.coyote_time)?;
-        TIME.check("the jump buffer", self.jump_buffer)?;
-        Bounds::REACH.check("the rescue distance", self.rescue_distance)?;
-        Bounds::REACH.check("acceleration", self.acceleration)?;
-        Bounds::REACH.check("the fall speed limit", self.max_fall_speed)?;
-        Bounds::NOT_NEGATIVE.check("gravity", self.gravity)?;
-        Bounds::NOT_NEGATIVE.check("the jump speed", self.jump_speed)?;
-        Bounds::NOT_NEGATIVE.check("the ceiling nudge", self.ceiling_nudge)?;
-        Bounds::NOT_NEGATIVE.check("friction", self.friction)?;
-        Bounds::NOT_NEGATIVE.check("air control", self.air_control)
+        check_all! {
+            BodySize::SIDE, "the body's width", self.size.width;
+            BodySize::SIDE, "the body's height", self.size.height;
+            SPEED, "the speed", self.speed;
+            SPEED, "the climb speed", self.climb_speed;
+            Bounds(0.0, 256.0, "from 0 to 256"), "the step height", self.step_height;
+            Bounds(0.0, 90.0, "from 0 to 90"), "the steepest slope", self.max_slope;
+            Bounds::SHARE, "the jump cut", self.jump_cut;
+            Bounds(0.0, 100.0, "from 0 to 100"), "buoyancy", self.buoyancy;
+            TIME, "coyote time", self.coyote_time;
+            TIME, "the jump buffer", self.jump_buffer;
+            Bounds::REACH, "the rescue distance", self.rescue_distance;
+            Bounds::REACH, "acceleration", self.acceleration;
+            Bounds::REACH, "the fall speed limit", self.max_fall_speed;
+            Bounds::NOT_NEGATIVE, "gravity", self.gravity;
+            Bounds::NOT_NEGATIVE, "the jump speed", self.jump_speed;
+            Bounds::NOT_NEGATIVE, "the ceiling nudge", self.ceiling_nudge;
+            Bounds::NOT_NEGATIVE, "friction", self.friction;
+            Bounds::NOT_NEGATIVE, "air control", self.air_control;
+        }
+        Ok(())
     }
 
     pub(super) fn rescue_reach(&self) -> f64 {

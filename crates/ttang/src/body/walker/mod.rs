@@ -2,8 +2,10 @@
 //!
 //! Its data and controls are here. [`motion`] runs a step, with a method for each footing; [`ladders`] and [`platforms`]
 //! add theirs. They decide speeds, and ask [`feet`] where the box can go, which in turn asks [`walls`] and [`fixtures`].
+//! A step in which nothing happens takes the short cut in [`cruise`].
 
 mod config;
+mod cruise;
 mod feet;
 mod fixtures;
 mod ladders;
@@ -14,6 +16,7 @@ mod swimming;
 mod walls;
 
 pub use config::WalkerConfig;
+use config::check_all;
 use motion::Motion;
 pub use platforms::Platform;
 use walls::Walls;
@@ -21,7 +24,7 @@ use walls::Walls;
 use super::BodySize;
 use super::clock::slices;
 use crate::geometry::scalar::lesser;
-use crate::geometry::{Bounds, NumberError, Rect, Vec2, check_point};
+use crate::geometry::{Bounds, NumberError, Rect, Vec2};
 use crate::query::Ground;
 
 /// An upright box that walks, jumps, falls, climbs ladders and rides platforms, and never overlaps the ground.
@@ -202,7 +205,20 @@ impl Walker {
     /// # Errors
     /// The first that is not.
     pub fn check(&self) -> Result<(), NumberError> {
-        self.check_state()?;
+        const FINITE: Bounds = Bounds(f64::MIN, f64::MAX, "finite");
+        const AXIS: Bounds = Bounds(-1.0, 1.0, "from -1 to 1");
+        check_all! {
+            FINITE, "the position", self.position.x;
+            FINITE, "the position", self.position.y;
+            FINITE, "the velocity", self.velocity.x;
+            FINITE, "the velocity", self.velocity.y;
+            AXIS, "the direction", self.direction;
+            AXIS, "climb", self.climb;
+            Bounds::NOT_NEGATIVE, "the coyote time left", self.state.coyote_left;
+            Bounds::NOT_NEGATIVE, "the buffer time left", self.state.buffer_left;
+            Platform::SPEED, "a platform's speed", self.state.floor_velocity.x;
+            Platform::SPEED, "a platform's speed", self.state.floor_velocity.y;
+        }
         self.config.check()
     }
 
@@ -227,7 +243,7 @@ impl Walker {
         self.check()?;
         platforms.iter().try_for_each(Platform::check)?;
         let slices = slices(seconds)?;
-        Ok(Motion::new(self, ground, platforms, &mut Walls::new()).run(slices))
+        Ok(self.advance(ground, slices, platforms))
     }
 
     /// Steps many walkers, each exactly as [`step_among`](Self::step_among) would, and gives `report` each index and
@@ -244,22 +260,20 @@ impl Walker {
     ) -> Result<(), NumberError> {
         walkers.iter().try_for_each(Self::check)?;
         platforms.iter().try_for_each(Platform::check)?;
-        let (slices, mut walls) = (slices(seconds)?, Walls::new());
+        let slices = slices(seconds)?;
         for (index, walker) in walkers.iter_mut().enumerate() {
-            report(index, Motion::new(walker, ground, platforms, &mut walls).run(slices));
+            report(index, walker.advance(ground, slices, platforms));
         }
         Ok(())
     }
 
-    #[inline]
-    fn check_state(&self) -> Result<(), NumberError> {
-        const AXIS: Bounds = Bounds(-1.0, 1.0, "from -1 to 1");
-        check_point("the position", self.position)?;
-        check_point("the velocity", self.velocity)?;
-        AXIS.check("the direction", self.direction)?;
-        AXIS.check("climb", self.climb)?;
-        Bounds::NOT_NEGATIVE.check("the coyote time left", self.state.coyote_left)?;
-        Bounds::NOT_NEGATIVE.check("the buffer time left", self.state.buffer_left)?;
-        Platform::check_velocity(self.state.floor_velocity)
+    #[inline(always)]
+    fn advance<G: Ground + ?Sized>(&mut self, ground: &G, slices: (u32, f64), platforms: &[Platform]) -> WalkerStep {
+        if self.cruise(ground, slices, platforms) { WalkerStep::default() } else { self.run(ground, slices, platforms) }
+    }
+
+    #[inline(never)]
+    fn run<G: Ground + ?Sized>(&mut self, ground: &G, slices: (u32, f64), platforms: &[Platform]) -> WalkerStep {
+        Motion::new(self, ground, platforms, &mut Walls::new()).run(slices)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::feet::{Feet, STRIDE, Stop};
 use super::walls::Walls;
-use super::{Footing, Platform, Walker, WalkerState, WalkerStep};
+use super::{Footing, Platform, Walker, WalkerConfig, WalkerState, WalkerStep};
 use crate::body::clock::advanced;
 use crate::geometry::Vec2;
 use crate::geometry::scalar::{greater, lesser, limit};
@@ -210,14 +210,8 @@ impl<'a, G: Ground + ?Sized> Motion<'a, G> {
 
     fn walk(&mut self, mut floor: Stop, seconds: f64) {
         let Walker { ref config, direction, velocity, .. } = *self.walker;
-        let (wanted, turn_at_walls, turn_at_ledges) =
-            (direction * config.speed, config.turn_at_walls, config.turn_at_ledges);
-        let skidding = velocity.x.abs() > config.speed;
-        let speed = match (skidding, config.acceleration) {
-            (true, _) => towards(velocity.x, wanted, config.friction * seconds),
-            (false, 0.0) => wanted,
-            (false, acceleration) => towards(velocity.x, wanted, acceleration * seconds),
-        };
+        let (turn_at_walls, turn_at_ledges) = (config.turn_at_walls, config.turn_at_ledges);
+        let (skidding, speed) = (velocity.x.abs() > config.speed, config.walking_speed(direction, velocity.x, seconds));
         (self.walker.position, self.walker.velocity) = (floor.feet, Vec2::new(speed, 0.0));
         // Each stride gains ground or ends the walk, so the map's width bounds their number.
         let mut remaining = speed.abs() * seconds;
@@ -260,19 +254,8 @@ impl<'a, G: Ground + ?Sized> Motion<'a, G> {
     }
 
     pub fn fly(&mut self, seconds: f64) {
-        let Walker { ref config, direction, mut velocity, .. } = *self.walker;
-        let wanted = direction * config.speed;
-        // Steering the way that it is thrown must not brake it.
-        if wanted * velocity.x <= 0.0 || velocity.x.abs() < wanted.abs() {
-            velocity.x = towards(velocity.x, wanted, config.air_control * seconds);
-        }
-        let fastest = if config.max_fall_speed > 0.0 { config.max_fall_speed } else { f64::INFINITY };
-        let after = |seconds: f64| {
-            let Vec2 { x, y } = advanced(velocity, Vec2::new(0.0, config.gravity), seconds);
-            Vec2::new(x, lesser(y, fastest))
-        };
-        let travel = after(seconds / 2.0) * seconds;
-        self.walker.velocity = after(seconds);
+        let (travel, velocity) = self.walker.config.flight(self.walker.direction, self.walker.velocity, seconds);
+        self.walker.velocity = velocity;
         self.walker.state.coyote_left = counted_down(self.walker.state.coyote_left, seconds);
         if self.feet.is_on_bitmap() {
             // Across and then down, so that it drops past the side of a stair and lands on its top.
@@ -350,11 +333,42 @@ impl<'a, G: Ground + ?Sized> Motion<'a, G> {
     }
 }
 
+impl WalkerConfig {
+    /// The speed along the ground for the next slice.
+    #[inline(always)]
+    pub(super) fn walking_speed(&self, direction: f64, speed: f64, seconds: f64) -> f64 {
+        let wanted = direction * self.speed;
+        match (speed.abs() > self.speed, self.acceleration) {
+            (true, _) => towards(speed, wanted, self.friction * seconds),
+            (false, 0.0) => wanted,
+            (false, acceleration) => towards(speed, wanted, acceleration * seconds),
+        }
+    }
+
+    /// The way through the air in the next slice, and the velocity at its end.
+    #[inline]
+    pub(super) fn flight(&self, direction: f64, mut velocity: Vec2, seconds: f64) -> (Vec2, Vec2) {
+        let wanted = direction * self.speed;
+        // Steering the way that it is thrown must not brake it.
+        if wanted * velocity.x <= 0.0 || velocity.x.abs() < wanted.abs() {
+            velocity.x = towards(velocity.x, wanted, self.air_control * seconds);
+        }
+        let fastest = if self.max_fall_speed > 0.0 { self.max_fall_speed } else { f64::INFINITY };
+        let after = |seconds: f64| {
+            let Vec2 { x, y } = advanced(velocity, Vec2::new(0.0, self.gravity), seconds);
+            Vec2::new(x, lesser(y, fastest))
+        };
+        (after(seconds / 2.0) * seconds, after(seconds))
+    }
+}
+
+#[inline(always)]
 pub(super) fn towards(value: f64, goal: f64, most: f64) -> f64 {
     if (goal - value).abs() <= most { goal } else { value + most.copysign(goal - value) }
 }
 
 /// A timer after some seconds. Slices that add up to its length end it, whatever the rounding.
-fn counted_down(timer: f64, seconds: f64) -> f64 {
+#[inline(always)]
+pub(super) fn counted_down(timer: f64, seconds: f64) -> f64 {
     if timer - seconds > 1e-9 { timer - seconds } else { 0.0 }
 }

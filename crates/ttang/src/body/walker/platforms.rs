@@ -26,19 +26,15 @@ pub struct Platform {
 }
 
 impl Platform {
+    pub(super) const SPEED: Bounds = Bounds(-1e5, 1e5, "from -100000 to 100000");
+
     pub(super) fn check(&self) -> Result<(), NumberError> {
         const SIDE: Bounds = Bounds(0.0, 1e9, "from 0 to 1000000000");
         check_point("a platform's corner", self.rect.min())?;
         SIDE.check("a platform's width", self.rect.width)?;
         SIDE.check("a platform's height", self.rect.height)?;
-        Self::check_velocity(self.velocity)
-    }
-
-    #[inline]
-    pub(super) fn check_velocity(velocity: Vec2) -> Result<(), NumberError> {
-        const SPEED: Bounds = Bounds(-1e5, 1e5, "from -100000 to 100000");
-        SPEED.check("a platform's speed", velocity.x)?;
-        SPEED.check("a platform's speed", velocity.y)
+        Self::SPEED.check("a platform's speed", self.velocity.x)?;
+        Self::SPEED.check("a platform's speed", self.velocity.y)
     }
 
     /// Where it is this many seconds into the step.

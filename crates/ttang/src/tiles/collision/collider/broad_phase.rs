@@ -5,7 +5,7 @@ use super::shapes::{Owner, Part};
 use super::{PAD, TileGround};
 use crate::geometry::scalar::{greater, lesser};
 use crate::geometry::{Aabb, CellRect, Cells, Vec2};
-use crate::query::Surface;
+use crate::query::{Room, Surface};
 use crate::query::ray::Ray;
 use crate::query::segment::Segment;
 
@@ -38,6 +38,30 @@ impl TileGround<'_> {
                         scene.walls.shapes[instance.shape as usize].contains(point - instance.offset)
                     })
             }
+    }
+
+    /// See [`Ground::room`](crate::query::Ground::room).
+    #[inline]
+    pub(super) fn glance(&self, area: Aabb) -> Room {
+        let scene = self.scene;
+        let bins = scene.border.holds(area).then(|| Room::cells(area.min, area.max, Vec2::ZERO, scene.bins.size, scene.bins.density));
+        let Some(Some((bins, is_on_line))) = bins else { return Room::Unknown };
+        let (mut chunks, mut is_floored) = (self.chunks.borrow_mut(), is_on_line);
+        // The rows in turn, and then the one below them, with the columns in each chunk as a mask.
+        for y in bins.y0..bins.y1 + i32::from(is_on_line) {
+            let mut x = bins.x0;
+            while x < bins.x1 {
+                let (end, row) = (bins.x1.min((x | (SIDE - 1)) + 1), (y & (SIDE - 1)) as usize);
+                let (chunk, mask) = (self.chunk(&mut chunks, x, y), ((1 << (end - x)) - 1) << (x & (SIDE - 1)));
+                if y == bins.y1 {
+                    is_floored &= chunk.solid[row] & mask == mask;
+                } else if chunk.entered[row] & mask != 0 {
+                    return Room::Unknown;
+                }
+                x = end;
+            }
+        }
+        if is_floored { Room::Floored } else { Room::Open }
     }
 
     /// What a point that is in a wall is in.

@@ -23,7 +23,7 @@ const BINS: usize = (SIDE * SIDE) as usize;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bins {
     pub size: Vec2,
-    density: Vec2,
+    pub density: Vec2,
 }
 
 /// The walls in 16 × 16 bins.
@@ -31,7 +31,9 @@ pub struct Bins {
 pub struct Chunk {
     position: (i32, i32),
     /// For each row, a bit for each bin that is solid.
-    solid: [u16; SIDE as usize],
+    pub solid: [u16; SIDE as usize],
+    /// For each row, a bit for each bin that a wall may reach into. A box that only touches a bin does not.
+    pub entered: [u16; SIDE as usize],
     /// For each row, a bit for each bin that lists anything.
     pub filled: [u16; SIDE as usize],
     /// Where each bin's list starts in `lists`, and where the last ends. Empty if there are no entries.
@@ -100,7 +102,7 @@ impl Chunk {
         let own = CellRect::sized(position.0 * SIDE, position.1 * SIDE, SIDE as u32, SIDE as u32);
         let (ring, pad) = (own.grown(1), Vec2::new(PAD, PAD));
         let area = bins.area(ring).grown(pad);
-        let (mut solid, mut entries) = (Marks::default(), Vec::new());
+        let (mut solid, mut entered, mut entries) = (Marks::default(), Marks::default(), Vec::new());
         walls(area, &mut |instance| {
             let (shape, first) = (&shapes[instance.shape as usize], entries.len());
             let bounds = shape.bounds.moved(instance.offset);
@@ -112,6 +114,10 @@ impl Chunk {
                 let entry = Entry { bounds, instance, part: part as u32 };
                 entries.push((entry, entry.marks(bins, ring, shapes)));
             });
+            let outer = |from: f64, to: f64, size: f64| (floor(from / size), floor(-to / size).saturating_neg());
+            let Aabb { min, max } = if shape.is_box { bounds } else { bounds.grown(pad) };
+            let ((x0, x1), (y0, y1)) = (outer(min.x, max.x, bins.size.x), outer(min.y, max.y, bins.size.y));
+            mark(&mut entered, ring, CellRect::new(x0, y0, x1, y1));
             if shape.is_box {
                 let inner = |from: f64, to: f64, size: f64| (-floor(-from / size), floor(to / size));
                 let ((x0, x1), (y0, y1)) =
@@ -129,7 +135,7 @@ impl Chunk {
             }
         });
         let inner = |marks: &Marks| -> [u16; SIDE as usize] { std::array::from_fn(|row| (marks[row + 1] >> 1) as u16) };
-        let mut chunk = Self { position, solid: inner(&solid), ..Self::default() };
+        let mut chunk = Self { position, solid: inner(&solid), entered: inner(&entered), ..Self::default() };
         let mut listed = Vec::new();
         for (entry, marks) in &entries {
             let before = listed.len();

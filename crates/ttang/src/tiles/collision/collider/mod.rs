@@ -24,7 +24,7 @@ use super::{CollisionError, Mark, WallRules};
 use crate::body::move_and_slide;
 use crate::geometry::{Aabb, CellRect, Cells, ChangeLog, Cursor, Dirty, Rect, Tiling, Vec2};
 use crate::grid::Side;
-use crate::query::{Barrier, Body, Edges, Ground, Hit, Movement, inherent_queries};
+use crate::query::{Barrier, Body, Edges, Ground, Hit, Movement, Room, inherent_queries};
 use crate::tiles::TileMap;
 
 /// How near a wall must come to a bin to be listed in it, in pixels. It is far more than any tolerance.
@@ -263,6 +263,10 @@ impl Ground for TileGround<'_> {
 
     fn fits(&self, center: Vec2, body: Body) -> bool {
         center.is_finite() && self.sized(body).map_or_else(|| self.is_open_at(center), |body| self.holds(center, body))
+    }
+
+    fn room(&self, min: Vec2, max: Vec2) -> Room {
+        self.glance(Aabb { min, max })
     }
 
     fn covers(&self, point: Vec2) -> bool {
