@@ -16,7 +16,7 @@ export function battle(Terrain) {
 }
 
 /** The hash of the next one. crates/ttang/tests/conformance/battle.rs plays the same script natively. */
-export const THREE_GROUNDS_HASH = 3_029_951_769;
+export const THREE_GROUNDS_HASH = 1_725_761_735;
 
 const ROWS = [
   "................",

@@ -37,10 +37,10 @@ pub fn take<const N: usize>() -> [f64; N] {
     SCRATCH.with(|scratch| std::array::from_fn(|index| scratch[index].get()))
 }
 
-/// One of the numbers that JavaScript has just sent.
+/// Lends the numbers that [`give`] and [`take`] use, to read or write many with no copy.
 #[inline(always)]
-pub fn take_at(index: usize) -> f64 {
-    SCRATCH.with(|scratch| scratch[index].get())
+pub fn with_scratch<R>(work: impl FnOnce(&[Cell<f64>; SCRATCH_LENGTH]) -> R) -> R {
+    SCRATCH.with(work)
 }
 
 /// Where [`give`] leaves its numbers.

@@ -4,7 +4,7 @@
 use ttang::body::{BodySize, Footing, Platform, Walker, WalkerConfig, WalkerState, WalkerStep};
 use ttang::geometry::{Rect, Vec2};
 use ttang::query::Ground;
-use ttang_wasm_support::{Outcome, give, give_at, take_at};
+use ttang_wasm_support::{Outcome, give, with_scratch};
 use wasm_bindgen::prelude::*;
 
 /// How many numbers a walker's state is.
@@ -73,7 +73,7 @@ pub(crate) fn step(ground: &dyn Ground, seconds: f64, platforms: &[f64]) -> Outc
     let mut walker = read_walker();
     let step = walker.step_among(ground, seconds, &read_platforms(platforms))?;
     give_walker(&walker);
-    give_at(STATE, [step.landing_speed]);
+    with_scratch(|scratch| scratch[STATE].set(step.landing_speed));
     Ok(event_bits(step))
 }
 
@@ -87,14 +87,20 @@ pub(crate) fn step_batch(ground: &dyn Ground, columns: &mut [f64], seconds: f64,
         read_state(&mut walker, |column| before[column * count + index]);
         let step = walker.step_among(ground, seconds, &platforms).inspect_err(|_| columns.copy_from_slice(&before))?;
         each_number(&walker, |column, number| columns[column * count + index] = number);
-        (columns[STATE * count + index], columns[(STATE + 1) * count + index]) = (event_bits(step).into(), step.landing_speed);
+        (columns[STATE * count + index], columns[(STATE + 1) * count + index]) =
+            (event_bits(step).into(), step.landing_speed);
     }
     Ok(())
 }
 
 #[inline(always)]
 pub(crate) fn read_walker() -> Walker {
-    let number = |index: usize| take_at(STATE + index);
+    with_scratch(|scratch| walker_of(|index| scratch[index].get()))
+}
+
+#[inline(always)]
+fn walker_of(sent: impl Fn(usize) -> f64) -> Walker {
+    let number = |index: usize| sent(STATE + index);
     let config = WalkerConfig {
         size: BodySize { width: number(0), height: number(1) },
         speed: number(2),
@@ -118,13 +124,13 @@ pub(crate) fn read_walker() -> Walker {
         buoyancy: number(20),
     };
     let mut walker = Walker::new(Vec2::ZERO, config);
-    read_state(&mut walker, take_at);
+    read_state(&mut walker, sent);
     walker
 }
 
 /// Leaves its state, which `receive` reads.
 pub(crate) fn give_walker(walker: &Walker) {
-    each_number(walker, |index, number| give_at(index, [number]));
+    with_scratch(|scratch| each_number(walker, |index, number| scratch[index].set(number)));
 }
 
 fn give_config(config: &WalkerConfig) {

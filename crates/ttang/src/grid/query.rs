@@ -107,7 +107,8 @@ impl Ground for Grid {
         if !((origin.x <= min.x) & (origin.y <= min.y) & (max.x < end.x) & (max.y < end.y)) {
             return Room::Unknown;
         }
-        let Some((cells, mut is_floored)) = Room::cells(min, max, origin, self.cell_size(), self.metrics.density) else {
+        let Some((cells, mut is_floored)) = Room::cells(min, max, origin, self.cell_size(), self.metrics.density)
+        else {
             return Room::Unknown;
         };
         for column in cells.x0..cells.x1 {

@@ -24,7 +24,8 @@ impl Room {
         let line = floor(high.y * density.y + 0.5);
         let is_on_line = origin.y + f64::from(line) * size.y == max.y;
         let y1 = if is_on_line { line } else { floor(high.y * density.y) + 1 };
-        let cells = CellRect::new(floor(low.x * density.x), floor(low.y * density.y), floor(high.x * density.x) + 1, y1);
+        let cells =
+            CellRect::new(floor(low.x * density.x), floor(low.y * density.y), floor(high.x * density.x) + 1, y1);
         (cells.x1 <= cells.x0 + Self::MOST_CELLS && y1 <= cells.y0 + Self::MOST_CELLS).then_some((cells, is_on_line))
     }
 }

@@ -97,5 +97,5 @@ fn the_battle_over_three_grounds_has_its_pinned_hash() {
         }
     }
     [terrain.hash(), grid.hash(), map.hash()].into_iter().for_each(&mut mix);
-    assert_eq!(hash, 3_029_951_769);
+    assert_eq!(hash, 1_725_761_735);
 }

@@ -111,15 +111,22 @@ fn neither_short_cut_changes_a_step() {
             for _ in 0..if ground.bitmap().is_some() { 0 } else { 600 } {
                 dice.press_keys(&mut hero);
                 let (before, mut slow) = (hero, hero);
-                let lifts = [Platform { rect: Rect::new(20.3, 70.3, 30.0, 4.0), velocity: Vec2::new(9.0, -9.0), one_way: false }];
-                let step = |hero: &mut Walker, ground| hero.step_among::<dyn Ground>(ground, FRAME, &lifts[..round % 2]).unwrap();
+                let lifts = [Platform {
+                    rect: Rect::new(20.3, 70.3, 30.0, 4.0),
+                    velocity: Vec2::new(9.0, -9.0),
+                    one_way: false,
+                }];
+                let step = |hero: &mut Walker, ground| {
+                    hero.step_among::<dyn Ground>(ground, FRAME, &lifts[..round % 2]).unwrap()
+                };
                 let cluttered = Cluttered(ground);
                 let reports = (step(&mut hero, ground), step(&mut slow, &cluttered));
                 if reports.0.bumped {
                     // Wedged between two faces, it may meet either first.
                     slow.velocity.x = hero.velocity.x;
                 }
-                let is_same = hero.position.distance(slow.position) < 1e-6 && Walker { position: hero.position, ..slow } == hero;
+                let is_same =
+                    hero.position.distance(slow.position) < 1e-6 && Walker { position: hero.position, ..slow } == hero;
                 assert!(is_same && reports.0 == reports.1, "{before:?}\n{hero:?}\n{slow:?}\n{reports:?}");
                 steps += 1;
             }

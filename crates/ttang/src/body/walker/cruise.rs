@@ -16,7 +16,12 @@ const CLEARANCE: f64 = 2e-3;
 impl Walker {
     /// Takes a step in which nothing happens, and says whether it was one.
     #[inline(always)]
-    pub(super) fn cruise<G: Ground + ?Sized>(&mut self, ground: &G, (count, slice): (u32, f64), platforms: &[Platform]) -> bool {
+    pub(super) fn cruise<G: Ground + ?Sized>(
+        &mut self,
+        ground: &G,
+        (count, slice): (u32, f64),
+        platforms: &[Platform],
+    ) -> bool {
         let is_walking = self.footing == Footing::Grounded && self.velocity.y == 0.0;
         let is_busy = self.state.dropping | self.state.letting_go | (self.state.buffer_left > 0.0);
         if is_busy || !(is_walking || self.footing == Footing::Airborne) || !(1..=MOST_SLICES).contains(&count) {
@@ -35,7 +40,8 @@ impl Walker {
             way = way.union(Aabb::at(position));
         }
         let reach = self.config.size.width / 2.0 + CLEARANCE;
-        let area = Aabb { min: way.min - Vec2::new(reach, self.config.size.height), max: way.max + Vec2::new(reach, 0.0) };
+        let area =
+            Aabb { min: way.min - Vec2::new(reach, self.config.size.height), max: way.max + Vec2::new(reach, 0.0) };
         let room = ground.room(area.min, area.max);
         if room == Room::Unknown || is_walking && room != Room::Floored {
             return false;

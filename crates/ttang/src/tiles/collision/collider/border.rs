@@ -53,7 +53,10 @@ impl Border {
     /// Whether an area is wholly within the map, whatever its edges are.
     #[inline(always)]
     pub fn holds(&self, area: Aabb) -> bool {
-        let is_before = |side: &Face| side.gap(area.center()) >= (side.normal.x * area.size().x).abs() / 2.0 + (side.normal.y * area.size().y).abs() / 2.0;
+        let is_before = |side: &Face| {
+            side.gap(area.center())
+                >= (side.normal.x * area.size().x).abs() / 2.0 + (side.normal.y * area.size().y).abs() / 2.0
+        };
         self.bounds.contains(area) && (self.sides[0].normal.x == 0.0 || self.sides.iter().all(is_before))
     }
 

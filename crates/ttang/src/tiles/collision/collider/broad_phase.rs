@@ -5,9 +5,9 @@ use super::shapes::{Owner, Part};
 use super::{PAD, TileGround};
 use crate::geometry::scalar::{greater, lesser};
 use crate::geometry::{Aabb, CellRect, Cells, Vec2};
-use crate::query::{Room, Surface};
 use crate::query::ray::Ray;
 use crate::query::segment::Segment;
+use crate::query::{Room, Surface};
 
 /// An area or a way over more chunks than this is halved, and halves with no walls are skipped unbuilt.
 const MOST_CHUNKS: u32 = 256;
@@ -44,7 +44,10 @@ impl TileGround<'_> {
     #[inline]
     pub(super) fn glance(&self, area: Aabb) -> Room {
         let scene = self.scene;
-        let bins = scene.border.holds(area).then(|| Room::cells(area.min, area.max, Vec2::ZERO, scene.bins.size, scene.bins.density));
+        let bins = scene
+            .border
+            .holds(area)
+            .then(|| Room::cells(area.min, area.max, Vec2::ZERO, scene.bins.size, scene.bins.density));
         let Some(Some((bins, is_on_line))) = bins else { return Room::Unknown };
         let (mut chunks, mut is_floored) = (self.chunks.borrow_mut(), is_on_line);
         // The rows in turn, and then the one below them, with the columns in each chunk as a mask.
