@@ -164,7 +164,8 @@ fn read_state(walker: &mut Walker, number: impl Fn(usize) -> f64) {
     walker.position = Vec2::new(number(0), number(1));
     walker.velocity = Vec2::new(number(2), number(3));
     (walker.direction, walker.climb) = (number(4), number(5));
-    walker.footing = *[Grounded, Airborne, Buried, Gone, Climbing, Swimming].get(number(6) as usize).unwrap_or(&Airborne);
+    walker.footing =
+        *[Grounded, Airborne, Buried, Gone, Climbing, Swimming].get(number(6) as usize).unwrap_or(&Airborne);
     walker.wall = number(7) as i8;
     walker.state = WalkerState {
         coyote_left: number(8),

@@ -182,6 +182,7 @@ impl Walker {
     }
 
     /// Drops through the one-way platform that it stands on, or lets go of its ladder. On solid ground it does nothing.
+    #[expect(clippy::should_implement_trait, reason = "the move has this name in every platformer")]
     pub fn drop(&mut self) {
         match self.footing {
             Footing::Grounded => self.state.dropping = true,
