@@ -1,5 +1,5 @@
 import type { Point } from "ttang";
-import { TileCollider, TileMap } from "ttang/tiles";
+import { TileCollider, TileMap, type WangMiss, type WangTile } from "ttang/tiles";
 import { seeded } from "../shared/random.js";
 import {
   type Corners,
@@ -29,10 +29,11 @@ import type { World } from "./world.js";
 const GROUND = 0;
 const SCENERY = 1;
 const GROUND_VARIANTS = 8;
-const LEVELS = 5;
+/** The Wang colours. Colour 1 is level 0, and so on. */
+const COLORS = Object.keys(Level);
 const NOISE_SIDE = 256;
 
-/** A generated island. It is a level at each corner of each cell, and the tiles follow from those. */
+/** A generated island. Its ground is painted with a Wang set of corners, whose tiles are drawn when first needed. */
 export class Island implements World, Trail {
   readonly map: TileMap;
   readonly scenery = SCENERY;
@@ -41,13 +42,12 @@ export class Island implements World, Trail {
   readonly brushes: World["brushes"] = (["sea", "sand", "grass", "forest"] as const).map((name) => [
     name,
     WORDS[name],
-    () => (point) => this.#paint(point, Level[name]),
+    () => (point) => this.#brush(point, name),
   ]);
   readonly #size: number;
-  readonly #levels: Uint8Array;
   readonly #noise = Float32Array.from({ length: NOISE_SIDE ** 2 }, seeded(20));
-  /** The id for each set of corners and variant, drawn when first needed. */
-  readonly #groundIds = new Uint16Array(LEVELS ** 4 * GROUND_VARIANTS);
+  /** The level of each ground tile whose corners are all alike, by its id. */
+  readonly #flatLevels: number[] = [];
   readonly #firstScenery: number;
   /** The wall of each tile that has one. */
   readonly #tileWalls: Record<number, "#" | { points: Point[] }[]> = {};
@@ -68,9 +68,12 @@ export class Island implements World, Trail {
       tileHeight: SCENERY_HEIGHT,
     }).firstId;
     for (const [index, outlines] of sceneryOutlines().entries()) this.#tileWalls[this.#firstScenery + index] = outlines;
-    this.#levels = this.#each(size + 1, new Uint8Array((size + 1) ** 2), this.#naturalLevel);
-    this.map.addLayer({ name: "ground", tiles: this.#each(size, new Uint32Array(size ** 2), this.#groundAt) });
-    this.map.addLayer({ name: "scenery", tiles: this.#each(size, new Uint32Array(size ** 2), this.#sceneryAt) });
+    for (const name of ["ground", "scenery"]) this.map.addLayer({ name });
+    const set = this.map.addWangSet({ type: "corner", colors: COLORS });
+    const colors = each(size + 1, new Uint8Array((size + 1) ** 2), (x, y) => 1 + this.#naturalLevel(x, y));
+    this.#paint(() => this.map.paintWangArea(GROUND, set, colors, { columns: size + 1 }));
+    const ground = this.map.getTiles(GROUND);
+    this.map.setTiles(SCENERY, each(size, ground, (x, y) => this.#sceneryOn(ground[y * size + x], x, y)));
   }
 
   /** Water, trunks, rocks and houses. It follows the brush by itself, and is made anew only for a new kind of shore. */
@@ -82,7 +85,7 @@ export class Island implements World, Trail {
   /** Whether a point is on a beach, where there is most to see. */
   isScenic(point: Point): boolean {
     const { column, row } = this.map.worldToTile(point.x, point.y);
-    return this.#has(column, row) && this.#levels[this.#corner(column, row)] === Level.sand;
+    return this.#has(column, row) && this.map.getWang(GROUND, column, row) === "sand";
   }
 
   landmark(): Point {
@@ -93,36 +96,28 @@ export class Island implements World, Trail {
     for (const owned of [this.hiker, this.#walls, this.map]) owned?.free();
   }
 
-  /** Brings the cell at a point to a level, and joins its neighbours up with it. */
-  #paint(point: Point, level: number): void {
+  /** Gives all four corners of the cell at a point one colour. */
+  #brush(point: Point, color: string): void {
     const { column, row } = this.map.worldToTile(point.x, point.y);
     if (!this.#has(column, row)) return;
-    for (const y of [row, row + 1]) this.#levels.fill(level, this.#corner(column, y), this.#corner(column + 2, y));
+    this.#paint(() => this.map.fillWang(GROUND, column, row, 2, 2, color));
     for (const y of [row - 1, row, row + 1]) {
       for (const x of [column - 1, column, column + 1].filter((x) => this.#has(x, y))) {
-        this.map.set(GROUND, x, y, this.#groundAt(x, y));
-        this.map.set(SCENERY, x, y, this.#sceneryAt(x, y));
+        this.map.set(SCENERY, x, y, this.#sceneryOn(this.map.get(GROUND, x, y), x, y));
       }
     }
   }
 
+  /** Paints, and if the set lacked any tiles, draws those and paints again. */
+  #paint(paint: () => WangMiss[]): void {
+    const moreTiles = paint().flatMap(({ colors }) => this.#drawTiles(colors));
+    if (moreTiles.length === 0) return;
+    this.map.updateWangSet(0, { moreTiles });
+    paint();
+  }
+
   #has(column: number, row: number): boolean {
     return Math.min(column, row) >= 0 && Math.max(column, row) < this.#size;
-  }
-
-  #corner(column: number, row: number): number {
-    return row * (this.#size + 1) + column;
-  }
-
-  #each<Values extends Uint8Array | Uint32Array>(
-    side: number,
-    values: Values,
-    value: (x: number, y: number) => number,
-  ): Values {
-    for (let y = 0; y < side; y++) {
-      for (let x = 0; x < side; x++) values[y * side + x] = value.call(this, x, y);
-    }
-    return values;
   }
 
   #naturalLevel(x: number, y: number): number {
@@ -140,26 +135,19 @@ export class Island implements World, Trail {
     return height > 0.53 && this.#smooth(x / 6 + 130, y / 6 + 40) > 0.5 ? Level.forest : Level.grass;
   }
 
-  /** Which corners a cell has, as the digits of one number. */
-  #shapeAt(column: number, row: number): number {
-    const [levels, top, left] = [this.#levels, this.#corner(column, row), this.#corner(column, row + 1)];
-    return levels[top] + LEVELS * (levels[top + 1] + LEVELS * (levels[left] + LEVELS * levels[left + 1]));
+  /** Flat ground has several variants, and any other corners one. */
+  #drawTiles(colors: number[]): WangTile[] {
+    const corners: Corners = [colors[7] - 1, colors[1] - 1, colors[5] - 1, colors[3] - 1];
+    const isFlat = corners.every((level) => level === corners[0]);
+    const first = corners.reduce((sum, level) => 5 * sum + level);
+    return Array.from({ length: isFlat ? GROUND_VARIANTS : 1 }, (_, nth) => {
+      const tile = this.#drawGround(corners, (first + nth) % GROUND_VARIANTS);
+      if (isFlat) this.#flatLevels[tile] = corners[0];
+      return { tile, colors };
+    });
   }
 
-  #groundAt(column: number, row: number): number {
-    const shape = this.#shapeAt(column, row);
-    const variant =
-      shape === flat(shape % LEVELS)
-        ? Math.floor(this.#chance(column, row) * GROUND_VARIANTS)
-        : shape % GROUND_VARIANTS;
-    const key = shape * GROUND_VARIANTS + variant;
-    this.#groundIds[key] ||= this.#drawGround(shape, variant);
-    return this.#groundIds[key];
-  }
-
-  #drawGround(shape: number, variant: number): number {
-    const level = (digit: number): number => Math.floor(shape / LEVELS ** digit) % LEVELS;
-    const corners: Corners = [level(0), level(1), level(2), level(3)];
+  #drawGround(corners: Corners, variant: number): number {
     const draw = (_: unknown, frame: number): number => this.map.addTile(groundTile(corners, variant, frame));
     const frames = Array.from({ length: hasWater(corners) ? WATER_FRAMES : 1 }, draw);
     if (hasWater(corners)) {
@@ -171,8 +159,8 @@ export class Island implements World, Trail {
     return frames[0];
   }
 
-  #sceneryAt(column: number, row: number): number {
-    const kind = sceneryFor(this.#shapeAt(column, row), this.#chance(column + 31, row + 77), column, row);
+  #sceneryOn(ground: number, column: number, row: number): number {
+    const kind = sceneryFor(this.#flatLevels[ground], this.#chance(column + 31, row + 77), column, row);
     const variant = Math.floor(this.#chance(column + 150, row + 9) * SCENERY_VARIANTS);
     return kind ? this.#firstScenery + sceneryIndex(kind) + variant : 0;
   }
@@ -191,15 +179,17 @@ export class Island implements World, Trail {
   }
 }
 
-/** The shape whose corners are all at one level. */
-function flat(level: number): number {
-  return (level * (LEVELS ** 4 - 1)) / (LEVELS - 1);
+function each<Values extends Uint8Array | Uint32Array>(side: number, values: Values, value: (x: number, y: number) => number): Values {
+  for (let y = 0; y < side; y++) {
+    for (let x = 0; x < side; x++) values[y * side + x] = value(x, y);
+  }
+  return values;
 }
 
-function sceneryFor(shape: number, chance: number, column: number, row: number): Scenery | undefined {
-  if (shape === flat(Level.forest)) return chance < 0.58 ? "pine" : chance < 0.85 ? "oak" : undefined;
-  if (shape === flat(Level.sand)) return chance < 0.24 ? "palm" : chance < 0.29 ? "rock" : undefined;
-  if (shape !== flat(Level.grass) || chance > 0.24) return undefined;
+function sceneryFor(level: number | undefined, chance: number, column: number, row: number): Scenery | undefined {
+  if (level === Level.forest) return chance < 0.58 ? "pine" : chance < 0.85 ? "oak" : undefined;
+  if (level === Level.sand) return chance < 0.24 ? "palm" : chance < 0.29 ? "rock" : undefined;
+  if (level !== Level.grass || chance > 0.24) return undefined;
   // Each three cells square has one plot and one place for a tree, so that no roof is hidden or overlaps another.
   if (column % 3 === 0 && row % 3 === 0) return chance < 0.2 ? "cottage" : "flowers";
   if (column % 3 === 2 && row % 3 === 1) return "oak";

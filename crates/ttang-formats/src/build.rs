@@ -64,6 +64,11 @@ fn add_tileset(map: &mut TileMap, tileset: &Tileset, pictures: &[Option<Arc<Imag
             map.add_tile(tileset.first_id + number, image, part.area, style)?;
         }
     }
+    for set in &tileset.wang_sets {
+        let mut set = set.numbered_from(tileset.first_id);
+        set.tiles.retain(|tile| map.tile_size(tile.tile.id()).is_some());
+        map.add_wang_set(set)?;
+    }
     for (number, tile) in tileset.tiles.iter().filter(|(_, tile)| !tile.animation.is_empty()) {
         let frame = |frame: &crate::Frame| tiles::Frame { id: tileset.first_id + frame.tile, duration: frame.duration };
         if map.tile_size(tileset.first_id + number).is_some() {

@@ -43,7 +43,7 @@ pub use codecs::Codecs;
 pub use collision::{CollisionRule, UnclearRule};
 pub use document::{
     Chunk, Document, Frame, Group, IntGrid, IntGridValue, Layer, LayerKind, LayerRules, LevelEntry, Object, Properties,
-    Shape, Sheet, Tile, TileImage, Tileset,
+    Shape, Sheet, Tile, TileImage, Tileset, WangKind, WangSet, WangTile,
 };
 pub use kind::FileKind;
 pub use picture::PictureFile;

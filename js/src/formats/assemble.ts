@@ -9,7 +9,7 @@ import type { Description, MapProblemCode } from "./types.js";
 export function addTilesets(map: TileMap, raw: RawDocument, { path, pictures, tilesets }: Description): void {
   const pixels = (index: number): Pixels =>
     blaming(pictures[index].path, "", () => ({ ...pictures[index], data: raw.pixels(index) }), "picture-damaged");
-  for (const { name, firstId, sheet, tiles, offset, fillsCell, keepsAspect } of tilesets) {
+  for (const { name, firstId, sheet, tiles, offset, fillsCell, keepsAspect, wangSets } of tilesets) {
     const style = {
       offset: { x: Math.round(offset.x), y: Math.round(offset.y) },
       fitCell: fillsCell,
@@ -27,6 +27,9 @@ export function addTilesets(map: TileMap, raw: RawDocument, { path, pictures, ti
         map.addTileset(pixels(picture), { firstId, ...cuts, ...style });
       }
       for (const [picture, list] of parts) map.addTiles(pixels(picture), list);
+      for (const set of wangSets) {
+        map.addWangSet({ ...set, tiles: set.tiles.map((entry) => ({ ...entry, tile: entry.tile + firstId })) });
+      }
       for (const { id, animation } of numbered.filter(({ animation }) => animation.length > 0)) {
         map.animate(
           id,

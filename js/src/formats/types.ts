@@ -1,6 +1,6 @@
 import type { GroundRules } from "../collision/index.js";
 import type { Point, Rect } from "../core/types.js";
-import type { PlacedTile, TileMapOptions } from "../tiles/index.js";
+import type { PlacedTile, TileMapOptions, WangSetOptions, WangTile } from "../tiles/index.js";
 
 /** Custom properties by name. Classes are objects, and colours (`#rrggbbaa`), enums and files (from the map's folder) are strings. */
 // biome-ignore lint/suspicious/noExplicitAny: only the game knows its properties' types
@@ -183,6 +183,7 @@ export interface Description {
     offset: Point;
     fillsCell: boolean;
     keepsAspect: boolean;
+    wangSets: (Omit<WangSetOptions, "tiles"> & { tiles: WangTile[] })[];
   })[];
   layers: (MapLayer & {
     visible: boolean;

@@ -158,6 +158,16 @@ export function area(
   return [whole(column, "column"), whole(row, "row"), ...rowsOf(value, columns, what)];
 }
 
+/** As `area`, for numbers that fit a byte. */
+export function byteArea(value: TileArray, region: TileRegion, usualColumns: number, what: string): [number, number, number, number, Uint8Array] {
+  const { column = 0, row = 0, columns = usualColumns } = settings(region, "region", KEYS.region);
+  if (value instanceof Uint8Array && value.length <= MOST_CELLS && value.length % count(columns, "columns") === 0) {
+    return [...cells(column, row, columns, value.length / columns), value];
+  }
+  const [x, y, width, height, numbers] = area(value, region, () => usualColumns, what);
+  return [x, y, width, height, Uint8Array.from(numbers, (each) => whole(each, `each of ${what}`, 0, 255))];
+}
+
 /** The columns, the rows and the numbers of an array. A flat one has `columns` in each row. */
 function rowsOf(value: TileArray, columns: number, what: string): [number, number, Uint32Array] {
   const length = (array: TileArray, name: string): number => {

@@ -21,3 +21,4 @@ export type {
   TileStyle,
   TilesetOptions,
 } from "./types.js";
+export type { WangMiss, WangSetInfo, WangSetOptions, WangSetRef, WangTile } from "./wang.js";

@@ -10,6 +10,7 @@ import type { Context2D } from "../render/types.js";
 import * as read from "./arguments.js";
 import { drawAmong, readDrawn, SpriteCanvases } from "./sprites.js";
 import type * as Tiles from "./types.js";
+import * as wang from "./wang.js";
 
 const ORIENTATIONS = ["orthogonal", "isometric", "staggered", "hexagonal"] as const;
 const ORIGIN: Point = { x: 0, y: 0 };
@@ -267,6 +268,46 @@ export class TileMap extends Handle<RawTileMap> {
   setIntGridArea(layer: Tiles.LayerRef, values: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
     const index = this.layerIndex(layer);
     this.raw.set_int_grid_area(index, ...read.area(values, region, () => this.#ownCells(index)[0], "values"));
+  }
+
+  /** The Wang sets: those of a Tiled map's tilesets, and then those that were added. */
+  get wangSets(): wang.WangSetInfo[] {
+    return wang.describeSets(this.raw);
+  }
+
+  /** Adds a Wang set for `paintWang`, and returns its index. */
+  addWangSet(options: wang.WangSetOptions): number {
+    return wang.addSet(this.raw, options);
+  }
+
+  /** Gives a set another seed or more tiles. Cells keep their tiles until they are painted again. */
+  updateWangSet(set: wang.WangSetRef, changes: { seed?: number; moreTiles?: readonly wang.WangTile[] }): void {
+    wang.updateSet(this.raw, set, changes);
+  }
+
+  /** The colour that `paintWang` would paint over, or null. */
+  getWang(layer: Tiles.LayerRef, column: number, row: number): string | null {
+    return this.raw.get_wang(this.layerIndex(layer), whole(column, "column"), whole(row, "row")) ?? null;
+  }
+
+  /**
+   * Paints a cell, or in a corner set its top left corner, and gives the cells round it matching tiles. `color` is a name
+   * or `"Set/Name"`, and null erases. Returns what the set had no tile for.
+   */
+  paintWang(layer: Tiles.LayerRef, column: number, row: number, color: string | null): wang.WangMiss[] {
+    return this.fillWang(layer, column, row, 1, 1, color);
+  }
+
+  /** `paintWang` for every cell of a rectangle. */
+  fillWang(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number, color: string | null): wang.WangMiss[] {
+    const name = color === null ? undefined : text(color, "color");
+    return wang.readMisses(this.raw.fill_wang(this.layerIndex(layer), ...read.cells(column, row, columns, rows), name));
+  }
+
+  /** Paints a rectangle, given as to `setTiles`, with the colours of one set: 0 for none, 1 for its first, and so on. */
+  paintWangArea(layer: Tiles.LayerRef, set: wang.WangSetRef, colors: Tiles.TileArray, region: Tiles.TileRegion = {}): wang.WangMiss[] {
+    const indexes = [this.layerIndex(layer), wang.setIndex(this.raw, set)] as const;
+    return wang.readMisses(this.raw.paint_wang_area(...indexes, ...read.byteArea(colors, region, this.columns, "colors")));
   }
 
   /** Puts a tile anywhere, in front of all else on a layer. Returns its number, for `removePlaced`. */

@@ -27,6 +27,12 @@ const turns = {
   cellsWithin: [0, 0, 3, stepping],
   wouldCut: [spot(1, 0), spot(0, 0), spot(3, 2)],
 };
+const wangTile = { tile: 1, colors: [1, 0, 1, 0, 0, 0, 0, 0], probability: 2 };
+const history = (ground) => ({
+  restore: (s) => [s[ground].snapshot()],
+  changesSince: (s) => [s[ground].snapshot()],
+  applyChanges: (s) => [s[ground].changesSince(s[ground].snapshot())],
+});
 const crowd = () => Float64Array.of(0.5, 0.5, 0.6, 0.9);
 const steering = { deadZone: 0.1, fullPush: 0.8 };
 const camera = { x: 1, y: 2, zoom: 1.5, zooming: false };
@@ -192,6 +198,7 @@ export const CLASSES = {
     ),
   },
   Grid: {
+    ...history("Grid"),
     new: [4, 3, { fill: ".", ...gridSize }],
     ".fromRows": [ROWS, gridSize],
     get: [1, 1],
@@ -303,7 +310,24 @@ export const CLASSES = {
     get: [0, 1, 1],
     set: [0, 1, 1, 2],
     setTiles: several([0, [[1], [2]], { column: 1, row: 1 }], [0, Uint32Array.of(1, 2), { columns: 2 }]),
+    getTiles: [0, cells],
     fill: [0, 1, 1, 2, 2, 3],
+    defineIntGrid: [1, [{ value: 1, name: "rock", tile: 2 }]],
+    getIntGrid: [0, 1, 1],
+    setIntGrid: several([0, 1, 1, 1], [0, 1, 1, "rock"]),
+    fillIntGrid: [0, 1, 1, 2, 2, 1],
+    getIntGridArea: [0, cells],
+    setIntGridArea: [0, [[1], [0]], { column: 1, row: 1 }],
+    addWangSet: several(
+      [{ name: "roads", colors: ["road"], type: "edge", tiles: [wangTile], flipX: true, flipY: true, rotate: true, preferUntransformed: true, seed: 3 }],
+      [{ preset: "corner", colors: ["sea", "land"], tiles: Array(16).fill(1) }],
+    ),
+    updateWangSet: [0, { seed: 2, moreTiles: [wangTile] }],
+    getWang: [1, 1, 1],
+    paintWang: [1, 1, 1, "sand"],
+    fillWang: [1, 1, 1, 2, 2, "sand"],
+    paintWangArea: several([1, "sand", [[1], [0]], { column: 1, row: 1 }], [1, 0, Uint8Array.of(1, 0), { columns: 2 }]),
+    ...history("TileMap"),
     place: [0, { tile: 1, ...area, pivot: { x: 0.5, y: 0.5 }, rotation: 30, opacity: 0.5 }],
     removePlaced: [1, 0],
     tileToWorld: [1, 1, 0],

@@ -37,6 +37,8 @@ const MAKERS = {
     map.addLayer({ name: "ground", tiles: [1, 2, 0, 3], columns: 2 });
     map.addLayer({ name: "trees" });
     map.place(1, { tile: 1, x: 2, y: 2 });
+    map.defineIntGrid(0, [{ value: 1, name: "rock" }]);
+    map.addWangSet({ preset: "corner", colors: ["sand"], tiles: Array(16).fill(2) });
     return map;
   },
   stamp: (api) => api.Terrain.fromPixels(pixels(8), { scale: 2 }),

@@ -5,6 +5,7 @@ mod layer;
 mod object;
 mod plain;
 mod tileset;
+mod wang;
 
 use std::collections::BTreeSet;
 
@@ -16,6 +17,7 @@ pub use self::layer::{Chunk, Group, IntGrid, IntGridValue, Layer, LayerKind, Lay
 pub use self::object::{Object, Shape};
 pub(crate) use self::tileset::locate;
 pub use self::tileset::{Frame, Sheet, Tile, TileImage, Tileset};
+pub use self::wang::{WangKind, WangSet, WangTile};
 use crate::{PictureFile, Problem};
 
 /// Custom properties by name. Classes are objects, and colours (`#rrggbbaa`), enums and files (from the map's folder) are strings.

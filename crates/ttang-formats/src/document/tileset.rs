@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use ttang::geometry::{PixelRect, Vec2};
 
-use super::{ID_BITS, Object, Properties, plain};
+use super::{ID_BITS, Object, Properties, WangSet, plain};
 
 /// A sheet cut into equal tiles, or a collection of pictures.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -21,6 +21,8 @@ pub struct Tileset {
     pub sheet: Option<Sheet>,
     /// The tiles that have anything of their own, by their number in the tileset.
     pub tiles: BTreeMap<u32, Tile>,
+    /// Its Wang sets, and its terrain types as one more.
+    pub wang_sets: Vec<WangSet>,
     /// Moves every tile when it is drawn, in pixels.
     #[serde(serialize_with = "plain::point")]
     pub offset: Vec2,

@@ -15,7 +15,7 @@ use crate::text::Text;
 pub const LDTK_MARK: &str = "jsonVersion";
 
 /// The keys whose values become nodes with children.
-const STRUCTURE: [&str; 14] = [
+const STRUCTURE: [&str; 21] = [
     "layers",
     "chunks",
     "objects",
@@ -30,6 +30,13 @@ const STRUCTURE: [&str; 14] = [
     "tiles",
     "objectgroup",
     "animation",
+    "wangsets",
+    "wangtiles",
+    "colors",
+    "edgecolors",
+    "cornercolors",
+    "terrains",
+    "transformations",
 ];
 
 pub fn parse(file: &Text) -> Result<Node<'_>> {

@@ -11,6 +11,7 @@ mod project;
 mod properties;
 mod reader;
 mod tileset;
+mod wang;
 mod xml;
 
 pub use json::LDTK_MARK;

@@ -107,12 +107,6 @@ fn follow(session: &mut Session, node: &Node, trail: &mut Vec<String>) -> Result
 }
 
 fn parse(session: &mut Session, node: &Node) -> Result<Tileset> {
-    let editor_only = ["wangsets", "terraintypes", "terrains"].map(|name| node.child(name));
-    if let Some(sets) =
-        editor_only.into_iter().flatten().find(|sets| !sets.children.is_empty() || sets.body.contains('{'))
-    {
-        session.leave_out(sets.problem("terrain and Wang sets are not read; the tiles painted with them are"));
-    }
     name_unknown(session, node, &ELEMENTS);
 
     let mut tileset = Tileset {
@@ -138,6 +132,7 @@ fn parse(session: &mut Session, node: &Node) -> Result<Tileset> {
             tileset.tiles.entry(keyed_number(&key, lists)?).or_default().properties = properties;
         }
     }
+    tileset.wang_sets = super::wang::sets(session, node, &tileset);
     Ok(tileset)
 }
 

@@ -10,6 +10,7 @@ mod pictures;
 mod png;
 mod rules;
 mod tiled;
+mod wang;
 
 use std::collections::HashMap;
 use std::io::Cursor;

@@ -4,5 +4,6 @@ mod autotiles;
 mod history;
 mod map;
 mod queries;
+mod wang;
 
 pub use map::RawTileMap;

@@ -232,6 +232,32 @@ impl Blocks {
         filled
     }
 
+    /// Gives each slot of a region `base` plus a byte, where that is never 0 and carries nothing. Each line of `bytes`
+    /// starts `pitch` after the one before.
+    #[inline(never)]
+    pub fn put_bytes(&mut self, region: Region<Slots>, base: u32, bytes: &[u8], pitch: usize) {
+        for (x, y) in region.blocks::<Slots>(SIDE as i32, SIDE as i32).positions() {
+            let part = Region::<Slots>::sized(x, y, 1, 1).scaled(SIDE as i32).intersection(region);
+            self.edit(part.x0, part.y0, base, &mut |block| {
+                for line in part.y0..part.y1 {
+                    let (y, start) = (line as usize % SIDE, (line - region.y0) as usize * pitch);
+                    let run = &bytes[start + (part.x0 - region.x0) as usize..][..part.width() as usize];
+                    let Ok(&whole) = <&[u8; SIDE]>::try_from(run) else {
+                        let slots = (part.x0 as usize % SIDE..).zip(run);
+                        slots.for_each(|(x, &byte)| block.set(x, y, base + u32::from(byte)));
+                        continue;
+                    };
+                    let mut added: [u8x16; 2] = cast(whole);
+                    for (plane, byte) in block.planes.iter_mut().zip(base.to_le_bytes()) {
+                        let byte: u8x16 = cast([byte; 16]);
+                        (plane[y], added) = (cast([added[0] + byte, added[1] + byte]), [u8x16::ZERO; 2]);
+                    }
+                    block.filled[y] = u32::MAX;
+                }
+            });
+        }
+    }
+
     /// Makes a region 0, at the cost of the blocks that it holds.
     pub fn clear(&mut self, region: Region<Slots>) {
         let mut parts = Vec::new();

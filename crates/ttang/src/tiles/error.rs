@@ -72,6 +72,22 @@ pub enum TileError {
         /// The cell's row.
         row: i32,
     },
+    /// The map has no Wang set with this index.
+    #[error("there is no Wang set {index}: the map has {count}")]
+    NoWangSet {
+        /// The index given.
+        index: usize,
+        /// The number of sets.
+        count: usize,
+    },
+    /// No Wang set has a colour of this name.
+    #[error("no Wang set has the colour \"{name}\"; the colours are {known}")]
+    UnknownColor {
+        /// The name given.
+        name: String,
+        /// The names that there are.
+        known: String,
+    },
     /// A rule's pattern has this many entries.
     #[error("a rule's pattern must have 1, 9, 25, 49 or 81 entries, not {0}")]
     NoPattern(usize),

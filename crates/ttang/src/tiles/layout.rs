@@ -228,6 +228,32 @@ impl Layout {
         self.starts[0] == self.starts[1]
     }
 
+    /// Whether rows or columns zigzag.
+    pub(super) fn is_staggered(&self) -> bool {
+        !self.is_rectangular() && self.arrangement != Arrangement::Diagonals
+    }
+
+    /// A cell's place on the square lattice that its neighbours make. That is its column and row, but on a staggered map,
+    /// which counts as the isometric one that it looks like.
+    pub(super) fn to_lattice(self, column: i32, row: i32) -> (i32, i32) {
+        if !self.is_staggered() {
+            return (column, row);
+        }
+        let (slot, line) = self.slot(column, row);
+        let half_slots = 2 * slot + ((line & 1) ^ i64::from(self.starts[0] > self.starts[1]));
+        let x = (half_slots + line) >> 1;
+        (x as i32, (line - x) as i32)
+    }
+
+    /// The column and row at such a place.
+    pub(super) fn lattice_cell(&self, x: i32, y: i32) -> (i32, i32) {
+        if !self.is_staggered() {
+            return (x, y);
+        }
+        let (x, y) = (i64::from(x), i64::from(y));
+        self.cell((x - y + i64::from(self.starts[0] > self.starts[1])) >> 1, x + y)
+    }
+
     /// How many times the distances between cells can be halved and stay whole.
     pub(super) fn alignment(&self) -> u32 {
         (self.step | (self.starts[0] - self.starts[1]) | (self.pair_height / 2) | (self.pair_height & 1))

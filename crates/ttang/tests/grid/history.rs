@@ -75,13 +75,11 @@ fn fixture() -> [Grid; 2] {
 #[test]
 fn version_1_of_the_changes_keeps_its_bytes_and_its_hash() {
     let [mut grid, end] = fixture();
-    std::fs::write("tests/grid/doors-v1.changes", end.changes_since(&grid.snapshot()).unwrap()).unwrap();
-    println!("GRID {:016x}", end.hash());
-    let bytes = &std::fs::read("tests/grid/doors-v1.changes").unwrap()[..];
+    let bytes = &include_bytes!("doors-v1.changes")[..];
     assert_eq!(end.changes_since(&grid.snapshot()).unwrap(), bytes);
     grid.apply_changes(bytes).unwrap();
     assert!(grid == end && grid.edges() == end.edges());
-    // PIN
+    assert_eq!(grid.hash(), 0xad98_6be5_8112_cb59);
 }
 
 #[test]

@@ -177,19 +177,23 @@ fn played() -> TileMap {
     let style = LayerStyle { opacity: 0.5, ..LayerStyle::default() };
     map.add_layer(LayerConfig { style, ..LayerConfig::named("다리") }).unwrap();
     map.place(1, &Placed { rotation: 45.0, ..Placed::new(Tile(2), (4.25, -7.0)) }).unwrap();
+    let faded = Stacked { column: 2, row: -1, tile: Tile(2), offset: (1, -2), rank: 3, opacity: 0.5 };
+    map.set_stacks(1, &[faded], Some(PixelRect::new(0, -9, 6, 9))).unwrap();
+    map.define_int_grid(0, vec![IntGridEntry { value: 300, ..IntGridEntry::default() }]).unwrap();
+    map.set_int_grid(0, 4, 1, 300).unwrap();
+    map.add_wang_set(WangSet { tiles: Vec::new(), ..WangSet::preset(WangPreset::Edges, &["road"], 1) }).unwrap();
+    map.paint_wang(1, -5, 5, Some("road")).unwrap();
     map
 }
 
 #[test]
 fn version_1_of_the_changes_keeps_its_bytes_and_its_hash() {
     let (mut map, end) = (small_map(), played());
-    std::fs::write("tests/tiles/game-v1.changes", end.changes_since(&map.snapshot()).unwrap()).unwrap();
-    println!("MAP {:016x}", end.hash());
-    let bytes = &std::fs::read("tests/tiles/game-v1.changes").unwrap()[..];
+    let bytes = &include_bytes!("game-v1.changes")[..];
     assert_eq!(end.changes_since(&map.snapshot()).unwrap(), bytes);
     map.apply_changes(bytes).unwrap();
     assert!(seen(&map) == seen(&end));
-    // PIN
+    assert_eq!(map.hash(), 0xb839_227c_0a85_8647);
 }
 
 #[test]

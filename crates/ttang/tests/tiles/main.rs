@@ -10,3 +10,4 @@ mod rules;
 mod scaling;
 mod scene;
 mod tiled;
+mod wang;

@@ -7,8 +7,8 @@ use crate::tiles::error::at_most;
 use crate::tiles::{Tile, TileError, TileMap};
 
 impl TileMap {
-    /// Takes all that a rectangle of a layer holds out of the map: tiles, stacks, IntGrid values, and the rules of the
-    /// areas that lie inside it. No rule is run, so this is how a level is dropped. Placed tiles stay.
+    /// Takes all that a rectangle of a layer holds out of the map: tiles, stacks, IntGrid values, Wang colours, and
+    /// the rules of the areas that lie inside it. No rule is run, so this is how a level is dropped. Placed tiles stay.
     ///
     /// # Errors
     /// If there is no such layer.
@@ -36,7 +36,7 @@ impl TileMap {
     pub(in crate::tiles) fn is_plain(&self, layer: usize) -> bool {
         let (layer, autotiles) = (&self.layers[layer], &self.autotiles);
         !layer.has_stacks()
-            && layer.values.count() == 0
+            && layer.values.count() + layer.colors.count() == 0
             && autotiles.legends.iter().all(|legend| legend.0 != layer.id)
             && autotiles.areas.iter().all(|area| area.killer != Some(layer.id))
     }
@@ -62,6 +62,7 @@ impl TileMap {
         };
         at_most(valued.area(), MOST_CELLS, "cells of an IntGrid in one call")?;
         self.replace_stacks(layer, cells, tiles, pitch)?;
+        self.forget_colors(layer, cells);
 
         let mut values = self.layers[layer].values.read(slots(valued));
         for ((column, row), value) in valued.positions().zip(&mut values) {
