@@ -73,7 +73,10 @@ export class Island implements World, Trail {
     const colors = each(size + 1, new Uint8Array((size + 1) ** 2), (x, y) => 1 + this.#naturalLevel(x, y));
     this.#paint(() => this.map.paintWangArea(GROUND, set, colors, { columns: size + 1 }));
     const ground = this.map.getTiles(GROUND);
-    this.map.setTiles(SCENERY, each(size, ground, (x, y) => this.#sceneryOn(ground[y * size + x], x, y)));
+    this.map.setTiles(
+      SCENERY,
+      each(size, ground, (x, y) => this.#sceneryOn(ground[y * size + x], x, y)),
+    );
   }
 
   /** Water, trunks, rocks and houses. It follows the brush by itself, and is made anew only for a new kind of shore. */
@@ -179,7 +182,11 @@ export class Island implements World, Trail {
   }
 }
 
-function each<Values extends Uint8Array | Uint32Array>(side: number, values: Values, value: (x: number, y: number) => number): Values {
+function each<Values extends Uint8Array | Uint32Array>(
+  side: number,
+  values: Values,
+  value: (x: number, y: number) => number,
+): Values {
   for (let y = 0; y < side; y++) {
     for (let x = 0; x < side; x++) values[y * side + x] = value(x, y);
   }

@@ -9,7 +9,13 @@ import { seeded } from "../../tests/support/random.mjs";
 import { race } from "../support/race.mjs";
 import { byJob } from "../table.mjs";
 
-const SAMPLES = ["AutoLayers_2_stamps", "AutoLayers_3_Mosaic", "AutoLayers_5_Advanced", "AutoLayers_7_Biomes", "WorldMap_Free_layout"];
+const SAMPLES = [
+  "AutoLayers_2_stamps",
+  "AutoLayers_3_Mosaic",
+  "AutoLayers_5_Advanced",
+  "AutoLayers_7_Biomes",
+  "WorldMap_Free_layout",
+];
 const LEVEL = 512;
 const MAP = 1024;
 const EDITS = 2000;
@@ -38,8 +44,13 @@ export async function run() {
 
 async function rules(input) {
   const small = enlarged(input, 64);
-  const [made, saved] = await Promise.all([small, withSavedTiles(small)].map((each) => loadTileMap("a.ldtk", filesOf(each))));
-  assert.ok(Buffer.from(made.toPixels().data).equals(Buffer.from(saved.toPixels().data)), `${input}: the pictures differ`);
+  const [made, saved] = await Promise.all(
+    [small, withSavedTiles(small)].map((each) => loadTileMap("a.ldtk", filesOf(each))),
+  );
+  assert.ok(
+    Buffer.from(made.toPixels().data).equals(Buffer.from(saved.toPixels().data)),
+    `${input}: the pictures differ`,
+  );
 
   const project = enlarged(input, LEVEL);
   const [map, layers] = [await loadTileMap("a.ldtk", filesOf(project)), ruleLayers(project, project.levels[0])];
@@ -66,7 +77,8 @@ async function rules(input) {
     for (let at = 0; at < cells.length; at += 2) {
       const [x, y] = [cells[at], cells[at + 1]];
       values[y * LEVEL + x] = +!values[y * LEVEL + x];
-      for (const { tilesAt, radius } of layers) loop(tilesAt, x - radius, y - radius, x + radius + 1, y + radius + 1, out);
+      for (const { tilesAt, radius } of layers)
+        loop(tilesAt, x - radius, y - radius, x + radius + 1, y + radius + 1, out);
     }
   };
   const single = await race({ ours: { prepare, run: ours }, theirs: { prepare, run: theirs } }, 5);
@@ -74,7 +86,15 @@ async function rules(input) {
   const peer = "A JS loop";
   return [
     { job: `All rules on ${LEVEL}×${LEVEL}`, input, peer, ...whole, must: 10, aim: 50 },
-    { job: "One `setIntGrid`", input, peer, ours: single.ours / EDITS, theirs: single.theirs / EDITS, must: 3, aim: 10 },
+    {
+      job: "One `setIntGrid`",
+      input,
+      peer,
+      ours: single.ours / EDITS,
+      theirs: single.theirs / EDITS,
+      must: 3,
+      aim: 10,
+    },
   ];
 }
 
@@ -103,7 +123,9 @@ class TileList {
 async function blob() {
   const random = seeded(1);
   const blocks = Array.from({ length: (MAP / 4) ** 2 }, () => random() < 0.5);
-  const walls = new Uint8Array(MAP * MAP).map((_, at) => blocks[((at / MAP) >> 2) * (MAP / 4) + ((at % MAP) >> 2)] !== random() < 0.05);
+  const walls = new Uint8Array(MAP * MAP).map(
+    (_, at) => blocks[((at / MAP) >> 2) * (MAP / 4) + ((at % MAP) >> 2)] !== random() < 0.05,
+  );
   const reduced = (mask) => mask & (0x55 | ((mask << 1) & ((mask >> 1) | (mask << 7))));
   const masks = [...new Set(Array.from({ length: 256 }, (_, mask) => reduced(mask)))].sort((a, b) => a - b);
   const table = Uint8Array.from({ length: 256 }, (_, mask) => 1 + masks.indexOf(reduced(mask)));
@@ -131,7 +153,14 @@ async function blob() {
     theirs: { prepare: emptied(maps[1]), run: theirs },
   });
   assert.deepEqual(maps[0].getTiles(0), tiles);
-  return { job: "Autotile with the blob set", input: `${MAP}×${MAP}`, peer: "A JS loop and `setTiles`", ...times, must: 3, aim: 10 };
+  return {
+    job: "Autotile with the blob set",
+    input: `${MAP}×${MAP}`,
+    peer: "A JS loop and `setTiles`",
+    ...times,
+    must: 3,
+    aim: 10,
+  };
 }
 
 async function rollback() {
@@ -161,7 +190,12 @@ async function rollback() {
   });
   assert.equal(map.hash(), start);
   const peer = { peer: "Copying and hashing", theirs: times.theirs / copies, must: 50, aim: 300 };
-  return { job: "Snapshot, set a tile, hash, restore", input: `${MAP}×${MAP}, 3 layers`, ours: times.ours / steps, ...peer };
+  return {
+    job: "Snapshot, set a tile, hash, restore",
+    input: `${MAP}×${MAP}, 3 layers`,
+    ours: times.ours / steps,
+    ...peer,
+  };
 }
 
 function blankMap(layers) {

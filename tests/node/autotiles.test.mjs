@@ -22,7 +22,13 @@ function blankMap(options) {
   return map;
 }
 
-for (const name of ["AutoLayers_2_stamps", "AutoLayers_3_Mosaic", "AutoLayers_5_Advanced", "AutoLayers_7_Biomes", "WorldMap_Free_layout"]) {
+for (const name of [
+  "AutoLayers_2_stamps",
+  "AutoLayers_3_Mosaic",
+  "AutoLayers_5_Advanced",
+  "AutoLayers_7_Biomes",
+  "WorldMap_Free_layout",
+]) {
   test(`${name} gets its saved tiles from its rules, and after edits those of a plain loop`, real, async () => {
     const project = JSON.parse(readFileSync(join(samples, `${name}.ldtk`), "utf8"));
     const saved = await loadTileMap("a.ldtk", filesOf(project));
@@ -31,7 +37,9 @@ for (const name of ["AutoLayers_2_stamps", "AutoLayers_3_Mosaic", "AutoLayers_5_
 
     const [wide, random] = [enlarged(name, 40), seeded(5)];
     const map = await loadTileMap("a.ldtk", filesOf(wide));
-    const { __identifier: layer, intGridCsv: values } = wide.levels[0].layerInstances.find(({ __type }) => __type === "IntGrid");
+    const { __identifier: layer, intGridCsv: values } = wide.levels[0].layerInstances.find(
+      ({ __type }) => __type === "IntGrid",
+    );
     for (let edit = 0; edit < 200; edit++) {
       const at = Math.floor(random() * 1600);
       values[at] = +!values[at];
@@ -94,12 +102,19 @@ test("a missing tile is reported, and used once the set has it", () => {
 test("Tiled's desert is painted with its own set, in any order", real, async () => {
   const [one, other] = await Promise.all([0, 1].map(() => loadTileMap(join(maps, "tiled/examples/desert.tmx"))));
   const random = seeded(2);
-  const strokes = Array.from({ length: 300 }, (_, at) => [(at * 7) % 40, Math.floor(at / 40) + 9, one.wangSets[0].colors[Math.floor(random() * 4)]]);
+  const strokes = Array.from({ length: 300 }, (_, at) => [
+    (at * 7) % 40,
+    Math.floor(at / 40) + 9,
+    one.wangSets[0].colors[Math.floor(random() * 4)],
+  ]);
   const misses = strokes.flatMap((stroke) => one.paintWang("Ground", ...stroke));
   for (const stroke of strokes.toReversed()) other.paintWang("Ground", ...stroke);
   assert.ok(misses.length > 0 && one.hash() === other.hash());
   one.fillWang("Ground", 20, 30, 4, 4, "Desert");
   one.fillWang("Ground", 21, 31, 2, 2, "Brick");
-  assert.deepEqual([...one.getTiles("Ground", { column: 20, row: 30, columns: 3, rows: 3 })], [1, 2, 3, 9, 10, 11, 17, 18, 19]);
+  assert.deepEqual(
+    [...one.getTiles("Ground", { column: 20, row: 30, columns: 3, rows: 3 })],
+    [1, 2, 3, 9, 10, 11, 17, 18, 19],
+  );
   assert.deepEqual(one.unsupported, []);
 });

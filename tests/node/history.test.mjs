@@ -46,7 +46,10 @@ test("a tile map's changes are a small saved game, and its walls and watchers fo
   const [saved, later] = [map.changesSince(start), smallMap()];
   later.applyChanges(saved.buffer);
   assert.ok(saved.length < 120, `${saved.length} bytes`);
-  assert.deepEqual([later.hash(), later.toPixels(), [...later.getTiles("bridge")]], [map.hash(), map.toPixels(), [2, 2]]);
+  assert.deepEqual(
+    [later.hash(), later.toPixels(), [...later.getTiles("bridge")]],
+    [map.hash(), map.toPixels(), [2, 2]],
+  );
 
   assert.equal(walls.isOpen(11, 3), true);
   assert.equal(map.restore(start).cells, 3);
@@ -60,7 +63,10 @@ test("changes that were written natively give the same hashes here", () => {
   const map = smallMap();
   map.applyChanges(fixture("tiles/game-v1.changes"));
   assert.equal(map.hash(), "b839227c0a858647");
-  const grid = Grid.fromRows(["..#................", "..#.........#.....3"], { cellSize: 32, legend: { "~": { cost: 4 }, o: { solid: true } } });
+  const grid = Grid.fromRows(["..#................", "..#.........#.....3"], {
+    cellSize: 32,
+    legend: { "~": { cost: 4 }, o: { solid: true } },
+  });
   grid.applyChanges(fixture("grid/doors-v1.changes"));
   assert.equal(grid.hash(), "ad986be58112cb59");
 });

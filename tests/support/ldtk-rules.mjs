@@ -9,7 +9,12 @@ let gradients;
 
 /** The rule layers of a level, each with `tilesAt(x, y, out)`, which adds a cell's tiles as rule, x, y, id and flips. */
 export function ruleLayers(project, level) {
-  gradients ??= Float64Array.from(readFileSync(join(samples, "noise-gradients.csv"), "utf8").trim().split(/[,\s]+/), Number);
+  gradients ??= Float64Array.from(
+    readFileSync(join(samples, "noise-gradients.csv"), "utf8")
+      .trim()
+      .split(/[,\s]+/),
+    Number,
+  );
   const definition = (uid) => project.defs.layers.find((layer) => layer.uid === uid);
   const grids = new Map(level.layerInstances.map((layer) => [layer.layerDefUid, Int32Array.from(layer.intGridCsv)]));
   return level.layerInstances.flatMap((instance) => {
@@ -20,13 +25,20 @@ export function ruleLayers(project, level) {
       active && required.length > 0
         ? required[mode ? "every" : "some"]((biome) => biomes.includes(biome))
         : (active && !isOptional) || instance.optionalRules.includes(uid);
-    const rules = own.autoRuleGroups.filter(isApplied).flatMap((group) => group.rules.filter((rule) => rule.active && rule.tileRectsIds.length > 0));
+    const rules = own.autoRuleGroups
+      .filter(isApplied)
+      .flatMap((group) => group.rules.filter((rule) => rule.active && rule.tileRectsIds.length > 0));
     if (rules.length === 0) return [];
     const tileset = project.defs.tilesets.find(({ uid }) => uid === instance.__tilesetDefUid);
     const groups = new Int32Array(1000).fill(-1);
     for (const { value, groupUid } of source.intGridValues) groups[value] = groupUid;
     const values = grids.get(source.uid);
-    const tilesAt = matcher(rules.map((rule) => prepared(rule, own, tileset)), instance, values, groups);
+    const tilesAt = matcher(
+      rules.map((rule) => prepared(rule, own, tileset)),
+      instance,
+      values,
+      groups,
+    );
     const radius = Math.max(...rules.map(({ size }) => size >> 1));
     return { name: own.identifier, source: source.identifier, instance, tileset, rules, values, radius, tilesAt };
   });
@@ -41,7 +53,9 @@ function inDrawingOrder(numbers) {
 /** Works out once what does not depend on the cell, and gives every rule one shape. */
 function prepared(rule, layer, tileset) {
   const half = rule.size >> 1;
-  const tests = rule.pattern.flatMap((entry, at) => (entry ? [(at % rule.size) - half, Math.floor(at / rule.size) - half, entry] : []));
+  const tests = rule.pattern.flatMap((entry, at) =>
+    entry ? [(at % rule.size) - half, Math.floor(at / rule.size) - half, entry] : [],
+  );
   const [x0, x1, y0, y1] = [rule.tileRandomXMin, rule.tileRandomXMax, rule.tileRandomYMin, rule.tileRandomYMax];
   const canHide = rule.alpha >= 1 && ![x0, x1, y0, y1, rule.tileXOffset, rule.tileYOffset].some(Boolean);
   const stamps = rule.tileRectsIds.map((ids) => {
@@ -50,12 +64,26 @@ function prepared(rule, layer, tileset) {
       const shift = (place) => Math.trunc((place - least - pivot * (most - least) + layerPivot) * layer.gridSize);
       return places.map((place) => (rule.tileMode === "Stamp" ? shift(place) : 0));
     };
-    const xs = shifts(ids.map((id) => id % tileset.__cWid), rule.pivotX, layer.tilePivotX);
-    const ys = shifts(ids.map((id) => Math.floor(id / tileset.__cWid)), rule.pivotY, layer.tilePivotY);
+    const xs = shifts(
+      ids.map((id) => id % tileset.__cWid),
+      rule.pivotX,
+      layer.tilePivotX,
+    );
+    const ys = shifts(
+      ids.map((id) => Math.floor(id / tileset.__cWid)),
+      rule.pivotY,
+      layer.tilePivotY,
+    );
     const hides = canHide && ids.some((id) => tileset.cachedPixelData.opaqueTiles[id] === "1");
     return { tiles: Int32Array.from(ids.flatMap((id, at) => [id, xs[at], ys[at]])), hides };
   });
-  return { ...rule, outOfBoundsValue: rule.outOfBoundsValue ?? -1, tests: Int32Array.from(tests), stamps, flips: +rule.flipX + 2 * rule.flipY };
+  return {
+    ...rule,
+    outOfBoundsValue: rule.outOfBoundsValue ?? -1,
+    tests: Int32Array.from(tests),
+    stamps,
+    flips: +rule.flipX + 2 * rule.flipY,
+  };
 }
 
 function matcher(rules, { __cWid: width, __cHei: height, __gridSize: side, seed }, values, groups) {
@@ -74,7 +102,8 @@ function matcher(rules, { __cWid: width, __cHei: height, __gridSize: side, seed 
     (rule.checker === "Vertical" ? y + (((x / rule.xModulo) | 0) % 2) : y - rule.yOffset) % rule.yModulo === 0 &&
     (rule.checker === "Horizontal" ? x + (((y / rule.yModulo) | 0) % 2) : x - rule.xOffset) % rule.xModulo === 0 &&
     (rule.chance >= 1 || random(seed + rule.uid, x, y, 100) < rule.chance * 100) &&
-    (!rule.perlinActive || noise(seed + rule.perlinSeed, x * rule.perlinScale, y * rule.perlinScale, rule.perlinOctaves) >= 0);
+    (!rule.perlinActive ||
+      noise(seed + rule.perlinSeed, x * rule.perlinScale, y * rule.perlinScale, rule.perlinOctaves) >= 0);
   const between = (salt, x, y, least, most) => (least === most ? least : least + random(salt, x, y, most - least + 1));
   return (x, y, out) => {
     for (let nth = 0, hasEnded = false; nth < rules.length && !hasEnded; nth++) {
@@ -89,7 +118,13 @@ function matcher(rules, { __cWid: width, __cHei: height, __gridSize: side, seed 
         const dx = rule.tileXOffset + between(own + flips, x, y, rule.tileRandomXMin, rule.tileRandomXMax);
         const dy = rule.tileYOffset + between(own + 1, x, y, rule.tileRandomYMin, rule.tileRandomYMax);
         for (let at = 0; at < tiles.length; at += 3) {
-          out.push(nth, x * side + across * (tiles[at + 1] + dx), y * side + down * (tiles[at + 2] + dy), tiles[at], flips);
+          out.push(
+            nth,
+            x * side + across * (tiles[at + 1] + dx),
+            y * side + down * (tiles[at + 2] + dy),
+            tiles[at],
+            flips,
+          );
         }
         hasEnded ||= hides || rule.breakOnMatch;
         if (rule.breakOnMatch) break;
@@ -110,7 +145,11 @@ function noise(seed, x, y, octaves) {
     const left = Math.floor(x);
     const top = Math.floor(y);
     const upper = blend(slope(seed + octave, left, top, x, y), slope(seed + octave, left + 1, top, x, y), x - left);
-    const lower = blend(slope(seed + octave, left, top + 1, x, y), slope(seed + octave, left + 1, top + 1, x, y), x - left);
+    const lower = blend(
+      slope(seed + octave, left, top + 1, x, y),
+      slope(seed + octave, left + 1, top + 1, x, y),
+      x - left,
+    );
     sum += weight * blend(upper, lower, y - top);
   }
   return sum;
@@ -147,8 +186,13 @@ export function withSavedTiles(project) {
   for (const { instance, tileset, rules, tilesAt } of ruleLayers(copy, copy.levels[0])) {
     const [out, { __cWid: columns, tileGridSize, spacing, padding }] = [[], tileset];
     for (let y = 0; y < instance.__cHei; y++) for (let x = 0; x < instance.__cWid; x++) tilesAt(x, y, out);
-    const src = (id) => [id % columns, Math.floor(id / columns)].map((place) => padding + place * (tileGridSize + spacing));
-    instance.autoLayerTiles = inDrawingOrder(out).map(({ rule, ...tile }) => ({ ...tile, src: src(tile.t), a: rules[rule].alpha }));
+    const src = (id) =>
+      [id % columns, Math.floor(id / columns)].map((place) => padding + place * (tileGridSize + spacing));
+    instance.autoLayerTiles = inDrawingOrder(out).map(({ rule, ...tile }) => ({
+      ...tile,
+      src: src(tile.t),
+      a: rules[rule].alpha,
+    }));
   }
   return copy;
 }

@@ -236,6 +236,32 @@ export const EDGES = {
       () => tileMap().fill(0, 0, 0, 8193, 8192, 1),
       () => tileMap().setTiles(0, new Uint32Array(8193 * 8192), { columns: 8193 }),
     ),
+    "Cells in one IntGrid or Wang call": refuses(
+      /16,?777,?216/,
+      () => tileMap().fillIntGrid(0, 0, 0, 4097, 4096, 0),
+      () => tileMap().fillWang(0, 0, 0, 4097, 4096, null),
+    ),
+    "Wang sets in a map; colours and tiles in one"() {
+      const [map, tile] = [tileMap(), { tile: 1, colors: Array(8).fill(0) }];
+      assert.throws(() => map.addWangSet({ colors: Array(255).fill("a") }), /254/);
+      assert.throws(() => map.addWangSet({ colors: [], tiles: Array(65_537).fill(tile) }), /65,?536/);
+      for (let count = 0; count < 65_536; count++) map.addWangSet({ colors: [] });
+      assert.throws(() => map.addWangSet({ colors: [] }), /65,?536/);
+    },
+    "Rules on an LDtk layer": refuses(/16,?384/, () => {
+      const rules = Array(16_385).fill({ pattern: [1], tileIds: [0] });
+      const tilesets = [{ uid: 2, identifier: "a", relPath: "a.png", tileGridSize: 8 }];
+      const size = { __cWid: 1, __cHei: 1, __gridSize: 8, intGridCsv: [0] };
+      const layerInstances = [{ __identifier: "a", __type: "IntGrid", __tilesetDefUid: 2, layerDefUid: 1, ...size }];
+      const levels = [{ identifier: "a", pxWid: 8, pxHei: 8, layerInstances }];
+      return load(
+        JSON.stringify({
+          jsonVersion: "1.5.3",
+          defs: { layers: [{ uid: 1, autoRuleGroups: [{ rules }] }], tilesets },
+          levels,
+        }),
+      );
+    }),
     "Tile ids in a map; the largest id": all(
       refuses(/1,?048,?576/, () => tileMap(1).addTileset(pixels(1024, 1024))),
       refuses(/268,?435,?455/, () => tileMap().addTile(pixels(1, 1), { id: 2 ** 28 })),

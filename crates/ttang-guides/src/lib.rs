@@ -21,4 +21,5 @@ guides! {
     strategy: "strategy",
     terrain: "terrain",
     tile_maps: "tile-maps",
+    tile_worlds: "tile-worlds",
 }

@@ -159,7 +159,12 @@ export function area(
 }
 
 /** As `area`, for numbers that fit a byte. */
-export function byteArea(value: TileArray, region: TileRegion, usualColumns: number, what: string): [number, number, number, number, Uint8Array] {
+export function byteArea(
+  value: TileArray,
+  region: TileRegion,
+  usualColumns: number,
+  what: string,
+): [number, number, number, number, Uint8Array] {
   const { column = 0, row = 0, columns = usualColumns } = settings(region, "region", KEYS.region);
   if (value instanceof Uint8Array && value.length <= MOST_CELLS && value.length % count(columns, "columns") === 0) {
     return [...cells(column, row, columns, value.length / columns), value];

@@ -1,16 +1,15 @@
 import { RawTileMap } from "../../generated/core.js";
 import { count, finite, flag, number, record, settings, text, whole } from "../core/check.js";
 import { engine } from "../core/engine.js";
-import { Handle } from "../core/handle.js";
 import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
 import { layerEnds } from "../render/layers.js";
 import { frameTime } from "../render/turns.js";
 import type { Context2D } from "../render/types.js";
 import * as read from "./arguments.js";
+import { TileCells } from "./cells.js";
 import { drawAmong, readDrawn, SpriteCanvases } from "./sprites.js";
 import type * as Tiles from "./types.js";
-import * as wang from "./wang.js";
 
 const ORIENTATIONS = ["orthogonal", "isometric", "staggered", "hexagonal"] as const;
 const ORIGIN: Point = { x: 0, y: 0 };
@@ -26,7 +25,7 @@ const ORIGIN: Point = { x: 0, y: 0 };
  * map.set("ground", 2, 0, 3 | Flip.x);
  * ```
  */
-export class TileMap extends Handle<RawTileMap> {
+export class TileMap extends TileCells {
   readonly orientation: (typeof ORIENTATIONS)[number];
   readonly tileWidth: number;
   readonly tileHeight: number;
@@ -198,118 +197,6 @@ export class TileMap extends Handle<RawTileMap> {
     this.raw.remove_layer(this.layerIndex(layer));
   }
 
-  /** The id and flips in a cell, or 0. Of a stack it is the top tile. */
-  get(layer: Tiles.LayerRef, column: number, row: number): number {
-    return this.raw.get(this.layerIndex(layer), whole(column, "column"), whole(row, "row"));
-  }
-
-  /** Puts a tile in a cell, in place of its whole stack, or empties it with 0. On an IntGrid, 0 also clears its value. */
-  set(layer: Tiles.LayerRef, column: number, row: number, tile: number): void {
-    this.raw.set(this.layerIndex(layer), whole(column, "column"), whole(row, "row"), read.tile(tile));
-  }
-
-  /** The tiles of a rectangle, row by row, as `get` gives them. By default it is the map's cells, or with no fixed size the layer's `extent`. */
-  getTiles(layer: Tiles.LayerRef, region: Partial<Tiles.LayerInfo["extent"]> = {}): Uint32Array {
-    const index = this.layerIndex(layer);
-    return this.raw.get_tiles(index, ...this.#region(index, region));
-  }
-
-  /** Replaces a rectangle of cells. If any tile is unknown, none is set. */
-  setTiles(layer: Tiles.LayerRef, tiles: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
-    this.raw.set_tiles(this.layerIndex(layer), ...read.area(tiles, region, () => this.columns, "tiles"));
-  }
-
-  /** Puts one tile in every cell of a rectangle. */
-  fill(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number, tile: number): void {
-    this.raw.fill(this.layerIndex(layer), ...read.cells(column, row, columns, rows), read.tile(tile));
-  }
-
-  /** @internal Takes out a rectangle's tiles, stacks, values and rules, and runs no rule. */
-  clearArea(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number): void {
-    this.raw.clear(this.layerIndex(layer), ...read.cells(column, row, columns, rows));
-  }
-
-  /** Makes a layer an IntGrid that may hold these values. Those of an LDtk level already are. */
-  defineIntGrid(layer: Tiles.LayerRef, legend: readonly Tiles.IntGridEntry[]): void {
-    this.raw.define_int_grid(this.layerIndex(layer), ...read.legend(legend));
-  }
-
-  /** The IntGrid value in a cell, or 0. */
-  getIntGrid(layer: Tiles.LayerRef, column: number, row: number): number {
-    return this.raw.get_int_grid(this.layerIndex(layer), whole(column, "column"), whole(row, "row"));
-  }
-
-  /** Gives a cell a value, by number or name, or with 0 none. The tiles of every layer whose rules read it follow. */
-  setIntGrid(layer: Tiles.LayerRef, column: number, row: number, value: number | string): void {
-    this.fillIntGrid(layer, column, row, 1, 1, value);
-  }
-
-  /** `setIntGrid` for every cell of a rectangle. */
-  fillIntGrid(
-    layer: Tiles.LayerRef,
-    column: number,
-    row: number,
-    columns: number,
-    rows: number,
-    value: number | string,
-  ): void {
-    const index = this.layerIndex(layer);
-    const number = typeof value === "string" ? this.raw.int_grid_value_named(index, value) : count(value, "value");
-    this.raw.fill_int_grid(index, ...read.cells(column, row, columns, rows), number);
-  }
-
-  /** The IntGrid values of a rectangle, row by row. The region is that of `getTiles`. */
-  getIntGridArea(layer: Tiles.LayerRef, region: Partial<Tiles.LayerInfo["extent"]> = {}): Uint32Array {
-    const index = this.layerIndex(layer);
-    return this.raw.get_int_grid_area(index, ...this.#region(index, region));
-  }
-
-  /** Replaces the IntGrid values of a rectangle, given as to `setTiles`. The rules run once. */
-  setIntGridArea(layer: Tiles.LayerRef, values: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
-    const index = this.layerIndex(layer);
-    this.raw.set_int_grid_area(index, ...read.area(values, region, () => this.#ownCells(index)[0], "values"));
-  }
-
-  /** The Wang sets: those of a Tiled map's tilesets, and then those that were added. */
-  get wangSets(): wang.WangSetInfo[] {
-    return wang.describeSets(this.raw);
-  }
-
-  /** Adds a Wang set for `paintWang`, and returns its index. */
-  addWangSet(options: wang.WangSetOptions): number {
-    return wang.addSet(this.raw, options);
-  }
-
-  /** Gives a set another seed or more tiles. Cells keep their tiles until they are painted again. */
-  updateWangSet(set: wang.WangSetRef, changes: { seed?: number; moreTiles?: readonly wang.WangTile[] }): void {
-    wang.updateSet(this.raw, set, changes);
-  }
-
-  /** The colour that `paintWang` would paint over, or null. */
-  getWang(layer: Tiles.LayerRef, column: number, row: number): string | null {
-    return this.raw.get_wang(this.layerIndex(layer), whole(column, "column"), whole(row, "row")) ?? null;
-  }
-
-  /**
-   * Paints a cell, or in a corner set its top left corner, and gives the cells round it matching tiles. `color` is a name
-   * or `"Set/Name"`, and null erases. Returns what the set had no tile for.
-   */
-  paintWang(layer: Tiles.LayerRef, column: number, row: number, color: string | null): wang.WangMiss[] {
-    return this.fillWang(layer, column, row, 1, 1, color);
-  }
-
-  /** `paintWang` for every cell of a rectangle. */
-  fillWang(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number, color: string | null): wang.WangMiss[] {
-    const name = color === null ? undefined : text(color, "color");
-    return wang.readMisses(this.raw.fill_wang(this.layerIndex(layer), ...read.cells(column, row, columns, rows), name));
-  }
-
-  /** Paints a rectangle, given as to `setTiles`, with the colours of one set: 0 for none, 1 for its first, and so on. */
-  paintWangArea(layer: Tiles.LayerRef, set: wang.WangSetRef, colors: Tiles.TileArray, region: Tiles.TileRegion = {}): wang.WangMiss[] {
-    const indexes = [this.layerIndex(layer), wang.setIndex(this.raw, set)] as const;
-    return wang.readMisses(this.raw.paint_wang_area(...indexes, ...read.byteArea(colors, region, this.columns, "colors")));
-  }
-
   /** Puts a tile anywhere, in front of all else on a layer. Returns its number, for `removePlaced`. */
   place(layer: Tiles.LayerRef, placed: Tiles.PlacedTile): number {
     const {
@@ -446,26 +333,6 @@ export class TileMap extends Handle<RawTileMap> {
 
   #tileSize({ tileWidth = this.tileWidth, tileHeight = this.tileHeight }): [number, number] {
     return [count(tileWidth, "tileWidth"), count(tileHeight, "tileHeight")];
-  }
-
-  /** The map's columns and rows, counted in a layer's own cells. */
-  #ownCells(index: number): [number, number] {
-    this.raw.describe_layer(index);
-    const [across, down] =
-      this.orientation === "orthogonal"
-        ? [this.tileWidth / engine.scratch[12], this.tileHeight / engine.scratch[13]]
-        : [1, 1];
-    return [Math.ceil(this.columns * across), Math.ceil(this.rows * down)];
-  }
-
-  /** A region, where what is left out is taken from the map's cells, or with no fixed size from the layer's extent. */
-  #region(index: number, region: Partial<Tiles.LayerInfo["extent"]>): [number, number, number, number] {
-    const [across, down] = this.#ownCells(index);
-    const all = this.isUnbounded ? this.#describe(index).extent : { column: 0, row: 0, columns: across, rows: down };
-    const { column = all.column, row = all.row } = settings(region, "region", read.KEYS.region);
-    const { columns = Math.max(all.column + all.columns - whole(column, "column"), 0) } = region;
-    const { rows = Math.max(all.row + all.rows - whole(row, "row"), 0) } = region;
-    return read.cells(column, row, columns, rows);
   }
 
   #optional(layer: Tiles.LayerRef | undefined): number | undefined {

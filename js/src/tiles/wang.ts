@@ -86,7 +86,11 @@ export function addSet(raw: RawTileMap, options: WangSetOptions): number {
   return raw.add_wang_set(names, kind, flags, seedOf(seed), tileNumbers(tiles));
 }
 
-export function updateSet(raw: RawTileMap, set: WangSetRef, changes: { seed?: number; moreTiles?: readonly WangTile[] }): void {
+export function updateSet(
+  raw: RawTileMap,
+  set: WangSetRef,
+  changes: { seed?: number; moreTiles?: readonly WangTile[] },
+): void {
   const { seed, moreTiles = [] } = settings(changes, "changes", ["seed", "moreTiles"]);
   raw.update_wang_set(setIndex(raw, set), seed === undefined ? seed : seedOf(seed), tileNumbers(moreTiles));
 }

@@ -311,6 +311,7 @@ export const CLASSES = {
     set: [0, 1, 1, 2],
     setTiles: several([0, [[1], [2]], { column: 1, row: 1 }], [0, Uint32Array.of(1, 2), { columns: 2 }]),
     getTiles: [0, cells],
+    clearArea: [0, 1, 1, 2, 2],
     fill: [0, 1, 1, 2, 2, 3],
     defineIntGrid: [1, [{ value: 1, name: "rock", tile: 2 }]],
     getIntGrid: [0, 1, 1],
@@ -319,7 +320,19 @@ export const CLASSES = {
     getIntGridArea: [0, cells],
     setIntGridArea: [0, [[1], [0]], { column: 1, row: 1 }],
     addWangSet: several(
-      [{ name: "roads", colors: ["road"], type: "edge", tiles: [wangTile], flipX: true, flipY: true, rotate: true, preferUntransformed: true, seed: 3 }],
+      [
+        {
+          name: "roads",
+          colors: ["road"],
+          type: "edge",
+          tiles: [wangTile],
+          flipX: true,
+          flipY: true,
+          rotate: true,
+          preferUntransformed: true,
+          seed: 3,
+        },
+      ],
       [{ preset: "corner", colors: ["sea", "land"], tiles: Array(16).fill(1) }],
     ),
     updateWangSet: [0, { seed: 2, moreTiles: [wangTile] }],

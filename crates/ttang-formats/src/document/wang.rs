@@ -51,7 +51,11 @@ pub struct WangTile {
 impl WangSet {
     /// The engine's set, where the tileset's ids start at `first_id`.
     pub fn numbered_from(&self, first_id: u32) -> tiles::WangSet {
-        let tile = |&WangTile { tile, colors, probability }| tiles::WangTile { tile: Tile(tile.wrapping_add(first_id)), colors, probability };
+        let tile = |&WangTile { tile, colors, probability }| tiles::WangTile {
+            tile: Tile(tile.wrapping_add(first_id)),
+            colors,
+            probability,
+        };
         tiles::WangSet {
             name: self.name.clone(),
             kind: match self.kind {

@@ -26,7 +26,9 @@ pub fn sets(session: &mut Session, node: &Node, tileset: &Tileset) -> Vec<WangSe
                 for tile in &mut set.tiles {
                     tile.probability = probabilities.get(&Tile(tile.tile).id()).copied().unwrap_or(1.0);
                 }
-                let allows = |key| node.child("transformations").is_some_and(|all| all.flag(key).is_ok_and(|flag| flag == Some(true)));
+                let allows = |key| {
+                    node.child("transformations").is_some_and(|all| all.flag(key).is_ok_and(|flag| flag == Some(true)))
+                };
                 (set.flip_x, set.flip_y, set.rotate) = (allows("hflip"), allows("vflip"), allows("rotate"));
                 set.prefer_untransformed = allows("preferuntransformed");
                 sets.push(set);
@@ -47,17 +49,26 @@ fn wang_set(node: &Node) -> Result<WangSet> {
     let (first_corner, mut tiles) = (edges.len() as i64, Vec::new());
     for entry in node.each("wangtile", "wangtiles") {
         let mut points = match entry.get("wangid").and_then(|text| text.strip_prefix("0x")) {
-            Some(digits) => u32::from_str_radix(digits, 16).ok().map(|id| std::array::from_fn(|at| (id >> (4 * at) & 15).into())),
+            Some(digits) => {
+                u32::from_str_radix(digits, 16).ok().map(|id| std::array::from_fn(|at| (id >> (4 * at) & 15).into()))
+            }
             None => numbers(entry, "wangid"),
         };
-        points.iter_mut().flatten().skip(1).step_by(2).filter(|color| **color > 0).for_each(|color| *color = color.saturating_add(first_corner));
+        points
+            .iter_mut()
+            .flatten()
+            .skip(1)
+            .step_by(2)
+            .filter(|color| **color > 0)
+            .for_each(|color| *color = color.saturating_add(first_corner));
         let mut tile = entry.required::<u32>("tileid", 0, Tile::MAX_ID.into())?;
         for (key, flag) in [("hflip", Tile::FLIP_X), ("vflip", Tile::FLIP_Y), ("dflip", Tile::FLIP_DIAGONAL)] {
             tile |= flag * u32::from(entry.flag(key)? == Some(true));
         }
         tiles.push(wang_tile(entry, tile, points)?);
     }
-    let uses = |first: usize| tiles.iter().any(|tile| tile.colors.iter().skip(first).step_by(2).any(|&color| color != 0));
+    let uses =
+        |first: usize| tiles.iter().any(|tile| tile.colors.iter().skip(first).step_by(2).any(|&color| color != 0));
     let kinds = [("corner", WangKind::Corner), ("edge", WangKind::Edge), ("mixed", WangKind::Mixed)];
     let kind = node.choice("type", &kinds)?.unwrap_or(match (uses(0), uses(1)) {
         (false, _) => WangKind::Corner,
@@ -71,8 +82,14 @@ fn wang_set(node: &Node) -> Result<WangSet> {
 /// Tiled gives the same name to the corner set that it makes of terrain types.
 fn terrain_set(node: &Node) -> Result<WangSet> {
     let types = list(node, if node.is_xml { "terraintypes" } else { "terrains" }, "terrain");
-    let mut set = WangSet { name: "Terrains".into(), colors: types.map(|kind| kind.text("name")).collect(), ..WangSet::default() };
-    for entry in node.each("tile", "tiles").filter(|entry| entry.get("terrain").is_some() || entry.child("terrain").is_some()) {
+    let mut set = WangSet {
+        name: "Terrains".into(),
+        colors: types.map(|kind| kind.text("name")).collect(),
+        ..WangSet::default()
+    };
+    for entry in
+        node.each("tile", "tiles").filter(|entry| entry.get("terrain").is_some() || entry.child("terrain").is_some())
+    {
         // They count from 0, and go row by row.
         let corners = numbers(entry, "terrain").map(|corners: [i64; 4]| corners.map(|corner| corner.saturating_add(1)));
         let points = corners.map(|[top_left, top_right, bottom_left, bottom_right]| {
@@ -84,7 +101,8 @@ fn terrain_set(node: &Node) -> Result<WangSet> {
 }
 
 fn wang_tile(node: &Node, tile: u32, points: Option<[i64; 8]>) -> Result<WangTile> {
-    let points = points.ok_or_else(|| node.problem("a tile's colours are not a list of whole numbers of the right length"))?;
+    let points =
+        points.ok_or_else(|| node.problem("a tile's colours are not a list of whole numbers of the right length"))?;
     Ok(WangTile { tile, colors: points.map(|color| color.clamp(0, 255) as u8), probability: 1.0 })
 }
 
@@ -110,8 +128,15 @@ fn number(tile: &Node) -> Option<u32> {
 }
 
 /// The items of the element or array called `holder`.
-fn list<'a, 'b>(node: &'a Node<'b>, holder: &str, element: &'static str) -> impl Iterator<Item = &'a Node<'b>> + use<'a, 'b> {
-    node.child(holder).into_iter().flat_map(|holder| &holder.children).filter(move |item| !item.is_xml || item.name == element)
+fn list<'a, 'b>(
+    node: &'a Node<'b>,
+    holder: &str,
+    element: &'static str,
+) -> impl Iterator<Item = &'a Node<'b>> + use<'a, 'b> {
+    node.child(holder)
+        .into_iter()
+        .flat_map(|holder| &holder.children)
+        .filter(move |item| !item.is_xml || item.name == element)
 }
 
 /// An attribute such as `0,1,,1`, or a JSON array. A blank is −1.

@@ -16,14 +16,27 @@ impl RawTileMap {
         let mut set = WangSet { tiles: wang_tiles(tiles), ..WangSet::default() };
         if let Some(preset) = kind.checked_sub(3) {
             let given = set.tiles;
-            set = WangSet::preset([WangPreset::Blob, WangPreset::Corners, WangPreset::Edges][usize::from(preset % 3)], colors, 0);
+            set = WangSet::preset(
+                [WangPreset::Blob, WangPreset::Corners, WangPreset::Edges][usize::from(preset % 3)],
+                colors,
+                0,
+            );
             set.tiles.iter_mut().zip(given).for_each(|(own, given)| own.tile = given.tile);
         } else {
             set.kind = [WangKind::Corner, WangKind::Edge, WangKind::Mixed][usize::from(kind)];
         }
         let [flips_x, flips_y, rotates, prefers_untransformed] = [1, 2, 4, 8].map(|bit| flags & bit != 0);
         let (name, colors) = ((*name).into(), colors.iter().map(|&color| color.into()).collect());
-        Ok(self.map_mut().add_wang_set(WangSet { name, colors, flips_x, flips_y, rotates, prefers_untransformed, seed, ..set })?)
+        Ok(self.map_mut().add_wang_set(WangSet {
+            name,
+            colors,
+            flips_x,
+            flips_y,
+            rotates,
+            prefers_untransformed,
+            seed,
+            ..set
+        })?)
     }
 
     pub fn update_wang_set(&mut self, index: usize, seed: Option<u32>, more: &[f64]) -> Outcome {
@@ -48,11 +61,28 @@ impl RawTileMap {
         Ok(self.map().get_wang(layer, column, row)?.map(String::from))
     }
 
-    pub fn fill_wang(&mut self, layer: usize, x: i32, y: i32, columns: u32, rows: u32, color: Option<String>) -> Outcome<Vec<f64>> {
+    pub fn fill_wang(
+        &mut self,
+        layer: usize,
+        x: i32,
+        y: i32,
+        columns: u32,
+        rows: u32,
+        color: Option<String>,
+    ) -> Outcome<Vec<f64>> {
         Ok(self.map_mut().fill_wang(layer, Region::sized(x, y, columns, rows), color.as_deref()).map(numbers)?)
     }
 
-    pub fn paint_wang_area(&mut self, layer: usize, set: usize, x: i32, y: i32, columns: u32, rows: u32, colors: &[u8]) -> Outcome<Vec<f64>> {
+    pub fn paint_wang_area(
+        &mut self,
+        layer: usize,
+        set: usize,
+        x: i32,
+        y: i32,
+        columns: u32,
+        rows: u32,
+        colors: &[u8],
+    ) -> Outcome<Vec<f64>> {
         Ok(self.map_mut().paint_wang_area(layer, set, Region::sized(x, y, columns, rows), colors).map(numbers)?)
     }
 }

@@ -43,7 +43,9 @@ mod tileset;
 mod transform;
 mod variant;
 
-pub use autotile::{Checker, IntGridEntry, Noise, Rule, RuleArea, Stamp, WangKind, WangMiss, WangPreset, WangSet, WangTile};
+pub use autotile::{
+    Checker, IntGridEntry, Noise, Rule, RuleArea, Stamp, WangKind, WangMiss, WangPreset, WangSet, WangTile,
+};
 pub use config::{LayerConfig, LayerStyle, MapConfig, Orientation, RenderOrder, Stagger};
 pub use error::TileError;
 pub use history::{LayerChange, MapSnapshot, MapWatcher};

@@ -39,7 +39,8 @@ fn colors_at(map: &TileMap, column: i32, row: i32) -> Option<[u8; 8]> {
 fn scribble(map: &mut TileMap, dice: &mut Dice, least: i32) -> BTreeMap<(i32, i32), u8> {
     let (mut painted, count) = (BTreeMap::new(), map.wang_set(0).unwrap().colors.len() as i32);
     for _ in 0..6 {
-        let cells = CellRect::sized(dice.roll(-40, 5), dice.roll(-6, 3), dice.among(&[1, 3, 75]), dice.among(&[1, 2, 7]));
+        let cells =
+            CellRect::sized(dice.roll(-40, 5), dice.roll(-6, 3), dice.among(&[1, 3, 75]), dice.among(&[1, 2, 7]));
         let colors = Vec::from_iter(cells.positions().map(|_| dice.roll(least, count) as u8));
         map.paint_wang_area(0, 0, cells, &colors).unwrap();
         painted.extend(cells.positions().zip(colors));
@@ -59,12 +60,15 @@ fn the_presets_give_each_cell_the_tile_of_its_neighbour_mask() {
         for (x, y) in CellRect::new(-42, -8, 82, 12).positions() {
             let expected = match preset {
                 WangPreset::Corners => {
-                    let is_near = [(0, 0), (1, 0), (0, 1), (1, 1)].iter().any(|(dx, dy)| painted.contains_key(&(x + dx, y + dy)));
+                    let is_near =
+                        [(0, 0), (1, 0), (0, 1), (1, 1)].iter().any(|(dx, dy)| painted.contains_key(&(x + dx, y + dy)));
                     is_near.then(|| [0, at(x + 1, y), 0, at(x + 1, y + 1), 0, at(x, y + 1), 0, at(x, y)])
                 }
                 _ => (at(x, y) == 1).then(|| {
                     let corner = u8::from(preset == WangPreset::Blob);
-                    AROUND.map(|(dx, dy)| at(x + dx, y + dy) & at(x + dx, y) & at(x, y + dy) & if dx * dy == 0 { 1 } else { corner })
+                    AROUND.map(|(dx, dy)| {
+                        at(x + dx, y + dy) & at(x + dx, y) & at(x, y + dy) & if dx * dy == 0 { 1 } else { corner }
+                    })
                 }),
             };
             assert_eq!(colors_at(&map, x, y), expected, "seed {seed}: {x}, {y}");
@@ -75,10 +79,15 @@ fn the_presets_give_each_cell_the_tile_of_its_neighbour_mask() {
 #[test]
 fn in_every_orientation_cells_that_share_a_corner_agree_on_its_colour() {
     for (seed, orientation) in (0..18).zip(orientations(0)[..6].iter().cycle()) {
-        let mut map = map_with(MapConfig { orientation: *orientation, ..MapConfig::new(8, 8) }, complete(2 + seed as u32 % 4));
+        let mut map =
+            map_with(MapConfig { orientation: *orientation, ..MapConfig::new(8, 8) }, complete(2 + seed as u32 % 4));
         let painted = scribble(&mut map, &mut Dice::new(seed), 1);
         // The first corner is the top one of a diamond.
-        let ways = if *orientation == Orientation::Orthogonal { [(-4, -4), (4, -4), (4, 4), (-4, 4)] } else { [(0, -4), (4, 0), (0, 4), (-4, 0)] };
+        let ways = if *orientation == Orientation::Orthogonal {
+            [(-4, -4), (4, -4), (4, 4), (-4, 4)]
+        } else {
+            [(0, -4), (4, 0), (0, 4), (-4, 0)]
+        };
         let ways = ways.map(|(x, y)| Vec2::new(x.into(), y.into()));
         for (&(column, row), &color) in &painted {
             assert_eq!(map.get_wang(0, column, row), Ok(Some(NAMES[usize::from(color) - 1])));
@@ -101,8 +110,10 @@ fn tiles_never_depend_on_the_order_of_painting_and_come_back_with_a_restore() {
             colors: std::array::from_fn(|_| dice.roll(seed as i32 % 2, 3) as u8),
             probability: dice.among(&[0.0, 1.0, 2.5]),
         };
-        let (tiles, kind) = ((0..90).map(tile).collect(), [WangKind::Corner, WangKind::Edge, WangKind::Mixed][seed as usize % 3]);
-        let set = WangSet { tiles, kind, flips_x: dice.one_in(2), rotates: dice.one_in(2), seed: seed as u32, ..complete(3) };
+        let (tiles, kind) =
+            ((0..90).map(tile).collect(), [WangKind::Corner, WangKind::Edge, WangKind::Mixed][seed as usize % 3]);
+        let set =
+            WangSet { tiles, kind, flips_x: dice.one_in(2), rotates: dice.one_in(2), seed: seed as u32, ..complete(3) };
         let mut one = map_with(MapConfig { orientation: dice.among(&orientations(2)), ..MapConfig::new(8, 8) }, set);
         let ground = CellRect::sized(-20, -9, 40, 20);
         one.set_tiles(0, ground, &Vec::from_iter(ground.positions().map(|_| Tile(dice.roll(0, 99) as u32)))).unwrap();
@@ -131,14 +142,16 @@ fn flips_fill_the_gaps_and_what_is_still_missing_is_reported() {
     let corner = WangTile { tile: Tile(2), colors: [0, 2, 0, 1, 0, 1, 0, 1], probability: 1.0 };
     let tiles = vec![complete(2).tiles[0], corner];
     let config = MapConfig { columns: 4, rows: 2, ..MapConfig::new(8, 8) };
-    let mut map = map_with(config, WangSet { tiles, flips_x: true, flips_y: true, prefers_untransformed: true, ..complete(2) });
+    let mut map =
+        map_with(config, WangSet { tiles, flips_x: true, flips_y: true, prefers_untransformed: true, ..complete(2) });
     map.fill(0, CellRect::sized(0, 0, 4, 2), Tile(1)).unwrap();
     assert_eq!(map.paint_wang(0, 1, 1, Some("b")), Ok(vec![]));
     let (x, y) = (Tile::FLIP_X, Tile::FLIP_Y);
     assert_eq!(map.get_tiles(0, CellRect::sized(0, 0, 3, 2)).unwrap(), [2 | y, 2 | x | y, 1, 2, 2 | x, 1].map(Tile));
 
     let misses = map.paint_wang(0, 2, 1, Some("b")).unwrap();
-    let seen = Vec::from_iter(misses.iter().map(|miss| (miss.column, miss.row, miss.cells, miss.tile.id(), miss.colors)));
+    let seen =
+        Vec::from_iter(misses.iter().map(|miss| (miss.column, miss.row, miss.cells, miss.tile.id(), miss.colors)));
     assert_eq!(seen, [(1, 0, 1, 2, [0, 1, 0, 2, 0, 2, 0, 1]), (1, 1, 1, 2, [0, 2, 0, 1, 0, 1, 0, 2])]);
     map.paint_wang(0, 0, 0, Some("a")).unwrap();
     assert_eq!(map.layers()[0].get(-1, -1), Tile::EMPTY);

@@ -147,7 +147,7 @@ impl<'a> Brush<'a> {
                 colored |= lanes(own, at + 1) | lanes(own, at + pitch) | lanes(own, at + pitch + 1);
             }
             let (low, high) = (packed(kind, &points), colored.simd_eq(u8x16::ZERO));
-            let keys: [u16; 16] = cast([u8x16::unpack_low(low, high), u8x16::unpack_high(low, high)]);
+            let keys: [u16; 16] = cast([u8x16::interleave_low(low, high), u8x16::interleave_high(low, high)]);
             if let Ok(whole) = <&mut [u32; 16]>::try_from(&mut *run)
                 && look_up(&self.table, &keys, whole)
             {
@@ -253,7 +253,8 @@ fn points_of(kind: WangKind, bytes: &[u8], at: usize, pitch: usize) -> [u8x16; 8
     if kind == WangKind::Corner {
         return [own, right, own, below_right, own, below, own, own];
     }
-    let (top, right, bottom, left) = (own.min(lanes(bytes, at - pitch)), own.min(right), own.min(below), own.min(lanes(bytes, at - 1)));
+    let (top, right, bottom, left) =
+        (own.min(lanes(bytes, at - pitch)), own.min(right), own.min(below), own.min(lanes(bytes, at - 1)));
     [
         top,
         top.min(right).min(lanes(bytes, at - pitch + 1)),

@@ -116,7 +116,8 @@ impl Index {
         if let Some(&group) = self.by_signature.get(&signature) {
             return (Some(group as usize), true);
         }
-        let distance = |group: &Group| (group.signature ^ signature).to_le_bytes().iter().filter(|&&byte| byte != 0).count();
+        let distance =
+            |group: &Group| (group.signature ^ signature).to_le_bytes().iter().filter(|&&byte| byte != 0).count();
         ((0..self.groups.len()).min_by_key(|&group| distance(&self.groups[group])), false)
     }
 
@@ -160,8 +161,12 @@ fn precedence(set: &WangSet) -> (Vec<u8>, u8) {
         }
     }
     let colors = u8::from(!has_none)..=set.colors.len() as u8;
-    let key = |color: u8, tie: u8| (u64::from(u32::MAX) - lone[usize::from(color)]) << 16 | u64::from(tie) << 8 | u64::from(color);
-    let mut keys = Vec::from_iter(colors.clone().map(|color| key(color, if set.kind == WangKind::Mixed { !color } else { color })));
+    let key = |color: u8, tie: u8| {
+        (u64::from(u32::MAX) - lone[usize::from(color)]) << 16 | u64::from(tie) << 8 | u64::from(color)
+    };
+    let mut keys = Vec::from_iter(
+        colors.clone().map(|color| key(color, if set.kind == WangKind::Mixed { !color } else { color })),
+    );
     keys.sort_unstable();
     let ground = colors.min_by_key(|&color| key(color, color)).filter(|_| !has_none);
     (keys.into_iter().map(|key| key as u8).collect(), ground.unwrap_or(0))

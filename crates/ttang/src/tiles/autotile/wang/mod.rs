@@ -89,7 +89,13 @@ impl TileMap {
     ///
     /// # Errors
     /// If there is no such layer or colour, or the cell is out of range. Nothing has changed then.
-    pub fn paint_wang(&mut self, layer: usize, column: i32, row: i32, color: Option<&str>) -> Result<Vec<WangMiss>, TileError> {
+    pub fn paint_wang(
+        &mut self,
+        layer: usize,
+        column: i32,
+        row: i32,
+        color: Option<&str>,
+    ) -> Result<Vec<WangMiss>, TileError> {
         self.fill_wang(layer, CellRect::sized(column, row, 1, 1), color)
     }
 
@@ -97,13 +103,19 @@ impl TileMap {
     ///
     /// # Errors
     /// As [`paint_wang`](Self::paint_wang), or if it has more than 2²⁴ cells.
-    pub fn fill_wang(&mut self, layer: usize, cells: CellRect, color: Option<&str>) -> Result<Vec<WangMiss>, TileError> {
+    pub fn fill_wang(
+        &mut self,
+        layer: usize,
+        cells: CellRect,
+        color: Option<&str>,
+    ) -> Result<Vec<WangMiss>, TileError> {
         self.check_painting(layer, cells)?;
         let Some(name) = color else {
             let held = cells.intersection(self.layers[layer].extent.grown(2)).positions();
             let mut sets = held.filter_map(|(column, row)| self.sets_at(layer, column, row).next());
             let set = sets.next().map(|found| found.0).or((self.autotiles.wang.len() == 1).then_some(0));
-            return set.map_or(Ok(Vec::new()), |set| self.paint(layer, set, cells, &vec![0; cells.width() as usize], 0));
+            return set
+                .map_or(Ok(Vec::new()), |set| self.paint(layer, set, cells, &vec![0; cells.width() as usize], 0));
         };
         let color_in = |set: usize| {
             let WangSet { name: own, colors, .. } = &self.autotiles.wang[set].set;
@@ -124,7 +136,13 @@ impl TileMap {
     ///
     /// # Errors
     /// As [`fill_wang`](Self::fill_wang), or if there is no such set.
-    pub fn paint_wang_area(&mut self, layer: usize, set: usize, cells: CellRect, colors: &[u8]) -> Result<Vec<WangMiss>, TileError> {
+    pub fn paint_wang_area(
+        &mut self,
+        layer: usize,
+        set: usize,
+        cells: CellRect,
+        colors: &[u8],
+    ) -> Result<Vec<WangMiss>, TileError> {
         self.check_painting(layer, cells)?;
         if colors.len() as u64 != cells.area() {
             return Err(TileError::WrongCount { columns: cells.width(), rows: cells.height(), given: colors.len() });
@@ -169,7 +187,14 @@ impl TileMap {
     }
 
     /// Each row of `colors` starts `pitch` after the one before.
-    fn paint(&mut self, layer: usize, set: usize, cells: CellRect, colors: &[u8], pitch: usize) -> Result<Vec<WangMiss>, TileError> {
+    fn paint(
+        &mut self,
+        layer: usize,
+        set: usize,
+        cells: CellRect,
+        colors: &[u8],
+        pitch: usize,
+    ) -> Result<Vec<WangMiss>, TileError> {
         let (config, target, index) = (&self.config, &self.layers[layer], self.autotiles.wang[set].clone());
         let is_staggered = target.layout.is_staggered();
         let reached = cells.grown(1 + i32::from(is_staggered));
@@ -180,7 +205,11 @@ impl TileMap {
             return Ok(Vec::new());
         }
         self.make_room(3 * covering(reached))?;
-        at_most((target.variants.list.len() + 8 * index.set.tiles.len()) as u64, MOST_VARIANTS, "different tiles on a layer")?;
+        at_most(
+            (target.variants.list.len() + 8 * index.set.tiles.len()) as u64,
+            MOST_VARIANTS,
+            "different tiles on a layer",
+        )?;
 
         self.layers[layer].extent = self.layers[layer].extent.union(reached);
         let mut brush = Brush::new(&mut self.layers[layer], &self.tileset, (set, &index), limit);

@@ -78,7 +78,8 @@ impl WangSet {
             WangPreset::Edges => WangKind::Edge,
         };
         let has_lone_corner = |mask: u8| mask & 0b1010_1010 & !(mask.rotate_left(1) & mask.rotate_right(1)) != 0;
-        let masks = (0..=255u8 >> (8 - kind.points().len())).filter(|&mask| kind != WangKind::Mixed || !has_lone_corner(mask));
+        let masks =
+            (0..=255u8 >> (8 - kind.points().len())).filter(|&mask| kind != WangKind::Mixed || !has_lone_corner(mask));
         let ground = (colors.len().max(1) - 1).min(253) as u8;
         let tile = |(nth, mask): (usize, u8)| {
             let mut colors = [0; 8];
