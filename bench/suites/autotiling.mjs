@@ -39,7 +39,12 @@ export async function run() {
   if (!existsSync(samples)) console.warn("skipped LDtk's rules: ../shared/data is absent");
   const rows = [];
   for (const name of existsSync(samples) ? SAMPLES : []) rows.push(...(await rules(name)));
-  return byJob([...rows, await blob(), await rollback()]);
+  const totals = [...new Set(rows.map(({ job }) => job))].map((job) => {
+    const own = rows.filter((row) => row.job === job);
+    const sum = (side) => own.reduce((total, row) => total + row[side], 0);
+    return { ...own[0], input: "The five together", ours: sum("ours"), theirs: sum("theirs") };
+  });
+  return byJob([...totals, ...rows, await blob(), await rollback()]);
 }
 
 async function rules(input) {

@@ -19,6 +19,9 @@ const MOST_DENSE: u64 = 64;
 /// Takes a cell's column, row and number.
 pub(crate) type Visit<'a> = dyn FnMut(i32, i32, u32) + 'a;
 
+/// A cell's column, row and number.
+type Numbered = (i32, i32, u32);
+
 /// The numbers of one block, row by row.
 type Block = [u32; AREA];
 
@@ -76,7 +79,7 @@ impl Plane {
     }
 
     /// For each block that differs from `old`, gives the cells that do, with their new numbers, and the box round them.
-    pub fn differences(&self, old: &Self, report: &mut dyn FnMut(CellRect, &[(i32, i32, u32)])) {
+    pub fn differences(&self, old: &Self, report: &mut dyn FnMut(CellRect, &[Numbered])) {
         let mut cells = Vec::new();
         self.0.differences(&old.0, &mut |key, new, old| {
             let (new, old, block, mut region) = (unpack(new), unpack(old), cells_of(key), CellRect::EMPTY);

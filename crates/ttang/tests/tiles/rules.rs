@@ -12,7 +12,8 @@ const GROUPS: [(u32, u32); 3] = [(1, 0), (2, 5), (3, 5)];
 
 /// Six tiles with holes in them. Layer 0 is an IntGrid of the values 1 to 3, and layer 1 is empty.
 fn blank_map() -> TileMap {
-    let pixel = |at: u32| [(at * 37) as u8, (at * 11) as u8, (at * 101) as u8, if at % 5 == 0 { 0 } else { 255 }];
+    let pixel =
+        |at: u32| [(at * 37) as u8, (at * 11) as u8, (at * 101) as u8, if at.is_multiple_of(5) { 0 } else { 255 }];
     let mut map = TileMap::new(MapConfig::new(SIDE as u32, SIDE as u32)).unwrap();
     map.add_tileset(1, Image::from_bytes(24, 4, (0..96).flat_map(pixel).collect()).unwrap(), &Sheet::new(4, 4))
         .unwrap();

@@ -164,6 +164,17 @@ fn flips_fill_the_gaps_and_what_is_still_missing_is_reported() {
 }
 
 #[test]
+fn clearing_what_was_painted_leaves_nothing_behind() {
+    for (preset, spill) in [(WangPreset::Blob, 0), (WangPreset::Corners, 1)] {
+        let mut map = map_with(MapConfig::new(8, 8), WangSet::preset(preset, &["wall"], 1));
+        let (empty, cells) = (map.hash(), CellRect::sized(0, 0, 32, 32));
+        map.fill_wang(0, cells, Some("wall")).unwrap();
+        map.fill(0, cells.grown(spill), Tile::EMPTY).unwrap();
+        assert_eq!(map.hash(), empty);
+    }
+}
+
+#[test]
 fn probabilities_and_the_seed_choose_among_equal_tiles() {
     let tile = |(id, probability)| WangTile { tile: Tile(id), probability, ..complete(1).tiles[0] };
     let lay = |seed| {

@@ -213,13 +213,13 @@ impl<'a> Brush<'a> {
     }
 
     /// Keeps the tiles that are not the set's in the cells beside the painted ones.
-    fn spare_strangers(&self, points: CellRect, (first, y): (i32, i32), row: &mut [u32]) {
-        let step = if points.contains(points.x0, y) { (row.len() - 1).max(1) } else { 1 };
-        for (x, number) in (first..).zip(row).step_by(step).filter(|&(x, _)| !points.contains(x, y)) {
+    fn spare_strangers(&self, points: CellRect, (first, y): (i32, i32), numbers: &mut [u32]) {
+        let step = if points.contains(points.x0, y) { (numbers.len() - 1).max(1) } else { 1 };
+        for x in (first..first + numbers.len() as i32).step_by(step).filter(|&x| !points.contains(x, y)) {
             let (column, row) = self.layer.layout.lattice_cell(x, y);
             let tile = self.layer.get(column, row);
             if !tile.is_empty() && self.index.colors_of(tile).is_none() {
-                *number = self.layer.variant_at(column, row);
+                numbers[(x - first) as usize] = self.layer.variant_at(column, row);
             }
         }
     }

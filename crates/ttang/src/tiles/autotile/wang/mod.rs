@@ -162,8 +162,12 @@ impl TileMap {
             let (x, y) = target.layout.to_lattice(column, row);
             let set = self.autotiles.wang.get((number >> 8) as usize);
             let count = if set.is_some_and(|index| index.set.kind == WangKind::Corner) { 4 } else { 1 };
-            let mut owners = (0..count).map(|nth| target.layout.lattice_cell(x - nth % 2, y - nth / 2));
-            stale.extend(owners.any(|(column, row)| cells.contains(column, row)).then_some((column, row)));
+            let owners = (0..count).map(|nth| target.layout.lattice_cell(x - nth % 2, y - nth / 2));
+            // No colour among no tiles says nothing, and would be left round every area that a game paints and clears.
+            let is_idle = number as u8 == 1 && owners.clone().all(|(column, row)| target.get(column, row).is_empty());
+            if is_idle || owners.into_iter().any(|(column, row)| cells.contains(column, row)) {
+                stale.push((column, row));
+            }
             true
         });
         stale.iter().for_each(|&(column, row)| target.colors.set(column, row, 0));
