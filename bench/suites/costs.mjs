@@ -9,4 +9,4 @@ patches of 8 to 47 cells a side, or cell by cell as noise. Each has the same 50 
 row with a new \`Navigator\`, so its time includes all that it builds, except in the row after 200 other queries, which shows
 what its landmarks then save. Smoothed paths are for a radius of 0.4 cells.`;
 
-export const run = () => nativeRows("paths", "costs");
+export const run = () => nativeRows("costs");

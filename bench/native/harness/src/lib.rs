@@ -1,5 +1,7 @@
 //! What the native benchmarks share. Each prints rows, one JSON object a line, for `bench/run.mjs`.
 
+pub mod paths;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 

@@ -1,6 +1,5 @@
-//! Prints the rows for `search`, `costs`, `edits`, `rivals` or `terrain`.
+//! Prints the rows for `search`, `edits`, `rivals` or `terrain`.
 
-mod costs;
 mod rivals;
 mod terrain;
 
@@ -18,7 +17,6 @@ const EIGHT: &str = "eight maps, geometric mean";
 
 fn main() {
     match std::env::args().nth(1).as_deref() {
-        Some("costs") => costs::run(),
         Some("edits") => edits(),
         Some("rivals") => rivals::run(),
         Some("terrain") => terrain::run(),

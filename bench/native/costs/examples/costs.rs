@@ -1,18 +1,17 @@
 //! Cheapest cell paths on the published maps. `bench/suites/costs.mjs` has the method.
 
-use bench_paths::{Map, Query, published};
+use harness::paths::{Map, Query, published};
 use harness::{Rng, Row, time};
 use ttang::geometry::CellRect;
 use ttang::grid::{Cell, CellKind, Grid, Legend};
 use ttang::nav::Navigator;
 
-use crate::{EIGHT, RADIUS, centers, mean};
-
+const RADIUS: f64 = 0.4;
 const COSTS: [(char, u8); 3] = [('.', 1), ('~', 3), ('^', 6)];
 const QUERIES: usize = 50;
 const OTHERS: usize = 200;
 
-pub fn run() {
+fn main() {
     for (kind, is_noise) in [("patches", false), ("noise", true)] {
         let mut times = Vec::new();
         for mut map in published() {
@@ -27,8 +26,8 @@ pub fn run() {
         ];
         for (nth, (job, must, aim)) in (1..).zip(jobs).filter(|_| !times.is_empty()) {
             let least = times.iter().map(|time| time[0] / time[nth]).fold(f64::INFINITY, f64::min);
-            let [theirs, ours] = [0, nth].map(|nth| mean(times.iter().map(|time| time[nth])));
-            let input = &format!("{kind}, {EIGHT} (least ratio {least:.1}×)");
+            let [theirs, ours] = [0, nth].map(|nth| (times.iter().map(|time| time[nth].ln()).sum::<f64>() / times.len() as f64).exp());
+            let input = &format!("{kind}, eight maps, geometric mean (least ratio {least:.1}×)");
             Row { job, input, ours, peer: Some("pathfinding A*"), theirs: Some(theirs), must, aim }.print();
         }
     }
@@ -80,7 +79,7 @@ fn measure(map: &Map) -> [f64; 5] {
     let mut navigator = Navigator::default();
     let smooth = time(|| {
         for (&query, cost) in queries.iter().zip(&costs) {
-            let [from, to] = centers(grid, query);
+            let [from, to] = query.map(|(column, row)| grid.cell_center(column, row));
             let path = navigator.find_path(grid, from, to, RADIUS).expect("the numbers are sound");
             assert!(path.reached && path.cost <= cost + 1e-4);
         }
