@@ -98,11 +98,7 @@ async function polygons(rows) {
   );
   for (const scene of prepare(99).slice(0, 10)) {
     const [corners, polygon] = [oursOf(scene), theirsOf(scene)];
-    const distance = (x, y) => Math.min(...polygon.map((corner) => Math.hypot(corner[0] - x, corner[1] - y)));
-    for (let at = 0; at < corners.length; at += 2) {
-      const [x, y] = [0, 1].map((axis) => corners[at + axis] + 1e-4 * (scene.eye[axis] - corners[at + axis]));
-      assert(distance(x, y) < 0.01 || peer.inPolygon([x, y], polygon));
-    }
+    for (let at = 0; at < corners.length; at += 2) assert(covers(polygon, corners[at], corners[at + 1]));
   }
   return {
     job: "Visibility polygon, from JS",
@@ -112,6 +108,18 @@ async function polygons(rows) {
     must: 5,
     aim: 30,
   };
+}
+
+/** Whether a point is in a polygon, or on its outline but for rounding. */
+function covers(polygon, x, y) {
+  let isInside = false;
+  for (const [index, [ax, ay]] of polygon.entries()) {
+    const [dx, dy] = [polygon.at(index - 1)[0] - ax, polygon.at(index - 1)[1] - ay];
+    const along = Math.min(Math.max(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy) || 0, 0), 1);
+    if (Math.hypot(ax + along * dx - x, ay + along * dy - y) < 1e-3) return true;
+    if (ay > y !== ay + dy > y && x < ax + (dx * (y - ay)) / dy) isInside = !isInside;
+  }
+  return isInside;
 }
 
 /** The longest straight faces of the walls in a square round a cell, outside which all is wall. */

@@ -88,12 +88,14 @@ bindings!(RawTileCollider);
 
 #[wasm_bindgen]
 impl RawGrid {
-    // Gives the region of the bits, and their address and number of 32-bit words.
+    // Gives the region of the bits without its empty rows, the index of their first 32-bit word, and the words in a row.
     pub fn field_of_view(&mut self, column: i32, row: i32, range: f64) -> Outcome {
         self.view.look(&self.grid, column, row, range)?;
         let (region, bits) = self.view.bits();
-        let place = [bits.as_ptr() as usize as f64, 2.0 * bits.len() as f64];
-        give([region.x0.into(), region.y0.into(), region.width().into(), region.height().into(), place[0], place[1]]);
+        let (stride, seen) = (region.width().div_ceil(64), self.view.rows());
+        let first = bits.as_ptr() as usize as u32 / 4 + 2 * stride * (seen.start - region.y0) as u32;
+        let rows = seen.end - seen.start;
+        give([region.x0.into(), seen.start.into(), region.width().into(), rows.into(), first.into(), (2 * stride).into()]);
         Ok(())
     }
 }

@@ -138,7 +138,9 @@ impl Planner {
                     let (points, cost) = self.best.take().filter(|best| best.1 <= cost).unwrap_or((points, cost));
                     if let Some(trails) = unweighed {
                         let job = Job { sources: &[trails[1].node], target: Some(trails[0].node), ..Job::default() };
-                        weighted.begin(roadmap.priced(space).0, job);
+                        let (prices, mut graph) = roadmap.priced(space);
+                        weighted.begin(prices, &mut graph, job);
+                        graph.lattice.work += weighted.work();
                         (self.best, self.stage) = (Some((points, cost)), Stage::Weighing(trails));
                         continue;
                     }
@@ -213,15 +215,15 @@ fn weigh(
     search: &mut WeightedSearch,
     limit: u64,
 ) -> Result<Option<Vec<Node>>, OutOfWork> {
-    let (before, allowed) = (search.work, limit.saturating_sub(roadmap.lattice.work));
+    let (before, allowed) = (search.work(), limit.saturating_sub(roadmap.lattice.work));
     let (prices, mut graph) = roadmap.priced(space);
     let outcome = search.advance(prices, &mut graph, before.saturating_add(allowed));
-    graph.lattice.work += search.work - before;
+    graph.lattice.work += search.work() - before;
     outcome?;
     let Some(nodes) = search.route(prices, &mut graph) else { return Ok(None) };
     // A call with a budget has no time to spare.
     if limit == u64::MAX {
-        prices.learn(&mut graph, nodes[0], search.work);
+        prices.learn(&mut graph, nodes[0], search.work());
     }
     let way = |nth: usize| nodes[nth + 1].steps() - nodes[nth].steps();
     let mut is_linked = |node: Node| graph.lattice.linked(space, node.chunk()).1.leaving(node).next().is_some();

@@ -19,6 +19,7 @@ mod envelope;
 mod fog;
 mod fog_art;
 mod polygon;
+mod rows;
 mod shadowcasting;
 
 pub use fog::{Fog, FogError, Visibility};

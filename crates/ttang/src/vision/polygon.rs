@@ -2,11 +2,13 @@
 //!
 //! The view is cut into wedges of at most a right angle. In each, the ground's edges are read in slabs of doubling
 //! depth, and only between the first and the last direction that is still open. So walls hide the work behind them. The
-//! [`envelope`](super::envelope) of those edges is then cut off at the range.
+//! [`envelope`](super::envelope) of those edges is then cut off at the range. Among a grid's whole cells, [`rows`](super::rows)
+//! gives the same envelope far sooner.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use super::envelope::{self, HAIRLINE, Span};
+use super::rows::seen_walls;
 use crate::geometry::scalar::{greater, lesser, ordered};
 use crate::geometry::{Bounds, NumberError, Rect, Vec2, check_point};
 use crate::query::{Barrier, Body, Ground};
@@ -69,7 +71,9 @@ pub fn visibility_polygon(ground: &dyn Ground, viewer: &Viewer) -> Result<Vec<Ve
     let clearance = greater(4e-5 * lesser(ground.cell_size().x, ground.cell_size().y), 64.0 * ground.tolerance());
     let eye = ground.nearest_place(position, Body::Circle(clearance), 8.0 * clearance).unwrap_or(position);
 
-    let mut corners = Vec::from_iter(cone.map(|_| eye));
+    let seen = ground.as_any().and_then(|any| any.downcast_ref()).and_then(|grid| seen_walls(grid, eye, range));
+    let (mut corners, mut nearest) = (Vec::with_capacity(192), Vec::new());
+    corners.extend(cone.map(|_| eye));
     let count = cone.map_or(4.0, |cone| (cone.angle / FRAC_PI_2).ceil().max(1.0));
     for index in 0..count as usize {
         let (ahead, half) = match cone {
@@ -80,7 +84,11 @@ pub fn visibility_polygon(ground: &dyn Ground, viewer: &Viewer) -> Result<Vec<Ve
             }
         };
         let wedge = Wedge { eye, ahead, half, range };
-        wedge.outline(&wedge.nearest_walls(ground), &mut corners);
+        match &seen {
+            Some(walls) => wedge.take_spans(walls, &mut nearest),
+            None => nearest = wedge.nearest_walls(ground),
+        }
+        wedge.outline(&nearest, &mut corners);
     }
     Ok(simplified(corners, eye))
 }
@@ -94,6 +102,20 @@ struct Wedge {
 }
 
 impl Wedge {
+    /// Replaces `spans` by its part of walls that go once round the eye, and are given as offsets from it.
+    fn take_spans(&self, walls: &[[Vec2; 2]], spans: &mut Vec<Span>) {
+        let (centred, mut wrap) = (Self { eye: Vec2::ZERO, ..*self }, 0);
+        spans.clear();
+        spans.reserve(walls.len());
+        for span in walls.iter().filter_map(|&[start, end]| centred.span(end, start)) {
+            if spans.last().is_some_and(|last| span.start < last.start - HAIRLINE) {
+                wrap = spans.len();
+            }
+            spans.push(span);
+        }
+        spans.rotate_left(wrap);
+    }
+
     fn nearest_walls(&self, ground: &dyn Ground) -> Vec<Span> {
         let (bounds, cell) = (ground.bounds(), ground.cell_size());
         let mut spans = Vec::new();
@@ -200,11 +222,15 @@ impl Wedge {
     fn arc(&self, start: f64, end: f64, corners: &mut Vec<Vec2>) {
         if end - start > 16.0 * HAIRLINE {
             let chords = ((end - start) / CHORD).ceil();
-            let directions = (0..=chords as u32).map(|index| start + (end - start) * f64::from(index) / chords);
-            corners.extend(directions.map(|t| self.point(t, self.range / (1.0 + t * t).sqrt())));
+            let step = (end - start) / chords;
+            for index in 0..chords as u32 + 1 {
+                let t = start + step * f64::from(index);
+                corners.push(self.point(t, self.range / (1.0 + t * t).sqrt()));
+            }
         }
     }
 
+    #[inline(always)]
     fn point(&self, t: f64, depth: f64) -> Vec2 {
         self.eye + (self.ahead + self.ahead.perp() * t) * depth
     }
@@ -213,9 +239,11 @@ impl Wedge {
 /// The same polygon without the corners that it runs straight through.
 fn simplified(corners: Vec<Vec2>, eye: Vec2) -> Vec<Vec2> {
     let is_straight = |a: Vec2, b: Vec2, c: Vec2| {
-        let slack = 1e-9 * b.distance(eye) + 1e-14 * eye.length();
-        (b - a).cross(c - a).abs() <= slack * a.distance(c)
-            && ((b - a).dot(c - b) >= 0.0 || lesser(a.distance(b), b.distance(c)) <= slack)
+        // The taxicab length is near enough for a tolerance, and takes no square root.
+        let size = |way: Vec2| way.x.abs() + way.y.abs();
+        let slack = 1e-9 * size(b - eye) + 1e-14 * size(eye);
+        (b - a).cross(c - a).abs() <= slack * size(c - a)
+            && ((b - a).dot(c - b) >= 0.0 || lesser(size(b - a), size(c - b)) <= slack)
     };
     let mut kept: Vec<Vec2> = Vec::with_capacity(corners.len());
     for corner in corners {

@@ -14,7 +14,9 @@
 //! shuts the gap between walls that touch at a corner. An open cell is seen when the ray to its centre is unblocked,
 //! which is symmetric. A wall is seen when such a ray touches it, if only at a corner.
 
-use crate::geometry::scalar::{greater, lesser};
+use wide::f64x2;
+
+use crate::geometry::lanes::{doubles, floors};
 use crate::geometry::{Bounds, CellRect, NumberError, bits};
 use crate::grid::Grid;
 
@@ -24,12 +26,31 @@ const EPSILON: f64 = 1e-10;
 /// The cells that are seen from one cell of a grid. A half cell stops sight as a whole one does.
 #[derive(Clone, Debug, Default)]
 pub struct FieldOfView {
-    /// The cells that the bits cover. It starts at a word of [`Grid::wall_bits`], which may be left of the grid.
+    /// The cells that the bits cover. If it is wider than a word, it starts at a word of [`Grid::wall_bits`], which may be
+    /// left of the grid.
     region: CellRect,
     stride: usize,
     bits: Vec<u64>,
-    /// The intervals of slope that reach this row, and the next.
-    lit: [Vec<[f64; 2]>; 2],
+    /// The first row with anything seen, and one past the last.
+    rows: [i32; 2],
+    /// The intervals that reach this row, and the next.
+    lit: [Vec<Interval>; 2],
+    /// The last range, and what is known of each depth from 1 for it.
+    range: f64,
+    depths: Vec<Depth>,
+}
+
+/// The lowest slope, negated, and the highest. With that sign, both ends are cut and rounded by the same operations.
+type Interval = f64x2;
+
+/// A row at some distance from the viewer's.
+#[derive(Clone, Copy, Debug)]
+struct Depth {
+    /// The columns that are in range on each side of the viewer's.
+    half_width: i32,
+    /// One over the distance to its near side, and to its far side.
+    over_near: f64,
+    over_far: f64,
 }
 
 impl FieldOfView {
@@ -51,36 +72,23 @@ impl FieldOfView {
         Bounds::REACH.check("the range", range)?;
         self.bits.clear();
         if !grid.region().contains(column, row) {
-            self.region = CellRect::EMPTY;
+            (self.region, self.rows) = (CellRect::new(0, 0, 0, 0), [0; 2]);
             return Ok(());
         }
         let range = range.min(2.0 * f64::from(Grid::MAX_SIDE));
         let near = CellRect::sized(column, row, 1, 1).grown(range as i32).intersection(grid.region());
-        self.region = CellRect::new(((near.x0 + 1) & !63) - 1, near.y0, near.x1, near.y1);
+        if std::mem::replace(&mut self.range, range) != range {
+            self.depths.clear();
+        }
+        for depth in (self.depths.len() as i32 + 1..=(row - near.y0).max(near.y1 - 1 - row)).map(f64::from) {
+            let half_width = (range * range - depth * depth).sqrt() as i32;
+            self.depths.push(Depth { half_width, over_near: 1.0 / (depth - 0.5), over_far: 1.0 / (depth + 0.5) });
+        }
+        let is_narrow = near.width() < 64;
+        self.region = CellRect::new(if is_narrow { near.x0 } else { ((near.x0 + 1) & !63) - 1 }, near.y0, near.x1, near.y1);
         self.stride = self.region.width().div_ceil(64) as usize;
         self.bits.resize(self.stride * near.height() as usize, 0);
-
-        let own = Row(grid.opaque_bits(row));
-        let (left, right) = (own.last_wall(near.x0, column - 1), own.first(column + 1, near.x1 - 1, true));
-        self.mark(row, left.max(near.x0), right.min(near.x1 - 1));
-        let first = [f64::from(2 * (left - column) + 1), f64::from(2 * (right - column) - 1)];
-        for (down, depths) in [(-1, row - near.y0), (1, near.y1 - 1 - row)] {
-            let [mut lit, mut next] = std::mem::take(&mut self.lit);
-            lit.clear();
-            lit.push(first);
-            for depth in 1..=depths {
-                let half_width = (range * range - f64::from(depth * depth)).sqrt() as i32;
-                let columns = [(column - half_width).max(near.x0), (column + half_width).min(near.x1 - 1)];
-                let y = row + down * depth;
-                next.clear();
-                self.cross(Row(grid.opaque_bits(y)), (column, y), depth, columns, &lit, &mut next);
-                std::mem::swap(&mut lit, &mut next);
-                if lit.is_empty() {
-                    break;
-                }
-            }
-            self.lit = [lit, next];
-        }
+        if is_narrow { self.cast::<true>(grid, (column, row), near.x0) } else { self.cast::<false>(grid, (column, row), near.x0) }
         Ok(())
     }
 
@@ -101,76 +109,47 @@ impl FieldOfView {
         (self.region, &self.bits)
     }
 
+    /// Covers the rows in which anything is seen.
+    pub fn rows(&self) -> std::ops::Range<i32> {
+        self.rows[0]..self.rows[1]
+    }
+
     /// Runs of seen cells, each with its row.
     pub(super) fn runs(&self) -> impl Iterator<Item = (std::ops::Range<i32>, i32)> {
-        (self.region.y0..self.region.y1).flat_map(move |row| {
+        self.rows().flat_map(move |row| {
             let words = (self.region.x0..).step_by(64).zip(self.row(row));
             words.flat_map(move |(x, &word)| bits::runs(word).map(move |run| (x + run.start..x + run.end, row)))
         })
     }
 
-    /// Takes the `lit` intervals through the row at `depth` from the viewer, of which only `columns` are in range.
-    #[inline]
-    fn cross(
-        &mut self,
-        walls: Row,
-        (eye, y): (i32, i32),
-        depth: i32,
-        columns: [i32; 2],
-        lit: &[[f64; 2]],
-        next: &mut Vec<[f64; 2]>,
-    ) {
-        let (middle, near, far) = (f64::from(depth), f64::from(depth) - 0.5, f64::from(depth) + 0.5);
-        let (over_near, over_far) = (1.0 / near, 1.0 / far);
-        for &[low, high] in lit {
-            // The cells whose near sides the interval touches.
-            let first = (eye + ceiling(low * near - 0.5 - EPSILON)).max(columns[0]);
-            let last = (eye - ceiling(-high * near - 0.5 - EPSILON)).min(columns[1]);
-            let mut x = first;
-            while x <= last {
-                let open = walls.first(x, last, false);
-                self.mark(y, x, open - 1);
-                if open > last {
+    /// Fills the bits, of which the first column in range is `least`.
+    fn cast<const NARROW: bool>(&mut self, grid: &Grid, (column, row): (i32, i32), least: i32) {
+        let Self { region, stride, bits, rows, lit: [lit, next], depths, .. } = self;
+        *rows = [region.y0, region.y1];
+        // From here on, columns are counted from the region's first.
+        let (eye, least, most) = (column - region.x0, least - region.x0, region.x1 - 1 - region.x0);
+        let mut own = Row::<NARROW>::new(grid, *region, row, bits, *stride);
+        let (left, right) = (own.last_wall(least, eye), own.first(eye + 1, most, true));
+        own.mark(left.max(least), right.min(most));
+        let first = pair(f64::from(2 * (eye - left) - 1), f64::from(2 * (right - eye) - 1));
+        for (down, count) in [(-1, row - region.y0), (1, region.y1 - 1 - row)] {
+            let (mut lit, mut next) = (&mut *lit, &mut *next);
+            lit.clear();
+            lit.push(first);
+            for (nth, depth) in (1..).zip(&depths[..count as usize]) {
+                let columns = [(eye - depth.half_width).max(least), (eye + depth.half_width).min(most)];
+                let mut cells = Row::<NARROW>::new(grid, *region, row + down * nth, bits, *stride);
+                next.clear();
+                for &interval in lit.iter() {
+                    cells.cross(interval, eye, (nth.into(), depth), columns, next);
+                }
+                (lit, next) = (next, lit);
+                if lit.is_empty() {
+                    rows[usize::from(down > 0)] = row + down * nth + i32::from(down > 0);
                     break;
-                }
-                let start = if open == first { walls.last_wall(columns[0], open) + 1 } else { open };
-                x = walls.first(open, columns[1], true);
-                let (left, right) = (f64::from(start - eye) - 0.5, f64::from(x - eye) - 0.5);
-                let (low, high) = (greater(low, left * over_near), lesser(high, right * over_near));
-                if high - low < EPSILON {
-                    continue;
-                }
-                let centers = [eye + ceiling(low * middle - EPSILON), eye - ceiling(-high * middle - EPSILON)];
-                self.mark(y, centers[0].max(start), centers[1].min(x - 1));
-                // Rays that do not get to the far side end on the wall at the run's end.
-                let (least, most) = (left * over_far, right * over_far);
-                if low < least + EPSILON && start > columns[0] {
-                    self.mark(y, start - 1, start - 1);
-                }
-                if high > most - EPSILON && x <= columns[1] {
-                    self.mark(y, x, x);
-                }
-                let (low, high) = (greater(low, least), lesser(high, most));
-                if high - low >= EPSILON {
-                    next.push([low, high]);
                 }
             }
         }
-    }
-
-    /// Marks the columns from `first` to `last` of a row as seen, if there are any.
-    #[inline]
-    fn mark(&mut self, row: i32, first: i32, last: i32) {
-        if first > last {
-            return;
-        }
-        let (first, last) = ((first - self.region.x0) as usize, (last - self.region.x0) as usize);
-        let words = &mut self.bits[(row - self.region.y0) as usize * self.stride..];
-        let mut mask = u64::MAX << (first % 64);
-        for word in &mut words[first / 64..last / 64] {
-            *word |= std::mem::replace(&mut mask, u64::MAX);
-        }
-        words[last / 64] |= mask & u64::MAX >> (63 - last % 64);
     }
 
     fn row(&self, row: i32) -> &[u64] {
@@ -178,43 +157,136 @@ impl FieldOfView {
     }
 }
 
-/// A row of [`Grid::opaque_bits`], in which column 0 is bit 1.
-#[derive(Clone, Copy)]
-struct Row<'a>(&'a [u64]);
+/// One row of the region: its walls, and what is seen of it. A `NARROW` one is under a word wide, and needs no loops.
+pub(super) struct Row<'a, const NARROW: bool> {
+    /// The first word of the walls.
+    word: u64,
+    walls: &'a [u64],
+    seen: &'a mut [u64],
+}
 
-impl Row<'_> {
-    /// The first column from `from` to `last` that is a wall, or that is open. If there is none, `last + 1`.
-    #[inline]
-    fn first(self, from: i32, last: i32, wall: bool) -> i32 {
-        let mut bit = from + 1;
-        while bit <= last + 1 {
-            let word = self.0[bit as usize / 64];
-            let wanted = if wall { word } else { !word } >> (bit % 64);
-            if wanted != 0 {
-                return (bit - 1 + wanted.trailing_zeros() as i32).min(last + 1);
+impl<'a> Row<'a, false> {
+    /// Walls alone, by their bits.
+    #[inline(always)]
+    pub fn of(walls: &'a [u64]) -> Self {
+        Self { word: 0, walls, seen: &mut [] }
+    }
+}
+
+impl<'a, const NARROW: bool> Row<'a, NARROW> {
+    #[inline(always)]
+    fn new(grid: &'a Grid, region: CellRect, y: i32, bits: &'a mut [u64], stride: usize) -> Self {
+        // Column 0 is bit 1.
+        let (walls, shift) = (&grid.opaque_bits(y)[(region.x0 + 1) as usize / 64..], (region.x0 + 1) as u32);
+        let word = bits::funnel(walls[0], walls.get(1).copied().unwrap_or(0), shift);
+        Self { word, walls, seen: &mut bits[(y - region.y0) as usize * stride..] }
+    }
+
+    /// Takes an interval through the row, of which only `columns` are in range, and adds what is left of it to `next`.
+    #[inline(always)]
+    fn cross(&mut self, lit: Interval, eye: i32, (middle, depth): (f64, &Depth), columns: [i32; 2], next: &mut Vec<Interval>) {
+        // The first and the last column whose centres the interval reaches at a distance, or with a margin, their sides.
+        let reach = |interval: Interval, distance: f64, margin: f64| {
+            let [left, right] = floors(interval * doubles(distance) + doubles(margin + EPSILON));
+            (eye - left, eye + right)
+        };
+        let has_width = |interval: Interval| interval.to_array()[0] + interval.to_array()[1] >= EPSILON;
+        if NARROW && self.first(columns[0], columns[1], true) > columns[1] {
+            // With no wall in range, the row is one run.
+            let sides = pair(f64::from(eye - columns[0]) + 0.5, f64::from(columns[1] - eye) + 0.5);
+            let (centers, left) = (reach(lit, middle, 0.0), lit.fast_min(sides * doubles(depth.over_far)));
+            self.mark(centers.0.max(columns[0]), centers.1.min(columns[1]));
+            if has_width(left) {
+                next.push(left);
             }
-            bit = (bit | 63) + 1;
+            return;
+        }
+        let (first, last) = reach(lit, middle - 0.5, 0.5);
+        let (first, last) = (first.max(columns[0]), last.min(columns[1]));
+        let mut x = first;
+        while x <= last {
+            let open = self.first(x, last, false);
+            self.mark(x, open - 1);
+            if open > last {
+                break;
+            }
+            let start = self.last_wall(columns[0], open) + 1;
+            x = self.first(open, columns[1], true);
+            let sides = pair(f64::from(eye - start) + 0.5, f64::from(x - eye) - 0.5);
+            let entering = lit.fast_min(sides * doubles(depth.over_near));
+            if !has_width(entering) {
+                continue;
+            }
+            let centers = reach(entering, middle, 0.0);
+            self.mark(centers.0.max(start), centers.1.min(x - 1));
+            // Rays that do not get to the far side end on the wall at the run's end.
+            let exit = sides * doubles(depth.over_far);
+            let ends = entering.simd_gt(exit - doubles(EPSILON)).to_bitmask();
+            self.mark_one(start - 1, (ends & 1 != 0) & (start > columns[0]));
+            self.mark_one(x, (ends & 2 != 0) & (x <= columns[1]));
+            if has_width(entering.fast_min(exit)) {
+                next.push(entering.fast_min(exit));
+            }
+        }
+    }
+
+    /// Marks the columns from `first` to `last` as seen, if there are any.
+    #[inline(always)]
+    fn mark(&mut self, first: i32, last: i32) {
+        if NARROW {
+            self.seen[0] |= u64::from(first <= last).wrapping_neg() & u64::MAX << (first & 63) & u64::MAX >> (!last & 63);
+        } else if first <= last {
+            let (first, last) = (first as usize, last as usize);
+            let mut mask = u64::MAX << (first % 64);
+            for word in &mut self.seen[first / 64..last / 64] {
+                *word |= std::mem::replace(&mut mask, u64::MAX);
+            }
+            self.seen[last / 64] |= mask & u64::MAX >> (63 - last % 64);
+        }
+    }
+
+    #[inline(always)]
+    fn mark_one(&mut self, column: i32, is_seen: bool) {
+        let index = if NARROW || !is_seen { 0 } else { column as usize / 64 };
+        self.seen[index] |= u64::from(is_seen) << (column & 63);
+    }
+
+    /// The first column from `from` to `last` that is a wall, or that is open. If there is none, `last + 1`.
+    #[inline(always)]
+    pub fn first(&self, mut from: i32, last: i32, wall: bool) -> i32 {
+        let wanted = |word: u64, from: i32| if wall { word } else { !word } >> (from & 63);
+        if NARROW {
+            return (from + wanted(self.word, from).trailing_zeros() as i32).min(last + 1);
+        }
+        while from <= last {
+            let wanted = wanted(self.walls[from as usize / 64], from);
+            if wanted != 0 {
+                return (from + wanted.trailing_zeros() as i32).min(last + 1);
+            }
+            from = (from | 63) + 1;
         }
         last + 1
     }
 
-    /// The last column from `first` to `to` that is a wall. If there is none, `first - 1`.
-    #[inline]
-    fn last_wall(self, first: i32, to: i32) -> i32 {
-        let mut bit = to + 1;
-        while bit > first {
-            let wanted = self.0[bit as usize / 64] << (63 - bit % 64);
+    /// The last column from `first`, and before `end`, that is a wall. If there is none, `first - 1`.
+    #[inline(always)]
+    pub fn last_wall(&self, first: i32, end: i32) -> i32 {
+        if NARROW {
+            return (63 - (self.word & !(u64::MAX << (end & 63))).leading_zeros() as i32).max(first - 1);
+        }
+        let mut to = end - 1;
+        while to >= first {
+            let wanted = self.walls[to as usize / 64] << (!to & 63);
             if wanted != 0 {
-                return (bit - 1 - wanted.leading_zeros() as i32).max(first - 1);
+                return (to - wanted.leading_zeros() as i32).max(first - 1);
             }
-            bit = (bit & !63) - 1;
+            to = (to & !63) - 1;
         }
         first - 1
     }
 }
 
-/// The least whole number that is not under a small one.
-#[inline]
-fn ceiling(value: f64) -> i32 {
-    -crate::geometry::scalar::floor(-value)
+#[inline(always)]
+fn pair(left: f64, right: f64) -> f64x2 {
+    f64x2::from_array([left, right])
 }

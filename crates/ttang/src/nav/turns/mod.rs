@@ -105,10 +105,10 @@ impl Navigator {
         }
         let avoid = avoided(&cells.shape, rules.avoid, from);
         let (prices, search) = self.board(&cells);
-        search.begin(prices, Job { sources: &sources, target: Some(start), avoid: &avoid, budget: None });
+        search.begin(prices, &mut cells, Job { sources: &sources, target: Some(start), avoid: &avoid, budget: None });
         search.advance(prices, &mut cells, u64::MAX).ok();
         let Some(route) = search.route(prices, &mut cells) else { return Ok(None) };
-        prices.learn(&mut cells, start, search.work);
+        prices.learn(&mut cells, start, search.work());
         Ok(Some(cell_path(&cells, &route)))
     }
 
@@ -131,7 +131,7 @@ impl Navigator {
         let avoid = avoided(&cells.shape, rules.avoid, from);
         let (prices, search) = self.board(&cells);
         let budget = Some(budget * (1.0 + SLACK));
-        search.begin(prices, Job { sources: &[start], target: None, avoid: &avoid, budget });
+        search.begin(prices, &mut cells, Job { sources: &[start], target: None, avoid: &avoid, budget });
         search.advance(prices, &mut cells, u64::MAX).ok();
         let mut reached = BinaryHeap::new();
         search.each_reached(&mut |(x, y), price| reached.push(Reverse((price, (y as u32) << 16 | x as u32))));
@@ -165,7 +165,7 @@ impl Navigator {
         let (starts, sources) = (nodes(&cells.shape, starts)?, nodes(&cells.shape, &goals)?);
         let avoid: Vec<_> = tower.iter().filter_map(|&cell| cells.shape.node(cell)).collect();
         let (prices, search) = self.board(&cells);
-        search.begin(prices, Job { sources: &sources, target: Some(starts[0]), avoid: &avoid, budget: None });
+        search.begin(prices, &mut cells, Job { sources: &sources, target: Some(starts[0]), avoid: &avoid, budget: None });
         Ok(!starts.into_iter().all(|start| search.reaches(prices, &mut cells, start)))
     }
 

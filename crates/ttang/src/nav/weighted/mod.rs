@@ -1,11 +1,12 @@
 //! The cheapest way over ground whose costs differ.
 //!
-//! `prices` holds what each step of a graph costs, a chunk at a time. `search` is A* over them, on a bucket `queue`. Once
-//! searches have done enough work since the last edit, `landmarks` sharpen its heuristic. The graph is either a body's
+//! `prices` holds what each step of a graph costs, a chunk at a time. `search` is A* over them, with its `marks` and a
+//! bucket `queue`. Once searches have done enough work since the last edit, `landmarks` sharpen its heuristic. The graph is either a body's
 //! `lattice`, for smoothed paths, or a ground's own cells, for turn-based ones.
 
 mod landmarks;
 mod lattice;
+mod marks;
 mod prices;
 mod queue;
 mod search;

@@ -9,9 +9,11 @@ use crate::geometry::bits::unpack;
 use crate::geometry::scalar::{greater, limit};
 use crate::nav::clearance::{ChunkTable, Chunks, Node};
 
-/// The bit of a node's word that says links start there. Below it are the steps, and above it the class.
+/// The bit of a node's word that says links start there. Below it are the steps.
 pub(super) const LINKED: u32 = 1 << 8;
-pub(super) const CLASS_SHIFT: u32 = 9;
+/// The bit that says it is on the edge of its chunk. Above it is the class.
+pub(super) const EDGE: u32 = 1 << 9;
+pub(super) const CLASS_SHIFT: u32 = 10;
 /// Sums are kept from overflowing for a way of this many steps, which is the longest in the largest grid.
 const MOST_STEPS: u64 = 1 << 24;
 /// Classes are never dropped one by one, so past this many the prices start again.
@@ -37,7 +39,7 @@ pub(crate) struct Prices {
     pub palette: Palette,
     /// The chunks that hold every node. They begin at (0, 0).
     pub(super) extent: Region<Chunks>,
-    pub(super) chunks: ChunkTable<Words>,
+    chunks: ChunkTable<Words>,
     count: usize,
     pub(super) landmarks: Landmarks,
 }
@@ -102,22 +104,17 @@ impl Prices {
         (row * self.extent.x1 + column) as usize
     }
 
-    /// The word of a node within the extent.
-    #[inline]
-    pub(super) fn word(&mut self, graph: &mut dyn Graph, (x, y): (i32, i32), work: &mut u64) -> u32 {
-        let chunk = (x >> 6, y >> 6);
-        match self.chunks.get(self.index(chunk)) {
-            Some(words) => words[local(x, y)],
-            None => self.fill(graph, chunk, work)[local(x, y)],
-        }
-    }
-
-    #[cold]
-    fn fill(&mut self, graph: &mut dyn Graph, chunk: (i32, i32), work: &mut u64) -> &Words {
-        let mut words = filled(0);
-        *work += PRICING_WORK + graph.fill(chunk, &mut self.palette, &mut words);
-        self.count += 1;
-        self.chunks.get_or_insert_with(self.index(chunk), || words)
+    /// The words of a chunk within the extent.
+    pub(super) fn words(&mut self, graph: &mut dyn Graph, chunk: (i32, i32), work: &mut u64) -> &Words {
+        self.chunks.get_or_insert_with(self.index(chunk), || {
+            let mut words = filled(0);
+            *work += PRICING_WORK + graph.fill(chunk, &mut self.palette, &mut words);
+            for at in (0..64).flat_map(|nth| [nth, 63 * 64 + nth, 64 * nth, 64 * nth + 63]) {
+                words[at] |= EDGE;
+            }
+            self.count += 1;
+            words
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-const RING: usize = 1024;
+const RING: usize = 256;
 
 /// A monotone priority queue for keys that may lie any distance apart: a ring of buckets for those that are near, and a
 /// binary heap for the rest. Within a bucket the first in is the first out.
@@ -42,14 +42,15 @@ impl Queue {
         self.buckets[slot].push(item);
     }
 
-    /// An item of the lowest bucket. It gives every item whose key is at most `bound`, and few others.
-    #[inline(always)]
-    pub fn pop(&mut self, bound: i64) -> Option<u32> {
+    /// Up to `most` items of the lowest bucket. It gives every item whose key is at most `bound`, and few others.
+    #[inline]
+    pub fn pop(&mut self, bound: i64, most: usize) -> Option<&[u32]> {
         if self.popped >= self.taken.len() && !self.take_bucket(bound) {
             return None;
         }
-        self.popped += 1;
-        Some(self.taken[self.popped - 1])
+        let first = self.popped;
+        self.popped = self.taken.len().min(first + most);
+        Some(&self.taken[first..self.popped])
     }
 
     #[cold]
