@@ -95,7 +95,14 @@ impl RawGrid {
         let (stride, seen) = (region.width().div_ceil(64), self.view.rows());
         let first = bits.as_ptr() as usize as u32 / 4 + 2 * stride * (seen.start - region.y0) as u32;
         let rows = seen.end - seen.start;
-        give([region.x0.into(), seen.start.into(), region.width().into(), rows.into(), first.into(), (2 * stride).into()]);
+        give([
+            region.x0.into(),
+            seen.start.into(),
+            region.width().into(),
+            rows.into(),
+            first.into(),
+            (2 * stride).into(),
+        ]);
         Ok(())
     }
 }

@@ -82,7 +82,10 @@ impl Half<'_> {
                 (Piece::Rays(..), _) => {}
                 // An upright wall comes a row at a time.
                 (Piece::Wall([from, to]), [.., last])
-                    if last[0].x == to.x && last[1].x == from.x && from.x == to.x && (last[1].y - from.y).abs() < 1e-9 =>
+                    if last[0].x == to.x
+                        && last[1].x == from.x
+                        && from.x == to.x
+                        && (last[1].y - from.y).abs() < 1e-9 =>
                 {
                     last[1] = to;
                 }
@@ -118,7 +121,8 @@ impl Half<'_> {
             // Rounding may have put a slope that grazes a corner in the column beyond it.
             let (start, end) = (greater(low, left / near), lesser(high, right / near));
             let (lowest, highest) = (greater(start, left / far), lesser(end, right / far));
-            let beside = |side: f64, to: f64, from: f64| Piece::Wall([Vec2::new(side, side / to), Vec2::new(side, side / from)]);
+            let beside =
+                |side: f64, to: f64, from: f64| Piece::Wall([Vec2::new(side, side / to), Vec2::new(side, side / from)]);
             if lesser(lowest, end) - start > SLIVER {
                 self.is_whole(before, y).then_some(())?;
                 self.pending.push(beside(left, lesser(lowest, end), start));

@@ -85,10 +85,15 @@ impl FieldOfView {
             self.depths.push(Depth { half_width, over_near: 1.0 / (depth - 0.5), over_far: 1.0 / (depth + 0.5) });
         }
         let is_narrow = near.width() < 64;
-        self.region = CellRect::new(if is_narrow { near.x0 } else { ((near.x0 + 1) & !63) - 1 }, near.y0, near.x1, near.y1);
+        self.region =
+            CellRect::new(if is_narrow { near.x0 } else { ((near.x0 + 1) & !63) - 1 }, near.y0, near.x1, near.y1);
         self.stride = self.region.width().div_ceil(64) as usize;
         self.bits.resize(self.stride * near.height() as usize, 0);
-        if is_narrow { self.cast::<true>(grid, (column, row), near.x0) } else { self.cast::<false>(grid, (column, row), near.x0) }
+        if is_narrow {
+            self.cast::<true>(grid, (column, row), near.x0)
+        } else {
+            self.cast::<false>(grid, (column, row), near.x0)
+        }
         Ok(())
     }
 
@@ -184,7 +189,14 @@ impl<'a, const NARROW: bool> Row<'a, NARROW> {
 
     /// Takes an interval through the row, of which only `columns` are in range, and adds what is left of it to `next`.
     #[inline(always)]
-    fn cross(&mut self, lit: Interval, eye: i32, (middle, depth): (f64, &Depth), columns: [i32; 2], next: &mut Vec<Interval>) {
+    fn cross(
+        &mut self,
+        lit: Interval,
+        eye: i32,
+        (middle, depth): (f64, &Depth),
+        columns: [i32; 2],
+        next: &mut Vec<Interval>,
+    ) {
         // The first and the last column whose centres the interval reaches at a distance, or with a margin, their sides.
         let reach = |interval: Interval, distance: f64, margin: f64| {
             let [left, right] = floors(interval * doubles(distance) + doubles(margin + EPSILON));
@@ -234,7 +246,8 @@ impl<'a, const NARROW: bool> Row<'a, NARROW> {
     #[inline(always)]
     fn mark(&mut self, first: i32, last: i32) {
         if NARROW {
-            self.seen[0] |= u64::from(first <= last).wrapping_neg() & u64::MAX << (first & 63) & u64::MAX >> (!last & 63);
+            self.seen[0] |=
+                u64::from(first <= last).wrapping_neg() & u64::MAX << (first & 63) & u64::MAX >> (!last & 63);
         } else if first <= last {
             let (first, last) = (first as usize, last as usize);
             let mut mask = u64::MAX << (first % 64);

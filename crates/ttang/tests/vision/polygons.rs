@@ -1,4 +1,5 @@
 use ttang::geometry::Vec2;
+use ttang::grid::{Cell, Grid, GridLayout};
 use ttang::query::{Body, Edges, Ground};
 use ttang::terrain::Terrain;
 use ttang::vision::{Cone, Viewer, visibility_polygon};
@@ -85,16 +86,12 @@ fn a_viewer_sees_nothing_from_a_wall_but_sees_from_water_and_out_of_grass() {
 
 #[test]
 fn a_grid_of_whole_cells_gives_the_polygon_that_its_faces_do() {
-    use ttang::grid::{Cell, Grid, GridLayout};
-    use ttang::query::Edges;
-
-    let (mut state, mut compared) = (7u64, 0);
-    let mut below = |end: u32| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as u32 % end
-    };
-    let area = |corners: &[Vec2]| corners.iter().zip(corners.iter().cycle().skip(1)).map(|(a, &b)| a.cross(b)).sum::<f64>();
-    let length = |corners: &[Vec2]| corners.iter().zip(corners.iter().cycle().skip(1)).map(|(a, &b)| a.distance(b)).sum::<f64>();
+    let (mut dice, mut compared) = (Dice::new(7), 0);
+    let mut below = |end: u32| dice.below(end.into()) as u32;
+    let area =
+        |corners: &[Vec2]| corners.iter().zip(corners.iter().cycle().skip(1)).map(|(a, &b)| a.cross(b)).sum::<f64>();
+    let length =
+        |corners: &[Vec2]| corners.iter().zip(corners.iter().cycle().skip(1)).map(|(a, &b)| a.distance(b)).sum::<f64>();
     for round in 0..1500 {
         let layout = GridLayout::new([1.0, 0.3, 32.0][round % 3], [1.0, 0.7, 24.0][round % 3]);
         let (mut grid, share) = (Grid::new(70, 14, Cell::Open, layout).unwrap(), 3 + below(20));
@@ -104,7 +101,8 @@ fn a_grid_of_whole_cells_gives_the_polygon_that_its_faces_do() {
         // Many eyes are on the lines between cells, where rays graze corners.
         let parts = [1, 2, 4, 1000][below(4) as usize];
         let place = Vec2::new(f64::from(below(70 * parts)), f64::from(below(14 * parts))) / f64::from(parts);
-        let cone = (round % 4 == 0).then(|| Cone { direction: f64::from(below(70)) / 10.0, angle: f64::from(1 + below(60)) / 10.0 });
+        let cone = (round % 4 == 0)
+            .then(|| Cone { direction: f64::from(below(70)) / 10.0, angle: f64::from(1 + below(60)) / 10.0 });
         let range = f64::from(8 + below(60)) * layout.cell_size.y;
         let viewer = Viewer { position: layout.cell_to_world(place), range, cone };
         let quick = visibility_polygon(&grid, &viewer).unwrap();
@@ -113,7 +111,10 @@ fn a_grid_of_whole_cells_gives_the_polygon_that_its_faces_do() {
         let slow = visibility_polygon(&grid, &viewer).unwrap();
         if place.y > 0.0 {
             assert!((area(&quick) - area(&slow)).abs() <= 1e-4 * area(&slow), "round {round}: {quick:?} {slow:?}");
-            assert!((length(&quick) - length(&slow)).abs() <= 1e-4 * length(&slow), "round {round}: {quick:?} {slow:?}");
+            assert!(
+                (length(&quick) - length(&slow)).abs() <= 1e-4 * length(&slow),
+                "round {round}: {quick:?} {slow:?}"
+            );
             compared += u32::from(!slow.is_empty());
         }
     }

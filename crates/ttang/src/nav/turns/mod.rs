@@ -165,7 +165,11 @@ impl Navigator {
         let (starts, sources) = (nodes(&cells.shape, starts)?, nodes(&cells.shape, &goals)?);
         let avoid: Vec<_> = tower.iter().filter_map(|&cell| cells.shape.node(cell)).collect();
         let (prices, search) = self.board(&cells);
-        search.begin(prices, &mut cells, Job { sources: &sources, target: Some(starts[0]), avoid: &avoid, budget: None });
+        search.begin(
+            prices,
+            &mut cells,
+            Job { sources: &sources, target: Some(starts[0]), avoid: &avoid, budget: None },
+        );
         Ok(!starts.into_iter().all(|start| search.reaches(prices, &mut cells, start)))
     }
 

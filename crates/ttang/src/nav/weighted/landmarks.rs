@@ -91,7 +91,9 @@ impl Prices {
                 *chunk_count += 1;
                 filled([floats(0.0); COUNT / 4])
             });
-            for ((id, &mark), distances) in (first..).zip(marks).zip(chunk.iter_mut()).filter(|node| *node.0.1 != UNSEEN) {
+            for ((id, &mark), distances) in
+                (first..).zip(marks).zip(chunk.iter_mut()).filter(|node| *node.0.1 != UNSEEN)
+            {
                 let distances: &mut [f32; COUNT] = bytemuck::cast_mut(distances);
                 (distances[*made], most) = (((mark >> SHIFT) + 1) as f32, most.max(mark));
                 if distances[..=*made].iter().all(|&distance| distance > furthest) {

@@ -113,7 +113,8 @@ impl WeightedSearch {
     /// Visits each lattice point that was reached within the budget, with its price.
     pub fn each_reached(&self, visit: &mut dyn FnMut((i32, i32), i64)) {
         for (id, &mark) in (0..).zip(&self.known.marks) {
-            if (0..UNSEEN).contains(&mark) && mark <= self.bound && self.known.pages[id as usize / 4096].chunk.is_some() {
+            if (0..UNSEEN).contains(&mark) && mark <= self.bound && self.known.pages[id as usize / 4096].chunk.is_some()
+            {
                 visit(self.known.node(id).xy(), mark);
             }
         }
@@ -151,7 +152,8 @@ impl WeightedSearch {
         let (marks, pages) = (&self.known.marks[..], &self.known.pages[..]);
         for &id in ids {
             let (page, at) = (pages[id as usize / 4096], id as usize % 4096);
-            let chunk = heuristic.distances.and(page.chunk).and_then(|chunk| prices.landmarks.chunks.get(chunk as usize));
+            let chunk =
+                heuristic.distances.and(page.chunk).and_then(|chunk| prices.landmarks.chunks.get(chunk as usize));
             let (x, y) = (page.corner.0 + at as i32 % 64, page.corner.1 + at as i32 / 64);
             let rest = heuristic.estimate(x, y, chunk.map(|chunk| &chunk[at]));
             self.queue.push((marks[id as usize] & !OPEN) + rest, id);
@@ -161,7 +163,8 @@ impl WeightedSearch {
     /// Relaxes the steps and links of any node.
     #[inline(never)]
     fn expand(&mut self, prices: &mut Prices, graph: &mut dyn Graph, heuristic: &Heuristic, id: Id) {
-        let (node, word, price) = (self.known.node(id), self.known.words[id as usize], self.known.marks[id as usize] & !OPEN);
+        let (node, word, price) =
+            (self.known.node(id), self.known.words[id as usize], self.known.marks[id as usize] & !OPEN);
         let ((x, y), mut improved, mut count) = (node.xy(), [0; 8], 0);
         for step in ones(u64::from(word as u8)).map(|step| step as usize % 8) {
             let to = self.known.id(prices, graph, Node::at(x + STEPS[step].0, y + STEPS[step].1));
@@ -210,7 +213,8 @@ fn relax_inner(known: &mut Marks, halves: &[[i64; 8]], ids: &[Id], improved: &mu
     let (marks, words, mut count) = (&mut known.marks[..], &known.words[..], 0);
     for &id in ids {
         let first = id as usize - 65;
-        let (Some(marks), Some(words)) = (marks[first..].first_chunk_mut::<AROUND>(), words[first..].first_chunk::<AROUND>())
+        let (Some(marks), Some(words)) =
+            (marks[first..].first_chunk_mut::<AROUND>(), words[first..].first_chunk::<AROUND>())
         else {
             continue;
         };
