@@ -65,6 +65,7 @@ const MAP_CAUSES: Record<MapProblemCode, string> = {
   "unknown-tile": "타일셋에 없는 타일을 씁니다",
   "tileset-resized": "저장한 뒤에 타일셋 그림의 너비가 바뀌어 타일이 뒤섞였습니다",
   "letter-case": "파일 이름의 대소문자가 맵에 적힌 것과 다릅니다. 대부분의 서버에서는 이 파일을 찾지 못합니다",
+  overlap: "깊이가 다른 레벨이 겹쳐서 가려진 부분을 뺐습니다. 한 번에 한 깊이만 불러오세요",
   limit: TOO_LARGE,
   unsupported: "지원하지 않는 기능입니다",
   invalid: "내용이 올바르지 않습니다",

@@ -2,7 +2,7 @@ import "./index.js";
 
 export { MapError } from "./formats/error.js";
 export { type FileContent, listTileMaps, type MapFiles } from "./formats/files.js";
-export { type LoadOptions, loadTileMap } from "./formats/load.js";
+export { type LoadOptions, loadTileMap, loadWorld, type WorldOptions } from "./formats/load.js";
 export { LoadedTileMap } from "./formats/loaded-map.js";
 export { type FormatsOptions, initFormats } from "./formats/module.js";
 export type {
@@ -17,4 +17,6 @@ export type {
   MapTile,
   MapTileset,
   Properties,
+  WorldLevel,
 } from "./formats/types.js";
+export { type LevelChoice, LoadedWorld } from "./formats/world.js";

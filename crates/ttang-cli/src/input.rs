@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use ttang::level::LevelDraft;
 use ttang::pixels::Image;
-use ttang_formats::{Document, FileKind, PictureFile, ReadOptions, Resolver};
+use ttang_formats::{Document, FileKind, MapFile, PictureFile, ReadOptions, Resolver, WorldOptions};
 
 use crate::system::{self, Files};
 use crate::text;
@@ -24,7 +24,7 @@ pub fn kind(path: &str) -> Option<FileKind> {
     let has_ending = |endings: &[&str]| endings.iter().any(|ending| path.to_lowercase().ends_with(ending));
     if has_ending(&[".level.json"]) {
         Some(FileKind::Level)
-    } else if has_ending(&[".tmx", ".tmj", ".ldtk"]) {
+    } else if has_ending(&[".tmx", ".tmj", ".ldtk", ".world"]) {
         Some(FileKind::Map)
     } else {
         FileKind::of(&bytes(path).ok()?)
@@ -33,8 +33,21 @@ pub fn kind(path: &str) -> Option<FileKind> {
 
 /// A map, and the path of every file that was read for it. It says what in the map is left out or suspect.
 pub fn map(path: &str, options: &ReadOptions) -> Result<(Document, Vec<String>)> {
+    map_or_world(path, options, false)
+}
+
+/// The same, or all levels as one map if `is_whole` or the file is a Tiled world.
+pub fn map_or_world(path: &str, options: &ReadOptions, is_whole: bool) -> Result<(Document, Vec<String>)> {
     let mut files = Noted::default();
-    let document = ttang_formats::read(path, &mut files, options)?;
+    let file = MapFile::open(path, &mut files)?;
+    let document = if is_whole || file.is_tiled_world() {
+        let levels = options.level.clone().map(|level| vec![level]);
+        let options = WorldOptions { read: options.clone(), levels, no_parallax: true, ..WorldOptions::default() };
+        ttang_formats::read_world(path, &mut files, &options)?
+    } else {
+        file.read(&mut files, options)?
+    };
+    drop(file);
     document.warnings.iter().for_each(|warning| text::complain(format!("warning: {warning}")));
     document.unsupported.iter().for_each(|feature| text::complain(format!("note: {feature}")));
     Ok((document, files.0))

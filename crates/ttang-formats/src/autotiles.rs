@@ -8,7 +8,7 @@ use crate::{Document, Layer, Problem};
 impl Document {
     /// Adds the layers' stacks, IntGrids and rules to a map that has their chunks, as
     /// [`to_tile_map`](Self::to_tile_map) does. `indexes` gives each layer's index in the map, and `corner` is where the
-    /// level lies, in pixels: a multiple of each layer's cell size.
+    /// level lies, in pixels. What is left over from whole cells is for each layer's offset.
     ///
     /// # Errors
     /// If the map lacks one of those layers or a tile, or would pass a limit.
@@ -42,7 +42,8 @@ impl Document {
     /// A layer's first cell and its clip, where its level lies at (x, y).
     fn place(&self, layer: &Layer, (x, y): (i32, i32)) -> ((i32, i32), Option<PixelRect>) {
         let side = layer.cell_size.unwrap_or(self.config.tile_width) as i32;
-        ((x.div_euclid(side), y.div_euclid(side)), layer.clip.map(|clip| clip.translated(x, y)))
+        let (column, row) = (x.div_euclid(side), y.div_euclid(side));
+        ((column, row), layer.clip.map(|clip| clip.translated(column * side, row * side)))
     }
 }
 

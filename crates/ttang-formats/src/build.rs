@@ -24,10 +24,13 @@ impl Document {
             add_tileset(&mut map, tileset, pictures).map_err(|error| blame(error).within("tileset", &tileset.name))?;
         }
         for layer in &self.layers {
-            add_layer(&mut map, layer).map_err(|error| blame(error).within("layer", &layer.name))?;
+            let added = add_layer(&mut map, layer).and_then(|index| fill_layer(&mut map, index, layer));
+            added.map_err(|error| blame(error).within("layer", &layer.name))?;
         }
         self.add_autotiles(&mut map, &Vec::from_iter(0..self.layers.len()), (0, 0))?;
-        if self.level_size.is_none() {
+        if let Some(world) = &self.world {
+            world.write(&mut map, &self.path)?;
+        } else if self.level_size.is_none() {
             map.round_like_tiled();
         }
         Ok(map)
@@ -37,19 +40,23 @@ impl Document {
     pub fn pictures_in_use(&self) -> Vec<bool> {
         let (used, mut in_use) = (self.tiles_in_use(), vec![false; self.pictures.len()]);
         for tileset in self.tilesets.iter().filter(|set| used.range(set.first_id..set.end_id()).next().is_some()) {
-            let own = tileset.tiles.values().filter_map(|tile| Some(tile.image?.picture));
-            own.chain(tileset.sheet.map(|sheet| sheet.picture)).for_each(|picture| in_use[picture] = true);
+            tileset.pictures().for_each(|picture| in_use[picture] = true);
         }
         in_use
     }
 
-    /// The picture that Tiled or LDtk would export of the document's map, in world pixels.
+    /// The picture that Tiled or LDtk would export of the document's map, in world pixels. A world's covers all its levels.
     pub fn frame(&self, map: &TileMap) -> PixelRect {
-        self.level_size.map_or_else(|| map.frame(), |[width, height]| PixelRect::sized(0, 0, width, height))
+        let level = self.level_size.map(|[width, height]| PixelRect::sized(0, 0, width, height));
+        level.or(self.world.as_ref().map(|world| world.frame)).unwrap_or_else(|| map.frame())
     }
 }
 
-fn add_tileset(map: &mut TileMap, tileset: &Tileset, pictures: &[Option<Arc<Image>>]) -> Result<(), TileError> {
+pub(crate) fn add_tileset(
+    map: &mut TileMap,
+    tileset: &Tileset,
+    pictures: &[Option<Arc<Image>>],
+) -> Result<(), TileError> {
     let picture = |index: usize| pictures.get(index).and_then(Option::as_ref);
     let offset = (tileset.offset.x.round() as i32, tileset.offset.y.round() as i32);
     let style = TileStyle { offset, fit_cell: tileset.fills_cell, keep_aspect: tileset.keeps_aspect };
@@ -78,13 +85,18 @@ fn add_tileset(map: &mut TileMap, tileset: &Tileset, pictures: &[Option<Arc<Imag
     Ok(())
 }
 
-fn add_layer(map: &mut TileMap, layer: &Layer) -> Result<(), TileError> {
+/// Adds it empty, and returns its index.
+pub(crate) fn add_layer(map: &mut TileMap, layer: &Layer) -> Result<usize, TileError> {
     let Layer { visible, opacity, offset, parallax, repeat: [repeat_x, repeat_y], .. } = *layer;
     let style = LayerStyle { visible, opacity, tint: Rgba(layer.tint), offset, parallax };
     let cell_size = layer.cell_size.map(|side| (side, side));
-    let index = map.add_layer(LayerConfig { name: layer.name.clone(), cell_size, repeat_x, repeat_y, style })?;
+    map.add_layer(LayerConfig { name: layer.name.clone(), cell_size, repeat_x, repeat_y, style })
+}
+
+/// Returns the numbers of the tiles that it placed.
+pub(crate) fn fill_layer(map: &mut TileMap, index: usize, layer: &Layer) -> Result<Vec<usize>, TileError> {
     for chunk in &layer.chunks {
         map.set_tiles(index, chunk.area, bytemuck::cast_slice(&chunk.cells))?;
     }
-    layer.placed.iter().try_for_each(|placed| map.place(index, placed).map(drop))
+    layer.placed.iter().map(|placed| map.place(index, placed)).collect()
 }

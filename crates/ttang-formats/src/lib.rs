@@ -38,15 +38,17 @@ mod resolver;
 mod session;
 mod text;
 mod tiled;
+mod world;
 
 pub use codecs::Codecs;
 pub use collision::{CollisionRule, UnclearRule};
 pub use document::{
-    Chunk, Document, Frame, Group, IntGrid, IntGridValue, Layer, LayerKind, LayerRules, LevelEntry, Object, Properties,
-    Shape, Sheet, Tile, TileImage, Tileset, WangKind, WangSet, WangTile,
+    Chunk, Document, Frame, Group, IntGrid, IntGridValue, Layer, LayerKind, LayerRules, LevelEntry, Neighbour, Object,
+    Properties, Shape, Sheet, Tile, TileImage, Tileset, WangKind, WangSet, WangTile,
 };
 pub use kind::FileKind;
 pub use picture::PictureFile;
 pub use problem::{Problem, ProblemCode, ReadError};
 pub use read::{MapFile, Pictures, ReadOptions, read};
 pub use resolver::{Files, Resolver, resolve};
+pub use world::{Part, Patch, Plan, World, WorldLevel, WorldOptions, load_world, read_world};

@@ -16,6 +16,10 @@ pub const TILE_SIDE: u32 = 16_384;
 pub const REACH: f64 = (1u32 << 29) as f64;
 /// How deeply elements may nest, and files refer to further files.
 pub const DEPTH: usize = 100;
+/// Levels in a world.
+pub const LEVELS: usize = 4096;
+/// Neighbours listed for one map of a Tiled world.
+pub const NEIGHBOURS: usize = 256;
 /// Problems listed for one map.
 pub const PROBLEMS: usize = 100;
 

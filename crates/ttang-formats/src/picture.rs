@@ -113,6 +113,23 @@ impl PictureFile {
         Self { path: path.to_owned(), width, height, content: Content::Blank(absence.map(Box::new)) }
     }
 
+    /// Whether both give the same pixels, as two readings of one file do.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        use Content::{Blank, Encoded, Extended, Swatches};
+        (&self.path, self.width, self.height) == (&other.path, other.width, other.height)
+            && match (&self.content, &other.content) {
+                (Encoded { bytes: a, color_key: key, .. }, Encoded { bytes: b, color_key, .. }) => {
+                    (a, key) == (b, color_key)
+                }
+                (Blank(_), Blank(_)) => true,
+                (Swatches(a), Swatches(b)) => a.pixels() == b.pixels(),
+                (Extended { inner: a, repeat_from: start }, Extended { inner: b, repeat_from }) => {
+                    start == repeat_from && a.is_same(b)
+                }
+                _ => false,
+            }
+    }
+
     /// Why the file could not be had, if that is why the picture is blank.
     pub(crate) fn absence(&self) -> Option<&Problem> {
         match &self.content {

@@ -54,6 +54,8 @@ pub enum ProblemCode {
     TilesetResized,
     /// A file was found only under a name in another letter case, which most servers would not find.
     LetterCase,
+    /// A level of a world is partly left out, since one of another depth lies over it.
+    Overlap,
     /// Something is past a limit.
     Limit,
     /// A feature is left out.

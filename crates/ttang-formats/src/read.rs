@@ -1,4 +1,5 @@
 use std::mem::take;
+use std::ops::Range;
 
 use serde::Deserialize;
 
@@ -91,7 +92,7 @@ impl MapFile {
                 return Err(Problem::new(&root.file.path, cause).coded(ProblemCode::NoLevel).into());
             }
         };
-        self.read_level(index, Session::new(resolver, options))
+        self.read_listed(index, Session::new(resolver, options))
     }
 
     /// The levels of an LDtk project, whether or not they can be read. A Tiled map has none.
@@ -105,10 +106,29 @@ impl MapFile {
         resolver: &mut dyn Resolver,
     ) -> impl Iterator<Item = std::result::Result<Document, ReadError>> {
         let count = self.levels().len().max(1);
-        (0..count).map(move |index| self.read_level(index, Session::new(resolver, &ReadOptions::default())))
+        (0..count).map(move |index| self.read_listed(index, Session::new(resolver, &ReadOptions::default())))
     }
 
-    fn read_level(&self, index: usize, mut session: Session) -> std::result::Result<Document, ReadError> {
+    /// Whether it is a Tiled `.world`, which only [`load_world`](crate::load_world) and its like read.
+    pub fn is_tiled_world(&self) -> bool {
+        self.tiled_root().is_some_and(tiled::world::is_world)
+    }
+
+    pub(crate) fn tiled_root(&self) -> Option<&Node<'_>> {
+        if let Opened::Tiled(root) = self.0.borrow_dependent() { Some(root) } else { None }
+    }
+
+    /// The name of each world of an LDtk project, and which of the levels are in it.
+    pub(crate) fn worlds(&self) -> &[(String, Range<usize>)] {
+        if let Opened::Ldtk(levels) = self.0.borrow_dependent() { &levels.worlds } else { &[] }
+    }
+
+    fn read_listed(&self, index: usize, session: Session) -> std::result::Result<Document, ReadError> {
+        Ok(Document { levels: self.levels().to_vec(), ..self.read_level(index, session)? })
+    }
+
+    /// The document has no list of levels.
+    pub(crate) fn read_level(&self, index: usize, mut session: Session) -> std::result::Result<Document, ReadError> {
         let outcome = match self.0.borrow_dependent() {
             Opened::Ldtk(levels) => levels.read(&mut session, index),
             Opened::Tiled(root) => tiled::read(&mut session, root),

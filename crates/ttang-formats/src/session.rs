@@ -212,7 +212,8 @@ pub fn base64(text: &str) -> std::result::Result<Vec<u8>, String> {
     base64::prelude::BASE64_STANDARD_NO_PAD.decode(letters).map_err(|error| format!("the base64 is damaged: {error}"))
 }
 
-fn list(problems: &mut Vec<Problem>, problem: Problem) {
+/// Adds a problem unless it is there already, or the list is full.
+pub fn list(problems: &mut Vec<Problem>, problem: Problem) {
     if problems.len() < limits::PROBLEMS && !problems.contains(&problem) {
         problems.push(problem);
     }

@@ -19,28 +19,36 @@ impl RawDocument {
     }
 
     pub fn pixels(&self, picture: usize) -> Outcome<Vec<u8>> {
-        Ok(self.0.pictures[picture].decode().map_err(|problem| problem.message)?.into_bytes())
+        pixels(&self.0, picture)
     }
 
     pub fn drop_pictures(&mut self) {
         self.0.pictures = Vec::new();
     }
 
-    // `added` names the layers that the game has added, which follow the document's own. `places` has the index that each
-    // of them all has in the map now, or -1.
     pub fn walls(&mut self, rule: &str, added: &str, places: &[i32]) -> Outcome<String> {
-        let (rule, warnings) =
-            self.0.complete_rule(&serde_json::from_str(rule)?).map_err(|error| self.explain(&error))?;
-        let walls = self.0.wall_rules_with(&rule, &serde_json::from_str::<Vec<String>>(added)?)?;
-        Ok(json!({ "rule": rule, "walls": plain(&walls, places), "warnings": warnings }).to_string())
+        walls(&mut self.0, rule, added, places)
     }
 }
 
-impl RawDocument {
-    fn explain(&self, error: &UnclearRule) -> String {
-        let lines = error.candidates.iter().map(|rule| format!("\n  {}  {rule}", json!(rule)));
-        format!("{}: {error}; give one or more of these rules:{}", self.0.path, lines.collect::<String>())
-    }
+pub fn pixels(document: &Document, picture: usize) -> Outcome<Vec<u8>> {
+    Ok(document.pictures[picture].decode().map_err(|problem| problem.message)?.into_bytes())
+}
+
+/// `added` names the layers that the game has added, which follow the document's own. `places` has the index that each
+/// of them all has in the map now, or -1.
+pub fn walls(document: &mut Document, rule: &str, added: &str, places: &[i32]) -> Outcome<String> {
+    let (rule, warnings) =
+        document.complete_rule(&serde_json::from_str(rule)?).map_err(|error| explain(document, &error))?;
+    let walls = document.wall_rules_with(&rule, &serde_json::from_str::<Vec<String>>(added)?)?;
+    let area =
+        walls.cells.map(|at| json!({ "column": at.x0, "row": at.y0, "columns": at.width(), "rows": at.height() }));
+    Ok(json!({ "rule": rule, "walls": plain(&walls, places), "area": area, "warnings": warnings }).to_string())
+}
+
+fn explain(document: &Document, error: &UnclearRule) -> String {
+    let lines = error.candidates.iter().map(|rule| format!("\n  {}  {rule}", json!(rule)));
+    format!("{}: {error}; give one or more of these rules:{}", document.path, lines.collect::<String>())
 }
 
 /// The rules as JavaScript's colliders take them.

@@ -6,6 +6,7 @@ mod autotiles;
 mod codecs;
 mod document;
 mod reader;
+mod world;
 
 pub use ttang_wasm_support::scratch_address;
 

@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 
-use ttang_formats::{Codecs, FileKind, MapFile, Problem, Resolver};
+use ttang_formats::{Codecs, FileKind, MapFile, Problem, Resolver, World};
 use ttang_wasm_support::Outcome;
 use wasm_bindgen::prelude::*;
 
 use crate::document::RawDocument;
+use crate::world::RawWorld;
 
 /// What came for each path. One that ends in `/` is a folder, whose content is its names with `/` between them.
 type Fetches = HashMap<String, Result<Vec<u8>, (io::ErrorKind, String)>>;
@@ -42,6 +43,25 @@ impl RawReader {
         let map = self.map.take().map_or_else(|| MapFile::open(path, &mut resolver), Ok);
         let outcome = map.and_then(|map| self.map.insert(map).read(&mut resolver, &options));
         Ok(outcome.map(RawDocument).map_err(|error| self.problems = error.problems).ok())
+    }
+
+    pub fn open_world(&mut self, path: &str, options: &str) -> Outcome<Option<RawWorld>> {
+        let mut resolver = Fetched { files: &self.files, missing: &mut self.missing };
+        let outcome = World::open(path, &mut resolver, &serde_json::from_str(options)?);
+        Ok(outcome.map(RawWorld).map_err(|error| self.problems = error.problems).ok())
+    }
+
+    pub fn read_levels(&mut self, world: &mut RawWorld, levels: &[usize]) -> bool {
+        let outcome = world.0.read(&mut Fetched { files: &self.files, missing: &mut self.missing }, levels);
+        // The world keeps each file that it has read.
+        if outcome.is_ok() {
+            self.files.retain(|path, file| file.is_err() || path.ends_with('/'));
+        }
+        outcome.map_err(|error| self.problems = error.problems).is_ok()
+    }
+
+    pub fn forget_refusals(&mut self) {
+        self.files.retain(|_, file| file.is_ok());
     }
 
     pub fn take_missing(&mut self) -> Vec<String> {

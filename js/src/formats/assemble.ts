@@ -6,7 +6,11 @@ import type { TileMap, TileOptions } from "../tiles/index.js";
 import { MapError } from "./error.js";
 import type { Description, MapProblemCode } from "./types.js";
 
-export function addTilesets(map: TileMap, raw: RawDocument, { path, pictures, tilesets }: Description): void {
+export function addTilesets(
+  map: TileMap,
+  raw: Pick<RawDocument, "pixels">,
+  { path, pictures, tilesets }: Description,
+): void {
   const pixels = (index: number): Pixels =>
     blaming(pictures[index].path, "", () => ({ ...pictures[index], data: raw.pixels(index) }), "picture-damaged");
   for (const { name, firstId, sheet, tiles, offset, fillsCell, keepsAspect, wangSets } of tilesets) {
@@ -41,19 +45,30 @@ export function addTilesets(map: TileMap, raw: RawDocument, { path, pictures, ti
   }
 }
 
-export function addLayers(map: TileMap, raw: RawDocument, { path, layers }: Description, scrolls: boolean): void {
-  for (const [index, layer] of layers.entries()) {
-    const { name, visible, opacity, tint, offset, repeat, chunks, placed } = layer;
-    const [parallax, side] = [scrolls ? layer.parallax : undefined, layer.cellSize ?? undefined];
-    blaming(path, `layer "${name}": `, () => {
-      const style = { visible, opacity, tint, offset, parallax };
-      map.addLayer({ name, ...style, repeatX: repeat[0], repeatY: repeat[1], tileWidth: side, tileHeight: side });
-      for (const [chunk, { area }] of chunks.entries()) {
-        map.setTiles(index, raw.take_cells(index, chunk), { column: area.x, row: area.y, columns: area.width });
-      }
-      for (const tile of placed) map.place(index, tile);
-    });
-  }
+export function addLayers(map: TileMap, raw: RawDocument, read: Description, scrolls: boolean): void {
+  for (const [nth, layer] of read.layers.entries())
+    fillLayer(map, addLayer(map, read.path, layer, scrolls), raw, read, nth);
+}
+
+/** Adds it empty, and returns its index. */
+export function addLayer(map: TileMap, path: string, layer: Description["layers"][number], scrolls: boolean): number {
+  const { name, visible, opacity, tint, offset, repeat } = layer;
+  const [parallax, side] = [scrolls ? layer.parallax : undefined, layer.cellSize ?? undefined];
+  const style = { visible, opacity, tint, offset, parallax };
+  return blaming(path, `layer "${name}": `, () =>
+    map.addLayer({ name, ...style, repeatX: repeat[0], repeatY: repeat[1], tileWidth: side, tileHeight: side }),
+  );
+}
+
+/** Writes the document's `nth` layer into the map's layer `index`. Returns the numbers of the tiles that it placed. */
+export function fillLayer(map: TileMap, index: number, raw: RawDocument, read: Description, nth: number): number[] {
+  const { name, chunks, placed } = read.layers[nth];
+  return blaming(read.path, `layer "${name}": `, () => {
+    for (const [chunk, { area }] of chunks.entries()) {
+      map.setTiles(index, raw.take_cells(nth, chunk), { column: area.x, row: area.y, columns: area.width });
+    }
+    return placed.map((tile) => map.place(index, tile));
+  });
 }
 
 /** Gives an engine error the file and the place that caused it. */

@@ -6,7 +6,7 @@ import type { Description } from "./types.js";
 
 /**
  * Adds the layers' stacks, IntGrids and rules to a map that has their chunks. `indexes` gives each layer's index in the
- * map, and `corner` is where the level lies, in pixels: a multiple of each layer's cell size.
+ * map, and `corner` is where the level lies, in pixels. What is left over from whole cells is for each layer's offset.
  */
 export function addAutotiles(
   map: TileMap,
@@ -18,7 +18,7 @@ export function addAutotiles(
   const placed = layers.map((layer, nth) => {
     const side = layer.cellSize ?? config.tileWidth;
     const cell = [Math.floor(corner.x / side), Math.floor(corner.y / side)] as const;
-    const clip = layer.clip ? moved(layer.clip, corner.x, corner.y) : [];
+    const clip = layer.clip ? moved(layer.clip, cell[0] * side, cell[1] * side) : [];
     const attempt = (work: () => void): void => blaming(path, `layer "${layer.name}": `, work);
     return { layer, nth, index: indexes[nth], cell, clip, attempt };
   });

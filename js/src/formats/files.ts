@@ -22,7 +22,7 @@ export type MapFiles =
  * Gives a file's bytes, or rejects with the cause. A path that ends in `/` is a folder, and gives the names in it with
  * `/` between them.
  */
-export type Read = (path: string) => Promise<Uint8Array>;
+export type Read = (path: string, signal?: AbortSignal) => Promise<Uint8Array>;
 
 type Opener = () => FileContent | Promise<FileContent>;
 
@@ -62,7 +62,7 @@ export async function fromFiles(files: MapFiles): Promise<Read> {
 }
 
 /** The path that the readers know a URL by, and how to read that and what it names. In Node, a plain path is a file. */
-export function fromUrl(source: string | URL, signal: AbortSignal | undefined): [string, Read] {
+export function fromUrl(source: string | URL): [string, Read] {
   const url = locate(source);
   if (typeof url === "string")
     return [url, async (path) => (isFolder(path) ? listing(await listFolder(path)) : toBytes(await readFile(path)))];
@@ -74,8 +74,8 @@ export function fromUrl(source: string | URL, signal: AbortSignal | undefined): 
     return path.startsWith(`${site}/`) ? path.replace(/[%#?]/g, encodeURIComponent) : path;
   };
   // A map that has just been saved must not come from a cache.
-  const read: Read = async (path) => toBytes(await fetch(address(path), { signal, cache: "no-cache" }));
-  return [entry, async (path) => (isFolder(path) && path !== entry ? unlisted() : read(path))];
+  const read: Read = async (path, signal) => toBytes(await fetch(address(path), { signal, cache: "no-cache" }));
+  return [entry, async (path, signal) => (isFolder(path) && path !== entry ? unlisted() : read(path, signal))];
 }
 
 function isFolder(path: string): boolean {

@@ -1,13 +1,14 @@
-import { type RawDocument, RawReader } from "../../generated/formats.js";
-import { abortSignal, flag, settings, wrongType } from "../core/check.js";
+import type { RawWorld } from "../../generated/formats.js";
+import { abortSignal, flag, settings, text, wrongType } from "../core/check.js";
 import { init } from "../core/engine.js";
 import { isUrl } from "../core/host.js";
-import { loadMissedCodecs } from "./codecs.js";
-import { FileError, MapError } from "./error.js";
-import { fromFiles, fromUrl, type MapFiles, type Read } from "./files.js";
+import { list } from "../tiles/arguments.js";
+import { Fetcher } from "./fetcher.js";
+import { fromFiles, fromUrl, type MapFiles } from "./files.js";
 import { LoadedTileMap } from "./loaded-map.js";
 import { readers } from "./module.js";
-import type { Description, MapProblem, MapProblemCode } from "./types.js";
+import type { Description } from "./types.js";
+import { chooseLevels, describeLevels, type LevelChoice, LoadedWorld } from "./world.js";
 
 export interface LoadOptions {
   /** Where the map and the files that it names are. By default they are fetched, or in Node read from disk. */
@@ -31,12 +32,18 @@ export interface LoadOptions {
   signal?: AbortSignal;
 }
 
-/** Why each file that could not be read could not. */
-type Codes = Map<string | null, MapProblemCode>;
+export interface WorldOptions extends Omit<LoadOptions, "level"> {
+  /** The levels to start with. By default, all of them. */
+  levels?: LevelChoice;
+  /** The name of one of an LDtk project's several worlds. By default, the first. */
+  world?: string;
+  /** The names of the files beside a Tiled world that has patterns, where its folder cannot be listed, as on a server. */
+  maps?: readonly string[];
+  /** Leaves the space between levels open, where it is otherwise wall. */
+  openGaps?: boolean;
+}
 
-/** How many files are read at once. */
-const LANES = 16;
-const OPTIONS = ["files", "level", "tilesOnly", "pictures", "project", "parallax", "filter", "signal"];
+const OPTIONS = ["files", "tilesOnly", "pictures", "project", "parallax", "filter", "signal"];
 
 /**
  * Loads a Tiled map (TMX or JSON) or one level of an LDtk project, with every file that it names. Rejects with a
@@ -48,87 +55,75 @@ const OPTIONS = ["files", "level", "tilesOnly", "pictures", "project", "parallax
  * ```
  */
 export async function loadTileMap(source: string | URL, options: LoadOptions = {}): Promise<LoadedTileMap> {
-  if (typeof source !== "string" && !isUrl(source)) throw wrongType(source, "the map's URL", "a string or a URL");
-  const { files, level, tilesOnly = false, parallax = true, filter, signal } = settings(options, "options", OPTIONS);
+  const { level, signal } = settings(options, "options", [...OPTIONS, "level"]);
   if (!["string", "number", "undefined"].includes(typeof level)) throw wrongType(level, "level", "a name or a number");
-  abortSignal(signal);
-  const wanted = JSON.stringify({
-    level: level?.toString(),
-    tilesOnly: flag(tilesOnly, "tilesOnly"),
-    pictures: flag(options.pictures ?? true, "pictures") ? "load" : "skip",
-    project: projectPath(options.project),
-  });
-  const [path, read] = files === undefined ? fromUrl(source, signal) : [`${source}`, await fromFiles(files)];
-  await Promise.all([init(), readers.load()]);
-  const codes: Codes = new Map();
-  const document = await readDocument(path, wanted, read, codes, signal);
+  const { path, fetcher, read, looks } = await prepare(source, options);
+  const wanted = JSON.stringify({ ...read, level: level?.toString() });
+  const document = await fetcher.repeat((reader) => reader.attempt(path, wanted), signal).finally(() => fetcher.free());
   try {
     const description: Description = JSON.parse(document.describe());
-    recode(description.warnings, codes);
-    return new LoadedTileMap(document, description, {
-      filter,
-      parallax: flag(parallax, "parallax"),
-    });
+    fetcher.recode(description.warnings);
+    return new LoadedTileMap(document, description, looks);
   } catch (error) {
     document.free();
     throw error;
   }
 }
 
-function projectPath(project: LoadOptions["project"]): string | undefined {
-  if (project === undefined || typeof project === "string") return project;
-  if (project !== false && !isUrl(project)) throw wrongType(project, "project", "a path, a URL or false");
-  return project ? fromUrl(project, undefined)[0] : "";
-}
-
-/** Each attempt names all the files that it could see a need for, so a map takes about three rounds of requests. */
-async function readDocument(
-  path: string,
-  options: string,
-  read: Read,
-  codes: Codes,
-  signal?: AbortSignal,
-): Promise<RawDocument> {
-  const reader = new RawReader();
+/**
+ * Loads an LDtk project or a Tiled `.world` as one map, with each level at its place. Each file is fetched once. Rejects
+ * with a `MapError`, as `loadTileMap` does.
+ *
+ * ```js
+ * const world = await loadWorld("maps/cavern.ldtk");
+ * const room = world.levelAt(hero.x, hero.y);
+ * ```
+ */
+export async function loadWorld(source: string | URL, options: WorldOptions = {}): Promise<LoadedWorld> {
+  const keys = [...OPTIONS, "levels", "world", "maps", "openGaps"];
+  const { levels = () => true, world, maps, openGaps = false, signal } = settings(options, "options", keys);
+  const own = {
+    world: world === undefined ? world : text(world, "world"),
+    maps: maps === undefined ? maps : Array.from(list(maps, "maps"), (name) => text(name, "each of maps")),
+    openGaps: flag(openGaps, "openGaps"),
+  };
+  const { path, fetcher, read, looks } = await prepare(source, options);
+  const wanted = JSON.stringify({ ...own, read, noParallax: !looks.parallax });
+  let opened: RawWorld | undefined;
   try {
-    for (;;) {
-      signal?.throwIfAborted();
-      const document = reader.attempt(path, options);
-      const codecs = loadMissedCodecs();
-      if (codecs) {
-        document?.free();
-        await codecs;
-        continue;
-      }
-      if (document) return document;
-      const missing = reader.take_missing();
-      if (missing.length === 0) {
-        throw new MapError(recode(JSON.parse(reader.problems()), codes), JSON.parse(reader.levels()));
-      }
-      const lane = async (): Promise<void> => {
-        for (let name = missing.pop(); name !== undefined && !signal?.aborted; name = missing.pop()) {
-          try {
-            const bytes = await read(name);
-            reader.provide(name, bytes);
-          } catch (error) {
-            if (error instanceof FileError) codes.set(name, error.code);
-            reader.refuse(
-              name,
-              error instanceof Error ? error.message : String(error),
-              codes.get(name) === "missing-file",
-            );
-          }
-        }
-      };
-      await Promise.all(Array.from({ length: LANES }, lane));
-    }
-  } finally {
-    reader.free();
+    const raw = await fetcher.repeat((reader) => reader.open_world(path, wanted), signal);
+    opened = raw;
+    const all = describeLevels(raw);
+    const first = chooseLevels(raw, all, levels);
+    await fetcher.repeat((reader) => reader.read_levels(raw, Uint32Array.from(first)), signal);
+    // From here on the world frees it.
+    opened = undefined;
+    return new LoadedWorld(raw, fetcher, all, first, looks);
+  } catch (error) {
+    opened?.free();
+    fetcher.free();
+    throw error;
   }
 }
 
-/** The readers know only that a file is missing or unreadable. */
-function recode(problems: MapProblem[], codes: Codes): MapProblem[] {
-  for (const each of problems) if (each.code === "unreadable") each.code = codes.get(each.subject) ?? each.code;
-  return problems;
+/** Checks the options that maps and worlds share, and loads the modules. */
+async function prepare(source: string | URL, options: Omit<LoadOptions, "level">) {
+  if (typeof source !== "string" && !isUrl(source)) throw wrongType(source, "the map's URL", "a string or a URL");
+  const { files, tilesOnly = false, pictures = true, parallax = true, filter, signal } = options;
+  abortSignal(signal);
+  const read = {
+    tilesOnly: flag(tilesOnly, "tilesOnly"),
+    pictures: flag(pictures, "pictures") ? "load" : "skip",
+    project: projectPath(options.project),
+  };
+  const looks = { filter, parallax: flag(parallax, "parallax") };
+  const [path, bytes] = files === undefined ? fromUrl(source) : [`${source}`, await fromFiles(files)];
+  await Promise.all([init(), readers.load()]);
+  return { path, fetcher: new Fetcher(bytes), read, looks };
+}
+
+function projectPath(project: LoadOptions["project"]): string | undefined {
+  if (project === undefined || typeof project === "string") return project;
+  if (project !== false && !isUrl(project)) throw wrongType(project, "project", "a path, a URL or false");
+  return project ? fromUrl(project)[0] : "";
 }

@@ -1,4 +1,4 @@
-import { RawDocument } from "../../generated/formats.js";
+import { RawDocument, RawWorld } from "../../generated/formats.js";
 import { TileCollider, TileGrid, type WallRules } from "../collision/index.js";
 import { madeBy } from "../core/check.js";
 import type { Rect } from "../core/types.js";
@@ -29,30 +29,33 @@ export class LoadedTileMap extends TileMap {
   readonly warnings: readonly Formats.MapProblem[];
   readonly #levelSize: [number, number] | null;
   /** By the layers' ids, which outlast reordering. */
-  readonly #layers: Map<number, Formats.MapLayer>;
+  #layers: Map<number, Formats.MapLayer>;
   readonly #path: string;
-  readonly #document: RawDocument;
+  readonly #document: RawDocument | RawWorld;
   readonly #rules: MapRules;
   #freed = false;
 
   /** @internal */
   constructor(
-    raw: RawDocument,
+    raw: RawDocument | RawWorld,
     read: Formats.Description,
     options: { filter: TileMapOptions["filter"]; parallax: boolean },
   ) {
-    madeBy(raw instanceof RawDocument, "loadTileMap");
+    madeBy(raw instanceof RawDocument || raw instanceof RawWorld, "loadTileMap or loadWorld");
     super({ ...read.config, filter: options.filter });
     try {
-      addTilesets(this, raw, read);
-      addLayers(this, raw, read, options.parallax);
-      addAutotiles(this, raw, read);
-      if (!read.levelSize) this.roundLikeTiled();
+      // A world fills itself, a level at a time.
+      if (raw instanceof RawDocument) {
+        addTilesets(this, raw, read);
+        addLayers(this, raw, read, options.parallax);
+        addAutotiles(this, raw, read);
+        if (!read.levelSize) this.roundLikeTiled();
+        raw.drop_pictures();
+      }
     } catch (error) {
       super.free();
       throw error;
     }
-    raw.drop_pictures();
     this.#path = read.path;
     this.#document = raw;
     this.#levelSize = read.levelSize;
@@ -61,8 +64,7 @@ export class LoadedTileMap extends TileMap {
     this.name = read.name;
     this.class = read.class;
     this.properties = read.properties;
-    this.background =
-      read.background && `#${read.background.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+    this.background = cssColor(read.background);
     this.objects = read.layers.flatMap(({ objects }) => objects);
     this.tilesets = read.tilesets;
     this.levels = read.levels;
@@ -116,8 +118,13 @@ export class LoadedTileMap extends TileMap {
     return this.#rules.translate(rules);
   }
 
-  /** @internal Makes every collider and grid take its rule again, after the document's objects or tilesets changed. */
-  protected rulesChanged(): void {
+  /** @internal Takes in what a world now holds, and makes every collider and grid take its rule again. */
+  protected contentsChanged(
+    layers: Map<number, Formats.MapLayer>,
+    lists: Pick<LoadedTileMap, "tilesets" | "warnings" | "unsupported">,
+  ): void {
+    this.#layers = layers;
+    Object.assign(this, lists, { objects: [...layers.values()].flatMap(({ objects }) => objects) });
     this.#rules.renew();
   }
 
@@ -128,7 +135,13 @@ export class LoadedTileMap extends TileMap {
   }
 }
 
-function layerData({
+/** @internal */
+export function cssColor(color: readonly number[] | null): string | null {
+  return color && `#${color.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+}
+
+/** @internal */
+export function layerData({
   name,
   class: kindName,
   kind,

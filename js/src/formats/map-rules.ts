@@ -19,10 +19,10 @@ const KEYS = [...RULE_KEYS, ...MARKS, "cost", "area", "divisions"];
 export class MapRules {
   readonly #map: TileMap;
   /** The document, and the id that each of its layers has in the map. */
-  readonly #source: () => [RawDocument, number[]];
+  readonly #source: () => [Pick<RawDocument, "walls">, number[]];
   #kept: Kept[] = [];
 
-  constructor(map: TileMap, source: () => [RawDocument, number[]]) {
+  constructor(map: TileMap, source: () => [Pick<RawDocument, "walls">, number[]]) {
     this.#map = map;
     this.#source = source;
   }
@@ -43,7 +43,7 @@ export class MapRules {
     const ids = [...own, ...added.map(({ id }) => id)];
     const places = Int32Array.from(ids, (wanted) => present.findIndex(({ id }) => id === wanted));
     const names = JSON.stringify(added.map(({ name }) => name));
-    const { rule, walls, warnings } = JSON.parse(document.walls(JSON.stringify(wanted), names, places));
+    const { rule, walls, warnings, area: levels } = JSON.parse(document.walls(JSON.stringify(wanted), names, places));
     for (const id in walls.cost) walls.cost[id] ??= Infinity;
     for (const entry of walls.valueCosts) entry.cost ??= Infinity;
     // Whoever gave no rule has not looked at how the map marks its walls.
@@ -51,7 +51,7 @@ export class MapRules {
     const isGuess = !options.shapes && !options.floor && !NAMES.some(isNamed);
     if (isGuess && !isQuiet) for (const { file, message } of warnings) console.warn(`${file}: ${message}`);
     const cuts = walls.divisions * whole(divisions, "divisions", 1, 256);
-    return { walls: { ...walls, area, divisions: cuts }, rule, warnings, isGuess };
+    return { walls: { ...walls, area: area ?? levels ?? undefined, divisions: cuts }, rule, warnings, isGuess };
   }
 
   /** Gives a ground its `rule` and `warnings`, and remembers it for `renew`. */

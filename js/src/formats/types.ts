@@ -24,6 +24,7 @@ export type MapProblemCode =
   | "unknown-tile"
   | "tileset-resized"
   | "letter-case"
+  | "overlap"
   | "limit"
   | "unsupported"
   | "invalid";
@@ -49,6 +50,8 @@ export interface MapObject {
   id: number;
   /** LDtk's id, which entity references refer to. Empty in Tiled. */
   iid: string;
+  /** In a world, the name of its level. */
+  level?: string;
   /** An entity's is its kind. */
   name: string;
   /** Its class or its tile's, or an entity's kind. */
@@ -106,7 +109,8 @@ export interface IntGrid {
   rows: number;
   /** As the file has them, row by row; 0 is empty. `getIntGrid` and `setIntGrid` read and change the map's own. */
   readonly values: readonly number[];
-  legend: { value: number; name: string; color: string }[];
+  /** `group` is the name of the group that a value is in, or empty. */
+  legend: { value: number; name: string; color: string; group: string }[];
   /** Where the layer has no tileset, its cells hold squares of colour, with ids from this one in the legend's order. */
   firstTile: number | null;
 }
@@ -138,6 +142,21 @@ export interface MapLevel extends Rect {
   name: string;
   iid: string;
   depth: number;
+  /**
+   * The levels that it touches or overlaps. `dir` is LDtk's: "n", "s", "e" or "w"; "ne" and the like at a corner; "o" where
+   * they overlap, or ">" and "<" for a storey above and below.
+   */
+  neighbours: { name: string; levelIid: string; dir: string }[];
+}
+
+/** A level of a `LoadedWorld`. A Tiled map is named by its file, without the ending. */
+export interface WorldLevel extends MapLevel {
+  /** Whether it is in the map. */
+  isLoaded: boolean;
+  /** Its fields or properties, once it has been loaded. */
+  properties: Properties;
+  /** The colour behind it as `"#rrggbbaa"`, once it has been loaded. */
+  background: string | null;
 }
 
 /** How a map marks its walls. Whatever is given adds up. */

@@ -1,9 +1,9 @@
-//! Checks a Tiled map, or every level of an LDtk project, by loading it as a game would.
+//! Checks a Tiled map or world, or every level of an LDtk project, by loading it as a game would.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ttang_formats::MapFile;
+use ttang_formats::{MapFile, WorldOptions, read_world};
 
 use super::finding::{Finding, Severity};
 use crate::system::Files;
@@ -29,7 +29,10 @@ pub fn check(path: &str) -> Vec<Finding> {
     };
     // A project's levels mostly share their pictures, so each level keeps the last one's.
     let mut decoded = HashMap::new();
-    for outcome in file.read_each(&mut Files) {
+    let (world, mut files) =
+        (file.is_tiled_world().then(|| read_world(path, &mut Files, &WorldOptions::default())), Files);
+    let levels = world.is_none().then(|| file.read_each(&mut files));
+    for outcome in world.into_iter().chain(levels.into_iter().flatten()) {
         let document = match outcome {
             Ok(document) => document,
             Err(error) => {

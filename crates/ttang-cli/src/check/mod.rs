@@ -22,7 +22,7 @@ const EXAMPLES: &str = "Examples:
 
 Exits with 0 if every file is sound, 1 if not, and 2 for wrong arguments. Warnings and notes do not count.";
 
-/// List the problems in levels, Tiled maps and LDtk projects
+/// List the problems in levels, Tiled maps and worlds, and LDtk projects
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -46,7 +46,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     files.retain(|(file, _)| seen.insert(system::real_path(Path::new(file)).unwrap_or_else(|_| file.into())));
     for (file, kind) in &files {
         match kind {
-            FileKind::Map => findings.extend(map::check(file)),
+            // A map may have been checked already as a part of its world.
+            FileKind::Map => {
+                let new: Vec<_> = map::check(file).into_iter().filter(|found| !findings.contains(found)).collect();
+                findings.extend(new);
+            }
             FileKind::Picture => {
                 findings.extend(input::picture(file).err().map(|error| Finding::error(file, "picture", error)))
             }
@@ -93,7 +97,10 @@ fn files_at(path: &Path, findings: &mut Vec<Finding>) -> Result<Vec<(String, Fil
         if is_ldtk_backup(file.strip_prefix(name).unwrap_or(&file)) {
             continue;
         }
-        if [".json", ".xml", ".tmx", ".tmj", ".ldtk"].iter().any(|ending| file.to_lowercase().ends_with(ending)) {
+        if [".json", ".xml", ".tmx", ".tmj", ".ldtk", ".world"]
+            .iter()
+            .any(|ending| file.to_lowercase().ends_with(ending))
+        {
             files.extend(input::kind(&file).map(|kind| (file, kind)));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ttang::geometry::{PixelRect, Rect, Vec2};
+use ttang::geometry::{CellRect, PixelRect, Rect, Vec2};
 use ttang::pixels::{Image, Premultiplied, Rgba};
 use ttang::tiles::TileMap;
 use ttang_formats::{Document, Layer, LayerKind, Object};
@@ -15,7 +15,8 @@ const COLORS: [[u8; 3]; 6] =
     [[255, 212, 40], [32, 208, 232], [240, 120, 200], [130, 220, 90], [255, 140, 70], [160, 150, 255]];
 
 pub struct Bare {
-    layers: Vec<Layer>,
+    /// Each with its index.
+    layers: Vec<(usize, Layer)>,
     /// By path. One that cannot be read is `None`.
     sheets: HashMap<String, Option<Image>>,
     classes: HashMap<String, usize>,
@@ -29,9 +30,9 @@ impl Bare {
             return None;
         }
         let layers = document.layers.iter().enumerate().filter(|&(index, _)| is_wanted(index));
-        let layers: Vec<_> = layers.map(|(_, layer)| layer.clone()).collect();
+        let layers: Vec<_> = layers.map(|(index, layer)| (index, layer.clone())).collect();
         let (mut sheets, mut classes) = (HashMap::new(), HashMap::new());
-        for object in layers.iter().flat_map(|layer| &layer.objects) {
+        for object in layers.iter().flat_map(|(_, layer)| &layer.objects) {
             let count = classes.len();
             classes.entry(object.class.clone()).or_insert(count);
             if let Some((path, _)) = sprite(object) {
@@ -42,20 +43,20 @@ impl Bare {
         Some(Self { layers, sheets, classes })
     }
 
-    pub fn paint(&self, scale: f64, band: PixelRect, pixels: &mut [Premultiplied]) {
-        for layer in &self.layers {
+    pub fn paint(&self, map: &TileMap, scale: f64, band: PixelRect, pixels: &mut [Premultiplied]) {
+        for (index, layer) in &self.layers {
             if let Some(grid) = &layer.int_grid {
                 let color = |text: &str| Some(u32::from_str_radix(text.strip_prefix('#')?, 16).ok()?.to_be_bytes());
                 let colors: HashMap<_, _> =
                     grid.legend.iter().filter_map(|entry| Some((entry.value, color(&entry.color)?))).collect();
                 let (side, corner) = (f64::from(grid.cell_size) * scale, layer.offset * scale);
-                let size = Vec2::new(grid.columns.into(), grid.rows.into());
-                shade(band, pixels, corner, corner + size * side, |at| {
-                    let cell = Some((at - corner) / side).filter(|cell| cell.x < size.x && cell.y < size.y)?;
-                    let value = *grid
-                        .values
-                        .get(cell.y as usize * grid.columns as usize + cell.x as usize)
-                        .filter(|&&value| value != 0)?;
+                let values = &map.layers()[*index];
+                let CellRect { x0, y0, x1, y1, .. } = values.extent();
+                let [low, high] = [(x0, y0), (x1, y1)].map(|(x, y)| corner + Vec2::new(x.into(), y.into()) * side);
+                shade(band, pixels, low, high, |at| {
+                    let cell = (at - corner) / side;
+                    let value = values.int_grid_value(cell.x.floor() as i32, cell.y.floor() as i32);
+                    let value = Some(value).filter(|&value| value != 0)?;
                     let [red, green, blue] = colors
                         .get(&value)
                         .map_or(COLORS[value as usize % 6], |&[_, red, green, blue]| [red, green, blue]);

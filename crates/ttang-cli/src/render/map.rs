@@ -36,6 +36,9 @@ pub struct Options {
     /// The Tiled project that has the defaults of classes [default: the one beside the map]
     #[arg(long, value_name = "FILE")]
     project: Option<String>,
+    /// All levels of an LDtk project, each at its place, as a Tiled .world is drawn
+    #[arg(long, conflicts_with = "level")]
+    world: bool,
     /// The moment of animations, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = 0)]
     time: u64,
@@ -43,7 +46,7 @@ pub struct Options {
 
 pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
     let options = &arguments.map;
-    let (mut document, inputs) = input::map(
+    let (mut document, inputs) = input::map_or_world(
         path,
         &ReadOptions {
             level: options.level.clone(),
@@ -51,6 +54,7 @@ pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
             project: options.project.clone(),
             ..ReadOptions::default()
         },
+        options.world,
     )?;
     let rule = arguments.overlay.then(|| arguments.rule.rule(&options.layer, &document)).transpose()?;
     let only = if arguments.overlay { &[][..] } else { &options.layer };
@@ -76,7 +80,7 @@ pub fn render(path: &str, arguments: &Arguments) -> Result<PixelRect> {
     png::write(output.file(), area, |band, pixels| {
         compositor.paint(&map, band, &pass, pixels);
         underlay(pixels, background);
-        bare.iter().for_each(|bare| bare.paint(arguments.scale, band, pixels));
+        bare.iter().for_each(|bare| bare.paint(&map, arguments.scale, band, pixels));
         collision.iter_mut().for_each(|collision| collision.paint(&map, band, pixels));
     })?;
     output.finish()?;

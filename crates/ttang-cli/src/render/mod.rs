@@ -31,7 +31,7 @@ Exits with 0 when the picture is written, 1 when it is not, and 2 for wrong argu
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A .tmx, .tmj, .json, .ldtk or .level.json file
+    /// A .tmx, .tmj, .json, .world, .ldtk or .level.json file
     #[arg(value_parser = paths::one_file)]
     file: PathBuf,
     /// The PNG to write, replacing one that is there

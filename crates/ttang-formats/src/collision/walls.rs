@@ -60,6 +60,10 @@ impl Document {
         for &(index, ..) in &walls.value_costs {
             finest = common_divisor(finest, self.layers[index].cell_size.unwrap_or(finest));
         }
+        if let Some(world) = &self.world {
+            walls.outlines.extend_from_slice(&world.gaps);
+            walls.cells = Some(world.cells);
+        }
         Ok(WallRules { divisions: self.config.tile_width / finest, ..walls })
     }
 
@@ -147,7 +151,7 @@ impl Document {
                 for (grid, value) in
                     self.layers[index].int_grid.iter().cycle().zip(values.iter().flat_map(|list| list.split(',')))
                 {
-                    demands[index].values.extend([self.int_grid_cell(grid, value.trim())?]);
+                    demands[index].values.extend(self.int_grid_cells(grid, value.trim())?);
                 }
             }
         }
@@ -359,10 +363,13 @@ impl Document {
             .ok_or_else(|| Problem::new(&self.path, format!("\"{symbol}\" in \"{choice}\" is not 7, 9, 3 or 1")))
     }
 
-    /// Reads `stone`, `2` or `ramp:7`.
-    fn int_grid_cell(&self, grid: &IntGrid, choice: &str) -> Result<(u32, Cell)> {
+    /// Reads `stone`, `2`, `ramp:7`, or the name of a group of values.
+    fn int_grid_cells(&self, grid: &IntGrid, choice: &str) -> Result<Vec<(u32, Cell)>> {
         let (name, cell) = self.with_cell(choice)?;
-        grid.value_named(name).map(|value| (value, cell)).ok_or_else(|| {
+        let grouped = grid.legend.iter().filter(|entry| !name.is_empty() && entry.group.eq_ignore_ascii_case(name));
+        let values =
+            grid.value_named(name).map_or_else(|| grouped.map(|entry| entry.value).collect(), |value| vec![value]);
+        (!values.is_empty()).then(|| values.into_iter().map(|value| (value, cell)).collect()).ok_or_else(|| {
             let values: Vec<_> =
                 grid.legend.iter().map(|entry| format!("{} {}", entry.value, entry.name).trim().to_owned()).collect();
             Problem::new(&self.path, format!("the IntGrid has no value \"{name}\"; it has {}", values.join(", ")))

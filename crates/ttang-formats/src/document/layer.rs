@@ -76,7 +76,7 @@ pub enum LayerKind {
 }
 
 /// A group that holds layers.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Group {
     /// Not always unique.
     pub name: String,
@@ -135,6 +135,9 @@ pub struct IntGrid {
     pub legend: Vec<IntGridValue>,
     /// Where the layer has no tileset, its cells hold squares of colour, with ids from this one in the legend's order.
     pub first_tile: Option<u32>,
+    /// In a world, whose values are in its levels, those that they use.
+    #[serde(skip)]
+    pub(crate) values_elsewhere: BTreeSet<u32>,
 }
 
 /// One value that an IntGrid may hold.
@@ -146,6 +149,8 @@ pub struct IntGridValue {
     pub name: String,
     /// As `#RRGGBB`.
     pub color: String,
+    /// The name of the group that it is in, or the number of one that has no name. Empty where it is in none.
+    pub group: String,
 }
 
 impl IntGrid {
@@ -156,7 +161,8 @@ impl IntGrid {
     }
 
     pub(crate) fn values_in_use(&self) -> BTreeSet<u32> {
-        self.values.chunk_by(u32::eq).map(|run| run[0]).filter(|&value| value != 0).collect()
+        let own = self.values.chunk_by(u32::eq).map(|run| run[0]).filter(|&value| value != 0);
+        own.chain(self.values_elsewhere.iter().copied()).collect()
     }
 }
 
@@ -229,6 +235,36 @@ impl Layer {
             Some(grid) => grid.values_in_use().is_empty(),
             None => self.tiles_in_use.is_empty() && self.objects.is_empty(),
         }
+    }
+
+    /// Counts what a level's layer holds as held by this layer of its world. That stays when the level is dropped, so
+    /// that a collision rule keeps its meaning.
+    pub(crate) fn note_use_in(&mut self, level: &Self) {
+        self.tiles_in_use.extend(&level.tiles_in_use);
+        self.census.extend(&level.census);
+        if let Some((grid, own)) = self.int_grid.as_mut().zip(level.int_grid.as_ref()) {
+            grid.values_elsewhere.extend(own.values_in_use());
+        }
+    }
+
+    /// Gives every tile another id. `new` takes and gives an id with its flips, and keeps 0.
+    pub(crate) fn renumber(&mut self, new: &dyn Fn(u32) -> u32) {
+        let mut last = (0, 0);
+        let mut change = |cell: &mut u32| {
+            last = if last.0 == *cell { last } else { (*cell, new(*cell)) };
+            *cell = last.1;
+        };
+        self.chunks
+            .iter_mut()
+            .for_each(|chunk| chunk.cells.iter_mut().filter(|cell| **cell != 0).for_each(&mut change));
+        self.stacked.iter_mut().for_each(|stacked| change(&mut stacked.tile.0));
+        self.placed.iter_mut().for_each(|placed| change(&mut placed.tile.0));
+        self.objects.iter_mut().filter_map(|object| object.tile.as_mut()).for_each(&mut change);
+        self.int_grid.iter_mut().filter_map(|grid| grid.first_tile.as_mut()).for_each(&mut change);
+        for rule in self.rules.iter_mut().flat_map(|rules| &mut rules.area.rules) {
+            rule.stamps.iter_mut().flat_map(|stamp| &mut stamp.tiles).for_each(|(tile, _)| change(&mut tile.0));
+        }
+        self.note_tiles_in_use();
     }
 
     /// Every name that it answers to: its groups', its own, and the path through them.

@@ -2,8 +2,9 @@
 
 mod absent;
 mod layer;
+mod level;
 mod object;
-mod plain;
+pub(crate) mod plain;
 mod tileset;
 mod wang;
 
@@ -14,6 +15,7 @@ use serde::Serialize;
 use ttang::tiles::MapConfig;
 
 pub use self::layer::{Chunk, Group, IntGrid, IntGridValue, Layer, LayerKind, LayerRules};
+pub use self::level::{LevelEntry, Neighbour};
 pub use self::object::{Object, Shape};
 pub(crate) use self::tileset::locate;
 pub use self::tileset::{Frame, Sheet, Tile, TileImage, Tileset};
@@ -26,7 +28,7 @@ pub type Properties = serde_json::Map<String, serde_json::Value>;
 /// The bits of a cell that name its tile. The four above them flip and turn it.
 pub(crate) const ID_BITS: u32 = ttang::tiles::Tile::MAX_ID;
 
-/// A Tiled map, or one level of an LDtk project, with every reference followed and checked.
+/// A Tiled map, one level of an LDtk project, or a world, with every reference followed and checked.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Document {
@@ -51,31 +53,15 @@ pub struct Document {
     pub tilesets: Vec<Tileset>,
     /// From the bottom up, with groups flattened.
     pub layers: Vec<Layer>,
-    /// Every level of an LDtk project. Empty for Tiled.
+    /// Every level of an LDtk project or a world. Empty for a Tiled map.
     pub levels: Vec<LevelEntry>,
     /// What the files use that is left out.
     pub unsupported: Vec<Problem>,
     /// What is suspect in the files, though Tiled and LDtk accept it.
     pub warnings: Vec<Problem>,
-}
-
-/// A level of an LDtk project, and its place in its world.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct LevelEntry {
-    /// What [`ReadOptions::level`](crate::ReadOptions::level) takes: `Level`, or `World/Level` among several worlds.
-    pub name: String,
-    /// LDtk's unique id, which references between entities use.
-    pub iid: String,
-    /// The left edge in the world, in pixels.
-    pub x: f64,
-    /// The top edge in the world, in pixels.
-    pub y: f64,
-    /// In pixels.
-    pub width: u32,
-    /// In pixels.
-    pub height: u32,
-    /// The storey, higher above.
-    pub depth: i32,
+    /// The levels of a [`World`](crate::World), which has no cells of its own.
+    #[serde(skip)]
+    pub(crate) world: Option<crate::world::Contents>,
 }
 
 impl Document {
@@ -97,6 +83,7 @@ impl Document {
             levels,
             unsupported,
             warnings,
+            world: None,
         }
     }
 

@@ -13,13 +13,16 @@ const CURVE_ERROR: f64 = 0.04;
 ///
 /// Places are world pixels, with layer offsets and the isometric projection applied. A collision shape's are pixels of
 /// its tile's picture.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Object {
     /// Tiled's id, which object properties refer to. 0 in LDtk.
     pub id: u32,
     /// LDtk's id, which entity references refer to. Empty in Tiled.
     pub iid: String,
+    /// In a world, the name of its level.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub level: String,
     /// An entity's is its kind.
     pub name: String,
     /// Its class or its tile's, or an entity's kind.

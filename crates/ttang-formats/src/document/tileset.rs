@@ -6,7 +6,7 @@ use ttang::geometry::{PixelRect, Vec2};
 use super::{ID_BITS, Object, Properties, WangSet, plain};
 
 /// A sheet cut into equal tiles, or a collection of pictures.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Tileset {
     /// Not always unique.
@@ -36,7 +36,7 @@ pub struct Tileset {
 }
 
 /// A picture cut into equal tiles, numbered row by row.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Sheet {
     /// An index into [`Document::pictures`](crate::Document::pictures).
@@ -56,7 +56,7 @@ pub struct Sheet {
 }
 
 /// What one tile has of its own.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Tile {
     /// The tile's class.
     pub class: String,
@@ -71,7 +71,7 @@ pub struct Tile {
 }
 
 /// A rectangle of a picture.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct TileImage {
     /// An index into [`Document::pictures`](crate::Document::pictures).
     pub picture: usize,
@@ -106,6 +106,12 @@ impl Tileset {
     pub fn end_id(&self) -> u32 {
         let listed = self.tiles.last_key_value().map_or(0, |(&number, _)| number + 1);
         self.first_id + listed.max(self.sheet.map_or(0, |sheet| sheet.count)).max(1)
+    }
+
+    /// The index of each picture that it uses, some more than once.
+    pub(crate) fn pictures(&self) -> impl Iterator<Item = usize> {
+        let own = self.tiles.values().filter_map(|tile| Some(tile.image?.picture));
+        own.chain(self.sheet.map(|sheet| sheet.picture))
     }
 
     /// A tileset of one tile.

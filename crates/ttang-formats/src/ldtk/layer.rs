@@ -2,13 +2,14 @@
 
 use ttang::geometry::{CellRect, PixelRect, Vec2};
 
+use super::fields::PointGrid;
 use super::rules::Setting;
-use super::schema::{Entity, Field, LayerDefinition, LayerInstance, Level, Whole};
+use super::schema::{Entity, LayerDefinition, LayerInstance, Level, Whole};
 use super::tiles::lay;
 use super::tileset::Tilesets;
 use crate::problem::{Problem, ProblemCode, Result};
 use crate::session::Session;
-use crate::{Chunk, IntGrid, IntGridValue, Layer, LayerKind, LayerRules, Object, Properties, Shape, resolve};
+use crate::{Chunk, IntGrid, IntGridValue, Layer, LayerKind, LayerRules, Object, Shape};
 
 /// A level while its layers are read.
 pub struct LevelReader<'a, 'b> {
@@ -43,13 +44,14 @@ impl LevelReader<'_, '_> {
             self.session.leave_out(self.problem(source, "parallax scaling is not supported; it scrolls at full size"));
         }
         let offset = Vec2::new(source.offset_x.0, source.offset_y.0);
+        let grid = PointGrid { offset, cell_size: source.cell_size.0 };
         let mut layer = Layer {
             visible: source.visible.unwrap_or(true),
             opacity: source.opacity.map_or(1.0, |opacity| opacity.0.clamp(0.0, 1.0)),
             offset,
             parallax: Vec2::new(1.0, 1.0) - lag,
             cell_size: Some(source.cell_size.0).filter(|&side| side != self.cell_size),
-            objects: source.entity_instances.iter().map(|entity| self.entity(entity, offset)).collect(),
+            objects: source.entity_instances.iter().map(|entity| self.entity(entity, grid)).collect(),
             int_grid: (kind == LayerKind::IntGrid).then(|| self.int_grid(source, definition)).transpose()?,
             ..Layer::new(source.name.clone(), kind)
         };
@@ -93,14 +95,16 @@ impl LevelReader<'_, '_> {
         layer.clip =
             Some(level.translated(-(layer.offset.x + 0.5).floor() as i32, -(layer.offset.y + 0.5).floor() as i32));
         layer.rules = self.rules(setting, !has_tiles);
-        let tiles =
-            setting.saved_tiles(layer.rules.as_ref().map_or(&[], |rules| &rules.area.rules)).map_err(|tile| {
-                let ([column, row], [left, top]) =
-                    (tile.px.map(|place| (place.0 / f64::from(side)).floor() as i32), tile.src);
-                let cause =
-                    format!("cell ({column}, {row}): its tileset's picture has no tile at ({}, {})", left.0, top.0);
-                Problem { cell: Some([column, row]), ..self.problem(source, cause).coded(ProblemCode::UnknownTile) }
-            })?;
+        let (tiles, stale) = setting.saved_tiles(layer.rules.as_ref().map_or(&[], |rules| &rules.area.rules));
+        if let Some(tile) = stale.first() {
+            let ([column, row], [left, top]) =
+                (tile.px.map(|place| (place.0 / f64::from(side)).floor() as i32), tile.src);
+            let outcome = if stale.len() == 1 { "it is".into() } else { format!("{} such tiles are", stale.len()) };
+            let cause = format!("its tileset's picture has no tile at ({}, {}); {outcome} left out", left.0, top.0);
+            let fault =
+                self.problem(source, format!("cell ({column}, {row}): {cause}")).coded(ProblemCode::UnknownTile);
+            self.session.warn(Problem { cell: Some([column, row]), ..fault });
+        }
         if has_tiles || layer.rules.is_some() {
             let area = self.claim_cells(source)?;
             if has_tiles {
@@ -137,31 +141,31 @@ impl LevelReader<'_, '_> {
         Ok(CellRect::sized(0, 0, source.columns.0, source.rows.0))
     }
 
-    fn int_grid(&self, source: &LayerInstance, definition: &LayerDefinition) -> Result<IntGrid> {
+    fn int_grid(&mut self, source: &LayerInstance, definition: &LayerDefinition) -> Result<IntGrid> {
         let (columns, rows, found) = (source.columns.0, source.rows.0, source.int_grid_csv.len());
-        let expected = u64::from(columns) * u64::from(rows);
-        if found as u64 != expected {
-            return Err(self
-                .problem(source, format!("intGridCsv has {found} values, and {columns} x {rows} takes {expected}"))
-                .coded(ProblemCode::LayerData));
+        let mut values: Vec<_> = source.int_grid_csv.iter().map(|value| value.0).collect();
+        if found as u64 != u64::from(columns) * u64::from(rows) {
+            let expected = self.claim_cells(source)?.area() as usize;
+            let outcome = if found < expected { "the rest are empty" } else { "the rest are left out" };
+            let fault = format!("intGridCsv has {found} values, and {columns} x {rows} takes {expected}; {outcome}");
+            self.session.warn(self.problem(source, fault).coded(ProblemCode::LayerData));
+            values.resize(expected, 0);
         }
+        let group = |uid: Whole| definition.int_grid_values_groups.iter().find(|group| group.uid == uid);
         let legend = definition.int_grid_values.iter().map(|entry| IntGridValue {
             value: entry.value.0,
             name: entry.identifier.clone().unwrap_or_default(),
             color: entry.color.clone(),
+            group: group(entry.group_uid)
+                .map_or(String::new(), |group| group.identifier.clone().unwrap_or_else(|| group.uid.0.to_string())),
         });
-        let values = source.int_grid_csv.iter().map(|value| value.0).collect();
-        Ok(IntGrid { cell_size: source.cell_size.0, columns, rows, values, legend: legend.collect(), first_tile: None })
+        let (cell_size, legend, values_elsewhere) = (source.cell_size.0, legend.collect(), Default::default());
+        Ok(IntGrid { cell_size, columns, rows, values, legend, first_tile: None, values_elsewhere })
     }
 
-    fn entity(&self, entity: &Entity, offset: Vec2) -> Object {
+    fn entity(&self, entity: &Entity, grid @ PointGrid { offset, .. }: PointGrid) -> Object {
         let size = Vec2::new(entity.width.0, entity.height.0);
-        let sprite = entity.sprite.as_ref().and_then(|sprite| {
-            let name = self.tilesets.definition(sprite.tileset_uid)?.rel_path.as_ref()?;
-            let numbers = [("x", sprite.x), ("y", sprite.y), ("width", sprite.w), ("height", sprite.h)];
-            let path = ("path".to_owned(), resolve(self.tilesets.project, name).into());
-            Some(numbers.into_iter().map(|(key, number)| (key.to_owned(), number.0.into())).chain([path]).collect())
-        });
+        let sprite = entity.sprite.as_ref().and_then(|sprite| self.tilesets.sprite(sprite));
         let mut object = Object {
             iid: entity.iid.clone(),
             name: entity.name.clone(),
@@ -174,15 +178,11 @@ impl LevelReader<'_, '_> {
             opacity: 1.0,
             sprite,
             tags: entity.tags.clone(),
-            properties: fields(&entity.field_instances),
+            properties: self.tilesets.fields(&entity.field_instances, grid),
             ..Object::default()
         };
         let pivot = Vec2::new(entity.pivot[0].0 * size.x, entity.pivot[1].0 * size.y);
         object.set_outline(Shape::Rectangle.outline(size).into_iter().map(|corner| corner - pivot));
         object
     }
-}
-
-pub fn fields(fields: &[Field]) -> Properties {
-    fields.iter().map(|field| (field.name.clone(), field.value.clone())).collect()
 }

@@ -1,11 +1,14 @@
 //! Chooses a project's level, and reads what belongs to the level as a whole.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
 
 use ttang::geometry::{PixelRect, Vec2};
 use ttang::tiles::{MapConfig, Placed, Tile};
 
-use super::layer::{LevelReader, fields};
+use super::fields::PointGrid;
+use super::layer::LevelReader;
 use super::schema::{BackgroundPlace, Definitions, LayerInstance, Level, Project, World};
 use super::tileset::Tilesets;
 use crate::document::{parse_color, quoted};
@@ -20,8 +23,10 @@ pub struct Levels<'a> {
     definitions: Definitions,
     levels: Vec<Level<'a>>,
     pub entries: Vec<LevelEntry>,
-    /// The layers of a level that is waiting for its pictures, and will be read again.
-    waiting: RefCell<Option<(usize, Vec<LayerInstance>)>>,
+    /// Each world's name, and which of the levels are in it.
+    pub worlds: Vec<(String, Range<usize>)>,
+    /// The layers of the levels that are waiting for their pictures, and will be read again.
+    waiting: RefCell<HashMap<usize, Vec<LayerInstance>>>,
 }
 
 impl<'a> Levels<'a> {
@@ -42,14 +47,20 @@ impl<'a> Levels<'a> {
         if entries.is_empty() {
             return Err(Problem::new(&file.path, "the project has no levels"));
         }
-        let levels = worlds.into_iter().flat_map(|world| world.levels).collect();
-        Ok(Self { file, definitions: defs, levels, entries, waiting: RefCell::default() })
+        let mut levels = Vec::new();
+        let span = |world: World<'a>| {
+            let start = levels.len();
+            levels.extend(world.levels);
+            (world.identifier, start..levels.len())
+        };
+        let worlds = worlds.into_iter().map(span).collect();
+        Ok(Self { file, definitions: defs, levels, entries, worlds, waiting: RefCell::default() })
     }
 
     /// The index of the level that is wanted.
     pub fn choose(&self, wanted: Option<&str>) -> Result<usize> {
         wanted
-            .map_or(Ok(0), |wanted| choose(&self.entries, wanted))
+            .map_or(Ok(0), |wanted| choose(&Vec::from_iter(&self.entries), wanted))
             .map_err(|cause| Problem::new(&self.file.path, cause).coded(ProblemCode::NoLevel))
     }
 
@@ -61,12 +72,10 @@ impl<'a> Levels<'a> {
             let level = text.json(&text.content)?;
             return read(session, self, name, &level, &layers(&level, name, &text)?, &text.path);
         }
-        let instances = match self.waiting.take().filter(|&(waiting, _)| waiting == index) {
-            Some((_, instances)) => instances,
-            None => layers(level, name, self.file)?,
-        };
+        let known = self.waiting.borrow_mut().remove(&index);
+        let instances = known.map_or_else(|| layers(level, name, self.file), Ok)?;
         let document = read(session, self, name, level, &instances, &self.file.path);
-        self.waiting.replace(session.is_waiting.then_some((index, instances)));
+        self.waiting.borrow_mut().extend(session.is_waiting.then_some((index, instances)));
         document
     }
 }
@@ -120,12 +129,11 @@ fn read(
     let config = MapConfig { columns, rows, parallax_origin, ..MapConfig::new(cell_size, cell_size) };
     Ok(Document {
         name: level.identifier.clone(),
-        properties: fields(&level.field_instances),
+        properties: reader.tilesets.fields(&level.field_instances, PointGrid { offset: Vec2::ZERO, cell_size }),
         level_size: Some([width, height]),
         background: level.background_color.as_deref().and_then(parse_color),
         tilesets: reader.tilesets.loaded,
         layers,
-        levels: project.entries.clone(),
         ..Document::new(config)
     })
 }
@@ -134,7 +142,7 @@ fn read(
 fn entries(worlds: &[World]) -> Vec<LevelEntry> {
     let mut entries = Vec::new();
     for world in worlds {
-        let mut end = Vec2::ZERO;
+        let (mut end, first) = (Vec2::ZERO, entries.len());
         for level in &world.levels {
             let Vec2 { x, y } = match world.world_layout.as_deref() {
                 Some("LinearHorizontal") => Vec2::new(end.x, 0.0),
@@ -155,17 +163,33 @@ fn entries(worlds: &[World]) -> Vec<LevelEntry> {
                 width,
                 height,
                 depth: level.world_depth.0 as i32,
+                neighbours: Vec::new(),
             });
         }
+        add_neighbours(world, &mut entries[first..]);
     }
     entries
 }
 
-fn choose(entries: &[LevelEntry], wanted: &str) -> std::result::Result<usize, String> {
+/// Nor does it save the neighbours in a linear world.
+fn add_neighbours(world: &World, entries: &mut [LevelEntry]) {
+    let is_linear = world.world_layout.as_deref().is_some_and(|layout| layout.starts_with("Linear"));
+    let by_iid: HashMap<_, _> = world.levels.iter().enumerate().map(|(index, level)| (&level.iid, index)).collect();
+    for (index, level) in world.levels.iter().enumerate() {
+        let saved = level.neighbours.iter();
+        let saved = saved.filter_map(|other| Some(entries[*by_iid.get(&other.level_iid)?].as_neighbour(&other.dir)));
+        let beside = [index.wrapping_sub(1), index + 1].into_iter();
+        let beside = beside.filter_map(|other| entries[index].touching(entries.get(other)?));
+        entries[index].neighbours = if is_linear { beside.collect() } else { saved.collect() };
+    }
+}
+
+/// The index of the level with this name, iid or number.
+pub fn choose(entries: &[&LevelEntry], wanted: &str) -> std::result::Result<usize, String> {
     let is_wanted = |entry: &LevelEntry| {
         entry.name == wanted || entry.iid == wanted || entry.name.rsplit('/').next() == Some(wanted)
     };
-    let found: Vec<usize> = (0..entries.len()).filter(|&index| is_wanted(&entries[index])).collect();
+    let found: Vec<usize> = (0..entries.len()).filter(|&index| is_wanted(entries[index])).collect();
     match found[..] {
         [index] => Ok(index),
         [] => wanted.parse().ok().filter(|&index: &usize| index < entries.len()).ok_or_else(|| {

@@ -1,5 +1,6 @@
 //! LDtk 1.x projects, one level at a time.
 
+mod fields;
 mod layer;
 mod level;
 mod rules;
@@ -7,4 +8,4 @@ mod schema;
 mod tiles;
 mod tileset;
 
-pub use level::Levels;
+pub use level::{Levels, choose};

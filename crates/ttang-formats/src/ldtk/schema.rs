@@ -39,6 +39,7 @@ pub struct Definitions {
 pub struct LayerDefinition {
     pub uid: Whole,
     pub int_grid_values: Vec<IntGridValue>,
+    pub int_grid_values_groups: Vec<IntGridGroup>,
     pub parallax_factor_x: Real,
     pub parallax_factor_y: Real,
     pub parallax_scaling: bool,
@@ -127,11 +128,26 @@ pub struct Level<'a> {
     #[serde(default)]
     pub bg_pivot_y: Real,
     pub external_rel_path: Option<String>,
+    #[serde(rename = "__neighbours", default)]
+    pub neighbours: Vec<Neighbour>,
     #[serde(default)]
     pub field_instances: Vec<Field>,
     /// Read only for the level that is wanted.
     #[serde(borrow)]
     pub layer_instances: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Neighbour {
+    pub level_iid: String,
+    pub dir: String,
+}
+
+#[derive(Deserialize)]
+pub struct IntGridGroup {
+    pub uid: Whole,
+    pub identifier: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -144,6 +160,8 @@ pub struct BackgroundPlace {
 
 #[derive(Deserialize)]
 pub struct Field {
+    #[serde(rename = "__type", default)]
+    pub kind: String,
     #[serde(rename = "__identifier")]
     pub name: String,
     #[serde(rename = "__value", default)]

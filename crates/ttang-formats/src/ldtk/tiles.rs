@@ -12,18 +12,19 @@ use crate::{Chunk, Layer};
 impl Setting<'_> {
     /// The tiles in drawing order, each with its cell and with a rank that keeps that order. Those of a rule get the rule's
     /// own rank where they can, so that they lie rightly among the tiles that it makes later.
-    ///
-    /// # Errors
-    /// The first tile that its tileset's picture lacks.
-    pub fn saved_tiles(&self, rules: &[Rule]) -> Result<Vec<Stacked>, &TileInstance> {
+    /// Beside them are the tiles that the tileset's picture lacks.
+    pub fn saved_tiles(&self, rules: &[Rule]) -> (Vec<Stacked>, Vec<&TileInstance>) {
         let known: HashMap<i32, _> = rules.iter().map(|rule| (rule.seed, (rule.rank, self.overhangs(rule)))).collect();
-        let (mut tiles, mut overhung) = (Vec::<Stacked>::new(), false);
+        let (mut tiles, mut stale, mut overhung) = (Vec::<Stacked>::new(), Vec::new(), false);
         for saved in self.layer.auto_layer_tiles.iter().flatten().chain(&self.layer.grid_tiles) {
             let (rule, owner) = match saved.origin[..] {
                 [rule, owner] => (known.get(&(rule as i32)).copied(), Some(owner as u32)),
                 _ => (None, None),
             };
-            let Some((mut tile, is_shifted)) = self.saved_tile(saved, owner)? else { continue };
+            let Ok(Some((mut tile, is_shifted))) = self.saved_tile(saved, owner).map_err(|tile| stale.push(tile))
+            else {
+                continue;
+            };
             let (rank, overhangs) = rule.unwrap_or_default();
             let overhangs = overhangs || is_shifted || self.sheet.tile_width > self.layer.cell_size.0;
             // The engine draws one rank row by row, which is only wrong where a tile leaves its cell.
@@ -34,7 +35,7 @@ impl Setting<'_> {
             (tile.rank, overhung) = (rank.max(least), overhangs);
             tiles.push(tile);
         }
-        Ok(tiles)
+        (tiles, stale)
     }
 
     /// A tile with no rank, and whether it is off its cell. `None` if it is too far outside the level to show.

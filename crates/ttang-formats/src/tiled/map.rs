@@ -4,7 +4,7 @@ use ttang::tiles::{MapConfig, Orientation, RenderOrder, Stagger};
 
 use super::node::{Node, pair};
 use super::reader::MapReader;
-use super::{layer, project, properties};
+use super::{layer, project, properties, world};
 use crate::problem::{ProblemCode, Result};
 use crate::session::Session;
 use crate::{Document, Layer, LayerKind, limits};
@@ -16,9 +16,8 @@ pub fn read(session: &mut Session, root: &Node) -> Result<Document> {
     layer::read_all(&mut map, root, &Layer::new(String::new(), LayerKind::Tiles));
 
     let MapReader { tilesets, layers, .. } = map;
-    let name = root.file.path.rsplit(['/', '\\']).next().unwrap_or("");
     let mut document = Document {
-        name: name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned(),
+        name: world::stem(&root.file.path).to_owned(),
         class: root.text("class"),
         properties: properties::of(root)?,
         background: root.color("backgroundcolor")?,
@@ -31,10 +30,9 @@ pub fn read(session: &mut Session, root: &Node) -> Result<Document> {
 }
 
 fn refuse_other_kinds(root: &Node) -> Result<()> {
-    let is_world = !root.is_xml && (root.child("maps").is_some() || root.child("patterns").is_some());
     match root.kind() {
-        _ if is_world => Err(root
-            .problem("Tiled worlds are not supported; open one of this world's maps")
+        _ if world::is_world(root) => Err(root
+            .problem("this is a Tiled world; open it with loadWorld, or open one of its maps")
             .coded(ProblemCode::NotAMap)),
         Some("map") => Ok(()),
         None if root.child("layers").is_some() && root.get("tilewidth").is_some() => Ok(()),

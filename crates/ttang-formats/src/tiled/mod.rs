@@ -12,6 +12,7 @@ mod properties;
 mod reader;
 mod tileset;
 mod wang;
+pub mod world;
 mod xml;
 
 pub use json::LDTK_MARK;

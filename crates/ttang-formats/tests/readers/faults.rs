@@ -45,14 +45,6 @@ fn each_fault_names_its_file_place_and_cause() {
     check(&[("m", &"{\"layers\":[".repeat(60))], "m:1: values nest past the limit");
     check(&[("m", "{\n\"layers\": 5}")], "m:2: invalid type: integer `5`, expected an object or a list");
     check(&[("m", "<!DOCTYPE html><p>Welcome")], "m: HTML came back");
-    check(
-        &[("m", &ldtk::simple().replace("[1,1,0,", "[1,0,"))],
-        r#"m: level "Cave": layer "Ground": intGridCsv has 15 values"#,
-    );
-    check(
-        &[("m", &ldtk::simple().replace("[8,8]", "[80,8]"))],
-        r#"m: level "Cave": layer "Art": cell (1, 0): its tileset's picture has no tile"#,
-    );
     check(&[("m", &ldtk::simple().replace("1.5.3", "0.9.3"))], r#"m: LDtk "0.9.3" is not supported"#);
 }
 

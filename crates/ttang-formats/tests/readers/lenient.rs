@@ -136,3 +136,15 @@ fn the_parallax_origin_is_the_point_that_the_map_names() {
     let map = tmx("").replace("<map ", r#"<map parallaxoriginx="40" parallaxoriginy="-8" "#);
     assert_eq!(open(&map).to_tile_map().unwrap().parallax_origin(), (40.0, -8.0).into());
 }
+
+#[test]
+fn a_short_int_grid_and_a_stale_ldtk_tile_are_warnings() {
+    let short = open(&ldtk::simple().replace("[1,1,0,", "[1,0,"));
+    assert!(short.warnings[0].message.contains(r#"layer "Ground": intGridCsv has 15 values"#));
+    let grid = short.layers.iter().find_map(|layer| layer.int_grid.as_ref()).unwrap();
+    assert_eq!((codes(&short), grid.values.len(), grid.values[15]), (vec![ProblemCode::LayerData], 16, 0));
+
+    let stale = open(&ldtk::simple().replace("[8,8]", "[80,8]"));
+    assert_eq!((codes(&stale), stale.warnings[0].cell), (vec![ProblemCode::UnknownTile], Some([1, 0])));
+    stale.to_tile_map().unwrap();
+}
