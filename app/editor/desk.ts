@@ -1,4 +1,4 @@
-import type { Point } from "ttang";
+import type { CellKind, Point } from "ttang";
 import type { CellSymbol } from "ttang/editor";
 import { MOST_RADIUS_CELLS } from "../shared/fight/combat.js";
 import type { Words } from "../shared/language.js";
@@ -32,6 +32,8 @@ export interface Mark {
 export interface Settings {
   tool: ToolName;
   cell: CellSymbol;
+  /** What is painted in place of `cell`, which then at most says which of the legend's equal symbols to use. */
+  kind: CellKind | null;
   size: number;
   round: boolean;
   slants: boolean;
@@ -74,7 +76,7 @@ export class Desk {
   constructor(work: Work, tool: ToolName) {
     const paint = { cell: "#", size: 1, round: true, slants: true, tolerance: 40, contiguous: true } as const;
     const shown = { wallOpacity: 0.35, gridLines: true, reach: true, gaps: true, panel: false };
-    this.settings = { tool, radius: null, ...paint, ...shown };
+    this.settings = { tool, radius: null, kind: null, ...paint, ...shown };
     this.work = work;
     this.closed = this.#closing.signal;
     this.refresh();

@@ -2,16 +2,15 @@ import { Clock, Input, type Point, parseLevel } from "ttang";
 import type { LevelOutline } from "ttang/editor";
 import { explain, lines, Trouble } from "../shared/causes.js";
 import { el } from "../shared/controls.js";
-import { drawActors } from "../shared/fight/actors.js";
-import { type Combat, type CombatOptions, createCombat, freeCombat, stepCombat } from "../shared/fight/combat.js";
 import type { Desk } from "./desk.js";
+import { fight, type Game, run } from "./games.js";
 import { fromFolder } from "./opening.js";
 import { tell } from "./ui/dialogs.js";
 import { iconButton } from "./ui/widgets.js";
 import type { Work } from "./work.js";
 
 /**
- * The dungeon's fight on the level being edited, and on those that its exits lead to. A level gets there as a game's
+ * A game on the level being edited, and on those that its exits lead to. A level gets there as a game's
  * would: as text, and validated.
  */
 export class Play {
@@ -20,10 +19,13 @@ export class Play {
   readonly #desk: Desk;
   readonly #input: Input;
   readonly #clock = new Clock();
-  #combat: Combat;
+  readonly #buttons: Record<"attack" | "jump", HTMLElement>;
+  #game: Game;
   #loaded: { level: LevelOutline; radius: number };
   #lastFrame = performance.now();
-  #swing = false;
+  /** The touch button: whether it was pressed since the last step, and whether it is held. */
+  #touch = { wasPressed: false, isHeld: false };
+  #isMoving = false;
   /** The editor's revision when it last could not be loaded. */
   #refusedAt = -1;
   /** The level that an exit led to, and the editor's revision on leaving. */
@@ -35,16 +37,21 @@ export class Play {
   /** Throws if a game would refuse the level. */
   constructor(desk: Desk) {
     this.#desk = desk;
-    this.#combat = this.#load(desk.work);
+    this.#game = this.#load(desk.work);
     this.#loaded = { level: desk.editor.level, radius: desk.radius };
-    const swing = (): void => {
-      this.#swing = true;
+    const press = (): void => {
+      this.#touch.wasPressed = true;
     };
     const stick = el("div", { id: "stick" });
-    const attack = iconButton("attack", "sword", { ko: "공격", en: "Attack" }, swing, "Space");
+    const attack = iconButton("attack", "sword", { ko: "공격", en: "Attack" }, press, "Space");
     // A browser sends no click for a second finger.
-    attack.onpointerdown = swing;
-    this.element = el("div", { className: "pad" }, stick, attack);
+    attack.onpointerdown = press;
+    const jump = iconButton("jump", "jump", { ko: "점프", en: "Jump" }, () => {}, "Space");
+    jump.onpointerdown = () => Object.assign(this.#touch, { wasPressed: true, isHeld: true });
+    jump.onpointerup = jump.onpointercancel = jump.onpointerleave = () => Object.assign(this.#touch, { isHeld: false });
+    jump.oncontextmenu = (event) => event.preventDefault();
+    this.#buttons = { attack, jump };
+    this.element = el("div", { className: "pad" }, stick, attack, jump);
     this.#input = new Input({ stick });
   }
 
@@ -57,31 +64,30 @@ export class Play {
       if (editor.revision !== this.#away.revision && editor.revision !== this.#refusedAt) this.#restart();
     } else {
       const isStale = editor.level !== loaded.level || radius !== loaded.radius;
-      if (isStale && editor.revision !== this.#refusedAt && !this.#isTravelling) this.#restart(this.#combat.player);
-      editor.syncGrid(this.#combat.level.grid);
+      if (isStale && editor.revision !== this.#refusedAt && !this.#isTravelling) this.#restart(this.#game.player);
+      editor.syncGrid(this.#game.level.grid);
     }
 
     const now = performance.now();
-    const direction = this.#input.direction();
+    const game = this.#game;
+    this.#buttons.jump.hidden = (this.away ?? this.#desk.work).editor.level.jumpHeight === undefined;
+    this.#buttons.attack.hidden = !this.#buttons.jump.hidden;
     for (let steps = this.#clock.advance((now - this.#lastFrame) / 1000); steps > 0; steps--) {
-      const attack = this.#input.isDown("Space", "Gamepad0") || this.#swing;
-      this.#swing = false;
-      stepCombat(this.#combat, { ...direction, attack }, this.#clock.step);
+      const action = this.#input.isDown("Space", "Gamepad0") || this.#touch.wasPressed || this.#touch.isHeld;
+      this.#touch.wasPressed = false;
+      this.#isMoving = game.step(this.#input, action, this.#clock.step);
     }
     this.#lastFrame = now;
 
-    const { status, exit, player } = this.#combat;
-    if (status === "playing") return direction.x !== 0 || direction.y !== 0 ? player : null;
-    if (exit) {
-      if (!this.#isTravelling) void this.#travel(exit);
+    const { end } = game;
+    if (!end) return this.#isMoving ? game.player : null;
+    if (end !== "defeat") {
+      if (!this.#isTravelling) void this.#travel(end);
       return null;
     }
     tell({ ko: "쓰러졌습니다. 처음부터 다시 시작합니다.", en: "Defeated. Starting again." });
-    if (!this.#restart()) {
-      this.#resume();
-      player.health = player.fullHealth;
-    }
-    return this.#combat.player;
+    if (!this.#restart()) game.resume();
+    return this.#game.player;
   }
 
   /** The level being played, if it is not the one being edited. */
@@ -97,50 +103,51 @@ export class Play {
   }
 
   get player(): Point {
-    return this.#combat.player;
+    return this.#game.player;
   }
 
   /** The context measures in world units. */
   draw(ctx: CanvasRenderingContext2D): void {
-    drawActors(ctx, this.#combat);
+    this.#game.draw(ctx);
   }
 
   free(): void {
     this.element.remove();
     this.#input.free();
     this.#isOver = true;
-    discard(this.#combat);
+    this.#game.free();
     this.#away?.work.free();
   }
 
-  #load({ editor, path }: Work, { at, ...options }: CombatOptions & { at?: string } = {}): Combat {
+  #load({ editor, path }: Work, { at, ...options }: { at?: string; start?: Point; health?: number } = {}): Game {
     const level = parseLevel(editor.toText(), { url: path });
     const start = options.start ?? level.points.find(({ name }) => name === at);
-    return createCombat(level, { ...options, start, radius: this.#desk.radius });
+    const hero = editor.hero(this.#desk.radius);
+    return hero ? run(level, hero, start) : fight(level, this.#desk.radius, start, options.health);
   }
 
-  #enter(work: Work, combat: Combat): void {
+  #enter(work: Work, game: Game): void {
     const { editor, radius } = this.#desk;
-    discard(this.#combat);
+    this.#game.free();
     this.#away?.work.free();
-    this.#combat = combat;
+    this.#game = game;
     this.#loaded = { level: editor.level, radius };
     this.#away = work === this.#desk.work ? null : { work, revision: editor.revision };
   }
 
   async #travel({ to, at }: { to: string; at?: string }): Promise<void> {
-    const from = this.#combat;
+    const from = this.#game;
     let work: Work | undefined;
     this.#isTravelling = true;
     try {
       work = await this.#find(to);
-      if (!this.#isOver && from === this.#combat)
-        this.#enter(work, this.#load(work, { at, health: from.player.health }));
+      if (!this.#isOver && from === this.#game)
+        this.#enter(work, this.#load(work, { at, health: from.health }));
       this.#hasArrived = true;
     } catch (error) {
       const what = { ko: `“${to}” 섹션으로 갈 수 없습니다.`, en: `The exit to “${to}” cannot be taken.` };
       if (!this.#isOver) tell(lines(what, explain(error)));
-      this.#resume();
+      this.#game.resume();
     }
     if (work !== this.#desk.work && work !== this.away) work?.free();
     this.#isTravelling = false;
@@ -162,12 +169,7 @@ export class Play {
     );
   }
 
-  /** Plays on from where the player stands. */
-  #resume(): void {
-    Object.assign(this.#combat, { status: "playing", exit: null, offExits: false });
-  }
-
-  /** While the level is unfinished again, say with a wall over its start, the fight goes on in the last sound one. */
+  /** While the level is unfinished again, say with a wall over its start, the game goes on in the last sound one. */
   #restart(start?: Point): boolean {
     const { editor, radius } = this.#desk;
     if (editor.problems(radius).some(({ fatal }) => fatal)) {
@@ -177,9 +179,4 @@ export class Play {
     this.#enter(this.#desk.work, this.#load(this.#desk.work, { start }));
     return true;
   }
-}
-
-function discard(combat: Combat): void {
-  freeCombat(combat);
-  combat.level.free();
 }

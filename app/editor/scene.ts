@@ -62,7 +62,7 @@ export class Scene {
       ctx.restore();
     }
     drawCursor(screen, desk);
-    return !drawBeacon(screen, desk) && (this.#ground?.renderer.settled ?? true);
+    return !drawBeacon(screen, desk) && !work.editor.surveying && (this.#ground?.renderer.settled ?? true);
   }
 
   free(): void {

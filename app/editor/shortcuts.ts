@@ -1,6 +1,7 @@
 import { el } from "../shared/controls.js";
 import type { Words } from "../shared/language.js";
 import type { Desk, ToolName } from "./desk.js";
+import { KINDS, nameOfKind } from "./kinds.js";
 import { finishPolygon, removeMark, TOOLS } from "./tools.js";
 import { ask } from "./ui/dialogs.js";
 import { CELLS, chooseCell, MAX_BRUSH } from "./ui/toolbox.js";
@@ -35,10 +36,13 @@ const TOOL_KEYS = (Object.keys(TOOLS) as ToolName[]).map(
 
 const PAINT_KEYS: Shortcut[] = [
   ...CELLS.map(({ cell, key, name }): Shortcut => ({ keys: [key], name, run: (desk) => chooseCell(desk, cell) })),
+  ...KINDS.flatMap(({ kind, key }): Shortcut[] =>
+    key ? [{ keys: [key], name: nameOfKind(kind), run: (desk) => chooseCell(desk, "#", kind) }] : [],
+  ),
   {
     keys: ["X"],
     name: { ko: "벽과 바닥 맞바꾸기", en: "Swap wall and floor" },
-    run: (desk) => chooseCell(desk, desk.settings.cell === "#" ? "." : "#"),
+    run: (desk) => chooseCell(desk, desk.settings.cell === "#" && !desk.settings.kind ? "." : "#"),
   },
   { keys: ["["], name: { ko: "붓 작게", en: "Smaller brush" }, run: resizeBrush(-1) },
   { keys: ["]"], name: { ko: "붓 크게", en: "Larger brush" }, run: resizeBrush(1) },
@@ -58,7 +62,7 @@ const GENERAL_KEYS: Shortcut[] = [
   { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], name: { ko: "다시 실행", en: "Redo" }, run: (_, commands) => commands.redo() },
   { keys: ["P"], name: { ko: "플레이, 멈춤", en: "Play or stop" }, run: (_, commands) => commands.togglePlay() },
   { keys: ["WASD", "←↑↓→"], name: { ko: "플레이 중 걷기", en: "Walk, in play" } },
-  { keys: ["Space"], name: { ko: "플레이 중 공격", en: "Attack, in play" } },
+  { keys: ["Space"], name: { ko: "플레이 중 공격, 점프", en: "Attack or jump, in play" } },
   { keys: ["Escape"], name: { ko: "취소", en: "Cancel" }, run: (_, commands) => commands.escape() },
   { keys: ["Space"], name: { ko: "누른 채 끌어 화면 이동", en: "Hold and drag to pan" } },
   { keys: ["="], name: { ko: "확대", en: "Zoom in" }, run: (_, commands) => commands.zoom(1.5) },

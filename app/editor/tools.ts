@@ -4,6 +4,7 @@ import type { BrushOptions, CellSymbol, LevelOutline } from "ttang/editor";
 import type { Words } from "../shared/language.js";
 import { samplePixels } from "./backdrop.js";
 import type { Desk, Mark, ToolName } from "./desk.js";
+import { symbolFor } from "./kinds.js";
 import { cornersOf, markAt, zoneAt } from "./marks.js";
 import { tell } from "./ui/dialogs.js";
 
@@ -63,7 +64,7 @@ export const TOOLS: Record<ToolName, Tool> = {
     name: { ko: "지우개", en: "Eraser" },
     key: "E",
     hint: { ko: "끌어서 벽을 지우고 문을 냅니다.", en: "Drag to clear walls and cut doors." },
-    press: (desk, pointer) => sweep(desk, pointer, { ...paint(desk, pointer), cell: "." }),
+    press: (desk, pointer) => sweep(desk, pointer, { ...paint(desk, { erase: true }), cell: "." }),
   },
   line: {
     name: { ko: "선", en: "Line" },
@@ -112,7 +113,10 @@ export const TOOLS: Record<ToolName, Tool> = {
     key: "I",
     hint: { ko: "칸을 눌러 그 종류를 집습니다.", en: "Click a cell to paint with its kind." },
     press: (desk, at) => ({
-      release: () => desk.set({ cell: desk.editor.cellAt(at.x, at.y) ?? desk.settings.cell, tool: "brush" }),
+      release() {
+        const cell = desk.editor.cellAt(at.x, at.y);
+        desk.set({ tool: "brush", ...(cell && { cell, kind: desk.editor.level.legend?.[cell] ?? null }) });
+      },
     }),
   },
   start: {
@@ -178,7 +182,13 @@ export function snapped(level: LevelOutline, pointer: Point & { free?: boolean }
 
 export function finishPolygon(desk: Desk, erase = false): void {
   if (desk.corners.length < 3) return;
-  desk.editor.polygon(desk.corners, paint(desk, { erase }));
+  // A new symbol in the legend is part of the same step.
+  desk.editor.beginStroke();
+  try {
+    desk.editor.polygon(desk.corners, paint(desk, { erase }));
+  } finally {
+    desk.editor.endStroke();
+  }
   desk.corners = [];
 }
 
@@ -189,9 +199,10 @@ export function removeMark(desk: Desk, mark: Mark | null): void {
 }
 
 /** Erasing leaves floor, unless floor is what is being painted. */
-function paint({ settings: { cell, size, round, slants } }: Desk, { erase }: { erase: boolean }): BrushOptions {
-  const opposite: CellSymbol = cell === "." ? "#" : ".";
-  return { cell: erase ? opposite : cell, size, round, slants };
+function paint({ editor, settings }: Desk, { erase }: { erase: boolean }): BrushOptions {
+  const { cell, kind, size, round, slants } = settings;
+  const opposite: CellSymbol = cell === "." && !kind ? "#" : ".";
+  return { cell: erase ? opposite : kind ? symbolFor(editor, kind, cell) : cell, size, round, slants };
 }
 
 function sweep(desk: Desk, pointer: Pointer, brush: BrushOptions): Gesture {

@@ -23,6 +23,7 @@ const NO_EDGE = {
   "Bodies and outlines": ["Falling pieces"],
   Drawing: ["`Viewport` canvas", "A paint callback under scale 0.5"],
   Grids: ["`drawGrid`"],
+  "Jump routes": ["Places in a search", "One move", "Moves remembered"],
   Paths: [
     "Length of `findPath`",
     "Nearest point in reach",

@@ -4,7 +4,7 @@ import { checkLevel, Fog, Grid, Picture, parseLevel, Renderer, Terrain } from "t
 import { Editor } from "ttang/editor";
 import { ChunkSprites } from "ttang/engines";
 import { loadTileMap } from "ttang/formats";
-import { FlowField, stepCrowds } from "ttang/nav";
+import { FlowField, stepCrowds, WalkerFollower } from "ttang/nav";
 import { Outlines, Walker, WalkerBatch } from "ttang/physics";
 import { TileCollider, TileGrid, TileMap } from "ttang/tiles";
 import { fillMemory } from "./ceiling.mjs";
@@ -402,6 +402,13 @@ export const EDGES = {
     "Bodies in a crowd": refuses(/1,?000,?000/, () =>
       new FlowField(grid(), 0.3).stepCrowd(new Float64Array(2_000_002), 1),
     ),
+  },
+  "Jump routes": {
+    "A follower's step": refuses(
+      /0.001 to 0.1 /,
+      ...[0.000_99, 0.101].map((step) => () => new WalkerFollower(grid(), new Walker({ x: 1, y: 1 }), { step })),
+    ),
+    "A side-view level's jump": refuses(/0.01 to 100000/, async () => (await editor()).setJumpHeight(100_001)),
   },
   Costs: {
     "A cost": refuses(

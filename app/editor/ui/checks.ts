@@ -1,16 +1,17 @@
 // The panel's checks: the body's radius, what is shown, and the list of problems.
 import type { Point } from "ttang";
-import { el } from "../../shared/controls.js";
+import { choice, el } from "../../shared/controls.js";
 import type { Words } from "../../shared/language.js";
 import { PICTURE_TYPES } from "../backdrop.js";
 import type { Desk } from "../desk.js";
 import { replacePicture } from "../pictures.js";
 import { findProblems, type Problem, type Remedy } from "../problems.js";
 import { chooseFolder } from "../saving.js";
+import { cellSize } from "../tools.js";
 import { attempt, tell } from "./dialogs.js";
 import { icon } from "./icons.js";
 import { flagSetting, numberSetting } from "./toolbox.js";
-import { chooseFiles, entry, field, group, numberInput, row, section, show } from "./widgets.js";
+import { chooseFiles, entry, field, group, numberInput, rounded, row, section, show } from "./widgets.js";
 
 /** What a click on a problem can set going. */
 export interface Remedies {
@@ -21,6 +22,8 @@ export interface Remedies {
 
 /** The list would flicker if it followed every frame of a stroke. */
 const LIST_EVERY_MS = 200;
+/** In cells: it clears three, and not four. */
+const USUAL_JUMP = 3.5;
 
 export function checksSection(desk: Desk, remedies: Remedies): HTMLElement {
   const key = (name: string, label: Words): HTMLElement => el("span", { className: `key ${name}` }, label);
@@ -70,7 +73,39 @@ export function checksSection(desk: Desk, remedies: Remedies): HTMLElement {
     { min: 0, max: 1, step: 0.05 },
   );
   const body = row(field({ ko: "몸 반지름", en: "Body radius" }, radiusInput(desk)), legend);
-  return section({ ko: "검사", en: "Checks" }, body, settings, opacity, own, elsewhere);
+  return section({ ko: "검사", en: "Checks" }, viewRow(desk), body, settings, opacity, own, elsewhere);
+}
+
+/** Whether the level is seen from above or from the side, and then how many cells high its player jumps. */
+function viewRow(desk: Desk): HTMLElement {
+  const { editor } = desk;
+  const setJump = (cells: number | null): void =>
+    void desk.edit(() => editor.setJumpHeight(cells && Number((cells * cellSize(editor.level).y).toPrecision(7))));
+  const views = [
+    ["top", { ko: "위에서", en: "Top-down" }],
+    ["side", { ko: "옆에서", en: "Side view" }],
+  ] as const;
+  const view = choice("view", { ko: "시점", en: "View" }, views, "top", (seen) => {
+    setJump(seen === "side" ? USUAL_JUMP : null);
+    document.getElementById("stage")?.focus({ preventScroll: true });
+  });
+  view.className = "field";
+  const input = numberInput("jump-height", { min: "0.1", max: "100" });
+  const jump = field({ ko: "점프 높이 (칸)", en: "Jump height (cells)" }, input);
+  const cells = (): string => `${rounded((editor.level.jumpHeight ?? 0) / cellSize(editor.level).y)}`;
+  input.onchange = () => {
+    if (input.validity.valid) setJump(input.valueAsNumber);
+    else input.value = cells();
+  };
+  desk.watch(
+    () => [editor.level],
+    () => {
+      jump.hidden = editor.level.jumpHeight === undefined;
+      Object.assign(view.querySelector("select") ?? {}, { value: jump.hidden ? "top" : "side" });
+      show(input, cells());
+    },
+  );
+  return row(view, jump);
 }
 
 /** It shows its effect as it is typed, and is then one edit of the level. */

@@ -20,6 +20,7 @@ const PATHS = {
   save: "M4 4h13l3 3v13H4zM8 4v5h7V4M8 20v-6h8v6",
   download: "M12 4v11M7 10l5 5 5-5M5 20h14",
   sword: "M20 4h-4L8 13l3 3 9-8zM6 11l7 7M9 15l-5 5",
+  jump: "M12 16V4M6 10l6-6 6 6M5 20h14",
   launch: "M14 4h6v6M20 4l-9 9M18 14v6H4V6h6",
   folder: "M3 5h6l2 3h10v11H3z",
   picture: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 4M16 8.5v.1",

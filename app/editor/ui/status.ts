@@ -11,8 +11,14 @@ const PLAYING = {
   en: "Walk with WASD or the stick. You can keep painting.",
 };
 
+const RUNNING = {
+  ko: "달리고 오르고, Space나 버튼으로 뜁니다. 아래를 누른 채 뛰면 발판 밑으로 내려갑니다.",
+  en: "Run and climb, and jump with Space or the button. Down and jump drops through.",
+};
+
 /** The strip under the picture: a hint, the pointer's place and the zoom. */
 export function statusBar(desk: Desk, stage: Stage, commands: Commands): HTMLElement {
+  const playHint = (): Words => (desk.editor.level.jumpHeight ? RUNNING : PLAYING);
   const player = el("span", { id: "player" });
   desk.watch(
     () => [stage.player?.x, stage.player?.y],
@@ -20,11 +26,11 @@ export function statusBar(desk: Desk, stage: Stage, commands: Commands): HTMLEle
   );
   const [hint, place, zoom] = [el("p", { id: "hint" }), el("span", { id: "place" }), el("span", { id: "zoom" })];
   desk.watch(
-    () => [desk.settings.tool, stage.playing, stage.visiting],
+    () => [desk.settings.tool, stage.playing, stage.visiting, desk.editor.level.jumpHeight],
     () =>
       say(
         hint,
-        stage.visiting ? visitHint(stage.visiting) : stage.playing ? PLAYING : hintFor(TOOLS[desk.settings.tool]),
+        stage.visiting ? visitHint(stage.visiting) : stage.playing ? playHint() : hintFor(TOOLS[desk.settings.tool]),
       ),
   );
   desk.watch(

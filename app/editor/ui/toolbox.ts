@@ -1,9 +1,11 @@
 // The tools, and the settings of the one in hand.
+import type { CellKind } from "ttang";
 import type { CellSymbol } from "ttang/editor";
 import { el, slider, toggle } from "../../shared/controls.js";
 import { say, type Words } from "../../shared/language.js";
 import type { Desk, Settings, ToolName } from "../desk.js";
 import { finishPolygon, TOOLS } from "../tools.js";
+import { kindList } from "./kinds.js";
 import { iconButton, labelled, wideButton } from "./widgets.js";
 
 export const CELLS: { cell: CellSymbol; id: string; key: string; name: Words }[] = [
@@ -20,8 +22,8 @@ export const MAX_BRUSH = 64;
 const PAINTING: ToolName[] = ["brush", "line", "rectangle", "polygon", "fill"];
 
 /** Chooses what to paint, and a tool that paints if none is in hand. */
-export function chooseCell(desk: Desk, cell: CellSymbol): void {
-  desk.set({ cell, tool: PAINTING.includes(desk.settings.tool) ? desk.settings.tool : "brush" });
+export function chooseCell(desk: Desk, cell: CellSymbol, kind: CellKind | null = null): void {
+  desk.set({ cell, kind, tool: PAINTING.includes(desk.settings.tool) ? desk.settings.tool : "brush" });
 }
 
 export function toolRail(desk: Desk): HTMLElement {
@@ -48,7 +50,7 @@ export function toolOptions(desk: Desk): HTMLElement {
   const swatches = CELLS.map(({ cell, id, key, name }) => {
     const button = el("button", { id: `cell-${id}`, type: "button", className: "square swatch" }, el("i"));
     button.onclick = () => chooseCell(desk, cell);
-    return pressedWhile(desk, labelled(button, name, key), () => desk.settings.cell === cell);
+    return pressedWhile(desk, labelled(button, name, key), () => desk.settings.cell === cell && !desk.settings.kind);
   });
   const palette = say(
     el("div", { className: "palette", role: "group" }, ...swatches),
@@ -73,6 +75,7 @@ export function toolOptions(desk: Desk): HTMLElement {
   const rewand = (): void => void desk.edit(() => desk.settings.tool === "wand" && desk.repeatWand?.());
   const options: [HTMLElement, ToolName[]][] = [
     [palette, PAINTING],
+    [kindList(desk, (kind, symbol = "#") => chooseCell(desk, symbol, kind)), PAINTING],
     [finish, ["polygon"]],
     [details, ["select", "point", "zone"]],
     [numberSetting(desk, "size", { ko: "크기", en: "Size" }, { min: 1, max: MAX_BRUSH }), ["brush", "eraser", "line"]],

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
-use ttang::editing::{FindingKind, View};
+use ttang::editing::{FindingKind, Hero, View};
 use ttang::geometry::{CellRect, Vec2};
-use ttang::nav::Reach;
+use ttang::nav::{Reach, WalkerFollower};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
@@ -31,7 +31,7 @@ impl RawEditor {
     }
 
     pub fn reach(&mut self, radius: f64, x: f64, y: f64) -> Outcome<u8> {
-        self.catch_up(radius)?;
+        self.catch_up(radius, u64::MAX)?;
         let (column, row) = self.editor.draft().grid.cell_at(Vec2::new(x, y));
         Ok(match self.survey.reach(column, row) {
             Reach::NoRoom => 0,
@@ -41,7 +41,10 @@ impl RawEditor {
     }
 
     pub fn gaps(&mut self, radius: f64, x0: f64, y0: f64, x1: f64, y1: f64, limit: usize) -> Outcome<Vec<f64>> {
-        self.catch_up(radius)?;
+        if self.editor.draft().jump_height().is_some() {
+            return Ok(Vec::new());
+        }
+        self.catch_up(radius, u64::MAX)?;
         let grid = &self.editor.draft().grid;
         let ((left, top), (right, bottom)) = (grid.cell_at(Vec2::new(x0, y0)), grid.cell_at(Vec2::new(x1, y1)));
         let cells = CellRect::new(left, top, right, bottom).grown(1).intersection(grid.region());
@@ -61,7 +64,7 @@ impl RawEditor {
         grid_lines: bool,
         reach: bool,
     ) -> Outcome<bool> {
-        self.catch_up(radius)?;
+        self.catch_up(radius, WalkerFollower::BUDGET)?;
         let view = View { origin: Vec2::new(x, y), scale, width, height, line_width, wall_opacity, grid_lines, reach };
         let Some((area, patch)) = self.overlay.repaint(&self.editor.draft().grid, &self.survey, view)? else {
             return Ok(false);
@@ -71,8 +74,17 @@ impl RawEditor {
         Ok(true)
     }
 
-    fn catch_up(&mut self, radius: f64) -> Outcome {
-        let draft = self.editor.draft();
-        Ok(self.survey.update(&draft.grid, draft.start, radius)?)
+    pub fn is_surveying(&self) -> bool {
+        self.is_surveying
+    }
+
+    pub fn hero(&self, radius: f64) -> bool {
+        let numbers = |Hero { feet, size, jump_height, jump_duration }| give([feet.x, feet.y, size.width, size.height, jump_height, jump_duration]);
+        Hero::of(self.editor.draft(), radius).map(numbers).is_some()
+    }
+
+    fn catch_up(&mut self, radius: f64, budget: u64) -> Outcome {
+        self.is_surveying = !self.survey.follow(self.editor.draft(), radius, budget)?;
+        Ok(())
     }
 }

@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 pub struct RawEditor {
     pub(crate) editor: Editor,
     pub(crate) survey: Survey,
+    pub(crate) is_surveying: bool,
     pub(crate) overlay: Overlay,
     pub(crate) others: Vec<Links>,
 }
@@ -49,7 +50,7 @@ impl RawEditor {
         let draft = self.editor.draft();
         let (world, start, legend) = (draft.world(), draft.start, draft.grid.legend());
         format!(
-            r#"{{"section":{},"image":{},"world":{{"width":{},"height":{}}},"columns":{},"rows":{},"start":{{"x":{},"y":{}}},"points":[{}],"zones":[{}]{}{}}}"#,
+            r#"{{"section":{},"image":{},"world":{{"width":{},"height":{}}},"columns":{},"rows":{},"start":{{"x":{},"y":{}}},"points":[{}],"zones":[{}]{}{}{}}}"#,
             serde_json::Value::from(draft.section.as_str()),
             draft.image.to_json(),
             world.x,
@@ -61,6 +62,7 @@ impl RawEditor {
             draft.points.iter().map(LevelPoint::to_json).collect::<Vec<_>>().join(","),
             draft.zones.iter().map(Zone::to_json).collect::<Vec<_>>().join(","),
             draft.body_radius().map(|radius| format!(r#","bodyRadius":{radius}"#)).unwrap_or_default(),
+            draft.jump_height().map(|height| format!(r#","jumpHeight":{height}"#)).unwrap_or_default(),
             if legend.is_empty() { String::new() } else { format!(r#","legend":{}"#, legend.to_json()) },
         )
     }
@@ -123,6 +125,6 @@ impl RawEditor {
 
 impl From<LevelDraft> for RawEditor {
     fn from(draft: LevelDraft) -> Self {
-        Self { editor: Editor::new(draft), survey: Survey::default(), overlay: Overlay::default(), others: Vec::new() }
+        Self { editor: Editor::new(draft), survey: Survey::default(), is_surveying: false, overlay: Overlay::default(), others: Vec::new() }
     }
 }

@@ -20,6 +20,10 @@ impl RawEditor {
         Ok(self.editor.set_body_radius(radius)?)
     }
 
+    pub fn set_jump_height(&mut self, height: Option<f64>) -> Outcome {
+        Ok(self.editor.set_jump_height(height)?)
+    }
+
     pub fn set_image(&mut self, src: Option<String>, width: u32, height: u32) -> Outcome {
         let extra = self.editor.draft().image.extra.clone();
         Ok(self.editor.set_image(LevelImage { src, width, height, extra })?)

@@ -22,6 +22,7 @@ import type {
   EditorPoint,
   EditorProblem,
   EditorZone,
+  Hero,
   LevelOutline,
   LinkProblem,
   MaskRule,
@@ -181,6 +182,23 @@ export class Editor extends Handle<RawEditor> {
   /** Records in the level the radius of the body that it is made for. */
   setBodyRadius(radius: number): void {
     this.#changing.set_body_radius(number(radius, "radius"));
+  }
+
+  /** Makes it a side-view level whose player jumps this high, in world units, or with null a top-down one. */
+  setJumpHeight(height: number | null): void {
+    this.#changing.set_jump_height(height === null ? undefined : number(height, "height"));
+  }
+
+  /** The walker that a side-view level is checked with, for a body of this radius. Null for a top-down level. */
+  hero(radius: number): Hero | null {
+    if (!this.raw.hero(finite(radius, "radius"))) return null;
+    const [x, y, width, height, jumpHeight, jumpDuration] = engine.scratch;
+    return { x, y, width, height, jumpHeight, jumpDuration };
+  }
+
+  /** Whether a side-view level's reach is still being found. Each `repaintOverlay` does some more. */
+  get surveying(): boolean {
+    return this.raw.is_surveying();
   }
 
   /** Names another background, of any size. The world, the grid and every position stay as they are. */

@@ -70,8 +70,18 @@ export interface LevelOutline {
   readonly zones: readonly Readonly<EditorZone>[];
   /** The radius of the body that the level is made for, if it has been set. */
   readonly bodyRadius?: number;
+  /** How high its player jumps, if it is a side-view level. */
+  readonly jumpHeight?: number;
   /** Its kinds of cell besides the plain ones, if it has any. */
   readonly legend?: Legend;
+}
+
+/** Who plays a side-view level, as `Walker.platformer` takes it. */
+export interface Hero extends Point {
+  width: number;
+  height: number;
+  jumpHeight: number;
+  jumpDuration: number;
 }
 
 export interface EditorProblem {

@@ -384,6 +384,8 @@ export const CLASSES = {
     ),
   },
   Editor: {
+    setJumpHeight: [2],
+    hero: [0.3],
     setLegend: [{ H: { climb: true } }],
     new: [REFUSED],
     ".create": [{ section: "new", image, columns: 8, rows: 6 }],

@@ -4,7 +4,7 @@ use super::{Brush, EditError, MaskRule, Wand, fill, kinds, mask, stretch};
 use crate::geometry::{CellRect, Vec2};
 use crate::grid::stencil::{Quarters, Stencil};
 use crate::grid::{Cell, Grid, Legend};
-use crate::level::{BODY_RADIUS, LEGEND, LevelDraft, LevelImage, LevelPoint, Zone};
+use crate::level::{BODY_RADIUS, LEGEND, LevelDraft, LevelImage, LevelPoint, Properties, SIDE_VIEW, Zone};
 use crate::pixels::Image;
 
 /// How far from the grid's corner a tool may be, in cells. It keeps sums of cell numbers within 32 bits.
@@ -224,6 +224,25 @@ impl Editor {
             return Err(EditError::BodyRadius(radius));
         }
         if self.draft.body_radius() != Some(radius) {
+            self.change(Change::Extra(extra));
+        }
+        Ok(())
+    }
+
+    /// Makes it a side-view level whose player jumps this high, in world units, or with `None` a top-down one.
+    ///
+    /// # Errors
+    /// If the height is not from 0.01 to 100,000.
+    pub fn set_jump_height(&mut self, height: Option<f64>) -> Edited {
+        let mut extra = self.draft.extra.clone();
+        if let Some(height) = height {
+            let mut view = extra.json(SIDE_VIEW).and_then(Properties::from_json).unwrap_or_default();
+            let written = view.set_json("jumpHeight", &height.to_string()).and_then(|()| extra.set_json(SIDE_VIEW, &view.to_json()));
+            written.ok().filter(|()| (0.01..=1e5).contains(&height)).ok_or(EditError::JumpHeight(height))?;
+        } else {
+            extra.remove(SIDE_VIEW);
+        }
+        if self.draft.jump_height() != height {
             self.change(Change::Extra(extra));
         }
         Ok(())

@@ -20,6 +20,8 @@ pub enum EditError {
     Symbol(char),
     #[error("the level's file has a key \"legend\" of its own: rename that one before giving the level a legend")]
     LegendKeyTaken,
+    #[error("a jump's height must be from 0.01 to 100000, not {0}")]
+    JumpHeight(f64),
     #[error("a polygon needs at least 3 corners, not {0}")]
     Corners(usize),
     #[error("there is no {what} {index}: the level has {count}")]

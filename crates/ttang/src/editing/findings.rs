@@ -47,9 +47,13 @@ impl FindingKind {
 
 impl Survey {
     /// Brings the survey up to date and lists what it found, up to 30 of each kind. While the body does not fit
-    /// at or beside the start, nothing can be reached, and that is not listed place by place.
+    /// at or beside the start, nothing can be reached, and that is not listed place by place. A side-view level has
+    /// no findings, since these are about walking from above.
     pub fn findings(&mut self, draft: &LevelDraft, radius: f64) -> Result<Vec<Finding>, EditError> {
         let LevelDraft { grid, start, .. } = draft;
+        if draft.jump_height().is_some() {
+            return Ok(Vec::new());
+        }
         self.update(grid, *start, radius)?;
         let mut findings = Vec::new();
         let mut report = |kind, position: Vec2, what: &str| {

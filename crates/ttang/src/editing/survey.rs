@@ -1,9 +1,11 @@
 use std::collections::BTreeSet;
 
-use super::EditError;
+use super::side_view::SideView;
+use super::{EditError, Hero};
 use crate::geometry::{CellRect, Cells, ChangeLog, Cursor, Dirty, Region, Vec2};
 use crate::grid::{Body, Grid};
-use crate::nav::{Gap, Navigator, Reach, narrow_gaps};
+use crate::level::LevelDraft;
+use crate::nav::{Gap, NavError, Navigator, Reach, narrow_gaps};
 use crate::query::Ground;
 
 /// The unit of a region of blocks.
@@ -43,6 +45,8 @@ pub struct Survey {
     with_gaps: BlockSet,
     with_corners: BlockSet,
     changes: ChangeLog<Cells>,
+    /// While it follows a side-view level.
+    side_view: Option<SideView>,
 }
 
 #[derive(Clone, Default)]
@@ -53,11 +57,44 @@ struct Block {
 }
 
 impl Survey {
+    /// Catches up with a level: as [`update`](Self::update) does, or for a side-view level by its [`Hero`]'s jumps. There
+    /// it spends about `budget` steps of simulation, keeps its old answers until it is done, and says whether it is.
+    ///
+    /// # Errors
+    /// If the start or the radius is out of range.
+    pub fn follow(&mut self, draft: &LevelDraft, radius: f64, budget: u64) -> Result<bool, EditError> {
+        let grid = &draft.grid;
+        Body::Circle(radius).checked().map_err(NavError::from)?;
+        let Some(hero) = Hero::of(draft, radius) else { return self.update(grid, draft.start, radius).map(|()| true) };
+        let mut view = match self.side_view.take().filter(|view| Hero { feet: hero.feet, ..view.hero } == hero) {
+            Some(view) => view,
+            None => SideView::new(hero).map_err(NavError::from)?,
+        };
+        if view.hero != hero || !grid.changes().is_current(&view.cursor) {
+            view.restart(hero.feet);
+        }
+        match grid.changes().since(&mut view.cursor) {
+            Dirty::Regions(regions) => regions.for_each(|region| self.changes.stamp(region)),
+            Dirty::Everything => {
+                self.reset(grid.region(), 64);
+                self.reach.fill(Reach::Reached);
+                self.cursor = Cursor::default();
+            }
+        }
+        if let Some(cells) = view.advance(&mut self.navigator, grid, budget) {
+            let differing = grid.region().positions().zip(cells.iter().zip(&self.reach)).filter(|(_, (new, old))| new != old);
+            self.changes.stamp(differing.fold(CellRect::EMPTY, |all, ((x, y), _)| all.union(CellRect::sized(x, y, 1, 1))));
+            self.reach = cells;
+        }
+        Ok(self.side_view.insert(view).is_done)
+    }
+
     /// Catches up with the grid, the start and the radius. Every other method answers as of the last call.
     /// From a start on floor that is too near a wall, the body sets out where the mover would put it, if that is close.
     pub fn update(&mut self, grid: &Grid, start: Vec2, radius: f64) -> Result<(), EditError> {
         // A bad start or radius is refused before anything changes.
         self.navigator.reach(grid, start, radius, CellRect::EMPTY)?;
+        self.side_view = None;
         let beside = grid.is_open(start).then(|| grid.nearest_place(start, Body::Circle(radius), 2.0 * radius));
         let start = beside.flatten().unwrap_or(start);
         let mut cursor = std::mem::take(&mut self.cursor);

@@ -34,6 +34,9 @@ pub struct LevelDraft {
 /// It is kept among the unknown keys, so that a file which uses the name for something else still opens.
 pub(crate) const BODY_RADIUS: &str = "bodyRadius";
 
+/// Likewise. It is an object, which holds the `jumpHeight`.
+pub(crate) const SIDE_VIEW: &str = "sideView";
+
 /// What a draft was read from.
 #[derive(Clone, Debug)]
 pub(super) struct Source {
@@ -64,6 +67,11 @@ impl LevelDraft {
     /// The radius of the body that the level was made for, in world units, if the file gives one.
     pub fn body_radius(&self) -> Option<f64> {
         self.extra.number(BODY_RADIUS).filter(|radius| (0.0..f64::INFINITY).contains(radius))
+    }
+
+    /// How high its player jumps, in world units, if the file says that it is seen from the side.
+    pub fn jump_height(&self) -> Option<f64> {
+        Properties::from_json(self.extra.json(SIDE_VIEW)?)?.number("jumpHeight").filter(|height| (0.01..=1e5).contains(height))
     }
 
     /// Stretches the grid over a world of another size. The start, points and zones keep their numbers.

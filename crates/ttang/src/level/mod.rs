@@ -30,7 +30,7 @@ mod read;
 mod valid;
 mod write;
 
-pub(crate) use draft::BODY_RADIUS;
+pub(crate) use draft::{BODY_RADIUS, SIDE_VIEW};
 pub use draft::LevelDraft;
 pub use json::Scalars;
 pub(crate) use legend::LEGEND;

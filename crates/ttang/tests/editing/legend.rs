@@ -100,3 +100,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn from_the_side_what_a_jump_cannot_reach_is_cut_off() {
+    let mut editor = marked("........ .....--- ........ ........ ........ ...-.... ........ ..7#####");
+    editor.set_start(at(0, 7)).unwrap();
+    let mut survey = ttang::editing::Survey::default();
+    let mut cut_off = |editor: &Editor| {
+        while !survey.follow(editor.draft(), 3.5, 500).unwrap() {}
+        let cells = editor.draft().grid.region().positions();
+        cells.filter(|&(x, y)| survey.reach(x, y) == ttang::nav::Reach::CutOff).collect::<Vec<_>>()
+    };
+    assert_eq!(cut_off(&editor), []);
+    editor.set_jump_height(Some(35.0)).unwrap();
+    assert_eq!(cut_off(&editor), [(5, 0), (6, 0), (7, 0)]);
+    editor.with_symbol('H', |editor, cell| editor.rectangle(at(4, 1), at(4, 3), cell)).unwrap();
+    assert_eq!(cut_off(&editor), []);
+    editor.undo();
+    editor.set_jump_height(Some(15.0)).unwrap();
+    assert_eq!(cut_off(&editor), [(5, 0), (6, 0), (7, 0), (3, 4)]);
+    assert_eq!(LevelDraft::parse(&editor.draft().to_json()).unwrap().jump_height(), Some(15.0));
+    editor.set_jump_height(None).unwrap();
+    assert!(cut_off(&editor).is_empty() && editor.set_jump_height(Some(f64::NAN)).is_err());
+}

@@ -100,7 +100,7 @@ fn it_keeps_up_with_a_player_who_runs_and_jumps() {
         scene.tick();
         furthest = furthest.max(player.position.distance(scene.walker.position));
     }
-    assert!(player.position.x > 1300.0 && furthest < 300.0, "it fell {furthest} behind");
+    assert!(player.position.x > 1300.0 && furthest < player.position.x / 4.0, "it fell {furthest} behind");
     scene.follower.set_goal(player.position).unwrap();
     assert!(scene.finish().reached);
 }

@@ -96,7 +96,7 @@ impl Coasting {
 }
 
 /// Whether an area is inside the ground's sides and bottom, and touches no wall, one-way edge or ladder.
-fn is_empty(ground: &dyn Ground, area: Aabb) -> bool {
+pub(super) fn is_empty(ground: &dyn Ground, area: Aabb) -> bool {
     let bounds = ground.bounds();
     let is_inside = area.min.x > bounds.x && area.max.x < bounds.max().x && area.max.y < bounds.max().y;
     if !is_inside || !ground.fits(area.center(), Body::Box(area.size())) {

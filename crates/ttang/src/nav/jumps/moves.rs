@@ -104,6 +104,9 @@ impl Leaps<'_, '_> {
 
     fn upright(&mut self) {
         let (start, rise) = (self.start, self.rise());
+        if self.prover.is_sky_clear(start.walker.position, 0.0, 0.0) {
+            return;
+        }
         self.track.push(start.walker.position);
         self.try_leap(start, Leap::new(Move::Jump, 0, 0));
         // Of platforms one above another, a full jump finds only the highest.
@@ -116,6 +119,11 @@ impl Leaps<'_, '_> {
         let (lattice, start, full) = (self.prover.lattice, self.start, 4 * side);
         let (config, rise, run_up) = (lattice.config, self.rise(), lattice.ticks(lattice.run_up_time()));
         let on_ladder = start.walker.footing == Footing::Climbing;
+        // Whatever lies beyond the top of a jump can be reached as well from further along the floor.
+        let ahead = config.speed * (lattice.rise_time() + lattice.run_up_time()) + lattice.spacing.x;
+        if !on_ladder && self.prover.is_plain(start.walker.position, ahead * f64::from(side)) {
+            return;
+        }
         let stride = self.stride();
         let run = self.run(full, run_up + if on_ladder { 0 } else { stride.max(2 * rise) });
         self.track.extend(
@@ -170,7 +178,9 @@ impl Leaps<'_, '_> {
         // Up and then over; over and then down; out and back, round a ledge overhead.
         self.try_leap(from, jump.then(0, 0).then(2 * rise / 3, full));
         self.try_leap(from, jump.then(3 * rise / 2, 0));
-        self.try_leap(from, jump.then(rise / 2, -full));
+        if !self.prover.is_sky_clear(from.walker.position, config.size.width, config.size.width) {
+            self.try_leap(from, jump.then(rise / 2, -full));
+        }
     }
 
     /// The ways down from an edge that is within a stride, if there is one.
@@ -237,7 +247,7 @@ impl Leaps<'_, '_> {
                 && (is_level(a.y) || is_level(b.y) || (a.y - feet.y) * (b.y - feet.y) < 0.0)
         };
         let is_back = |start: &Vec2| is_level(start.y) && (start.x - feet.x).abs() < lattice.config.size.width;
-        let column = lattice.columns_round(self.prover.stopping_point(walker), 1.0)[0];
+        let column = self.prover.landing_columns(walker)[0];
         walker.footing == Footing::Grounded
             && (self.track.first().is_some_and(is_back)
                 || self.track.windows(2).any(passes)

@@ -1,6 +1,6 @@
 //! Runs copies of a walker, and keeps count of the work and of the ground that the outcome rests on.
 
-use super::coast::Coasting;
+use super::coast::{Coasting, is_empty};
 use super::lattice::{FINER, Lattice, Place, ladder_at};
 use super::pilot::{Keys, Leap, Link, NEVER, Order, Pilot, head_for};
 use crate::body::{Footing, Walker};
@@ -67,6 +67,23 @@ impl<'a> Prover<'a> {
     pub fn fits(&self, feet: Vec2) -> bool {
         let size = self.lattice.config.size;
         self.ground.fits(feet - Vec2::new(0.0, size.height / 2.0), Body::Box(Vec2::new(size.width, size.height)))
+    }
+
+    /// Whether there is nothing in a jump's height over the feet, from `left` to `right` of the body.
+    pub fn is_sky_clear(&mut self, feet: Vec2, left: f64, right: f64) -> bool {
+        let (size, margin) = (self.lattice.config.size, 2.0 * self.lattice.quantum);
+        let top = feet.y - size.height - self.lattice.jump_height() - margin;
+        let area = Aabb::between(Vec2::new(feet.x - size.width / 2.0 - left, top), Vec2::new(feet.x + size.width / 2.0 + right, feet.y - margin));
+        (self.seen, self.work) = (self.seen.union(area), self.work + 1);
+        area.size().is_finite() && is_empty(self.ground, area)
+    }
+
+    /// Whether a level floor goes on under a clear sky for `distance`, which is negative to the left.
+    pub fn is_plain(&mut self, feet: Vec2, distance: f64) -> bool {
+        let (width, depth) = (self.lattice.config.size.width, 2.0 * self.lattice.quantum);
+        let probes = (distance.abs() / (0.9 * width)).ceil() + 1.0;
+        let is_floor = |ground: &dyn Ground, nth| !ground.fits(feet + Vec2::new(distance * f64::from(nth) / probes, depth), Body::POINT);
+        probes <= 64.0 && self.is_sky_clear(feet, (-distance).max(0.0), distance.max(0.0)) && (0..=probes as u32).all(|nth| is_floor(self.ground, nth))
     }
 
     /// One tick. Says whether the walker is still on its way: not stuck, buried or gone.
@@ -139,7 +156,7 @@ impl<'a> Prover<'a> {
     pub fn settle(&mut self, trial: &Trial, leap: Option<Leap>) -> Option<Link> {
         let (lattice, Walker { position, footing, .. }) = (self.lattice, trial.walker);
         let x = self.stopping_point(&trial.walker);
-        let [near, far] = lattice.columns_round(x, 1.0);
+        let [near, far] = self.landing_columns(&trial.walker);
         let [finer, other] = lattice.columns_round(x, FINER);
         let ladder = ladder_at(self.ground, position.x, position.y - lattice.config.size.height, position.y);
         let first = ladder.filter(|_| footing == Footing::Climbing).map_or(near, |ladder| {
@@ -154,8 +171,16 @@ impl<'a> Prover<'a> {
         })
     }
 
+    /// The columns at which a walker would best come to rest. It would rather run on a little than turn back.
+    pub fn landing_columns(&self, walker: &Walker) -> [f64; 2] {
+        let lead = if walker.velocity.x == 0.0 { 0.0 } else { (0.4 * self.lattice.spacing.x).copysign(walker.velocity.x) };
+        let [first, second] = self.lattice.columns_round(self.stopping_point(walker), 1.0);
+        let aim = self.stopping_point(walker) + lead;
+        if (first - aim).abs() <= (second - aim).abs() { [first, second] } else { [second, first] }
+    }
+
     /// Roughly where a walker would come to rest if it braked now.
-    pub fn stopping_point(&self, walker: &Walker) -> f64 {
+    fn stopping_point(&self, walker: &Walker) -> f64 {
         let (speed, acceleration) = (walker.velocity.x, self.lattice.config.acceleration);
         let skids = acceleration > 0.0 && walker.footing == Footing::Grounded;
         walker.position.x + if skids { speed * speed.abs() / (2.0 * acceleration) } else { 0.0 }

@@ -120,6 +120,15 @@ impl Route {
 
     /// Drops the legs that are behind the walker. `wary` legs are begun and ended at rest.
     pub fn catch_up(&mut self, lattice: &Lattice, walker: &Walker, wary: &[Leg]) {
+        // Once it has landed, the rest of a leap is a walk, which can run into the next.
+        if self.legs.get(1).is_some_and(|next| next.side().is_some() && !wary.contains(next))
+            && let Some(leg) = self.legs.front_mut()
+            && leg.link.leap.is_some_and(|leap| leap.has_ended(self.pilot.tick, walker))
+            && walker.footing == Footing::Grounded
+        {
+            *leg = Leg { from: lattice.place(walker.position, false), link: Link { leap: None, ..leg.link }, group: None };
+            (self.pilot, self.is_exact) = (Pilot::default(), false);
+        }
         while let Some(leg) = self.legs.front() {
             let is_chained = self.stop_at(lattice, wary) != leg.link.to.feet.x;
             let is_over = match is_chained {
