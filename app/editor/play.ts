@@ -141,8 +141,7 @@ export class Play {
     this.#isTravelling = true;
     try {
       work = await this.#find(to);
-      if (!this.#isOver && from === this.#game)
-        this.#enter(work, this.#load(work, { at, health: from.health }));
+      if (!this.#isOver && from === this.#game) this.#enter(work, this.#load(work, { at, health: from.health }));
       this.#hasArrived = true;
     } catch (error) {
       const what = { ko: `“${to}” 섹션으로 갈 수 없습니다.`, en: `The exit to “${to}” cannot be taken.` };

@@ -8,14 +8,17 @@ import { levelText } from "../support/levels.mjs";
 const { served, edit, open } = await startEditor();
 
 /** A platform within a jump, and one that is not. */
-const TOWER = levelText(["........", ".....---", "........", "........", "........", "---.....", "........", "........"], {
-  version: 2,
-  section: "tower",
-  image: { width: 480, height: 480 },
-  legend: { "-": { oneWay: "top" } },
-  start: { x: 90, y: 450 },
-  sideView: { jumpHeight: 210 },
-});
+const TOWER = levelText(
+  ["........", ".....---", "........", "........", "........", "---.....", "........", "........"],
+  {
+    version: 2,
+    section: "tower",
+    image: { width: 480, height: 480 },
+    legend: { "-": { oneWay: "top" } },
+    start: { x: 90, y: 450 },
+    sideView: { jumpHeight: 210 },
+  },
+);
 
 /** Waits until the middle of the player is in this row. */
 const inRow = (page, row) =>

@@ -29,18 +29,27 @@ fn a_walker_reaches_what_brute_force_does_on_real_maps() {
     for (file, level, rule, tile) in MAPS {
         let options = ReadOptions { level: level.map(String::from), ..ReadOptions::default() };
         let document = read(folder.join(file).to_str().unwrap(), &mut Files, &options).unwrap();
-        let (map, rules) = (document.to_tile_map().unwrap(), document.wall_rules(&serde_json::from_str(rule).unwrap()).unwrap());
+        let (map, rules) =
+            (document.to_tile_map().unwrap(), document.wall_rules(&serde_json::from_str(rule).unwrap()).unwrap());
         let mut collider = TileCollider::new(&map, rules).unwrap();
         collider.set_edges(Edges { top: false, bottom: false, ..Edges::SOLID });
         let ground = collider.on(&map);
-        let hero = WalkerConfig::platformer(BodySize { width: 0.7 * tile, height: 1.4 * tile }, 3.3 * tile, 0.7).unwrap();
+        let hero =
+            WalkerConfig::platformer(BodySize { width: 0.7 * tile, height: 1.4 * tile }, 3.3 * tile, 0.7).unwrap();
         let stiff = WalkerConfig { acceleration: 0.0, air_control: 0.0, coyote_time: 0.0, ceiling_nudge: 0.0, ..hero };
         for config in [hero, stiff] {
             // The first place to stand under the middle, or to the left of it.
             let bounds = ground.bounds();
-            let spots = (0..100).map(|nth| bounds.min() + Vec2::new(bounds.width * f64::from(10 - nth / 10) / 20.0, bounds.height * f64::from(2 + nth % 10) / 12.0));
+            let spots = (0..100).map(|nth| {
+                bounds.min()
+                    + Vec2::new(
+                        bounds.width * f64::from(10 - nth / 10) / 20.0,
+                        bounds.height * f64::from(2 + nth % 10) / 12.0,
+                    )
+            });
             let mut walkers = spots.map(|feet| brute::landed(&ground, Walker::new(feet, config)));
-            let (found, wanted) = brute::coverage(&ground, walkers.find(|walker| walker.footing == Footing::Grounded).unwrap(), 6);
+            let (found, wanted) =
+                brute::coverage(&ground, walkers.find(|walker| walker.footing == Footing::Grounded).unwrap(), 6);
             println!("{file} {level:?}: {found} of {wanted}");
             assert!(wanted > 10 && found * 100 >= wanted * 95, "{file} {level:?}: {found} of {wanted}");
         }

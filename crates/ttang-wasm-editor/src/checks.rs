@@ -79,7 +79,9 @@ impl RawEditor {
     }
 
     pub fn hero(&self, radius: f64) -> bool {
-        let numbers = |Hero { feet, size, jump_height, jump_duration }| give([feet.x, feet.y, size.width, size.height, jump_height, jump_duration]);
+        let numbers = |Hero { feet, size, jump_height, jump_duration }| {
+            give([feet.x, feet.y, size.width, size.height, jump_height, jump_duration])
+        };
         Hero::of(self.editor.draft(), radius).map(numbers).is_some()
     }
 

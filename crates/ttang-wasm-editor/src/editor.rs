@@ -125,6 +125,12 @@ impl RawEditor {
 
 impl From<LevelDraft> for RawEditor {
     fn from(draft: LevelDraft) -> Self {
-        Self { editor: Editor::new(draft), survey: Survey::default(), is_surveying: false, overlay: Overlay::default(), others: Vec::new() }
+        Self {
+            editor: Editor::new(draft),
+            survey: Survey::default(),
+            is_surveying: false,
+            overlay: Overlay::default(),
+            others: Vec::new(),
+        }
     }
 }

@@ -36,7 +36,8 @@ impl<'a> Overlay<'a> {
     pub fn new(level: &'a LevelDraft, size: Vec2, radius: f64) -> Result<Self> {
         let mut survey = Survey::default();
         // A point could squeeze through where no walker does.
-        let radius = if radius == 0.0 && level.jump_height().is_some() { level.body_radius().unwrap_or(0.0) } else { radius };
+        let radius =
+            if radius == 0.0 && level.jump_height().is_some() { level.body_radius().unwrap_or(0.0) } else { radius };
         survey.follow(level, radius, u64::MAX)?;
         let scale = Vec2::new(size.x / level.world().x, size.y / level.world().y);
         Ok(Self { level, scale, pen: (size.x.max(size.y) / 1000.0).round().clamp(1.0, 6.0), survey })

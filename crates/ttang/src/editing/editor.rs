@@ -237,7 +237,9 @@ impl Editor {
         let mut extra = self.draft.extra.clone();
         if let Some(height) = height {
             let mut view = extra.json(SIDE_VIEW).and_then(Properties::from_json).unwrap_or_default();
-            let written = view.set_json("jumpHeight", &height.to_string()).and_then(|()| extra.set_json(SIDE_VIEW, &view.to_json()));
+            let written = view
+                .set_json("jumpHeight", &height.to_string())
+                .and_then(|()| extra.set_json(SIDE_VIEW, &view.to_json()));
             written.ok().filter(|()| (0.01..=1e5).contains(&height)).ok_or(EditError::JumpHeight(height))?;
         } else {
             extra.remove(SIDE_VIEW);

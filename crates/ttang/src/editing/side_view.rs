@@ -74,7 +74,9 @@ impl SideView {
             let (right, bottom) = grid.cell_at(feet + Vec2::new(0.7 * width, -0.01 * height));
             // On a slope the box rests on one corner, and the slope goes on below it.
             let lowest = grid.cell_at(feet + Vec2::new(0.0, width)).1;
-            for (x, y) in crate::geometry::CellRect::new(left, top, right + 1, lowest + 1).intersection(grid.region()).positions() {
+            for (x, y) in
+                crate::geometry::CellRect::new(left, top, right + 1, lowest + 1).intersection(grid.region()).positions()
+            {
                 if y <= bottom || grid.get(x, y).open_corner().is_some() {
                     cells[(y * grid.columns() as i32 + x) as usize] = Reach::Reached;
                 }

@@ -82,8 +82,10 @@ impl Survey {
             }
         }
         if let Some(cells) = view.advance(&mut self.navigator, grid, budget) {
-            let differing = grid.region().positions().zip(cells.iter().zip(&self.reach)).filter(|(_, (new, old))| new != old);
-            self.changes.stamp(differing.fold(CellRect::EMPTY, |all, ((x, y), _)| all.union(CellRect::sized(x, y, 1, 1))));
+            let differing =
+                grid.region().positions().zip(cells.iter().zip(&self.reach)).filter(|(_, (new, old))| new != old);
+            self.changes
+                .stamp(differing.fold(CellRect::EMPTY, |all, ((x, y), _)| all.union(CellRect::sized(x, y, 1, 1))));
             self.reach = cells;
         }
         Ok(self.side_view.insert(view).is_done)

@@ -71,7 +71,9 @@ impl LevelDraft {
 
     /// How high its player jumps, in world units, if the file says that it is seen from the side.
     pub fn jump_height(&self) -> Option<f64> {
-        Properties::from_json(self.extra.json(SIDE_VIEW)?)?.number("jumpHeight").filter(|height| (0.01..=1e5).contains(height))
+        Properties::from_json(self.extra.json(SIDE_VIEW)?)?
+            .number("jumpHeight")
+            .filter(|height| (0.01..=1e5).contains(height))
     }
 
     /// Stretches the grid over a world of another size. The start, points and zones keep their numbers.

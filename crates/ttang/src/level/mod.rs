@@ -30,8 +30,8 @@ mod read;
 mod valid;
 mod write;
 
-pub(crate) use draft::{BODY_RADIUS, SIDE_VIEW};
 pub use draft::LevelDraft;
+pub(crate) use draft::{BODY_RADIUS, SIDE_VIEW};
 pub use json::Scalars;
 pub(crate) use legend::LEGEND;
 pub use links::{LinkFault, LinkMark, LinkProblem, Links};

@@ -11,6 +11,11 @@ pub trait Bitmap {
     /// The y of the first floor or ceiling that a box meets as it moves down by `dy`.
     fn wall_down(&self, rect: Rect, dy: f64) -> Option<f64>;
 
+    /// Whether any cell that a rectangle touches is liquid.
+    fn has_liquid(&self, _rect: Rect) -> bool {
+        false
+    }
+
     /// The share of the upright line from `top` down to `bottom` that is in liquid. If they are equal, it is 0 or 1.
     fn immersion(&self, _x: f64, _top: f64, _bottom: f64) -> f64 {
         0.0

@@ -113,3 +113,20 @@ fn it_works_at_any_step() {
         assert!(reached, "at {step} s it got to {:?}", scene.walker.position);
     }
 }
+
+#[test]
+fn it_swims_a_pond_that_is_too_wide_to_jump() {
+    use ttang::geometry::{Rect, Shape};
+    use ttang::terrain::{Fill, FlowMaterial, Terrain};
+
+    let mut terrain = Terrain::from_mask(400, 160, &[vec![0; 400 * 60], vec![1; 400 * 100]].concat()).unwrap();
+    terrain.carve(&Shape::Rect(Rect::new(100.0, 0.0, 200.0, 150.0))).unwrap();
+    let (start, goal) = (landed(&terrain, Walker::new((50.0, 0.0), kinds()[0])), Vec2::new(350.0, 60.0));
+    let mut navigator = Navigator::default();
+    assert!(!follow(&mut navigator, &terrain, &mut start.clone(), goal).reached);
+    terrain.define_material(1, FlowMaterial::liquid([0, 0, 255])).unwrap();
+    terrain.add(&Shape::Rect(Rect::new(100.0, 70.0, 200.0, 80.0)), &Fill::of(1)).unwrap();
+    assert!(follow(&mut navigator, &terrain, &mut start.clone(), goal).reached);
+    let mut swimmer = Walker::new((200.0, 90.0), kinds()[0]);
+    assert!(follow(&mut navigator, &terrain, &mut swimmer, goal).reached);
+}

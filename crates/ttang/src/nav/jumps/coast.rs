@@ -95,14 +95,14 @@ impl Coasting {
     }
 }
 
-/// Whether an area is inside the ground's sides and bottom, and touches no wall, one-way edge or ladder.
+/// Whether an area is inside the ground's sides and bottom, and touches no wall, liquid, one-way edge or ladder.
 pub(super) fn is_empty(ground: &dyn Ground, area: Aabb) -> bool {
     let bounds = ground.bounds();
     let is_inside = area.min.x > bounds.x && area.max.x < bounds.max().x && area.max.y < bounds.max().y;
     if !is_inside || !ground.fits(area.center(), Body::Box(area.size())) {
         return false;
     }
-    let mut is_touched = false;
+    let mut is_touched = ground.bitmap().is_some_and(|cells| cells.has_liquid(area.rect()));
     ground.each_one_way(area.rect(), &mut |a, b| is_touched |= area.meets(Aabb::between(a, b)));
     ground.each_climbable(area.rect(), &mut |rect| is_touched |= area.meets(Aabb::between(rect.min(), rect.max())));
     !is_touched

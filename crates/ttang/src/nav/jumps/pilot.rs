@@ -31,7 +31,7 @@ pub enum Move {
     Climb,
     /// With a jump.
     Jump,
-    /// Off an edge, or through the air after a knock.
+    /// Off an edge, across water, or through the air after a knock.
     Fall,
     /// Through a one-way platform, or by letting go of a ladder.
     Drop,
@@ -104,12 +104,14 @@ impl Leap {
         self
     }
 
-    pub fn keys(&self, tick: u32) -> Keys {
+    /// A swim is part of the flight, and a bank that stops it is jumped.
+    pub fn keys(&self, tick: u32, walker: &Walker) -> Keys {
         let turned = usize::from(tick >= self.turns[0]) + usize::from(tick >= self.turns[1]);
         Keys {
             direction: f64::from(self.directions[turned]) / 4.0,
             climb: if tick >= self.grab { -1.0 } else { 0.0 },
-            jump: tick == self.take_off && self.kind == Move::Jump,
+            jump: tick == self.take_off && self.kind == Move::Jump
+                || walker.footing == Footing::Swimming && walker.wall * self.directions[turned] > 0,
             release_jump: tick == self.release,
             drop: tick == self.take_off && self.kind == Move::Drop,
         }
@@ -124,7 +126,7 @@ impl Leap {
     }
 
     pub fn has_ended(&self, tick: u32, walker: &Walker) -> bool {
-        tick > self.take_off && walker.footing != Footing::Airborne
+        tick > self.take_off && !matches!(walker.footing, Footing::Airborne | Footing::Swimming)
     }
 }
 
@@ -135,7 +137,7 @@ impl Pilot {
         if let Some(leap) = link.leap.filter(|_| !self.has_landed) {
             if !leap.has_ended(tick, walker) {
                 self.tick += 1;
-                return Order::Press(leap.keys(tick));
+                return Order::Press(leap.keys(tick, walker));
             }
             self.has_landed = true;
         }

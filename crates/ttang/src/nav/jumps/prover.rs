@@ -73,7 +73,10 @@ impl<'a> Prover<'a> {
     pub fn is_sky_clear(&mut self, feet: Vec2, left: f64, right: f64) -> bool {
         let (size, margin) = (self.lattice.config.size, 2.0 * self.lattice.quantum);
         let top = feet.y - size.height - self.lattice.jump_height() - margin;
-        let area = Aabb::between(Vec2::new(feet.x - size.width / 2.0 - left, top), Vec2::new(feet.x + size.width / 2.0 + right, feet.y - margin));
+        let area = Aabb::between(
+            Vec2::new(feet.x - size.width / 2.0 - left, top),
+            Vec2::new(feet.x + size.width / 2.0 + right, feet.y - margin),
+        );
         (self.seen, self.work) = (self.seen.union(area), self.work + 1);
         area.size().is_finite() && is_empty(self.ground, area)
     }
@@ -82,8 +85,12 @@ impl<'a> Prover<'a> {
     pub fn is_plain(&mut self, feet: Vec2, distance: f64) -> bool {
         let (width, depth) = (self.lattice.config.size.width, 2.0 * self.lattice.quantum);
         let probes = (distance.abs() / (0.9 * width)).ceil() + 1.0;
-        let is_floor = |ground: &dyn Ground, nth| !ground.fits(feet + Vec2::new(distance * f64::from(nth) / probes, depth), Body::POINT);
-        probes <= 64.0 && self.is_sky_clear(feet, (-distance).max(0.0), distance.max(0.0)) && (0..=probes as u32).all(|nth| is_floor(self.ground, nth))
+        let is_floor = |ground: &dyn Ground, nth| {
+            !ground.fits(feet + Vec2::new(distance * f64::from(nth) / probes, depth), Body::POINT)
+        };
+        probes <= 64.0
+            && self.is_sky_clear(feet, (-distance).max(0.0), distance.max(0.0))
+            && (0..=probes as u32).all(|nth| is_floor(self.ground, nth))
     }
 
     /// One tick. Says whether the walker is still on its way: not stuck, buried or gone.
@@ -124,11 +131,16 @@ impl<'a> Prover<'a> {
 
     /// Flies a leap to its end. `ladders` is given the trial as it first crosses each ladder.
     pub fn fly(&mut self, mut trial: Trial, leap: &Leap, ladders: &mut Vec<Trial>) -> Option<Trial> {
-        let (last, mut rest) = (trial.tick + self.lattice.ticks(LONGEST_MOVE), 0);
+        let (last, mut rest, mut banks) = (trial.tick + self.lattice.ticks(LONGEST_MOVE), 0, 0);
         let (mut on_ladder, mut at_wall) = (trial.walker.footing == Footing::Climbing, false);
         let grabs = self.lattice.config.climb_speed > 0.0 && leap.grab == NEVER;
         while !leap.has_ended(trial.tick, &trial.walker) {
-            let keys = leap.keys(trial.tick);
+            let keys = leap.keys(trial.tick, &trial.walker);
+            if trial.walker.footing == Footing::Swimming {
+                // Afloat with nowhere to go, or under a bank that is too high, it would bob until its time was up.
+                banks += u32::from(keys.jump);
+                (keys.direction != 0.0 && banks <= 2).then_some(())?;
+            }
             if rest == 0 && !at_wall && trial.walker.footing == Footing::Airborne && !trial.walker.state.dropping {
                 (trial.walker.direction, trial.walker.climb) = (keys.direction, 0.0);
                 if self.coast(&mut trial, leap) {
@@ -173,7 +185,8 @@ impl<'a> Prover<'a> {
 
     /// The columns at which a walker would best come to rest. It would rather run on a little than turn back.
     pub fn landing_columns(&self, walker: &Walker) -> [f64; 2] {
-        let lead = if walker.velocity.x == 0.0 { 0.0 } else { (0.4 * self.lattice.spacing.x).copysign(walker.velocity.x) };
+        let lead =
+            if walker.velocity.x == 0.0 { 0.0 } else { (0.4 * self.lattice.spacing.x).copysign(walker.velocity.x) };
         let [first, second] = self.lattice.columns_round(self.stopping_point(walker), 1.0);
         let aim = self.stopping_point(walker) + lead;
         if (first - aim).abs() <= (second - aim).abs() { [first, second] } else { [second, first] }

@@ -126,7 +126,8 @@ impl Route {
             && leg.link.leap.is_some_and(|leap| leap.has_ended(self.pilot.tick, walker))
             && walker.footing == Footing::Grounded
         {
-            *leg = Leg { from: lattice.place(walker.position, false), link: Link { leap: None, ..leg.link }, group: None };
+            *leg =
+                Leg { from: lattice.place(walker.position, false), link: Link { leap: None, ..leg.link }, group: None };
             (self.pilot, self.is_exact) = (Pilot::default(), false);
         }
         while let Some(leg) = self.legs.front() {

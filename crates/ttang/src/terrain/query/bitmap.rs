@@ -27,6 +27,15 @@ impl Bitmap for Terrain {
         Some(side.into())
     }
 
+    fn has_liquid(&self, rect: Rect) -> bool {
+        let (min, max) = (rect.min(), rect.max());
+        let cells = CellRect::new(min.x as i32, min.y as i32, (max.x + 1.0) as i32, (max.y + 1.0) as i32);
+        self.layers().iter().filter(|layer| layer.is_liquid()).any(|layer| {
+            let cells = cells.intersection(layer.cells.bounds());
+            !cells.is_empty() && layer.cells.uniform(cells) != Some(false)
+        })
+    }
+
     fn immersion(&self, x: f64, top: f64, bottom: f64) -> f64 {
         self.flowing.as_ref().map_or(0.0, |flowing| (flowing.hooks.immersion)(self, x, top, bottom))
     }
