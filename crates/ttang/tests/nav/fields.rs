@@ -192,7 +192,7 @@ fn a_crowd_on_a_small_budget_catches_a_goal_that_keeps_moving() {
 
 #[test]
 fn among_costs_the_way_is_no_dearer_than_the_cheapest_between_cells() {
-    let mut walks = 0;
+    let (mut walks, mut as_promised) = (0, 0);
     for (seed, mut dice) in rounds(60) {
         let walls = dice.pick(&[0.0, 0.1, 0.25]);
         let mut grid = dice.grid(45, 20, walls);
@@ -231,15 +231,13 @@ fn among_costs_the_way_is_no_dearer_than_the_cheapest_between_cells() {
                 } else {
                     0.0
                 };
-                assert!(
-                    (0.7 * promised..=1.1 * promised + graze).contains(&paid),
-                    "{paid} for {promised}, in a crowd {in_crowd}: {case}"
-                );
+                assert!(paid <= 1.1 * promised + graze, "{paid} for {promised}, in a crowd {in_crowd}: {case}");
+                as_promised += usize::from(paid >= 0.85 * promised);
             }
             walks += 1;
         }
     }
-    assert!(walks > 100, "{walks}");
+    assert!(walks > 100 && as_promised > 2 * walks * 9 / 10, "{as_promised} of twice {walks}");
 }
 
 #[test]

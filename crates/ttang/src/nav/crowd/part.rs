@@ -110,8 +110,10 @@ impl Part<'_> {
             // There is no way round those that throng this group's own goal. It queues behind them.
             let way = slope.steering.hierarchy.distance(slope.roadmap, slope.space, body.position);
             if body.rank == f32::INFINITY || !way.is_some_and(|way| body.is_bound_as(way, body.radius + *radius)) {
+                // It also keeps walkers at the usual spacing, so a narrower gap beside it is no way through.
+                let kept = SPACING / 2.0 * (body.radius + *radius);
                 let rounded = |place: f64| (place / (GRAIN * *radius)).round() * (GRAIN * *radius);
-                obstacles.push((Vec2::new(rounded(body.position.x), rounded(body.position.y)), body.radius));
+                obstacles.push((Vec2::new(rounded(body.position.x), rounded(body.position.y)), kept - *radius));
             }
         }
         if obstacles.is_empty() {

@@ -38,22 +38,24 @@ impl DijkstraMap {
     /// Where so many plain steps lead from a lattice point that is done, unless a link or a source comes first.
     #[inline(never)]
     pub fn ahead(&self, lattice: &mut Lattice, space: &Space, node: Node, steps: u32) -> Option<Node> {
-        let ((mut x, mut y), mut chunk) = (node.xy(), node.chunk());
+        let ((mut x, mut y), mut chunk, mut way) = (node.xy(), node.chunk(), 0);
         let mut points = &self.marks.pages.get(lattice.index(chunk))?.points;
         for _ in 0..steps {
             if std::mem::replace(&mut chunk, (x >> 6, y >> 6)) != chunk {
                 points = &self.marks.pages.get(lattice.index(chunk))?.points;
             }
-            let quick = (is_inner(x, y) & self.prices.least.is_none()).then(|| {
-                step_down(points[slot(x, y)], &self.prices.steps, |way| points[beside(slot(x, y), STEPS[way % 8])])
-            });
-            let (dx, dy) = STEPS[quick.flatten().or_else(|| self.step_anywhere(lattice, space, x, y))? % 8];
+            if is_inner(x, y) & self.prices.least.is_none() {
+                way = step_down(points, slot(x, y), &self.prices.steps, way)?;
+            } else {
+                way = self.step_anywhere(lattice, space, x, y)?;
+            }
+            let (dx, dy) = STEPS[way % 8];
             (x, y) = (x + dx, y + dy);
         }
         Some(Node::at(x, y))
     }
 
-    /// [`step_down`] on the edge of a page, among costs, or beside a point that is free but has no mark yet.
+    /// [`step_down`] on the edge of a page, or among costs.
     #[inline(never)]
     fn step_anywhere(&self, lattice: &mut Lattice, space: &Space, x: i32, y: i32) -> Option<usize> {
         let (own, prices) = (self.marks.get(lattice, Node::at(x, y)), self.prices.steps_at(lattice, space, x, y));
@@ -65,12 +67,21 @@ impl DijkstraMap {
     }
 }
 
-/// The first step that accounts for a mark, given those of its neighbours. It gives none if it cannot be sure.
+/// The first step that accounts for a mark inside a page, unless the `last` one does again. Without costs, the free
+/// points beside a diagonal step are nearer the source than its end, and so have marks.
 #[inline(always)]
-fn step_down(own: Mark, prices: &[u32; 8], near: impl Fn(usize) -> Mark) -> Option<usize> {
-    let leads = |way: usize| u64::from(near(way).plus(prices[way].into()).ties(own)) << way;
-    ones(leads(0) | leads(2) | leads(4) | leads(6)).next().map(|way| way as usize).or_else(|| {
-        let way = ones(leads(1) | leads(3) | leads(5) | leads(7)).next()? as usize;
-        (near(way - 1).is_seen() & near(way + 1).is_seen()).then_some(way)
-    })
+fn step_down(points: &[Mark; 64 * 64], slot: usize, prices: &[u32; 8], last: usize) -> Option<usize> {
+    let (own, near) = (points[slot % (64 * 64)], |way: usize| points[beside(slot, STEPS[way % 8])]);
+    macro_rules! leads {
+        ($($way:expr),*) => { $(u64::from(near($way).plus(prices[$way % 8].into()).ties(own)) << $way)|* };
+    }
+    let is_open = |way: usize| way.is_multiple_of(2) || near(way - 1).is_seen() & near(way + 1).is_seen();
+    if leads!(last) != 0 && is_open(last) {
+        return Some(last);
+    }
+    let straight = leads!(0, 2, 4, 6);
+    if straight != 0 {
+        return Some(straight.trailing_zeros() as usize);
+    }
+    ones(leads!(1, 3, 5, 7)).map(|way| way as usize).find(|&way| is_open(way))
 }

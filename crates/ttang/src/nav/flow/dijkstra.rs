@@ -21,7 +21,9 @@ use crate::nav::space::Space;
 /// No way goes on from a dearer mark, so that no cost overflows.
 const DEAREST: u64 = FAR / 2;
 /// Filling in this many marks is charged as one node of work.
-const MARKS_A_NODE: u64 = 32;
+const MARKS_A_NODE: u64 = 16;
+/// The work charged for following the routes from one node.
+const LEAVE_WORK: u64 = 3;
 
 /// The marks so far, and the search's queue.
 #[derive(Debug, Default)]
@@ -136,7 +138,7 @@ impl DijkstraMap {
             if way % 2 == 0 { fill.straight(x, y, way as usize, mark) } else { fill.diagonal(x, y, way as usize, mark) }
         }
         let has_links = stops.links[(y & 63) as usize] >> (x & 63) & 1 != 0;
-        lattice.work += 1 + fill.count / MARKS_A_NODE;
+        lattice.work += LEAVE_WORK + fill.count / MARKS_A_NODE;
         while let Some((x, y, mark)) = self.exits.pop() {
             let (dx, dy) = STEPS[mark.way() % 8];
             if if dx * dy == 0 {
@@ -164,7 +166,7 @@ impl DijkstraMap {
         for way in ones(ways.into()).map(|way| way as usize % 8) {
             self.offer(lattice, Node::at(x + STEPS[way].0, y + STEPS[way].1), next(way));
         }
-        lattice.work += 1;
+        lattice.work += LEAVE_WORK;
         if lattice.links(node.chunk()).starts_at(x, y) {
             self.link_from(lattice, space, node, mark);
         }

@@ -20,7 +20,7 @@ use crate::nav::space::Space;
 /// Once one in this many of the map's points has been checked or cleared, it is quicker to spread anew.
 const MOST_DAMAGE: u64 = 12;
 /// Clearing this many marks is charged as one node of work.
-const MARKS_A_NODE: u64 = 4;
+const MARKS_A_NODE: u64 = 2;
 
 /// What edits have left to do.
 #[derive(Debug, Default)]
