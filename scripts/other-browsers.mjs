@@ -18,6 +18,7 @@ const PAGES = {
   artillery: [["canvas", 0.6, 0.3, 700]],
   island: [["#view", 0.5, 0.5, 50], { key: "d" }],
   dungeon: [{ key: "d" }, ["#game", 0.7, 0.5, 50]],
+  cavern: [{ key: "d" }, { key: "z" }],
   editor: ["#sample", ["#stage", 0.25, 0.5], RELOAD, "#drafts .entry", { key: "p" }, { key: "d" }],
 };
 const WATCH_ERRORS = `window.errors = [];

@@ -9,7 +9,7 @@ const LAST_ATTACK_MS = 700;
 /** What floats over the canvas: health, the touch controls, and the panel that stands in for a game. */
 export class Hud {
   readonly stick = el("div", { id: "stick", ariaHidden: "true" });
-  readonly #attack = el("button", { id: "attack", type: "button", tabIndex: -1 }, WORDS.attack);
+  readonly #attack = el("button", { id: "attack", className: "pad", type: "button", tabIndex: -1 }, WORDS.attack);
   readonly #hearts = el("span", { id: "health", role: "img" });
   readonly #section = el("span", { id: "section" });
   readonly #panel = el("div", { id: "panel", role: "alert" });

@@ -17,6 +17,13 @@ const OTHERS: [keyof typeof PAGES, Words][] = [
       en: "Painted walls, and monsters that find a way.",
     },
   ],
+  [
+    "cavern",
+    {
+      ko: "파고 쌓는 플랫포머. 적은 점프해서 쫓아옵니다.",
+      en: "A platformer to dig in, where enemies jump after you.",
+    },
+  ],
   ["editor", { ko: "그림 한 장을 5분 만에 걸을 수 있는 레벨로.", en: "Make a picture walkable in five minutes." }],
 ];
 

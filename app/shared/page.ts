@@ -6,6 +6,7 @@ export const PAGES = {
   artillery: { ko: "포격", en: "Artillery" },
   island: { ko: "섬", en: "Island" },
   dungeon: { ko: "던전", en: "Dungeon" },
+  cavern: { ko: "동굴", en: "Cavern" },
   editor: { ko: "편집기", en: "Editor" },
 } satisfies Record<string, Words>;
 

@@ -10,7 +10,7 @@ export async function run() {
   const site = await startBrowser();
   const rows = [];
   try {
-    for (const path of ["/artillery/", "/island/", "/dungeon/"]) {
+    for (const path of ["/artillery/", "/island/", "/dungeon/", "/cavern/"]) {
       const page = await site.open(path, PHONE);
       await page.waitForSelector("#fps");
       await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: 4 });

@@ -13,7 +13,7 @@ const SCREENS = [
   { ...PHONE, viewport: { width: 320, height: 568 } },
 ];
 
-for (const path of ["/", "/island/", "/dungeon/"]) {
+for (const path of ["/", "/island/", "/dungeon/", "/cavern/"]) {
   test(`${path} fits every screen in both languages, with its stage and a long error in view`, async () => {
     const page = await site.open(path, { ...PHONE, deviceScaleFactor: 1 });
     await page.waitForSelector("#fps");

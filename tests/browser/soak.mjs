@@ -31,6 +31,16 @@ const DEMOS = {
     if (turn % 12 === 11) Object.assign(combat.player, { x: exit.x + exit.width / 2, y: exit.y + exit.height / 2 });
     return x;
   },
+  cavern: async (turn) => {
+    while (!globalThis.cavern) await new Promise((resolve) => setTimeout(resolve, 5));
+    const { game } = cavern;
+    const { x, y } = game.torches[turn % game.torches.length];
+    Object.assign(game.hero, { x, y });
+    game.status = "playing";
+    game.edit({ x: 504, y: 232 }, turn % 2 === 0);
+    if (turn % 30 === 29) document.querySelector("#restart").click();
+    return game.time;
+  },
 };
 
 const site = await startBrowser();

@@ -34,7 +34,7 @@ async function assertServesTheApp(context, program, ...args) {
   context.after(server.stop);
   const site = await startBrowser();
   context.after(site.close);
-  for (const path of ["/", "/artillery", "/island", "/dungeon", "/editor"]) {
+  for (const path of ["/", "/artillery", "/island", "/dungeon", "/cavern", "/editor"]) {
     const page = await site.open(server.url + path);
     await page.waitForSelector("canvas", { state: "attached" });
     assert.deepEqual(page.errors, [], path);

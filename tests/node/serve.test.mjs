@@ -48,7 +48,7 @@ const A = "/files/a.level.json";
 test("plain ttang serves the pages and shares no folder", async (context) => {
   const server = await startServer(command, ["--port", "0"]);
   context.after(server.stop);
-  for (const page of ["/", "/artillery", "/island", "/dungeon", "/editor", "/editor/"]) {
+  for (const page of ["/", "/artillery", "/island", "/dungeon", "/cavern", "/editor", "/editor/"]) {
     assert.match((await fetch(server.url + page)).headers.get("content-type"), /text\/html/, page);
   }
   for (const path of ["/files/", "/files/package.json", "/nothing"]) {
