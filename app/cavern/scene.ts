@@ -70,7 +70,7 @@ export class Scene {
   /** Trails the hero, at a whole number of device pixels for each pixel of the art. */
   #moveCamera(viewport: Viewport, seconds: number): void {
     const [{ hero, facing }, { width, height, pixelRatio }, focus] = [this.#game, viewport, this.#focus];
-    const zoom = Math.max(1, Math.round(pixelRatio * Math.min(width / 260, height / 210))) / pixelRatio;
+    const zoom = Math.max(1, Math.round(pixelRatio * Math.min(width / 210, height / 210))) / pixelRatio;
     if (zoom !== viewport.camera.zoom) viewport.configure({ minZoom: zoom, maxZoom: zoom });
     const share = 1 - Math.exp(-6 * seconds);
     focus.x += share * (hero.x + TILE * facing - focus.x);

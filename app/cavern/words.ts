@@ -3,7 +3,7 @@ import type { Demo } from "../shared/page.js";
 
 export const DEMO: Demo = {
   id: "cavern",
-  title: { ko: "동굴: 보석을 모두 모아 탈출하세요", en: "Cavern: find every gem, and get out" },
+  title: { ko: "동굴: 보석을 모두 모아 탈출하세요", en: "Cavern: find the gems, get out" },
   lead: {
     ko: "방향키·WASD·스틱으로 움직입니다. Space는 점프, X는 파기, C는 쌓기입니다.",
     en: "Move with the arrows, WASD or a stick. Space jumps, X digs and C builds.",
