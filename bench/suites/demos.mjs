@@ -24,7 +24,7 @@ export async function run() {
   return rows;
 }
 
-async function countFrames(milliseconds) {
+export async function countFrames(milliseconds) {
   const next = () => new Promise(requestAnimationFrame);
   const start = await next();
   let [frames, now] = [0, start];

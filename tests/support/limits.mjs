@@ -128,6 +128,11 @@ export const EDGES = {
       ),
     ),
     "Soot's `reach`": refuses(/4,?096/, () => terrain().explode(9, 9, 3, { reach: 4097 })),
+    "A material that flows": all(
+      refuses(/1 to 255/, ...[0, 256].map((id) => () => terrain().defineMaterial(id, { flow: "powder" }))),
+      refuses(/over 0/, () => terrain().defineMaterial(1, { flow: "liquid", density: 0 })),
+      refuses(/100/, () => walker({ buoyancy: 101 })),
+    ),
     "Materials; colours in a table": all(
       refuses(/255/, () => terrain().addCircle(9, 9, 3, { material: 256 })),
       refuses(/512/, () => Terrain.fromPixels(pixels(1, 1), { colors: Array(513).fill({ color: "#123" }) })),

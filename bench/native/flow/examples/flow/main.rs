@@ -3,9 +3,11 @@
 mod bytes;
 
 use bytes::{Bytes, SAND, WATER};
-use harness::{Row, race, time};
+use harness::{Row, time};
 use ttang::geometry::{CellRect, Rect, Shape};
 use ttang::terrain::{Edges, Fill, Flow, Mask, Terrain};
+
+const ROUNDS: usize = 3;
 
 /// A rectangle that is filled once, or before every tick.
 struct Scene {
@@ -35,38 +37,43 @@ fn main() {
 fn compare(width: u32, height: u32, scene: &Scene) {
     let Scene { material, area, is_poured, ticks, .. } = *scene;
     let shape = Shape::Rect(Rect::new(area.x0.into(), area.y0.into(), area.width().into(), area.height().into()));
-    let (mut our_times, mut their_times) = (Vec::new(), Vec::new());
-    // Gives the mean tick, and keeps the slowest.
-    let play = |times: &mut Vec<f64>, tick: &mut dyn FnMut(bool) -> f64| {
-        let all: Vec<_> = (0..ticks).map(|index| tick(is_poured || index == 0)).collect();
-        times.push(all.iter().copied().fold(0.0, f64::max));
-        all.iter().sum::<f64>() / f64::from(ticks)
-    };
-    let mut ours = |_| {
+    let ours = || {
         let (mut terrain, mut added) = (Terrain::from(Mask::new(width, height).unwrap()), 0);
         terrain.set_edges(Edges::SOLID);
         terrain.define_material(material, if material == SAND { Flow::Powder } else { Flow::Liquid }.into()).unwrap();
-        let mean = play(&mut our_times, &mut |adds| {
-            added += if adds { terrain.add(&shape, &Fill::of(material)).unwrap().cells } else { 0 };
+        let tick = |index| {
+            added += if is_poured || index == 0 { terrain.add(&shape, &Fill::of(material)).unwrap().cells } else { 0 };
             time(|| assert!(terrain.step_flow() > 0))
-        });
+        };
+        let times: Vec<_> = (0..ticks).map(tick).collect();
         assert_eq!(terrain.count_material(material), added);
-        mean
+        times
     };
-    let mut theirs = |_| {
+    let theirs = || {
         let (mut world, mut added) = (Bytes::new(width, height), 0);
-        let mean = play(&mut their_times, &mut |adds| {
-            added += if adds { world.add(area, material) } else { 0 };
+        let tick = |index| {
+            added += if is_poured || index == 0 { world.add(area, material) } else { 0 };
             time(|| assert!(world.step() > 0))
-        });
+        };
+        let times: Vec<_> = (0..ticks).map(tick).collect();
         assert_eq!(world.count(material), added);
-        mean
+        times
     };
-    let [ours, theirs] = race(3, [&mut ours, &mut theirs]);
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| [ours(), theirs()]).collect();
+    // Every round plays the same ticks, so each tick has its own median.
+    let [ours, theirs] = [0, 1].map(|contender| {
+        let median = |tick: usize| {
+            let mut times: Vec<_> = rounds.iter().map(|round| round[contender][tick]).collect();
+            times.sort_by(f64::total_cmp);
+            times[ROUNDS / 2]
+        };
+        let times = (0..ticks as usize).map(median);
+        (times.clone().sum::<f64>() / f64::from(ticks), times.fold(0.0, f64::max))
+    });
     let (kind, must, aim) = if material == SAND { ("powder", 10.0, 50.0) } else { ("liquid", 3.0, 15.0) };
     let (input, peer) = (&format!("{}, {width}×{height}", scene.name), Some("a byte a cell"));
     let job = &format!("A tick of {kind}, native");
-    Row { job, input, ours, peer, theirs: Some(theirs), must: Some(must), aim: Some(aim) }.print();
-    let [ours, theirs] = [our_times, their_times].map(|times| times.into_iter().fold(f64::MAX, f64::min));
-    Row { job: &format!("The slowest tick of {kind}, native"), input, ours, peer, theirs: Some(theirs), ..Row::default() }.print();
+    Row { job, input, ours: ours.0, peer, theirs: Some(theirs.0), must: Some(must), aim: Some(aim) }.print();
+    let job = &format!("The slowest tick of {kind}, native");
+    Row { job, input, ours: ours.1, peer, theirs: Some(theirs.1), ..Row::default() }.print();
 }

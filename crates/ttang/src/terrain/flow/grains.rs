@@ -16,11 +16,11 @@
 
 use super::Rows;
 use super::tick::above;
-use super::workspace::Workspace;
+use super::workspace::{Patch, Workspace};
 use crate::geometry::CellRect;
 use crate::terrain::mask::Tally;
 
-/// The values of [`Patch::pass`](super::workspace::Patch::pass).
+/// The values of [`Patch::pass`].
 const QUEUED: u8 = 1;
 const FALLEN: u8 = 2;
 const SLIDING: u8 = 3;
@@ -28,7 +28,9 @@ const SLIDING: u8 = 3;
 impl Workspace<'_> {
     /// Lets the cells fall that the `stirred` regions have woken, and adds the regions where any did.
     pub fn fall(&mut self, stirred: &mut Vec<CellRect>) {
-        stirred.iter().for_each(|&region| self.wake(above(region, 0), QUEUED));
+        // A powder's slides take up the same tiles.
+        let across = (!self.is_liquid()).into();
+        stirred.iter().for_each(|&region| self.wake(above(region, across), QUEUED));
         let mut queue = std::mem::take(&mut self.patches.queue);
         // From the bottom up. Sorting plain numbers keeps the code small.
         queue.iter_mut().for_each(|index| *index |= (511 - self.patches[*index].ty as usize) << 20);
@@ -40,7 +42,8 @@ impl Workspace<'_> {
                 if fell.is_empty() {
                     break;
                 }
-                stirred.push(CellRect::new(fell.x0, fell.y0, fell.x1, fell.y1 + 1));
+                self.patches[index].fell = CellRect::new(fell.x0, fell.y0, fell.x1, fell.y1 + 1);
+                stirred.push(self.patches[index].fell);
                 // What stood on a column that has just started to fall may be asleep.
                 if fell.y0 > 64 * ty || self.flowing.layers[self.index].cells.rows(tx, ty - 1)[63] == 0 {
                     break;
@@ -51,13 +54,23 @@ impl Workspace<'_> {
         self.patches.queue = queue;
     }
 
-    /// Lets grains slide. The rows of a tile whose bit is set in `turns` favour the right. A tile with a grain that could
-    /// slide is added to `stirred`, since it may have had to wait.
+    /// Lets grains slide after the fall. The rows of a tile whose bit is set in `turns` favour the right. A tile with a
+    /// grain that has to wait is added to `stirred`.
     pub fn slide(&mut self, turns: u64, stirred: &mut Vec<CellRect>) {
-        stirred.iter().for_each(|&region| self.wake(above(region, 1), SLIDING));
+        for index in 0..self.patches.in_use().len() {
+            let Patch { tx, ty, fell, pass, .. } = self.patches[index];
+            if pass == FALLEN {
+                self.patches[index].pass = SLIDING;
+                self.patches.queue.push(index);
+            }
+            // The fall may have made room for grains in the tiles round it.
+            if !fell.is_empty() && (fell.x0 == 64 * tx || fell.x1 == 64 * tx + 64 || fell.y0 == 64 * ty) {
+                self.wake(above(fell, 1), SLIDING);
+            }
+        }
         let rightwards: Rows = std::array::from_fn(|row| (turns >> row & 1).wrapping_neg());
         while let Some(index) = self.patches.queue.pop() {
-            if self.slide_in(index, &rightwards) {
+            if self.slide_in(index, &rightwards) && self.patches[index].fell.is_empty() {
                 // One cell in the middle wakes no other tile.
                 let (x, y) = (64 * self.patches[index].tx, 64 * self.patches[index].ty);
                 stirred.push(CellRect::sized((x + 32).min(self.map.x1 - 1), (y + 32).min(self.map.y1 - 1), 1, 1));
@@ -100,7 +113,7 @@ impl Workspace<'_> {
         region
     }
 
-    /// Gives whether any grain could slide, whichever side its row favoured.
+    /// Gives whether no grain slid although one could have.
     fn slide_in(&mut self, index: usize, rightwards: &Rows) -> bool {
         let (tx, ty) = (self.patches[index].tx, self.patches[index].ty);
         let last = self.patches[index].own[63] & !self.patches[index].moved[63];
@@ -109,6 +122,15 @@ impl Workspace<'_> {
         self.prepare(tx - 1, ty);
         self.prepare(tx + 1, ty);
         let (left, patch, right) = (self.full_rows(tx - 1, ty), &self.patches[index], self.full_rows(tx + 1, ty));
+        // In most tiles of a stream, every grain is falling or has others on both sides.
+        let exposed = |row: usize| {
+            let (resting, full) = (patch.own[row] & !patch.moved[row], patch.full[row]);
+            resting & !((full << 1 | left[row] >> 63) & (full >> 1 | right[row] << 63))
+        };
+        let is_covered = |first: usize| (first..first + 16).fold(0, |any, row| any | exposed(row)) == 0;
+        if is_covered(0) && is_covered(48) && is_covered(16) && is_covered(32) {
+            return false;
+        }
         let (mut slid, mut able, mut any) = ([[0; 64]; 2], 0, [0; 2]);
         // `below` is the next row in the tile to the left, in this one and in the one to the right.
         let mut choose = |row: usize, below: [u64; 3]| {
@@ -128,7 +150,7 @@ impl Workspace<'_> {
         for ((slid, any), dx) in slid.iter_mut().zip(any).zip([-1, 1]).filter(|((_, any), _)| *any != 0) {
             self.shift(index, slid, any, dx);
         }
-        able != 0
+        able != 0 && any == [0; 2]
     }
 
     /// Moves the grains in `slid`, which are all in the columns `any`, down and `dx` to the right.

@@ -131,7 +131,9 @@ impl Terrain {
             } else if is_powder {
                 flowing.solid.flip(tx, region.y0, flips, patch.gain);
             }
-            flowing.stirred.push(region);
+            if patch.fell.union(region) != patch.fell {
+                flowing.stirred.push(region);
+            }
             self.report_flow(region);
         }
         patches.clear();

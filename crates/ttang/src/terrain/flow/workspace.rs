@@ -2,7 +2,6 @@
 
 use super::{Flowing, Layer, Rows};
 use crate::geometry::{CellRect, bits};
-use crate::terrain::mask::tiles_of;
 use crate::terrain::{Airborne, Tile};
 
 /// One tile, as the moving layer sees it.
@@ -20,6 +19,8 @@ pub(super) struct Patch {
     pub lighter: Vec<Rows>,
     /// How many more cells of its own it has than it had.
     pub gain: i32,
+    /// Covers where its cells fell from and to.
+    pub fell: CellRect,
     pub is_changed: bool,
     /// Whether all of it is in the map.
     pub is_inside: bool,
@@ -109,9 +110,9 @@ impl<'a> Workspace<'a> {
     /// Queues each tile that has cells of the layer and touches the region, unless this pass has it already.
     #[inline]
     pub fn wake(&mut self, region: CellRect, pass: u8) {
-        let tiles = tiles_of(region.intersection(self.map));
-        for ty in tiles.y0..tiles.y1 {
-            for tx in tiles.x0..tiles.x1 {
+        let (right, bottom) = (region.x1.min(self.map.x1) - 1, region.y1.min(self.map.y1) - 1);
+        for ty in region.y0.max(0) >> 6..(bottom >> 6) + 1 {
+            for tx in region.x0.max(0) >> 6..(right >> 6) + 1 {
                 let index = match self.patches.find(tx, ty) {
                     Some(index) => index,
                     None if matches!(self.flowing.layers[self.index].cells.tile(tx, ty), Tile::Empty) => continue,
@@ -191,6 +192,7 @@ impl<'a> Workspace<'a> {
         }
         (patch.tx, patch.ty, patch.gain, patch.is_changed, patch.is_inside, patch.pass) =
             (tx, ty, 0, false, is_inside, 0);
+        patch.fell = CellRect::EMPTY;
         patch.own = *layers[self.index].cells.rows(tx, ty);
         patch.full = *solid.rows(tx, ty);
         liquids.for_each(|liquid| liquid.add_to(&mut patch.full, tx, ty));
@@ -227,6 +229,7 @@ impl Patch {
         moved: [0; 64],
         lighter: Vec::new(),
         gain: 0,
+        fell: CellRect::EMPTY,
         is_changed: false,
         is_inside: false,
         pass: 0,
