@@ -1,4 +1,4 @@
-//! What the two map targets share.
+//! What the map targets share.
 
 use std::sync::{Arc, LazyLock};
 
@@ -6,17 +6,17 @@ use ttang::collision::TileGrid;
 use ttang::geometry::{PixelRect, Vec2};
 use ttang::pixels::Image;
 use ttang::render::{Renderer, View};
-use ttang_formats::{CollisionRule, Document, MapFile, PictureFile};
+use ttang_formats::{CollisionRule, Document, MapFile, PictureFile, WorldOptions, load_world};
 
 const SHEET: &[u8] = include_bytes!("sheet.png");
 
 static PICTURE: LazyLock<Arc<Image>> =
     LazyLock::new(|| Arc::new(PictureFile::open("sheet.png", SHEET.to_vec(), None).unwrap().decode().unwrap()));
 
-/// Reads a map and uses it as a game would. Zero bytes part the map, the file that it names, and the template.
-pub fn use_map(input: &[u8]) {
+/// Zero bytes part the map, the file that it names, and the template.
+fn resolver(input: &[u8]) -> impl FnMut(&str) -> std::io::Result<Vec<u8>> {
     let files: Vec<_> = input.splitn(3, |&byte| byte == 0).collect();
-    let mut resolver = |path: &str| {
+    move |path: &str| {
         let file = match path.rsplit('.').next() {
             _ if path == "map" => files.first(),
             Some("png") => Some(&SHEET),
@@ -24,7 +24,24 @@ pub fn use_map(input: &[u8]) {
             _ => files.get(1),
         };
         file.map(|bytes| bytes.to_vec()).ok_or(std::io::ErrorKind::NotFound.into())
+    }
+}
+
+/// Reads a world, and drops and loads its levels.
+pub fn use_world(input: &[u8]) {
+    let (mut resolver, maps) = (resolver(input), Some(vec!["0_0.tmx".into(), "1_0.tmx".into()]));
+    let Ok((mut world, mut map)) = load_world("map", &mut resolver, &WorldOptions { maps, ..WorldOptions::default() }) else {
+        return;
     };
+    for levels in [&[0][..], &[], &[0, 1]] {
+        let _ = world.set_levels(&mut map, &mut resolver, levels);
+    }
+    use_document(world.document());
+}
+
+/// Reads a map and uses it as a game would.
+pub fn use_map(input: &[u8]) {
+    let mut resolver = resolver(input);
     let Ok(file) = MapFile::open("map", &mut resolver) else { return };
     file.read_each(&mut resolver).for_each(|outcome| match outcome {
         Ok(document) => use_document(&document),

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { crc32 } from "node:zlib";
 import { startBrowser } from "../support/browser.mjs";
-import { agreement, expectedPictures, makePng, workshop } from "../support/maps.mjs";
+import { levelText } from "../support/levels.mjs";
+import { agreement, expectedPictures, makePng, readPng, workshop } from "../support/maps.mjs";
 import { needsData } from "../support/paths.mjs";
 
 const site = await startBrowser();
@@ -84,4 +86,42 @@ test("a picked folder's maps are listed and load, with Hangul names", async (t) 
     [1, 9, 99, 199],
     [1, 9, 99, 199],
   ]);
+});
+
+test("the browser gives a level's picture the pixels and the turn that the command does", async (t) => {
+  const page = await site.open();
+  const chunk = (kind, hex) => {
+    const body = Buffer.concat([Buffer.from(kind), Buffer.from(hex, "hex")]);
+    const whole = Buffer.concat([Buffer.alloc(4), body, Buffer.alloc(4)]);
+    whole.writeUInt32BE(body.length - 4);
+    whole.writeUInt32BE(crc32(body), whole.length - 4);
+    return whole;
+  };
+  const plain = makePng(8, 4, (x) => [100, 20 * x, 200]);
+  const png = Buffer.concat([plain.subarray(0, 33), chunk("gAMA", "000186a0"), plain.subarray(33)]);
+  // The browser's lossless WebP of the same pixels, with an EXIF chunk that asks for a quarter turn.
+  const encoded = await page.evaluate(async (bytes) => {
+    const context = new OffscreenCanvas(8, 4).getContext("2d");
+    context.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
+    return [...new Uint8Array(await (await context.canvas.convertToBlob({ type: "image/webp", quality: 1 })).arrayBuffer())];
+  }, [...plain]);
+  const exif = Buffer.from("455849461a0000004d4d002a00000008000101120003000000010006000000000000", "hex");
+  const webp = Buffer.concat([Buffer.from(encoded), exif]);
+  assert.equal(webp.toString("latin1", 12, 16), "VP8X");
+  webp[20] |= 8;
+  webp.writeUInt32LE(webp.length - 8, 4);
+
+  for (const [name, bytes] of Object.entries({ "a.png": png, "a.webp": webp })) {
+    const level = (src) => levelText(Array(4).fill("........"), { image: { src, width: 8, height: 4 } });
+    const shop = workshop(t, { [name]: bytes, "a.level.json": level(name) });
+    assert.equal(shop.run("render", "a.level.json", "-o", "out.png").status, 0);
+    const shown = await page.evaluate(async (text) => {
+      const { init, Level, Renderer } = await import("ttang");
+      await init();
+      const context = new OffscreenCanvas(8, 4).getContext("2d");
+      new Renderer(await Level.parse(text).loadPicture()).draw(context, { x: 0, y: 0, zoom: 1 });
+      return [...context.getImageData(0, 0, 8, 4).data];
+    }, level(`data:application/octet-stream;base64,${bytes.toString("base64")}`));
+    assert.deepEqual(shown, [...readPng(shop.path("out.png")).data], name);
+  }
 });

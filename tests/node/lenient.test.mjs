@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { loadTileMap } from "ttang/formats";
 import { makePng, TOWN, workshop } from "../support/maps.mjs";
 import { data, needsData } from "../support/paths.mjs";
+import { ldtkEntity, ldtkLevel, ldtkProject, sheet } from "../support/worlds.mjs";
 
 const SHEET = makePng(16, 8, (x) => [x < 8 ? 10 : 20, 0, 0]);
 const tmx = (picture, more = "", size = 'width="16" height="8"') =>
@@ -81,4 +82,23 @@ test("an Aseprite tileset is opaque in just the tiles that LDtk found opaque", n
   });
   assert.equal(opaque.join(""), cachedPixelData.opaqueTiles);
   assert.ok(opaque.includes(1));
+});
+
+test("LDtk's value groups, neighbours, and Point, Tile and Color fields reach the game", async () => {
+  const guard = ldtkEntity("Guard", 0, 0, [
+    { __identifier: "post", __type: "Point", __value: { cx: 1, cy: 0 } },
+    { __identifier: "icon", __type: "Tile", __value: { tilesetUid: 9, x: 8, y: 0, w: 8, h: 8 } },
+    { __identifier: "coats", __type: "Array<Color>", __value: ["#FF8000", null] },
+  ]);
+  const levels = [
+    ldtkLevel("A", 0, 0, ["#."], { entities: [guard], __neighbours: [{ levelIid: "B-iid", dir: "e" }] }),
+    ldtkLevel("B", 16, 0, [".."]),
+  ];
+  const map = await loadTileMap("w.ldtk", { files: { "w.ldtk": ldtkProject(levels), "t.png": sheet(50) } });
+  const { post, icon, coats } = map.objects[0].properties;
+  assert.deepEqual([post, coats], [{ cx: 1, cy: 0, x: 12, y: 4 }, ["#ff8000ff", null]]);
+  assert.deepEqual([icon.path, icon.x, icon.width], ["t.png", 8, 8]);
+  assert.deepEqual(map.levels[0].neighbours, [{ name: "B", levelIid: "B-iid", dir: "e" }]);
+  assert.equal(map.layerData("Rock").intGrid.legend[0].group, "solid");
+  assert.equal(map.collider({ intGrid: "Rock=solid" }).isOpen(4, 4), false);
 });

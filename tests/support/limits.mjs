@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { checkLevel, Fog, Grid, Picture, parseLevel, Renderer, Terrain } from "ttang";
 import { Editor } from "ttang/editor";
 import { ChunkSprites } from "ttang/engines";
-import { loadTileMap } from "ttang/formats";
 import { FlowField, stepCrowds, WalkerFollower } from "ttang/nav";
+import { loadTileMap, loadWorld } from "ttang/formats";
 import { Outlines, Walker, WalkerBatch } from "ttang/physics";
 import { TileCollider, TileGrid, TileMap } from "ttang/tiles";
 import { fillMemory } from "./ceiling.mjs";
@@ -87,6 +87,8 @@ const sheet = (side, more = "") =>
 const layer = (csv) => `<layer name="walls"><data encoding="csv">${csv}</data></layer>`;
 const load = (map, picture = makePng(8, 8, () => [9, 9, 9])) =>
   loadTileMap("map", { files: { map, "a.png": picture } });
+
+const world = (maps) => loadWorld("w", { files: { w: JSON.stringify({ maps }) } });
 
 export const EDGES = {
   JavaScript: { Memory: fillMemory },
@@ -292,6 +294,8 @@ export const EDGES = {
     ),
   },
   "Tiled and LDtk": {
+    "Levels in a world": refuses(/4,?096/, () => world(Array(4097).fill({ fileName: "m" }))),
+    "A level from the origin": refuses(/268,?435,?456/, () => world([{ fileName: "m", x: 2 ** 28 + 1 }])),
     "One file": refuses(/512 MiB/, () => load(new Uint8Array(2 ** 29 + 1))),
     "Cells in all layers": refuses(/134,?217,?728/, () => load(tmx(layer("0"), { width: 16_385, height: 8192 }))),
     "Pixels in all pictures": refuses(/268,?435,?456/, () => load(tmx(sheet(64)), hollowPicture(16_385, 16_384))),

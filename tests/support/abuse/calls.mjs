@@ -113,6 +113,7 @@ export const FUNCTIONS = {
   narrowGaps: (s) => [s.Grid, 0.6, cells],
   stepCrowds: (s) => [[{ field: s.FlowField, positions: crowd(), distance: 0.2, mass: 2 }]],
   listTileMaps: [{ "map.tmx": TMX }],
+  loadWorld: ["map.tmx", { files: mapFiles(), levels: ["map"], maps: ["map.tmx"], openGaps: true, pictures: false }],
   loadTileMap: several(
     ["map.tmx", { files: mapFiles(), tilesOnly: true, parallax: false, filter: "smooth" }],
     ["map.tmx", { files: mapFiles(), level: undefined, signal: new AbortController().signal }],
@@ -372,6 +373,14 @@ export const CLASSES = {
     ),
     fromMap: [3, 4],
     toMap: [3, 4],
+  },
+  LoadedWorld: {
+    new: [REFUSED],
+    levelAt: [3, 4],
+    levelsIn: [{ x: 0, y: 0, width: 8, height: 8 }],
+    entity: ["none"],
+    setLevels: [["map"]],
+    layerAt: ["walls", 3, 4],
   },
   LoadedTileMap: {
     new: [REFUSED],

@@ -87,6 +87,7 @@ const MAKERS = {
   ChunkSprites: (api, { TileMap }) => new api.ChunkSprites(TileMap, spriteHost(), { chunkWidth: 16, chunkHeight: 16 }),
   Viewport: (api, { canvas }) => new api.Viewport(canvas),
   // These two are promises, so only the object of a method can be one.
+  LoadedWorld: (api) => api.loadWorld("map.tmx", { files: mapFiles() }),
   LoadedTileMap: (api) => api.loadTileMap("map.tmx", { files: mapFiles() }),
   Editor: (api) => api.Editor.open(LEVEL),
 };

@@ -10,6 +10,7 @@ mod pictures;
 mod png;
 mod rules;
 mod tiled;
+mod worlds;
 mod wang;
 
 use std::collections::HashMap;
