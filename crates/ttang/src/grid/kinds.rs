@@ -208,8 +208,13 @@ impl Grid {
     /// As [`wall_bits`](Self::wall_bits), for the cells that stop any sight.
     #[inline(always)]
     pub(crate) fn opaque_bits(&self, row: i32) -> &[u64] {
-        let bits = self.kinds.as_ref().map_or(&self.bits, |kinds| &kinds.opaque);
-        &bits[(row + 1) as usize * self.words_per_row..][..self.words_per_row]
+        &self.opaque_plane().0[(row + 1) as usize * self.words_per_row..][..self.words_per_row]
+    }
+
+    /// All rows of [`opaque_bits`](Self::opaque_bits) from row −1, and the words in each.
+    #[inline(always)]
+    pub(crate) fn opaque_plane(&self) -> (&[u64], usize) {
+        (self.kinds.as_ref().map_or(&self.bits, |kinds| &kinds.opaque), self.words_per_row)
     }
 
     /// Gives a cell inside the grid a known symbol, and says whether that changed it. Its wall is the caller's to write.

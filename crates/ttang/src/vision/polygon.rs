@@ -107,7 +107,8 @@ impl Wedge {
         let (centred, mut wrap) = (Self { eye: Vec2::ZERO, ..*self }, 0);
         spans.clear();
         spans.reserve(walls.len());
-        for span in walls.iter().filter_map(|&[start, end]| centred.span(end, start)) {
+        for &[start, end] in walls {
+            let Some(span) = centred.span(end, start) else { continue };
             if spans.last().is_some_and(|last| span.start < last.start - HAIRLINE) {
                 wrap = spans.len();
             }
@@ -168,7 +169,7 @@ impl Wedge {
     }
 
     /// The part of an edge that is in the wedge, if its open side faces the viewer.
-    #[inline]
+    #[inline(always)]
     fn span(&self, from: Vec2, to: Vec2) -> Option<Span> {
         // With x aside and y ahead. The wall is on an edge's right hand, so one that faces the viewer runs to lower t.
         let local = |point: Vec2| Vec2::new(self.ahead.cross(point - self.eye), self.ahead.dot(point - self.eye));
@@ -198,7 +199,8 @@ impl Wedge {
                 continue;
             };
             self.arc(t, start, corners);
-            corners.extend([start, end].map(|t| self.point(t, 1.0 / span.nearness(t))));
+            corners.push(self.point(start, 1.0 / span.nearness(start)));
+            corners.push(self.point(end, 1.0 / span.nearness(end)));
             t = end;
         }
         self.arc(t, self.half, corners);

@@ -78,8 +78,7 @@ impl Half<'_> {
         walls.push([Vec2::new(right, 0.0), Vec2::new(right, self.depth)]);
         while let Some(piece) = self.pending.pop() {
             match (piece, &mut walls[first..]) {
-                (Piece::Rays(nth, slopes), _) if self.depth + f64::from(nth - 1) < reach => self.cross(nth, slopes)?,
-                (Piece::Rays(..), _) => {}
+                (Piece::Rays(nth, slopes), _) => self.cross(nth, slopes, reach)?,
                 // An upright wall comes a row at a time.
                 (Piece::Wall([from, to]), [.., last])
                     if last[0].x == to.x
@@ -95,11 +94,28 @@ impl Half<'_> {
         Some(())
     }
 
-    /// Cuts an interval into its pieces in one row, from left to right.
+    /// Takes an interval through the rows in which it meets no wall, and cuts it into its pieces in the next, from left to
+    /// right.
     #[inline]
-    fn cross(&mut self, nth: i32, [mut low, high]: [f64; 2]) -> Option<()> {
-        let (near, far, y) = (self.depth + f64::from(nth - 1), self.depth + f64::from(nth), self.row + self.down * nth);
-        let (walls, [least, most]) = (Row::of(self.grid.opaque_bits(y)), self.columns);
+    fn cross(&mut self, mut nth: i32, [mut low, high]: [f64; 2], reach: f64) -> Option<()> {
+        let [least, most] = self.columns;
+        let (near, far, y, walls) = loop {
+            let (near, far, y) = (self.depth + f64::from(nth - 1), self.depth + f64::from(nth), self.row + self.down * nth);
+            if near >= reach {
+                return Some(());
+            }
+            let walls = Row::of(self.grid.opaque_bits(y));
+            let (left, right) = (self.x + lesser(low * near, low * far), self.x + greater(high * near, high * far));
+            let (first, last) = (floor(left), floor(right));
+            // What leaves by a side that is only out of range need not be cut off.
+            let (first, last) = (first.max(least - 1), last.min(most + 1));
+            if first > last {
+                return Some(());
+            } else if walls.first(first, last, true) <= last {
+                break (near, far, y, walls);
+            }
+            nth += 1;
+        };
         let column = |slope: f64| floor(self.x + slope * near).max(least).min(most);
         let (mut x, last) = (column(low), column(high));
         while x <= last {

@@ -133,9 +133,15 @@ impl FieldOfView {
         *rows = [region.y0, region.y1];
         // From here on, columns are counted from the region's first.
         let (eye, least, most) = (column - region.x0, least - region.x0, region.x1 - 1 - region.x0);
-        let mut own = Row::<NARROW>::new(grid, *region, row, bits, *stride);
+        let (walls, pitch) = grid.opaque_plane();
+        // Column 0 is bit 1, and row 0 is the second.
+        let (walls, shift) = (&walls[(region.y0 + 1) as usize * pitch + (region.x0 + 1) as usize / 64..], (region.x0 + 1) as u32);
+        let (bits, stride, top) = (&mut bits[..], if NARROW { 1 } else { *stride }, region.y0);
+        let line = (row - top) as usize;
+        let mut own = Row::<NARROW>::new(&walls[line * pitch..], shift, &mut bits[line * stride..]);
         let (left, right) = (own.last_wall(least, eye), own.first(eye + 1, most, true));
         own.mark(left.max(least), right.min(most));
+        own.finish();
         let first = pair(f64::from(2 * (eye - left) - 1), f64::from(2 * (right - eye) - 1));
         for (down, count) in [(-1, row - region.y0), (1, region.y1 - 1 - row)] {
             let (mut lit, mut next) = (&mut *lit, &mut *next);
@@ -143,11 +149,13 @@ impl FieldOfView {
             lit.push(first);
             for (nth, depth) in (1..).zip(&depths[..count as usize]) {
                 let columns = [(eye - depth.half_width).max(least), (eye + depth.half_width).min(most)];
-                let mut cells = Row::<NARROW>::new(grid, *region, row + down * nth, bits, *stride);
+                let line = (row + down * nth - top) as usize;
+                let mut cells = Row::<NARROW>::new(&walls[line * pitch..], shift, &mut bits[line * stride..]);
                 next.clear();
                 for &interval in lit.iter() {
                     cells.cross(interval, eye, (nth.into(), depth), columns, next);
                 }
+                cells.finish();
                 (lit, next) = (next, lit);
                 if lit.is_empty() {
                     rows[usize::from(down > 0)] = row + down * nth + i32::from(down > 0);
@@ -164,8 +172,9 @@ impl FieldOfView {
 
 /// One row of the region: its walls, and what is seen of it. A `NARROW` one is under a word wide, and needs no loops.
 pub(super) struct Row<'a, const NARROW: bool> {
-    /// The first word of the walls.
+    /// If it is narrow, its walls, and what is seen until it is finished.
     word: u64,
+    seen_word: u64,
     walls: &'a [u64],
     seen: &'a mut [u64],
 }
@@ -174,17 +183,21 @@ impl<'a> Row<'a, false> {
     /// Walls alone, by their bits.
     #[inline(always)]
     pub fn of(walls: &'a [u64]) -> Self {
-        Self { word: 0, walls, seen: &mut [] }
+        Self { word: 0, seen_word: 0, walls, seen: &mut [] }
     }
 }
 
 impl<'a, const NARROW: bool> Row<'a, NARROW> {
     #[inline(always)]
-    fn new(grid: &'a Grid, region: CellRect, y: i32, bits: &'a mut [u64], stride: usize) -> Self {
-        // Column 0 is bit 1.
-        let (walls, shift) = (&grid.opaque_bits(y)[(region.x0 + 1) as usize / 64..], (region.x0 + 1) as u32);
-        let word = bits::funnel(walls[0], walls.get(1).copied().unwrap_or(0), shift);
-        Self { word, walls, seen: &mut bits[(y - region.y0) as usize * stride..] }
+    fn new(walls: &'a [u64], shift: u32, seen: &'a mut [u64]) -> Self {
+        Self { word: if NARROW { bits::funnel(walls[0], walls[1], shift) } else { 0 }, seen_word: 0, walls, seen }
+    }
+
+    #[inline(always)]
+    fn finish(self) {
+        if NARROW {
+            self.seen[0] = self.seen_word;
+        }
     }
 
     /// Takes an interval through the row, of which only `columns` are in range, and adds what is left of it to `next`.
@@ -246,7 +259,7 @@ impl<'a, const NARROW: bool> Row<'a, NARROW> {
     #[inline(always)]
     fn mark(&mut self, first: i32, last: i32) {
         if NARROW {
-            self.seen[0] |=
+            self.seen_word |=
                 u64::from(first <= last).wrapping_neg() & u64::MAX << (first & 63) & u64::MAX >> (!last & 63);
         } else if first <= last {
             let (first, last) = (first as usize, last as usize);
@@ -260,8 +273,8 @@ impl<'a, const NARROW: bool> Row<'a, NARROW> {
 
     #[inline(always)]
     fn mark_one(&mut self, column: i32, is_seen: bool) {
-        let index = if NARROW || !is_seen { 0 } else { column as usize / 64 };
-        self.seen[index] |= u64::from(is_seen) << (column & 63);
+        let word = if NARROW { &mut self.seen_word } else { &mut self.seen[if is_seen { column as usize / 64 } else { 0 }] };
+        *word |= u64::from(is_seen) << (column & 63);
     }
 
     /// The first column from `from` to `last` that is a wall, or that is open. If there is none, `last + 1`.

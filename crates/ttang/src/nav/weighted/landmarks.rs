@@ -4,7 +4,7 @@
 //! least the difference of their prices. Unlike a straight line, that knows of walls and swamps.
 //!
 //! A landmark takes one whole Dijkstra search, so none is made for a map that is seldom asked or often edited. Once
-//! searches have done as much work as that since the last edit, each further one lends half as much again as it did itself,
+//! searches have done the work of several since the last edit, each further one lends half as much again as it did itself,
 //! so that no one call pays for a landmark. An edit drops them all.
 
 use wide::f32x4;
@@ -17,6 +17,8 @@ use crate::geometry::scalar::ROUNDER;
 use crate::nav::clearance::{ChunkTable, Node};
 
 const COUNT: usize = 8;
+/// The first is begun when searches have done the work of this many over the chunks that they have priced.
+const PATIENCE: u64 = 5;
 /// They take 32 bytes a node, so a graph of more chunks has none.
 const MOST_CHUNKS: u64 = 256;
 /// Where costs differ by more than this factor, 24 bits cannot tell cheap steps apart.
@@ -60,7 +62,7 @@ impl Prices {
         let (range, landmarks) = (self.palette.range, &mut self.landmarks);
         landmarks.credit += work;
         if landmarks.made == COUNT
-            || landmarks.credit < 4096 * self.extent.area()
+            || landmarks.credit < PATIENCE * 4096 * self.count as u64
             || self.extent.area() > MOST_CHUNKS
             || range.1 > WIDEST_RANGE * range.0
         {

@@ -40,7 +40,8 @@ pub(crate) struct Prices {
     /// The chunks that hold every node. They begin at (0, 0).
     pub(super) extent: Region<Chunks>,
     chunks: ChunkTable<Words>,
-    count: usize,
+    /// How many of them are priced.
+    pub(super) count: usize,
     pub(super) landmarks: Landmarks,
 }
 
