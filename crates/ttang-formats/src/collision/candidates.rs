@@ -202,8 +202,11 @@ impl Document {
             format!("{name}={}", plain.clone().map(|entry| entry.label()).collect::<Vec<_>>().join(","))
         };
         let held: Vec<_> = plain.filter(|entry| self.is_part_of_project() || used.contains(&entry.value)).collect();
+        let (walls, others): (Vec<_>, Vec<_>) = held.iter().copied().partition(|entry| is_wall(&entry.name));
         if held.is_empty() && !grid.legend.is_empty() {
             Vec::new()
+        } else if !walls.is_empty() && !others.is_empty() && others.iter().all(|entry| names::is_liquid(&entry.name)) {
+            vec![format!("{name}={}", walls.iter().map(|entry| entry.label()).collect::<Vec<_>>().join(","))]
         } else if held.len() <= 1
             || held.iter().all(|entry| is_wall(&entry.name) || is_wall(name) && names::is_matter(&entry.name))
         {
@@ -223,11 +226,17 @@ impl Document {
         if !rule.floor.is_empty() {
             return Some(format!("the rule is taken to be {rule}, so that all else blocks"));
         } else if !named.is_empty() && layers().all(Layer::is_blank) {
-            return Some(format!("{rule} is taken as the walls, and this level has nothing there"));
+            return Some(format!("the walls are taken to be {rule}, and this level has nothing there"));
         } else if let Some((layer, grid)) = layers().find_map(|layer| Some((layer, layer.int_grid.as_ref()?))) {
+            let listed = chosen.and_then(|choice| choice.split_once('=')).map(|(_, list)| Vec::from_iter(list.split(',')));
+            let is_open = |name: &&str| names::is_liquid(name) && listed.as_ref().is_some_and(|list| !list.contains(name));
+            let open: Vec<_> = grid.legend.iter().map(|entry| &*entry.name).filter(is_open).collect();
+            if !open.is_empty() {
+                return Some(format!("the walls are taken to be {rule}, with {} left open", quoted(open.into_iter())));
+            }
             let is_clear = is_wall(&layer.name) || grid.legend.iter().any(|entry| is_wall(&entry.name));
             return (!is_clear)
-                .then(|| format!("{rule} is taken as the walls, only because there is no other IntGrid"));
+                .then(|| format!("the walls are taken to be {rule}, only because there is no other IntGrid"));
         }
         let count = |layer: &Layer, wanted: &dyn Fn(u32) -> bool| -> f64 {
             layer.census.iter().filter(|entry| wanted(entry.0)).map(|entry| f64::from(entry.1)).sum()
@@ -251,7 +260,7 @@ impl Document {
         let share = (100.0 * walls / drawn.min(cells)) as u32;
         (share < 50 && !others.is_empty()).then(|| {
             let others = quoted(others.into_iter().map(|(_, name)| name));
-            format!("{rule} is taken as the walls, and leaves about {}% of what is drawn open; these layers may hold walls too: {others}", 100 - share)
+            format!("the walls are taken to be {rule}, which leaves about {}% of what is drawn open; these layers may hold walls too: {others}", 100 - share)
         })
     }
 }

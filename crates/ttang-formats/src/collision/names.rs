@@ -23,6 +23,9 @@ const SCENERY_WORDS: [&str; 9] = ["floor", "sky", "grass", "above", "over", "for
 /// What the walls of a collision layer are made of.
 const MATTER_WORDS: [&str; 7] = ["dirt", "stone", "rock", "brick", "metal", "wood", "earth"];
 
+/// Some games walk on these, and some do not.
+const LIQUID_WORDS: [&str; 4] = ["water", "lava", "물", "용암"];
+
 /// Each is one word, or two run together.
 const ONE_WAY_WORDS: [&str; 7] =
     ["oneway", "jumpthrough", "jumpthru", "dropthrough", "passthrough", "semisolid", "일방통행"];
@@ -92,6 +95,10 @@ pub fn is_walkable(name: &str) -> bool {
 
 pub fn is_scenery(name: &str) -> bool {
     has_word(name, &DECOR_WORDS) || has_word(name, &SCENERY_WORDS) || layer_spelling(name).is_some()
+}
+
+pub fn is_liquid(name: &str) -> bool {
+    has_word(name, &LIQUID_WORDS)
 }
 
 pub fn is_matter(name: &str) -> bool {

@@ -11,7 +11,7 @@ use super::rule::{is_on, with_value};
 use super::walls::is_marked;
 use crate::{Document, Layer, LayerKind, Object, Properties, Tile};
 
-/// The most guesses of each kind, so that a hostile map cannot make a rule that takes long to apply.
+/// The most guesses of each kind, so that the rule stays quick to apply.
 const MOST: usize = 40;
 
 /// Rules that were guessed, each with what it marks.
