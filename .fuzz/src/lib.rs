@@ -6,7 +6,7 @@ use ttang::collision::TileGrid;
 use ttang::geometry::{PixelRect, Vec2};
 use ttang::pixels::Image;
 use ttang::render::{Renderer, View};
-use ttang_formats::{CollisionRule, Document, MapFile, PictureFile, WorldOptions, load_world};
+use ttang_formats::{CollisionRule, Document, MapFile, PictureFile, ReadOptions, WorldOptions, load_world};
 
 const SHEET: &[u8] = include_bytes!("sheet.png");
 
@@ -43,6 +43,8 @@ pub fn use_world(input: &[u8]) {
 pub fn use_map(input: &[u8]) {
     let mut resolver = resolver(input);
     let Ok(file) = MapFile::open("map", &mut resolver) else { return };
+    // The second file may also be a Tiled project.
+    let _ = file.read(&mut resolver, &ReadOptions { project: Some("project".into()), ..ReadOptions::default() });
     file.read_each(&mut resolver).for_each(|outcome| match outcome {
         Ok(document) => use_document(&document),
         Err(error) => assert!(!error.to_string().is_empty()),

@@ -253,6 +253,26 @@ test("the overlay covers what the mover is stopped by, however small the cells",
   assert.deepEqual(wrong, [0, 0]);
 });
 
+test("drawGrid shows walls, one-way edges and ladders on a grid and on a collider", async (t) => {
+  const page = await open(t);
+  const colors = await page.evaluate(async () => {
+    const { init, drawGrid } = await import("ttang");
+    const { TileCollider, TileGrid, TileMap } = await import("ttang/tiles");
+    await init();
+    const map = new TileMap({ tileWidth: 20, columns: 3, rows: 2 });
+    map.addTileset({ width: 60, height: 20, data: new Uint8Array(4800) });
+    map.addLayer({ tiles: [[], [1, 2, 3]].map((row) => [0, 1, 2].map((nth) => row[nth] ?? 0)) });
+    const rules = { tiles: { 1: "#" }, oneWay: { tiles: { 2: "#" } }, climb: { tiles: { 3: "#" } } };
+    return [new TileGrid(map, rules), new TileCollider(map, rules)].map((ground) => {
+      const ctx = new OffscreenCanvas(60, 40).getContext("2d");
+      drawGrid(ctx, ground, { wall: "#f00", oneWay: "#0f0", climb: "#00f", lines: "transparent" });
+      const at = (x, y) => ctx.getImageData(x, y, 1, 1).data.slice(0, 3).join();
+      return [at(10, 30), at(25, 20), at(44, 30), at(25, 30)];
+    });
+  });
+  assert.deepEqual(colors, Array(2).fill(["255,0,0", "0,255,0", "0,0,255", "0,0,0"]));
+});
+
 test("input ignores typing, and lets go when the window loses focus", async (t) => {
   const page = await open(t);
   await page.evaluate(async () => {

@@ -323,6 +323,12 @@ export const EDGES = {
       () => new TileGrid(tileMap(), { rasters: [{ x: 0, y: 0, cellSize: 1, rows: [".".repeat(2 ** 25 + 1)] }] }),
       () => new TileGrid(tileMap(), { outlines: [{ points: Array(2 ** 22 + 1).fill({ x: 0, y: 0 }) }] }),
     ),
+    "Rules of one kind of ground; kinds of cell in a `TileGrid`": refuses(
+      /1,?024|have 88/,
+      () => new TileCollider(tileMap(), { climb: Array(1025).fill({}) }),
+      () =>
+        new TileGrid(tileMap(), { cost: Object.fromEntries(Array.from({ length: 89 }, (_, id) => [id + 1, id + 2])) }),
+    ),
     "Copies from templates, tiles and groups": refuses(/256 MiB/, () => {
       const template = `<template><object><polygon points="${"0,0 ".repeat(4096)}"/></object></template>`;
       const map = tmx(`<objectgroup>${'<object template="t"/>'.repeat(1025)}</objectgroup>`);

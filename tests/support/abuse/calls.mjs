@@ -90,7 +90,11 @@ export const FUNCTIONS = {
   init: [],
   initFormats: [undefined, { pictures: undefined, zstd: undefined }],
   steer: [0.5, 0.5, steering],
-  drawGrid: (s) => [s.context, s.Grid, { wall: "red", edge: "red", lines: "red", margin: "red", radius: 0.3 }],
+  drawGrid: (s) => [
+    s.context,
+    s.Grid,
+    { wall: "red", edge: "red", oneWay: "red", climb: "red", lines: "red", margin: "red", radius: 0.3 },
+  ],
   checkLevel: [LEVEL],
   parseLevel: [LEVEL, { section: "test", url: "a.level.json" }],
   loadLevel: ["/none", { section: "test", timeout: 60_000, signal: new AbortController().signal, fetch: fetchLevel }],
@@ -358,6 +362,15 @@ export const CLASSES = {
       (s) => [s.TileMap, { solidLayers: [0], outlines: [{ points: triangle, shape: "polyline" }], area: cells }],
       (s) => [s.TileMap, { tiles: { 1: "7", 2: [{ points: triangle }] }, layers: [0], laterLayers: true }],
       (s) => [s.TileMap, { rasters: [{ x: 0, y: 0, cellSize: 8, rows: ["#7"] }] }],
+      (s) => [s.TileMap, { floor: { layer: 0 }, oneWay: { tiles: { 1: "#" }, side: "left" }, cost: { 2: 3 } }],
+      (s) => [
+        s.TileMap,
+        { climb: [{ layer: 0 }], seeThrough: { layer: 0 }, opaque: { outlines: [{ points: triangle }] } },
+      ],
+      (s) => [
+        s.TileMap,
+        { values: [{ layer: 0, value: 1, cell: "#" }], valueCosts: [{ layer: 0, value: 2, cost: 3 }] },
+      ],
     ),
     ...queries(4),
     ...turns,
@@ -386,7 +399,16 @@ export const CLASSES = {
     new: [REFUSED],
     layerData: [0],
     tileData: [1],
-    collider: [{ layer: "walls", shapes: false, objects: ["things"], area: cells }],
+    collider: [
+      {
+        layer: "walls",
+        oneWay: { layer: "walls", side: "top" },
+        cost: { 1: 2 },
+        shapes: false,
+        objects: ["things"],
+        area: cells,
+      },
+    ],
     collisionGrid: several(
       [{ layer: "walls", shapes: false, objects: ["things"], divisions: 2, area: cells }],
       [{ layer: ["walls"], property: [], intGrid: [], on: ["walls"] }],

@@ -9,7 +9,7 @@ use ttang::query::{Barrier, Edges, Ground};
 use ttang::tiles::TileMap;
 
 use super::over;
-use super::overlay::{WALL, WALL_EDGE, shade};
+use super::overlay::{RIM, WALL, WALL_EDGE, shade};
 
 /// How far to the side of a face it looks for open ground, in world pixels.
 const ASIDE: f64 = 0.01;
@@ -60,12 +60,16 @@ impl Collision {
             }
         }
         let one_way = color(CellKind { one_way: Some(Side::Top), ..plain }, 0.0);
+        let mut lines = Vec::new();
         ground.each_one_way(area, &mut |from, to| {
             // A tooth points the way in which bodies are stopped.
             let (middle, inwards) = ((from + to) * 0.5, (to - from).perp().normalized().unwrap_or_default());
-            let tooth = [middle, middle + inwards * (from.distance(to) / 3.0).min(12.0 / scale)];
-            [[from, to], tooth].into_iter().for_each(|ends| canvas.line(ends, 2.0 * pen, one_way, &|_| true));
+            lines.extend([[from, to], [middle, middle + inwards * (from.distance(to) / 3.0).min(12.0 / scale)]]);
         });
+        // A dark rim shows them on grass.
+        for (width, color) in [(2.0 * pen + 2.0, RIM), (2.0 * pen, one_way)] {
+            lines.iter().for_each(|&ends| canvas.line(ends, width, color, &|_| true));
+        }
     }
 }
 

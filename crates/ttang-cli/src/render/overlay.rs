@@ -17,7 +17,7 @@ const ZONE: Rgba = Rgba([32, 208, 232, 56]);
 const ZONE_EDGE: Rgba = Rgba([32, 208, 232, 255]);
 const POINT: Rgba = Rgba([255, 212, 40, 255]);
 const START: Rgba = Rgba([48, 220, 96, 255]);
-const RIM: Rgba = Rgba([16, 16, 24, 255]);
+pub const RIM: Rgba = Rgba([16, 16, 24, 255]);
 
 /// Along one axis: a cell, and how far from its middle, in cells.
 type Sample = (i32, f64);

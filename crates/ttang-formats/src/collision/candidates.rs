@@ -72,7 +72,8 @@ impl Document {
             }
         }
         let notes = notes.into_iter().map(|note| Problem::new(&self.path, note));
-        let warnings = notes.chain(self.absent_classes(&rule)).chain(self.overlooked_walls(&rule)).collect();
+        let warnings =
+            self.overlooked_walls(&rule).into_iter().chain(notes).chain(self.absent_classes(&rule)).collect();
         Ok((rule, warnings))
     }
 
@@ -228,8 +229,10 @@ impl Document {
         } else if !named.is_empty() && layers().all(Layer::is_blank) {
             return Some(format!("the walls are taken to be {rule}, and this level has nothing there"));
         } else if let Some((layer, grid)) = layers().find_map(|layer| Some((layer, layer.int_grid.as_ref()?))) {
-            let listed = chosen.and_then(|choice| choice.split_once('=')).map(|(_, list)| Vec::from_iter(list.split(',')));
-            let is_open = |name: &&str| names::is_liquid(name) && listed.as_ref().is_some_and(|list| !list.contains(name));
+            let listed =
+                chosen.and_then(|choice| choice.split_once('=')).map(|(_, list)| Vec::from_iter(list.split(',')));
+            let is_open =
+                |name: &&str| names::is_liquid(name) && listed.as_ref().is_some_and(|list| !list.contains(name));
             let open: Vec<_> = grid.legend.iter().map(|entry| &*entry.name).filter(is_open).collect();
             if !open.is_empty() {
                 return Some(format!("the walls are taken to be {rule}, with {} left open", quoted(open.into_iter())));

@@ -26,6 +26,9 @@ const MATTER_WORDS: [&str; 7] = ["dirt", "stone", "rock", "brick", "metal", "woo
 /// Some games walk on these, and some do not.
 const LIQUID_WORDS: [&str; 4] = ["water", "lava", "물", "용암"];
 
+/// Words for platforms that the game makes itself.
+const MOVING_WORDS: [&str; 4] = ["moving", "location", "spawn", "path"];
+
 /// Each is one word, or two run together.
 const ONE_WAY_WORDS: [&str; 7] =
     ["oneway", "jumpthrough", "jumpthru", "dropthrough", "passthrough", "semisolid", "일방통행"];
@@ -47,7 +50,7 @@ pub struct Spelling {
 pub fn spelling(name: &str) -> Option<Spelling> {
     let words = words(name);
     let has = |wanted: &[&str]| holds(&words, wanted);
-    if has(&NEGATIONS) || has(&DECOR_WORDS) || has(&["moving"]) {
+    if has(&NEGATIONS) || has(&DECOR_WORDS) || has(&MOVING_WORDS) {
         return None;
     }
     let (sides, is_wall) = (sides(&words), words.iter().any(|word| is_wall_word(word)));
