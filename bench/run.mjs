@@ -1,8 +1,8 @@
-// `npm run bench [-- SUITE... [--print]]`: runs the suites in bench/suites, all by default, and rewrites their sections
-// of docs/performance.md; with --print it only shows them. A suite exports `title`, `method` (Markdown: what is timed,
-// and the peers' versions and settings) and `run()`, which gives the rows that table.mjs describes.
+// `npm run bench [-- SUITE... [--print]]`: runs the suites in bench/suites, and rewrites their pages in bench/results;
+// with --print it only shows them. A suite exports `title`, `method` (Markdown: what is timed, and the peers' versions
+// and settings) and `run()`, which gives the rows that table.mjs describes.
 import { execFileSync, execSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { table } from "./table.mjs";
@@ -10,7 +10,9 @@ import { table } from "./table.mjs";
 const here = (path) => new URL(path, import.meta.url);
 const options = { print: { type: "boolean" }, child: { type: "boolean" } };
 const { values, positionals } = parseArgs({ allowPositionals: true, options });
-const names = positionals.length ? positionals : readdirSync(here("suites")).map((file) => file.replace(".mjs", ""));
+const suites = readdirSync(here("suites")).map((file) => file.replace(".mjs", ""));
+// Bevy takes a quarter of an hour to build, so it runs only by name.
+const names = positionals.length ? positionals : suites.filter((name) => name !== "bevy");
 
 if (!values.print && !values.child) {
   execSync("npm run build", { cwd: here(".."), stdio: "inherit" });
@@ -29,13 +31,6 @@ async function measure(name) {
   const rows = table(await suite.run());
   const hardware = `Measured on ${cpus()[0].model.trim()}, ${cpus().length} cores, with \`npm run bench -- ${name}\`.`;
   console.log(`\n${suite.title}\n${rows}`);
-  if (!values.print) publish(name, `## ${suite.title}\n\n${rows}\n\n${suite.method.trim()}\n\n${hardware}`);
-}
-
-function publish(name, section) {
-  const file = here("../docs/performance.md");
-  const page = readFileSync(file, "utf8");
-  const marked = `<!-- ${name} -->\n${section}\n<!-- /${name} -->\n`;
-  const old = new RegExp(`<!-- ${name} -->[^]*<!-- /${name} -->\n`);
-  writeFileSync(file, old.test(page) ? page.replace(old, () => marked) : `${page}\n${marked}`);
+  const page = `# ${suite.title}\n\n${rows}\n\n${suite.method.trim()}\n\n${hardware}\n`;
+  if (!values.print) writeFileSync(here(`results/${name}.md`), page);
 }
