@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use ttang::editing::{FindingKind, Hero, View};
+use ttang::editing::{FindingKind, Hero, OverlayView};
 use ttang::geometry::{CellRect, Vec2};
 use ttang::nav::{Reach, WalkerFollower};
 use ttang_wasm_support::{Outcome, give};
@@ -65,7 +65,8 @@ impl RawEditor {
         reach: bool,
     ) -> Outcome<bool> {
         self.catch_up(radius, WalkerFollower::BUDGET)?;
-        let view = View { origin: Vec2::new(x, y), scale, width, height, line_width, wall_opacity, grid_lines, reach };
+        let view =
+            OverlayView { origin: Vec2::new(x, y), scale, width, height, line_width, wall_opacity, grid_lines, reach };
         let Some((area, patch)) = self.overlay.repaint(&self.editor.draft().grid, &self.survey, view)? else {
             return Ok(false);
         };

@@ -10,8 +10,8 @@ mod pictures;
 mod png;
 mod rules;
 mod tiled;
-mod worlds;
 mod wang;
+mod worlds;
 
 use std::collections::HashMap;
 use std::io::Cursor;

@@ -1,4 +1,4 @@
-use ttang::outline::{Outlines, Source};
+use ttang::outline::{OutlineSource, Outlines};
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
 
@@ -37,7 +37,7 @@ outlined!(RawTerrain, RawGrid, RawTileCollider);
 impl RawOutlines {
     /// Gives the address and length of a list of the changed regions: each one's id, bounds and number of chains, then
     /// each chain's number of points, whether it is closed, its ghosts and its points.
-    fn follow(&mut self, source: Source) -> Outcome {
+    fn follow(&mut self, source: OutlineSource) -> Outcome {
         let Self { outlines, report } = self;
         report.clear();
         for id in outlines.update(source)? {

@@ -1,6 +1,6 @@
 //! Bindings for jump routes. The walker is sent before each call, as for its own step.
 
-use ttang::nav::{JumpReach, Navigator, Steering, WalkerFollower, WalkerFollowerSnapshot};
+use ttang::nav::{JumpReach, Navigator, Pursuit, WalkerFollower, WalkerFollowerSnapshot};
 use ttang::query::Ground;
 use ttang_wasm_support::{Outcome, give};
 use wasm_bindgen::prelude::*;
@@ -69,7 +69,7 @@ jumps!(RawTerrain);
 
 /// The direction and the climb are left in the scratch area, and the rest is bits.
 fn steer(navigator: &mut Navigator, ground: &dyn Ground, follower: &mut WalkerFollower) -> Outcome<u8> {
-    let Steering { arrived, reached, reachable, planning, keys } =
+    let Pursuit { arrived, reached, reachable, planning, keys } =
         follower.steer(navigator, ground, &mut read_walker())?;
     give([keys.direction, keys.climb]);
     let flags = [arrived, reached, reachable, planning, keys.jump, keys.release_jump, keys.drop];

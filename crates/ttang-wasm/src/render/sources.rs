@@ -1,6 +1,6 @@
 use ttang::geometry::{ChangeLog, PixelRect, Pixels};
 use ttang::pixels::{Image, Premultiplied};
-use ttang::render::{Pass, Picture, Source, Survey, Timeline};
+use ttang::render::{Contents, Pass, Picture, Source, Timeline};
 use ttang_wasm_support::Outcome;
 use wasm_bindgen::prelude::*;
 
@@ -59,8 +59,8 @@ impl Source for Painting {
 
     fn paint(&self, _: PixelRect, _: &Pass, _: &mut [Premultiplied]) {}
 
-    fn survey(&self, area: PixelRect, _: std::ops::Range<u32>) -> Survey {
-        if self.timeline.is_some() { Survey { empty: false, moving: area, timelines: 1 } } else { Survey::STILL }
+    fn survey(&self, area: PixelRect, _: std::ops::Range<u32>) -> Contents {
+        if self.timeline.is_some() { Contents { empty: false, moving: area, timelines: 1 } } else { Contents::STILL }
     }
 
     fn timelines(&self) -> &[Timeline] {

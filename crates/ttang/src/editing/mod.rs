@@ -41,7 +41,7 @@ pub use error::EditError;
 pub use findings::{Finding, FindingKind};
 pub use kinds::kind_mark;
 pub use mask::{MaskRule, trace_mask};
-pub use overlay::{Overlay, View};
+pub use overlay::{Overlay, OverlayView};
 pub use side_view::Hero;
 pub use survey::Survey;
 pub use wand::Wand;

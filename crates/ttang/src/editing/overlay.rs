@@ -20,7 +20,7 @@ const MAX_SIDE: u32 = 8192;
 
 /// What an [`Overlay`] shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
+pub struct OverlayView {
     /// The world point at the top left corner.
     pub origin: Vec2,
     /// Pixels a world unit.
@@ -42,7 +42,7 @@ pub struct View {
 /// Paints walls and reach for a screen. While the view stays the same, it repaints only what changed.
 #[derive(Default)]
 pub struct Overlay {
-    view: Option<View>,
+    view: Option<OverlayView>,
     cursor: Cursor,
     patch: Image,
 }
@@ -62,7 +62,7 @@ impl Overlay {
         &mut self,
         grid: &Grid,
         survey: &Survey,
-        view: View,
+        view: OverlayView,
     ) -> Result<Option<(PixelRect, &Image)>, EditError> {
         let sound = view.origin.is_finite() && view.scale > 0.0 && view.scale.is_finite();
         if !sound || view.width.max(view.height) > MAX_SIDE {
@@ -110,7 +110,7 @@ fn bands(cells: std::ops::Range<i32>, edge: impl Fn(i32) -> i32, pixels: std::op
 struct Painter<'a> {
     grid: &'a Grid,
     survey: &'a Survey,
-    view: View,
+    view: OverlayView,
     lines: bool,
     area: PixelRect,
     patch: &'a mut Image,

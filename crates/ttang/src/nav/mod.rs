@@ -52,7 +52,7 @@ pub use crowd::{Crowd, Group};
 pub use error::NavError;
 pub use flow::{FlowField, Heading};
 pub use follower::{Follower, FollowerSnapshot, Progress};
-pub use jumps::{JumpReach, Keys, Move, RouteLeg, Steering, WalkerFollower, WalkerFollowerSnapshot};
+pub use jumps::{JumpReach, Keys, Move, Pursuit, RouteLeg, WalkerFollower, WalkerFollowerSnapshot};
 pub use navigator::Navigator;
 pub use path::{CellPath, Path};
 pub use reach::{Reach, narrow_gaps};

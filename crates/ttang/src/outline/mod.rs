@@ -26,4 +26,4 @@ mod source;
 mod terrain;
 
 pub use regions::{Chain, OutlineError, Outlines, RegionId};
-pub use source::Source;
+pub use source::OutlineSource;

@@ -1,6 +1,6 @@
 use super::draft::{Draft, Strand};
 use super::simplify::Simplifier;
-use super::source::{Lattice, Source};
+use super::source::{Lattice, OutlineSource};
 use super::{faces, grid, terrain};
 use crate::geometry::{Cursor, Dirty, Rect, Vec2};
 use crate::query::Edges;
@@ -89,7 +89,7 @@ impl Outlines {
 
     /// Catches up with the ground's edits, and lists each region whose chains now differ, once. The first call lists
     /// all that have any. After an error it holds nothing, and the next call is a first call again.
-    pub fn update<'a>(&mut self, source: impl Into<Source<'a>>) -> Result<Vec<RegionId>, OutlineError> {
+    pub fn update<'a>(&mut self, source: impl Into<OutlineSource<'a>>) -> Result<Vec<RegionId>, OutlineError> {
         self.follow(source.into().traceable())
     }
 
@@ -118,7 +118,7 @@ impl Outlines {
     }
 
     /// The regions to trace again, each once.
-    fn stale(&mut self, source: Source) -> Vec<RegionId> {
+    fn stale(&mut self, source: OutlineSource) -> Vec<RegionId> {
         let mut list = Vec::new();
         let ground = source.ground();
         if std::mem::replace(&mut self.edges, ground.edges()) != ground.edges() {
@@ -141,7 +141,7 @@ impl Outlines {
         list
     }
 
-    fn follow(&mut self, source: Source) -> Result<Vec<RegionId>, OutlineError> {
+    fn follow(&mut self, source: OutlineSource) -> Result<Vec<RegionId>, OutlineError> {
         if source.lattice().regions.area() > Self::MAX_REGIONS {
             return Err(OutlineError::TooManyRegions);
         }
@@ -165,22 +165,22 @@ impl Outlines {
     }
 
     /// Traces a region again, and says whether it came out differently.
-    fn rebuild(&mut self, source: Source, id: RegionId) -> bool {
+    fn rebuild(&mut self, source: OutlineSource, id: RegionId) -> bool {
         let Self { draft, lattice, traced, .. } = self;
         let position = lattice.position(id.0);
         draft.clear();
         traced.clear();
         let tolerance = match source {
-            Source::Terrain(ground) => {
+            OutlineSource::Terrain(ground) => {
                 let tolerance = self.tolerance - terrain::ROUNDING;
                 terrain::trace(ground.mask(), position, tolerance >= 0.0, &mut self.turns, draft);
                 Some(tolerance)
             }
-            Source::Grid(ground) => {
+            OutlineSource::Grid(ground) => {
                 grid::trace(ground, position, draft);
                 Some(self.tolerance)
             }
-            Source::Faces(ground) => {
+            OutlineSource::Faces(ground) => {
                 faces::trace(ground, lattice, position, traced, &mut draft.strands);
                 None
             }

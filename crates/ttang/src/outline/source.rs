@@ -10,7 +10,7 @@ use crate::tiles::collision::TileGround;
 
 /// The ground that [`Outlines`](super::Outlines) follow.
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
+pub enum OutlineSource<'a> {
     /// Its solid cells, in regions of 64 × 64. The outside is empty.
     Terrain(&'a Terrain),
     /// Its walls, in regions of 32 × 32 cells. The outside is as its edges say.
@@ -19,20 +19,20 @@ pub enum Source<'a> {
     Faces(&'a dyn Ground),
 }
 
-impl<'a> From<&'a Terrain> for Source<'a> {
+impl<'a> From<&'a Terrain> for OutlineSource<'a> {
     fn from(terrain: &'a Terrain) -> Self {
         Self::Terrain(terrain)
     }
 }
 
-impl<'a> From<&'a Grid> for Source<'a> {
+impl<'a> From<&'a Grid> for OutlineSource<'a> {
     fn from(grid: &'a Grid) -> Self {
         Self::Grid(grid)
     }
 }
 
 #[cfg(feature = "tiles")]
-impl<'a> From<&'a TileGround<'_>> for Source<'a> {
+impl<'a> From<&'a TileGround<'_>> for OutlineSource<'a> {
     fn from(ground: &'a TileGround<'_>) -> Self {
         Self::Faces(ground)
     }
@@ -52,7 +52,7 @@ pub(super) struct Lattice {
     reach: i32,
 }
 
-impl<'a> Source<'a> {
+impl<'a> OutlineSource<'a> {
     pub(super) fn ground(self) -> &'a dyn Ground {
         match self {
             Self::Terrain(terrain) => terrain,

@@ -8,7 +8,7 @@ use wide::{i16x8, u64x2};
 use super::draft::{Dot, Draft, Gate};
 use crate::geometry::bits::{below, ones};
 use crate::geometry::lanes::shorts;
-use crate::terrain::{Corners, Mask, Tile};
+use crate::terrain::{Corners, Mask, MaskTile};
 
 pub(super) const SIDE: i32 = 64;
 
@@ -48,7 +48,7 @@ struct Tracer<'a> {
 pub(super) fn trace(mask: &Mask, (column, row): (i32, i32), rounded: bool, turns: &mut Turns, draft: &mut Draft) {
     let (left, own) = (mask.tile(column - 1, row), mask.tile(column, row));
     let above = [mask.tile(column - 1, row - 1).rows()[63], mask.tile(column, row - 1).rows()[63]];
-    let plain = matches!((left, own), (Tile::Empty, Tile::Empty) | (Tile::Full, Tile::Full));
+    let plain = matches!((left, own), (MaskTile::Empty, MaskTile::Empty) | (MaskTile::Full, MaskTile::Full));
     if plain && above[0] >> 63 == own.rows()[0] >> 63 && above[1] == own.rows()[0] {
         return;
     }

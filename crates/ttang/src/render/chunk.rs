@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use super::scaling::Scaling;
-use super::{ChunkInfo, Source, SurfaceId, Survey, Timeline};
+use super::{ChunkInfo, Contents, Source, SurfaceId, Timeline};
 use crate::geometry::{PixelRect, Rect, Vec2};
 
 /// A chunk whose animations have more combinations than this repaints its moving part rather than keep them all.
@@ -41,7 +41,7 @@ pub(super) struct Chunk {
     pub origin: Vec2,
     /// The art pixels that it depends on.
     pub art: PixelRect,
-    pub survey: Survey,
+    pub survey: Contents,
     /// Covers the art pixels that have changed since `survey` was made.
     pub unsurveyed: PixelRect,
     /// How many looks its animations have between them, at most.
@@ -82,7 +82,7 @@ impl Chunk {
         let extent = sheet.extent;
         let origin = Vec2::new(f64::from(column) * f64::from(extent.x1), f64::from(row) * f64::from(extent.y1));
         let art = sheet.scaling.needed(extent, origin);
-        let (survey, frames) = (Survey::EMPTY, Vec::new());
+        let (survey, frames) = (Contents::EMPTY, Vec::new());
         Self {
             sheet: sheet.clone(),
             column,
@@ -117,7 +117,7 @@ impl Chunk {
         }
         let is_partial = edited != self.art && self.art.area() > WIDEST_SURVEY;
         let art = if is_partial { edited } else { self.art }.intersection(source.bounds());
-        let mut survey = if art.is_empty() { Survey::EMPTY } else { source.survey(art, self.sheet.layers.clone()) };
+        let mut survey = if art.is_empty() { Contents::EMPTY } else { source.survey(art, self.sheet.layers.clone()) };
         if is_partial {
             survey.empty &= before.empty;
             survey.moving = survey.moving.union(before.moving);

@@ -1,5 +1,5 @@
 use super::chunk::{Chunk, Sheet};
-use super::{Piece, SurfaceId, View};
+use super::{Blit, SurfaceId, View};
 use crate::geometry::{PixelRect, Rect, Region, Vec2};
 
 /// A pinch stretches chunks between these ratios. Past them it would draw too many, or look too soft.
@@ -91,7 +91,7 @@ impl LiveView {
     }
 
     /// The part of a chunk that is both in the viewport and in the source's bounds.
-    pub fn piece(&self, chunk: &Chunk, surface: SurfaceId, bounds: PixelRect) -> Option<Piece> {
+    pub fn piece(&self, chunk: &Chunk, surface: SurfaceId, bounds: PixelRect) -> Option<Blit> {
         let stretch = self.stretch();
         let inside = self.sheet.scaling.covered(bounds, chunk.origin).intersection(self.sheet.extent);
         // Neighbours round their common edge alike, so that even stretched chunks meet.
@@ -107,7 +107,7 @@ impl LiveView {
             f64::from(to.width()) * across,
             f64::from(to.height()) * down,
         );
-        (!to.is_empty()).then_some(Piece { surface, from, to })
+        (!to.is_empty()).then_some(Blit { surface, from, to })
     }
 
     /// How far a chunk's middle is outside the viewport, in screen pixels.

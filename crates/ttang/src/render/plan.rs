@@ -14,7 +14,7 @@ pub struct Plan {
     /// The changed rectangles. A surface is made when it is first named here, or named with another size.
     pub patches: Vec<Patch>,
     /// The picture, back to front.
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<Blit>,
     /// What happened to chunks, for tools and tests.
     pub events: Vec<Event>,
     /// The pieces are stretched for a pinch, so a later draw will look sharper.
@@ -51,7 +51,7 @@ pub struct Patch {
 
 /// A part of a surface, and where it goes on the screen. Pieces of one layer meet exactly and never overlap.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Piece {
+pub struct Blit {
     /// The surface to draw from.
     pub surface: SurfaceId,
     /// Its pixels to draw: whole ones, as many as `to` has, unless it is stretched or enlarged.

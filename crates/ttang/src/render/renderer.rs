@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use super::{CacheConfig, ChunkCache, Piece, Plan, RenderError, Source, Stats, SurfaceId, View};
+use super::{Blit, CacheConfig, ChunkCache, Plan, RenderError, Source, Stats, SurfaceId, View};
 use crate::pixels::{Image, Premultiplied, draw_over};
 
 /// A [`ChunkCache`] that keeps its chunks in memory and draws them into a pixel buffer.
@@ -72,7 +72,7 @@ impl Renderer {
     }
 }
 
-fn draw_piece(&Piece { from, to, .. }: &Piece, surface: &Image<Premultiplied>, screen: &mut Image<Premultiplied>) {
+fn draw_piece(&Blit { from, to, .. }: &Blit, surface: &Image<Premultiplied>, screen: &mut Image<Premultiplied>) {
     let seen = to.intersection(screen.bounds());
     let (across, down) = (from.width / f64::from(to.width()), from.height / f64::from(to.height()));
     let column = |x: i32| ((from.x + (f64::from(x - to.x0) + 0.5) * across) as u32).min(surface.width() - 1) as usize;

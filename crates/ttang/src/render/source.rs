@@ -39,11 +39,11 @@ pub trait Source {
     }
 
     /// What `area`, in art pixels, holds on these layers. It is asked once a bake, not once a frame.
-    fn survey(&self, _area: PixelRect, _layers: Range<u32>) -> Survey {
-        Survey::STILL
+    fn survey(&self, _area: PixelRect, _layers: Range<u32>) -> Contents {
+        Contents::STILL
     }
 
-    /// The rhythms of its animations, which [`Survey::timelines`] refers to. Changing one is an edit.
+    /// The rhythms of its animations, which [`Contents::timelines`] refers to. Changing one is an edit.
     fn timelines(&self) -> &[Timeline] {
         &[]
     }
@@ -123,7 +123,7 @@ pub enum Filter {
 
 /// What a rectangle of a [`Source`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Survey {
+pub struct Contents {
     /// Nothing is painted there at any time, so it need not be baked.
     pub empty: bool,
     /// Covers the art pixels there that depend on the time. It may reach outside the rectangle.
@@ -132,7 +132,7 @@ pub struct Survey {
     pub timelines: u64,
 }
 
-impl Survey {
+impl Contents {
     /// Nothing at all.
     pub const EMPTY: Self = Self { empty: true, ..Self::STILL };
 

@@ -1,7 +1,7 @@
 //! Landscapes from seeded value noise: a fractal skyline, caves where a 2D field passes a threshold, and floating islands.
 
 use super::mask::tiles_of;
-use super::{Mask, TerrainError, Tile};
+use super::{Mask, MaskTile, TerrainError};
 use crate::geometry::{Bounds, CellRect, bits};
 use crate::history::digest;
 
@@ -86,7 +86,7 @@ impl Mask {
         let (side, mut lattice) = (64 / step + 1, Vec::new());
         for (tx, ty) in self.tile_bounds().positions() {
             let mut rows = match self.tile(tx, ty) {
-                Tile::Empty => continue,
+                MaskTile::Empty => continue,
                 tile => *tile.rows(),
             };
             lattice.clear();

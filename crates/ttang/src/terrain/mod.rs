@@ -43,7 +43,7 @@ pub use flow::{Crumble, Flow, FlowMaterial};
 pub use generate::Landscape;
 pub use ground::{Memory, Terrain};
 pub use islands::*;
-pub use mask::{Mask, Tile};
+pub use mask::{Mask, MaskTile};
 pub use materials::Material;
 pub use picture::Swatch;
 pub use query::*;

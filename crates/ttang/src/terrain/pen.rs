@@ -2,7 +2,7 @@
 
 use super::mask::Tally;
 use super::raster::{self, Sink};
-use super::{Airborne, Edit, Mask, Material, Terrain, Tile};
+use super::{Airborne, Edit, Mask, MaskTile, Material, Terrain};
 use crate::geometry::{CellRect, Shape, Vec2};
 
 /// One edit of the cells under way.
@@ -97,10 +97,10 @@ impl Sink for Pen<'_> {
     }
 
     #[inline(always)]
-    fn ignores(&self, tile: Tile) -> bool {
+    fn ignores(&self, tile: MaskTile) -> bool {
         match self.stroke {
-            Stroke::Add(_) => matches!(tile, Tile::Full),
-            _ => matches!(tile, Tile::Empty) && self.terrain.flowing.is_none(),
+            Stroke::Add(_) => matches!(tile, MaskTile::Full),
+            _ => matches!(tile, MaskTile::Empty) && self.terrain.flowing.is_none(),
         }
     }
 

@@ -9,7 +9,7 @@ use super::materials::Materials;
 use super::{Mask, Material, Paint, Terrain, TerrainError, Texturing};
 use crate::geometry::{Bounds, CellRect, ChangeLog, PixelRect, Pixels, bits};
 use crate::pixels::{Image, Premultiplied, Rgba, premultiply, unpremultiply};
-use crate::render::{Filter, Pass, Plain, Source, Survey};
+use crate::render::{Contents, Filter, Pass, Plain, Source};
 
 /// How far each of red, green and blue may be from a [`Swatch`], to allow for colour profiles and soft brushes.
 const TOLERANCE: u8 = 24;
@@ -158,11 +158,11 @@ impl Source for Terrain {
         if self.art.is_some() { Filter::Smooth } else { Filter::Nearest }
     }
 
-    fn survey(&self, area: PixelRect, layers: Range<u32>) -> Survey {
+    fn survey(&self, area: PixelRect, layers: Range<u32>) -> Contents {
         let cells: CellRect = area.blocks(self.scale() as i32, self.scale() as i32);
         let blank =
             self.art.as_ref().map_or_else(|| self.mask.uniform(cells) == Some(false), |art| art.is_blank(cells));
-        if blank && !self.shows_flow(cells) || !layers.contains(&0) { Survey::EMPTY } else { Survey::STILL }
+        if blank && !self.shows_flow(cells) || !layers.contains(&0) { Contents::EMPTY } else { Contents::STILL }
     }
 
     fn sketch(&self, area: PixelRect, layers: Range<u32>, target: &mut [Premultiplied]) -> bool {

@@ -6,7 +6,7 @@
 use wide::{f32x4, f64x2, i16x8, i32x4};
 
 use super::mask::tiles_of;
-use super::{Mask, Tile};
+use super::{Mask, MaskTile};
 use crate::geometry::lanes::{ROUNDER, doubles, floats, floors, integers, lanes, shorts};
 use crate::geometry::{Scan, Shape, Vec2, bits, circle_run};
 
@@ -16,7 +16,7 @@ pub(super) trait Sink {
     fn mask(&self) -> &Mask;
 
     /// Whether no word could change this tile.
-    fn ignores(&self, tile: Tile) -> bool;
+    fn ignores(&self, tile: MaskTile) -> bool;
 
     /// Takes rows from `y` down, within the mask and within one tile of the column `tx`.
     fn write(&mut self, tx: i32, y: i32, words: &mut [u64]);

@@ -9,7 +9,7 @@ use super::sprite::{Sprite, Target};
 use super::variant::Variant;
 use crate::geometry::{ChangeLog, PixelRect, Pixels, Vec2};
 use crate::pixels::Premultiplied;
-use crate::render::{Filter, Pass, Source, Survey, Timeline};
+use crate::render::{Contents, Filter, Pass, Source, Timeline};
 
 /// A variant is cut into sprites of this many art pixels a side, so that a backdrop costs only the part that is seen.
 const PIECE: i32 = 256;
@@ -31,8 +31,8 @@ impl Source for TileMap {
         self.config.filter
     }
 
-    fn survey(&self, area: PixelRect, layers: Range<u32>) -> Survey {
-        let mut survey = Survey::EMPTY;
+    fn survey(&self, area: PixelRect, layers: Range<u32>) -> Contents {
+        let mut survey = Contents::EMPTY;
         for layer in self.shown(layers) {
             let animated = layer.variants.animated;
             if !animated && !survey.empty {

@@ -100,7 +100,8 @@ impl Half<'_> {
     fn cross(&mut self, mut nth: i32, [mut low, high]: [f64; 2], reach: f64) -> Option<()> {
         let [least, most] = self.columns;
         let (near, far, y, walls) = loop {
-            let (near, far, y) = (self.depth + f64::from(nth - 1), self.depth + f64::from(nth), self.row + self.down * nth);
+            let (near, far, y) =
+                (self.depth + f64::from(nth - 1), self.depth + f64::from(nth), self.row + self.down * nth);
             if near >= reach {
                 return Some(());
             }

@@ -135,7 +135,8 @@ impl FieldOfView {
         let (eye, least, most) = (column - region.x0, least - region.x0, region.x1 - 1 - region.x0);
         let (walls, pitch) = grid.opaque_plane();
         // Column 0 is bit 1, and row 0 is the second.
-        let (walls, shift) = (&walls[(region.y0 + 1) as usize * pitch + (region.x0 + 1) as usize / 64..], (region.x0 + 1) as u32);
+        let (walls, shift) =
+            (&walls[(region.y0 + 1) as usize * pitch + (region.x0 + 1) as usize / 64..], (region.x0 + 1) as u32);
         let (bits, stride, top) = (&mut bits[..], if NARROW { 1 } else { *stride }, region.y0);
         let line = (row - top) as usize;
         let mut own = Row::<NARROW>::new(&walls[line * pitch..], shift, &mut bits[line * stride..]);
@@ -273,7 +274,8 @@ impl<'a, const NARROW: bool> Row<'a, NARROW> {
 
     #[inline(always)]
     fn mark_one(&mut self, column: i32, is_seen: bool) {
-        let word = if NARROW { &mut self.seen_word } else { &mut self.seen[if is_seen { column as usize / 64 } else { 0 }] };
+        let word =
+            if NARROW { &mut self.seen_word } else { &mut self.seen[if is_seen { column as usize / 64 } else { 0 }] };
         *word |= u64::from(is_seen) << (column & 63);
     }
 

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use ttang::geometry::Vec2;
 use ttang::grid::{Cell, Grid, GridLayout};
-use ttang::outline::{Outlines, RegionId, Source};
+use ttang::outline::{OutlineSource, Outlines, RegionId};
 
 use crate::scenes::{Dice, build, random, real, terrain, twice_area};
 
@@ -11,7 +11,7 @@ type Chains = BTreeMap<RegionId, Vec<Vec<Vec2>>>;
 type Edge = [Vec2; 2];
 
 /// Keeps a copy up to date from the reports alone, as a physics engine would.
-fn follow(outlines: &mut Outlines, source: Source, copy: &mut Chains) -> Vec<RegionId> {
+fn follow(outlines: &mut Outlines, source: OutlineSource, copy: &mut Chains) -> Vec<RegionId> {
     let changed = outlines.update(source).unwrap();
     for &id in &changed {
         let chains: Vec<_> =
@@ -26,7 +26,7 @@ fn follow(outlines: &mut Outlines, source: Source, copy: &mut Chains) -> Vec<Reg
     changed
 }
 
-fn fresh(source: Source, tolerance: f64) -> Chains {
+fn fresh(source: OutlineSource, tolerance: f64) -> Chains {
     let mut chains = Chains::new();
     follow(&mut Outlines::new(tolerance).unwrap(), source, &mut chains);
     chains

@@ -2,7 +2,7 @@
 
 use ttang::collision::{Outline, TileCollider, TileWall, WallRules};
 use ttang::geometry::Vec2;
-use ttang::outline::{Outlines, Source};
+use ttang::outline::{OutlineSource, Outlines};
 use ttang::pixels::Image;
 use ttang::query::{Body, Edges, Ground};
 use ttang::tiles::{LayerConfig, MapConfig, Sheet, Tile, TileMap};
@@ -42,7 +42,7 @@ fn outlines_enclose_the_walls_and_sight_reaches_as_far() {
             };
             for &(name, ground) in grounds {
                 let mut outlines = Outlines::new(0.0).unwrap();
-                outlines.update(Source::Faces(ground)).unwrap();
+                outlines.update(OutlineSource::Faces(ground)).unwrap();
                 assert_eq!(area(edges(&outlines).into_iter()), walls, "{name}\n{drawing}");
                 assert!((seen(ground) - seen(grounds[0].1)).abs() < 0.5, "{name} from {eye:?}\n{drawing}");
             }

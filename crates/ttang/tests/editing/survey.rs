@@ -1,4 +1,4 @@
-use ttang::editing::{FindingKind, Overlay, Survey, View};
+use ttang::editing::{FindingKind, Overlay, OverlayView, Survey};
 use ttang::geometry::{CellRect, Cursor, Dirty, Rect};
 use ttang::level::{LevelPoint, Zone};
 use ttang::nav::{Gap, Navigator, Reach, narrow_gaps};
@@ -6,7 +6,7 @@ use ttang::pixels::Image;
 
 use super::*;
 
-const VIEW: View = View {
+const VIEW: OverlayView = OverlayView {
     origin: Vec2::new(-7.3, 11.0),
     scale: 0.73,
     width: 300,
@@ -120,7 +120,7 @@ proptest! {
         paints.iter().for_each(|paint| paint.apply(&mut editor));
         let grid = &editor.draft().grid;
         survey.update(grid, at(0, 0), 0.0).unwrap();
-        let plain = View { origin: Vec2::ZERO, scale: 1.0, width: 120, height: 90, line_width: 0, grid_lines: false, reach: false, ..VIEW };
+        let plain = OverlayView { origin: Vec2::ZERO, scale: 1.0, width: 120, height: 90, line_width: 0, grid_lines: false, reach: false, ..VIEW };
         let (area, patch) = overlay.repaint(grid, &survey, plain).unwrap().unwrap();
         for ((x, y), pixel) in area.positions().zip(patch.pixels()) {
             let on_slant = x % 10 == y % 10 || x % 10 + y % 10 == 9;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use ttang::body::{Footing, Walker};
 use ttang::geometry::Vec2;
-use ttang::nav::{JumpReach, Keys, Navigator, Steering, WalkerFollower};
+use ttang::nav::{JumpReach, Keys, Navigator, Pursuit, WalkerFollower};
 use ttang::query::Ground;
 
 pub const STEP: f64 = 1.0 / 60.0;
@@ -71,7 +71,7 @@ pub fn is_near(walker: &Walker, feet: Vec2, goal: Vec2) -> bool {
 }
 
 /// Follows to the end, and checks every promise on the way.
-pub fn follow(navigator: &mut Navigator, ground: &dyn Ground, walker: &mut Walker, goal: Vec2) -> Steering {
+pub fn follow(navigator: &mut Navigator, ground: &dyn Ground, walker: &mut Walker, goal: Vec2) -> Pursuit {
     let (mut follower, mut promised) = (WalkerFollower::new(STEP).unwrap(), false);
     follower.set_goal(goal).unwrap();
     let start = walker.position;

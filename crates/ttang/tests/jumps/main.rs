@@ -9,7 +9,7 @@ use brute::{STEP, follow, landed};
 use ttang::body::{BodySize, Walker, WalkerConfig};
 use ttang::geometry::Vec2;
 use ttang::grid::{Grid, GridLayout, Legend};
-use ttang::nav::{Navigator, Steering, WalkerFollower};
+use ttang::nav::{Navigator, Pursuit, WalkerFollower};
 use ttang::query::Edges;
 
 const SIZE: BodySize = BodySize { width: 12.0, height: 14.0 };
@@ -66,14 +66,14 @@ impl Scene {
         Self { grid, navigator: Navigator::default(), walker, follower, goal }
     }
 
-    fn tick(&mut self) -> Steering {
+    fn tick(&mut self) -> Pursuit {
         let steering = self.follower.steer(&mut self.navigator, &self.grid, &mut self.walker).unwrap();
         assert!(!self.walker.step(&self.grid, STEP).unwrap().left);
         steering
     }
 
     #[track_caller]
-    fn run_until(&mut self, is_over: impl Fn(&Walker, Steering) -> bool) -> Steering {
+    fn run_until(&mut self, is_over: impl Fn(&Walker, Pursuit) -> bool) -> Pursuit {
         for _ in 0..3000 {
             let steering = self.tick();
             if is_over(&self.walker, steering) {
@@ -84,7 +84,7 @@ impl Scene {
     }
 
     #[track_caller]
-    fn finish(&mut self) -> Steering {
+    fn finish(&mut self) -> Pursuit {
         self.run_until(|_, steering| steering.arrived)
     }
 }

@@ -75,7 +75,7 @@ proptest! {
             let count = pieces.iter().filter(|piece| piece.to.contains(x, y)).count();
             prop_assert_eq!(count, usize::from(view.viewport.contains(x, y)));
         }
-        let is_plain_copy = |piece: &ttang::render::Piece| piece.from.x.fract() == 0.0 && piece.from.width == f64::from(piece.to.width());
+        let is_plain_copy = |piece: &ttang::render::Blit| piece.from.x.fract() == 0.0 && piece.from.width == f64::from(piece.to.width());
         prop_assert!(pinch.is_some() || pieces.iter().all(is_plain_copy));
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ttang::geometry::{ChangeLog, PixelRect, Pixels, Vec2};
 use ttang::pixels::{Image, Premultiplied, Rgba};
-use ttang::render::{CacheConfig, Filter, Pass, Plan, Renderer, Source, Survey, Timeline, View};
+use ttang::render::{CacheConfig, Contents, Filter, Pass, Plan, Renderer, Source, Timeline, View};
 
 pub struct Scene {
     pub bounds: PixelRect,
@@ -78,8 +78,8 @@ impl Source for Scene {
         self.filter
     }
 
-    fn survey(&self, area: PixelRect, layers: Range<u32>) -> Survey {
-        let mut survey = Survey::EMPTY;
+    fn survey(&self, area: PixelRect, layers: Range<u32>) -> Contents {
+        let mut survey = Contents::EMPTY;
         self.surveyed.set(self.surveyed.get().saturating_add(area.area()));
         for &(block, layer, timeline) in &self.blocks {
             if block.intersects(area) && layers.contains(&layer) {

@@ -1,5 +1,5 @@
 use ttang::geometry::{CellRect, PixelRect};
-use ttang::render::{Source, Survey};
+use ttang::render::{Contents, Source};
 use ttang::tiles::*;
 
 use crate::scene::*;
@@ -30,12 +30,12 @@ fn all_water_is_in_phase_and_stays_flipped() {
 fn one_animated_cell_is_found_exactly() {
     let mut map = lake();
     map.set(0, 333, 4, Tile(2)).unwrap();
-    let moving = Survey { empty: false, moving: PixelRect::sized(666, 4, 2, 1), timelines: 1 };
+    let moving = Contents { empty: false, moving: PixelRect::sized(666, 4, 2, 1), timelines: 1 };
     assert_eq!(map.survey(PixelRect::new(0, 0, 667, 9), 0..1), moving);
-    assert_eq!(map.survey(PixelRect::new(0, 0, 666, 9), 0..1), Survey::STILL);
-    assert_eq!(map.survey(PixelRect::new(0, 9, 999, 99), 0..1), Survey::EMPTY);
+    assert_eq!(map.survey(PixelRect::new(0, 0, 666, 9), 0..1), Contents::STILL);
+    assert_eq!(map.survey(PixelRect::new(0, 9, 999, 99), 0..1), Contents::EMPTY);
     map.animate(2, &[]).unwrap();
-    assert_eq!(map.survey(map.bounds(), 0..1), Survey::STILL);
+    assert_eq!(map.survey(map.bounds(), 0..1), Contents::STILL);
     assert_eq!(letters(&map, moving.moving, 0), "??");
 }
 

@@ -6,7 +6,7 @@
 
 use crate::geometry::CellRect;
 use crate::geometry::bits::{run, runs};
-use crate::terrain::{Terrain, Tile};
+use crate::terrain::{MaskTile, Terrain};
 
 /// A disc measured against a lattice of whole cells.
 #[derive(Debug)]
@@ -49,9 +49,9 @@ impl Erosion {
         for (column, row) in near.intersection(mask.bounds()).blocks::<()>(64, 64).positions() {
             let (x, y) = (64 * column, 64 * row);
             match mask.tile(column, row) {
-                Tile::Empty => {}
-                Tile::Full => block(CellRect::sized(x, y, 64, 64)),
-                Tile::Mixed(words) => {
+                MaskTile::Empty => {}
+                MaskTile::Full => block(CellRect::sized(x, y, 64, 64)),
+                MaskTile::Mixed(words) => {
                     let (wanted, end) = (run(near.x0 - x, near.x1 - x), (near.y1 - y).min(64));
                     let mut first = (near.y0 - y).max(0);
                     while first < end {

@@ -52,7 +52,7 @@ pub struct WalkerFollowerSnapshot(State);
 
 /// What [`WalkerFollower::steer`] did and knows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Steering {
+pub struct Pursuit {
     /// It has nowhere further to go: it is at the goal, or as near as it can get.
     pub arrived: bool,
     /// It has arrived within the body's size of the goal.
@@ -119,7 +119,7 @@ impl WalkerFollower {
         navigator: &mut Navigator,
         ground: &dyn Ground,
         walker: &mut Walker,
-    ) -> Result<Steering, NumberError> {
+    ) -> Result<Pursuit, NumberError> {
         walker.check()?;
         let lattice = Lattice::new(ground, walker, self.step);
         if self.state.lattice != Some(lattice) {
@@ -222,14 +222,14 @@ impl State {
         }
     }
 
-    fn report(&self, lattice: &Lattice, walker: &Walker, keys: Keys) -> Steering {
+    fn report(&self, lattice: &Lattice, walker: &Walker, keys: Keys) -> Pursuit {
         let Some(route) = &self.route else {
-            return Steering { arrived: walker.footing != Footing::Airborne, keys, ..Steering::default() };
+            return Pursuit { arrived: walker.footing != Footing::Airborne, keys, ..Pursuit::default() };
         };
-        let Some(goal) = self.goal else { return Steering { arrived: route.is_done(), keys, ..Steering::default() } };
+        let Some(goal) = self.goal else { return Pursuit { arrived: route.is_done(), keys, ..Pursuit::default() } };
         let (planning, reachable) = (self.plan.is_searching(), lattice.is_near(route.end.feet, goal));
         let is_current = self.plan.aim().is_some_and(|aim| lattice.is_near(aim, goal));
         let arrived = route.is_done() && !planning && (reachable || is_current);
-        Steering { arrived, reached: arrived && reachable, reachable, planning, keys }
+        Pursuit { arrived, reached: arrived && reachable, reachable, planning, keys }
     }
 }

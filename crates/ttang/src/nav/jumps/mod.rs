@@ -31,7 +31,7 @@ mod route;
 mod search;
 mod target;
 
-pub use follower::{Steering, WalkerFollower, WalkerFollowerSnapshot};
+pub use follower::{Pursuit, WalkerFollower, WalkerFollowerSnapshot};
 pub(super) use graph::Graphs;
 pub use pilot::{Keys, Move};
 pub use reach::JumpReach;

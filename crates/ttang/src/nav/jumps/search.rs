@@ -141,7 +141,7 @@ impl Search {
         let miss = |place: Place| target.miss(&lattice, place);
         let least = self.places().fold(f64::INFINITY, |least, place| lesser(least, miss(place)));
         let kept = favourite.filter(|&end| {
-            miss(end) <= 1.2 * least + lattice.spacing.x && !lattice.is_near(end.feet, target.goal) == (least > 0.0)
+            miss(end) <= 1.2 * least + lattice.spacing.x && lattice.is_near(end.feet, target.goal) != (least > 0.0)
         });
         if let Some(&index) = kept.and_then(|end| self.indices.get(&end)) {
             return self.route_to(index);

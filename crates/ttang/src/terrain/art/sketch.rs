@@ -21,7 +21,7 @@ impl Art {
         let is_known = is_untouched && texturing.paint.plain().paint(area, SKETCH_REDUCTION, target);
         if is_known {
             // A strip's cells, with the band's depth on each side, fit in a word.
-            let step = (30 * self.scale >> SKETCH_REDUCTION).max(1);
+            let step = ((30 * self.scale) >> SKETCH_REDUCTION).max(1);
             for x0 in (area.x0..area.x1).step_by(step as usize) {
                 let strip = PixelRect::new(x0, area.y0, area.x1.min(x0 + step), area.y1);
                 texturing.sketch(mask, strip, &mut target[(x0 - area.x0) as usize..], area.width() as usize);

@@ -4,7 +4,7 @@
 //! horizontal edges, and in each column into vertical ones. A loop is then read by following the two kinds alternately, so
 //! the cost is that of the turns and not of the outline's length.
 
-use crate::terrain::{Mask, Terrain, Tile};
+use crate::terrain::{Mask, MaskTile, Terrain};
 
 /// Closed loops along the edges of cells, with a point at each turn and none repeated at the end.
 ///
@@ -143,11 +143,12 @@ fn find_turns(mask: &Mask, most: usize) -> Option<Vec<Turn>> {
     let mut active = Vec::new();
     for ty in 0..=mask.height() as i32 >> 6 {
         active.clear();
-        let mut left = [Tile::Empty; 2];
+        let mut left = [MaskTile::Empty; 2];
         for tx in 0..=mask.width() as i32 >> 6 {
             let own = [mask.tile(tx, ty - 1), mask.tile(tx, ty)];
             let above = [left[0].rows()[63], own[0].rows()[63]];
-            let plain = matches!((left[1], own[1]), (Tile::Empty, Tile::Empty) | (Tile::Full, Tile::Full));
+            let plain =
+                matches!((left[1], own[1]), (MaskTile::Empty, MaskTile::Empty) | (MaskTile::Full, MaskTile::Full));
             if !plain || Corners::between(above, [own[1].rows()[0]; 2]).turns() != 0 {
                 active.push((64 * tx as u32, left[1].rows(), own[1].rows(), above));
             }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use crate::geometry::{CellRect, Vec2};
 use crate::history::digest;
 use crate::terrain::islands::{GRAVITY, Support, check_motion};
-use crate::terrain::{Edges, Mask, Terrain, TerrainError, Tile};
+use crate::terrain::{Edges, Mask, MaskTile, Terrain, TerrainError};
 
 /// A piece of a terrain that is in the air. It is one connected component, and overlaps no other ground.
 #[derive(Clone, Debug)]
@@ -174,7 +174,7 @@ impl Terrain {
 fn underside(mask: &Mask) -> Arc<[Word]> {
     let mut words = Vec::new();
     for ((tx, ty), rows) in mask.occupied() {
-        let first = if matches!(mask.tile(tx, ty), Tile::Full) { 63 } else { 0 };
+        let first = if matches!(mask.tile(tx, ty), MaskTile::Full) { 63 } else { 0 };
         for row in first..64 {
             let bits = rows[row] & !rows.get(row + 1).unwrap_or(&mask.rows(tx, ty + 1)[0]);
             if bits != 0 {

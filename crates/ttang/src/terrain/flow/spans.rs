@@ -2,7 +2,7 @@
 
 use super::workspace::Workspace;
 use crate::geometry::{CellRect, bits};
-use crate::terrain::Tile;
+use crate::terrain::MaskTile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum State {
@@ -68,12 +68,12 @@ impl Spans {
         let mut last = Some(outside(edges.left));
         for tx in 0..(map.x1 + 63) >> 6 {
             let (solid, patch) = (work.flowing.solid.tile(tx, ty), work.patches.find(tx, ty));
-            let is_dry = || work.liquids().all(|liquid| matches!(liquid.cells.tile(tx, ty), Tile::Empty));
+            let is_dry = || work.liquids().all(|liquid| matches!(liquid.cells.tile(tx, ty), MaskTile::Empty));
             let is_still = patch.is_none_or(|patch| !work.patches[patch].is_changed);
             let uniform = match (solid, own.tile(tx, ty)) {
-                (Tile::Full, _) => Some(State::Wall),
-                (_, Tile::Full) if is_still => Some(State::Resting),
-                (Tile::Empty, Tile::Empty) if is_still && is_dry() => Some(State::Free),
+                (MaskTile::Full, _) => Some(State::Wall),
+                (_, MaskTile::Full) if is_still => Some(State::Resting),
+                (MaskTile::Empty, MaskTile::Empty) if is_still && is_dry() => Some(State::Free),
                 _ => None,
             };
             if std::mem::replace(&mut last, uniform) == uniform && uniform.is_some() {

@@ -2,7 +2,7 @@
 
 use super::{Flowing, Layer, Rows};
 use crate::geometry::{CellRect, bits};
-use crate::terrain::{Airborne, Tile};
+use crate::terrain::{Airborne, MaskTile};
 
 /// One tile, as the moving layer sees it.
 #[derive(Debug)]
@@ -115,7 +115,7 @@ impl<'a> Workspace<'a> {
             for tx in region.x0.max(0) >> 6..(right >> 6) + 1 {
                 let index = match self.patches.find(tx, ty) {
                     Some(index) => index,
-                    None if matches!(self.flowing.layers[self.index].cells.tile(tx, ty), Tile::Empty) => continue,
+                    None if matches!(self.flowing.layers[self.index].cells.tile(tx, ty), MaskTile::Empty) => continue,
                     None => self.load(tx, ty),
                 };
                 if std::mem::replace(&mut self.patches[index].pass, pass) != pass {
@@ -198,7 +198,7 @@ impl<'a> Workspace<'a> {
         liquids.for_each(|liquid| liquid.add_to(&mut patch.full, tx, ty));
         patch.lighter.clear();
         let lighter = &layers[self.lighter..];
-        if lighter.iter().any(|layer| !matches!(layer.cells.tile(tx, ty), Tile::Empty)) {
+        if lighter.iter().any(|layer| !matches!(layer.cells.tile(tx, ty), MaskTile::Empty)) {
             for layer in lighter {
                 let rows = layer.cells.rows(tx, ty);
                 patch.full.iter_mut().zip(rows).for_each(|(full, row)| *full &= !row);

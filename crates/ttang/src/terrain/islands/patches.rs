@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::geometry::bits::spread;
 use crate::geometry::components::{Connectivity, Run, is_one_component, label_runs};
 use crate::geometry::{UnionFind, bits};
-use crate::terrain::{Mask, Terrain, Tile};
+use crate::terrain::{Mask, MaskTile, Terrain};
 
 pub(super) type Rows = [u64; 64];
 
@@ -65,8 +65,8 @@ impl<'a> Patches<'a> {
         }
         let (first, first_run) = (self.all.len() as u32, self.runs.len() as u32);
         match self.masks.map(|mask| mask.tile(tile.0, tile.1)) {
-            [Tile::Empty, Tile::Empty] => return 0..0,
-            [Tile::Full, _] | [_, Tile::Full] => {
+            [MaskTile::Empty, MaskTile::Empty] => return 0..0,
+            [MaskTile::Full, _] | [_, MaskTile::Full] => {
                 self.all.push(Patch {
                     tile,
                     cells: 4096,
@@ -204,11 +204,11 @@ impl Patch {
 /// The cells of a tile that hold up whatever ground is in them, if there are any.
 pub(super) fn anchors(terrain: &Terrain, (tx, ty): (i32, i32)) -> Option<Rows> {
     let (edges, last) = (terrain.edges(), (terrain.width() as i32 - 1, terrain.height() as i32 - 1));
-    let bedrock = terrain.indestructible().map_or(Tile::Empty, |mask| mask.tile(tx, ty));
+    let bedrock = terrain.indestructible().map_or(MaskTile::Empty, |mask| mask.tile(tx, ty));
     let column = |solid: bool, x: i32| if solid { bits::run(x - 64 * tx, x + 1 - 64 * tx) } else { 0 };
     let sides = column(edges.left, 0) | column(edges.right, last.0);
     let (top, bottom) = (edges.top && ty == 0, edges.bottom && ty == last.1 >> 6);
-    (sides != 0 || top || bottom || !matches!(bedrock, Tile::Empty)).then(|| {
+    (sides != 0 || top || bottom || !matches!(bedrock, MaskTile::Empty)).then(|| {
         let mut rows = bedrock.rows().map(|row| row | sides);
         rows[0] |= if top { u64::MAX } else { 0 };
         rows[last.1 as usize & 63] |= if bottom { u64::MAX } else { 0 };

@@ -28,7 +28,7 @@ pub struct Mask {
 
 /// 64 × 64 cells of a [`Mask`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tile<'a> {
+pub enum MaskTile<'a> {
     /// No cell is set.
     Empty,
     /// Every cell is set. A tile that reaches past the mask's edge is never full.
@@ -40,7 +40,7 @@ pub enum Tile<'a> {
 static EMPTY_ROWS: [u64; 64] = [0; 64];
 static FULL_ROWS: [u64; 64] = [u64::MAX; 64];
 
-impl<'a> Tile<'a> {
+impl<'a> MaskTile<'a> {
     /// The rows from the top, whatever the kind of tile.
     #[inline(always)]
     pub fn rows(self) -> &'a [u64; 64] {
@@ -148,8 +148,8 @@ impl Mask {
 
     /// The tile whose first cell is (64 tx, 64 ty). Those outside are empty.
     #[inline(always)]
-    pub fn tile(&self, tx: i32, ty: i32) -> Tile<'_> {
-        self.page(tx >> 3, ty >> 3).map_or(Tile::Empty, |page| page.tile(slot(tx, ty)))
+    pub fn tile(&self, tx: i32, ty: i32) -> MaskTile<'_> {
+        self.page(tx >> 3, ty >> 3).map_or(MaskTile::Empty, |page| page.tile(slot(tx, ty)))
     }
 
     /// That tile's rows, whatever its kind.
@@ -197,9 +197,9 @@ impl Mask {
         let value = !area.is_empty() && self.get(area.x0, area.y0);
         let wanted = u64::from(value).wrapping_neg();
         let agrees = |(tx, ty): (i32, i32)| match self.tile(tx, ty) {
-            Tile::Empty => !value,
-            Tile::Full => value,
-            Tile::Mixed(rows) => {
+            MaskTile::Empty => !value,
+            MaskTile::Full => value,
+            MaskTile::Mixed(rows) => {
                 let rows = &rows[(area.y0 - 64 * ty).max(0) as usize..(area.y1 - 64 * ty).min(64) as usize];
                 let differing = rows.iter().fold(0, |differing, row| differing | row ^ wanted);
                 differing & bits::run(area.x0 - 64 * tx, area.x1 - 64 * tx) == 0

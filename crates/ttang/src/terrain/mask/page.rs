@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use wide::u64x2;
 
-use super::{Tile, is_shared};
+use super::{MaskTile, is_shared};
 use crate::geometry::bits;
 use crate::history::digest;
 
@@ -42,11 +42,11 @@ static UNIFORM: [Block; 2] = [Block::uniform(0), Block::uniform(u64::MAX)];
 
 impl Page {
     #[inline(always)]
-    pub(super) fn tile(&self, slot: usize) -> Tile<'_> {
+    pub(super) fn tile(&self, slot: usize) -> MaskTile<'_> {
         match &self.blocks[slot] {
-            Some(block) => Tile::Mixed(&block.rows),
-            None if self.occupied >> slot & 1 == 0 => Tile::Empty,
-            None => Tile::Full,
+            Some(block) => MaskTile::Mixed(&block.rows),
+            None if self.occupied >> slot & 1 == 0 => MaskTile::Empty,
+            None => MaskTile::Full,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::solids::Solids;
 use crate::geometry::{CellRect, Cells, Vec2, bits};
-use crate::terrain::Tile;
+use crate::terrain::MaskTile;
 
 impl Solids<'_> {
     /// Visits the edges on the top and left sides of these cells, with the ground on their right hand. Those in line
@@ -42,7 +42,7 @@ impl Solids<'_> {
         around.intersection(bounds) == around
             && matches!(
                 [(tx, ty), (tx - 1, ty), (tx, ty - 1)].map(|(tx, ty)| self.mask.tile(tx, ty)),
-                [Tile::Empty, Tile::Empty, Tile::Empty] | [Tile::Full, Tile::Full, Tile::Full]
+                [MaskTile::Empty, MaskTile::Empty, MaskTile::Empty] | [MaskTile::Full, MaskTile::Full, MaskTile::Full]
             )
     }
 }

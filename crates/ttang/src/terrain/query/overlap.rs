@@ -6,7 +6,7 @@ use super::window::Window;
 use crate::geometry::scalar::{floor, limit};
 use crate::geometry::{CellRect, Rect, Vec2, bits};
 use crate::query::Body;
-use crate::terrain::{Terrain, Tile};
+use crate::terrain::{MaskTile, Terrain};
 
 impl Terrain {
     /// Some solid cell that the body overlaps.
@@ -21,8 +21,8 @@ impl Terrain {
     pub(in crate::terrain) fn cell_in_circle(&self, center: Vec2, radius: f64) -> Option<(i32, i32)> {
         let (mask, middle) = (self.mask(), (floor(center.x), floor(center.y)));
         let is_solid = match mask.tile(middle.0 >> 6, middle.1 >> 6) {
-            Tile::Full => true,
-            Tile::Empty if mask.bounds().contains(middle.0, middle.1) => false,
+            MaskTile::Full => true,
+            MaskTile::Empty if mask.bounds().contains(middle.0, middle.1) => false,
             _ => self.is_solid(middle.0, middle.1),
         };
         if is_solid {

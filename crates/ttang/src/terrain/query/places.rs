@@ -8,7 +8,7 @@ use crate::body::BodySize;
 use crate::geometry::bits::runs;
 use crate::geometry::scalar::{floor, limit};
 use crate::geometry::{Bounds, CellRect, NumberError, Rect, Vec2};
-use crate::terrain::{Terrain, Tile};
+use crate::terrain::{MaskTile, Terrain};
 
 /// What [`Terrain::spawn_places`] looks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ impl Terrain {
             |feet: Vec2| config.open_sky && self.solids().overlaps(Rect::new(left, 0.0, size.width, feet.y));
         for ty in (first_band..bands).chain(0..first_band) {
             let solid = match self.mask().tile(x >> 6, ty) {
-                Tile::Mixed(rows) => rows.iter().rev().fold(0, |column, row| column << 1 | row >> (x & 63) & 1),
+                MaskTile::Mixed(rows) => rows.iter().rev().fold(0, |column, row| column << 1 | row >> (x & 63) & 1),
                 uniform => uniform.rows()[0],
             };
             for floor in runs(solid)

@@ -5,7 +5,7 @@ use wide::f64x2;
 use super::course::Area;
 use crate::geometry::lanes::{doubles, floors, lanes};
 use crate::geometry::{CellRect, Cells, Rect, bits};
-use crate::terrain::{Edges, Mask, Terrain, Tile};
+use crate::terrain::{Edges, Mask, MaskTile, Terrain};
 
 /// An overlap no deeper than this is rounding, and counts as touching.
 pub(super) const SLOP: f64 = 1e-7;
@@ -79,7 +79,7 @@ impl Solids<'_> {
             let part = cells.intersection(CellRect::sized(64 * tx, 64 * ty, 64, 64));
             let wanted = bits::run(0, part.x1 - part.x0);
             let is_in_map = part.intersection(self.mask.bounds()) == part;
-            is_in_map && matches!(self.mask.tile(tx, ty), Tile::Full)
+            is_in_map && matches!(self.mask.tile(tx, ty), MaskTile::Full)
                 || (part.y0..part.y1).all(|y| self.word(part.x0, y) & wanted == wanted)
         };
         cells.blocks::<Cells>(64, 64).positions().all(is_full)
@@ -105,7 +105,7 @@ impl Solids<'_> {
         while y < end && found & wanted != wanted {
             let next = ((y | 63) + 1).min(end);
             found |= match self.mask.tile(tx, y >> 6) {
-                Tile::Mixed(rows) => {
+                MaskTile::Mixed(rows) => {
                     rows.iter().skip(y as usize & 63).take((next - y) as usize).fold(0, |all, row| all | row)
                 }
                 uniform => uniform.rows()[0],

@@ -10,7 +10,7 @@ use super::solids::SLOP;
 use super::window::Window;
 use crate::geometry::{CellRect, Vec2, bits};
 use crate::query::{Body, Hit};
-use crate::terrain::{Mask, Terrain, Tile};
+use crate::terrain::{Mask, MaskTile, Terrain};
 
 /// A body's move, and the earliest contact found on it so far.
 struct Sweep {
@@ -99,7 +99,7 @@ impl Sweep {
                     beam.window = Window::of(path.area().widened(reach), mask);
                 }
             };
-            if matches!(mask.tile(x >> 6, y >> 6), Tile::Full) {
+            if matches!(mask.tile(x >> 6, y >> 6), MaskTile::Full) {
                 meet(self, beam, block(x, y, 64));
                 return None::<()>;
             }
