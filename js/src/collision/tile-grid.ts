@@ -1,5 +1,5 @@
 import { type RawGrid, RawTileGrid, type RawTileMap } from "../../generated/core.js";
-import { finite } from "../core/check.js";
+import { finite, noOptions } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Point } from "../core/types.js";
 import { Grid } from "../grid/index.js";
@@ -91,12 +91,14 @@ export class TileGrid extends Grid {
   }
 
   /** Where a point of the map's world is on the grid. Only for an isometric map does it differ: that is tile space. */
-  fromMap(x: number, y: number): Point {
+  fromMap(x: number, y: number, ...extra: []): Point {
+    noOptions(extra, "fromMap");
     return this.#convert(x, y, false);
   }
 
   /** Where a point on the grid is drawn. */
-  toMap(x: number, y: number): Point {
+  toMap(x: number, y: number, ...extra: []): Point {
+    noOptions(extra, "toMap");
     return this.#convert(x, y, true);
   }
 

@@ -1,6 +1,6 @@
 import type { RawTileCollider } from "../../generated/core.js";
 import type { CellPlace } from "../grid/types.js";
-import { flag, number, record, settings, whole, wrongType } from "./check.js";
+import { flag, noOptions, number, record, settings, whole, wrongType } from "./check.js";
 import { Ground, type RawGround } from "./ground.js";
 import { type CellPath, readCellPath } from "./path.js";
 
@@ -72,7 +72,13 @@ export abstract class CellGround<Raw extends RawCells> extends Ground<Raw> {
   }
 
   /** Whether, with the tower's cells blocked, any of the starts would have no cell path to any of the goals. It changes nothing. */
-  wouldCut(tower: readonly CellPlace[], starts: readonly CellPlace[], goals: readonly CellPlace[]): boolean {
+  wouldCut(
+    tower: readonly CellPlace[],
+    starts: readonly CellPlace[],
+    goals: readonly CellPlace[],
+    ...extra: []
+  ): boolean {
+    noOptions(extra, "wouldCut");
     const cells = [flatCells(tower, "tower"), flatCells(starts, "starts"), flatCells(goals, "goals")] as const;
     return this.raw.would_cut(this.navigator, ...cells);
   }

@@ -60,6 +60,21 @@ export function settings<Value>(value: Value, name: string, known: readonly stri
   return value;
 }
 
+/**
+ * Refuses options among the `extra` arguments of a call that takes none. Anything else may be there, such as the index
+ * from `forEach` or a listener's event.
+ */
+export function noOptions(extra: readonly unknown[], call: string): void {
+  if (extra.length > 0) refuseOptions(extra[0], call);
+}
+
+function refuseOptions(value: unknown, call: string): void {
+  if (describe(value) !== "an Object") return;
+  const key = Object.keys(value as object)[0];
+  if (key !== undefined)
+    throw new TypeError(`${call} takes no options, but was given ${JSON.stringify(key.slice(0, 40))}`);
+}
+
 /** A function. */
 export function callable<Value>(value: Value, name: string): Value {
   if (typeof value !== "function") throw wrongType(value, name, "a function");

@@ -1,5 +1,5 @@
 import { clock_advance, clock_defaults } from "../../generated/core.js";
-import { finite, number } from "./check.js";
+import { finite, noOptions, number } from "./check.js";
 import { engine } from "./engine.js";
 import { override } from "./fields.js";
 
@@ -30,17 +30,24 @@ export class Clock {
   }
 
   /** As `advance`, given the time now in milliseconds, as `requestAnimationFrame` gives it. */
-  tick(now: number): number {
+  tick(now: number, ...extra: []): number {
+    noOptions(extra, "tick");
     const steps = this.advance(finite(now, "now") / 1000 - (this.#last ?? now) / 1000);
     this.#last = now;
     return steps;
   }
 
   /** Adds a frame's seconds, and gives the number of steps now due. */
-  advance(seconds: number): number {
+  advance(seconds: number, ...extra: []): number {
+    noOptions(extra, "advance");
     const [rate, maxFrame] = [number(this.rate, "rate"), number(this.maxFrame, "maxFrame")];
     const steps = clock_advance(rate, maxFrame, number(this.alpha, "alpha"), number(seconds, "seconds"));
     this.alpha = engine.scratch[0];
     return steps;
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Clock";
   }
 }

@@ -1,5 +1,6 @@
 import start, { initSync } from "../../generated/core.js";
 import { engineCeiling } from "./ceiling.js";
+import { noOptions } from "./check.js";
 import type { WasmSource } from "./compile.js";
 import { WasmModule } from "./module.js";
 
@@ -20,6 +21,7 @@ export const engine: WasmModule = new WasmModule(
  * With no argument it needs no set-up. `source` is the package's `ttang/ttang.wasm`, or for `ttang/lite` its
  * `ttang/lite.wasm`, which starts sooner.
  */
-export function init(source?: WasmSource): Promise<void> {
+export function init(source?: WasmSource, ...extra: []): Promise<void> {
+  noOptions(extra, "init");
   return engine.load(source);
 }

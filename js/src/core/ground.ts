@@ -1,5 +1,5 @@
 import { RawNavigator, type RawTerrain } from "../../generated/core.js";
-import { finite, flag, number, optional, settings, whole, wrongType } from "./check.js";
+import { finite, flag, noOptions, number, optional, settings, whole, wrongType } from "./check.js";
 import { engine } from "./engine.js";
 import { Handle } from "./handle.js";
 import { type Hit, readHit } from "./hit.js";
@@ -95,24 +95,28 @@ export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<R
   }
 
   /** Whether a point is on open ground, which includes a wall's face. */
-  isOpen(x: number, y: number): boolean {
+  isOpen(x: number, y: number, ...extra: []): boolean {
+    noOptions(extra, "isOpen");
     return this.raw.is_open(finite(x, "x"), finite(y, "y"));
   }
 
   /** The first wall between two points, or null. A ray may graze a wall, or leave from its face. */
-  raycast(x0: number, y0: number, x1: number, y1: number): Hit | null {
+  raycast(x0: number, y0: number, x1: number, y1: number, ...extra: []): Hit | null {
+    noOptions(extra, "raycast");
     return this.raw.raycast(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1")) ? readHit() : null;
   }
 
   /** The first wall that a circle meets on a straight way, or null. */
-  sweepCircle(x0: number, y0: number, x1: number, y1: number, radius: number): Hit | null {
+  sweepCircle(x0: number, y0: number, x1: number, y1: number, radius: number, ...extra: []): Hit | null {
+    noOptions(extra, "sweepCircle");
     const size = number(radius, "radius");
     const met = this.raw.sweep_circle(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1"), size);
     return met ? readHit() : null;
   }
 
   /** The first wall that an upright box meets as its centre goes straight from one point to the other, or null. */
-  sweepBox(x0: number, y0: number, x1: number, y1: number, width: number, height: number): Hit | null {
+  sweepBox(x0: number, y0: number, x1: number, y1: number, width: number, height: number, ...extra: []): Hit | null {
+    noOptions(extra, "sweepBox");
     const met = this.raw.sweep_box(
       finite(x0, "x0"),
       finite(y0, "y0"),
@@ -125,28 +129,33 @@ export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<R
   }
 
   /** Whether nothing lies between two points. With a radius: whether that circle can go straight there. */
-  lineOfSight(x0: number, y0: number, x1: number, y1: number, radius = 0): boolean {
+  lineOfSight(x0: number, y0: number, x1: number, y1: number, radius = 0, ...extra: []): boolean {
+    noOptions(extra, "lineOfSight");
     const size = number(radius, "radius");
     return this.raw.line_of_sight(finite(x0, "x0"), finite(y0, "y0"), finite(x1, "x1"), finite(y1, "y1"), size);
   }
 
   /** Whether a circle overlaps a wall. */
-  overlapsCircle(x: number, y: number, radius: number): boolean {
+  overlapsCircle(x: number, y: number, radius: number, ...extra: []): boolean {
+    noOptions(extra, "overlapsCircle");
     return this.raw.overlaps_circle(finite(x, "x"), finite(y, "y"), number(radius, "radius"));
   }
 
   /** Whether an upright box centred at (x, y) overlaps a wall. */
-  overlapsBox(x: number, y: number, width: number, height: number): boolean {
+  overlapsBox(x: number, y: number, width: number, height: number, ...extra: []): boolean {
+    noOptions(extra, "overlapsBox");
     return this.raw.overlaps_box(finite(x, "x"), finite(y, "y"), number(width, "width"), number(height, "height"));
   }
 
   /** Whether the rectangle whose top left corner is (x, y) overlaps a wall. */
-  overlapsRect(x: number, y: number, width: number, height: number): boolean {
+  overlapsRect(x: number, y: number, width: number, height: number, ...extra: []): boolean {
+    noOptions(extra, "overlapsRect");
     return this.raw.overlaps_rect(finite(x, "x"), finite(y, "y"), number(width, "width"), number(height, "height"));
   }
 
   /** The nearest centre where a circle of this radius, or a box, fits. Null if there is none `within` that distance. */
-  nearestFree(x: number, y: number, body: number | BoxSize = 0, within: number = Infinity): Point | null {
+  nearestFree(x: number, y: number, body: number | BoxSize = 0, within: number = Infinity, ...extra: []): Point | null {
+    noOptions(extra, "nearestFree");
     const round = typeof body !== "object" || body === null;
     const [width, height] = round ? [number(body, "radius"), 0] : sizeOf(body);
     if (!(number(within, "within") >= 0)) throw new RangeError(`within must be 0 or more, not ${within}`);
@@ -155,7 +164,8 @@ export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<R
   }
 
   /** Moves a circle by (dx, dy), of any length, sliding it along the walls that it meets. */
-  moveCircle(x: number, y: number, dx: number, dy: number, radius: number): Movement {
+  moveCircle(x: number, y: number, dx: number, dy: number, radius: number, ...extra: []): Movement {
+    noOptions(extra, "moveCircle");
     const size = number(radius, "radius");
     const outcome = this.raw.try_move_circle(finite(x, "x"), finite(y, "y"), finite(dx, "dx"), finite(dy, "dy"), size);
     // Only the radius can be at fault, and this throws the reason.
@@ -189,13 +199,15 @@ export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<R
    * Moves many circles, each exactly as `moveCircle` would. `positions` and `moves` are x, y, x, y…, and `positions`
    * is changed in place. `radius` is one for all, or one each. Returns a byte of `MoveFlag` bits for each.
    */
-  moveCircles(positions: Float64Array, moves: Float64Array, radius: number | Float64Array): Uint8Array {
+  moveCircles(positions: Float64Array, moves: Float64Array, radius: number | Float64Array, ...extra: []): Uint8Array {
+    noOptions(extra, "moveCircles");
     const radii = radius instanceof Float64Array ? radius : Float64Array.of(number(radius, "radius"));
     return this.#moveMany(positions, moves, true, radii);
   }
 
   /** As `moveCircles`, for boxes. `size` is one for all, or width, height, width, height… */
-  moveBoxes(positions: Float64Array, moves: Float64Array, size: BoxSize | Float64Array): Uint8Array {
+  moveBoxes(positions: Float64Array, moves: Float64Array, size: BoxSize | Float64Array, ...extra: []): Uint8Array {
+    noOptions(extra, "moveBoxes");
     const sizes = size instanceof Float64Array ? pairs(size, "size") : Float64Array.from(sizeOf(size));
     return this.#moveMany(positions, moves, false, sizes);
   }
@@ -209,17 +221,20 @@ export abstract class Ground<Raw extends RawGround = RawGround> extends Handle<R
    * A cheap, smooth way for a round body, every leg of which the mover can walk. If the goal is in a wall or a sealed
    * room, the way ends at the nearest point that the body can reach. It stays within the bounds.
    */
-  findPath(x0: number, y0: number, x1: number, y1: number, radius: number): Path {
+  findPath(x0: number, y0: number, x1: number, y1: number, radius: number, ...extra: []): Path {
+    noOptions(extra, "findPath");
     return readPath(this.raw.find_path(this.navigator, ...journey(x0, y0, x1, y1, radius)));
   }
 
   /** What a unit of length costs at a point: 1 by default. On a side of a cell, the cheaper open side counts. */
-  costAt(x: number, y: number): number {
+  costAt(x: number, y: number, ...extra: []): number {
+    noOptions(extra, "costAt");
     return this.raw.cost_at(finite(x, "x"), finite(y, "y"));
   }
 
   /** Whether a round body can get from one point to the other. It is much quicker than finding the way. */
-  isReachable(x0: number, y0: number, x1: number, y1: number, radius: number): boolean {
+  isReachable(x0: number, y0: number, x1: number, y1: number, radius: number, ...extra: []): boolean {
+    noOptions(extra, "isReachable");
     return this.raw.connected(this.navigator, ...journey(x0, y0, x1, y1, radius));
   }
 

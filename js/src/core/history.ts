@@ -1,5 +1,5 @@
 import { engineCeiling } from "./ceiling.js";
-import { bytes, madeBy, whole, wrongType } from "./check.js";
+import { bytes, madeBy, noOptions, whole, wrongType } from "./check.js";
 import { engine } from "./engine.js";
 import { Handle } from "./handle.js";
 import type { Rect } from "./types.js";
@@ -40,7 +40,8 @@ export class Snapshot extends Handle<RawHashed> {
   }
 
   /** What its owner's `hash` was. */
-  hash(): string {
+  hash(...extra: []): string {
+    noOptions(extra, "hash");
     this.raw.hash();
     return readHash();
   }
@@ -60,7 +61,8 @@ export class Watcher<Change extends Rect = Rect> extends Handle<{ free(): void }
   }
 
   /** The regions, in cells, that changed since the last call or since `watch`. They may overlap. */
-  read(): Change[] {
+  read(...extra: []): Change[] {
+    noOptions(extra, "read");
     const [numbers, stride] = [this.#watched.raw.edits(this.raw), this.#hasLayers ? 5 : 4];
     return Array.from({ length: numbers.length / stride }, (_, index) => {
       const [x, y, width, height, layer] = numbers.subarray(stride * index);

@@ -16,5 +16,7 @@ export function lackingExport(name: string, entry: string): unknown {
 
 /** In place of a binding of the engine. */
 export function lackingBinding(): never {
-  throw new Error(`ttang/lite has no paths, sight, flow fields, sand, water or outlines: they are in "ttang". ${ADVICE}`);
+  throw new Error(
+    `ttang/lite has no paths, sight, flow fields, sand, water or outlines: they are in "ttang". ${ADVICE}`,
+  );
 }

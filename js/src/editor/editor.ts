@@ -1,6 +1,18 @@
 import start, { initSync, RawCursor, RawEditor } from "../../generated/editor.js";
 import { Ceiling } from "../core/ceiling.js";
-import { count, finite, flag, madeBy, number, record, settings, text, whole, wrongType } from "../core/check.js";
+import {
+  count,
+  finite,
+  flag,
+  madeBy,
+  noOptions,
+  number,
+  record,
+  settings,
+  text,
+  whole,
+  wrongType,
+} from "../core/check.js";
 import { Handle } from "../core/handle.js";
 import { WasmModule } from "../core/module.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -55,7 +67,8 @@ export class Editor extends Handle<RawEditor> {
   }
 
   /** A level that is all floor, with the start in the middle. It needs no `init`. */
-  static async create(level: NewLevel): Promise<Editor> {
+  static async create(level: NewLevel, ...extra: []): Promise<Editor> {
+    noOptions(extra, "create");
     const { section, image, columns, rows } = settings(level, "level", ["section", "image", "columns", "rows"]);
     await engine.load();
     const size = [count(columns, "columns"), count(rows, "rows")] as const;
@@ -63,13 +76,15 @@ export class Editor extends Handle<RawEditor> {
   }
 
   /** Opens the text of a level file. If it is not well-formed, the error lists every problem, one a line. */
-  static async open(file: string): Promise<Editor> {
+  static async open(file: string, ...extra: []): Promise<Editor> {
+    noOptions(extra, "open");
     await engine.load();
     return new Editor(RawEditor.open(text(file, "the level's text")));
   }
 
   /** The text of the level file. An unchanged level gives the text that it was opened from. */
-  toText(): string {
+  toText(...extra: []): string {
+    noOptions(extra, "toText");
     return this.raw.to_text();
   }
 
@@ -86,12 +101,14 @@ export class Editor extends Handle<RawEditor> {
   }
 
   /** The cells, one string a row. */
-  cells(): string[] {
+  cells(...extra: []): string[] {
+    noOptions(extra, "cells");
     return Array.from({ length: this.level.rows }, (_, row) => this.raw.row(row) ?? "");
   }
 
   /** The cell that holds a point, or null outside the grid. */
-  cellAt(x: number, y: number): CellSymbol | null {
+  cellAt(x: number, y: number, ...extra: []): CellSymbol | null {
+    noOptions(extra, "cellAt");
     return (this.raw.cell_at(finite(x, "x"), finite(y, "y")) as CellSymbol | undefined) ?? null;
   }
 
@@ -153,7 +170,8 @@ export class Editor extends Handle<RawEditor> {
   }
 
   /** Takes every cell from a picture that is stretched over the world. `floor` says which of its pixels are floor. */
-  traceMask(mask: Pixels, floor: MaskRule = "light"): void {
+  traceMask(mask: Pixels, floor: MaskRule = "light", ...extra: []): void {
+    noOptions(extra, "traceMask");
     this.#painting.trace_mask(
       ...pixelArguments(mask, "mask"),
       oneOf(floor, "floor", ["light", "dark", "opaque", "clear"]),
@@ -161,36 +179,43 @@ export class Editor extends Handle<RawEditor> {
   }
 
   /** Changes the number of columns and rows, and keeps walls where they are in the world as nearly as it can. */
-  resize(columns: number, rows: number): void {
+  resize(columns: number, rows: number, ...extra: []): void {
+    noOptions(extra, "resize");
     this.#changing.resize(count(columns, "columns"), count(rows, "rows"));
   }
 
   /** Replaces the legend, whose symbols every tool takes as `cell`. A cell whose symbol it lacks keeps only its wall. */
-  setLegend(legend: Legend): void {
+  setLegend(legend: Legend, ...extra: []): void {
+    noOptions(extra, "setLegend");
     const numbers = legendNumbers(record(legend, "legend"));
     this.#changing.set_legend(JSON.stringify(readLegend(numbers)));
   }
 
-  setStart(x: number, y: number): void {
+  setStart(x: number, y: number, ...extra: []): void {
+    noOptions(extra, "setStart");
     this.#changing.set_start(number(x, "x"), number(y, "y"));
   }
 
-  setSection(section: string): void {
+  setSection(section: string, ...extra: []): void {
+    noOptions(extra, "setSection");
     this.#changing.set_section(text(section, "section"));
   }
 
   /** Records in the level the radius of the body that it is made for. */
-  setBodyRadius(radius: number): void {
+  setBodyRadius(radius: number, ...extra: []): void {
+    noOptions(extra, "setBodyRadius");
     this.#changing.set_body_radius(number(radius, "radius"));
   }
 
   /** Makes it a side-view level whose player jumps this high, in world units, or with null a top-down one. */
-  setJumpHeight(height: number | null): void {
+  setJumpHeight(height: number | null, ...extra: []): void {
+    noOptions(extra, "setJumpHeight");
     this.#changing.set_jump_height(height === null ? undefined : number(height, "height"));
   }
 
   /** The walker that a side-view level is checked with, for a body of this radius. Null for a top-down level. */
-  hero(radius: number): Hero | null {
+  hero(radius: number, ...extra: []): Hero | null {
+    noOptions(extra, "hero");
     if (!this.raw.hero(finite(radius, "radius"))) return null;
     const [x, y, width, height, jumpHeight, jumpDuration] = engine.scratch;
     return { x, y, width, height, jumpHeight, jumpDuration };
@@ -202,71 +227,84 @@ export class Editor extends Handle<RawEditor> {
   }
 
   /** Names another background, of any size. The world, the grid and every position stay as they are. */
-  setImage(image: EditorImage): void {
+  setImage(image: EditorImage, ...extra: []): void {
+    noOptions(extra, "setImage");
     this.#changing.set_image(...imageArguments(image));
   }
 
   /** Returns its index in `level.points`. */
-  addPoint(point: EditorPoint): number {
+  addPoint(point: EditorPoint, ...extra: []): number {
+    noOptions(extra, "addPoint");
     const parts = pointArguments(point);
     return this.#changing.put_point(undefined, ...parts);
   }
 
   /** Changes the fields that are given. */
-  updatePoint(index: number, changes: Partial<EditorPoint>): void {
+  updatePoint(index: number, changes: Partial<EditorPoint>, ...extra: []): void {
+    noOptions(extra, "updatePoint");
     const old = JSON.parse(this.raw.point(count(index, "index")));
     const parts = pointArguments({ ...old, properties: undefined, ...record(changes, "changes") });
     this.#changing.put_point(index, ...parts);
   }
 
-  removePoint(index: number): void {
+  removePoint(index: number, ...extra: []): void {
+    noOptions(extra, "removePoint");
     this.#changing.remove_point(count(index, "index"));
   }
 
   /** Returns its index in `level.zones`. */
-  addZone(zone: EditorZone): number {
+  addZone(zone: EditorZone, ...extra: []): number {
+    noOptions(extra, "addZone");
     const parts = zoneArguments(zone);
     return this.#changing.put_zone(undefined, ...parts);
   }
 
   /** Changes the fields that are given. */
-  updateZone(index: number, changes: Partial<EditorZone>): void {
+  updateZone(index: number, changes: Partial<EditorZone>, ...extra: []): void {
+    noOptions(extra, "updateZone");
     const old = JSON.parse(this.raw.zone(count(index, "index")));
     const parts = zoneArguments({ ...old, properties: undefined, ...record(changes, "changes") });
     this.#changing.put_zone(index, ...parts);
   }
 
-  removeZone(index: number): void {
+  removeZone(index: number, ...extra: []): void {
+    noOptions(extra, "removeZone");
     this.#changing.remove_zone(count(index, "index"));
   }
 
   /** Gives a property another name. Its value stays as it is in the file, even a number too long for JavaScript. */
-  renameProperty(of: "point" | "zone", index: number, key: string, newKey: string): void {
+  renameProperty(of: "point" | "zone", index: number, key: string, newKey: string, ...extra: []): void {
+    noOptions(extra, "renameProperty");
     const isZone = oneOf(of, "of", ["point", "zone"]) === 1;
     this.#changing.rename_property(isZone, count(index, "index"), text(key, "key"), text(newKey, "newKey"));
   }
 
   /** Starts gathering edits into one step. It ends any stroke that is under way. */
-  beginStroke(): void {
+  beginStroke(...extra: []): void {
+    noOptions(extra, "beginStroke");
     this.raw.begin_stroke();
   }
 
   /** Takes back what the stroke has done, and leaves it open. Doing so before each edit makes a live preview. */
-  rewindStroke(): void {
+  rewindStroke(...extra: []): void {
+    noOptions(extra, "rewindStroke");
     this.#changing.rewind_stroke();
   }
 
   /** Makes the stroke's edits one step. With no stroke under way it does nothing. */
-  endStroke(): void {
+  endStroke(...extra: []): void {
+    noOptions(extra, "endStroke");
     this.raw.end_stroke();
   }
 
   /** Ends any stroke and takes back the last step. Returns whether there was one. */
-  undo(): boolean {
+  undo(...extra: []): boolean {
+    noOptions(extra, "undo");
     return this.#changing.undo();
   }
 
-  redo(): boolean {
+  redo(...extra: []): boolean {
+    noOptions(extra, "redo");
     return this.#changing.redo();
   }
 
@@ -289,12 +327,14 @@ export class Editor extends Handle<RawEditor> {
   }
 
   /** What keeps the level from loading, then up to 30 of each kind of trouble for a body of this radius. */
-  problems(radius = 0): EditorProblem[] {
+  problems(radius = 0, ...extra: []): EditorProblem[] {
+    noOptions(extra, "problems");
     return JSON.parse(this.raw.problems(number(radius, "radius")));
   }
 
   /** Gives `linkProblems` the game's other levels. Returns those that are well-formed. */
-  setOtherLevels(levels: readonly { file: string; text: string }[]): OtherLevel[] {
+  setOtherLevels(levels: readonly { file: string; text: string }[], ...extra: []): OtherLevel[] {
+    noOptions(extra, "setOtherLevels");
     if (!Array.isArray(levels)) throw wrongType(levels, "levels", "an array of files and texts");
     const each = (key: "file" | "text"): string[] =>
       Array.from(levels, (level) => text(level?.[key], `a level's ${key}`));
@@ -302,19 +342,27 @@ export class Editor extends Handle<RawEditor> {
   }
 
   /** What `ttang check` finds in the sections, exits and point names of this level and the others. */
-  linkProblems(): LinkProblem[] {
+  linkProblems(...extra: []): LinkProblem[] {
+    noOptions(extra, "linkProblems");
     return JSON.parse(this.raw.link_problems());
   }
 
   /** How a body that sets out from the start stands to the cell at a point. */
-  reachAt(x: number, y: number, radius = 0): "reached" | "cut-off" | "no-room" {
+  reachAt(x: number, y: number, radius = 0, ...extra: []): "reached" | "cut-off" | "no-room" {
+    noOptions(extra, "reachAt");
     return (["no-room", "cut-off", "reached"] as const)[
       this.raw.reach(number(radius, "radius"), finite(x, "x"), finite(y, "y"))
     ];
   }
 
   /** Up to `limit` gaps that are too narrow for the radius, in or near an area, each as x0, y0, x1, y1. */
-  narrowGaps(radius: number, area: Rect = { x: 0, y: 0, ...this.level.world }, limit = 10_000): Float64Array {
+  narrowGaps(
+    radius: number,
+    area: Rect = { x: 0, y: 0, ...this.level.world },
+    limit = 10_000,
+    ...extra: []
+  ): Float64Array {
+    noOptions(extra, "narrowGaps");
     const { x, y, width, height } = record(area, "area");
     const [left, top] = [finite(x, "area.x"), finite(y, "area.y")];
     const [right, bottom] = [left + finite(width, "area.width"), top + finite(height, "area.height")];
@@ -322,7 +370,8 @@ export class Editor extends Handle<RawEditor> {
   }
 
   /** Paints walls and reach for one screen. Returns the part that differs from the last call, or null if none does. */
-  repaintOverlay(view: OverlayView): OverlayPatch | null {
+  repaintOverlay(view: OverlayView, ...extra: []): OverlayPatch | null {
+    noOptions(extra, "repaintOverlay");
     const {
       reach = true,
       gridLines = true,
@@ -361,7 +410,8 @@ export class Editor extends Handle<RawEditor> {
    * Copies what was painted since the last call into a running game's grid, or every cell the first time, and adds the
    * level's legend to the grid's. Returns false, and copies nothing, if the two differ in columns or rows.
    */
-  syncGrid(grid: Grid): boolean {
+  syncGrid(grid: Grid, ...extra: []): boolean {
+    noOptions(extra, "syncGrid");
     if (typeof grid?.setRows !== "function") throw wrongType(grid, "grid", "a Grid");
     if (grid.columns !== this.level.columns || grid.rows !== this.level.rows) return false;
     const { cursor, legend: known } = this.#cursors.get(grid) ?? { cursor: new RawCursor() };

@@ -1,4 +1,4 @@
-import { callable, finite, settings } from "../core/check.js";
+import { callable, finite, noOptions, settings } from "../core/check.js";
 import type { Point, Rect } from "../core/types.js";
 import type { RenderSource } from "../render/painter.js";
 import { Renderer } from "../render/renderer.js";
@@ -57,7 +57,8 @@ export class ChunkSprites<Sprite> {
    * Call it before each render, with the world point at the screen's top left corner. The sprites land on whole device
    * pixels, so the ground is within half a pixel of the engine's other sprites.
    */
-  update(camera: Camera, view: SpriteView): void {
+  update(camera: Camera, view: SpriteView, ...extra: []): void {
+    noOptions(extra, "update");
     settings(view, "view", ["width", "height", "pixelRatio", "time", "layers", "view"]);
     const ratio = finite(view.pixelRatio ?? 1, "pixelRatio");
     const [width, height] = [finite(view.width, "width") * ratio, finite(view.height, "height") * ratio];
@@ -143,5 +144,10 @@ export class ChunkSprites<Sprite> {
     this.#sprites.set(surface, { sprite, canvas, isStale: false });
     this.uploads++;
     return sprite;
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "ChunkSprites";
   }
 }

@@ -1,5 +1,5 @@
 import { is_map } from "../../generated/formats.js";
-import { wrongType } from "../core/check.js";
+import { noOptions, wrongType } from "../core/check.js";
 import { decodedPath, isResponse, listFolder, locate, readFile } from "../core/host.js";
 import { FileError } from "./error.js";
 import { readers } from "./module.js";
@@ -30,7 +30,11 @@ type Opener = () => FileContent | Promise<FileContent>;
 const MOST_BYTES = 2 ** 29;
 
 /** The paths of the Tiled maps and LDtk projects among some files, in order, each ready for `loadTileMap`. */
-export async function listTileMaps(files: Exclude<MapFiles, (path: string) => unknown>): Promise<string[]> {
+export async function listTileMaps(
+  files: Exclude<MapFiles, (path: string) => unknown>,
+  ...extra: []
+): Promise<string[]> {
+  noOptions(extra, "listTileMaps");
   await readers.load();
   const found: string[] = [];
   for (const [path, open] of await index(files)) {

@@ -1,6 +1,6 @@
 import { RawDocument, RawWorld } from "../../generated/formats.js";
 import { TileCollider, TileGrid, type WallRules } from "../collision/index.js";
-import { madeBy } from "../core/check.js";
+import { madeBy, noOptions } from "../core/check.js";
 import type { Rect } from "../core/types.js";
 import { tile as checkTile } from "../tiles/arguments.js";
 import { Flip, type LayerRef, TileMap, type TileMapOptions } from "../tiles/index.js";
@@ -79,14 +79,16 @@ export class LoadedTileMap extends TileMap {
   }
 
   /** A layer's properties, groups, objects and IntGrid, or null for one that the game has added. */
-  layerData(layer: LayerRef): Formats.MapLayer | null {
+  layerData(layer: LayerRef, ...extra: []): Formats.MapLayer | null {
+    noOptions(extra, "layerData");
     const index = this.layerIndex(layer);
     if (!this.layers[index]) throw new RangeError(`there is no layer ${index} among ${this.layers.length}`);
     return this.#layers.get(this.layers[index].id) ?? null;
   }
 
   /** The class, properties and collision shapes of a tile, flipped or not, or null if it has none. */
-  tileData(tile: number): Formats.MapTile | null {
+  tileData(tile: number, ...extra: []): Formats.MapTile | null {
+    noOptions(extra, "tileData");
     const id = checkTile(tile) & Flip.idMask;
     const tileset = this.tilesets.findLast(({ firstId }) => firstId <= id);
     return tileset?.tiles[id - tileset.firstId] ?? null;

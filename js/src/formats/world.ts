@@ -1,5 +1,5 @@
 import type { RawDocument, RawWorld } from "../../generated/formats.js";
-import { finite, wrongType } from "../core/check.js";
+import { finite, noOptions, wrongType } from "../core/check.js";
 import type { Rect } from "../core/types.js";
 import { rect } from "../tiles/arguments.js";
 import type { LayerRef, TileMapOptions } from "../tiles/index.js";
@@ -77,17 +77,20 @@ export class LoadedWorld extends LoadedTileMap {
   }
 
   /** The level that holds a point, in the map or not, or null. Of several, it is the one that shows there. */
-  levelAt(x: number, y: number): Formats.WorldLevel | null {
+  levelAt(x: number, y: number, ...extra: []): Formats.WorldLevel | null {
+    noOptions(extra, "levelAt");
     return this.levels[this.#live.level_at(finite(x, "x"), finite(y, "y")) ?? -1] ?? null;
   }
 
   /** The levels that overlap an area, such as the view with a margin round it. */
-  levelsIn(area: Rect): Formats.WorldLevel[] {
+  levelsIn(area: Rect, ...extra: []): Formats.WorldLevel[] {
+    noOptions(extra, "levelsIn");
     return Array.from(this.#live.levels_in(...rect(area, "area")), (index) => this.levels[index]);
   }
 
   /** The entity that an LDtk `EntityRef` field or an iid means, or null if its level is not in. */
-  entity(reference: { entityIid: string } | string | null): Formats.MapObject | null {
+  entity(reference: { entityIid: string } | string | null, ...extra: []): Formats.MapObject | null {
+    noOptions(extra, "entity");
     const iid = typeof reference === "string" || reference === null ? reference : reference?.entityIid;
     if (iid !== null && typeof iid !== "string") throw wrongType(reference, "reference", "an EntityRef or an iid");
     return (iid && this.objects.find((object) => object.iid === iid)) || null;
@@ -97,30 +100,36 @@ export class LoadedWorld extends LoadedTileMap {
    * Loads these levels and drops all others, in one step once their files have come. Colliders and paths follow. It can
    * be called every frame: the latest call counts. A level that comes back is as its file has it.
    */
-  async setLevels(levels: LevelChoice): Promise<void> {
+  async setLevels(levels: LevelChoice, ...extra: []): Promise<void> {
+    noOptions(extra, "setLevels");
     this.#wanted = chooseLevels(this.#live, this.levels, levels);
     if (!this.#isSettled()) this.#loading ??= this.#load();
     await this.#loading;
   }
 
-  override get(layer: LayerRef, column: number, row: number): number {
+  override get(layer: LayerRef, column: number, row: number, ...extra: []): number {
+    noOptions(extra, "get");
     return super.get(this.#showing(layer, column, row), column, row);
   }
 
-  override set(layer: LayerRef, column: number, row: number, tile: number): void {
+  override set(layer: LayerRef, column: number, row: number, tile: number, ...extra: []): void {
+    noOptions(extra, "set");
     super.set(this.#showing(layer, column, row), column, row, tile);
   }
 
-  override getIntGrid(layer: LayerRef, column: number, row: number): number {
+  override getIntGrid(layer: LayerRef, column: number, row: number, ...extra: []): number {
+    noOptions(extra, "getIntGrid");
     return super.getIntGrid(this.#showing(layer, column, row), column, row);
   }
 
-  override setIntGrid(layer: LayerRef, column: number, row: number, value: number | string): void {
+  override setIntGrid(layer: LayerRef, column: number, row: number, value: number | string, ...extra: []): void {
+    noOptions(extra, "setIntGrid");
     super.setIntGrid(this.#showing(layer, column, row), column, row, value);
   }
 
   /** The index of the layer of this name that has the level at a point. Use it where a name has several layers. */
-  layerAt(name: string, x: number, y: number): number {
+  layerAt(name: string, x: number, y: number, ...extra: []): number {
+    noOptions(extra, "layerAt");
     const shares = this.#shares[this.#live.level_at(finite(x, "x"), finite(y, "y")) ?? -1];
     const own = shares?.find(({ layer }) => layer.data.name === name);
     return own ? this.#indexes()(own.layer) : this.layerIndex(name);

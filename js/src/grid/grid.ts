@@ -1,5 +1,5 @@
 import { RawGrid } from "../../generated/core.js";
-import { finite, number, optional, record, settings, text, whole, wrongType } from "../core/check.js";
+import { finite, noOptions, number, optional, record, settings, text, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import type { Point, Rect } from "../core/types.js";
@@ -43,12 +43,14 @@ export class Grid extends GridPaths {
   }
 
   /** An independent copy. */
-  clone(): Grid {
+  clone(...extra: []): Grid {
+    noOptions(extra, "clone");
     return new Grid(this.raw.copy());
   }
 
   /** The ground that one kind of unit makes of it, by its own cost for some symbols. It follows every edit. */
-  withCosts(costs: UnitCosts): UnitGrid {
+  withCosts(costs: UnitCosts, ...extra: []): UnitGrid {
+    noOptions(extra, "withCosts");
     return new UnitGrid(this, costs);
   }
 
@@ -67,72 +69,85 @@ export class Grid extends GridPaths {
   }
 
   /** One cell. Outside the grid is `#`. */
-  get(column: number, row: number): CellSymbol {
+  get(column: number, row: number, ...extra: []): CellSymbol {
+    noOptions(extra, "get");
     return String.fromCharCode(this.raw.get(whole(column, "column"), whole(row, "row"))) as CellSymbol;
   }
 
   /** Changes one cell. A cell outside the grid is an error. */
-  set(column: number, row: number, cell: CellSymbol): void {
+  set(column: number, row: number, cell: CellSymbol, ...extra: []): void {
+    noOptions(extra, "set");
     this.raw.set(whole(column, "column"), whole(row, "row"), symbol(cell, "cell"));
   }
 
   /** Writes rows of cells, the first at `column` and `row`, as one edit. All must be inside the grid. */
-  setRows(column: number, row: number, rows: readonly string[]): void {
+  setRows(column: number, row: number, rows: readonly string[], ...extra: []): void {
+    noOptions(extra, "setRows");
     this.raw.set_rows(whole(column, "column"), whole(row, "row"), joined(rows));
   }
 
   /** One string a row, as in a level file. */
-  toRows(): string[] {
+  toRows(...extra: []): string[] {
+    noOptions(extra, "toRows");
     return Array.from({ length: this.rows }, (_, row) => this.raw.row_text(row));
   }
 
   /** 16 hexadecimal digits for the size, the layout, the legend, the edges and the cells, however they came to be. It is the same on every platform. */
-  hash(): string {
+  hash(...extra: []): string {
+    noOptions(extra, "hash");
     this.raw.hash();
     return readHash();
   }
 
   /** Remembers the cells and edges, for `restore` and `changesSince`. Free it when it is no longer wanted. */
-  snapshot(): Snapshot {
+  snapshot(...extra: []): Snapshot {
+    noOptions(extra, "snapshot");
     return new Snapshot(this.raw.snapshot(), "Grid");
   }
 
   /** Goes back, or forward, to a snapshot. It costs what differs, and all that follows edits follows this too. */
-  restore(snapshot: Snapshot): Restored {
+  restore(snapshot: Snapshot, ...extra: []): Restored {
+    noOptions(extra, "restore");
     this.raw.restore(rawSnapshot(snapshot, "Grid"));
     return readRestored();
   }
 
   /** What has changed since a snapshot, for `applyChanges`. Since one taken on loading, it is a saved game. */
-  changesSince(snapshot: Snapshot): Uint8Array<ArrayBuffer> {
+  changesSince(snapshot: Snapshot, ...extra: []): Uint8Array<ArrayBuffer> {
+    noOptions(extra, "changesSince");
     return this.raw.changes_since(rawSnapshot(snapshot, "Grid")) as Uint8Array<ArrayBuffer>;
   }
 
   /** Applies what `changesSince` wrote. Damaged bytes, and changes that start from another state, are refused. */
-  applyChanges(bytes: Uint8Array | ArrayBuffer): Restored {
+  applyChanges(bytes: Uint8Array | ArrayBuffer, ...extra: []): Restored {
+    noOptions(extra, "applyChanges");
     this.raw.apply_changes(changeBytes(bytes));
     return readRestored();
   }
 
   /** A reader of the regions where cells change from now on. */
-  watch(): Watcher {
+  watch(...extra: []): Watcher {
+    noOptions(extra, "watch");
     return new Watcher(this, "Grid");
   }
 
   /** The cell that holds a point, inside the grid or not. A cell holds its top and left edges. */
-  cellAt(x: number, y: number): CellPlace {
+  cellAt(x: number, y: number, ...extra: []): CellPlace {
+    noOptions(extra, "cellAt");
     this.raw.cell_at(finite(x, "x"), finite(y, "y"));
     return { column: engine.scratch[0], row: engine.scratch[1] };
   }
 
   /** The part of the world that a cell covers. */
-  cellBounds(column: number, row: number): Rect {
+  cellBounds(column: number, row: number, ...extra: []): Rect {
+    noOptions(extra, "cellBounds");
     const { bounds, cellWidth: width, cellHeight: height } = this;
     return { x: bounds.x + whole(column, "column") * width, y: bounds.y + whole(row, "row") * height, width, height };
   }
 
   /** The centre of a cell. */
-  cellCenter(column: number, row: number): Point {
+  cellCenter(column: number, row: number, ...extra: []): Point {
+    noOptions(extra, "cellCenter");
     return {
       x: this.bounds.x + (whole(column, "column") + 0.5) * this.cellWidth,
       y: this.bounds.y + (whole(row, "row") + 0.5) * this.cellHeight,
@@ -140,7 +155,8 @@ export class Grid extends GridPaths {
   }
 
   /** The cells that are seen from one, within `range` cells between centres. Among open cells, it is symmetric. */
-  fieldOfView(column: number, row: number, range: number): FieldOfView {
+  fieldOfView(column: number, row: number, range: number, ...extra: []): FieldOfView {
+    noOptions(extra, "fieldOfView");
     this.raw.field_of_view(whole(column, "column"), whole(row, "row"), number(range, "range"));
     return new FieldOfView(engine.scratch);
   }

@@ -1,5 +1,5 @@
 import { steer as rawSteer } from "../../generated/core.js";
-import { finite, settings, text, wrongType } from "../core/check.js";
+import { finite, noOptions, settings, text, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Point } from "../core/types.js";
 
@@ -72,7 +72,8 @@ export class Input {
   }
 
   /** The direction now, no longer than 1. Multiply it by speed and seconds, and hand it to `moveCircle`. */
-  direction(): Point {
+  direction(...extra: []): Point {
+    noOptions(extra, "direction");
     const pads = gamepads();
     const [left, right, up, down] = WAYS.map((codes) => Number(codes.some((code) => this.#isHeld(code, pads))));
     const sticks = pads.map(({ axes }) => ({ x: axes[0] || 0, y: axes[1] || 0 }));
@@ -135,6 +136,11 @@ export class Input {
     stick.addEventListener("pointerdown", press, { signal });
     addEventListener("pointermove", move, { signal });
     for (const type of ["pointerup", "pointercancel", "blur"]) addEventListener(type, release, { signal });
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Input";
   }
 }
 

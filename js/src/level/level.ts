@@ -104,17 +104,20 @@ export class Level {
   }
 
   /** A world point in the picture's pixels. */
-  worldToImage(x: number, y: number): Point {
+  worldToImage(x: number, y: number, ...extra: []): Point {
+    check.noOptions(extra, "worldToImage");
     return rescaled(x, y, this.world, this.image);
   }
 
   /** The world point at a place in the picture. */
-  imageToWorld(x: number, y: number): Point {
+  imageToWorld(x: number, y: number, ...extra: []): Point {
+    check.noOptions(extra, "imageToWorld");
     return rescaled(x, y, this.image, this.world);
   }
 
   /** The zones that hold a point, edges included. */
-  zonesAt(x: number, y: number): Zone[] {
+  zonesAt(x: number, y: number, ...extra: []): Zone[] {
+    check.noOptions(extra, "zonesAt");
     check.finite(x, "x");
     check.finite(y, "y");
     return this.zones.filter(
@@ -123,7 +126,8 @@ export class Level {
   }
 
   /** The first exit that holds a point: a zone with the property `to`. */
-  exitAt(x: number, y: number): Exit | null {
+  exitAt(x: number, y: number, ...extra: []): Exit | null {
+    check.noOptions(extra, "exitAt");
     for (const zone of this.zonesAt(x, y)) {
       const { to, at } = zone.properties;
       if (typeof to === "string") return { to, at: typeof at === "string" ? at : undefined, zone };
@@ -158,7 +162,8 @@ export class Level {
   }
 
   /** The address of `SECTION.level.json` beside this level, where an exit to that section usually leads. */
-  sectionUrl(section: string): string {
+  sectionUrl(section: string, ...extra: []): string {
+    check.noOptions(extra, "sectionUrl");
     const file = `${encodeURIComponent(check.text(section, "section"))}.level.json`;
     return resolved(file, this.url) ?? file;
   }
@@ -171,6 +176,11 @@ export class Level {
   [Symbol.dispose](): void {
     this.free();
   }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Level";
+  }
 }
 
 /** Checks the text of a level file, as `loadLevel` does, and gives the level or throws a `LevelError`. */
@@ -179,7 +189,8 @@ export function parseLevel(text: string, options: ParseOptions = {}): Level {
 }
 
 /** Everything that is wrong with the text of a level file. Nothing, if it is sound. */
-export function checkLevel(text: string): LevelProblem[] {
+export function checkLevel(text: string, ...extra: []): LevelProblem[] {
+  check.noOptions(extra, "checkLevel");
   const verdict = judge(text);
   if (!(verdict instanceof Grid)) return verdict;
   verdict.free();

@@ -1,4 +1,4 @@
-import { callable, text } from "../core/check.js";
+import { callable, noOptions, text } from "../core/check.js";
 import { LevelError } from "./error.js";
 import type { Level } from "./level.js";
 import { type LoadLevelOptions, loadLevel, settled } from "./load.js";
@@ -35,7 +35,8 @@ export class SectionLoader {
   }
 
   /** Loads a section. Gives its level, which is then yours to free, or null if it failed or was overtaken. */
-  async load(section: string): Promise<Level | null> {
+  async load(section: string, ...extra: []): Promise<Level | null> {
+    noOptions(extra, "load");
     text(section, "section");
     const { url, timeout, fetch } = this.#options;
     this.#request?.abort();
@@ -59,12 +60,14 @@ export class SectionLoader {
   }
 
   /** Asks again for the latest section, if there is one. */
-  async retry(): Promise<Level | null> {
+  async retry(...extra: []): Promise<Level | null> {
+    noOptions(extra, "retry");
     return this.#state.status === "idle" ? null : this.load(this.#state.section);
   }
 
   /** Drops the request that is under way, and forgets the section. */
-  cancel(): void {
+  cancel(...extra: []): void {
+    noOptions(extra, "cancel");
     this.#request?.abort();
     this.#enter({ status: "idle" });
   }
@@ -72,5 +75,10 @@ export class SectionLoader {
   #enter(state: SectionState): void {
     this.#state = state;
     this.#options.onChange?.(state);
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "SectionLoader";
   }
 }

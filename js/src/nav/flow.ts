@@ -1,5 +1,5 @@
 import { RawFlowField, RawGroups } from "../../generated/core.js";
-import { finite, number, settings, wrongType } from "../core/check.js";
+import { finite, noOptions, number, settings, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { checkGround, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
@@ -35,7 +35,8 @@ export class FlowField extends Handle<RawFlowField> {
   readonly #ground: Ground;
   #budget = Infinity;
 
-  constructor(ground: Ground, radius: number, goals: readonly Point[] = []) {
+  constructor(ground: Ground, radius: number, goals: readonly Point[] = [], ...extra: []) {
+    noOptions(extra, "new FlowField");
     engine.ready();
     checkGround(ground);
     super("FlowField", new RawFlowField(number(radius, "radius")));
@@ -68,7 +69,8 @@ export class FlowField extends Handle<RawFlowField> {
   }
 
   /** Replaces the goals. One where the body does not fit stands for the nearest place where it does. */
-  setGoals(goals: readonly Point[]): void {
+  setGoals(goals: readonly Point[], ...extra: []): void {
+    noOptions(extra, "setGoals");
     if (!Array.isArray(goals)) throw wrongType(goals, "goals", "an array of points");
     const flat = new Float64Array(2 * goals.length);
     for (let index = 0; index < goals.length; index++) {
@@ -79,7 +81,8 @@ export class FlowField extends Handle<RawFlowField> {
   }
 
   /** Which way a body at (x, y) should go, or null if it overlaps a wall or can reach no goal. */
-  direction(x: number, y: number): Heading | null {
+  direction(x: number, y: number, ...extra: []): Heading | null {
+    noOptions(extra, "direction");
     if (!this.#ground.raw.heading(this.#ground.navigator, this.raw, finite(x, "x"), finite(y, "y"))) return null;
     const { scratch } = engine;
     return { x: scratch[0], y: scratch[1], distance: scratch[2], clear: scratch[3] };
@@ -90,7 +93,8 @@ export class FlowField extends Handle<RawFlowField> {
    * changed in place. `distance` is speed × seconds, for all of them or for each. A body whose distance is 0 stands
    * still, and the others go round it.
    */
-  stepCrowd(positions: Float64Array, distance: number | Float64Array): void {
+  stepCrowd(positions: Float64Array, distance: number | Float64Array, ...extra: []): void {
+    noOptions(extra, "stepCrowd");
     const distances = distancesOf(positions, distance);
     checkCount(Math.max(positions.length / 2, distances.length));
     this.#ground.raw.step_crowd(this.#ground.navigator, this.raw, positions, distances);
@@ -101,7 +105,8 @@ export class FlowField extends Handle<RawFlowField> {
  * `stepCrowd` for several groups at once, whose bodies all keep apart from each other. Each has a field of its own, and
  * walks on that field's ground. After an error, nothing has moved.
  */
-export function stepCrowds(groups: readonly CrowdGroup[]): void {
+export function stepCrowds(groups: readonly CrowdGroup[], ...extra: []): void {
+  noOptions(extra, "stepCrowds");
   if (!Array.isArray(groups)) throw wrongType(groups, "groups", "an array");
   const [fields, grounds] = [new Set<FlowField>(), [] as Ground[]];
   let [step, count] = [undefined as RawGroups | undefined, 0];

@@ -1,5 +1,5 @@
 import { RawFollower, RawFollowerSnapshot } from "../../generated/core.js";
-import { finite, madeBy, number, wrongType } from "../core/check.js";
+import { finite, madeBy, noOptions, number, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { checkGround, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
@@ -30,7 +30,8 @@ export class FollowerSnapshot extends Handle<RawFollowerSnapshot> {
 export class Follower extends Handle<RawFollower> {
   readonly #ground: Ground;
 
-  constructor(ground: Ground, radius: number) {
+  constructor(ground: Ground, radius: number, ...extra: []) {
+    noOptions(extra, "new Follower");
     engine.ready();
     checkGround(ground);
     super("Follower", new RawFollower(number(radius, "radius")));
@@ -43,28 +44,33 @@ export class Follower extends Handle<RawFollower> {
   }
 
   /** Sets where to go. It can be called every frame. */
-  setGoal(x: number, y: number): void {
+  setGoal(x: number, y: number, ...extra: []): void {
+    noOptions(extra, "setGoal");
     this.raw.set_goal(true, finite(x, "x"), finite(y, "y"));
   }
 
   /** Drops the goal. */
-  stop(): void {
+  stop(...extra: []): void {
+    noOptions(extra, "stop");
     this.raw.set_goal(false, 0, 0);
   }
 
   /** Remembers the goal and the plan, for `restore`. The body's position is the game's to keep. */
-  snapshot(): FollowerSnapshot {
+  snapshot(...extra: []): FollowerSnapshot {
+    noOptions(extra, "snapshot");
     return new FollowerSnapshot(this.raw.snapshot());
   }
 
   /** Goes back, or forward, to a snapshot. With the same ground and positions, the steps that follow are the same. */
-  restore(snapshot: FollowerSnapshot): void {
+  restore(snapshot: FollowerSnapshot, ...extra: []): void {
+    noOptions(extra, "restore");
     if (!(snapshot instanceof FollowerSnapshot)) throw wrongType(snapshot, "snapshot", "a FollowerSnapshot");
     this.raw.restore(snapshot.raw);
   }
 
   /** Walks `distance` (speed × seconds) from (x, y), round as many turns as that takes. */
-  step(x: number, y: number, distance: number): Progress {
+  step(x: number, y: number, distance: number, ...extra: []): Progress {
+    noOptions(extra, "step");
     this.#ground.raw.step_follower(
       this.#ground.navigator,
       this.raw,

@@ -1,5 +1,5 @@
 import { RawWalkerFollower, RawWalkerFollowerSnapshot } from "../../generated/core.js";
-import { finite, madeBy, number, settings, wrongType } from "../core/check.js";
+import { finite, madeBy, noOptions, number, settings, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { checkGround, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
@@ -82,17 +82,20 @@ export class WalkerFollower extends Handle<RawWalkerFollower> {
   }
 
   /** Sets the place for the feet to go to. It can be called every frame. */
-  setGoal(x: number, y: number): void {
+  setGoal(x: number, y: number, ...extra: []): void {
+    noOptions(extra, "setGoal");
     this.raw.set_goal(finite(x, "x"), finite(y, "y"));
   }
 
   /** Drops the goal. The walker finishes any move that it is in the middle of. */
-  stop(): void {
+  stop(...extra: []): void {
+    noOptions(extra, "stop");
     this.raw.stop();
   }
 
   /** Presses the walker's keys. Call it before each `walker.step`. */
-  steer(): Steering {
+  steer(...extra: []): Steering {
+    noOptions(extra, "steer");
     const { raw, navigator } = this.#ground;
     const walker = this.#walker;
     send(walker);
@@ -106,12 +109,14 @@ export class WalkerFollower extends Handle<RawWalkerFollower> {
   }
 
   /** Remembers the goal, the route and any unfinished search. The walker is the game's to keep. */
-  snapshot(): WalkerFollowerSnapshot {
+  snapshot(...extra: []): WalkerFollowerSnapshot {
+    noOptions(extra, "snapshot");
     return new WalkerFollowerSnapshot(this.raw.snapshot());
   }
 
   /** Goes back, or forward, to a snapshot. With the same ground, walker and options, the keys that follow are the same. */
-  restore(snapshot: WalkerFollowerSnapshot): void {
+  restore(snapshot: WalkerFollowerSnapshot, ...extra: []): void {
+    noOptions(extra, "restore");
     if (!(snapshot instanceof WalkerFollowerSnapshot))
       throw wrongType(snapshot, "snapshot", "a WalkerFollowerSnapshot");
     this.raw.restore(snapshot.raw);

@@ -1,5 +1,5 @@
 import { RawSearch } from "../../generated/core.js";
-import { number } from "../core/check.js";
+import { noOptions, number } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { checkGround, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
@@ -10,7 +10,8 @@ export class PathSearch extends Handle<RawSearch> {
   readonly #ground: Ground;
   #path: Path | null = null;
 
-  constructor(ground: Ground, x0: number, y0: number, x1: number, y1: number, radius: number) {
+  constructor(ground: Ground, x0: number, y0: number, x1: number, y1: number, radius: number, ...extra: []) {
+    noOptions(extra, "new PathSearch");
     engine.ready();
     checkGround(ground);
     super("PathSearch", new RawSearch(...journey(x0, y0, x1, y1, radius)));
@@ -21,7 +22,8 @@ export class PathSearch extends Handle<RawSearch> {
    * Works for about `budget` units, each roughly one node looked at, and gives the path or null if it is not done.
    * Once it is done, it has returned its memory, and gives the same path again.
    */
-  advance(budget: number): Path | null {
+  advance(budget: number, ...extra: []): Path | null {
+    noOptions(extra, "advance");
     if (!(number(budget, "budget") > 0)) throw new RangeError(`budget must be more than 0, not ${budget}`);
     const flat = this.#path ? undefined : this.#ground.raw.advance_search(this.#ground.navigator, this.raw, budget);
     if (flat) {

@@ -1,4 +1,4 @@
-import { count, finite, number, record, settings } from "../core/check.js";
+import { count, finite, noOptions, number, record, settings } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Rect } from "../core/types.js";
 import { Renderer } from "../render/renderer.js";
@@ -32,19 +32,22 @@ export class Debris {
   }
 
   /** The pieces in the air. It first lifts any that edits have cut loose. */
-  pieces(): AirbornePiece[] {
+  pieces(...extra: []): AirbornePiece[] {
+    noOptions(extra, "pieces");
     this.#live().raw.lift_debris(this.#minCells);
     return this.#terrain.airborne();
   }
 
   /** Moves the pieces on by `seconds`, and gives the box of each that landed. */
-  step(seconds: number): Rect[] {
+  step(seconds: number, ...extra: []): Rect[] {
+    noOptions(extra, "step");
     if (finite(seconds, "seconds") < 0) throw new RangeError(`seconds must be 0 or more, not ${seconds}`);
     return this.#fall(seconds);
   }
 
   /** Lands every piece at once, and gives their boxes. */
-  settle(): Rect[] {
+  settle(...extra: []): Rect[] {
+    noOptions(extra, "settle");
     return this.#fall(undefined);
   }
 
@@ -61,7 +64,8 @@ export class Debris {
   }
 
   /** Removes the pieces in the air from the terrain. */
-  clear(): void {
+  clear(...extra: []): void {
+    noOptions(extra, "clear");
     if (this.#isFreed) return;
     this.#terrain.raw.clear_airborne();
     noteLandings(this.#terrain);
@@ -98,5 +102,10 @@ export class Debris {
   #live(): Terrain {
     if (this.#isFreed) throw new Error("this Debris has been freed");
     return this.#terrain;
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Debris";
   }
 }

@@ -1,5 +1,5 @@
 import type { RawPiece } from "../../generated/core.js";
-import { count, finite, record, wrongType } from "../core/check.js";
+import { count, finite, noOptions, record, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { Rect } from "../core/types.js";
 import { type Edit, readEdit } from "../terrain/edit.js";
@@ -12,7 +12,8 @@ import { Piece } from "./pieces.js";
  * The pieces that edits have cut loose since the last call. They stay in the terrain until they are removed
  * or lifted, and are not reported again. Ground that floated already stays up; when it is cut, its largest part does.
  */
-export function loosePieces(terrain: Terrain): Piece[] {
+export function loosePieces(terrain: Terrain, ...extra: []): Piece[] {
+  noOptions(extra, "loosePieces");
   engine.ready();
   return rawTerrain(terrain)
     .loose_pieces()
@@ -20,7 +21,8 @@ export function loosePieces(terrain: Terrain): Piece[] {
 }
 
 /** Takes a piece away, cells and art. */
-export function removePiece(terrain: Terrain, piece: Piece): Edit {
+export function removePiece(terrain: Terrain, piece: Piece, ...extra: []): Edit {
+  noOptions(extra, "removePiece");
   engine.ready();
   rawTerrain(terrain).remove_piece(rawPiece(piece));
   const edit = readEdit();
@@ -29,7 +31,8 @@ export function removePiece(terrain: Terrain, piece: Piece): Edit {
 }
 
 /** Takes a piece out with its art and materials, to keep or to let fall. It is then the game's own. */
-export function liftPiece(terrain: Terrain, piece: Piece): FallingPiece {
+export function liftPiece(terrain: Terrain, piece: Piece, ...extra: []): FallingPiece {
+  noOptions(extra, "liftPiece");
   engine.ready();
   const ground = rawTerrain(terrain).lift_piece(rawPiece(piece));
   const lifted = new FallingPiece(() => new Terrain(ground));
@@ -42,7 +45,9 @@ export function sweepSpecks(
   terrain: Terrain,
   minCells: number,
   region: Rect = { x: 0, y: 0, width: 2 ** 30, height: 2 ** 30 },
+  ...extra: []
 ): Edit {
+  noOptions(extra, "sweepSpecks");
   engine.ready();
   const [x, y, width, height] = (["x", "y", "width", "height"] as const).map((key) =>
     finite(record(region, "region")[key], `region.${key}`),

@@ -1,5 +1,5 @@
 import { RawOutlines } from "../../generated/core.js";
-import { finite, number, settings } from "../core/check.js";
+import { finite, noOptions, number, settings } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { checkGround, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
@@ -53,7 +53,8 @@ export class Outlines extends Handle<RawOutlines> {
   }
 
   /** The regions whose chains have changed since the last call, each once. The first call gives all that have any. */
-  update(): OutlineRegion[] {
+  update(...extra: []): OutlineRegion[] {
+    noOptions(extra, "update");
     this.#source.raw.update_outlines(this.raw);
     const { scratch } = engine;
     const regions: OutlineRegion[] = [];

@@ -1,5 +1,5 @@
 import { RawPiece } from "../../generated/core.js";
-import { finite, madeBy } from "../core/check.js";
+import { finite, madeBy, noOptions } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
@@ -22,7 +22,8 @@ export class Piece extends Handle<RawPiece> {
   }
 
   /** Whether the terrain's cell at this point is one of its own. */
-  contains(x: number, y: number): boolean {
+  contains(x: number, y: number, ...extra: []): boolean {
+    noOptions(extra, "contains");
     return this.raw.contains(finite(x, "x"), finite(y, "y"));
   }
 }

@@ -1,5 +1,5 @@
 import { projectile_check, projectile_defaults } from "../../generated/core.js";
-import { number, record, wrongType } from "../core/check.js";
+import { noOptions, number, record, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { choice, override } from "../core/fields.js";
 import { checkGround, type Ground } from "../core/ground.js";
@@ -71,7 +71,9 @@ export class Projectile {
     ground: Ground,
     seconds: number,
     targets: readonly Body[] = [],
+    ...extra: []
   ): ProjectileEvent<Body> | null {
+    noOptions(extra, "step");
     const boxes = packTargets(targets);
     send(this);
     const event = checkGround(ground).raw.step_projectile(number(seconds, "seconds"), boxes);
@@ -88,6 +90,11 @@ export class Projectile {
     if (event > 3) return { kind: "target", x, y, target: targets[event - 4] };
     const { distance: _, ...hit } = readHit(6);
     return { kind: event === 1 ? "bounce" : "ground", ...hit };
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Projectile";
   }
 }
 

@@ -1,4 +1,4 @@
-import { number, whole, wrongType } from "../core/check.js";
+import { noOptions, number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { checkGround, type Ground } from "../core/ground.js";
 import { Walker, type WalkerEvents, type WalkerStepOptions } from "./walker.js";
@@ -25,7 +25,8 @@ export class WalkerBatch {
   readonly climb: Float64Array;
 
   /** `count` copies of a walker. */
-  constructor(kind: Walker, count: number) {
+  constructor(kind: Walker, count: number, ...extra: []) {
+    noOptions(extra, "new WalkerBatch");
     this.kind = new Walker(checkWalker(kind, "kind"));
     this.count = whole(count, "count", 0, MOST_WALKERS);
     this.data = new Float64Array((STATE + 2) * count);
@@ -46,13 +47,15 @@ export class WalkerBatch {
   }
 
   /** What happened to one of them in the last step. */
-  events(index: number): WalkerEvents {
+  events(index: number, ...extra: []): WalkerEvents {
+    noOptions(extra, "events");
     const at = STATE * this.count + this.#check(index);
     return readEvents(this.data[at], this.data[at + this.count]);
   }
 
   /** A copy of one of them. To make it jump, change the copy and `set` it. */
-  get(index: number): Walker {
+  get(index: number, ...extra: []): Walker {
+    noOptions(extra, "get");
     this.#check(index);
     const [walker, { scratch }] = [new Walker(this.kind), engine];
     for (let column = 0; column < STATE; column++) scratch[column] = this.data[column * this.count + index];
@@ -61,7 +64,8 @@ export class WalkerBatch {
   }
 
   /** Gives one of them a walker's state, but not its settings. */
-  set(index: number, walker: Walker): void {
+  set(index: number, walker: Walker, ...extra: []): void {
+    noOptions(extra, "set");
     this.#check(index);
     send(new Walker(checkWalker(walker, "walker")));
     for (let column = 0; column < STATE; column++) this.data[column * this.count + index] = engine.scratch[column];
@@ -69,6 +73,11 @@ export class WalkerBatch {
 
   #check(index: number): number {
     return whole(index, "index", 0, this.count - 1);
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "WalkerBatch";
   }
 }
 

@@ -1,5 +1,5 @@
 import { walker_check, walker_control, walker_defaults, walker_platformer } from "../../generated/core.js";
-import { number, record } from "../core/check.js";
+import { noOptions, number, record } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { override } from "../core/fields.js";
 import { checkGround, type Ground } from "../core/ground.js";
@@ -181,23 +181,32 @@ export class Walker {
   }
 
   /** Jumps from the ground, a ladder or a swim, or in coyote time, and says whether it did. If not, the jump is buffered. */
-  jump(): boolean {
+  jump(...extra: []): boolean {
+    noOptions(extra, "jump");
     return control(this, 0);
   }
 
   /** Cuts a jump short, as when its button is let go. It does nothing to a throw, or a second time. */
-  releaseJump(): void {
+  releaseJump(...extra: []): void {
+    noOptions(extra, "releaseJump");
     control(this, 1);
   }
 
   /** Drops through the one-way platform that it stands on, or lets go of its ladder. On solid ground it does nothing. */
-  drop(): void {
+  drop(...extra: []): void {
+    noOptions(extra, "drop");
     control(this, 2);
   }
 
   /** Throws it with this velocity; a negative `vy` is up. It skids off what is left after landing, and walks on. */
-  knock(vx: number, vy: number): void {
+  knock(vx: number, vy: number, ...extra: []): void {
+    noOptions(extra, "knock");
     control(this, 3, number(vx, "vx"), number(vy, "vy"));
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Walker";
   }
 }
 

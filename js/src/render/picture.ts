@@ -1,5 +1,5 @@
 import { RawPicture } from "../../generated/core.js";
-import { bytes, finite, record, whole, wrongType } from "../core/check.js";
+import { bytes, finite, noOptions, record, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Pixels, Rect } from "../core/types.js";
@@ -20,7 +20,8 @@ export class Picture extends Handle<RawPicture> {
   readonly height: number;
 
   /** Copies the image. It is stretched over `world`, which by default has one unit a pixel. */
-  constructor(image: ImageLike, world: { width?: number; height?: number } = {}) {
+  constructor(image: ImageLike, world: { width?: number; height?: number } = {}, ...extra: []) {
+    noOptions(extra, "new Picture");
     engine.ready();
     const size = sizeOf(image);
     const { width = size.width, height = size.height } = record(world, "world");
@@ -39,7 +40,8 @@ export class Picture extends Handle<RawPicture> {
   }
 
   /** Replaces the pixels under `image`, whose top left corner is put at the picture's pixel (x, y). */
-  put(image: ImageLike, x: number, y: number): void {
+  put(image: ImageLike, x: number, y: number, ...extra: []): void {
+    noOptions(extra, "put");
     const { raw } = this;
     whole(x, "x", -MOST_SIDE, MOST_SIDE);
     whole(y, "y", -MOST_SIDE, MOST_SIDE);
@@ -50,7 +52,8 @@ export class Picture extends Handle<RawPicture> {
 }
 
 /** The sRGB pixels of any image, or of an `area` of it. A large one never needs a canvas of its own size. */
-export function toPixels(image: ImageLike, area?: Rect): Pixels {
+export function toPixels(image: ImageLike, area?: Rect, ...extra: []): Pixels {
+  noOptions(extra, "toPixels");
   const size = sizeOf(image);
   if (area === undefined && isPlain(image)) return image;
   const { x, y, width, height } = area === undefined ? { x: 0, y: 0, ...size } : partOf(size, area, "area");

@@ -1,5 +1,5 @@
 import { RawCache } from "../../generated/core.js";
-import { callable, finite, flag, number, settings, whole, wrongType } from "../core/check.js";
+import { callable, finite, flag, noOptions, number, settings, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import type { Rect } from "../core/types.js";
@@ -105,7 +105,8 @@ export class Renderer extends Handle<RawCache> {
   }
 
   /** The chunks held, from the least recently shown, which is the next to be evicted, to the most. */
-  chunks(): Chunk[] {
+  chunks(...extra: []): Chunk[] {
+    noOptions(extra, "chunks");
     return readChunks(this.raw.list_chunks());
   }
 
@@ -133,7 +134,8 @@ export class Renderer extends Handle<RawCache> {
   }
 
   /** Says that a paint callback would now paint this part of the world differently, or all of it. */
-  changed(area?: Rect): void {
+  changed(area?: Rect, ...extra: []): void {
+    noOptions(extra, "changed");
     void this.raw;
     if (area !== undefined) for (const name of ["x", "y", "width", "height"] as const) finite(area?.[name], name);
     this.#painter.changed(area);

@@ -1,4 +1,4 @@
-import { callable, finite, number, record, settings, wrongType } from "../core/check.js";
+import { callable, finite, noOptions, number, record, settings, wrongType } from "../core/check.js";
 import type { Point, Rect } from "../core/types.js";
 import { contentSize, locate } from "./box.js";
 import { listenForGestures, type ViewportPointer } from "./gestures.js";
@@ -102,7 +102,8 @@ export class Viewport {
   }
 
   /** Starts a frame: gives the canvas's context, cleared and measured in CSS pixels. */
-  begin(): CanvasRenderingContext2D {
+  begin(...extra: []): CanvasRenderingContext2D {
+    noOptions(extra, "begin");
     if (this.#deviceRatio !== devicePixelRatio) this.#measure();
     this.#resizeCanvas();
     this.#confine();
@@ -114,13 +115,15 @@ export class Viewport {
   }
 
   /** Makes the context measure in world units, for sprites. Pass the camera that `Renderer.draw` returned. */
-  applyCamera(camera: Camera = this.camera): void {
+  applyCamera(camera: Camera = this.camera, ...extra: []): void {
+    noOptions(extra, "applyCamera");
     const { x, y, zoom } = record(camera, "camera");
     this.#context().transform(finite(zoom, "zoom"), 0, 0, zoom, -finite(x, "x") * zoom, -finite(y, "y") * zoom);
   }
 
   /** The world point under a pointer event, or under a place in CSS pixels on the canvas. */
-  toWorld(place: { clientX: number; clientY: number } | Point): Point {
+  toWorld(place: { clientX: number; clientY: number } | Point, ...extra: []): Point {
+    noOptions(extra, "toWorld");
     if (typeof place !== "object" || place === null) throw wrongType(place, "the place", "an event or { x, y }");
     const { x, y } = "clientX" in place ? locate(this.canvas, place) : place;
     const { camera } = this;
@@ -128,14 +131,16 @@ export class Viewport {
   }
 
   /** Where a world point is on the canvas, in CSS pixels. */
-  toScreen(point: Point): Point {
+  toScreen(point: Point, ...extra: []): Point {
+    noOptions(extra, "toScreen");
     const { x, y } = record(point, "point");
     const { camera } = this;
     return { x: (finite(x, "x") - camera.x) * camera.zoom, y: (finite(y, "y") - camera.y) * camera.zoom };
   }
 
   /** Shows all of an area with `margin` CSS pixels round it, and again after each resize until the camera moves. */
-  fit(area: Rect, margin = 0): void {
+  fit(area: Rect, margin = 0, ...extra: []): void {
+    noOptions(extra, "fit");
     const { x, y, width, height } = checkArea(area, "area");
     const [across, down] = [this.width - 2 * finite(margin, "margin"), this.height - 2 * margin];
     if (across > 0 && down > 0) {
@@ -148,14 +153,16 @@ export class Viewport {
   }
 
   /** Puts a world point in the middle of the view. */
-  centerOn(x: number, y: number): void {
+  centerOn(x: number, y: number, ...extra: []): void {
+    noOptions(extra, "centerOn");
     const { width, height } = this.visible;
     Object.assign(this.camera, { x: finite(x, "x") - width / 2, y: finite(y, "y") - height / 2 });
     this.#confine();
   }
 
   /** Multiplies the zoom, and keeps the world still under a place on the canvas: by default its middle. */
-  zoomAt(factor: number, x: number = this.width / 2, y: number = this.height / 2): void {
+  zoomAt(factor: number, x: number = this.width / 2, y: number = this.height / 2, ...extra: []): void {
+    noOptions(extra, "zoomAt");
     const anchor = this.toWorld({ x, y });
     const product = this.camera.zoom * positive(factor, "factor");
     // Zooming out and back in must come to 1 again, and not 1.0000000000000002: whole scales are drawn a cheaper way.
@@ -308,6 +315,11 @@ export class Viewport {
       },
       this.#stop.signal,
     );
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Viewport";
   }
 }
 

@@ -1,6 +1,6 @@
 // The engine owns the pieces in the air. These objects show them, and pass on what a game assigns to them.
 import type { RawTerrain } from "../../generated/core.js";
-import { number, whole, wrongType } from "../core/check.js";
+import { noOptions, number, whole, wrongType } from "../core/check.js";
 import { type Fall, FallingPiece } from "./falling.js";
 import type { Terrain } from "./terrain.js";
 
@@ -28,7 +28,8 @@ export class AirbornePiece extends FallingPiece {
     }
   }
 
-  override step(terrain: Terrain, seconds: number): Fall {
+  override step(terrain: Terrain, seconds: number, ...extra: []): Fall {
+    noOptions(extra, "step");
     if (terrain !== this.#terrain) throw wrongType(terrain, "terrain", "the Terrain that the piece is part of");
     noteLandings(terrain, terrain.raw.step_airborne(this.id, number(seconds, "seconds")));
     return this.state;

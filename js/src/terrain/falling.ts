@@ -1,4 +1,4 @@
-import { madeBy, number, whole, wrongType } from "../core/check.js";
+import { madeBy, noOptions, number, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { choice } from "../core/fields.js";
 import { Handle } from "../core/handle.js";
@@ -33,7 +33,8 @@ export class FallingPiece {
   }
 
   /** Moves it on by `seconds`, and gives its state. */
-  step(terrain: Terrain, seconds: number): Fall {
+  step(terrain: Terrain, seconds: number, ...extra: []): Fall {
+    noOptions(extra, "step");
     if (!(terrain instanceof Handle && "step_piece" in terrain.raw) || terrain === this.ground) {
       throw wrongType(terrain, "terrain", "the Terrain to fall onto");
     }
@@ -57,5 +58,10 @@ export class FallingPiece {
   #receive(): void {
     [this.x, this.y, this.vy, this.gravity] = engine.scratch;
     this.state = FALLS[engine.scratch[4]];
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "FallingPiece";
   }
 }

@@ -1,5 +1,5 @@
 import type { RawTerrain } from "../../generated/core.js";
-import { flag, number, record, settings, whole, wrongType } from "../core/check.js";
+import { flag, noOptions, number, record, settings, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Ground } from "../core/ground.js";
 import type { Point } from "../core/types.js";
@@ -29,7 +29,8 @@ export abstract class TerrainQueries extends Ground<RawTerrain> {
   }
 
   /** The y of the first ground at or below (x, fromY), or null over a bottomless pit. */
-  groundHeight(x: number, fromY = 0): number | null {
+  groundHeight(x: number, fromY = 0, ...extra: []): number | null {
+    noOptions(extra, "groundHeight");
     return this.raw.ground_height(number(x, "x"), number(fromY, "fromY")) ? engine.scratch[0] : null;
   }
 
@@ -56,7 +57,8 @@ export abstract class TerrainQueries extends Ground<RawTerrain> {
    * The exact outline of the solid cells: closed loops, each a flat array x, y, x, y… of its turns. Holes wind the other
    * way, so the signed areas add up to the number of solid cells. The outside of the map counts as empty.
    */
-  contours(): number[][] {
+  contours(...extra: []): number[][] {
+    noOptions(extra, "contours");
     const held = this.raw.contours();
     held.locate();
     const [pointsAt, endsAt, count] = engine.scratch;

@@ -1,5 +1,5 @@
 import { RawTerrain } from "../../generated/core.js";
-import { count, finite, flag, madeBy, number, optional, settings, whole, wrongType } from "../core/check.js";
+import { count, finite, flag, madeBy, noOptions, number, optional, settings, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { choice } from "../core/fields.js";
 import { rawSnapshot, readHash, Snapshot, Watcher } from "../core/history.js";
@@ -103,7 +103,8 @@ export class Terrain extends TerrainQueries {
   }
 
   /** Reads what `save` wrote. Damaged bytes are refused. */
-  static load(bytes: Uint8Array | ArrayBuffer): Terrain {
+  static load(bytes: Uint8Array | ArrayBuffer, ...extra: []): Terrain {
+    noOptions(extra, "load");
     engine.ready();
     return new Terrain(RawTerrain.load(read.buffer(bytes, "bytes")));
   }
@@ -116,32 +117,38 @@ export class Terrain extends TerrainQueries {
   }
 
   /** The number of solid cells, with powder and the pieces in the air. */
-  countSolid(): number {
+  countSolid(...extra: []): number {
+    noOptions(extra, "countSolid");
     return this.raw.count();
   }
 
   /** Whether the point is in a solid cell. Outside the map, `edges` decide. */
-  isSolid(x: number, y: number): boolean {
+  isSolid(x: number, y: number, ...extra: []): boolean {
+    noOptions(extra, "isSolid");
     return this.raw.is_solid(finite(x, "x"), finite(y, "y"));
   }
 
   /** The material id of the cell at a point, be it solid or liquid. Air is 0, like plain ground. */
-  materialAt(x: number, y: number): number {
+  materialAt(x: number, y: number, ...extra: []): number {
+    noOptions(extra, "materialAt");
     return this.raw.material(finite(x, "x"), finite(y, "y"));
   }
 
   /** Whether the point is in a cell that no blast removes. */
-  isIndestructible(x: number, y: number): boolean {
+  isIndestructible(x: number, y: number, ...extra: []): boolean {
+    noOptions(extra, "isIndestructible");
     return this.raw.is_indestructible(finite(x, "x"), finite(y, "y"));
   }
 
   /** Whether the point is in a cell of liquid. */
-  isLiquid(x: number, y: number): boolean {
+  isLiquid(x: number, y: number, ...extra: []): boolean {
+    noOptions(extra, "isLiquid");
     return this.raw.is_liquid(finite(x, "x"), finite(y, "y"));
   }
 
   /** The number of cells that have a material id, with those of the pieces in the air. Id 0 is plain ground. */
-  countMaterial(id: number): number {
+  countMaterial(id: number, ...extra: []): number {
+    noOptions(extra, "countMaterial");
     return this.raw.count_material(whole(id, "id", 0, 255));
   }
 
@@ -159,7 +166,8 @@ export class Terrain extends TerrainQueries {
   }
 
   /** Moves powders and liquids on by one tick. Gives the number of cells that moved, which is 0 only at rest. */
-  stepFlow(): number {
+  stepFlow(...extra: []): number {
+    noOptions(extra, "stepFlow");
     return this.raw.step_flow();
   }
 
@@ -250,7 +258,8 @@ export class Terrain extends TerrainQueries {
   }
 
   /** The art, or an area of it in pixels, as in `ImageData`. With no art, the cells are shown in plain earth. */
-  toPixels(area?: Rect): Pixels & { data: Uint8ClampedArray<ArrayBuffer> } {
+  toPixels(area?: Rect, ...extra: []): Pixels & { data: Uint8ClampedArray<ArrayBuffer> } {
+    noOptions(extra, "toPixels");
     const raw = this.raw;
     const [x, y, width, height] =
       area === undefined ? [0, 0, this.width * this.scale, this.height * this.scale] : read.region(area);
@@ -266,7 +275,8 @@ export class Terrain extends TerrainQueries {
   }
 
   /** The cells, or an area of them, row by row: 1 for solid, and 0 for empty or outside the map. */
-  toMask(area?: Rect): Uint8Array<ArrayBuffer> {
+  toMask(area?: Rect, ...extra: []): Uint8Array<ArrayBuffer> {
+    noOptions(extra, "toMask");
     const raw = this.raw;
     const [x, y, width, height] = area === undefined ? [0, 0, this.width, this.height] : read.region(area);
     const bytes = new Uint8Array(whole(width, "area.width", 0, 32768) * whole(height, "area.height", 0, 32768));
@@ -278,19 +288,22 @@ export class Terrain extends TerrainQueries {
   }
 
   /** 16 hexadecimal digits for the cells, materials and pieces in the air, whatever the art. An `area` in cells narrows it. */
-  hash(area?: Rect): string {
+  hash(area?: Rect, ...extra: []): string {
+    noOptions(extra, "hash");
     if (area === undefined) this.raw.hash();
     else this.raw.hash_region(...read.region(area));
     return readHash();
   }
 
   /** Remembers the present, for `restore` and `changesSince`. Free it when it is no longer wanted. */
-  snapshot(): Snapshot {
+  snapshot(...extra: []): Snapshot {
+    noOptions(extra, "snapshot");
     return new Snapshot(this.raw.snapshot(), "Terrain");
   }
 
   /** Goes back, or forward, to a snapshot. Only what differs is drawn again. */
-  restore(snapshot: Snapshot): Edit {
+  restore(snapshot: Snapshot, ...extra: []): Edit {
+    noOptions(extra, "restore");
     this.raw.restore(rawSnapshot(snapshot, "Terrain"));
     return readEdit();
   }
@@ -301,7 +314,8 @@ export class Terrain extends TerrainQueries {
   }
 
   /** Applies what `changesSince` wrote. Damaged bytes, and changes that start from other cells, are refused. */
-  applyChanges(bytes: Uint8Array | ArrayBuffer): Edit {
+  applyChanges(bytes: Uint8Array | ArrayBuffer, ...extra: []): Edit {
+    noOptions(extra, "applyChanges");
     this.raw.apply_changes(read.buffer(bytes, "bytes"));
     return readEdit();
   }
@@ -317,12 +331,14 @@ export class Terrain extends TerrainQueries {
   }
 
   /** A reader of the regions where cells change from now on. */
-  watch(): Watcher {
+  watch(...extra: []): Watcher {
+    noOptions(extra, "watch");
     return new Watcher(this, "Terrain");
   }
 
   /** The pieces that a `Debris` has lifted and that have not landed. Draw each one's `ground` at its `x` and `y`. */
-  airborne(): AirbornePiece[] {
+  airborne(...extra: []): AirbornePiece[] {
+    noOptions(extra, "airborne");
     return listAirborne(this, (raw) => new Terrain(raw));
   }
 

@@ -1,5 +1,5 @@
 import type { RawTileMap } from "../../generated/core.js";
-import { count, settings, text, whole } from "../core/check.js";
+import { count, noOptions, settings, text, whole } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { Handle } from "../core/handle.js";
 import * as read from "./arguments.js";
@@ -19,28 +19,41 @@ export abstract class TileCells extends Handle<RawTileMap> {
   abstract layerIndex(layer: Tiles.LayerRef): number;
 
   /** The id and flips in a cell, or 0. Of a stack it is the top tile. */
-  get(layer: Tiles.LayerRef, column: number, row: number): number {
+  get(layer: Tiles.LayerRef, column: number, row: number, ...extra: []): number {
+    noOptions(extra, "get");
     return this.raw.get(this.layerIndex(layer), whole(column, "column"), whole(row, "row"));
   }
 
   /** Puts a tile in a cell, in place of its whole stack, or empties it with 0. On an IntGrid, 0 also clears its value. */
-  set(layer: Tiles.LayerRef, column: number, row: number, tile: number): void {
+  set(layer: Tiles.LayerRef, column: number, row: number, tile: number, ...extra: []): void {
+    noOptions(extra, "set");
     this.raw.set(this.layerIndex(layer), whole(column, "column"), whole(row, "row"), read.tile(tile));
   }
 
   /** The tiles of a rectangle, row by row, as `get` gives them. By default it is the map's cells, or with no fixed size the layer's `extent`. */
-  getTiles(layer: Tiles.LayerRef, region: Partial<Tiles.LayerInfo["extent"]> = {}): Uint32Array {
+  getTiles(layer: Tiles.LayerRef, region: Partial<Tiles.LayerInfo["extent"]> = {}, ...extra: []): Uint32Array {
+    noOptions(extra, "getTiles");
     const index = this.layerIndex(layer);
     return this.raw.get_tiles(index, ...this.#region(index, region));
   }
 
   /** Replaces a rectangle of cells. If any tile is unknown, none is set. */
-  setTiles(layer: Tiles.LayerRef, tiles: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
+  setTiles(layer: Tiles.LayerRef, tiles: Tiles.TileArray, region: Tiles.TileRegion = {}, ...extra: []): void {
+    noOptions(extra, "setTiles");
     this.raw.set_tiles(this.layerIndex(layer), ...read.area(tiles, region, () => this.columns, "tiles"));
   }
 
   /** Puts one tile in every cell of a rectangle. */
-  fill(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number, tile: number): void {
+  fill(
+    layer: Tiles.LayerRef,
+    column: number,
+    row: number,
+    columns: number,
+    rows: number,
+    tile: number,
+    ...extra: []
+  ): void {
+    noOptions(extra, "fill");
     this.raw.fill(this.layerIndex(layer), ...read.cells(column, row, columns, rows), read.tile(tile));
   }
 
@@ -50,17 +63,20 @@ export abstract class TileCells extends Handle<RawTileMap> {
   }
 
   /** Makes a layer an IntGrid that may hold these values. Those of an LDtk level already are. */
-  defineIntGrid(layer: Tiles.LayerRef, legend: readonly Tiles.IntGridEntry[]): void {
+  defineIntGrid(layer: Tiles.LayerRef, legend: readonly Tiles.IntGridEntry[], ...extra: []): void {
+    noOptions(extra, "defineIntGrid");
     this.raw.define_int_grid(this.layerIndex(layer), ...read.legend(legend));
   }
 
   /** The IntGrid value in a cell, or 0. */
-  getIntGrid(layer: Tiles.LayerRef, column: number, row: number): number {
+  getIntGrid(layer: Tiles.LayerRef, column: number, row: number, ...extra: []): number {
+    noOptions(extra, "getIntGrid");
     return this.raw.get_int_grid(this.layerIndex(layer), whole(column, "column"), whole(row, "row"));
   }
 
   /** Gives a cell a value, by number or name, or with 0 none. The tiles of every layer whose rules read it follow. */
-  setIntGrid(layer: Tiles.LayerRef, column: number, row: number, value: number | string): void {
+  setIntGrid(layer: Tiles.LayerRef, column: number, row: number, value: number | string, ...extra: []): void {
+    noOptions(extra, "setIntGrid");
     this.fillIntGrid(layer, column, row, 1, 1, value);
   }
 
@@ -72,20 +88,24 @@ export abstract class TileCells extends Handle<RawTileMap> {
     columns: number,
     rows: number,
     value: number | string,
+    ...extra: []
   ): void {
+    noOptions(extra, "fillIntGrid");
     const index = this.layerIndex(layer);
     const number = typeof value === "string" ? this.raw.int_grid_value_named(index, value) : count(value, "value");
     this.raw.fill_int_grid(index, ...read.cells(column, row, columns, rows), number);
   }
 
   /** The IntGrid values of a rectangle, row by row. The region is that of `getTiles`. */
-  getIntGridArea(layer: Tiles.LayerRef, region: Partial<Tiles.LayerInfo["extent"]> = {}): Uint32Array {
+  getIntGridArea(layer: Tiles.LayerRef, region: Partial<Tiles.LayerInfo["extent"]> = {}, ...extra: []): Uint32Array {
+    noOptions(extra, "getIntGridArea");
     const index = this.layerIndex(layer);
     return this.raw.get_int_grid_area(index, ...this.#region(index, region));
   }
 
   /** Replaces the IntGrid values of a rectangle, given as to `setTiles`. The rules run once. */
-  setIntGridArea(layer: Tiles.LayerRef, values: Tiles.TileArray, region: Tiles.TileRegion = {}): void {
+  setIntGridArea(layer: Tiles.LayerRef, values: Tiles.TileArray, region: Tiles.TileRegion = {}, ...extra: []): void {
+    noOptions(extra, "setIntGridArea");
     const index = this.layerIndex(layer);
     this.raw.set_int_grid_area(index, ...read.area(values, region, () => this.#ownCells(index)[0], "values"));
   }
@@ -101,12 +121,18 @@ export abstract class TileCells extends Handle<RawTileMap> {
   }
 
   /** Gives a set another seed or more tiles. Cells keep their tiles until they are painted again. */
-  updateWangSet(set: wang.WangSetRef, changes: { seed?: number; moreTiles?: readonly wang.WangTile[] }): void {
+  updateWangSet(
+    set: wang.WangSetRef,
+    changes: { seed?: number; moreTiles?: readonly wang.WangTile[] },
+    ...extra: []
+  ): void {
+    noOptions(extra, "updateWangSet");
     wang.updateSet(this.raw, set, changes);
   }
 
   /** The colour that `paintWang` would paint over, or null. */
-  getWang(layer: Tiles.LayerRef, column: number, row: number): string | null {
+  getWang(layer: Tiles.LayerRef, column: number, row: number, ...extra: []): string | null {
+    noOptions(extra, "getWang");
     return this.raw.get_wang(this.layerIndex(layer), whole(column, "column"), whole(row, "row")) ?? null;
   }
 
@@ -114,7 +140,8 @@ export abstract class TileCells extends Handle<RawTileMap> {
    * Paints a cell, or in a corner set its top left corner, and gives the cells round it matching tiles. `color` is a name
    * or `"Set/Name"`, and null erases. Returns what the set had no tile for.
    */
-  paintWang(layer: Tiles.LayerRef, column: number, row: number, color: string | null): wang.WangMiss[] {
+  paintWang(layer: Tiles.LayerRef, column: number, row: number, color: string | null, ...extra: []): wang.WangMiss[] {
+    noOptions(extra, "paintWang");
     return this.fillWang(layer, column, row, 1, 1, color);
   }
 
@@ -126,7 +153,9 @@ export abstract class TileCells extends Handle<RawTileMap> {
     columns: number,
     rows: number,
     color: string | null,
+    ...extra: []
   ): wang.WangMiss[] {
+    noOptions(extra, "fillWang");
     const name = color === null ? undefined : text(color, "color");
     return wang.readMisses(this.raw.fill_wang(this.layerIndex(layer), ...read.cells(column, row, columns, rows), name));
   }
@@ -137,7 +166,9 @@ export abstract class TileCells extends Handle<RawTileMap> {
     set: wang.WangSetRef,
     colors: Tiles.TileArray,
     region: Tiles.TileRegion = {},
+    ...extra: []
   ): wang.WangMiss[] {
+    noOptions(extra, "paintWangArea");
     const indexes = [this.layerIndex(layer), wang.setIndex(this.raw, set)] as const;
     return wang.readMisses(
       this.raw.paint_wang_area(...indexes, ...read.byteArea(colors, region, this.columns, "colors")),

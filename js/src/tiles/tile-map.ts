@@ -1,5 +1,5 @@
 import { RawTileMap } from "../../generated/core.js";
-import { count, finite, flag, number, record, settings, text, whole } from "../core/check.js";
+import { count, finite, flag, noOptions, number, record, settings, text, whole } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { changeBytes, type Restored, rawSnapshot, readHash, readRestored, Snapshot, Watcher } from "../core/history.js";
 import type { Pixels, Point, Rect } from "../core/types.js";
@@ -133,7 +133,8 @@ export class TileMap extends TileCells {
   }
 
   /** Makes a tile loop through the pictures of `frames`, each for so many milliseconds. No frames make it still again. */
-  animate(id: number, frames: readonly number[], duration: number | readonly number[]): void {
+  animate(id: number, frames: readonly number[], duration: number | readonly number[], ...extra: []): void {
+    noOptions(extra, "animate");
     const ids = Uint32Array.from(read.list(frames, "frames"), (frame) => count(frame, "a frame"));
     const durations = Array.isArray(duration) ? duration : frames.map(() => duration as number);
     if (durations.length !== ids.length)
@@ -148,7 +149,8 @@ export class TileMap extends TileCells {
   }
 
   /** The index of the rearmost layer with this name. Throws if there is none. */
-  layerIndex(layer: Tiles.LayerRef): number {
+  layerIndex(layer: Tiles.LayerRef, ...extra: []): number {
+    noOptions(extra, "layerIndex");
     if (typeof layer !== "string") return count(layer, "layer");
     const index = this.raw.find_layer(layer);
     if (index !== undefined) return index;
@@ -188,17 +190,20 @@ export class TileMap extends TileCells {
   }
 
   /** Gives a layer another index. Those between move along by one. */
-  moveLayer(layer: Tiles.LayerRef, index: number): void {
+  moveLayer(layer: Tiles.LayerRef, index: number, ...extra: []): void {
+    noOptions(extra, "moveLayer");
     this.raw.move_layer(this.layerIndex(layer), count(index, "index"));
   }
 
   /** Removes a layer. The indexes of those in front of it fall by one. */
-  removeLayer(layer: Tiles.LayerRef): void {
+  removeLayer(layer: Tiles.LayerRef, ...extra: []): void {
+    noOptions(extra, "removeLayer");
     this.raw.remove_layer(this.layerIndex(layer));
   }
 
   /** Puts a tile anywhere, in front of all else on a layer. Returns its number, for `removePlaced`. */
-  place(layer: Tiles.LayerRef, placed: Tiles.PlacedTile): number {
+  place(layer: Tiles.LayerRef, placed: Tiles.PlacedTile, ...extra: []): number {
+    noOptions(extra, "place");
     const {
       tile,
       width,
@@ -220,40 +225,47 @@ export class TileMap extends TileCells {
   }
 
   /** Takes away a placed tile, and returns whether it was there. The others keep their numbers. */
-  removePlaced(layer: Tiles.LayerRef, placed: number): boolean {
+  removePlaced(layer: Tiles.LayerRef, placed: number, ...extra: []): boolean {
+    noOptions(extra, "removePlaced");
     return this.raw.remove_placed(this.layerIndex(layer), count(placed, "placed"));
   }
 
   /** 16 hexadecimal digits for the map's shape and its layers, however they came to be. It is the same on every platform. */
-  hash(): string {
+  hash(...extra: []): string {
+    noOptions(extra, "hash");
     this.raw.hash();
     return readHash();
   }
 
   /** Remembers the layers with their styles, cells and placed tiles, for `restore` and `changesSince`. Free it when it is no longer wanted. */
-  snapshot(): Snapshot {
+  snapshot(...extra: []): Snapshot {
+    noOptions(extra, "snapshot");
     return new Snapshot(this.raw.snapshot(), "TileMap");
   }
 
   /** Goes back, or forward, to a snapshot. It costs what differs, and all that follows edits follows this too. */
-  restore(snapshot: Snapshot): Restored {
+  restore(snapshot: Snapshot, ...extra: []): Restored {
+    noOptions(extra, "restore");
     this.raw.restore(rawSnapshot(snapshot, "TileMap"));
     return readRestored();
   }
 
   /** What has changed since a snapshot, for `applyChanges`. Since one taken on loading, it is a saved game. */
-  changesSince(snapshot: Snapshot): Uint8Array<ArrayBuffer> {
+  changesSince(snapshot: Snapshot, ...extra: []): Uint8Array<ArrayBuffer> {
+    noOptions(extra, "changesSince");
     return this.raw.changes_since(rawSnapshot(snapshot, "TileMap")) as Uint8Array<ArrayBuffer>;
   }
 
   /** Applies what `changesSince` wrote. Damaged bytes, and changes that start from another state, are refused. */
-  applyChanges(bytes: Uint8Array | ArrayBuffer): Restored {
+  applyChanges(bytes: Uint8Array | ArrayBuffer, ...extra: []): Restored {
+    noOptions(extra, "applyChanges");
     this.raw.apply_changes(changeBytes(bytes));
     return readRestored();
   }
 
   /** A reader of the regions where cells change from now on. */
-  watch(): Watcher<Tiles.LayerChange> {
+  watch(...extra: []): Watcher<Tiles.LayerChange> {
+    noOptions(extra, "watch");
     return new Watcher(this, "TileMap");
   }
 
@@ -266,19 +278,22 @@ export class TileMap extends TileCells {
   }
 
   /** The middle of a cell. With a layer, its offset and cell size count. */
-  tileToWorld(column: number, row: number, layer?: Tiles.LayerRef): Point {
+  tileToWorld(column: number, row: number, layer?: Tiles.LayerRef, ...extra: []): Point {
+    noOptions(extra, "tileToWorld");
     this.raw.center(this.#optional(layer), whole(column, "column"), whole(row, "row"));
     return { x: engine.scratch[0], y: engine.scratch[1] };
   }
 
   /** The cell that holds a point, whether or not it has a tile. With a layer, its offset and cell size count. */
-  worldToTile(x: number, y: number, layer?: Tiles.LayerRef): Tiles.TileCell {
+  worldToTile(x: number, y: number, layer?: Tiles.LayerRef, ...extra: []): Tiles.TileCell {
+    noOptions(extra, "worldToTile");
     this.raw.cell_at(this.#optional(layer), finite(x, "x"), finite(y, "y"));
     return { column: engine.scratch[0], row: engine.scratch[1] };
   }
 
   /** A cell's corners, clockwise: four, or six for a hexagon. */
-  cellOutline(column: number, row: number, layer?: Tiles.LayerRef): Point[] {
+  cellOutline(column: number, row: number, layer?: Tiles.LayerRef, ...extra: []): Point[] {
+    noOptions(extra, "cellOutline");
     const flat = this.raw.outline(this.#optional(layer), whole(column, "column"), whole(row, "row"));
     return Array.from({ length: flat.length / 2 }, (_, index) => ({ x: flat[2 * index], y: flat[2 * index + 1] }));
   }
@@ -290,7 +305,8 @@ export class TileMap extends TileCells {
   }
 
   /** Takes away a tile that `pick` or `sprites` gave, whether it is in a cell or placed. */
-  remove(tile: Tiles.DrawnTile): void {
+  remove(tile: Tiles.DrawnTile, ...extra: []): void {
+    noOptions(extra, "remove");
     record(tile, "the tile");
     if (tile.placed === undefined) this.set(tile.layer, tile.column, tile.row, 0);
     else this.removePlaced(tile.layer, tile.placed);

@@ -1,4 +1,4 @@
-import { madeBy, whole } from "../core/check.js";
+import { madeBy, noOptions, whole } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import type { CellPlace } from "../grid/types.js";
 
@@ -44,7 +44,8 @@ export class FieldOfView {
   }
 
   /** Whether a cell is seen. */
-  has(column: number, row: number): boolean {
+  has(column: number, row: number, ...extra: []): boolean {
+    noOptions(extra, "has");
     const x = whole(column, "column") - this.#column;
     const y = whole(row, "row") - this.#row;
     if (x < 0 || y < 0 || x >= this.#columns || y >= this.#rows) return false;
@@ -52,7 +53,8 @@ export class FieldOfView {
   }
 
   /** Every cell that is seen, row by row. */
-  cells(): CellPlace[] {
+  cells(...extra: []): CellPlace[] {
+    noOptions(extra, "cells");
     const cells: CellPlace[] = [];
     for (let index = 0; index < this.#stride * this.#rows; index++) {
       const [left, row] = [this.#column + 32 * (index % this.#stride), this.#row + Math.floor(index / this.#stride)];
@@ -61,5 +63,10 @@ export class FieldOfView {
       }
     }
     return cells;
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "FieldOfView";
   }
 }

@@ -1,5 +1,5 @@
 import { RawFog } from "../../generated/core.js";
-import { finite, flag, number, optional, record, settings, whole, wrongType } from "../core/check.js";
+import { finite, flag, noOptions, number, optional, record, settings, whole, wrongType } from "../core/check.js";
 import { engine } from "../core/engine.js";
 import { type Cone, checkGround, coneOf, type Ground } from "../core/ground.js";
 import { Handle } from "../core/handle.js";
@@ -63,7 +63,8 @@ export class Fog extends Handle<RawFog> {
   }
 
   /** Sees what these viewers see on the ground as it is now, and no more. What is no longer seen stays explored. */
-  update(viewers: readonly Viewer[]): void {
+  update(viewers: readonly Viewer[], ...extra: []): void {
+    noOptions(extra, "update");
     if (!Array.isArray(viewers)) throw wrongType(viewers, "viewers", "an array");
     const numbers = new Float64Array(5 * whole(viewers.length, "the number of viewers", 0, MOST_VIEWERS));
     for (const [index, viewer] of viewers.entries()) {
@@ -74,22 +75,26 @@ export class Fog extends Handle<RawFog> {
   }
 
   /** What is known of a place. Show a monster only where it is `"seen"`. */
-  at(x: number, y: number): (typeof STATES)[number] {
+  at(x: number, y: number, ...extra: []): (typeof STATES)[number] {
+    noOptions(extra, "at");
     return STATES[this.raw.at(finite(x, "x"), finite(y, "y"))];
   }
 
   /** Marks a part of the world as explored, as a found map would, or as hidden again. */
-  setExplored(area: Rect, explored = true): void {
+  setExplored(area: Rect, explored = true, ...extra: []): void {
+    noOptions(extra, "setExplored");
     this.raw.set_explored(...rectOf(area, "area"), flag(explored, "explored"));
   }
 
   /** What is seen and explored, as a few bytes for `restore`. */
-  save(): Uint8Array<ArrayBuffer> {
+  save(...extra: []): Uint8Array<ArrayBuffer> {
+    noOptions(extra, "save");
     return this.raw.save() as Uint8Array<ArrayBuffer>;
   }
 
   /** Goes back to what a fog of this size saved. Damaged bytes are refused. */
-  restore(bytes: Uint8Array | ArrayBuffer): void {
+  restore(bytes: Uint8Array | ArrayBuffer, ...extra: []): void {
+    noOptions(extra, "restore");
     this.raw.restore(buffer(bytes, "bytes"));
   }
 }

@@ -55,6 +55,10 @@ export async function abuse(api, name) {
         await attempt(`${path} = a ${other}`, ({ args, scene }) => put(args, path, scene[other]));
       }
     }
+    const hasOptions = sound.args.some((each) => each?.constructor === Object);
+    if (!(hasOptions || call.isGetter || /(=| free)$/.test(call.title))) {
+      await attempt("an unknown option", ({ args }) => args.push({ unheardOf: 1 }) && "refuse");
+    }
     for (const value of NUMBERS) {
       await attempt(`every number = ${value}`, ({ args }) => {
         for (const [path, old] of places(args)) if (typeof old === "number") put(args, path, value);
@@ -102,7 +106,17 @@ export function membersOf(api, name) {
   return members.filter(([key]) => !INTERNAL.includes(key));
 }
 
-const INTERNAL = ["raw", "bake", "canvasOf", "report", "cover", "beforeMapCall", ".parse"];
+const INTERNAL = [
+  "raw",
+  "bake",
+  "canvasOf",
+  "report",
+  "cover",
+  "beforeMapCall",
+  "setRules",
+  "translateRules",
+  ".parse",
+];
 
 function callsOf(api, name) {
   const each = (given, call) => (given.several ?? [given]).map((args) => ({ ...call, args }));
