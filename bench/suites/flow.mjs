@@ -24,7 +24,10 @@ export async function run() {
       [1024, 1024],
       [4096, 2048],
     ]) {
-      const times = await page.evaluate(async (size) => (await import("/repo/bench/pages/flow.mjs")).timeFlow(...size), size);
+      const times = await page.evaluate(
+        async (size) => (await import("/repo/bench/pages/flow.mjs")).timeFlow(...size),
+        size,
+      );
       for (const { name, ours, theirs } of times) {
         const [job, peer] = ["A tick and a draw at 1920×1080, from JS", "a byte a cell, putImageData"];
         rows.push({ job, input: `${name}, ${size.join("×")}`, ours, peer, theirs, must: 3, aim: 10 });

@@ -22,7 +22,9 @@ export async function run() {
   const rows = [];
   const folder = join(data, "ldtk-rules");
   if (existsSync(folder)) {
-    const pictures = JSON.parse(readFileSync(join(folder, SAMPLE), "utf8")).defs.tilesets.flatMap((set) => set.relPath ?? []);
+    const pictures = JSON.parse(readFileSync(join(folder, SAMPLE), "utf8")).defs.tilesets.flatMap(
+      (set) => set.relPath ?? [],
+    );
     const present = [SAMPLE, ...pictures].filter((name) => existsSync(join(folder, name)));
     const files = Object.fromEntries(present.map((name) => [name, readFileSync(join(folder, name))]));
     rows.push(await row("LDtk's sample", SAMPLE, files, (level) => loadTileMap(SAMPLE, { files, level })));
@@ -48,13 +50,25 @@ async function row(input, path, files, loadLevel) {
     },
     15,
   );
-  return { job: "`loadWorld` of 12 levels", input, peer: "12 calls of `loadTileMap`", unit: "ms", ...times, must: 4, aim: 8 };
+  return {
+    job: "`loadWorld` of 12 levels",
+    input,
+    peer: "12 calls of `loadTileMap`",
+    unit: "ms",
+    ...times,
+    must: 4,
+    aim: 8,
+  };
 }
 
 function rooms() {
   const random = seeded(1);
-  const drawing = () => Array.from({ length: 24 }, () => Array.from({ length: 40 }, () => (random() < 0.4 ? "#" : ".")).join(""));
-  const places = Array.from({ length: 12 }, (_, nth) => [`room${nth}.tmx`, [320 * (nth % 4), 192 * Math.floor(nth / 4)]]);
+  const drawing = () =>
+    Array.from({ length: 24 }, () => Array.from({ length: 40 }, () => (random() < 0.4 ? "#" : ".")).join(""));
+  const places = Array.from({ length: 12 }, (_, nth) => [
+    `room${nth}.tmx`,
+    [320 * (nth % 4), 192 * Math.floor(nth / 4)],
+  ]);
   return {
     ...Object.fromEntries(places.map(([name]) => [name, tiledRoom(drawing())])),
     "all.world": tiledWorld(Object.fromEntries(places)),

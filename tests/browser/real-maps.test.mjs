@@ -100,11 +100,16 @@ test("the browser gives a level's picture the pixels and the turn that the comma
   const plain = makePng(8, 4, (x) => [100, 20 * x, 200]);
   const png = Buffer.concat([plain.subarray(0, 33), chunk("gAMA", "000186a0"), plain.subarray(33)]);
   // The browser's lossless WebP of the same pixels, with an EXIF chunk that asks for a quarter turn.
-  const encoded = await page.evaluate(async (bytes) => {
-    const context = new OffscreenCanvas(8, 4).getContext("2d");
-    context.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
-    return [...new Uint8Array(await (await context.canvas.convertToBlob({ type: "image/webp", quality: 1 })).arrayBuffer())];
-  }, [...plain]);
+  const encoded = await page.evaluate(
+    async (bytes) => {
+      const context = new OffscreenCanvas(8, 4).getContext("2d");
+      context.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
+      return [
+        ...new Uint8Array(await (await context.canvas.convertToBlob({ type: "image/webp", quality: 1 })).arrayBuffer()),
+      ];
+    },
+    [...plain],
+  );
   const exif = Buffer.from("455849461a0000004d4d002a00000008000101120003000000010006000000000000", "hex");
   const webp = Buffer.concat([Buffer.from(encoded), exif]);
   assert.equal(webp.toString("latin1", 12, 16), "VP8X");
@@ -115,13 +120,16 @@ test("the browser gives a level's picture the pixels and the turn that the comma
     const level = (src) => levelText(Array(4).fill("........"), { image: { src, width: 8, height: 4 } });
     const shop = workshop(t, { [name]: bytes, "a.level.json": level(name) });
     assert.equal(shop.run("render", "a.level.json", "-o", "out.png").status, 0);
-    const shown = await page.evaluate(async (text) => {
-      const { init, Level, Renderer } = await import("ttang");
-      await init();
-      const context = new OffscreenCanvas(8, 4).getContext("2d");
-      new Renderer(await Level.parse(text).loadPicture()).draw(context, { x: 0, y: 0, zoom: 1 });
-      return [...context.getImageData(0, 0, 8, 4).data];
-    }, level(`data:application/octet-stream;base64,${bytes.toString("base64")}`));
+    const shown = await page.evaluate(
+      async (text) => {
+        const { init, Level, Renderer } = await import("ttang");
+        await init();
+        const context = new OffscreenCanvas(8, 4).getContext("2d");
+        new Renderer(await Level.parse(text).loadPicture()).draw(context, { x: 0, y: 0, zoom: 1 });
+        return [...context.getImageData(0, 0, 8, 4).data];
+      },
+      level(`data:application/octet-stream;base64,${bytes.toString("base64")}`),
+    );
     assert.deepEqual(shown, [...readPng(shop.path("out.png")).data], name);
   }
 });

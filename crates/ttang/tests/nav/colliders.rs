@@ -117,7 +117,7 @@ fn a_point_does_not_leave_a_closed_line_too_small_for_the_lattice() {
 #[test]
 fn paths_and_fields_follow_an_endless_map_as_it_grows() {
     let mut map = empty_map(MapConfig::new(16, 16));
-    (0..16).for_each(|row| _ = map.set(0, 8, row, Tile(1)).unwrap());
+    (0..16).for_each(|row| map.set(0, 8, row, Tile(1)).unwrap());
     let (mut collider, mut navigator, mut field) = (solid(&map), Navigator::default(), FlowField::new(5.0).unwrap());
     let (from, to) = (Vec2::new(40.0, 40.0), Vec2::new(200.0, 40.0));
     field.set_goals(&[to]).unwrap();

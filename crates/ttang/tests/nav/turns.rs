@@ -310,7 +310,7 @@ fn no_step_crosses_a_one_way_side() {
 fn on_a_huge_map_a_goal_past_the_reach_is_refused() {
     let mut map = empty_map(MapConfig { infinite: true, ..MapConfig::new(16, 16) });
     let layer = map.add_layer(LayerConfig::default()).unwrap();
-    [-50_000, 50_000].into_iter().for_each(|place| _ = map.set(layer, place, place, Tile(1)).unwrap());
+    [-50_000, 50_000].into_iter().for_each(|place| map.set(layer, place, place, Tile(1)).unwrap());
     let mut collider =
         TileCollider::new(&map, WallRules { solid_layers: vec![layer], ..WallRules::default() }).unwrap();
     let (ground, reach, rules) = (collider.on(&map), Navigator::CELL_REACH as i32, CellRules::default());
