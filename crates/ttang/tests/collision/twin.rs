@@ -23,6 +23,13 @@ pub fn twin_of(map: &TileMap, rules: &WallRules, is_solid: impl Fn(usize) -> boo
             }
         }
     }
+    for &(index, wall, _) in rules.values.iter().filter(|(.., cell)| *cell == Cell::Blocked) {
+        let layer = &map.layers()[index];
+        layer.each_int_grid_value(layer.extent(), &mut |column, row, value| {
+            let cell = Outline { points: layer.layout().outline(column, row), closed: true };
+            outlines.extend((value == wall).then(|| cell.map(&|point| point + layer.drawn_offset())));
+        });
+    }
     for (index, layer) in map.layers().iter().enumerate() {
         layer.each_tile(layer.extent(), &mut |column, row, tile| match rules
             .tiles
