@@ -11,6 +11,7 @@ macro_rules! guides {
 
 guides! {
     bodies: "bodies",
+    bundlers: "bundlers",
     drawing: "drawing",
     editor: "editor",
     importing: "importing",
@@ -18,6 +19,7 @@ guides! {
     paths: "paths",
     physics: "physics",
     platformer: "platformer",
+    sand_and_water: "sand-and-water",
     strategy: "strategy",
     terrain: "terrain",
     tile_maps: "tile-maps",
