@@ -7,11 +7,8 @@ import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { startBrowser } from "../support/browser.mjs";
-import { DOWNLOADS, playAndWeigh } from "../support/downloads.mjs";
+import { assertNoGrowth, DOWNLOADS, playAndWeigh } from "../support/downloads.mjs";
 import { needsFullBuild, root } from "../support/paths.mjs";
-
-/** How far a game may pass its last measure, which compilers' releases move a little. */
-const SLACK = 1.03;
 
 const folder = mkdtempSync(join(tmpdir(), "ttang-"));
 cpSync(join(root, "tests/fixtures/guides"), join(folder, "maps"), { recursive: true });
@@ -25,12 +22,11 @@ async function weigh(name, source) {
   return playAndWeigh(site, `/games/${name}.html`);
 }
 
-for (const [name, { most, now }] of Object.entries(DOWNLOADS)) {
-  test(`the ${name} game downloads at most ${most} KB, and has not grown`, needsFullBuild, async (t) => {
+for (const name of Object.keys(DOWNLOADS)) {
+  test(`the ${name} game's download has not grown`, needsFullBuild, async (t) => {
     const size = await weigh(name, { entryPoints: [join(root, `tests/installs/games/${name}.js`)] });
     t.diagnostic(`${size.toFixed(1)} KB`);
-    assert.ok(size <= most, `${size} KB`);
-    assert.ok(size <= now * SLACK, `it has grown from ${now} to ${size} KB: see tests/support/downloads.mjs`);
+    assertNoGrowth(name, size);
   });
 }
 

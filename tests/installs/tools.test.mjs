@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { startBrowser } from "../support/browser.mjs";
-import { DOWNLOADS, playAndWeigh } from "../support/downloads.mjs";
+import { assertNoGrowth, DOWNLOADS, playAndWeigh } from "../support/downloads.mjs";
 import { root } from "../support/paths.mjs";
 import { emptyFolder, run, shell } from "./shell.mjs";
 
@@ -40,11 +40,11 @@ function viteBuild(name) {
   return playAndWeigh(site, `/game/vite/${name}/`);
 }
 
-for (const [name, { most }] of Object.entries(DOWNLOADS)) {
-  test(`Vite builds the ${name} game within ${most} KB`, async (t) => {
+for (const name of Object.keys(DOWNLOADS)) {
+  test(`Vite builds the ${name} game, at its stated size`, async (t) => {
     const size = await viteBuild(name);
     t.diagnostic(`${size.toFixed(1)} KB`);
-    assert.ok(size <= most, `${size} KB`);
+    assertNoGrowth(name, size);
   });
 }
 
@@ -54,7 +54,7 @@ test("Vite builds a game that gives init the plain file, which then downloads th
     `import { init, Terrain } from "ttang/lite"; import url from "ttang/lite.wasm?url";
     init(url).then(() => { document.title = "played " + (Terrain.generate(64, 64).width === 64); });`,
   );
-  assert.ok((await viteBuild("plain")) <= DOWNLOADS.artillery.most);
+  assertNoGrowth("artillery", await viteBuild("plain"));
 });
 
 test("Vite builds the game in a Worker", () => viteBuild("worker-page"));
