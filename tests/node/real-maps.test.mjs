@@ -68,8 +68,9 @@ test("Tuxemon's cliffs are not left open in silence", needsData, async (t) => {
   const map = await loadTileMap(join(maps, "tuxemon/mods/tuxemon/maps/spyder_route3.tmx"));
   assert.equal(map.collisionGrid().get(20, 7), ".");
   assert.match(warn.mock.calls[0].arguments[0], /"enter_from" are left open.*"enter_from="/);
+  assert.match(warn.mock.calls[1].arguments[0], /leaves about 91% of what is drawn open/);
   assert.equal(map.collisionGrid({ objects: "Collisions", property: "enter_from=" }).get(20, 7), "#");
-  assert.equal(warn.mock.callCount(), 1);
+  assert.equal(warn.mock.callCount(), 2);
 });
 
 test("an IntGrid becomes the grid that LDtk exports", needsData, async () => {

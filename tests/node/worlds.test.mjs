@@ -111,6 +111,8 @@ test("levels come and go under one collider, one grid and one follower", async (
   const rule = { ...ROCK, objects: "Things=Gate" };
   const [collider, grid] = [world.collider(rule), world.collisionGrid(rule)];
   const follower = new Follower(collider, 3);
+  world.collider(rule).free();
+  collider.edges = { left: false };
   assert.equal(collider.isOpen(4, -4), false);
   follower.setGoal(60, -4);
   let place = { x: -36, y: -4 };
@@ -118,7 +120,8 @@ test("levels come and go under one collider, one grid and one follower", async (
     await world.setLevels(world.levelsIn({ x: place.x - 6, y: place.y, width: 12, height: 1 }));
     place = follower.step(place.x, place.y, 2);
   }
-  assert.ok(place.reached);
+  assert.deepEqual([place.reached, collider.edges.left], [true, false]);
+  collider.edges = { left: true };
   assert.deepEqual(
     world.levels.map(({ isLoaded }) => isLoaded),
     [false, false, true],

@@ -57,8 +57,9 @@ export abstract class TileCells extends Handle<RawTileMap> {
     this.raw.fill(this.layerIndex(layer), ...read.cells(column, row, columns, rows), read.tile(tile));
   }
 
-  /** @internal Takes out a rectangle's tiles, stacks, values and rules, and runs no rule. */
-  clearArea(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number): void {
+  /** Takes out a rectangle's tiles, IntGrid values and Wang colours, and retiles nothing round it. */
+  clearArea(layer: Tiles.LayerRef, column: number, row: number, columns: number, rows: number, ...extra: []): void {
+    noOptions(extra, "clearArea");
     this.raw.clear(this.layerIndex(layer), ...read.cells(column, row, columns, rows));
   }
 

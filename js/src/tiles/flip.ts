@@ -1,4 +1,4 @@
-/** Bits to combine with a tile id, as in a Tiled file: `7 | Flip.x` is tile 7, mirrored. */
+/** Bits to add to a tile id, as in a Tiled file: `7 + Flip.x` is tile 7, mirrored, and equals what `get` gives back. */
 export const Flip = {
   /** Mirrors left and right. */
   x: 0x80000000,
