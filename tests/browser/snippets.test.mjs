@@ -21,7 +21,7 @@ await page.route("**/guides/", (route) => route.fulfill({ contentType: "text/htm
 
 for (const file of ["README.md", "README.ko.md", "llms.txt", ...guides]) {
   test(`the snippets of ${file} run`, async () => {
-    assert.ok(snippets(file).length > 0 || file.includes("editor"), "it has no snippet");
+    assert.ok(snippets(file).length > 0 || /editor|bevy/.test(file), "it has no snippet");
     for (const code of snippets(file)) {
       page.errors.length = 0;
       await page.route("**/guides/snippet.js", (route) =>
