@@ -45,6 +45,8 @@ for (const folder of ["bench/native", "examples/macroquad", ".fuzz"]) {
   if (folder === ".fuzz" && !hasCpp) skipped.push("linting the fuzz targets: there is no C++ compiler");
   else run(`cargo clippy ${manifest} --locked --workspace --all-targets --target-dir target/apart -- --deny warnings`);
 }
+run("cargo fmt --manifest-path crates/bevy_ttang/Cargo.toml --check");
+skipped.push("bevy_ttang, which takes over ten minutes to build: run npm run test:bevy");
 for (const features of ["", "tiles", "nav,serde", "level"]) {
   run(`cargo clippy --locked --package ttang --no-default-features --features "${features}" -- --deny warnings`);
 }

@@ -39,12 +39,18 @@ fn fire(
     (mouse, window): (Res<ButtonInput<MouseButton>>, Single<&Window>),
     (camera, tank): (Single<(&Camera, &GlobalTransform)>, Single<&Tank>),
 ) -> Result {
-    let Some(cursor) = window.cursor_position().filter(|_| mouse.just_pressed(MouseButton::Left)) else { return Ok(()) };
+    let Some(cursor) = window.cursor_position().filter(|_| mouse.just_pressed(MouseButton::Left)) else {
+        return Ok(());
+    };
     let (barrel, config) = (tank.position + to_engine(Vec2::Y * 10.0), ProjectileConfig::default());
     let target = to_engine(camera.0.viewport_to_world_2d(camera.1, cursor)?);
     if let Some(shot) = config.aim(barrel, target, Aim::Time(1.5))? {
         let shell = Shell(Projectile::new(barrel, shot.velocity, config));
-        commands.spawn((shell, Sprite::from_color(Color::BLACK, Vec2::splat(3.0)), Transform::from_translation(to_bevy(barrel).extend(1.0))));
+        commands.spawn((
+            shell,
+            Sprite::from_color(Color::BLACK, Vec2::splat(3.0)),
+            Transform::from_translation(to_bevy(barrel).extend(1.0)),
+        ));
     }
     Ok(())
 }

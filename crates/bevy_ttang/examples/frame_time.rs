@@ -67,7 +67,8 @@ fn with_tilemap(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
         let (map, mut storage) = (commands.spawn_empty().id(), TileStorage::empty(size));
         for (at, kind) in (0..).zip(cells(layer)).filter_map(|(at, kind)| Some((at, kind?))) {
             let position = TilePos::new(at % SIDE, SIDE - 1 - at / SIDE);
-            let tile = TileBundle { position, texture_index: TileTextureIndex(kind), tilemap_id: TilemapId(map), ..default() };
+            let tile =
+                TileBundle { position, texture_index: TileTextureIndex(kind), tilemap_id: TilemapId(map), ..default() };
             storage.set(&position, commands.spawn(tile).id());
         }
         commands.entity(map).insert(TilemapBundle {
@@ -83,7 +84,11 @@ fn with_tilemap(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
     }
 }
 
-fn scroll(mut camera: Single<&mut Transform, With<Camera>>, mut marks: Local<Vec<f64>>, mut exit: MessageWriter<AppExit>) {
+fn scroll(
+    mut camera: Single<&mut Transform, With<Camera>>,
+    mut marks: Local<Vec<f64>>,
+    mut exit: MessageWriter<AppExit>,
+) {
     camera.translation += Vec3::new(8.0, -4.0, 0.0);
     marks.push(processor_time());
     if marks.len() == WARM_UP + FRAMES + 1 {

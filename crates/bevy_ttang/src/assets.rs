@@ -55,7 +55,8 @@ impl AssetLoader for MapLoader {
             }
             for name in wanted {
                 let bytes = context.read_asset_bytes(beside(context, &name)).await.map_err(|error| {
-                    let is_absent = matches!(error, ReadAssetBytesError::AssetReaderError(AssetReaderError::NotFound(_)));
+                    let is_absent =
+                        matches!(error, ReadAssetBytesError::AssetReaderError(AssetReaderError::NotFound(_)));
                     (if is_absent { io::ErrorKind::NotFound } else { io::ErrorKind::Other }, error.to_string())
                 });
                 files.insert(name, bytes);

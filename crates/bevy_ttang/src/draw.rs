@@ -136,13 +136,17 @@ fn draw<T: Drawn>(
                 show(Part::Piece(piece.id()), piece.ground(), &small, 0..1, piece.position(), z);
             }
         }
-        earlier.into_values().flat_map(|chunks| chunks.sprites).for_each(|sprite| commands.entity(sprite).try_despawn());
+        earlier
+            .into_values()
+            .flat_map(|chunks| chunks.sprites)
+            .for_each(|sprite| commands.entity(sprite).try_despawn());
     }
 }
 
 /// The upright view of a source that covers all that a camera sees of it, however either is turned or mirrored.
 fn view_of(camera: &Camera, eye: &GlobalTransform, source: &GlobalTransform) -> Option<View> {
-    let (area, pixels) = (camera.logical_viewport_rect()?, camera.physical_viewport_size().filter(|_| camera.is_active)?);
+    let (area, pixels) =
+        (camera.logical_viewport_rect()?, camera.physical_viewport_size().filter(|_| camera.is_active)?);
     let into_source = source.affine().inverse();
     let place = |x, y| {
         let world = camera.viewport_to_world_2d(eye, Vec2::new(x, y)).ok()?;
@@ -174,9 +178,11 @@ impl Chunks {
         for patch in &plan.patches {
             let size = UVec2::new(patch.extent.width(), patch.extent.height());
             let fits = |handle: &&Handle<Image>| images.get(*handle).is_some_and(|image| image.size() == size);
-            let handle = self.images.get(&patch.surface).filter(fits).cloned().unwrap_or_else(|| images.add(blank(size)));
+            let handle =
+                self.images.get(&patch.surface).filter(fits).cloned().unwrap_or_else(|| images.add(blank(size)));
             let mut image = images.get_mut(&handle).ok_or("a chunk's image was removed")?;
-            image.sampler = if plan.filter == Filter::Nearest { ImageSampler::nearest() } else { ImageSampler::linear() };
+            image.sampler =
+                if plan.filter == Filter::Nearest { ImageSampler::nearest() } else { ImageSampler::linear() };
             let lines = image.data.iter_mut().flat_map(|bytes| bytes.chunks_exact_mut(4 * size.x as usize));
             let rows = unpremultiply(self.cache.paint(source, patch)).chunks_exact(patch.area.width() as usize);
             for (line, row) in lines.skip(patch.area.y0 as usize).zip(rows) {
@@ -190,8 +196,11 @@ impl Chunks {
 
     fn place(&mut self, view: &View, placing: &Placing, commands: &mut Commands) {
         let plan = self.cache.last_plan();
-        let shown: Vec<_> = plan.pieces.iter().filter_map(|piece| Some((piece, self.images.get(&piece.surface)?))).collect();
-        self.sprites.drain(shown.len().min(self.sprites.len())..).for_each(|sprite| commands.entity(sprite).try_despawn());
+        let shown: Vec<_> =
+            plan.pieces.iter().filter_map(|piece| Some((piece, self.images.get(&piece.surface)?))).collect();
+        self.sprites
+            .drain(shown.len().min(self.sprites.len())..)
+            .for_each(|sprite| commands.entity(sprite).try_despawn());
         let fixed = || (SeenBy(placing.camera), ChildOf(placing.parent), Anchor::TOP_LEFT, NoFrustumCulling);
         self.sprites.resize_with(shown.len(), || commands.spawn(fixed()).id());
         let units = |x: f64, y: f64| geometry::Vec2::new(x / view.scale.x, y / view.scale.y);
@@ -199,7 +208,8 @@ impl Chunks {
             let (from, to) = (piece.from, piece.to);
             let corner = to_bevy(view.camera + units(to.x0.into(), to.y0.into())).extend(order as f32 * DEPTH_STEP);
             let transform = Transform::from_translation(corner + placing.offset);
-            let rect = Rect::new(from.x as f32, from.y as f32, (from.x + from.width) as f32, (from.y + from.height) as f32);
+            let rect =
+                Rect::new(from.x as f32, from.y as f32, (from.x + from.width) as f32, (from.y + from.height) as f32);
             let size = to_bevy(units(to.width().into(), to.height().into())).abs();
             let look = Sprite { image: image.clone(), rect: Some(rect), custom_size: Some(size), ..default() };
             // Transforms have been propagated for this frame already.

@@ -111,7 +111,9 @@ pub(crate) fn follow_maps(
     handles: Query<(Entity, Ref<MapHandle>)>,
 ) {
     let fresh = fresh(&mut events);
-    for (entity, handle) in handles.iter().filter(|(_, handle)| handle.is_changed() || fresh.contains(&handle.asset.id())) {
+    for (entity, handle) in
+        handles.iter().filter(|(_, handle)| handle.is_changed() || fresh.contains(&handle.asset.id()))
+    {
         match assets.get(&handle.asset).map(|asset| Map::of(asset, &handle.rule)) {
             Some(Ok(map)) => drop(commands.entity(entity).insert(map)),
             Some(Err(error)) => error!("{error}"),

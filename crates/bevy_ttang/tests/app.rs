@@ -11,7 +11,8 @@ use bevy_ttang::ttang::terrain;
 use bevy_ttang::{Level, LevelHandle, Map, MapHandle, Queries, Terrain, TtangPlugin};
 
 fn app(folder: &Path) -> App {
-    let assets = AssetPlugin { file_path: folder.to_string_lossy().into(), watch_for_changes_override: Some(true), ..default() };
+    let assets =
+        AssetPlugin { file_path: folder.to_string_lossy().into(), watch_for_changes_override: Some(true), ..default() };
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, assets, TransformPlugin, CameraPlugin, TtangPlugin));
     app.init_asset::<Image>().init_asset::<Mesh>().init_asset::<bevy::mesh::skinning::SkinnedMeshInverseBindposes>();
@@ -78,7 +79,8 @@ fn only_chunks_that_change_are_uploaded_and_each_camera_has_its_own() {
         let (mut camera, mut projection) = (Camera::default(), OrthographicProjection::default_2d());
         projection.update(1024.0, 512.0);
         camera.computed.clip_from_view = projection.get_clip_from_view();
-        camera.computed.target_info = Some(RenderTargetInfo { physical_size: UVec2::new(1024, 512), scale_factor: 1.0 });
+        camera.computed.target_info =
+            Some(RenderTargetInfo { physical_size: UVec2::new(1024, 512), scale_factor: 1.0 });
         app.world_mut().spawn((Camera2d, camera, Transform::from_xyz(x, -256.0, 0.0)));
     }
     let cells = terrain::Terrain::from_mask(8192, 512, &vec![1; 8192 * 512]).unwrap();
