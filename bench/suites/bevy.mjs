@@ -3,13 +3,13 @@ import { runExample } from "../../tests/support/bevy.mjs";
 export const title = "A frame in Bevy";
 
 export const method = `
-Bevy 0.19 scrolls a 1280×720 window over 512×512 tiles of 32 px, in three layers that cover 100%, 30% and 10% of the cells.
+Bevy 0.19 scrolls a 1280×720 window over 512×512 tiles of 32 px, in three layers that cover 100%, 30% and 10% of the cells,
+by 8 px across and 4 down in each frame.
 The figure is the processor time of Bevy's own threads over 120 frames, so it leaves out Mesa's software rasteriser, which
-stands in for a GPU. Bevy is built at opt-level 1, and ttang and bevy_ecs_tilemap 0.19 at 3. It runs only when named, on
-Linux with Xvfb.`;
-
-/** Bevy takes over ten minutes to build. */
-export const optional = true;
+stands in for a GPU. All is built in
+the crate's dev profile, with debug assertions and no LTO: Bevy and bevy_ttang at opt-level 1, and ttang and
+bevy_ecs_tilemap 0.19 at 3. A release build would be faster on both sides. Pipelined rendering and MSAA are off, and
+the first 30 frames are not counted. It runs only when named, on Linux with Xvfb.`;
 
 export async function run() {
   const frames = (name) => runExample("frame_time", name).trim().split("\n").at(-1).split(" ").map(Number);

@@ -22,7 +22,7 @@ const isRed = ([red, green, blue]) => red > 220 && green < 50 && blue < 50;
 const range = (length) => Array.from({ length }, (_, index) => index);
 
 test("its own tests pass", () => {
-  assert.match(cargo("test"), /3 passed/);
+  assert.match(cargo("test"), /test result: ok\. [1-9]/);
 });
 
 test("the artillery game draws a round crater, no gaps, and a tank on the ground", () => {

@@ -10,5 +10,9 @@ export const cargo = (command, ...args) => execFileSync("cargo", [command, "--qu
 /** Runs one of its examples under Xvfb, which needs a Vulkan driver such as Mesa's, and gives what it prints. */
 export function runExample(name, ...args) {
   const screen = ["--auto-servernum", "--server-args=-screen 0 1280x720x24"];
-  return execFileSync("xvfb-run", [...screen, "cargo", "run", "--quiet", "--locked", "--example", name, ...args], options);
+  return execFileSync(
+    "xvfb-run",
+    [...screen, "cargo", "run", "--quiet", "--locked", "--example", name, ...args],
+    options,
+  );
 }

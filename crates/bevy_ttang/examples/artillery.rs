@@ -1,11 +1,15 @@
-//! 누른 곳으로 포탄을 쏩니다. 끊어진 땅은 떨어집니다. / Click to shell a place. Ground that is cut loose falls.
+//! 누른 곳으로 포탄을 쏩니다. 끊어진 땅은 떨어지고, 물은 흐릅니다.
+//! Click to shell a place. Ground that is cut loose falls, and water flows.
 
 mod screenshot;
 
 use bevy::prelude::*;
 use bevy_ttang::ttang::body::{Aim, Flight, Projectile, ProjectileConfig, Walker, WalkerConfig};
-use bevy_ttang::ttang::terrain::{self, Debris, Landscape, Mask, Texturing};
+use bevy_ttang::ttang::geometry::Shape;
+use bevy_ttang::ttang::terrain::{self, Debris, Fill, FlowMaterial, Landscape, Mask, Texturing};
 use bevy_ttang::{Terrain, TtangPlugin, to_bevy, to_engine};
+
+const WATER: u8 = 2;
 
 #[derive(Component, Deref, DerefMut)]
 struct Tank(Walker);
@@ -27,6 +31,8 @@ fn setup(mut commands: Commands) -> Result {
     let cells = Mask::generate(640, 360, &Landscape { seed: 7, caves: 0.0, islands: 0.0, ..default() })?;
     let mut terrain = terrain::Terrain::textured(cells, Texturing { scale: 2, ..default() })?;
     terrain.explode((320.0, 320.0), 20.0)?;
+    terrain.define_material(WATER, FlowMaterial::liquid([20, 70, 220]))?;
+    terrain.add(&Shape::circle((420.0, 90.0), 24.0), &Fill::of(WATER))?;
     commands.spawn(Terrain(terrain));
     commands.spawn((Camera2d, Transform::from_xyz(320.0, -180.0, 0.0).with_scale(Vec3::new(0.5, 0.5, 1.0))));
     let tank = Walker { direction: 0.0, ..Walker::new((90.0, 60.0), WalkerConfig::default()) };
@@ -72,6 +78,7 @@ fn step(
             commands.entity(entity).despawn();
         }
     }
+    terrain.step_flow();
     Debris::default().step(terrain, seconds)?;
     tank.0.step(terrain, seconds)?;
     tank.1.translation = to_bevy(tank.0.position).extend(1.0) + Vec3::Y * 4.0;

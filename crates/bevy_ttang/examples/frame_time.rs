@@ -100,6 +100,8 @@ fn scroll(
 
 /// The milliseconds that the main thread and Bevy's task pools have run for.
 fn processor_time() -> f64 {
+    // Linux brings a running thread's figure up to date only at a tick, or when it yields.
+    std::thread::yield_now();
     let of_thread = |folder: std::path::PathBuf| {
         let name = std::fs::read_to_string(folder.join("comm")).ok()?;
         let is_main = folder.ends_with(std::process::id().to_string());

@@ -17,7 +17,7 @@ fn main() {
     let assets = AssetPlugin { file_path: "../../app/cavern/world".into(), ..default() };
     App::new()
         .add_plugins((DefaultPlugins.set(assets), TtangPlugin, screenshot::plugin))
-        .insert_resource(ClearColor(Color::srgb_u8(20, 16, 32)))
+        .insert_resource(ClearColor(Color::srgb_u8(20, 17, 38)))
         .add_systems(Startup, setup)
         .add_systems(Update, (enter, steer))
         .add_systems(FixedUpdate, step)
@@ -34,7 +34,7 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
 
 /// 맵이 처음 나타나면 주인공을 놓습니다. / Places the hero when the map first appears.
 fn enter(mut commands: Commands, map: Single<&MapHandle, Added<Map>>, assets: Res<Assets<MapAsset>>) -> Result {
-    let document = &assets.get(&map.asset).ok_or("the map is gone")?.document;
+    let document = assets.get(&map.asset).ok_or("the map is gone")?.document();
     let start = document.objects().find(|object| object.class == "Hero").ok_or("the map has no Hero")?;
     let hero = Walker::platformer((start.x, start.y), SIZE, 54.0, 0.68)?;
     commands.spawn((Hero(hero), Sprite::from_color(Color::srgb(0.9, 0.1, 0.1), Vec2::new(10.0, 14.0))));

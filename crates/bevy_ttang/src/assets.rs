@@ -1,21 +1,26 @@
 //! Maps, worlds and levels as assets. Every file that one names is read through Bevy, so saving any of them reloads it.
 
-use std::collections::HashMap;
 use std::io;
 
-use bevy::asset::io::{AssetReaderError, Reader};
-use bevy::asset::{AssetLoader, AssetPath, LoadContext, ReadAssetBytesError};
+use bevy::asset::io::Reader;
+use bevy::asset::{AssetLoader, LoadContext};
 use bevy::prelude::*;
 use ttang::tiles::TileMap;
-use ttang_formats::{Document, ReadError, ReadOptions, WorldOptions};
+use ttang_formats::{Document, ReadOptions, WorldOptions};
+
+use crate::files::{Files, beside};
 
 /// A Tiled map or world, or an LDtk project with all of its levels at their places.
 #[derive(Asset, TypePath)]
 pub struct MapAsset {
-    /// Its objects, properties and warnings.
-    pub document: Document,
     /// Its tiles as they were saved.
     pub tiles: TileMap,
+    contents: Contents,
+}
+
+enum Contents {
+    Map(Box<Document>),
+    World(Box<ttang_formats::World>),
 }
 
 /// A `NAME.level.json`.
@@ -29,13 +34,34 @@ pub struct LevelAsset {
 }
 
 #[derive(TypePath)]
-pub(crate) struct MapLoader;
+pub(crate) struct MapLoader(pub AssetServer);
 
 #[derive(TypePath)]
 pub(crate) struct LevelLoader;
 
-/// The files that have been fetched, or why they could not be.
-type Files = HashMap<String, Result<Vec<u8>, (io::ErrorKind, String)>>;
+impl MapAsset {
+    /// Its objects, properties and warnings, in the engine's axes.
+    pub fn document(&self) -> &Document {
+        match &self.contents {
+            Contents::Map(document) => document,
+            Contents::World(world) => world.document(),
+        }
+    }
+
+    /// The levels of an LDtk project or a Tiled world. A single Tiled map has none.
+    pub fn world(&self) -> Option<&ttang_formats::World> {
+        if let Contents::World(world) = &self.contents { Some(world) } else { None }
+    }
+
+    fn read(path: &str, files: &mut Files) -> Result<Self> {
+        if path.ends_with(".ldtk") || path.ends_with(".world") {
+            let (world, tiles) = ttang_formats::load_world(path, files, &WorldOptions::default())?;
+            return Ok(Self { tiles, contents: Contents::World(world.into()) });
+        }
+        let document = ttang_formats::read(path, files, &ReadOptions::default())?;
+        Ok(Self { tiles: document.to_tile_map()?, contents: Contents::Map(document.into()) })
+    }
+}
 
 impl AssetLoader for MapLoader {
     type Asset = MapAsset;
@@ -44,23 +70,13 @@ impl AssetLoader for MapLoader {
 
     async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> Result<MapAsset> {
         let (path, bytes) = own_file(reader, context).await?;
-        let mut files = Files::from([(path.clone(), Ok(bytes))]);
+        let mut files = Files::with(&path, bytes);
         loop {
-            let mut wanted = Vec::new();
-            let outcome = read(&path, &files, &mut wanted);
-            if wanted.is_empty() {
-                let document = outcome?;
-                document.warnings.iter().for_each(|warning| warn!("{warning}"));
-                return Ok(MapAsset { tiles: document.to_tile_map()?, document });
+            let outcome = MapAsset::read(&path, &mut files);
+            if !files.is_waiting() {
+                return outcome.inspect(|map| map.document().warnings.iter().for_each(|warning| warn!("{warning}")));
             }
-            for name in wanted {
-                let bytes = context.read_asset_bytes(beside(context, &name)).await.map_err(|error| {
-                    let is_absent =
-                        matches!(error, ReadAssetBytesError::AssetReaderError(AssetReaderError::NotFound(_)));
-                    (if is_absent { io::ErrorKind::NotFound } else { io::ErrorKind::Other }, error.to_string())
-                });
-                files.insert(name, bytes);
-            }
+            files.fetch(&self.0, context).await;
         }
     }
 
@@ -78,7 +94,7 @@ impl AssetLoader for LevelLoader {
         let (path, bytes) = own_file(reader, context).await?;
         let level = ttang::level::Level::parse(str::from_utf8(&bytes)?)?;
         let picture = level.image().src.as_ref().map(|name| beside(context, &ttang_formats::resolve(&path, name)));
-        Ok(LevelAsset { image: picture.map(|picture| context.load(picture)), level })
+        Ok(LevelAsset { image: picture.transpose()?.map(|picture| context.load(picture)), level })
     }
 
     fn extensions(&self) -> &[&str] {
@@ -90,25 +106,4 @@ async fn own_file(reader: &mut dyn Reader, context: &LoadContext<'_>) -> io::Res
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes).await?;
     Ok((context.path().path().to_string_lossy().replace('\\', "/"), bytes))
-}
-
-/// A path in the same source as the file that is being loaded. A `#` in it is part of the name.
-fn beside(context: &LoadContext, path: &str) -> AssetPath<'static> {
-    AssetPath::from_path_buf(path.into()).with_source(context.path().source().clone_owned())
-}
-
-/// Reads as far as the files go, and lists those that it lacks.
-fn read(path: &str, files: &Files, wanted: &mut Vec<String>) -> Result<Document, ReadError> {
-    let mut resolver = |name: &str| match files.get(name) {
-        Some(file) => file.clone().map_err(|(kind, cause)| io::Error::new(kind, cause)),
-        None => {
-            wanted.extend((!wanted.iter().any(|known| known == name)).then(|| name.to_owned()));
-            Err(io::ErrorKind::WouldBlock.into())
-        }
-    };
-    if path.ends_with(".ldtk") || path.ends_with(".world") {
-        ttang_formats::read_world(path, &mut resolver, &WorldOptions::default())
-    } else {
-        ttang_formats::read(path, &mut resolver, &ReadOptions::default())
-    }
 }

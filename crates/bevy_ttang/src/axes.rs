@@ -11,7 +11,8 @@ pub fn to_engine(vector: Vec2) -> geometry::Vec2 {
 }
 
 /// One of the engine's points or vectors, in the space of its ground's entity.
-pub fn to_bevy(vector: geometry::Vec2) -> Vec2 {
+pub fn to_bevy(vector: impl Into<geometry::Vec2>) -> Vec2 {
+    let vector = vector.into();
     Vec2::new(vector.x as f32, -vector.y as f32)
 }
 

@@ -31,7 +31,7 @@ pub trait Drawn: Component {
 
 /// How an entity's source is drawn. Its transform, visibility and render layers count as for a sprite.
 #[derive(Component, Clone, Debug)]
-#[require(Transform, Visibility, Views)]
+#[require(Transform, Visibility)]
 pub struct DrawSettings {
     /// Runs of layers, each with its z above the entity's, so that sprites can go between them. By default all are at 0.
     pub layers: Vec<(Range<u32>, f32)>,
@@ -48,9 +48,11 @@ const DEPTH_STEP: f32 = 1e-5;
 /// Most falling pieces are small.
 const PIECE_CHUNK: u32 = 128;
 
-/// By camera, and by the run of layers or the piece.
-#[derive(Component, Default)]
-struct Views(HashMap<(Entity, Part), Chunks>);
+/// By the source's entity, the camera's, and the run of layers or the piece.
+type Views = HashMap<(Entity, Entity, Part), Chunks>;
+
+/// What the plugins of all sources share.
+struct SharedPlugin;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Part {
@@ -94,6 +96,14 @@ impl<T: Drawn> Plugin for DrawPlugin<T> {
     fn build(&self, app: &mut App) {
         let draw = draw::<T>.after(TransformSystems::Propagate).after(CameraUpdateSystems);
         app.add_systems(PostUpdate, draw.before(VisibilitySystems::VisibilityPropagate).before(AssetEventSystems));
+        if !app.is_plugin_added::<SharedPlugin>() {
+            app.add_plugins(SharedPlugin);
+        }
+    }
+}
+
+impl Plugin for SharedPlugin {
+    fn build(&self, app: &mut App) {
         app.add_systems(PostUpdate, hide_from_other_cameras.after(VisibilitySystems::CheckVisibility));
     }
 }
@@ -106,26 +116,27 @@ fn draw<T: Drawn>(
     mut images: ResMut<Assets<Image>>,
     (clock, real): (Res<Time>, Res<Time<Real>>),
     cameras: Query<Cameras, With<Camera2d>>,
-    mut sources: Query<(Sources<T>, &mut Views)>,
+    sources: Query<Sources<T>>,
+    mut views: Local<Views>,
 ) {
     let plain = RenderLayers::default();
-    for ((parent, drawn, settings, transform, layers), mut views) in &mut sources {
+    let mut earlier = std::mem::take(&mut *views);
+    for (parent, drawn, settings, transform, layers) in &sources {
         let layers = layers.unwrap_or(&plain);
-        let mut earlier = std::mem::take(&mut views.0);
         for (camera, lens, eye, seen) in &cameras {
             let Some(view) = view_of(lens, eye, transform).filter(|_| seen.unwrap_or(&plain).intersects(layers)) else {
                 continue;
             };
             let (time, now) = (1e3 * clock.elapsed_secs_f64(), 1e3 * real.elapsed_secs_f64());
             let mut show = |part, source: &dyn Source, config: &CacheConfig, range, place: geometry::Vec2, z| {
-                let mut chunks = earlier.remove(&(camera, part)).unwrap_or_default();
+                let mut chunks = earlier.remove(&(parent, camera, part)).unwrap_or_default();
                 let view = View { camera: view.camera - place, layers: range, time, now, ..view.clone() };
                 let placing = Placing { parent, transform, camera, layers, offset: to_bevy(place).extend(z) };
                 match chunks.bake(source, config, &view, &mut images) {
                     Ok(()) => chunks.place(&view, &placing, &mut commands),
                     Err(error) => warn_once!("{error}"),
                 }
-                views.0.insert((camera, part), chunks);
+                views.insert((parent, camera, part), chunks);
             };
             for (index, (range, z)) in settings.layers.iter().cloned().enumerate() {
                 show(Part::Layers(index), drawn.source(), &settings.cache, range, geometry::Vec2::ZERO, z);
@@ -136,11 +147,8 @@ fn draw<T: Drawn>(
                 show(Part::Piece(piece.id()), piece.ground(), &small, 0..1, piece.position(), z);
             }
         }
-        earlier
-            .into_values()
-            .flat_map(|chunks| chunks.sprites)
-            .for_each(|sprite| commands.entity(sprite).try_despawn());
     }
+    earlier.into_values().flat_map(|chunks| chunks.sprites).for_each(|sprite| commands.entity(sprite).try_despawn());
 }
 
 /// The upright view of a source that covers all that a camera sees of it, however either is turned or mirrored.
@@ -154,8 +162,8 @@ fn view_of(camera: &Camera, eye: &GlobalTransform, source: &GlobalTransform) -> 
     };
     let corner = place(area.min.x, area.min.y)?;
     let (across, down) = (place(area.max.x, area.min.y)? - corner, place(area.min.x, area.max.y)? - corner);
-    // The scale is rounded to 16 bits, so that an error of `f32` does not pass for a change of zoom and bake every chunk again.
     let clip_from_source = camera.clip_from_view() * eye.to_matrix().inverse() * source.to_matrix();
+    // It is rounded to 16 bits, or an error of `f32` would pass for a change of zoom and bake every chunk again.
     let scale_of = |axis: Vec4| {
         let scale = f64::from((axis.xy() * pixels.as_vec2() / 2.0).length());
         f64::from_bits((scale.to_bits() + (1 << 35)) & !((1 << 36) - 1))
@@ -164,6 +172,7 @@ fn view_of(camera: &Camera, eye: &GlobalTransform, source: &GlobalTransform) -> 
     let low = |a: f64, b: f64| a.min(0.0) + b.min(0.0);
     let camera = corner + geometry::Vec2::new(low(across.x, down.x), low(across.y, down.y));
     let size = [(across.x.abs() + down.x.abs()) * scale.x, (across.y.abs() + down.y.abs()) * scale.y];
+    // Nor does such an error add a pixel.
     let viewport = PixelRect::sized(0, 0, (size[0] - 0.05).ceil() as u32, (size[1] - 0.05).ceil() as u32);
     camera.is_finite().then(|| View { scale, viewport, enlarges: true, ..View::new(camera, 1.0, 0, 0) })
 }
@@ -186,8 +195,7 @@ impl Chunks {
             let lines = image.data.iter_mut().flat_map(|bytes| bytes.chunks_exact_mut(4 * size.x as usize));
             let rows = unpremultiply(self.cache.paint(source, patch)).chunks_exact(patch.area.width() as usize);
             for (line, row) in lines.skip(patch.area.y0 as usize).zip(rows) {
-                let target = line.as_chunks_mut().0.iter_mut().skip(patch.area.x0 as usize);
-                target.zip(row).for_each(|(bytes, pixel)| *bytes = pixel.0);
+                line[4 * patch.area.x0 as usize..][..4 * row.len()].copy_from_slice(bytemuck::cast_slice(row));
             }
             self.images.insert(patch.surface, handle);
         }

@@ -53,7 +53,8 @@ impl Map {
     }
 
     fn of(asset: &MapAsset, rule: &CollisionRule) -> Result<Self> {
-        let collider = TileCollider::new(&asset.tiles, asset.document.wall_rules(&completed(&asset.document, rule))?)?;
+        let rules = asset.document().wall_rules(&completed(asset.document(), rule))?;
+        let collider = TileCollider::new(&asset.tiles, rules)?;
         Ok(Self { tiles: asset.tiles.clone(), collider })
     }
 }

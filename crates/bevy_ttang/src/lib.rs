@@ -7,6 +7,7 @@
 mod assets;
 mod axes;
 mod draw;
+mod files;
 mod grounds;
 
 use bevy::prelude::*;
@@ -17,12 +18,13 @@ pub use draw::{DrawPlugin, DrawSettings, Drawn};
 pub use grounds::{Level, LevelHandle, Map, MapHandle, Terrain};
 pub use {ttang, ttang_formats};
 
-/// Loads maps and levels, and draws every [`Terrain`] and [`Map`].
+/// Loads maps and levels, and draws every [`Terrain`] and [`Map`]. Add it after Bevy's `DefaultPlugins`.
 pub struct TtangPlugin;
 
 impl Plugin for TtangPlugin {
     fn build(&self, app: &mut App) {
-        app.init_asset::<MapAsset>().register_asset_loader(assets::MapLoader);
+        let server = app.world().resource::<AssetServer>().clone();
+        app.init_asset::<MapAsset>().register_asset_loader(assets::MapLoader(server));
         app.init_asset::<LevelAsset>().register_asset_loader(assets::LevelLoader);
         app.add_plugins((DrawPlugin::<Terrain>::default(), DrawPlugin::<Map>::default()));
         app.add_systems(PreUpdate, (grounds::follow_maps, grounds::follow_levels));
