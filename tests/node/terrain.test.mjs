@@ -27,11 +27,13 @@ test("a call before init says so", async () => {
   await init();
 });
 
-test("the scripted battle has the hash and pixels that it has natively, and its version 1 save opens whole", () => {
+test("the scripted battle has the hash and pixels that it has natively, and its version 1 bytes open whole", () => {
   const saved = Terrain.load(readFileSync(join(root, "crates/ttang/tests/terrain/battle-v1.terrain")));
   assert.deepEqual([battle(Terrain).hash(), saved.hash()], [BATTLE_HASH, BATTLE_HASH]);
   const artSum = (terrain) => terrain.toPixels().data.reduce((sum, byte) => (Math.imul(sum, 31) + byte) >>> 0, 0);
   assert.deepEqual([artSum(battle(Terrain)), artSum(saved)], [3705076206, 3591390282]);
+  saved.applyChanges(readFileSync(join(root, "crates/ttang/tests/terrain/battle-v1.changes")));
+  assert.deepEqual([saved.hash(), artSum(saved)], ["5c14f1857dba6689", 2966714780]);
 });
 
 test("every shape carves and adds the same cells, and reports them", () => {
