@@ -70,7 +70,7 @@ for (const name of names) {
 test("before init, a call works or says to call it", async (t) => {
   const page = await open(t);
   // These load the engine or the readers themselves.
-  const early = names.filter((name) => !["init", "initFormats", "loadTileMap"].includes(name));
+  const early = names.filter((name) => !["init", "initFormats", "loadTileMap", "loadWorld"].includes(name));
   const said = await page.evaluate(
     async ({ RUN, entries, early }) => {
       const api = Object.assign({}, ...(await Promise.all(entries.map((entry) => import(entry)))));

@@ -130,6 +130,10 @@ test("levels come and go under one collider, one grid and one follower", async (
     assert.deepEqual([ground.isOpen(-36, -4), ground.isOpen(60, 4), ground.isOpen(60, -4)], [false, false, true]);
   }
   assert.ok(world.toPixels({ x: -48, y: -16, width: 80, height: 32 }).data.every((value) => value === 0));
+  assert.deepEqual(
+    [grid.bounds, grid.columns, grid.toRows()],
+    [collider.bounds, 5, ["#####", "....#", "..###", "#####"]],
+  );
   await world.setLevels(["Hall", "Cave"]);
   assert.equal(collider.isReachable(-36, -4, 60, -4, 2), false);
   await world.setLevels(world.levels);

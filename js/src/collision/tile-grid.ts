@@ -88,6 +88,7 @@ export class TileGrid extends Grid {
   setRules(map: TileMap, rules: WallRules): void {
     const grid = this.raw;
     withRules(map, rules, (map, rules) => this.#tiles?.set_rules(map, rules, grid));
+    this.#measureOnEachRead();
   }
 
   /** Where a point of the map's world is on the grid. Only for an isometric map does it differ: that is tile space. */
@@ -119,7 +120,7 @@ export class TileGrid extends Grid {
     return state;
   }
 
-  /** The grid of an infinite map grows with it. */
+  /** The grid of an infinite map grows with it, and a world's follows its levels. */
   #measureOnEachRead(): void {
     let { columns, rows, bounds } = this;
     const measured = () => {

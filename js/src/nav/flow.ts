@@ -107,6 +107,7 @@ export class FlowField extends Handle<RawFlowField> {
  */
 export function stepCrowds(groups: readonly CrowdGroup[], ...extra: []): void {
   noOptions(extra, "stepCrowds");
+  engine.ready();
   if (!Array.isArray(groups)) throw wrongType(groups, "groups", "an array");
   const [fields, grounds] = [new Set<FlowField>(), [] as Ground[]];
   let [step, count] = [undefined as RawGroups | undefined, 0];

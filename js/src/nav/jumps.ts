@@ -128,6 +128,7 @@ export class WalkerFollower extends Handle<RawWalkerFollower> {
  * is for tools, or for a loading screen.
  */
 export function reachablePlaces(ground: Ground, walker: Walker, options: { step: number }): Point[] {
+  engine.ready();
   const { raw, navigator } = checkGround(ground);
   const step = number(settings(options, "options", ["step"]).step, "step");
   send(checkWalker(walker));

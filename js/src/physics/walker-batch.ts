@@ -27,6 +27,7 @@ export class WalkerBatch {
   /** `count` copies of a walker. */
   constructor(kind: Walker, count: number, ...extra: []) {
     noOptions(extra, "new WalkerBatch");
+    engine.ready();
     this.kind = new Walker(checkWalker(kind, "kind"));
     this.count = whole(count, "count", 0, MOST_WALKERS);
     this.data = new Float64Array((STATE + 2) * count);

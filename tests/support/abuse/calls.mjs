@@ -87,7 +87,7 @@ function queries(unit) {
 }
 
 export const FUNCTIONS = {
-  init: [],
+  init: [undefined],
   initFormats: [undefined, { pictures: undefined, zstd: undefined }],
   steer: [0.5, 0.5, steering],
   drawGrid: (s) => [
@@ -117,7 +117,10 @@ export const FUNCTIONS = {
   narrowGaps: (s) => [s.Grid, 0.6, cells],
   stepCrowds: (s) => [[{ field: s.FlowField, positions: crowd(), distance: 0.2, mass: 2 }]],
   listTileMaps: [{ "map.tmx": TMX }],
-  loadWorld: ["map.tmx", { files: mapFiles(), levels: ["map"], maps: ["map.tmx"], openGaps: true, pictures: false }],
+  loadWorld: several(
+    ["map.tmx", { files: mapFiles(), levels: ["map"], maps: ["map.tmx"], openGaps: true, pictures: false }],
+    ["map.tmx", { files: mapFiles(), project: false, world: undefined }],
+  ),
   loadTileMap: several(
     ["map.tmx", { files: mapFiles(), tilesOnly: true, parallax: false, filter: "smooth" }],
     ["map.tmx", { files: mapFiles(), level: undefined, signal: new AbortController().signal }],
@@ -394,6 +397,10 @@ export const CLASSES = {
     entity: ["none"],
     setLevels: [["map"]],
     layerAt: ["walls", 3, 4],
+    get: ["walls", 1, 1],
+    set: ["walls", 1, 1, 1],
+    getIntGrid: [REFUSED, "walls", 1, 1],
+    setIntGrid: [REFUSED, "walls", 1, 1, 1],
   },
   LoadedTileMap: {
     new: [REFUSED],
@@ -412,6 +419,7 @@ export const CLASSES = {
     collisionGrid: several(
       [{ layer: "walls", shapes: false, objects: ["things"], divisions: 2, area: cells }],
       [{ layer: ["walls"], property: [], intGrid: [], on: ["walls"] }],
+      [REFUSED, { layer: "walls", shapeClass: ["solid"] }],
     ),
   },
   Editor: {

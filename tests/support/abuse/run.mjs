@@ -98,7 +98,8 @@ export function membersOf(api, name) {
   let holder = api[name].prototype;
   do {
     for (const [key, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(holder))) {
-      if (key !== "constructor") members.push([key, descriptor]);
+      if (key === "constructor" || members.some(([overriding]) => overriding === key)) continue;
+      members.push([key, descriptor]);
       if (descriptor.set) members.push([`${key}=`, { value: descriptor.set }]);
     }
     holder = Object.getPrototypeOf(holder);
@@ -112,6 +113,8 @@ const INTERNAL = [
   "canvasOf",
   "report",
   "cover",
+  "contentsChanged",
+  "roundLikeTiled",
   "beforeMapCall",
   "setRules",
   "translateRules",
