@@ -26,7 +26,6 @@ const RULE = {
 };
 /** The wall that each IntGrid value makes. */
 const WALLS = ".##79...";
-const PLANK = 5;
 const HERO = { width: 10, height: 14, jumpHeight: 54, jumpDuration: 0.68 };
 const IMP = { width: 12, height: 11, jumpHeight: 56, jumpDuration: 0.8, speed: 68, acceleration: 0 };
 const MOSS = {
