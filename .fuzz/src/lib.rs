@@ -30,7 +30,8 @@ fn resolver(input: &[u8]) -> impl FnMut(&str) -> std::io::Result<Vec<u8>> {
 /// Reads a world, and drops and loads its levels.
 pub fn use_world(input: &[u8]) {
     let (mut resolver, maps) = (resolver(input), Some(vec!["0_0.tmx".into(), "1_0.tmx".into()]));
-    let Ok((mut world, mut map)) = load_world("map", &mut resolver, &WorldOptions { maps, ..WorldOptions::default() }) else {
+    let Ok((mut world, mut map)) = load_world("map", &mut resolver, &WorldOptions { maps, ..WorldOptions::default() })
+    else {
         return;
     };
     for levels in [&[0][..], &[], &[0, 1]] {

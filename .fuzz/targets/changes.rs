@@ -8,6 +8,7 @@ use ttang::grid::{Cell, Grid};
 use ttang::pixels::Image;
 use ttang::tiles::*;
 
+#[expect(dead_code, reason = "only the checksum is needed")]
 #[path = "../../crates/ttang/src/history/digest.rs"]
 mod digest;
 

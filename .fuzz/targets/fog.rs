@@ -7,6 +7,7 @@ use ttang::pixels::Image;
 use ttang::render::{Renderer, View};
 use ttang::vision::{Fog, Viewer};
 
+#[expect(dead_code, reason = "only the checksum is needed")]
 #[path = "../../crates/ttang/src/history/digest.rs"]
 mod digest;
 

@@ -7,6 +7,7 @@ use ttang::geometry::{PixelRect, Shape};
 use ttang::pixels::{Image, Rgba};
 use ttang::terrain::{Debris, Fill, Flow, Landscape, Mask, Material, Paint, Terrain, Texture, Texturing};
 
+#[expect(dead_code, reason = "only the checksum is needed")]
 #[path = "../../crates/ttang/src/history/digest.rs"]
 mod digest;
 
@@ -76,7 +77,14 @@ fn write_corpus() {
         let changes = |terrain: &Terrain| terrain.changes_since(&receiver.snapshot());
         let mut wet = edited.clone();
         pour(&mut wet);
-        let seeds = [receiver.save(), edited.save(), changes(&edited), changes(&edited.without_art()), wet.save(), changes(&wet)];
+        let seeds = [
+            receiver.save(),
+            edited.save(),
+            changes(&edited),
+            changes(&edited.without_art()),
+            wet.save(),
+            changes(&wet),
+        ];
         for (kind, bytes) in seeds.map(Result::unwrap).iter().enumerate() {
             std::fs::write(format!("{folder}/seed-{index}-{kind}"), &bytes[..bytes.len() - 8]).unwrap();
         }

@@ -26,7 +26,8 @@ fn main() {
         ];
         for (nth, (job, must, aim)) in (1..).zip(jobs).filter(|_| !times.is_empty()) {
             let least = times.iter().map(|time| time[0] / time[nth]).fold(f64::INFINITY, f64::min);
-            let [theirs, ours] = [0, nth].map(|nth| (times.iter().map(|time| time[nth].ln()).sum::<f64>() / times.len() as f64).exp());
+            let [theirs, ours] =
+                [0, nth].map(|nth| (times.iter().map(|time| time[nth].ln()).sum::<f64>() / times.len() as f64).exp());
             let input = &format!("{kind}, eight maps, geometric mean (least ratio {least:.1}×)");
             Row { job, input, ours, peer: Some("pathfinding A*"), theirs: Some(theirs), must, aim }.print();
         }
@@ -34,7 +35,8 @@ fn main() {
 }
 
 fn paint(grid: &mut Grid, is_noise: bool) {
-    let kinds = COSTS[1..].iter().map(|&(symbol, cost)| (symbol, CellKind { cost: cost.into(), ..CellKind::default() }));
+    let kinds =
+        COSTS[1..].iter().map(|&(symbol, cost)| (symbol, CellKind { cost: cost.into(), ..CellKind::default() }));
     grid.set_legend(Legend::new(kinds).expect("the legend is sound"));
     let (mut rng, cells) = (Rng::with_seed(3), grid.region());
     let mut patch = || CellRect::sized(rng.i32(-20..cells.x1), rng.i32(-20..cells.y1), rng.u32(8..48), rng.u32(8..48));
@@ -100,7 +102,8 @@ impl AStar {
     const DIAGONAL: u64 = 1_518_500_250;
 
     fn new(grid: &Grid) -> Self {
-        let cost = |(column, row)| COSTS.iter().find(|cost| cost.0 == grid.symbol(column, row)).map_or(0, |cost| cost.1);
+        let cost =
+            |(column, row)| COSTS.iter().find(|cost| cost.0 == grid.symbol(column, row)).map_or(0, |cost| cost.1);
         Self { costs: grid.region().grown(1).positions().map(cost).collect(), stride: grid.region().x1 + 2 }
     }
 

@@ -8,6 +8,9 @@ use ttang::query::Body;
 use ttang::tiles::collision::{TileCollider, TileGround};
 use ttang_formats::{Files, ReadOptions, read};
 
+/// Gives the distance of each ray's hit.
+type Cast<'a> = &'a dyn Fn(&[[Vec2; 2]]) -> Vec<Option<f64>>;
+
 fn main() {
     for file in std::env::args().skip(1) {
         let scene: Value = serde_json::from_str(&std::fs::read_to_string(file).unwrap()).unwrap();
@@ -62,16 +65,14 @@ fn race_rays(input: &str, ground: &TileGround, peers: [&Rapier; 2], ways: &[[Vec
     let agree = ours(&ways[..count]).into_iter().zip(peers[1].rays(&ways[..count])).filter(is_near).count();
     assert!(agree * 100 > count * 99, "only {agree} of {count} rays end where Rapier's do");
 
-    let timed = |cast: &dyn Fn(&[[Vec2; 2]]) -> Vec<Option<f64>>, round: u64| {
+    let timed = |cast: Cast, round: u64| {
         time(|| drop(std::hint::black_box(cast(&ways[round as usize * count..][..count])))) / count as f64
     };
     let [ours, on_polylines, on_segments] = race(
         (ways.len() / count - 1) as u64,
-        [
-            &mut |round| timed(&ours, round),
-            &mut |round| timed(&|ways| peers[0].rays(ways), round),
-            &mut |round| timed(&|ways| peers[1].rays(ways), round),
-        ],
+        [&mut |round| timed(&ours, round), &mut |round| timed(&|ways| peers[0].rays(ways), round), &mut |round| {
+            timed(&|ways| peers[1].rays(ways), round)
+        }],
     );
     let (input, theirs) = (input.trim_end_matches(", circles"), Some(on_polylines.min(on_segments)));
     Row { job: "A ray, native", input, ours, peer: Some("rapier2d"), theirs, must: Some(3.0), aim: Some(10.0) }.print();

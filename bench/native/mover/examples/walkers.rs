@@ -28,7 +28,8 @@ fn main() {
 
 fn measure(scene: &Value, ground: &impl Ground) {
     let number = |name: &str| scene[name].as_f64().unwrap();
-    let (side, speed, step_height, gravity) = (number("side"), number("speed"), number("stepHeight"), number("gravity"));
+    let (side, speed, step_height, gravity) =
+        (number("side"), number("speed"), number("stepHeight"), number("gravity"));
     let (count, frames) = (number("count") as usize, number("frames") as usize);
     let size = BodySize { width: side, height: side };
     let config = WalkerConfig { size, speed, step_height, gravity, max_slope: 65.0, ..WalkerConfig::default() };
@@ -40,11 +41,13 @@ fn measure(scene: &Value, ground: &impl Ground) {
     let point = |pair: &[Value]| Vec2::new(pair[0].as_f64().unwrap(), pair[1].as_f64().unwrap());
     let chain = |chain: &Value| chain.as_array().unwrap().chunks(2).map(point).collect();
     let chains: Vec<_> = scene["chains"].as_array().unwrap().iter().map(chain).collect();
-    let peers = [true, false].map(|whole| Rapier::on_chains(&chains, Body::Box(Vec2::new(side, side)), whole).walking(step_height));
+    let peers = [true, false]
+        .map(|whole| Rapier::on_chains(&chains, Body::Box(Vec2::new(side, side)), whole).walking(step_height));
 
     let of_round = |round: u64| &starts[round as usize * count..][..count];
     let theirs = |peer: &Rapier, round: u64| {
-        let mut centers: Vec<_> = of_round(round).iter().map(|walker| walker.position - Vec2::new(0.0, 0.51 * side)).collect();
+        let mut centers: Vec<_> =
+            of_round(round).iter().map(|walker| walker.position - Vec2::new(0.0, 0.51 * side)).collect();
         let pull = |walker: &Walker| Vec2::new(walker.direction * speed, gravity * FRAME) * FRAME;
         let moves: Vec<_> = of_round(round).iter().map(pull).collect();
         (time(|| (0..frames).for_each(|_| peer.step(&mut centers, &moves))), centers)
@@ -64,8 +67,10 @@ fn measure(scene: &Value, ground: &impl Ground) {
         time(|| (0..frames).for_each(&mut frame))
     };
     let rounds = (starts.len() / count - 1) as u64;
-    let times = race(rounds, [&mut ours, &mut |round| theirs(&peers[0], round).0, &mut |round| theirs(&peers[1], round).0]);
+    let times =
+        race(rounds, [&mut ours, &mut |round| theirs(&peers[0], round).0, &mut |round| theirs(&peers[1], round).0]);
     let [ours, on_polylines, on_segments] = times.map(|time| time / (count * frames) as f64);
-    let (job, input, theirs) = ("A walker's step, native", scene["name"].as_str().unwrap(), Some(on_polylines.min(on_segments)));
+    let (job, input, theirs) =
+        ("A walker's step, native", scene["name"].as_str().unwrap(), Some(on_polylines.min(on_segments)));
     Row { job, input, ours, peer: Some("rapier2d"), theirs, must: Some(5.0), aim: Some(15.0) }.print();
 }

@@ -72,7 +72,11 @@ impl Rapier {
     /// Sets it up for a side view, with y down: it climbs steps and snaps to the ground, both by `step_height`.
     pub fn walking(mut self, step_height: f64) -> Self {
         let step = CharacterLength::Absolute(step_height as f32);
-        let autostep = CharacterAutostep { max_height: step, min_width: CharacterLength::Absolute(1.0), include_dynamic_bodies: false };
+        let autostep = CharacterAutostep {
+            max_height: step,
+            min_width: CharacterLength::Absolute(1.0),
+            include_dynamic_bodies: false,
+        };
         let (up, steepest) = (Vector::new(0.0, -1.0), 65f32.to_radians());
         self.controller = KinematicCharacterController {
             up,

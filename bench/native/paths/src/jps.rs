@@ -93,7 +93,8 @@ impl JumpPointSearch {
 
     #[inline(always)]
     fn straight(&mut self, from: (i32, i32), step: (i32, i32), cost: u64, goal: (i32, i32)) {
-        let ((way, line, start), (_, goal_line, goal_place)) = (locate(self.size, from, step), locate(self.size, goal, step));
+        let ((way, line, start), (_, goal_line, goal_place)) =
+            (locate(self.size, from, step), locate(self.size, goal, step));
         let (lines, mut place) = (&self.ways[way], start);
         let (mut end, mut is_turn) = loop {
             let [before, own, after] = [-1, 0, 1].map(|side| lines.word(line + side, place));

@@ -8,7 +8,8 @@ use ttang::terrain::Terrain;
 /// polygons are merged and it is baked, as the crate advises.
 pub fn navmesh(columns: i32, rows: i32, open: &dyn Fn(i32, i32) -> bool, margin: f32) -> Mesh {
     let cells = (-1..=rows).flat_map(|y| (-1..=columns).map(move |x| u8::from(!open(x, y)))).collect::<Vec<_>>();
-    let contours = Terrain::from_mask(columns as u32 + 2, rows as u32 + 2, &cells).expect("the size is allowed").contours();
+    let contours =
+        Terrain::from_mask(columns as u32 + 2, rows as u32 + 2, &cells).expect("the size is allowed").contours();
     let mut loops = Vec::new();
     for points in contours.iter() {
         let corner = |nth: usize| points[nth % points.len()].map(|place| place as f32 - 1.0);
@@ -19,7 +20,9 @@ pub fn navmesh(columns: i32, rows: i32, open: &dyn Fn(i32, i32) -> bool, margin:
             let is_right = open((x + (dx - dy) / 2.0).floor() as i32, (y + (dy + dx) / 2.0).floor() as i32);
             if is_right { [-dy, dx] } else { [dy, -dx] }
         };
-        let moved = |nth: usize| [0, 1].map(|axis| corner(nth + 1)[axis] + margin * (normal(nth)[axis] + normal(nth + 1)[axis]));
+        let moved = |nth: usize| {
+            [0, 1].map(|axis| corner(nth + 1)[axis] + margin * (normal(nth)[axis] + normal(nth + 1)[axis]))
+        };
         // One loop goes round the padding.
         if corner(0)[0] >= 0.0 && corner(0)[0] <= columns as f32 {
             loops.push((0..points.len()).map(moved).collect::<Vec<_>>());

@@ -57,7 +57,9 @@ fn measure(input: &str, grid: &Grid, range: i32) {
         view.look(grid, eye.0, eye.1, range.into()).expect("the range is sound");
         symmetric(third, eye, range);
         let seen = view.cells().filter(|&(x, y)| grid.get(x, y) == Cell::Open);
-        seen.for_each(|(x, y)| (agreed, total) = (agreed + u32::from(third.is_in_fov(x as usize, y as usize)), total + 1));
+        seen.for_each(|(x, y)| {
+            (agreed, total) = (agreed + u32::from(third.is_in_fov(x as usize, y as usize)), total + 1)
+        });
     }
     assert!(f64::from(agreed) > 0.95 * f64::from(total), "{agreed} of {total}");
 

@@ -69,7 +69,9 @@ pub fn run(scene: &Scene, terrain: &Terrain) {
         each(&rays(round), |&(from, to)| terrain.sweep_circle(from, to, 4.0))
     });
     alone("Nearest free place, near the surface", &mut |round| {
-        each(&near_surface(round), |&at| terrain.nearest_free(at, ttang::query::Body::Box(Vec2::new(size.width, size.height)), f64::INFINITY))
+        each(&near_surface(round), |&at| {
+            terrain.nearest_free(at, ttang::query::Body::Box(Vec2::new(size.width, size.height)), f64::INFINITY)
+        })
     });
     alone("A spawn place", &mut |round| {
         each(&Vec::from_iter(0..COUNT as u32 / 20), |seed| spawn(seed + 100 * round as u32))

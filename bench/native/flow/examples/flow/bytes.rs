@@ -28,7 +28,16 @@ impl Bytes {
         let chunks = vec![CellRect::EMPTY; (width.div_ceil(64) * height.div_ceil(64)) as usize];
         let mut cells = vec![WALL; stride * (height as usize + 1)];
         cells.chunks_mut(stride).take(height as usize).for_each(|row| row[1..=width as usize].fill(0));
-        Self { cells, stride, map, across: width.div_ceil(64) as i32, dirty: chunks.clone(), next: chunks, stamp: 0, random: 1 }
+        Self {
+            cells,
+            stride,
+            map,
+            across: width.div_ceil(64) as i32,
+            dirty: chunks.clone(),
+            next: chunks,
+            stamp: 0,
+            random: 1,
+        }
     }
 
     /// Fills the empty cells of a rectangle, and gives their number.

@@ -22,7 +22,8 @@ fn main() {
     for (width, height) in [(1024, 1024), (4096, 2048)] {
         let (w, h) = (width as i32, height as i32);
         let tap = CellRect::sized(w / 2 - w / 64, h / 4, width / 32, 1);
-        let pour = |material| Scene { name: "a pour", material, area: tap, is_poured: true, ticks: height + height / 4 };
+        let pour =
+            |material| Scene { name: "a pour", material, area: tap, is_poured: true, ticks: height + height / 4 };
         let block = |name, material, area| Scene { name, material, area, is_poured: false, ticks: 300 };
         let scenes = [
             pour(SAND),

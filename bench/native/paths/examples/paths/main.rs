@@ -4,13 +4,13 @@ mod rivals;
 mod terrain;
 
 use bench_paths::{AStar, Map, Query, generated, published};
-use ttang::query::Ground;
 use grid_pathfinding::PathingGrid;
 use grid_util::{Point, grid::ValueGrid};
 use harness::{Rng, Row, time};
 use ttang::geometry::{CellRect, Vec2};
 use ttang::grid::{Cell, Grid};
 use ttang::nav::{FlowField, Navigator, narrow_gaps};
+use ttang::query::Ground;
 
 const RADIUS: f64 = 0.4;
 const EIGHT: &str = "eight maps, geometric mean";

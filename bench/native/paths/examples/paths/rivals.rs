@@ -77,7 +77,8 @@ fn time_meshes(Map { name, grid, queries }: &Map, count: usize) -> [f64; 3] {
     let region = |(x, y): (i32, i32)| regions[(y * grid.columns() as i32 + x) as usize];
     let in_region = |wanted: u32| queries.iter().filter(move |query| region(query[0]) == wanted);
     let main = queries[..10].iter().map(|query| region(query[0])).max_by_key(|&wanted| in_region(wanted).count());
-    let ends: Vec<_> = in_region(main.expect("there are queries")).take(count).map(|&query| centers(grid, query)).collect();
+    let ends: Vec<_> =
+        in_region(main.expect("there are queries")).take(count).map(|&query| centers(grid, query)).collect();
     let open = |x, y| grid.get(x, y) == Cell::Open && Some(region((x, y))) == main;
     let mesh = navmesh(grid.columns() as i32, grid.rows() as i32, &open, RADIUS as f32);
 

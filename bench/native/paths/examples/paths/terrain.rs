@@ -22,10 +22,14 @@ pub fn run() {
         let [found, shortest] = &mut lengths;
         let [ours, theirs, first] = race(
             3,
-            [&mut |_| time_ours(terrain.clone(), &turns, found), &mut |_| time_peer(terrain.clone(), &turns, shortest), &mut |_| {
-                let first = |turn: &Turn| time(|| length(&mut Navigator::default(), &terrain, turn.ends));
-                turns.iter().map(first).sum()
-            }],
+            [
+                &mut |_| time_ours(terrain.clone(), &turns, found),
+                &mut |_| time_peer(terrain.clone(), &turns, shortest),
+                &mut |_| {
+                    let first = |turn: &Turn| time(|| length(&mut Navigator::default(), &terrain, turn.ends));
+                    turns.iter().map(first).sum()
+                },
+            ],
         );
         assert!(found.iter().zip(&*shortest).all(|(ours, theirs)| *ours <= theirs + 1e-3), "{input}: a path is longer");
         let [ours, theirs, first] = [ours, theirs, first].map(|total| total / turns.len() as f64);
