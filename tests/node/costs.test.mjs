@@ -48,6 +48,7 @@ test("asking whether a tower would cut the way changes nothing", () => {
   const cuts = (tower, options) => grid.wouldCut(places(...tower), places([0, 1]), places([4, 1]), options);
   assert.deepEqual([cuts([[2, 1]]), cuts([[2, 1]], { radius: 8 }), cuts([[4, 1]])], [false, true, true]);
   assert.ok(cuts([0, 1, 2].map((row) => [1 + row, row])));
+  assert.throws(() => grid.wouldCut([], [{ x: 1, y: 1 }], []), /each of starts must be a \{ column, row \}/);
   assert.equal(grid.revision, 0);
 });
 

@@ -56,6 +56,8 @@ pub enum ProblemCode {
     LetterCase,
     /// A level of a world is partly left out, since one of another depth lies over it.
     Overlap,
+    /// Collision was guessed where the rule is silent.
+    Guess,
     /// Something is past a limit.
     Limit,
     /// A feature is left out.

@@ -1,5 +1,5 @@
-use std::cell::OnceCell;
 use std::fmt::Display;
+use std::sync::OnceLock;
 
 use serde_json::error::Category;
 
@@ -11,7 +11,7 @@ pub struct Text {
     pub content: String,
     /// Its path from the map's folder. Empty for the map itself.
     pub from_map: String,
-    line_starts: OnceCell<Vec<usize>>,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Text {

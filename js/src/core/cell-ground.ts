@@ -90,7 +90,8 @@ export function flatCells(cells: readonly CellPlace[], name: string): Int32Array
   const flat = new Int32Array(2 * whole(cells.length, `the length of ${name}`, 0, MOST_CELLS));
   const [each, column, row] = [`each of ${name}`, `a column in ${name}`, `a row in ${name}`];
   for (let index = 0; index < cells.length; index++) {
-    flat[2 * index] = whole(record(cells[index], each).column, column);
+    if (record(cells[index], each).column === undefined) throw wrongType(cells[index], each, "a { column, row }");
+    flat[2 * index] = whole(cells[index].column, column);
     flat[2 * index + 1] = whole(cells[index].row, row);
   }
   return flat;

@@ -25,6 +25,7 @@ export type MapProblemCode =
   | "tileset-resized"
   | "letter-case"
   | "overlap"
+  | "guess"
   | "limit"
   | "unsupported"
   | "invalid";

@@ -13,7 +13,7 @@ use super::spellings::{layer_spelling, object_spellings, tile_spellings};
 use super::walls::is_marked;
 use super::{CollisionRule, UnclearRule};
 use crate::document::quoted;
-use crate::{Document, IntGrid, Layer, LayerKind, Problem, Tile};
+use crate::{Document, IntGrid, Layer, LayerKind, Problem, ProblemCode, Tile};
 
 /// Words of properties that let a body cross some of a tile's sides.
 const SIDE_WORDS: [&str; 4] = ["enter", "passage", "ledge", "oneway"];
@@ -71,7 +71,7 @@ impl Document {
                 ));
             }
         }
-        let notes = notes.into_iter().map(|note| Problem::new(&self.path, note));
+        let notes = notes.into_iter().map(|note| Problem::new(&self.path, note).coded(ProblemCode::Guess));
         let warnings =
             self.overlooked_walls(&rule).into_iter().chain(notes).chain(self.absent_classes(&rule)).collect();
         Ok((rule, warnings))

@@ -1,8 +1,8 @@
 //! Chooses a project's level, and reads what belongs to the level as a whole.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use ttang::geometry::{PixelRect, Vec2};
 use ttang::tiles::{MapConfig, Placed, Tile};
@@ -26,7 +26,7 @@ pub struct Levels<'a> {
     /// Each world's name, and which of the levels are in it.
     pub worlds: Vec<(String, Range<usize>)>,
     /// The layers of the levels that are waiting for their pictures, and will be read again.
-    waiting: RefCell<HashMap<usize, Vec<LayerInstance>>>,
+    waiting: Mutex<HashMap<usize, Vec<LayerInstance>>>,
 }
 
 impl<'a> Levels<'a> {
@@ -54,7 +54,7 @@ impl<'a> Levels<'a> {
             (world.identifier, start..levels.len())
         };
         let worlds = worlds.into_iter().map(span).collect();
-        Ok(Self { file, definitions: defs, levels, entries, worlds, waiting: RefCell::default() })
+        Ok(Self { file, definitions: defs, levels, entries, worlds, waiting: Mutex::default() })
     }
 
     /// The index of the level that is wanted.
@@ -72,10 +72,11 @@ impl<'a> Levels<'a> {
             let level = text.json(&text.content)?;
             return read(session, self, name, &level, &layers(&level, name, &text)?, &text.path);
         }
-        let known = self.waiting.borrow_mut().remove(&index);
+        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = waiting.remove(&index);
         let instances = known.map_or_else(|| layers(level, name, self.file), Ok)?;
         let document = read(session, self, name, level, &instances, &self.file.path);
-        self.waiting.borrow_mut().extend(session.is_waiting.then_some((index, instances)));
+        waiting.extend(session.is_waiting.then_some((index, instances)));
         document
     }
 }

@@ -83,3 +83,9 @@ fn a_world_that_cannot_be_one_map_says_why() {
         assert_eq!(error.problems[0].code, code, "{text}: {error}");
     }
 }
+
+#[test]
+fn a_world_can_be_shared_between_threads() {
+    fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<(ttang_formats::World, ttang_formats::Document)>();
+}
