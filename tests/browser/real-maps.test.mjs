@@ -122,10 +122,10 @@ test("the browser gives a level's picture the pixels and the turn that the comma
     assert.equal(shop.run("render", "a.level.json", "-o", "out.png").status, 0);
     const shown = await page.evaluate(
       async (text) => {
-        const { init, Level, Renderer } = await import("ttang");
+        const { init, parseLevel, Renderer } = await import("ttang");
         await init();
         const context = new OffscreenCanvas(8, 4).getContext("2d");
-        new Renderer(await Level.parse(text).loadPicture()).draw(context, { x: 0, y: 0, zoom: 1 });
+        new Renderer(await parseLevel(text).loadPicture()).draw(context, { x: 0, y: 0, zoom: 1 });
         return [...context.getImageData(0, 0, 8, 4).data];
       },
       level(`data:application/octet-stream;base64,${bytes.toString("base64")}`),
