@@ -66,13 +66,14 @@ const MAP_CAUSES: Record<MapProblemCode, string> = {
   "tileset-resized": "저장한 뒤에 타일셋 그림의 너비가 바뀌어 타일이 뒤섞였습니다",
   "letter-case": "파일 이름의 대소문자가 맵에 적힌 것과 다릅니다. 대부분의 서버에서는 이 파일을 찾지 못합니다",
   overlap: "깊이가 다른 레벨이 겹쳐서 가려진 부분을 뺐습니다. 한 번에 한 깊이만 불러오세요",
+  guess: "충돌 규칙을 추측했으니 맞는지 확인하세요",
   limit: TOO_LARGE,
   unsupported: "지원하지 않는 기능입니다",
   invalid: "내용이 올바르지 않습니다",
 };
 
 /** These codes cover many causes, so the engine's own words follow them. */
-const BROAD: readonly MapProblemCode[] = ["unreadable", "limit", "unsupported", "invalid"];
+const BROAD: readonly MapProblemCode[] = ["unreadable", "guess", "limit", "unsupported", "invalid"];
 
 const HTTP_CAUSES: Record<number, string> = {
   401: NOT_ALLOWED,
