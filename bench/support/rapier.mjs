@@ -1,4 +1,5 @@
 // Rapier's character controller on the walls of a grid, or on any outline. bench/native/mover has its twin.
+import { Outlines } from "ttang/physics";
 import { requirePeer } from "./peers.mjs";
 
 const RAPIER = requirePeer("@dimforge/rapier2d-compat");
@@ -17,12 +18,6 @@ export function rapierMover(grid, radius, walls) {
  * `stepHeight` it is set up for a side view, and climbs steps and snaps to the ground by that much.
  */
 export function rapierChainMover(chains, radius, round, whole, stepHeight = 0) {
-  const edges = (chain) => {
-    const point = (index) => ({ x: chain[2 * index], y: chain[2 * index + 1] });
-    return Array.from({ length: chain.length / 2 - 1 }, (_, at) =>
-      RAPIER.ColliderDesc.segment(point(at), point(at + 1)),
-    );
-  };
   const polyline = (chain) => RAPIER.ColliderDesc.polyline(Float32Array.from(chain));
   return moverAmong(chains.flatMap(whole ? polyline : edges), radius, round, stepHeight);
 }
@@ -100,18 +95,14 @@ function* solids(grid) {
 }
 
 function* segments(grid) {
-  const ends = grid.raw.wall_edges(-1, -1, grid.columns + 1, grid.rows + 1);
-  const edges = new Set();
-  for (let at = 0; at < ends.length; at += 4) {
-    const [from, to] = [grid.cellAt(ends[at], ends[at + 1]), grid.cellAt(ends[at + 2], ends[at + 3])];
-    edges.add(`${[from.column, from.row, to.column - from.column, to.row - from.row]}`);
-  }
-  for (const edge of edges) {
-    const [x, y, dx, dy] = edge.split(",").map(Number);
-    const has = (step) => edges.has(`${[x + step * dx, y + step * dy, dx, dy]}`);
-    if (has(-1)) continue;
-    let length = 1;
-    while (has(length)) length++;
-    yield RAPIER.ColliderDesc.segment(grid.cellBounds(x, y), grid.cellBounds(x + length * dx, y + length * dy));
-  }
+  const outlines = new Outlines(grid);
+  const chains = outlines.update().flatMap((region) => region.chains);
+  outlines.free();
+  for (const { points } of chains) yield* edges(points);
+}
+
+/** A collider for each edge of a chain of x, y, x, y… */
+function edges(chain) {
+  const point = (index) => ({ x: chain[2 * index], y: chain[2 * index + 1] });
+  return Array.from({ length: chain.length / 2 - 1 }, (_, at) => RAPIER.ColliderDesc.segment(point(at), point(at + 1)));
 }
