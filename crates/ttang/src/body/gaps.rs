@@ -97,10 +97,11 @@ pub(super) fn nudge(slide: &Slide, position: Vec2, left: Vec2, normal: Vec2) -> 
 /// The point nearest to the middle of a box's side at which it touches a wall with this normal.
 pub(super) fn touch_point(slide: &Slide, center: Vec2, normal: Vec2) -> Vec2 {
     let face = Face::new(slide, center, normal, 1.0);
-    let offset = [face.reach, -face.reach].into_iter().find_map(|end| {
+    let towards = |end: f64| {
         let hit = face.probe_from(0.0, end)?;
         Some(if hit.started_inside() { 0.0 } else { (hit.distance + face.probe).copysign(end) })
-    });
+    };
+    let offset = if face.is_wall_at(0.0) { None } else { towards(face.reach).or_else(|| towards(-face.reach)) };
     center - slide.support(normal) + face.along * offset.unwrap_or(0.0)
 }
 
@@ -124,14 +125,26 @@ impl<'a> Face<'a> {
 
     /// Where the wall ends before `offset`, no further back than `first`. `None` if it is there at `offset`, or yet to begin.
     fn corner_behind(&self, offset: f64, first: f64) -> Option<f64> {
+        if self.is_wall_at(offset) {
+            return None;
+        }
         let hit = self.probe_from(offset, first).filter(|hit| !hit.started_inside())?;
         Some(offset - hit.distance - self.probe)
     }
 
-    /// Sweeps the probe between two offsets, half in the face and half out.
+    /// The probe's centre at an offset, where it is half in the face and half out.
+    fn place(&self, offset: f64) -> Vec2 {
+        self.center - self.slide.support(self.normal) + self.along * offset
+    }
+
+    /// Whether the probe is in a wall at an offset. It mostly is, and asking this costs less than a sweep from there.
+    fn is_wall_at(&self, offset: f64) -> bool {
+        !self.slide.ground.fits(self.place(offset), Body::Box(Vec2::new(2.0, 2.0) * self.probe))
+    }
+
+    /// Sweeps the probe between two offsets.
     fn probe_from(&self, from: f64, to: f64) -> Option<Hit> {
-        let (foot, probe) = (self.center - self.slide.support(self.normal), Vec2::new(2.0, 2.0) * self.probe);
-        let (from, to) = (foot + self.along * from, foot + self.along * to);
+        let (from, to, probe) = (self.place(from), self.place(to), Vec2::new(2.0, 2.0) * self.probe);
         match self.slide.one_way {
             OneWay::Absent => self.slide.ground.first_hit(from, to, Body::Box(probe)),
             _ => Ledges(self.slide.ground).first_hit(from, to, Body::Box(probe)),

@@ -16,6 +16,8 @@ pub struct Border {
     pub edges: Edges,
     /// The box round it.
     pub bounds: Aabb,
+    /// An area that is clear of every side, where most queries are. It is empty on a diamond.
+    inner: Aabb,
     /// Clockwise from the outer corner of the first cell.
     corners: [Vec2; 4],
     /// Top, right, bottom and left, facing inwards.
@@ -36,13 +38,19 @@ impl Border {
             let normal = (corners[(nth + 1) % 4] - corners[nth]).perp().normalized().unwrap_or_default();
             Face { point: corners[nth], normal }
         };
-        Self { cells, edges, bounds: Aabb::around(&corners), corners, sides: [0, 1, 2, 3].map(side) }
+        let (bounds, sides) = (Aabb::around(&corners), [0, 1, 2, 3].map(side));
+        let inner = if sides[0].normal.x == 0.0 { bounds.grown(Vec2::new(-PAD, -PAD)) } else { Aabb::EMPTY };
+        Self { cells, edges, bounds, inner, corners, sides }
     }
 
     /// Whether a point is in the solid outside.
     #[inline]
     pub fn contains(&self, point: Vec2) -> bool {
-        let [top, right, bottom, left] = [0, 1, 2, 3].map(|nth| self.sides[nth].gap(point) < 0.0);
+        !self.inner.contains(Aabb::at(point)) && self.is_beyond_solid_side(point)
+    }
+
+    fn is_beyond_solid_side(&self, point: Vec2) -> bool {
+        let [top, right, bottom, left] = self.sides.map(|side| side.gap(point) < 0.0);
         if left || right {
             if left { self.edges.left } else { self.edges.right }
         } else {
@@ -64,6 +72,10 @@ impl Border {
     /// until `each` returns false. Outlines that never end are cut off out of the body's way.
     #[inline]
     pub fn each_part(&self, from: Vec2, to: Vec2, reach: Vec2, each: &mut dyn FnMut(Part) -> bool) -> bool {
+        self.inner.contains(Aabb::between(from, to).grown(reach)) || self.each_side(from, to, reach, each)
+    }
+
+    fn each_side(&self, from: Vec2, to: Vec2, reach: Vec2, each: &mut dyn FnMut(Part) -> bool) -> bool {
         const OWNER: Owner = Owner::of(Surface::Edge);
         let Edges { left, right, top, bottom } = self.edges;
         for (nth, is_solid) in [top, right, bottom, left].into_iter().enumerate() {

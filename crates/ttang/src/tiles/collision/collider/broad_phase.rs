@@ -93,7 +93,15 @@ impl TileGround<'_> {
     /// Hands over the parts that meet `area`, but for the straight sides of the outside, until `each` returns false.
     pub(super) fn each_part(&self, area: Aabb, each: &mut dyn FnMut(Part) -> bool) -> bool {
         let area = area.intersection(self.scene.extent);
-        area.is_empty() || self.each_part_in(self.scene.bins.meeting(area), area, each)
+        if area.is_empty() {
+            return true;
+        }
+        let (first, last) = (self.scene.bins.at(area.min), self.scene.bins.at(area.max));
+        if is_same_chunk(first, last) {
+            self.each_part_of_chunk(first, last, area, each)
+        } else {
+            self.each_part_in(self.scene.bins.meeting(area), area, each)
+        }
     }
 
     fn each_part_in(&self, bins: CellRect, area: Aabb, each: &mut dyn FnMut(Part) -> bool) -> bool {
@@ -109,23 +117,27 @@ impl TileGround<'_> {
             return self.is_bare(scene.bins.area(bins))
                 || halves.into_iter().all(|half| self.each_part_in(half, area, each));
         }
+        blocks.positions().all(|(x, y)| {
+            let own = CellRect::sized(x * SIDE, y * SIDE, SIDE as u32, SIDE as u32).intersection(bins);
+            self.each_part_of_chunk((own.x0, own.y0), (own.x1 - 1, own.y1 - 1), area, each)
+        })
+    }
+
+    /// The same for the bins from `first` to `last`, which are in one chunk.
+    fn each_part_of_chunk(
+        &self,
+        first: (i32, i32),
+        last: (i32, i32),
+        area: Aabb,
+        each: &mut dyn FnMut(Part) -> bool,
+    ) -> bool {
         let mut chunks = self.chunks.borrow_mut();
-        for top in (blocks.y0..blocks.y1).map(|y| y * SIDE) {
-            for left in (blocks.x0..blocks.x1).map(|x| x * SIDE) {
-                let (chunk, mut seen) = (self.chunk(&mut chunks, left, top), Seen::NONE);
-                let columns = (1u32 << (bins.x1 - left).min(SIDE)) - (1 << (bins.x0 - left).max(0));
-                for y in (bins.y0 - top).max(0)..(bins.y1 - top).min(SIDE) {
-                    let mut filled = u32::from(chunk.filled[y as usize]) & columns;
-                    while filled != 0 {
-                        for &index in chunk.list(filled.trailing_zeros() as i32, y) {
-                            let entry = &chunk.entries[index as usize];
-                            if entry.bounds.meets(area) && seen.is_new(index) && !each(entry.part(&scene.walls.shapes))
-                            {
-                                return false;
-                            }
-                        }
-                        filled &= filled - 1;
-                    }
+        let (chunk, mut seen) = (self.chunk(&mut chunks, first.0, first.1), Seen::NONE);
+        for y in first.1..last.1 + 1 {
+            for &index in chunk.row(first.0, last.0, y) {
+                let entry = &chunk.entries[index as usize];
+                if entry.bounds.meets(area) && seen.is_new(index) && !each(entry.part(&self.scene.walls.shapes)) {
+                    return false;
                 }
             }
         }
@@ -181,7 +193,7 @@ impl TileGround<'_> {
         let (step_y, mut next_y, across_y) = axis(y, scene.bins.size.y, from.y, direction.y);
         loop {
             let (chunk, mut seen, home) = (self.chunk(&mut chunks, x, y), Seen::NONE, (x, y));
-            while ((x ^ home.0) | (y ^ home.1)) & -SIDE == 0 {
+            while is_same_chunk((x, y), home) {
                 let leave = lesser(next_x, next_y);
                 for &index in chunk.list(x, y) {
                     let entry = &chunk.entries[index as usize];
@@ -219,4 +231,9 @@ impl TileGround<'_> {
             })
         })
     }
+}
+
+#[inline]
+fn is_same_chunk(one: (i32, i32), other: (i32, i32)) -> bool {
+    ((one.0 ^ other.0) | (one.1 ^ other.1)) & -SIDE == 0
 }

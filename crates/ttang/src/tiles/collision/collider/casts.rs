@@ -153,34 +153,45 @@ impl TileGround<'_> {
     }
 
     fn cast_body(&self, from: Vec2, direction: Vec2, length: f64, body: Body, walls: bool) -> Option<Hit> {
-        if !self.holds(from, body) {
-            return Some(self.stuck(from, Some(body)));
-        }
-        let (scene, reach) = (self.scene, body.reach());
+        let (scene, reach, deepest) = (self.scene, body.reach(), FITS * self.scene.tolerance);
         let (mut sweep, mut met) = (Sweep::new(from, direction, length, body, scene.tolerance), None);
+        // The edges of the first stride include all that the body may start in, so `holds` needs no search of its own.
+        let core = Aabb::at(from).grown(reach - Vec2::new(deepest, deepest));
         let mut meet = |sweep: &mut Sweep, part: Part, area: Aabb| {
             for segment in part.segments() {
-                if area.meets(Aabb::between(segment.a, segment.b)) && sweep.meet(segment) {
+                let bounds = Aabb::between(segment.a, segment.b);
+                if !area.meets(bounds) {
+                    continue;
+                } else if core.meets(bounds) && segment.depth(from, body) > deepest {
+                    return false;
+                } else if sweep.meet(segment) {
                     met = Some((segment, *part.owner));
                 }
             }
             true
         };
         let swept = |start: f64, end: f64| Aabb::between(from + direction * start, from + direction * end).grown(reach);
-        let to = from + direction * length;
-        scene.border.each_part(from, to, reach, &mut |part| meet(&mut sweep, part, swept(0.0, length)));
-        if walls {
-            let stride = 2.0 * greater(lesser(scene.bins.size.x, scene.bins.size.y), greater(reach.x, reach.y));
-            self.each_stretch(from, direction, sweep.limit, reach, &mut |mut start, end| {
-                loop {
+        let stride = 2.0 * greater(lesser(scene.bins.size.x, scene.bins.size.y), greater(reach.x, reach.y));
+        let (to, first) = (from + direction * length, swept(0.0, lesser(stride, length)));
+        let is_free = !self.is_inside(from)
+            && scene.border.each_part(from, to, reach, &mut |part| meet(&mut sweep, part, swept(0.0, length)))
+            && self.each_part(first, &mut |part| meet(&mut sweep, part, first));
+        if !is_free {
+            return Some(self.stuck(from, Some(body)));
+        }
+        if walls && sweep.limit > stride {
+            self.each_stretch(from, direction, sweep.limit, reach, &mut |start, end| {
+                let mut start = greater(start, stride);
+                while start <= lesser(end, sweep.limit) {
                     let next = lesser(start + stride, lesser(end, sweep.limit));
                     let area = swept(start, next);
                     self.each_part(area, &mut |part| meet(&mut sweep, part, area));
                     if next >= lesser(end, sweep.limit) || next <= start {
-                        return sweep.limit;
+                        break;
                     }
                     start = next;
                 }
+                sweep.limit
             });
         }
         let (face, (segment, owner)) = sweep.face.zip(met)?;

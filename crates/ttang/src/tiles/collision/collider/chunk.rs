@@ -171,6 +171,16 @@ impl Chunk {
         &self.lists[self.starts[bin] as usize..self.starts[bin + 1] as usize]
     }
 
+    /// The lists of the bins from `first` to `last` of a row, one after another.
+    #[inline]
+    pub fn row(&self, first: i32, last: i32, y: i32) -> &[u32] {
+        let bin = |x: i32| ((y & (SIDE - 1)) * SIDE + (x & (SIDE - 1))) as usize;
+        match (self.starts.get(bin(first)), self.starts.get(bin(last) + 1)) {
+            (Some(&start), Some(&end)) => &self.lists[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+
     /// A counting sort of pairs of a bin and an entry.
     fn file(&mut self, listed: &[(usize, u32)]) {
         if listed.is_empty() {
