@@ -69,7 +69,7 @@ impl DijkstraMap {
 
 /// The first step that accounts for a mark inside a page, unless the `last` one does again. Without costs, the free
 /// points beside a diagonal step are nearer the source than its end, and so have marks.
-#[inline(always)]
+#[inline]
 fn step_down(points: &[Mark; 64 * 64], slot: usize, prices: &[u32; 8], last: usize) -> Option<usize> {
     let (own, near) = (points[slot % (64 * 64)], |way: usize| points[beside(slot, STEPS[way % 8])]);
     macro_rules! leads {

@@ -73,7 +73,7 @@ impl DijkstraMap {
     }
 
     /// Whether a mark is final.
-    #[inline(always)]
+    #[inline]
     pub fn is_done(&self, mark: Mark) -> bool {
         mark.cost() < self.covered
     }
@@ -105,7 +105,7 @@ impl DijkstraMap {
     }
 
     /// Follows every route that may go on from a node, unless that has been done.
-    #[inline(always)]
+    #[inline]
     fn leave(&mut self, lattice: &mut Lattice, space: &Space, node: Node) {
         let known = self.marks.get_mut(lattice, node);
         let mark = *known;
@@ -187,7 +187,7 @@ impl DijkstraMap {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn offer(&mut self, lattice: &Lattice, node: Node, mark: Mark) {
         let known = self.marks.get_mut(lattice, node);
         if mark.beats(*known) {
@@ -232,7 +232,7 @@ impl Fill<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn straight(&mut self, x: i32, y: i32, way: usize, from: Mark) {
         let ((dx, dy), axis) = (STEPS[way % 8], way / 2 % 2);
         let (line, along) = if axis == 0 { (y as usize % 64, x as u32 % 64) } else { (x as usize % 64, y as u32 % 64) };
@@ -262,7 +262,7 @@ impl Fill<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn enqueue(&mut self, x: i32, y: i32) {
         let mark = &mut self.points[slot(x, y)];
         mark.0 |= QUEUED;

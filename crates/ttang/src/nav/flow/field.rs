@@ -207,7 +207,7 @@ impl Field {
     }
 
     /// Of the lattice points around a point, the one in sight with the shortest way to a goal, and that way's length.
-    #[inline(always)]
+    #[inline]
     fn nearest_corner(&mut self, roadmap: &mut Roadmap, space: &Space, point: Vec2) -> Option<(Node, Mark, f64)> {
         let corners = roadmap.lattice.corners(point);
         let marks = self

@@ -35,17 +35,17 @@ impl Frontier {
     }
 
     /// After a pop, no key still queued is below this.
-    #[inline(always)]
+    #[inline]
     pub fn floor(&self) -> u64 {
         self.near.floor() as u64
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, key: u64, item: u64) {
         if key < self.horizon { self.near.push(key as i64, item) } else { self.put_off(key, item) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn pop(&mut self) -> Option<u64> {
         loop {
             if let Some(item) = self.near.pop() {

@@ -73,18 +73,18 @@ impl Hierarchy {
         changed
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn count(&self) -> usize {
         self.list.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn field(&self, level: usize) -> &Field {
         &self.list[level].field
     }
 
     /// The best of a square's free corners, which are bits in the order of [`Node::corners`].
-    #[inline(always)]
+    #[inline]
     pub fn best_corner(
         &mut self,
         roadmap: &mut Roadmap,
@@ -114,7 +114,7 @@ impl Hierarchy {
     }
 
     /// The first level whose change may alter this answer: its own, or the one before if that could come to cover it.
-    #[inline(always)]
+    #[inline]
     pub fn first_to_watch(corner: BestCorner) -> usize {
         // An anchor is at most 5/4 of a block from its goal, and a level's ground lies well inside the next one's.
         let before = corner.level.max(1) - 1;
@@ -122,7 +122,7 @@ impl Hierarchy {
     }
 
     /// What to add to a cost in this level, so that bodies in earlier levels come first.
-    #[inline(always)]
+    #[inline]
     pub fn rank_offset(level: usize) -> f64 {
         if level == 0 { 0.0 } else { (2 * REACH * BLOCKS[level - 1] * STEP_COST) as f64 }
     }

@@ -28,45 +28,45 @@ impl Mark {
         Self(cost << COST_SHIFT | u64::from(number) << 6 | SOURCE as u64)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn cost(self) -> u64 {
         self.0 >> COST_SHIFT
     }
 
     /// The number of the source that it leads to.
-    #[inline(always)]
+    #[inline]
     pub fn source(self) -> usize {
         usize::from((self.0 >> 6) as u16)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn way(self) -> usize {
         (self.0 & 15) as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_seen(self) -> bool {
         self.0 != Self::UNSEEN.0
     }
 
     /// The same cost and source, reached this way and with no flags.
-    #[inline(always)]
+    #[inline]
     pub(super) fn by(self, way: usize) -> Self {
         Self(self.0 & !NOTES | way as u64)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn plus(self, cost: u64) -> Self {
         Self(self.0.wrapping_add(cost << COST_SHIFT))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn beats(self, other: Self) -> bool {
         self.0 | NOTES < other.0
     }
 
     /// Whether it has the same cost and source.
-    #[inline(always)]
+    #[inline]
     pub(super) fn ties(self, other: Self) -> bool {
         self.0 ^ other.0 <= NOTES
     }
@@ -106,7 +106,7 @@ impl Marks {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn get_mut(&mut self, lattice: &Lattice, node: Node) -> &mut Mark {
         let index = lattice.index(node.chunk());
         let page = self.pages.get_or_insert_with(index, || {
@@ -117,7 +117,7 @@ impl Marks {
     }
 
     /// The marks of [`Node::corners`] of a lattice point, if they are on one page. Most are.
-    #[inline(always)]
+    #[inline]
     pub fn square(&self, lattice: &Lattice, node: Node) -> Option<[Mark; 4]> {
         let (page, first) = (self.pages.get(lattice.index(node.chunk()))?, slot(node.xy().0, node.xy().1));
         let mark = |offset: usize| page.points[(first + offset) % (64 * 64)];
@@ -125,7 +125,7 @@ impl Marks {
     }
 
     /// Prefetches the marks of a lattice point and the three below it.
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self, lattice: &Lattice, x: i32, y: i32) -> u64 {
         let Some(page) = self.pages.get(lattice.index((x >> 6, y >> 6))) else { return 0 };
         let bits = |row: usize| page.points[(slot(x, y) + 64 * row) % (64 * 64)].0;
@@ -150,19 +150,19 @@ impl Page {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn slot(x: i32, y: i32) -> usize {
     ((y & 63) * 64 + (x & 63)) as usize
 }
 
 /// The slot that a step leads to, if it stays on the page.
-#[inline(always)]
+#[inline]
 pub(super) fn beside(slot: usize, (dx, dy): (i32, i32)) -> usize {
     slot.wrapping_add_signed((64 * dy + dx) as isize) % (64 * 64)
 }
 
 /// Whether all eight neighbours of a lattice point are on its page.
-#[inline(always)]
+#[inline]
 pub(super) fn is_inner(x: i32, y: i32) -> bool {
     ((x - 1) & 63 < 62) & ((y - 1) & 63 < 62)
 }

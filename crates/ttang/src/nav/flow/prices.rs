@@ -32,7 +32,7 @@ impl Prices {
     }
 
     /// Each of the [`STEPS`] from a lattice point.
-    #[inline(always)]
+    #[inline]
     pub(super) fn steps_at(&self, lattice: &mut Lattice, space: &Space, x: i32, y: i32) -> [u32; 8] {
         match self.least {
             None => self.steps,
@@ -58,7 +58,7 @@ impl Prices {
     }
 
     /// How many times dearer than the cheapest ground a point is.
-    #[inline(always)]
+    #[inline]
     pub fn weight_at(&self, space: &Space, point: Vec2) -> f64 {
         self.least.map_or(1.0, |least| limit(space.ground.cost_at(point) / least, 1.0, MOST_WEIGHT))
     }

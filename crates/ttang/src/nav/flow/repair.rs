@@ -127,7 +127,7 @@ impl DijkstraMap {
     }
 
     /// Clears the marks that were reached from a cleared node, and puts its other neighbours on the rim.
-    #[inline(always)]
+    #[inline]
     fn clear_beyond(&mut self, lattice: &mut Lattice, space: &Space, node: Node) {
         let ((x, y), Damage { cleared, rim, .. }) = (node.xy(), &mut self.damage);
         let mut visit = |mark: &mut Mark, way: usize| {

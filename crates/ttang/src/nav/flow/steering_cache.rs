@@ -58,14 +58,14 @@ struct Square(u32);
 
 impl Square {
     /// A point on an edge is in either square. One outside the grid is in a square that is not wholly free.
-    #[inline(always)]
+    #[inline]
     fn at(steps: Vec2) -> Self {
         let steps = (lanes(steps) - doubles(0.5)).fast_max(doubles(0.0)).fast_min(doubles(FURTHEST)) + doubles(ROUNDER);
         let [x, y] = bytemuck::cast::<_, [u64; 2]>(steps);
         Self(x as u32 | (y as u32) << 16)
     }
 
-    #[inline(always)]
+    #[inline]
     fn xy(self) -> (i32, i32) {
         ((self.0 & 0xffff) as i32, (self.0 >> 16) as i32)
     }
@@ -77,13 +77,13 @@ impl Entry {
     }
 
     /// Whether the body fits all over its square and the eight around it.
-    #[inline(always)]
+    #[inline]
     pub fn is_roomy(&self) -> bool {
         self.free == u16::MAX
     }
 
     /// Whether the body surely fits all the way from anywhere in its square to a point given in lattice steps.
-    #[inline(always)]
+    #[inline]
     pub fn is_clear_to(&self, steps: Vec2) -> bool {
         let shift = Square::at(steps).0.wrapping_sub(self.square.0).wrapping_add(0x1_0001);
         // The columns and the rows of points for going back, staying and going on.
@@ -141,7 +141,7 @@ impl SteeringCache {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn read(hierarchy: &mut Hierarchy, roadmap: &mut Roadmap, space: &Space, square: Square) -> Entry {
     let (x, y) = square.xy();
     if roadmap.lattice.allowance.ran_out && !roadmap.lattice.is_built((x >> 6, y >> 6)) {
@@ -180,7 +180,7 @@ fn read(hierarchy: &mut Hierarchy, roadmap: &mut Roadmap, space: &Space, square:
 
 /// Whether a square's cell lies among whole ones and the body fits in it. Then it slides from anywhere to any free
 /// corner. All the squares of a cell must agree, because exact steering backs up to enter a gap that sliding would not.
-#[inline(always)]
+#[inline]
 fn is_plain(space: &Space, radius: f64, x: i32, y: i32) -> bool {
     let Some(grid) = space.grid else { return false };
     let (column, row, size) = (x >> 1, y >> 1, grid.cell_size());
