@@ -169,7 +169,7 @@ function drawLight(ctx: CanvasRenderingContext2D, { hero, gems, torches, checkpo
     ctx.drawImage(glow, x - radius, y - 9 - radius, 2 * radius, 2 * radius);
   };
   ctx.save();
-  Object.assign(ctx, { globalCompositeOperation: "lighter", imageSmoothingEnabled: true });
+  ctx.globalCompositeOperation = "lighter";
   shine(WARM, hero, 70, 0.16);
   for (const torch of torches) shine(WARM, torch, torch === checkpoint ? 60 + 2 * Math.sin(11 * time) : 26, 0.28);
   for (const gem of gems) shine(COLD, gem, 22, 0.3);
