@@ -22,7 +22,7 @@ const ORIGIN: Point = { x: 0, y: 0 };
  * const map = new TileMap({ tileWidth: 16 });
  * map.addTileset(sheet);
  * map.addLayer({ name: "ground", tiles: [[1, 1, 2], [1, 3, 2]] });
- * map.set("ground", 2, 0, 3 | Flip.x);
+ * map.set("ground", 2, 0, 3 + Flip.x);
  * ```
  */
 export class TileMap extends TileCells {
