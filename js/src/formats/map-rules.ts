@@ -62,8 +62,8 @@ export class MapRules {
     moreWarnings: () => unknown[] = () => [],
   ): Made & RuleUsed {
     // The walls stay those of the first guess. One-way edges and ladders may come with a later level.
-    const { oneWay, climb, area, divisions } = structuredClone(options);
-    const again = { ...structuredClone(rule), oneWay, climb, area, divisions };
+    const { oneWay, climb, area, divisions } = copy(options);
+    const again = { ...copy(rule), oneWay, climb, area, divisions };
     const kept = { ground: new WeakRef(ground), options: again, derived: { rule, warnings } };
     this.#kept = [...this.#kept.filter(isAlive), kept];
     return Object.defineProperties(ground, {
@@ -103,6 +103,11 @@ export class MapRules {
     const marks = MARKS.map((key) => [key, several<object>(given[key]).map(named)]);
     return this.derive({ ...named(given), ...Object.fromEntries(marks) }).walls;
   }
+}
+
+/** Rules are plain JSON, and jsdom has no `structuredClone`. */
+function copy<Rule>(rule: Rule): Rule {
+  return JSON.parse(JSON.stringify(rule));
 }
 
 function isAlive({ ground }: Kept): boolean {
