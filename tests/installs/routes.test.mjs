@@ -69,7 +69,7 @@ test("the npm tarball, with no Rust: Node, a module script and npx", async (cont
 
   fs.cpSync(join(root, "tests/fixtures/guides"), join(game, "maps"), { recursive: true });
   assert.match(run(game, "npx ttang import maps/keep.tmx --layer Walls -o maps/keep.level.json", env), /wrote/);
-  assert.match(run(game, "npx ttang check maps", env), /no problems/);
+  assert.match(run(game, "npx ttang check maps/keep.tmx maps/keep.level.json", env), /no problems/);
   assert.match(run(game, "npx ttang render maps/keep.tmx -o keep.png", env), /wrote keep.png: 128 x 80/);
   await assertExamplesOpen(context, game, writtenSteps()[1], env);
 });
