@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { startBrowser } from "../support/browser.mjs";
 import { assertExamplesOpen, writtenSteps } from "../support/examples.mjs";
+import { levelText } from "../support/levels.mjs";
 import { root } from "../support/paths.mjs";
 import { startServer } from "../support/serve.mjs";
 import { emptyFolder, run, shell } from "./shell.mjs";
@@ -68,8 +69,10 @@ test("the npm tarball, with no Rust: Node, a module script and npx", async (cont
   await assertServesTheApp(context, process.execPath, join(game, "node_modules/ttang/dist/bin/ttang.js"));
 
   fs.cpSync(join(root, "tests/fixtures/guides"), join(game, "maps"), { recursive: true });
+  // The hall's stairs lead there.
+  fs.writeFileSync(join(game, "maps/cellar.level.json"), levelText([".."], { section: "cellar" }));
   assert.match(run(game, "npx ttang import maps/keep.tmx --layer Walls -o maps/keep.level.json", env), /wrote/);
-  assert.match(run(game, "npx ttang check maps/keep.tmx maps/keep.level.json", env), /no problems/);
+  assert.match(run(game, "npx ttang check maps", env), /no problems/);
   assert.match(run(game, "npx ttang render maps/keep.tmx -o keep.png", env), /wrote keep.png: 128 x 80/);
   await assertExamplesOpen(context, game, writtenSteps()[1], env);
 });
