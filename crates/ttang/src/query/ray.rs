@@ -23,9 +23,9 @@ pub(crate) const NEAR: f64 = 3.0;
 
 /// A ray, and what it has met so far.
 pub(crate) struct Ray {
-    from: Vec2,
+    pub from: Vec2,
     /// A unit vector.
-    direction: Vec2,
+    pub direction: Vec2,
     length: f64,
     margin: f64,
     /// How far it gets. At first, its length.

@@ -1,11 +1,10 @@
-//! Finds the walls near a point, an area or a way. A ray walks its bins by DDA (Amanatides and Woo, 1987).
+//! Finds the walls near a point, an area or a way.
 
 use super::chunk::{Chunk, Chunks, SIDE};
 use super::shapes::{Owner, Part};
 use super::{PAD, TileGround};
 use crate::geometry::scalar::{greater, lesser};
 use crate::geometry::{Aabb, CellRect, Cells, Vec2};
-use crate::query::ray::Ray;
 use crate::query::segment::Segment;
 use crate::query::{Room, Surface};
 
@@ -13,13 +12,13 @@ use crate::query::{Room, Surface};
 const MOST_CHUNKS: u32 = 256;
 
 /// The last few entries of a chunk that a query has had, since one entry is listed in several bins.
-struct Seen([u32; 16]);
+pub struct Seen([u32; 16]);
 
 impl Seen {
-    const NONE: Self = Self([u32::MAX; 16]);
+    pub const NONE: Self = Self([u32::MAX; 16]);
 
     #[inline(always)]
-    fn is_new(&mut self, entry: u32) -> bool {
+    pub fn is_new(&mut self, entry: u32) -> bool {
         std::mem::replace(&mut self.0[entry as usize % 16], entry) != entry
     }
 }
@@ -33,7 +32,7 @@ impl TileGround<'_> {
                 let ((x, y), mut chunks) = (scene.bins.at(point), self.chunks.borrow_mut());
                 let chunk = self.chunk(&mut chunks, x, y);
                 chunk.is_solid(x, y)
-                    || chunk.list(x, y).iter().any(|&entry| {
+                    || chunk.row(x, x, y).iter().any(|&entry| {
                         let instance = &chunk.entries[entry as usize].instance;
                         scene.walls.shapes[instance.shape as usize].contains(point - instance.offset)
                     })
@@ -92,15 +91,15 @@ impl TileGround<'_> {
 
     /// Hands over the parts that meet `area`, but for the straight sides of the outside, until `each` returns false.
     pub(super) fn each_part(&self, area: Aabb, each: &mut dyn FnMut(Part) -> bool) -> bool {
-        let area = area.intersection(self.scene.extent);
-        if area.is_empty() {
+        let near = area.grown(Vec2::new(PAD, PAD)).intersection(self.scene.extent);
+        if near.is_empty() {
             return true;
         }
-        let (first, last) = (self.scene.bins.at(area.min), self.scene.bins.at(area.max));
+        let (first, last) = (self.scene.bins.at(near.min), self.scene.bins.at(near.max));
         if is_same_chunk(first, last) {
             self.each_part_of_chunk(first, last, area, each)
         } else {
-            self.each_part_in(self.scene.bins.meeting(area), area, each)
+            self.each_part_in(self.scene.bins.meeting(near), area, each)
         }
     }
 
@@ -155,7 +154,9 @@ impl TileGround<'_> {
         reach: Vec2,
         each: &mut dyn FnMut(f64, f64) -> f64,
     ) {
-        if let Some(span) = self.scene.extent.grown(reach).clip(from, direction, length) {
+        let extent = self.scene.extent.grown(reach);
+        let is_within = extent.contains(Aabb::between(from, from + direction * length));
+        if let Some(span) = if is_within { Some((0.0, length)) } else { extent.clip(from, direction, length) } {
             self.split((from, direction, reach), span, each);
         }
     }
@@ -174,48 +175,6 @@ impl TileGround<'_> {
         }
     }
 
-    /// Shows a ray the walls along a stretch of it, until it is stopped. `crossed` gets each new first crossing.
-    pub(super) fn trace(
-        &self,
-        ray: &mut Ray,
-        (from, direction): (Vec2, Vec2),
-        (start, end): (f64, f64),
-        crossed: &mut Option<(Segment, Owner)>,
-    ) {
-        let (scene, mut chunks) = (self.scene, self.chunks.borrow_mut());
-        let (mut x, mut y) = scene.bins.at(from + direction * start);
-        // The step along an axis, the distance to the next bin that way, and the distance across a bin.
-        let axis = |bin: i32, size: f64, from: f64, way: f64| {
-            let (step, side) = if way > 0.0 { (1, f64::from(bin) + 1.0) } else { (-1, f64::from(bin)) };
-            if way == 0.0 { (0, f64::INFINITY, 0.0) } else { (step, (side * size - from) / way, size / way.abs()) }
-        };
-        let (step_x, mut next_x, across_x) = axis(x, scene.bins.size.x, from.x, direction.x);
-        let (step_y, mut next_y, across_y) = axis(y, scene.bins.size.y, from.y, direction.y);
-        loop {
-            let (chunk, mut seen, home) = (self.chunk(&mut chunks, x, y), Seen::NONE, (x, y));
-            while is_same_chunk((x, y), home) {
-                let leave = lesser(next_x, next_y);
-                for &index in chunk.list(x, y) {
-                    let entry = &chunk.entries[index as usize];
-                    if entry.bounds.meets_line(from, direction) && seen.is_new(index) {
-                        let part = entry.part(&scene.walls.shapes);
-                        if let Some(segment) = ray.meet(part.points, part.offset, part.is_solid) {
-                            *crossed = Some((segment, *part.owner));
-                        }
-                        ray.pass(leave - scene.bins.size.x - scene.bins.size.y);
-                    }
-                }
-                if leave >= lesser(end, ray.limit) {
-                    return;
-                } else if next_x < next_y {
-                    (x, next_x) = (x + step_x, next_x + across_x);
-                } else {
-                    (y, next_y) = (y + step_y, next_y + across_y);
-                }
-            }
-        }
-    }
-
     fn is_bare(&self, area: Aabb) -> bool {
         let area = area.grown(Vec2::new(PAD, PAD)).intersection(self.scene.extent);
         area.is_empty() || self.scene.walls.is_bare(self.map, &self.scene.border, area)
@@ -223,7 +182,7 @@ impl TileGround<'_> {
 
     /// The chunk that holds a bin.
     #[inline]
-    fn chunk<'c>(&self, chunks: &'c mut Chunks, x: i32, y: i32) -> &'c Chunk {
+    pub(super) fn chunk<'c>(&self, chunks: &'c mut Chunks, x: i32, y: i32) -> &'c Chunk {
         let (scene, position) = (self.scene, (x.div_euclid(SIDE), y.div_euclid(SIDE)));
         chunks.get(position, &|| {
             Chunk::build(position, scene.bins, &scene.walls.shapes, |area, each| {

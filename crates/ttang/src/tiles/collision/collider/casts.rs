@@ -78,10 +78,12 @@ impl TileGround<'_> {
             let fits = body.map_or_else(|| self.is_open_at(from), |body| self.holds(from, body));
             return (!fits).then(|| self.stuck(from, body));
         };
-        let reach = body.map_or(Vec2::ZERO, Body::reach);
-        let near = self.scene.extent.union(self.scene.border.bounds).grown(reach + self.scene.bins.size);
-        if !near.grown(Vec2::new(FAR, FAR)).meets(Aabb::at(from)) {
-            return self.cast_from_afar(from, to, body, near);
+        if !self.scene.extent.contains(Aabb::at(from)) {
+            let reach = body.map_or(Vec2::ZERO, Body::reach);
+            let near = self.scene.extent.union(self.scene.border.bounds).grown(reach + self.scene.bins.size);
+            if !near.grown(Vec2::new(FAR, FAR)).meets(Aabb::at(from)) {
+                return self.cast_from_afar(from, to, body, near);
+            }
         }
         self.cast_along(from, direction, length, body, true)
     }
@@ -129,7 +131,7 @@ impl TileGround<'_> {
         });
         if walls {
             self.each_stretch(from, direction, ray.limit, Vec2::ZERO, &mut |start, end| {
-                self.trace(&mut ray, (from, direction), (start, end), &mut crossed);
+                self.trace(&mut ray, (start, end), &mut crossed);
                 ray.limit
             });
         }

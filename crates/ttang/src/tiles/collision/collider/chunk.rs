@@ -1,8 +1,9 @@
 //! A uniform grid of bins over the walls, built a chunk at a time as queries need it.
 //!
-//! Invariant: each part of a wall is listed in every bin that it comes within [`PAD`] of, unless all those bins are
-//! solid. A bin is solid if one polygon covers it. So a point is in a wall if its bin is solid, or if it is in a polygon
-//! that the bin lists; and a thick wall of whole tiles lists only the tiles on its surface.
+//! Invariant: each part of a wall is listed in every bin that it comes within [`PAD`] of and that its shape's bounds
+//! reach into, unless all the bins that near are solid. A bin is solid if one polygon covers it. So a point is in a wall
+//! if its bin is solid, or if it is in a polygon that the bin lists; a whole tile is listed in its own bin alone; and a
+//! thick wall of them lists only those on its surface. A query must take the bins within `PAD` of it too.
 
 use rustc_hash::FxHashMap;
 
@@ -34,8 +35,8 @@ pub struct Chunk {
     pub solid: [u16; SIDE as usize],
     /// For each row, a bit for each bin that a wall may reach into. A box that only touches a bin does not.
     pub entered: [u16; SIDE as usize],
-    /// For each row, a bit for each bin that lists anything.
-    pub filled: [u16; SIDE as usize],
+    /// For each row, and then for each column, a bit for each bin that lists anything.
+    pub filled: [[u16; SIDE as usize]; 2],
     /// Where each bin's list starts in `lists`, and where the last ends. Empty if there are no entries.
     starts: Vec<u32>,
     lists: Vec<u32>,
@@ -84,6 +85,16 @@ impl Bins {
         CellRect::new(x0, y0, x1.saturating_add(1), y1.saturating_add(1))
     }
 
+    /// The bins that an area reaches into, and not those that it only touches. One with no width or height still has some.
+    fn reached(self, Aabb { min, max }: Aabb) -> CellRect {
+        let span = |from: f64, to: f64, size: f64| {
+            let first = floor(from / size);
+            (first, floor(-to / size).saturating_neg().max(first.saturating_add(1)))
+        };
+        let ((x0, x1), (y0, y1)) = (span(min.x, max.x, self.size.x), span(min.y, max.y, self.size.y));
+        CellRect::new(x0, y0, x1, y1)
+    }
+
     #[inline(always)]
     pub fn area(self, bins: CellRect) -> Aabb {
         let corner = |x: i32, y: i32| Vec2::new(f64::from(x) * self.size.x, f64::from(y) * self.size.y);
@@ -109,15 +120,13 @@ impl Chunk {
             if !bounds.meets(area) {
                 return;
             }
+            let reached = bins.reached(bounds);
             shape.each_part(area.moved(-instance.offset), &mut |part| {
                 let bounds = Aabb::around(shape.part(part)).moved(instance.offset).grown(pad);
                 let entry = Entry { bounds, instance, part: part as u32 };
-                entries.push((entry, entry.marks(bins, ring, shapes)));
+                entries.push((entry, entry.marks(bins, ring, shapes), reached));
             });
-            let outer = |from: f64, to: f64, size: f64| (floor(from / size), floor(-to / size).saturating_neg());
-            let Aabb { min, max } = if shape.is_box { bounds } else { bounds.grown(pad) };
-            let ((x0, x1), (y0, y1)) = (outer(min.x, max.x, bins.size.x), outer(min.y, max.y, bins.size.y));
-            mark(&mut entered, ring, CellRect::new(x0, y0, x1, y1));
+            mark(&mut entered, ring, if shape.is_box { reached } else { bins.reached(bounds.grown(pad)) });
             if shape.is_box {
                 let inner = |from: f64, to: f64, size: f64| (-floor(-from / size), floor(to / size));
                 let ((x0, x1), (y0, y1)) =
@@ -127,7 +136,7 @@ impl Chunk {
                 // A bin that no edge comes near is wholly inside or wholly outside.
                 for (x, y) in bins.meeting(bounds).intersection(ring).positions() {
                     let (bin, row) = (CellRect::sized(x, y, 1, 1), (y - ring.y0) as usize);
-                    let is_plain = entries[first..].iter().all(|(_, marks)| marks[row] >> (x - ring.x0) & 1 == 0);
+                    let is_plain = entries[first..].iter().all(|(_, marks, _)| marks[row] >> (x - ring.x0) & 1 == 0);
                     if is_plain && shape.contains(bins.area(bin).center() - instance.offset) {
                         mark(&mut solid, ring, bin);
                     }
@@ -137,14 +146,15 @@ impl Chunk {
         let inner = |marks: &Marks| -> [u16; SIDE as usize] { std::array::from_fn(|row| (marks[row + 1] >> 1) as u16) };
         let mut chunk = Self { position, solid: inner(&solid), entered: inner(&entered), ..Self::default() };
         let mut listed = Vec::new();
-        for (entry, marks) in &entries {
+        for (entry, marks, reached) in &entries {
             let before = listed.len();
             if marks.iter().zip(&solid).any(|(marks, solid)| marks & !solid != 0) {
-                for (row, mut bits) in inner(marks).into_iter().enumerate() {
-                    chunk.filled[row] |= bits;
-                    while bits != 0 {
-                        listed.push((row * SIDE as usize + bits.trailing_zeros() as usize, chunk.entries.len() as u32));
-                        bits &= bits - 1;
+                for (x, y) in reached.intersection(bins.meeting(entry.bounds)).intersection(own).positions() {
+                    let (x, y) = ((x - own.x0) as usize, (y - own.y0) as usize);
+                    if marks[y + 1] >> (x + 1) & 1 != 0 {
+                        chunk.filled[0][y] |= 1 << x;
+                        chunk.filled[1][x] |= 1 << y;
+                        listed.push((y * SIDE as usize + x, chunk.entries.len() as u32));
                     }
                 }
             }
@@ -158,17 +168,6 @@ impl Chunk {
     #[inline(always)]
     pub fn is_solid(&self, x: i32, y: i32) -> bool {
         self.solid[(y & (SIDE - 1)) as usize] >> (x & (SIDE - 1)) & 1 != 0
-    }
-
-    /// The indices of a bin's entries.
-    #[inline(always)]
-    pub fn list(&self, x: i32, y: i32) -> &[u32] {
-        let (x, y) = ((x & (SIDE - 1)) as usize, (y & (SIDE - 1)) as usize);
-        if self.filled[y] >> x & 1 == 0 {
-            return &[];
-        }
-        let bin = y * SIDE as usize + x;
-        &self.lists[self.starts[bin] as usize..self.starts[bin + 1] as usize]
     }
 
     /// The lists of the bins from `first` to `last` of a row, one after another.

@@ -8,6 +8,7 @@ mod chunk;
 mod marks;
 mod nearest;
 mod shapes;
+mod trace;
 mod walls;
 
 use std::cell::RefCell;
@@ -27,7 +28,7 @@ use crate::grid::Side;
 use crate::query::{Barrier, Body, Edges, Ground, Hit, Movement, Room, inherent_queries};
 use crate::tiles::TileMap;
 
-/// How near a wall must come to a bin to be listed in it, in pixels. It is far more than any tolerance.
+/// How far past its own place a query looks for walls, in pixels. It is far more than any tolerance.
 const PAD: f64 = 1.0 / 64.0;
 
 /// Walls farther than this from the origin are left out, so that bins can be counted in 32 bits.
@@ -141,7 +142,7 @@ impl TileCollider {
         Ok(Self { cells: rules.cells, scene, chunks: Chunks::default(), sight: None })
     }
 
-    /// The ground that it makes of the map as that is now. This costs next to nothing, so ask again after any edit.
+    /// The ground that it makes of the map as that is now. This costs next to nothing.
     #[inline]
     pub fn on<'a>(&'a mut self, map: &'a TileMap) -> TileGround<'a> {
         let cells = self.cells.unwrap_or_else(|| frame_cells(map));
