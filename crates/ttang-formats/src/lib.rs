@@ -51,4 +51,4 @@ pub use picture::PictureFile;
 pub use problem::{Problem, ProblemCode, ReadError};
 pub use read::{MapFile, Pictures, ReadOptions, read};
 pub use resolver::{Files, Resolver, resolve};
-pub use world::{Part, Patch, Plan, World, WorldLevel, WorldOptions, load_world, read_world};
+pub use world::{Part, Patch, Plan, World, WorldCollider, WorldLevel, WorldOptions, load_world, read_world};

@@ -40,10 +40,11 @@ pub fn pixels(document: &Document, picture: usize) -> Outcome<Vec<u8>> {
 pub fn walls(document: &mut Document, rule: &str, added: &str, places: &[i32]) -> Outcome<String> {
     let (rule, warnings) =
         document.complete_rule(&serde_json::from_str(rule)?).map_err(|error| explain(document, &error))?;
-    let walls = document.wall_rules_with(&rule, &serde_json::from_str::<Vec<String>>(added)?)?;
+    let places: Vec<_> = places.iter().map(|&place| usize::try_from(place).ok()).collect();
+    let walls = document.wall_rules_with(&rule, &serde_json::from_str::<Vec<String>>(added)?, &places)?;
     let area =
         walls.cells.map(|at| json!({ "column": at.x0, "row": at.y0, "columns": at.width(), "rows": at.height() }));
-    Ok(json!({ "rule": rule, "walls": plain(&walls, places), "area": area, "warnings": warnings }).to_string())
+    Ok(json!({ "rule": rule, "walls": plain(&walls), "area": area, "warnings": warnings }).to_string())
 }
 
 fn explain(document: &Document, error: &UnclearRule) -> String {
@@ -52,36 +53,31 @@ fn explain(document: &Document, error: &UnclearRule) -> String {
 }
 
 /// The rules as JavaScript's colliders take them.
-fn plain(walls: &WallRules, places: &[i32]) -> Value {
-    let place = |&index: &usize| places.get(index).copied().filter(|&place| place >= 0);
+fn plain(walls: &WallRules) -> Value {
     let wall = |wall: &TileWall| match wall {
         TileWall::Cell(cell) => json!(cell.symbol()),
         TileWall::Shapes(shapes) => outlines(shapes),
     };
     let listed = |entries: &[(usize, u32, Cell)], key: &str| -> Value {
-        let plain = |(layer, id, cell): &(usize, u32, Cell)| {
-            Some(json!({ "layer": place(layer)?, key: id, "cell": cell.symbol() }))
-        };
-        entries.iter().filter_map(plain).collect()
+        let plain = |(layer, id, cell): &(usize, u32, Cell)| json!({ "layer": layer, key: id, "cell": cell.symbol() });
+        entries.iter().map(plain).collect()
     };
     // JSON has no infinity, which becomes null.
-    let value_cost = |(layer, value, cost): &(usize, u32, f64)| {
-        Some(json!({ "layer": place(layer)?, "value": value, "cost": cost }))
-    };
+    let value_cost = |(layer, value, cost): &(usize, u32, f64)| json!({ "layer": layer, "value": value, "cost": cost });
     let mut rules = json!({
-        "solidLayers": walls.solid_layers.iter().filter_map(place).collect::<Value>(),
-        "layers": walls.layers.iter().filter_map(place).collect::<Value>(),
+        "solidLayers": walls.solid_layers,
+        "layers": walls.layers,
         "laterLayers": walls.layers_from.is_some(),
         "tiles": walls.tiles.iter().map(|(id, own)| (id.to_string(), wall(own))).collect::<Value>(),
         "layerTiles": listed(&walls.layer_tiles, "tile"),
         "values": listed(&walls.values, "value"),
         "outlines": outlines(&walls.outlines),
         "cost": walls.tile_costs.iter().map(|(id, cost)| (id.to_string(), json!(cost))).collect::<Value>(),
-        "valueCosts": walls.value_costs.iter().filter_map(value_cost).collect::<Value>(),
+        "valueCosts": walls.value_costs.iter().map(value_cost).collect::<Value>(),
         "divisions": walls.divisions,
     });
     for (mark, part) in &walls.marks {
-        let mut part = plain(part, places);
+        let mut part = plain(part);
         part.as_object_mut()
             .into_iter()
             .for_each(|part| part.retain(|key, _| !["cost", "valueCosts", "divisions"].contains(&&**key)));

@@ -54,7 +54,7 @@ export class ChunkSprites<Sprite> {
   }
 
   /**
-   * Call it before each render, with the world point at the screen's top left corner. The sprites land on whole device
+   * Places a frame's sprites, for the world point at the screen's top left corner. They land on whole device
    * pixels, so the ground is within half a pixel of the engine's other sprites.
    */
   update(camera: Camera, view: SpriteView, ...extra: []): void {

@@ -93,7 +93,7 @@ export class WalkerFollower extends Handle<RawWalkerFollower> {
     this.raw.stop();
   }
 
-  /** Presses the walker's keys. Call it before each `walker.step`. */
+  /** Presses the walker's keys for its next step. */
   steer(...extra: []): Steering {
     noOptions(extra, "steer");
     const { raw, navigator } = this.#ground;

@@ -102,10 +102,12 @@ impl Document {
     }
 
     /// The same for a map to which the game has added tile layers of these names, after the document's own.
+    /// `places` has the index that each of them all has in the map now, unless it has been removed.
     pub fn wall_rules_with(
         &mut self,
         rule: &CollisionRule,
         added: &[String],
+        places: &[Option<usize>],
     ) -> std::result::Result<WallRules, Problem> {
         let count = self.layers.len();
         let tiles_in_use: BTreeSet<_> = self.tilesets.iter().map(|tileset| tileset.first_id).collect();
@@ -114,7 +116,9 @@ impl Document {
         self.layers.extend(added.iter().map(layer));
         let walls = self.wall_rules(rule);
         self.layers.truncate(count);
-        walls
+        let mut walls = walls?;
+        place_layers(&mut walls, places);
+        Ok(walls)
     }
 
     /// One for each layer.
@@ -407,4 +411,18 @@ fn outline(object: &Object, scale: f64, steps: usize) -> Option<Outline> {
 
 fn common_divisor(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { common_divisor(b, a % b) }
+}
+
+/// Gives each layer that the rules name its index in `places`, and drops those that have none.
+fn place_layers(walls: &mut WallRules, places: &[Option<usize>]) {
+    let place = |layer: &mut usize| places.get(*layer).copied().flatten().map(|place| *layer = place).is_some();
+    for layers in [&mut walls.solid_layers, &mut walls.layers] {
+        layers.retain_mut(place);
+    }
+    for cells in [&mut walls.layer_tiles, &mut walls.values] {
+        cells.retain_mut(|(layer, ..)| place(layer));
+    }
+    walls.value_costs.retain_mut(|(layer, ..)| place(layer));
+    walls.layers_from = walls.layers_from.map(|_| places.iter().flatten().count());
+    walls.marks.iter_mut().for_each(|(_, part)| place_layers(part, places));
 }

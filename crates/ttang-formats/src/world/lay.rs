@@ -14,7 +14,7 @@ use crate::{Document, Resolver};
 #[derive(Default)]
 pub struct Laid {
     /// The id of each of the document's layers.
-    ids: Vec<u32>,
+    pub ids: Vec<u32>,
     /// The layer and the number of each tile that a level has placed.
     placed: HashMap<usize, Vec<(u32, usize)>>,
 }
@@ -27,13 +27,14 @@ pub struct Laid {
 /// # let list = r#"{ "maps": [{ "fileName": "hall.tmx" }, { "fileName": "cave.tmx", "x": 64 }] }"#;
 /// # let files = [("hall.tmx", room), ("cave.tmx", room), ("all.world", list)];
 /// # let mut files: HashMap<_, _> = files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().to_vec())).collect();
-/// use ttang_formats::{WorldOptions, load_world};
+/// use ttang_formats::{CollisionRule, WorldOptions, load_world};
 ///
 /// let (mut world, mut map) = load_world("all.world", &mut files, &WorldOptions::default())?;
+/// let mut walls = world.collider(&map, &CollisionRule::default())?;
 /// let here = world.level_at((70.0, 8.0)).expect("the cave starts at x = 64");
 /// assert_eq!(world.levels()[here].entry.name, "cave");
 /// world.set_levels(&mut map, &mut files, &[here])?;
-/// assert!(!world.levels()[0].is_loaded);
+/// assert!(!walls.on(&world, &map)?.is_open((8.0, 8.0)), "the hall has been dropped");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///

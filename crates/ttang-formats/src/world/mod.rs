@@ -2,8 +2,8 @@
 //!
 //! `source` lists the levels and reads each as a document of its own. `merge` makes such a document a [`Part`]: its tiles
 //! get the world's ids, and each of its layers finds the world's layer of that name. Parts are kept, so a level is read
-//! once however often it comes and goes. `outside` works out what lies between the levels that are in, and `lay` carries
-//! out a [`Plan`] on a tile map.
+//! once however often it comes and goes. `outside` works out what lies between the levels that are in, `lay` carries
+//! out a [`Plan`] on a tile map, and `walls` has colliders follow.
 //!
 //! Invariant: no two parts share a cell of a layer. So dropping a level is emptying its cells, and touches no other.
 
@@ -11,6 +11,7 @@ mod lay;
 mod merge;
 mod outside;
 mod source;
+mod walls;
 
 use std::sync::Arc;
 
@@ -22,6 +23,7 @@ use ttang::tiles::{MapConfig, Orientation, TileMap};
 pub use self::lay::{load_world, read_world};
 pub use self::merge::Part;
 use self::source::Source;
+pub use self::walls::WorldCollider;
 use crate::document::plain;
 use crate::problem::{Problem, ProblemCode, ReadError};
 use crate::tiled::world::stem;
@@ -58,6 +60,8 @@ pub struct World {
     /// How many of the document's tilesets and layers the plans so far have had.
     planned: [usize; 2],
     laid: lay::Laid,
+    /// Counts the plans.
+    revision: u64,
 }
 
 /// A level of a [`World`].
@@ -125,10 +129,11 @@ impl World {
     pub fn open(path: &str, resolver: &mut dyn Resolver, options: &WorldOptions) -> Result<Self, ReadError> {
         let (source, entries) = Source::open(path, resolver, options)?;
         let levels: Vec<_> = entries.into_iter().map(|entry| WorldLevel { entry, ..WorldLevel::default() }).collect();
-        let (parts, (keys, planned, laid)) = (vec![None; levels.len()], Default::default());
+        let (parts, (keys, planned, laid, revision)) = (vec![None; levels.len()], Default::default());
         let (name, properties) = (stem(path).into(), source.properties.clone());
         let document = Document { path: path.into(), name, properties, ..Document::new(MapConfig::new(16, 16)) };
-        let mut world = Self { source, options: options.clone(), levels, parts, document, keys, planned, laid };
+        let mut world =
+            Self { source, options: options.clone(), levels, parts, document, keys, planned, laid, revision };
         world.find_neighbours();
         Ok(world)
     }
@@ -249,11 +254,12 @@ impl World {
         self.levels.iter_mut().zip(&is_in).for_each(|(level, &is_in)| level.is_loaded = is_in);
         self.planned = [self.document.tilesets.len(), self.keys.len()];
         self.gather(&is_in);
+        self.revision += 1;
         plan
     }
 
     /// Loads these levels into `map`, which [`load_world`] gave, and drops all others. A level that comes back is as
-    /// its file has it. Returns whether any came or went: if so, give colliders the document's rules again.
+    /// its file has it. Returns whether any came or went.
     ///
     /// # Errors
     /// As [`read`](Self::read), with nothing changed; or if a picture is damaged or the map would pass a limit.

@@ -1,8 +1,8 @@
 //! Worlds, against their maps read one by one.
 
 use proptest::prelude::*;
-use ttang::collision::TileCollider;
 use ttang::geometry::{PixelRect, Vec2};
+use ttang::tiles::LayerConfig;
 use ttang_formats::{CollisionRule, ProblemCode, WorldOptions, load_world, read_world};
 
 use super::*;
@@ -36,17 +36,22 @@ proptest! {
     ) {
         let (mut files, rule) = (world(&places), CollisionRule { layer: vec!["ground".into()], ..CollisionRule::default() });
         let (mut world, mut map) = load_world("all.world", &mut files, &WorldOptions::default()).unwrap();
-        let mut collider = TileCollider::new(&map, world.document().wall_rules(&rule).unwrap()).unwrap();
+        let mut collider = world.collider(&map, &rule).unwrap();
+        let mut rounded = world.collision_grid(&map, &rule, 2).unwrap();
+        // The game's own layer, behind the world's, shifts all of theirs.
+        let sky = map.add_layer(LayerConfig::named("sky")).unwrap();
+        map.move_layer(sky, 0).unwrap();
         let whole = map.hash();
         for levels in choices {
             world.set_levels(&mut map, &mut Files::new(), &levels).unwrap();
-            collider.set_rules(&map, world.document().wall_rules(&rule).unwrap()).unwrap();
-            let (ground, image) = (collider.on(&map), map.to_image(PixelRect::sized(-20, -20, 52, 52), 0..u32::MAX, 0).unwrap());
+            let grid = rounded.on(&world, &map).unwrap();
+            let (ground, image) = (collider.on(&world, &map).unwrap(), map.to_image(PixelRect::sized(-20, -20, 52, 52), 0..u32::MAX, 0).unwrap());
             for (x, y) in (0..13 * 13).map(|nth| (nth % 13 * 4 - 18, nth / 13 * 4 - 18)) {
                 let own = levels.iter().map(|&level| (level, x - places[level].0, y - places[level].1));
                 let own: Vec<_> = own.filter(|(_, x, y)| (0..16).contains(x) && (0..16).contains(y)).collect();
                 let has_tile = own.iter().any(|&(level, x, y)| if level % 2 == 0 { x / 8 == y / 8 } else { x >= 8 && y < 8 });
                 prop_assert_eq!(ground.is_open(Vec2::new(x.into(), y.into())), !own.is_empty() && !has_tile);
+                prop_assert_eq!(grid.is_open(Vec2::new(x.into(), y.into())), !own.is_empty() && !has_tile);
                 prop_assert_eq!(image.row((y + 20) as u32)[(x + 20) as usize].0[3] == 255, has_tile);
             }
         }

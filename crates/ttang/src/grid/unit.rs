@@ -47,7 +47,7 @@ impl UnitGrid {
         UnitCosts::new(grid, costs).map(|(costs, grid)| Self { costs, grid })
     }
 
-    /// The ground that it makes of the grid as that is now. It costs what has changed, so ask again after any edit.
+    /// The ground that it makes of the grid as that is now. It costs what has changed.
     #[inline]
     pub fn on(&mut self, grid: &Grid) -> &Grid {
         self.costs.update(grid, &mut self.grid);

@@ -1,5 +1,6 @@
 //! A collision grid made from a tile map.
 
+mod collider;
 mod cover;
 mod fixed;
 mod flaws;
@@ -8,6 +9,7 @@ mod kinds;
 mod leaks;
 mod space;
 
+pub use collider::GridCollider;
 use cover::{Cover, Run};
 use fixed::Fixed;
 pub use flaws::{Flaw, FlawKind};
@@ -33,23 +35,8 @@ type Error = (i32, i32, u32);
 /// Takes a band of the grid, its cells, and those of them that were rounded.
 type EachBand<'a> = &'a mut dyn FnMut(CellRect, &[Cell], &[Error]);
 
-/// Keeps a [`Grid`] in step with a [`TileMap`]. It is handed both at each call, as a navigator is handed its grid.
-///
-/// ```
-/// use ttang::collision::{TileGrid, WallRules};
-/// use ttang::pixels::Image;
-/// use ttang::tiles::{LayerConfig, MapConfig, Sheet, Tile, TileMap};
-///
-/// let mut map = TileMap::new(MapConfig { columns: 3, rows: 1, ..MapConfig::new(16, 16) })?;
-/// map.add_tileset(1, Image::new(16, 16), &Sheet::new(16, 16))?;
-/// let walls = map.add_layer(LayerConfig::named("walls"))?;
-/// let (mut tiles, mut grid) = TileGrid::new(&map, WallRules { solid_layers: vec![walls], ..WallRules::default() })?;
-///
-/// map.set(walls, 1, 0, Tile(1))?;
-/// tiles.update(&map, &mut grid);
-/// assert_eq!(grid.row_text(0), ".#.");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// Rounds a [`TileMap`] into a [`Grid`] that is held elsewhere, as in bindings to another language. A game holds both in
+/// a [`GridCollider`], which is never out of date.
 #[derive(Clone, Debug)]
 pub struct TileGrid {
     /// [`WallRules::cells`].
