@@ -98,6 +98,35 @@ fn half_cells_answer_as_a_grid_does_where_things_just_touch() {
     assert!(hits > 10_000, "{hits}");
 }
 
+/// Many of them run along the lines between cells and chunks, or through corners, and some all but do.
+#[test]
+fn long_rays_answer_as_a_grid_does_across_chunks() {
+    let (mut dice, mut hits) = (Dice::new(6), 0);
+    for (round, side) in [1, 16, 24, 49].into_iter().cycle().take(12).enumerate() {
+        let mut cell = |_| if dice.below(25) > 0 { b'.' } else { b"####7931"[dice.below(8) as usize] };
+        let cells: Vec<_> = (0..3600).filter_map(|nth| Cell::from_symbol(cell(nth).into())).collect();
+        let (size, first) = (f64::from(side), [0, -30, -64][round / 4]);
+        let corner = Vec2::new(1.0, 1.0) * (size * f64::from(first));
+        let grid = Grid::from_cells(60, 60, cells.clone(), GridLayout { origin: corner, ..GridLayout::square(size) });
+        let rows = cells.chunks(60).map(<[_]>::to_vec).collect();
+        let rasters = vec![ttang::collision::Raster { corner, cell_size: side, rows }];
+        let map = TileMap::new(MapConfig { infinite: true, ..MapConfig::new(side, side) }).unwrap();
+        let rules = WallRules { rasters, cells: Some(CellRect::sized(first, first, 60, 60)), ..WallRules::default() };
+        let (grid, mut collider) = (grid.unwrap(), TileCollider::new(&map, rules).unwrap());
+        let ground = collider.on(&map);
+        for _ in 0..4000 {
+            let from = corner + Vec2::new(dice.below(121).into(), dice.below(121).into()) * (size / 2.0);
+            let mut pace = || [-3.0, -1.0, -1.0, -1e-4, 0.0, 0.0, 1e-4, 1.0, 1.0, 2.0][dice.below(10) as usize];
+            let to = from + Vec2::new(pace(), pace()) * (size * 48.0);
+            let [expected, hit] = [&grid as &dyn Ground, &ground].map(|ground| ground.first_hit(from, to, Body::POINT));
+            let gap = hit.map_or(-1.0, |hit| hit.distance) - expected.map_or(-1.0, |hit| hit.distance);
+            assert!(gap.abs() < 1e-4, "round {round}, from {from:?} to {to:?}: {hit:?}, not {expected:?}");
+            hits += u32::from(hit.is_some_and(|hit| hit.distance > 16.0 * size));
+        }
+    }
+    assert!(hits > 5000, "{hits}");
+}
+
 #[test]
 fn a_slope_of_tiles_has_no_seam() {
     let (mut dice, mut hits) = (Dice::new(4), 0);

@@ -157,7 +157,7 @@ impl TileGround<'_> {
     fn cast_body(&self, from: Vec2, direction: Vec2, length: f64, body: Body, walls: bool) -> Option<Hit> {
         let (scene, reach, deepest) = (self.scene, body.reach(), FITS * self.scene.tolerance);
         let (mut sweep, mut met) = (Sweep::new(from, direction, length, body, scene.tolerance), None);
-        // The edges of the first stride include all that the body may start in, so `holds` needs no search of its own.
+        // The edges of the first stride include all that the body may start in, so the start needs no search of its own.
         let core = Aabb::at(from).grown(reach - Vec2::new(deepest, deepest));
         let mut meet = |sweep: &mut Sweep, part: Part, area: Aabb| {
             for segment in part.segments() {

@@ -58,8 +58,8 @@ pub struct Chunks {
     indices: FxHashMap<u64, u32>,
     list: Vec<Chunk>,
     bytes: usize,
-    /// The chunk that was used last.
-    recent: usize,
+    /// Where in `list` the last one was found, for each position modulo 8. It saves most lookups in `indices`.
+    recent: [[u32; 8]; 8],
     /// Goes round the list, to choose the next chunk to drop.
     hand: usize,
 }
@@ -229,14 +229,17 @@ impl Entry {
 impl Chunks {
     /// The chunk at a position, which is built if it is not held.
     #[inline]
-    pub fn get(&mut self, position: (i32, i32), build: &dyn Fn() -> Chunk) -> &Chunk {
-        if self.list.get(self.recent).is_none_or(|chunk| chunk.position != position) {
-            self.recent = match self.indices.get(&key(position)) {
-                Some(&index) => index as usize,
-                None => self.add(build()),
-            };
+    pub fn get(&mut self, position: (i32, i32), build: impl Fn() -> Chunk) -> &Chunk {
+        let (column, row) = (position.0 as usize % 8, position.1 as usize % 8);
+        if self.list.get(self.recent[row][column] as usize).is_none_or(|chunk| chunk.position != position) {
+            self.recent[row][column] = self.find(position, &build);
         }
-        &self.list[self.recent]
+        &self.list[self.recent[row][column] as usize]
+    }
+
+    #[inline(never)]
+    fn find(&mut self, position: (i32, i32), build: &dyn Fn() -> Chunk) -> u32 {
+        self.indices.get(&key(position)).copied().unwrap_or_else(|| self.add(build()) as u32)
     }
 
     /// Drops the chunks that hold or adjoin these bins.
