@@ -25,6 +25,8 @@ pub struct WallLayers {
 pub struct WallLayer {
     pub source: Source,
     pub offset: Vec2,
+    /// `offset` before it was rounded, which is quicker to compare on every query.
+    unrounded: Vec2,
     matcher: usize,
     role: usize,
     cursor: Cursor,
@@ -124,7 +126,10 @@ impl WallLayers {
     #[inline]
     fn has_same_layers(&self, map: &TileMap) -> bool {
         self.order.as_ref().is_some_and(|order| order.iter().copied().eq(map.layers().iter().map(Layer::id)))
-            && self.layers.iter().all(|own| own.source.layer(map).drawn_offset() == own.offset)
+            && self.layers.iter().all(|own| {
+                let layer = own.source.layer(map);
+                layer.style().offset == own.unrounded || layer.drawn_offset() == own.offset
+            })
     }
 
     fn assign_roles(&mut self, map: &TileMap) {
@@ -140,7 +145,8 @@ impl WallLayers {
                     let (source, mut cursor) =
                         (Source { index, values: is_values.then(|| listed.clone()) }, Cursor::default());
                     layer.changes().since(&mut cursor);
-                    self.layers.push(WallLayer { source, offset: layer.drawn_offset(), matcher, role, cursor });
+                    let (offset, unrounded) = (layer.drawn_offset(), layer.style().offset);
+                    self.layers.push(WallLayer { source, offset, unrounded, matcher, role, cursor });
                 }
             }
         }
