@@ -3,6 +3,7 @@
 mod brute;
 mod changes;
 mod coverage;
+mod laziness;
 mod moves;
 
 use brute::{STEP, follow, landed};

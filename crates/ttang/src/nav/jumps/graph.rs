@@ -15,7 +15,7 @@ use crate::query::{Edges, Ground};
 /// Links are kept for this many kinds of walker, in an LRU list.
 const MOST_KINDS: usize = 16;
 /// Past this many groups of links, a kind's are all forgotten.
-const MOST_GROUPS: usize = 1 << 19;
+const MOST_GROUPS: usize = 1 << 20;
 
 /// The latest last.
 #[derive(Debug, Default)]
@@ -26,8 +26,8 @@ pub(super) struct Graph {
     pub lattice: Lattice,
     frame: Frame,
     cursor: Cursor,
-    /// Indices into `proofs` and `swept`.
-    known: FxHashMap<(Place, Group), usize>,
+    /// Indices into `proofs` and `swept`. A place's landings have no group.
+    known: FxHashMap<(Place, Option<Group>), usize>,
     proofs: Vec<Proof>,
     /// What each proof rests on, failed moves included. Empty once an edit has touched it.
     swept: Vec<Aabb>,
@@ -38,13 +38,14 @@ pub(super) struct Graph {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Frame(Rect, Edges);
 
-/// One group of links from one place.
+/// One group of links from one place, or else the guess at its landings.
 #[derive(Debug, Default)]
 pub(super) struct Proof {
     pub links: Vec<Link>,
+    pub landings: Vec<Place>,
     /// The steps that proving it takes.
     pub work: u32,
-    /// A hash of the place, the group and the links.
+    /// A hash of the place, the group and what was found.
     pub digest: u64,
 }
 
@@ -81,6 +82,15 @@ impl Graph {
 
     /// The links of a group from a place, proved now if need be.
     pub fn proof(&mut self, ground: &dyn Ground, from: Place, group: Group) -> &Proof {
+        self.look_up(ground, from, Some(group))
+    }
+
+    /// Where leaps from a place seem able to land.
+    pub fn guess(&mut self, ground: &dyn Ground, from: Place) -> &Proof {
+        self.look_up(ground, from, None)
+    }
+
+    fn look_up(&mut self, ground: &dyn Ground, from: Place, group: Option<Group>) -> &Proof {
         if self.proofs.len() == MOST_GROUPS {
             self.forget();
         }
@@ -91,9 +101,12 @@ impl Graph {
         }
         if self.swept[index].is_empty() {
             let mut prover = self.prover(ground);
-            let links = prover.links(from, group);
-            let (work, swept, digest) = (prover.work, prover.swept(), digest(from, group, &links));
-            (self.proofs[index], self.swept[index]) = (Proof { links, work, digest }, swept);
+            let (links, landings) = match group {
+                Some(group) => (prover.links(from, group), Vec::new()),
+                None => (Vec::new(), prover.landings(from)),
+            };
+            let (work, swept, digest) = (prover.work, prover.swept(), digest((from, group), (&links, &landings)));
+            (self.proofs[index], self.swept[index]) = (Proof { links, landings, work, digest }, swept);
         }
         &self.proofs[index]
     }
@@ -124,6 +137,6 @@ impl Graph {
 
 /// Followers act on whether two digests are equal, so it does not matter that 32-bit targets compute other numbers.
 /// Their hash is half as wide, though, so two are taken.
-fn digest(from: Place, group: Group, links: &[Link]) -> u64 {
-    FxBuildHasher.hash_one((from, group, links)) ^ FxBuildHasher.hash_one((links, group, from, 1u8)) << 32
+fn digest(key: (Place, Option<Group>), found: (&[Link], &[Place])) -> u64 {
+    FxBuildHasher.hash_one((key, found)) ^ FxBuildHasher.hash_one((found, key, 1u8)) << 32
 }

@@ -12,15 +12,17 @@
 //! A link is proved by running the walker's own step at the game's own rate, under the `pilot` that later plays it.
 //! So there is no second model of the physics. `lattice` says where places are, `moves` which keys are tried, and
 //! `prover` runs them, with `coast` to skip open air. `graph` keeps the links until an edit touches what they swept.
-//! `search` finds a route to a `target`, `plan` decides when to look for one, and `follower` plays it.
+//! `search` finds a route to a `target`, and puts off the leaps whose likely `landings` it has already reached. `plan`
+//! decides when to look for a route, and `follower` plays it.
 //!
-//! Invariant: the links from a place are a function of the ground as it is, the walker's settings and the step. A
-//! follower decides only from those links and its own state, and never from what happens to be cached or logged. That
-//! is why peers agree after a rollback.
+//! Invariant: a place's links and landings are a function of the ground as it is, the walker's settings and the step.
+//! A follower decides only from those and its own state, and never from what happens to be cached or logged. That is
+//! why peers agree after a rollback.
 
 mod coast;
 mod follower;
 mod graph;
+mod landings;
 mod lattice;
 mod moves;
 mod pilot;

@@ -1,6 +1,6 @@
 //! The moves that are tried from a place. They are in groups, so that a search pays for leaps only where walking fails.
 
-use super::lattice::{FINER, Place, ladder_at};
+use super::lattice::{FINER, Lattice, Place, ladder_at};
 use super::pilot::{Keys, Leap, Link, Move, Pilot};
 use super::prover::{Prover, Trial};
 use crate::body::{Footing, Walker};
@@ -10,16 +10,44 @@ use crate::geometry::scalar::{greater, lesser};
 /// A set of moves that are proved, kept and dropped together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Group {
-    /// Walks and climbs to the next place, falls from an edge before it, and a drop.
+    /// Walks and climbs to the next place.
     Steps,
+    /// Falls from an edge before the next place, and a drop.
+    Falls,
     /// Jumps straight up.
     Upright,
+    /// One full jump, which clears most obstacles.
+    JumpLeft,
+    JumpRight,
+    /// All the other leaps towards a side.
     LeapsLeft,
     LeapsRight,
 }
 
 impl Group {
-    pub const ALL: [Self; 4] = [Self::Steps, Self::Upright, Self::LeapsLeft, Self::LeapsRight];
+    pub const ALL: [Self; 7] =
+        [Self::Steps, Self::Falls, Self::Upright, Self::JumpLeft, Self::JumpRight, Self::LeapsLeft, Self::LeapsRight];
+
+    /// -1 for left, 1 for right, or 0.
+    pub fn side(self) -> i8 {
+        match self {
+            Self::JumpLeft | Self::LeapsLeft => -1,
+            Self::JumpRight | Self::LeapsRight => 1,
+            _ => 0,
+        }
+    }
+
+    /// Whether its moves go the right way to land this far off.
+    pub fn heads_for(self, lattice: &Lattice, way: Vec2) -> bool {
+        let (ahead, half) = (way.x * f64::from(self.side()), lattice.spacing.x / 2.0);
+        match self {
+            Self::Steps => true,
+            Self::Falls => way.y > 0.0,
+            Self::Upright => way.y < 0.0 && way.x.abs() <= half,
+            Self::JumpLeft | Self::JumpRight => ahead > half,
+            Self::LeapsLeft | Self::LeapsRight => ahead >= -half,
+        }
+    }
 }
 
 /// Leaps from one place, gathered into links.
@@ -38,9 +66,11 @@ impl Prover<'_> {
         let mut leaps = Leaps { prover: self, start, track: Vec::new(), links: Vec::new() };
         match group {
             Group::Steps => leaps.steps(from),
+            Group::Falls => leaps.falls(from),
             Group::Upright => leaps.upright(),
-            Group::LeapsLeft => leaps.sideways(-1),
-            Group::LeapsRight => leaps.sideways(1),
+            _ if leaps.is_plain(group.side()) => {}
+            Group::JumpLeft | Group::JumpRight => leaps.full_jump(group.side()),
+            Group::LeapsLeft | Group::LeapsRight => leaps.sideways(group.side()),
         }
         leaps.links.retain(|link| link.to != from);
         leaps.links
@@ -73,9 +103,7 @@ impl Prover<'_> {
 impl Leaps<'_, '_> {
     fn steps(&mut self, from: Place) {
         let (lattice, ground, start) = (self.prover.lattice, self.prover.ground, self.start);
-        self.track.push(start.walker.position);
-        for side in [-1, 1] {
-            let sign = f64::from(side);
+        for sign in [-1.0, 1.0] {
             let stop = match self.prover.walk(start, lattice.next_stop(ground, from.feet, sign)) {
                 Ok(there) => {
                     self.links.push(self.prover.link(&there, None));
@@ -91,12 +119,21 @@ impl Leaps<'_, '_> {
             {
                 self.links.push(self.prover.link(&there, None));
             }
-            self.walk_off(4 * side);
         }
         let (Vec2 { x, y }, height) = (from.feet, lattice.config.size.height);
         if lattice.config.climb_speed > 0.0 && ladder_at(ground, x, y - height, y + height / 8.0).is_some() {
             for side in [-1.0, 1.0] {
                 self.links.extend(self.prover.climb(start, lattice.rungs_round(y + side * lattice.spacing.y)[0], None));
+            }
+        }
+    }
+
+    fn falls(&mut self, from: Place) {
+        let (lattice, ground, start) = (self.prover.lattice, self.prover.ground, self.start);
+        self.track.push(start.walker.position);
+        for side in [-1, 1] {
+            if self.prover.walk(start, lattice.next_stop(ground, from.feet, side.into())).is_err() {
+                self.walk_off(4 * side);
             }
         }
         self.try_leap(start, Leap::new(Move::Drop, 0, 0));
@@ -115,22 +152,30 @@ impl Leaps<'_, '_> {
         }
     }
 
+    /// Whether jumps towards a side gain nothing. Whatever lies beyond their top can be reached as well from further
+    /// along the floor.
+    fn is_plain(&mut self, side: i8) -> bool {
+        let (lattice, Walker { position, footing, .. }) = (self.prover.lattice, self.start.walker);
+        let ahead = lattice.config.speed * (lattice.rise_time() + lattice.run_up_time()) + lattice.spacing.x;
+        footing != Footing::Climbing && self.prover.is_plain(position, ahead * f64::from(side))
+    }
+
+    fn full_jump(&mut self, side: i8) {
+        self.track.push(self.start.walker.position);
+        self.try_leap(self.start, Leap::new(Move::Jump, 0, 4 * side));
+    }
+
     fn sideways(&mut self, side: i8) {
         let (lattice, start, full) = (self.prover.lattice, self.start, 4 * side);
         let (config, rise, run_up) = (lattice.config, self.rise(), lattice.ticks(lattice.run_up_time()));
         let on_ladder = start.walker.footing == Footing::Climbing;
-        // Whatever lies beyond the top of a jump can be reached as well from further along the floor.
-        let ahead = config.speed * (lattice.rise_time() + lattice.run_up_time()) + lattice.spacing.x;
-        if !on_ladder && self.prover.is_plain(start.walker.position, ahead * f64::from(side)) {
-            return;
-        }
         let stride = self.stride();
         let run = self.run(full, run_up + if on_ladder { 0 } else { stride.max(2 * rise) });
         self.track.extend(
             run.iter().filter(|trial| trial.walker.footing == Footing::Grounded).map(|trial| trial.walker.position),
         );
 
-        self.jumps(start, side);
+        self.shaped_jumps(start, side);
         if !on_ladder && run_up > 0 {
             for &trial in [run_up / 2, run_up]
                 .iter()
@@ -151,7 +196,8 @@ impl Leaps<'_, '_> {
         self.try_leap(edge, Leap::new(Move::Fall, edge.tick, full));
         self.walk_off(side);
         // The longest jumps leave on the last tick of the floor, or of coyote time.
-        self.jumps(edge, side);
+        self.try_leap(edge, Leap::new(Move::Jump, edge.tick, full));
+        self.shaped_jumps(edge, side);
         let (mut late, keys) = (over, Keys { direction: side.into(), ..Keys::default() });
         while late.walker.state.coyote_left > 1.5 * lattice.step && self.prover.press(&mut late, keys) {}
         if late.walker.state.coyote_left > 0.0 {
@@ -161,11 +207,10 @@ impl Leaps<'_, '_> {
         }
     }
 
-    /// The jumps towards a side, from rest or from a run.
-    fn jumps(&mut self, from: Trial, side: i8) {
+    /// The jumps towards a side but for the full one, from rest or from a run.
+    fn shaped_jumps(&mut self, from: Trial, side: i8) {
         let (config, rise, full) = (self.prover.lattice.config, self.rise(), 4 * side);
         let jump = Leap::new(Move::Jump, from.tick, full);
-        self.try_leap(from, jump);
         self.try_leap(from, jump.then(0, 2 * side));
         if config.jump_cut < 1.0 {
             self.try_leap(from, Leap { release: from.tick + rise / 4 + 1, ..jump });

@@ -46,6 +46,11 @@ impl<'a> Prover<'a> {
         Aabb { min: swept.min - Vec2::new(0.0, config.size.height), ..swept }
     }
 
+    /// Counts a look at an area.
+    pub fn note(&mut self, area: Aabb) {
+        (self.seen, self.work) = (self.seen.union(area), self.work + 1);
+    }
+
     /// The walker at rest in a place, if it can still be there.
     pub fn rest(&mut self, place: Place) -> Option<Trial> {
         let Lattice { config, quantum, .. } = *self.lattice;
@@ -77,7 +82,7 @@ impl<'a> Prover<'a> {
             Vec2::new(feet.x - size.width / 2.0 - left, top),
             Vec2::new(feet.x + size.width / 2.0 + right, feet.y - margin),
         );
-        (self.seen, self.work) = (self.seen.union(area), self.work + 1);
+        self.note(area);
         area.size().is_finite() && is_empty(self.ground, area)
     }
 
@@ -242,7 +247,7 @@ impl<'a> Prover<'a> {
         let mut ticks = leap.steady_ticks(trial.tick).min(LONGEST_COAST);
         while ticks >= 2 {
             let (area, moved) = self.coasting.coast(self.lattice, self.ground, &mut trial.walker, ticks);
-            (self.seen, self.work) = (self.seen.union(area), self.work + 1);
+            self.note(area);
             if moved {
                 trial.tick += ticks;
                 return true;

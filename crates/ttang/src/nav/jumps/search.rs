@@ -1,5 +1,9 @@
 //! Weighted A* with partial expansion: each group of a place's moves has its own entry in the queue, and leaps wait
 //! behind walks. It can be paused after any group.
+//!
+//! Leaps are evaluated lazily, since most of them land where walking gets to anyway. When a group's turn comes, it is
+//! proved only if the guess at its landings has one that is new and as good as anything in the queue. Otherwise it goes
+//! back in the queue. None is ever dropped, so the places in reach do not depend on the guess.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -21,6 +25,9 @@ use crate::query::Ground;
 pub(super) const MOST_PLACES: usize = 100_000;
 /// How much the estimate outweighs the cost so far. Routes are found several times sooner, and are a little longer.
 const WEIGHT: f64 = 2.0;
+/// The factor on the priority of leaps that seem to lead nowhere new. It is finite, so that on a large map a leap which
+/// the guess missed does not wait for all the rest.
+const DOUBT: f64 = 2.0;
 /// The share of its cost that a leg of the old route counts for, so that a goal which sways does not flip the route.
 const LOYALTY: f64 = 0.7;
 
@@ -63,7 +70,7 @@ pub(super) enum Outcome {
 
 impl Meter {
     fn charge(&mut self, digest: u64, work: u32) -> u64 {
-        if self.paid.len() > Group::ALL.len() * MOST_PLACES {
+        if self.paid.len() > (Group::ALL.len() + 1) * MOST_PLACES {
             self.paid.clear();
         }
         1 + if self.paid.insert(digest) { u64::from(work) } else { 0 }
@@ -98,11 +105,11 @@ impl Search {
     ) -> Outcome {
         let (lattice, mut spent) = (graph.lattice, 0);
         while spent < budget.max(1) {
-            let Some(Reverse(entry)) = self.queue.pop().filter(|_| self.nodes.len() < MOST_PLACES) else {
+            let Some(Reverse(next)) = self.queue.pop().filter(|_| self.nodes.len() < MOST_PLACES) else {
                 self.queue = BinaryHeap::new();
                 return Outcome::Exhausted;
             };
-            let (index, group) = (entry as u32 >> 2, Group::ALL[entry as usize % 4]);
+            let (index, group) = (next as u32 >> 3, Group::ALL[next as usize % 8]);
             let Node { link: Link { to: from, .. }, cost: so_far, expanded, .. } = self.nodes[index as usize];
             if expanded & 1 << group as u8 != 0 {
                 continue;
@@ -115,6 +122,14 @@ impl Search {
                     }
                 }
                 Group::ALL[1..].iter().for_each(|&later| self.enqueue(&lattice, index, later));
+            } else if self.target.is_some() {
+                let guess = graph.guess(ground, from);
+                spent += meter.charge(guess.digest, guess.work);
+                let later = entry(self.promise(&lattice, index, group, &guess.landings), index, group);
+                if later.0 > next {
+                    self.queue.push(later);
+                    continue;
+                }
             }
             let proof = graph.proof(ground, from, group);
             spent += meter.charge(proof.digest, proof.work);
@@ -193,21 +208,38 @@ impl Search {
         index
     }
 
-    fn enqueue(&mut self, lattice: &Lattice, index: u32, group: Group) {
-        let node = &self.nodes[index as usize];
-        let way = self.target.map_or(Vec2::ZERO, |target| target.goal - node.link.to.feet);
-        let (across, down) = (
-            way.x.abs() / greater(lattice.config.speed, 1e-9),
-            way.y.abs() / greater(lattice.config.jump_speed / 2.0, lattice.config.speed + 1e-9),
-        );
+    /// The priority of a group of leaps by its best landing that the search has not met. With none, it is put well back.
+    fn promise(&self, lattice: &Lattice, index: u32, group: Group, landings: &[Place]) -> f64 {
+        let from = self.nodes[index as usize].link.to.feet;
+        let mut best = DOUBT * (self.priority(lattice, index, group, from) + 4.0 * lattice.rise_time());
+        for landing in landings {
+            if group.heads_for(lattice, landing.feet - from) && !self.indices.contains_key(landing) {
+                best = lesser(best, self.priority(lattice, index, group, landing.feet));
+            }
+        }
+        best
+    }
+
+    /// The estimate for a route that a group takes from a node to `to`, in seconds.
+    fn priority(&self, lattice: &Lattice, index: u32, group: Group, to: Vec2) -> f64 {
+        let (node, config) = (&self.nodes[index as usize], &lattice.config);
+        let way = self.target.map_or(Vec2::ZERO, |target| target.goal - to);
+        let across = |distance: f64| distance.abs() / greater(config.speed, 1e-9);
+        let down = way.y.abs() / greater(config.jump_speed / 2.0, config.speed + 1e-9);
+        let away = if (group.side() > 0) == (way.x > 0.0) { 0.0 } else { 1.0 };
         let delay = match group {
             Group::Steps => 0.0,
-            Group::Upright => 0.5,
-            _ if (group == Group::LeapsRight) == (way.x > 0.0) => 1.0,
-            _ => 3.0,
+            Group::Falls | Group::Upright => 0.5,
+            Group::JumpLeft | Group::JumpRight => 0.5 + away,
+            Group::LeapsLeft | Group::LeapsRight => 1.0 + away,
         };
-        let priority = node.cost + WEIGHT * (across + down) + delay * lattice.rise_time();
-        self.queue.push(Reverse(u64::from((priority as f32).to_bits()) << 32 | u64::from(index) << 2 | group as u64));
+        let so_far = node.cost + across(to.x - node.link.to.feet.x);
+        so_far + WEIGHT * (across(way.x) + down) + delay * lattice.rise_time()
+    }
+
+    fn enqueue(&mut self, lattice: &Lattice, index: u32, group: Group) {
+        let priority = self.priority(lattice, index, group, self.nodes[index as usize].link.to.feet);
+        self.queue.push(entry(priority, index, group));
     }
 
     fn route_to(&self, mut index: u32) -> Vec<Leg> {
@@ -230,4 +262,8 @@ fn cost(lattice: &Lattice, from: Place, link: &Link) -> f64 {
         None if from.on_ladder || link.to.feet.x == from.feet.x => seconds,
         None => (link.to.feet.x - from.feet.x).abs() / lattice.config.speed,
     }
+}
+
+fn entry(priority: f64, index: u32, group: Group) -> Reverse<u64> {
+    Reverse(u64::from((priority as f32).to_bits()) << 32 | u64::from(index) << 3 | group as u64)
 }
