@@ -64,7 +64,15 @@ impl Components {
         if ends[0] == ends[1] {
             return Ok(true);
         }
-        let roots = ends.map(|end| self.label(lattice, space, end));
+        let mut roots = [0; 2];
+        for side in 0..2 {
+            // A first label builds the chunks all round its patch.
+            let before = lattice.work;
+            roots[side] = self.label(lattice, space, ends[side]);
+            if lattice.work > before.max(limit) {
+                return Err(OutOfWork);
+            }
+        }
         if roots[0] == roots[1] || roots.iter().any(|&root| self.states[root as usize] == State::Closed) {
             return Ok(roots[0] == roots[1]);
         }
