@@ -86,20 +86,17 @@ impl Grid {
 
     /// A bit for each octant around a vertex that is wall.
     pub(crate) fn octants(&self, column: i32, row: i32) -> u8 {
-        // For each cell clockwise from the south-east one: the corners that end the side along each of its two octants.
-        const SIDES: [(i32, i32, [u8; 2]); 4] = [
-            (0, 0, [0b0011, 0b0101]),
-            (-1, 0, [0b1010, 0b0011]),
-            (-1, -1, [0b1100, 0b1010]),
-            (0, -1, [0b0101, 0b1100]),
-        ];
-        (0..8).fold(0, |octants, octant| {
-            let (x, y, sides) = SIDES[octant / 2];
-            let side = sides[octant % 2];
-            octants
-                | u8::from(self.met(column.saturating_add(x), row.saturating_add(y)).wall_corners() & side == side)
-                    << octant
-        })
+        // Each cell has two octants. One is wall if the corners that end the side along it both are.
+        let pair = |column: i32, row: i32, first: u8, second: u8| {
+            let corners = self.met(column, row).wall_corners();
+            u8::from(corners & first == first) | u8::from(corners & second == second) << 1
+        };
+        let (left, above) = (column.saturating_sub(1), row.saturating_sub(1));
+        // Clockwise from the south-east.
+        pair(column, row, 0b0011, 0b0101)
+            | pair(left, row, 0b1010, 0b0011) << 2
+            | pair(left, above, 0b1100, 0b1010) << 4
+            | pair(column, above, 0b0101, 0b1100) << 6
     }
 
     /// Of the wall sides that meet at a vertex, the normal of the one that most opposes the way.

@@ -51,12 +51,20 @@ pub(crate) struct Ascent {
     noise: f64,
 }
 
+impl Trail {
+    /// Whether the mover agrees with an ascent, as it does but for rounding. A leg to a lattice point was swept already.
+    pub(super) fn is_clear(&self, grid: &Grid, radius: f64) -> bool {
+        let points = &self.points[..self.points.len() - usize::from(!self.node.is_pocket())];
+        points.windows(2).all(|leg| grid.can_sweep(leg[0], leg[1], Body::Circle(radius)))
+    }
+}
+
 impl Ascent {
     /// The trail from where the body fits. There is none from a hollow that is barely larger than the body.
     pub fn attach(&mut self, lattice: &mut Bitmap, space: &Space, point: Vec2) -> Option<Trail> {
         let (&Footprint { body, radius, .. }, grid) = (lattice.fit.footprint()?, space.grid?);
         if body == Body::Circle(radius) || grid.fits(point, Body::Circle(radius)) {
-            return self.ascend(lattice, space, point, ONWARD);
+            return self.ascend(lattice, space, point, ONWARD).filter(|trail| trail.is_clear(grid, radius));
         }
         // A body smaller than the lattice's may be on a wall, where no way is uphill yet. It first steps into the open.
         let (column, row) = grid.cell_at(point);
@@ -67,12 +75,13 @@ impl Ascent {
         };
         let mut places = [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().map(inside);
         let clear = places.find(|&place| grid.can_sweep(point, place, body))?;
-        let mut trail = self.ascend(lattice, space, clear, ONWARD)?;
+        let mut trail = self.ascend(lattice, space, clear, ONWARD).filter(|trail| trail.is_clear(grid, radius))?;
         trail.points.insert(0, point);
         Some(trail)
     }
 
-    /// Goes uphill from a point, setting off along `heading` if the ground is level there.
+    /// Goes uphill from a point, setting off along `heading` if the ground is level there. A trail that is kept must
+    /// first be checked with [`Trail::is_clear`].
     pub fn ascend(&mut self, lattice: &mut Bitmap, space: &Space, start: Vec2, heading: Vec2) -> Option<Trail> {
         let (&Footprint { radius, spacing, travel, .. }, grid) = (lattice.fit.footprint()?, space.grid?);
         let (enough, stride, body) = (radius + spacing, 2.0 * spacing, Body::Circle(radius));
@@ -110,7 +119,7 @@ impl Ascent {
         }
         let node = anchor(lattice, space, point, body)?;
         points.push(lattice.place(node));
-        points.windows(2).all(|leg| grid.can_sweep(leg[0], leg[1], body)).then_some(Trail { points, node })
+        Some(Trail { points, node })
     }
 
     /// Finds a few lines that all walls in range lie behind. Any straight way that stays clear of them is walkable.

@@ -103,11 +103,14 @@ fn is_found_from_other_end(grid: &Grid, vertex: (i32, i32), to: Vec2, noise: f64
 /// The directions of a wall's two sides from a grid vertex, if more than half of the way round it is open.
 fn jutting_sides(grid: &Grid, (column, row): (i32, i32)) -> Option<[Vec2; 2]> {
     let (walls, size) = (grid.octants(column, row), grid.cell_size());
-    let open_for = |first: u32| walls.rotate_right(first).trailing_zeros();
-    let first = (0..8).find(|&first| open_for(first) > 4 && open_for(first + 7) == 0)?;
-    Some([first, first + open_for(first)].map(|spoke| {
+    // The octant that follows a wall, and is the first of five that are open.
+    let in_two = walls | walls.rotate_right(1);
+    let first =
+        ones((walls.rotate_left(1) & !(in_two | in_two.rotate_right(2) | walls.rotate_right(4))).into()).next()?;
+    let side = |spoke: u32| {
         let Vec2 { x, y } = compass::step(spoke as usize);
         let side = Vec2::new(x * size.x, y * size.y);
         side / side.length()
-    }))
+    };
+    Some([side(first as u32), side(first as u32 + walls.rotate_right(first as u32).trailing_zeros())])
 }

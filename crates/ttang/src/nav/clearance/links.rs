@@ -118,7 +118,13 @@ impl Links {
             if let Some(back) = ascent.ascend(lattice, space, gap.middle(), -through)
                 && let Some(forth) = ascent.ascend(lattice, space, gap.middle(), through)
             {
-                self.add_passage(lattice, space, chunk, [back, forth]);
+                let trails = [back, forth];
+                if trails.iter().any(|trail| trail.node.chunk() == chunk)
+                    && !joins_nearby(lattice, space, &trails)
+                    && trails.iter().all(|trail| trail.is_clear(grid, radius))
+                {
+                    self.add_passage(chunk, &trails);
+                }
             }
         }
     }
@@ -138,9 +144,14 @@ impl Links {
                     for x in ones(walled & beyond) {
                         let ends = [Node::at(left + x, y), Node::at(left + x + dx, y + dy)];
                         let points = ends.map(|node| lattice.place(node));
-                        lattice.work += SWEEP_WORK;
-                        // Always downwards, so that the twins agree.
-                        if space.can_sweep(points[usize::from(dy < 0)], points[usize::from(dy > 0)], body) {
+                        // Always downwards, so that the twins agree. A twin in the row above has been tried.
+                        let is_open = if dy < 0 && ends[1].chunk() == chunk {
+                            self.leaving(ends[1]).any(|(_, twin)| twin.to == ends[0])
+                        } else {
+                            lattice.work += SWEEP_WORK;
+                            space.can_sweep(points[usize::from(dy < 0)], points[usize::from(dy > 0)], body)
+                        };
+                        if is_open {
                             self.add(ends[0], ends[1], points.to_vec());
                         }
                     }
@@ -149,11 +160,7 @@ impl Links {
         }
     }
 
-    fn add_passage(&mut self, lattice: &mut Bitmap, space: &Space, chunk: (i32, i32), trails: [Trail; 2]) {
-        let ends = [trails[0].node, trails[1].node];
-        if ends.iter().all(|end| end.chunk() != chunk) || joins_nearby(lattice, space, &trails) {
-            return;
-        }
+    fn add_passage(&mut self, chunk: (i32, i32), trails: &[Trail; 2]) {
         for (from, to) in [(&trails[0], &trails[1]), (&trails[1], &trails[0])] {
             if from.node.chunk() == chunk {
                 self.add(from.node, to.node, from.points.iter().rev().chain(&to.points[1..]).copied().collect());
