@@ -11,7 +11,8 @@ export const title = "Jump routes";
 export const method = `
 From the bottom left to the top right of a generated level of 200 × 100 tiles: ten floors with holes, hurdles and stairs
 of one-way platforms. Each round has a new level. The peer is A* in JavaScript with the same places, jumps and doubled
-estimate, calling \`walker.step\`, with no cache. The edit puts a hurdle on the middle of the route, and both then search
+estimate, calling \`walker.step\`, with no cache. It proves every jump from each place that it expands, where ttang puts off
+those that seem to land nowhere new. The edit puts a hurdle on the middle of the route, and both then search
 again from the start. Both must find a route, and ours is walked to its end. The last row is the longest \`steer\` with
 the default budget while a goal out of reach has the whole level searched, as the median of the rounds.`;
 

@@ -110,7 +110,7 @@ impl WalkerFollower {
         self.state.goal = None;
     }
 
-    /// Presses the walker's keys. Call it before each of the walker's steps.
+    /// Presses the walker's keys for its next step.
     ///
     /// # Errors
     /// If a field of the walker is out of range. Nothing has changed then.
