@@ -42,6 +42,8 @@ pub(super) struct Chunk {
     /// The art pixels that it depends on.
     pub art: PixelRect,
     pub survey: Contents,
+    /// Covers its pixels that are not transparent.
+    pub painted: PixelRect,
     /// Covers the art pixels that have changed since `survey` was made.
     pub unsurveyed: PixelRect,
     /// How many looks its animations have between them, at most.
@@ -90,6 +92,7 @@ impl Chunk {
             origin,
             art,
             survey,
+            painted: extent,
             unsurveyed: art,
             looks: 1,
             is_changed: true,
@@ -124,6 +127,10 @@ impl Chunk {
             survey.timelines |= before.timelines;
         }
         self.survey = survey;
+        if !survey.empty && self.art.area() <= WIDEST_SURVEY {
+            // A clear pixel all round keeps the edge soft for a host that filters.
+            self.painted = self.affected(source.extent(art, self.sheet.layers.clone())).grown(1);
+        }
         let counts = self.timelines(source.timelines()).map(|timeline| timeline.frame_count() as u32);
         self.looks = counts.fold(1, u32::saturating_mul);
         if survey.empty {

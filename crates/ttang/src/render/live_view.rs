@@ -90,10 +90,15 @@ impl LiveView {
         chunk.sheet.id == self.sheet.id && self.ring.contains(chunk.column, chunk.row)
     }
 
-    /// The part of a chunk that is both in the viewport and in the source's bounds.
+    /// The part of a chunk that is in the viewport and in the source's bounds, less any wide transparent margin.
     pub fn piece(&self, chunk: &Chunk, surface: SurfaceId, bounds: PixelRect) -> Option<Blit> {
         let stretch = self.stretch();
-        let inside = self.sheet.scaling.covered(bounds, chunk.origin).intersection(self.sheet.extent);
+        let mut inside = self.sheet.scaling.covered(bounds, chunk.origin).intersection(self.sheet.extent);
+        // Trimming would move a stretched piece's pixels. And a canvas copies a part at half the speed of the whole.
+        let painted = inside.intersection(chunk.painted);
+        if self.view.scale == self.sheet.view_scale && 2 * painted.area() <= inside.area() {
+            inside = painted;
+        }
         // Neighbours round their common edge alike, so that even stretched chunks meet.
         let x = |edge: i32| (((chunk.origin.x + f64::from(edge)) * stretch.x + 0.5).floor() - self.scroll.x) as i32;
         let y = |edge: i32| (((chunk.origin.y + f64::from(edge)) * stretch.y + 0.5).floor() - self.scroll.y) as i32;

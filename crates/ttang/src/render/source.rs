@@ -43,6 +43,12 @@ pub trait Source {
         Contents::STILL
     }
 
+    /// Covers the pixels of `area` that these layers ever paint. It is asked with [`survey`](Self::survey), so that a
+    /// chunk that is mostly transparent need not be copied whole.
+    fn extent(&self, area: PixelRect, _layers: Range<u32>) -> PixelRect {
+        area
+    }
+
     /// The rhythms of its animations, which [`Contents::timelines`] refers to. Changing one is an edit.
     fn timelines(&self) -> &[Timeline] {
         &[]

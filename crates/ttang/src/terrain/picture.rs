@@ -165,6 +165,15 @@ impl Source for Terrain {
         if blank && !self.shows_flow(cells) || !layers.contains(&0) { Contents::EMPTY } else { Contents::STILL }
     }
 
+    fn extent(&self, area: PixelRect, _layers: Range<u32>) -> PixelRect {
+        let cells: CellRect = area.blocks(self.scale() as i32, self.scale() as i32);
+        let mut extent = self.art.as_ref().map_or_else(|| self.mask.extent(cells), |art| art.extent(cells));
+        for layer in self.layers() {
+            extent = extent.union(self.with_seams(layer.cells.extent(cells.grown(1))));
+        }
+        extent.scaled(self.scale() as i32).intersection(area)
+    }
+
     fn sketch(&self, area: PixelRect, layers: Range<u32>, target: &mut [Premultiplied]) -> bool {
         let cells = area.blocks(self.scale() as i32, self.scale() as i32);
         layers.contains(&0) && !self.shows_flow(cells) && self.art.as_ref().is_some_and(|art| art.sketch(area, target))

@@ -123,6 +123,22 @@ impl Art {
         blank
     }
 
+    /// Covers those of these cells that are not transparent.
+    pub(super) fn extent(&self, cells: CellRect) -> CellRect {
+        let mut extent = CellRect::EMPTY;
+        self.tree.walk(cells.blocks(self.span, self.span), &mut |place, node| {
+            let part = self.cells_of(place).intersection(cells);
+            extent = extent.union(match (node, &*self.base) {
+                (Node::Branch(_), _) => return extent.union(part) != extent,
+                (Node::Clear, _) | (Node::Base, Base::Blank) => return false,
+                (Node::Base, Base::Textured(_, mask)) => mask.extent(part.grown(2)).grown(2).intersection(part),
+                _ => part,
+            });
+            false
+        });
+        extent
+    }
+
     /// Whether these cells are all transparent, or all one paint.
     pub(super) fn plain(&self, cells: CellRect) -> Plain<'_> {
         // `None` among the paints is transparency.

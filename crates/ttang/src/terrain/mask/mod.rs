@@ -208,6 +208,17 @@ impl Mask {
         tiles_of(area).positions().all(agrees).then_some(value)
     }
 
+    /// Covers the set cells in `area`, and lies in it.
+    pub(super) fn extent(&self, area: CellRect) -> CellRect {
+        let mut extent = CellRect::EMPTY;
+        for (tx, ty) in tiles_of(area.intersection(self.bounds())).positions() {
+            if let Some(rows) = self.tile(tx, ty).occupied() {
+                extent = extent.union(Tally::extent(rows, 64 * tx, 64 * ty).intersection(area));
+            }
+        }
+        extent
+    }
+
     /// Whether no cell is set.
     pub fn is_empty(&self) -> bool {
         self.pages.iter().all(Option::is_none)
