@@ -1,8 +1,8 @@
 use bytemuck::cast;
 use wide::u16x8;
 
-use super::{Pass, Plain, SKETCH_REDUCTION, Source};
-use crate::geometry::PixelRect;
+use super::{Pass, Plain, Source};
+use crate::geometry::{PixelRect, bits};
 use crate::pixels::{Premultiplied, unzip};
 
 /// Halving works through blocks of this size, so that each level needs a small buffer whatever the zoom.
@@ -10,6 +10,9 @@ const BLOCK: (usize, usize) = (256, 128);
 
 /// The same where parts of the art are plain. Only the blocks that cross its outline are then painted.
 const SMALL_BLOCK: (usize, usize) = (8, 8);
+
+/// The reductions at which a source is asked for a sketch.
+const SKETCHED: std::ops::RangeInclusive<u32> = 3..=4;
 
 /// Gets a source's art at any reduction, halving by itself what the source will not.
 pub(super) struct Fetcher<'a> {
@@ -55,10 +58,15 @@ impl Fetcher<'_> {
         if plain.paint(area, reduction, target) {
             return;
         }
-        if in_parts && reduction == SKETCH_REDUCTION && self.sketch(area, art == whole, target) {
-            return;
+        if in_parts && SKETCHED.contains(&reduction) {
+            return self.sketch(area, reduction, target);
         }
         let size = if in_parts && reduction > self.pass.reduction + 1 { SMALL_BLOCK } else { BLOCK };
+        self.average_finer(area, reduction, size, target);
+    }
+
+    /// Averages the next finer level, in blocks of this size.
+    fn average_finer(&mut self, area: PixelRect, reduction: u32, size: (usize, usize), target: &mut [Premultiplied]) {
         let mut finer = self.buffers.pop().unwrap_or_default();
         let stride = area.width() as usize;
         for (block, start) in blocks(area, size) {
@@ -72,27 +80,33 @@ impl Fetcher<'_> {
         self.buffers.push(finer);
     }
 
-    /// Has the source sketch an area, or else works on its quarters, so that each pixel is made the same way whatever
-    /// area it is asked for in. Returns false for one pixel that has to be painted.
-    fn sketch(&mut self, area: PixelRect, is_whole: bool, target: &mut [Premultiplied]) -> bool {
-        let (width, height) = (area.width() as usize, area.height() as usize);
-        let is_small = width <= SMALL_BLOCK.0 && height <= SMALL_BLOCK.1;
-        if is_small && is_whole && self.source.sketch(area, self.pass.layers.clone(), target) {
-            return true;
-        }
-        if area.area() == 1 {
-            return false;
-        }
+    /// Has the source sketch a small block, and averages the pixels that it leaves. A larger area is cut up first, so that
+    /// its plain parts are found.
+    fn sketch(&mut self, area: PixelRect, reduction: u32, target: &mut [Premultiplied]) {
+        let (width, longest) = (area.width() as usize, area.width().max(area.height()));
         let mut part = self.buffers.pop().unwrap_or_default();
-        for (block, start) in blocks(area, (width.div_ceil(2), height.div_ceil(2))) {
-            blank(&mut part, block);
-            self.halve(block, SKETCH_REDUCTION, &mut part);
-            for (y, row) in part.chunks_exact(block.width() as usize).enumerate() {
-                target[start + y * width..][..row.len()].copy_from_slice(row);
+        if longest > 8 {
+            for (block, start) in blocks(area, if longest > 32 { (32, 32) } else { SMALL_BLOCK }) {
+                blank(&mut part, block);
+                self.halve(block, reduction, &mut part);
+                for (y, row) in part.chunks_exact(block.width() as usize).enumerate() {
+                    target[start + y * width..][..row.len()].copy_from_slice(row);
+                }
+            }
+        } else {
+            let left = self.source.sketch(area, &Pass { reduction, ..self.pass.clone() }, target);
+            if left == u64::MAX {
+                self.average_finer(area, reduction, SMALL_BLOCK, target);
+            } else if left != 0 {
+                blank(&mut part, area);
+                self.average_finer(area, reduction, SMALL_BLOCK, &mut part);
+                for (row, (line, exact)) in target.chunks_mut(width).zip(part.chunks(width)).enumerate() {
+                    let columns = left >> (8 * row) & bits::below(width as i32);
+                    bits::ones(columns).for_each(|x| line[x as usize] = exact[x as usize]);
+                }
             }
         }
         self.buffers.push(part);
-        true
     }
 }
 

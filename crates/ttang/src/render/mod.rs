@@ -41,6 +41,6 @@ pub use pattern::{Pattern, Plain};
 pub use picture::Picture;
 pub use plan::{Blit, ChunkInfo, Event, EventKind, Patch, Plan, Stats, SurfaceId};
 pub use renderer::Renderer;
-pub use source::{Contents, Filter, Pass, SKETCH_REDUCTION, Source};
+pub use source::{Contents, Filter, Pass, Source};
 pub use timeline::Timeline;
 pub use view::{CacheConfig, RenderError, View};

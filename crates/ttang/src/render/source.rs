@@ -4,9 +4,6 @@ use super::{Plain, Timeline};
 use crate::geometry::{ChangeLog, PixelRect, Pixels, Vec2};
 use crate::pixels::Premultiplied;
 
-/// How many times the art is halved in a [`Source::sketch`].
-pub const SKETCH_REDUCTION: u32 = 4;
-
 /// Something that can paint any rectangle of itself at its art's own scale.
 ///
 /// A still picture needs the first three methods only. Whatever is painted, a pixel's colour must not depend on the
@@ -81,11 +78,13 @@ pub trait Source {
         Plain::No
     }
 
-    /// A short cut for very far views: fills `target` with a close estimate of `area` of the art halved
-    /// [`SKETCH_REDUCTION`] times, or returns false. It is asked where [`plain`](Self::plain) answers [`Plain::InParts`],
-    /// down to single pixels. It must do any part of an area that it does, and leave plain pixels exact.
-    fn sketch(&self, _area: PixelRect, _layers: Range<u32>, _target: &mut [Premultiplied]) -> bool {
-        false
+    /// A short cut for very far views: fills `target` with a close estimate of `area`, up to 8 × 8 pixels of the art halved
+    /// `pass.reduction` times, which is 3 or 4. Returns those that have to be painted instead, as bit `8 * row + column`.
+    ///
+    /// It is asked where [`plain`](Self::plain) answers [`Plain::InParts`], and must leave plain pixels exact. Whether a
+    /// pixel is estimated must not depend on `area`.
+    fn sketch(&self, _area: PixelRect, _pass: &Pass, _target: &mut [Premultiplied]) -> u64 {
+        u64::MAX
     }
 
     /// A short cut for [`Filter::Nearest`]: paints `area` of the art as enlarged by `scale`, where pixel `x` shows

@@ -174,9 +174,9 @@ impl Source for Terrain {
         extent.scaled(self.scale() as i32).intersection(area)
     }
 
-    fn sketch(&self, area: PixelRect, layers: Range<u32>, target: &mut [Premultiplied]) -> bool {
-        let cells = area.blocks(self.scale() as i32, self.scale() as i32);
-        layers.contains(&0) && !self.shows_flow(cells) && self.art.as_ref().is_some_and(|art| art.sketch(area, target))
+    fn sketch(&self, area: PixelRect, pass: &Pass, target: &mut [Premultiplied]) -> u64 {
+        let art = self.art.as_ref().filter(|_| pass.layers.contains(&0));
+        art.map_or(u64::MAX, |art| art.sketch(area, pass.reduction, &|cells| self.shows_flow(cells), target))
     }
 
     fn plain(&self, area: PixelRect, layers: Range<u32>) -> Plain<'_> {
