@@ -126,8 +126,8 @@ impl Terrain {
     }
 
     fn with_picture(mask: Mask, materials: Materials, image: Image, scale: u32) -> Result<Self, TerrainError> {
-        let mut art = Art::new(mask.bounds(), scale, Base::Picture(image))?;
-        art.mark_air(&mask);
+        let mut art = Art::new(mask.bounds(), scale, Base::picture(image, scale, &mask))?;
+        art.mark_air();
         Ok(Self::assemble(mask, materials, Some(art)))
     }
 }

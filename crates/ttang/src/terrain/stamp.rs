@@ -80,20 +80,25 @@ impl Terrain {
     /// It takes nothing that flows, and nothing from pieces in the air.
     pub fn lift(&mut self, cells: &Mask, x: i32, y: i32) -> Result<(Terrain, Edit), TerrainError> {
         let lifted = self.copy_out(cells, x, y)?;
-        let edit = self.erase_ground(&lifted.mask, x, y)?;
+        let edit = self.erase_taken(&lifted.mask, x, y, lifted.art.as_ref())?;
         Ok((lifted, edit))
     }
 
     /// As [`erase`](Self::erase), but it leaves the pieces in the air alone.
     pub(super) fn erase_ground(&mut self, cells: &Mask, x: i32, y: i32) -> Result<Edit, TerrainError> {
-        let cells = Placed::new(cells, x, y);
-        self.remove_with(&mut Cutout { mask: cells.mask, x: cells.x, y: cells.y }, None, &|pen| cells.write(pen, &[]))
+        self.erase_taken(cells, x, y, None)
+    }
+
+    /// The same, given the art that has just been cut out with these cells, if any has.
+    fn erase_taken(&mut self, cells: &Mask, x: i32, y: i32, taken: Option<&Art>) -> Result<Edit, TerrainError> {
+        let cells @ Placed { mask, x, y } = Placed::new(cells, x, y);
+        self.remove_with(&mut Cutout { mask, x, y, taken }, None, &|pen| cells.write(pen, &[]))
     }
 
     /// What [`lift`](Self::lift) would return.
     pub(super) fn copy_out(&self, cells: &Mask, x: i32, y: i32) -> Result<Terrain, TerrainError> {
         let Placed { x, y, .. } = Placed::new(cells, x, y);
-        let (mut mask, mut materials) = (cells.blank(), Materials::default());
+        let (mut mask, mut materials) = (cells.clone(), Materials::default());
         for ((tx, ty), wanted) in cells.occupied() {
             let under = |plane: &Mask, rows: &[u64; 64]| {
                 let mut words = [0; 64];
@@ -110,10 +115,12 @@ impl Terrain {
                     materials.plane_mut(bit, cells).set_tile(tx, ty, &words);
                 }
             }
-            mask.set_tile(tx, ty, &rows);
+            if rows.iter().zip(wanted).any(|(row, wanted)| row != wanted) {
+                mask.set_tile(tx, ty, &rows);
+            }
         }
-        let art =
-            self.art.as_ref().map(|art| art.cut_out(&mut Cutout { mask: &mask, x, y }, &self.mask)).transpose()?;
+        let mut cutout = Cutout { mask: &mask, x, y, taken: None };
+        let art = self.art.as_ref().map(|art| art.cut_out(&mut cutout, &self.mask)).transpose()?;
         Ok(Self::assemble(mask, materials, art))
     }
 }
@@ -187,10 +194,9 @@ impl Brush for Stamp<'_> {
     }
 
     fn untouched_art(&self, cells: CellRect, scale: i32) -> Option<Moved> {
-        let (Placed { mask, x, y }, art) = (self.cells, self.art.filter(|art| art.scale == scale)?);
+        let (Placed { x, y, .. }, art) = (self.cells, self.art.filter(|art| art.scale == scale)?);
         let own = cells.translated(-x, -y);
-        let art = (mask.uniform(own) == Some(true)).then(|| art.moved_at(own))??;
-        Some(art.shifted(-x * scale, -y * scale))
+        Some(art.moved_at(own).filter(|art| !art.is_blank(own))?.shifted(-x, -y))
     }
 
     fn cover(&mut self, cells: CellRect, scale: i32, _solid: &Mask, cover: &mut Cover) {

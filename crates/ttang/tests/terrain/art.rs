@@ -153,6 +153,8 @@ fn any_area_paints_as_that_part_of_the_whole_and_is_surveyed_truly() {
                 area.positions().zip(&painted).all(|((x, y), &pixel)| pixel == whole.row(y as u32)[x as usize].into())
             );
             assert!(!terrain.survey(area, 0..1).empty || painted.iter().all(|pixel| pixel.0[3] == 0));
+            let extent = terrain.extent(area, 0..1);
+            assert!(area.positions().zip(&painted).all(|((x, y), pixel)| pixel.0[3] == 0 || extent.contains(x, y)));
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Art that is not painted or copied pixel by pixel, against art that is.
 
 use ttang::geometry::{CellRect, ChangeLog, PixelRect, Pixels, Rect, Shape};
-use ttang::pixels::Premultiplied;
-use ttang::render::{Compositor, Filter, Pass, Source};
-use ttang::terrain::{Debris, Landscape, Mask, Paint, Terrain, Texture, Texturing};
+use ttang::pixels::{Image, Premultiplied};
+use ttang::render::{CacheConfig, Compositor, Filter, Pass, Renderer, Source, View};
+use ttang::terrain::{Debris, Fill, Flow, Landscape, Mask, Paint, Terrain, Texture, Texturing};
 
 use crate::scene::{Random, assert_art_matches_cells, picture};
 
@@ -43,6 +43,70 @@ fn terrains() -> Vec<Terrain> {
     all
 }
 
+/// Fills the air of a rectangle with sand.
+fn pour(terrain: &mut Terrain, area: Rect) {
+    terrain.define_material(1, Flow::Powder.into()).unwrap();
+    terrain.add(&Shape::Rect(area), &Fill::of(1)).unwrap();
+}
+
+#[test]
+fn a_cached_view_with_trimmed_chunks_is_the_whole_painted_afresh() {
+    let mut trimmed = 0;
+    for (seed, start) in (0..).zip(terrains()) {
+        for (zoom, chunk_width, chunk_height) in [(0.125, 24, 16), (0.25, 37, 29), (0.7, 128, 64), (2.0, 200, 256)] {
+            let (mut terrain, mut random) = (start.clone(), Random(seed));
+            let mut renderer = Renderer::new(CacheConfig { chunk_width, chunk_height, ..Default::default() }).unwrap();
+            let mut fresh = Compositor::new(zoom / terrain.pixels_per_unit(), terrain.filter());
+            let area = fresh.bounds(&terrain).intersection(PixelRect::new(0, 0, 500, 600));
+            let view = View { enlarges: true, ..View::new((0.0, 0.0), zoom, area.width(), area.height()) };
+            for round in 0..5 {
+                let [mut drawn, mut painted] = [0; 2].map(|_| Image::new(area.width(), area.height()));
+                let pieces = &renderer.draw(&terrain, &view, &mut drawn).unwrap().pieces;
+                trimmed += pieces.iter().filter(|piece| piece.from.y > 0.0).count();
+                fresh.paint(&terrain, area, &Pass::default(), painted.pixels_mut());
+                assert!(drawn == painted, "terrain {seed} at {zoom}, round {round}");
+                (0..8).for_each(|_| drop(random.edit(&mut terrain)));
+                pour(&mut terrain, Rect::new(random.number(0.0, 240.0), random.number(0.0, 260.0), 9.0, 20.0));
+                (0..10).for_each(|_| _ = terrain.step_flow());
+            }
+        }
+    }
+    assert!(trimmed > 100, "{trimmed}");
+}
+
+#[test]
+fn lifting_and_landing_untouched_art_is_the_same_as_copying_it() {
+    let mut all = terrains();
+    // Specks of haze in the air, near the ground and far from it, belong to no piece.
+    let mut hazy = all[2].to_pixels().unwrap();
+    hazy.pixels_mut().iter_mut().step_by(4999).for_each(|pixel| pixel.0[3] = pixel.0[3].max(40));
+    all[4] = Terrain::from_pixels(hazy, 1).unwrap();
+    for (seed, mut terrain) in (0..).zip(all) {
+        let mut random = Random(seed);
+        (0..6).for_each(|_| drop(random.edit(&mut terrain)));
+        // All of the twin's art is in tiles of its own, which can only be copied.
+        let (pixels, scale) = (terrain.to_pixels().unwrap(), terrain.scale());
+        let mut twin = Terrain::from_pixels(Image::new(pixels.width(), pixels.height()), scale).unwrap();
+        twin.add_stamp(&terrain, 0, 0).unwrap();
+        for round in 0..4 {
+            let (width, height) = (300 + random.below(330), 250 + random.below(170));
+            let mut cells = Terrain::from_mask(width, height, &vec![1; (width * height) as usize]).unwrap();
+            (0..round).for_each(|_| drop(random.edit(&mut cells)));
+            let [x, y, dx, dy] = [0; 4].map(|_| random.below(40) as i32 - 10);
+            let [ours, theirs] = [&mut terrain, &mut twin].map(|terrain| {
+                let (piece, _) = terrain.lift(cells.mask(), x, y).unwrap();
+                let left = terrain.to_pixels().unwrap();
+                terrain.add_stamp(&piece, x + dx, y + dy).unwrap();
+                [piece.to_pixels().unwrap(), left, terrain.to_pixels().unwrap()]
+            });
+            for (stage, name) in ["the piece", "what is left", "the landing"].iter().enumerate() {
+                assert!(ours[stage] == theirs[stage], "{name} of terrain {seed}, round {round}");
+            }
+            assert!(Terrain::load(&terrain.save().unwrap()).unwrap().to_pixels().unwrap() == ours[2]);
+        }
+    }
+}
+
 #[test]
 fn a_far_view_is_the_average_of_the_art() {
     let part = |source: &dyn Source, scale, area: PixelRect| {
@@ -56,11 +120,12 @@ fn a_far_view_is_the_average_of_the_art() {
         let mut random = Random(seed);
         (0..40).for_each(|_| drop(random.edit(&mut terrain)));
         terrain.add(&Shape::Rect(Rect::new(20.0, 5.0, 300.0, 140.0)), &Default::default()).unwrap();
-        for scale in [0.5, 0.25, 0.11] {
+        pour(&mut terrain, Rect::new(400.0, 100.0, 150.0, 200.0));
+        for scale in [0.5, 0.25, 0.13] {
             assert!(view(&terrain, scale) == view(&Painted(&terrain), scale), "terrain {seed} at {scale}");
         }
         // From here on it is an estimate, which must still not depend on the area asked for.
-        for scale in [1.0 / 16.0, 0.04, 0.012] {
+        for scale in [0.125, 0.11, 1.0 / 16.0, 0.04, 0.012] {
             let (ours, exact) = (view(&terrain, scale), view(&Painted(&terrain), scale));
             let gaps = ours.iter().zip(&exact).flat_map(|(a, b)| (0..4).map(|at| u32::from(a.0[at].abs_diff(b.0[at]))));
             let (worst, sum) = gaps.fold((0, 0), |(worst, sum), gap| (gap.max(worst), sum + gap));

@@ -112,9 +112,12 @@ pub(super) fn same(one: &Block, other: &Block) -> bool {
 
 /// Whether any pixel has some alpha.
 pub(super) fn any_visible(pixels: &[Rgba]) -> bool {
-    let (groups, rest) = pixels.as_chunks();
-    groups.iter().fold(i32x4::ZERO, |seen, &group| seen | alpha(group)) != i32x4::ZERO
-        || rest.iter().any(|pixel| pixel.0[3] > 0)
+    let (blocks, rest) = pixels.as_chunks::<16>();
+    let seen = blocks.iter().fold(u32x4::ZERO, |seen, &block| {
+        let [a, b, c, d]: [u32x4; 4] = bytemuck::cast(block);
+        seen | a | b | c | d
+    });
+    seen >> 24u32 != u32x4::ZERO || rest.iter().any(|pixel| pixel.0[3] > 0)
 }
 
 /// Zeroes the fully transparent pixels, and says whether any other is left.

@@ -1,13 +1,16 @@
 //! What an edit covers, pixel by pixel.
 
-use super::Moved;
 use super::block::{Block, CEILING, CLEAR, Cell, Marks, alpha, flat_rows, pixel_groups, with_alpha};
+use super::{Art, Moved};
 use crate::geometry::lanes::integers;
 use crate::geometry::{CellRect, Shape, Vec2, bits};
 use crate::terrain::Mask;
 
 /// How far, in cells, the soft edge of a piece of ground may spill into the air.
-const FRINGE: i32 = 2;
+pub(super) const FRINGE: i32 = 2;
+
+/// The rows that a cell's fringe spans.
+const ROWS: usize = 2 * FRINGE as usize + 1;
 
 pub(in crate::terrain) trait Brush {
     /// Covers every cell that it could touch.
@@ -90,6 +93,8 @@ pub(in crate::terrain) struct Cutout<'a> {
     pub(in crate::terrain) mask: &'a Mask,
     pub(in crate::terrain) x: i32,
     pub(in crate::terrain) y: i32,
+    /// What it has just cut out, if anything. Where that is moved art, it is known to cover all that shows.
+    pub(in crate::terrain) taken: Option<&'a Art>,
 }
 
 impl Brush for Cutout<'_> {
@@ -99,7 +104,9 @@ impl Brush for Cutout<'_> {
 
     fn relation(&self, cells: CellRect) -> Relation {
         let own = cells.translated(-self.x, -self.y);
-        if self.mask.uniform(own.grown(FRINGE)) == Some(false) {
+        if self.taken.is_some_and(|art| art.moved_at(own).is_some()) {
+            Relation::Inside
+        } else if self.mask.uniform(own.grown(FRINGE)) == Some(false) {
             Relation::Outside
         } else if self.mask.bounds().intersection(own) == own && self.mask.uniform(own) == Some(true) {
             Relation::Inside
@@ -109,15 +116,10 @@ impl Brush for Cutout<'_> {
     }
 
     fn cover(&mut self, cells: CellRect, scale: i32, solid: &Mask, cover: &mut Cover) {
-        const ROWS: usize = 2 * FRINGE as usize + 1;
         let (around, mut own, mut other) = (cells.grown(FRINGE), [0; 15 + ROWS], [0; 15 + ROWS]);
         self.mask.window(around.x0 - self.x, around.y0 - self.y, &mut own);
         solid.window(around.x0, around.y0, &mut other);
         other.iter_mut().zip(own).for_each(|(other, own)| *other &= !own);
-        let near = |rows: &[u64]| {
-            let any = rows[..ROWS].iter().fold(0, |any, row| any | row);
-            (0..ROWS).fold(0, |near, step| near | any >> step)
-        };
         let mut shared = [0; 16];
         for y in 0..cells.height() as usize {
             let [inside, foreign] = [&own, &other].map(|rows| rows[y + FRINGE as usize] >> FRINGE);
@@ -145,4 +147,11 @@ impl Brush for Cutout<'_> {
             }
         }
     }
+}
+
+/// The cells of a row that are within the fringe of any in `rows`, which start that far above it and to its left.
+#[inline]
+pub(super) fn near(rows: &[u64]) -> u64 {
+    let any = rows[..ROWS].iter().fold(0, |any, row| any | row);
+    (0..ROWS).fold(0, |near, step| near | any >> step)
 }

@@ -1,5 +1,6 @@
 //! The terrain's picture: small copy-on-write tiles over a base that never changes.
 
+mod base;
 mod blast;
 mod block;
 mod brush;
@@ -13,6 +14,7 @@ mod tree;
 
 use std::sync::Arc;
 
+pub(super) use base::Base;
 pub(super) use blast::Blast;
 pub use blast::Scorch;
 pub(super) use block::{Block, CLEAR, Target, alpha, flat_rows, index, lay_over};
@@ -23,11 +25,11 @@ pub use paint::{Paint, Texture};
 pub use texturing::Texturing;
 pub(super) use tree::{Node, Place, Tree};
 
-use self::block::{SIDE, any_visible, zero_transparent};
+use self::block::{SIDE, zero_transparent};
 use super::{Mask, TerrainError};
-use crate::geometry::{Bounds, CellRect, NumberError, PixelRect};
+use crate::geometry::{Bounds, CellRect, NumberError};
 use crate::history::digest;
-use crate::pixels::{Image, Premultiplied};
+use crate::pixels::Premultiplied;
 use crate::render::Plain;
 
 /// The most memory that tiles may take.
@@ -48,22 +50,13 @@ pub(super) struct Art {
     textures: Vec<Paint>,
 }
 
-/// What the art shows where nothing has touched it.
-#[derive(Debug)]
-pub(super) enum Base {
-    Blank,
-    Picture(Image),
-    /// With the cells as they first were.
-    Textured(Texturing, Mask),
-}
-
 impl Art {
     /// Untouched art for `cells`. A picture must be of their size.
     pub(super) fn new(cells: CellRect, scale: u32, mut base: Base) -> Result<Self, TerrainError> {
         check_scale(scale)?;
         let contents = match &mut base {
             Base::Blank => 0,
-            Base::Picture(image) => {
+            Base::Picture(image, _) => {
                 zero_transparent(image.pixels_mut());
                 digest::of_bytes(image.as_bytes())
             }
@@ -92,14 +85,11 @@ impl Art {
     }
 
     /// Notes where a picture is transparent, so that neither drawing nor blasts read it there.
-    pub(super) fn mark_air(&mut self, solid: &Mask) {
+    pub(super) fn mark_air(&mut self) {
         let step = 8 * self.span;
         for (x, y) in self.cells.blocks::<()>(step, step).positions() {
             let place = Place { level: self.tree.top().level.min(1), x: 8 * x, y: 8 * y };
-            let cells = self.cells_of(place);
-            let (Base::Picture(image), Some(false)) = (&*self.base, solid.uniform(cells)) else { continue };
-            let area = cells.scaled::<()>(self.scale);
-            if !(area.y0..area.y1).any(|y| any_visible(&image.row(y as u32)[area.x0 as usize..area.x1 as usize])) {
+            if self.base.is_blank(self.cells_of(place)) {
                 self.tree.set(place, Node::Clear);
             }
         }
@@ -128,10 +118,10 @@ impl Art {
         let mut extent = CellRect::EMPTY;
         self.tree.walk(cells.blocks(self.span, self.span), &mut |place, node| {
             let part = self.cells_of(place).intersection(cells);
-            extent = extent.union(match (node, &*self.base) {
-                (Node::Branch(_), _) => return extent.union(part) != extent,
-                (Node::Clear, _) | (Node::Base, Base::Blank) => return false,
-                (Node::Base, Base::Textured(_, mask)) => mask.extent(part.grown(2)).grown(2).intersection(part),
+            extent = extent.union(match node {
+                Node::Branch(_) => return extent.union(part) != extent,
+                Node::Clear => return false,
+                Node::Base => self.base.extent(part),
                 _ => part,
             });
             false
@@ -160,7 +150,7 @@ impl Art {
                 one.zip(other).map_or(one.is_none() == other.is_none(), |(one, other)| one.is(other))
             };
             if !own.is_some_and(|own| is_same((*paint.get_or_insert(own), own))) {
-                let is_picture = matches!((node, &*self.base), (Node::Base, Base::Picture(_)) | (Node::Moved(_), _));
+                let is_picture = matches!((node, &*self.base), (Node::Base, Base::Picture(..)) | (Node::Moved(_), _));
                 otherwise = Some(if is_picture && part == cells { Plain::No } else { Plain::InParts });
             }
             false
@@ -191,7 +181,7 @@ impl Art {
     pub(super) fn memory(&self, counted: &[&Mask]) -> usize {
         let base = match &*self.base {
             Base::Blank => 0,
-            Base::Picture(image) => image.as_bytes().len(),
+            Base::Picture(image, ground) => image.as_bytes().len() + ground.memory_beside(counted),
             Base::Textured(texturing, mask) => texturing.paint.bytes().len() + mask.memory_beside(counted),
         };
         base + self.tree.bytes() + self.textures.iter().map(|paint| paint.bytes().len()).sum::<usize>()
@@ -213,20 +203,11 @@ impl Art {
     }
 
     fn shows_nothing(&self, node: &Node, cells: CellRect) -> bool {
-        match (node, &*self.base) {
-            (Node::Clear, _) | (Node::Base, Base::Blank) => true,
-            (Node::Base, Base::Textured(_, mask)) => mask.uniform(cells.grown(2)) == Some(false),
+        match node {
+            Node::Clear => true,
+            Node::Base => self.base.is_blank(cells),
+            Node::Moved(moved) => moved.is_blank(cells),
             _ => false,
-        }
-    }
-}
-
-impl Base {
-    fn read(&self, part: PixelRect, target: &mut Target) {
-        match self {
-            Self::Blank => {}
-            Self::Picture(image) => target.copy(part, image.pixels(), image.width() as usize, 0, 0),
-            Self::Textured(texturing, mask) => texturing.read(mask, part, target),
         }
     }
 }

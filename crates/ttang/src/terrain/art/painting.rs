@@ -101,11 +101,8 @@ impl Art {
     pub(in crate::terrain) fn cut_out(&self, cutout: &mut Cutout, solid: &Mask) -> Result<Self, TerrainError> {
         let (x, y) = (cutout.x, cutout.y);
         let mut piece = Self::new(cutout.mask.bounds(), self.scale as u32, Base::Blank)?;
-        let moved = |cells: CellRect, _: &Node| {
-            let art =
-                (cutout.mask.uniform(cells) == Some(true)).then(|| self.untouched_at(cells.translated(x, y)))??;
-            Some(art.shifted(x * self.scale, y * self.scale))
-        };
+        let moved =
+            |cells: CellRect, _: &Node| Some(self.taken_whole(cutout, solid, cells.translated(x, y))?.shifted(x, y));
         let plan = piece.plan(piece.cells, &moved, &|cells, _| match cutout.relation(cells.translated(x, y)) {
             Relation::Outside => Relation::Outside,
             _ => Relation::Crossing,

@@ -55,7 +55,11 @@ impl Terrain {
         let before = self.snapshot();
         let mut edit = add(self)?;
         for piece in near {
-            match self.remove_with(&mut Cutout { mask: &piece.ground.mask, x: piece.x, y: piece.row }, None, &|_| {}) {
+            match self.remove_with(
+                &mut Cutout { mask: &piece.ground.mask, x: piece.x, y: piece.row, taken: None },
+                None,
+                &|_| {},
+            ) {
                 Ok(erased) => edit.region = edit.region.union(erased.region),
                 Err(error) => return self.restore(&before).and(Err(error)),
             }

@@ -195,9 +195,9 @@ pub(super) fn add(
             );
         }
         if !powder.is_empty() {
-            edit.region = edit
-                .region
-                .union(terrain.remove_with(&mut Cutout { mask: &powder, x: 0, y: 0 }, None, &|_| {})?.region);
+            edit.region = edit.region.union(
+                terrain.remove_with(&mut Cutout { mask: &powder, x: 0, y: 0, taken: None }, None, &|_| {})?.region,
+            );
         }
         let mut edit = make_room(terrain, edit);
         // A stamp may have brought ids that flow.

@@ -34,7 +34,7 @@ impl Writer {
     pub(super) fn base(&mut self, art: &Art) {
         match &*art.base {
             Base::Blank => self.numbers(&[0]),
-            Base::Picture(image) => {
+            Base::Picture(image, _) => {
                 self.numbers(&[1]);
                 self.image(image);
             }
@@ -54,7 +54,10 @@ impl Writer {
             Node::Base | Node::Branch(_) => self.square(place, 0),
             Node::Clear => self.square(place, 1),
             Node::Pixels(block) => self.tile(place, block),
-            Node::Moved(moved) => moved.each_tile(place, &mut |place, block| self.tile(place, block)),
+            Node::Moved(moved) => moved.each_tile(place, &mut |place, block| match block {
+                Some(block) => self.tile(place, block),
+                None => self.square(place, 1),
+            }),
             Node::Paint(paint) => match paints.iter().rposition(|known| known.is(paint)) {
                 Some(known) => self.square(place, 4 + known as u32),
                 None => {
@@ -136,7 +139,7 @@ impl Reader<'_> {
                 if image.bounds() != cells.bounds().scaled(scale as i32) {
                     return Err(Damaged);
                 }
-                Base::Picture(image)
+                Base::picture(image, scale, cells)
             }
             2 => {
                 let edge_color = bytemuck::cast(self.number()?.to_le_bytes());
