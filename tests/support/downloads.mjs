@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
  * What each game in tests/installs/games downloads, in KB of 1,024 bytes at gzip -9, as the README says. When a feature
  * is worth its bytes, raise both in the same commit.
  */
-export const DOWNLOADS = { artillery: 235, everything: 779, "tiled-page": 1239 };
+export const DOWNLOADS = { artillery: 239, everything: 787, "tiled-page": 1247 };
 
 /** Fails if a game is larger than stated, by more than the 3% that bundlers and compilers' releases move it. */
 export function assertNoGrowth(name, size) {

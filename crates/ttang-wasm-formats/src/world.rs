@@ -27,7 +27,7 @@ impl RawWorld {
     }
 
     pub fn layer_at(&self, name: &str, column: i32, row: i32) -> Option<usize> {
-        self.0.layer_at(name, column, row)
+        self.0.document_layer_at(name, column, row)
     }
 
     // The document with no layers, and with only the tilesets that are new.

@@ -14,7 +14,7 @@ use crate::{Document, Resolver};
 #[derive(Default)]
 pub struct Laid {
     /// The id of each of the document's layers.
-    pub ids: Vec<u32>,
+    ids: Vec<u32>,
     /// The layer and the number of each tile that a level has placed.
     placed: HashMap<usize, Vec<(u32, usize)>>,
 }
@@ -77,6 +77,28 @@ impl World {
             Some(names) => names.iter().map(|name| self.find_level(name)).collect(),
             None => Ok((0..self.levels.len()).collect()),
         }
+    }
+
+    /// The map's index for each of the document's layers, unless it has been removed or is not laid yet.
+    pub(super) fn places(&self, map: &TileMap) -> Vec<Option<usize>> {
+        let mut ids = self.laid.ids.iter();
+        let place = |&key: &usize| {
+            let id = *(key < self.planned[1]).then(|| ids.next())??;
+            map.layers().iter().position(|layer| layer.id() == id)
+        };
+        self.keys.iter().map(place).collect()
+    }
+
+    pub(super) fn check_layers(&self, map: &TileMap) -> Result<()> {
+        let places = self.places(map);
+        let removed = (0..places.len()).find(|&layer| self.keys[layer] < self.planned[1] && places[layer].is_none());
+        removed.map_or(Ok(()), |layer| {
+            let name = &self.document.layers[layer].name;
+            Err(Problem::new(
+                &self.document.path,
+                format!("the world's layer \"{name}\" has been removed; hide it instead"),
+            ))
+        })
     }
 
     pub(super) fn add_new_tilesets(&self, map: &mut TileMap) -> Result<()> {

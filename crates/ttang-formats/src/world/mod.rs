@@ -191,9 +191,20 @@ impl World {
         &mut self.document
     }
 
-    /// The index of the document's layer of this name that shows a cell, which is counted in that layer's own cells. A
+    /// The map's index for the layer of this name that has the level at a point, or else for the rearmost of that name. A
     /// level that lies off the grid or over another has layers of its own, so a name may have several.
-    pub fn layer_at(&self, name: &str, column: i32, row: i32) -> Option<usize> {
+    pub fn layer_at(&self, map: &TileMap, name: &str, point: impl Into<Vec2>) -> Option<usize> {
+        let part =
+            self.level_at(point).filter(|&level| self.levels[level].is_loaded).and_then(|level| self.part(level));
+        let own = part.map_or(Vec::new(), |part| self.layers_of(part));
+        match own.into_iter().find(|&layer| self.document.layers[layer].name == name) {
+            Some(layer) => self.places(map)[layer],
+            None => map.find_layer(name),
+        }
+    }
+
+    /// The index of the document's layer of this name that shows a cell, which is counted in that layer's own cells.
+    pub fn document_layer_at(&self, name: &str, column: i32, row: i32) -> Option<usize> {
         let contents = self.document.world.as_ref()?;
         let holds = |patch: &Patch| patch.cells.contains(column, row) && self.document.layers[patch.layer].name == name;
         let is_hidden = |layer: usize| contents.covered.iter().any(|patch| patch.layer == layer && holds(patch));
@@ -262,7 +273,8 @@ impl World {
     /// its file has it. Returns whether any came or went.
     ///
     /// # Errors
-    /// As [`read`](Self::read), with nothing changed; or if a picture is damaged or the map would pass a limit.
+    /// As [`read`](Self::read), or if one of the world's layers has been removed from the map, with nothing changed; or if
+    /// a picture is damaged or the map would pass a limit.
     pub fn set_levels(
         &mut self,
         map: &mut TileMap,
@@ -274,6 +286,7 @@ impl World {
         if is_same && self.planned[1] == self.keys.len() {
             return Ok(false);
         }
+        self.check_layers(map)?;
         self.add_new_tilesets(map)?;
         let plan = self.plan(levels);
         self.carry_out(map, &plan)?;

@@ -44,11 +44,10 @@ impl World {
 
     /// For the map's layers as they are now: the game may have added, moved or removed some.
     fn wall_rules(&self, map: &TileMap, rule: &CollisionRule, divisions: u32) -> Result<WallRules, Problem> {
-        let (own, layers) = (&self.laid.ids, map.layers());
-        let added = || layers.iter().filter(|layer| !own.contains(&layer.id()));
-        let ids = own.iter().copied().chain(added().map(|layer| layer.id()));
-        let places: Vec<_> = ids.map(|id| layers.iter().position(|layer| layer.id() == id)).collect();
-        let names: Vec<_> = added().map(|layer| layer.name().to_owned()).collect();
+        let mut places = self.places(map);
+        let added: Vec<_> = (0..map.layers().len()).filter(|&index| !places.contains(&Some(index))).collect();
+        let names: Vec<_> = added.iter().map(|&index| map.layers()[index].name().to_owned()).collect();
+        places.extend(added.into_iter().map(Some));
         let walls = self.document.clone().wall_rules_with(rule, &names, &places)?;
         Ok(WallRules { divisions: walls.divisions.saturating_mul(divisions), ..walls })
     }

@@ -63,6 +63,25 @@ proptest! {
 }
 
 #[test]
+fn a_level_s_layer_is_found_wherever_the_game_has_moved_it() {
+    // The second map lies off the grid, so it has a layer of its own.
+    let (mut world, mut map) =
+        load_world("all.world", &mut world(&[(0, 0), (20, 0)]), &WorldOptions::default()).unwrap();
+    let found = |map: &_| [4.0, 24.0, 500.0].map(|x| world.layer_at(map, "ground", (x, 4.0)));
+    assert_eq!(found(&map), [Some(0), Some(1), Some(0)]);
+    let sky = map.add_layer(LayerConfig::named("sky")).unwrap();
+    map.move_layer(sky, 0).unwrap();
+    assert_eq!(found(&map), [Some(1), Some(2), Some(1)]);
+    map.remove_layer(1).unwrap();
+    assert_eq!(found(&map), [None, Some(1), Some(1)]);
+
+    let before = map.hash();
+    let error = world.set_levels(&mut map, &mut Files::new(), &[1]).unwrap_err();
+    assert!(error.to_string().contains("layer \"ground\" has been removed"), "{error}");
+    assert!(map.hash() == before && world.levels().iter().all(|level| level.is_loaded));
+}
+
+#[test]
 fn each_file_is_read_once() {
     let (files, mut asked) = (world(&[(0, 0), (16, 0), (32, 0)]), Vec::new());
     let mut counting = |path: &str| {
