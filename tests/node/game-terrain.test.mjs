@@ -22,14 +22,16 @@ const RADIUS = 3;
 const countAll = (terrain) => IDS.map((id) => terrain.countMaterial(id));
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-/** Liquid may be lost only from a lake that was partly covered and now touches no air. */
+/** Liquid may be lost only from a lake that was partly covered, by ground or another liquid, and now touches no air. */
 function assertWasSealedIn(before, terrain) {
   const { width, height } = terrain;
   const [mask, seen] = [terrain.toMask(), new Set()];
   const placeOf = (at) => [at % width, Math.floor(at / width)];
   const isLiquid = (at) => [before, terrain].some((each) => each.isLiquid(...placeOf(at)));
+  const isReplaced = (at) =>
+    before.isLiquid(...placeOf(at)) && before.materialAt(...placeOf(at)) !== terrain.materialAt(...placeOf(at));
   for (let start = 0; start < width * height; start++) {
-    if (!mask[start] || seen.has(start) || !isLiquid(start)) continue;
+    if (!(mask[start] || isReplaced(start)) || seen.has(start) || !isLiquid(start)) continue;
     let hasAir = false;
     const lake = new Set([start]);
     for (const at of lake) {
