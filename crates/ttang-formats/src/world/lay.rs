@@ -82,10 +82,7 @@ impl World {
     /// The map's index for each of the document's layers, unless it has been removed or is not laid yet.
     pub(super) fn places(&self, map: &TileMap) -> Vec<Option<usize>> {
         let mut ids = self.laid.ids.iter();
-        let place = |&key: &usize| {
-            let id = *(key < self.planned[1]).then(|| ids.next())??;
-            map.layers().iter().position(|layer| layer.id() == id)
-        };
+        let place = |&key: &usize| if key < self.planned[1] { place_of(map, *ids.next()?) } else { None };
         self.keys.iter().map(place).collect()
     }
 
@@ -119,8 +116,8 @@ impl World {
         let (document, Laid { ids, placed }) = (&self.document, &mut self.laid);
         let blame = |error: TileError| Problem::new(&document.path, error);
         let index_of = |map: &TileMap, id: u32| {
-            let found = map.layers().iter().position(|layer| layer.id() == id);
-            found.ok_or_else(|| Problem::new(&document.path, "one of the world's layers has been removed from its map"))
+            place_of(map, id)
+                .ok_or_else(|| Problem::new(&document.path, "one of the world's layers has been removed from its map"))
         };
         for &layer in &plan.new_layers {
             let place =
@@ -164,6 +161,11 @@ impl Part {
         self.document.add_autotiles(map, layers, self.corner)?;
         Ok(placed)
     }
+}
+
+/// The index that the layer with this id has now.
+fn place_of(map: &TileMap, id: u32) -> Option<usize> {
+    map.layers().iter().position(|layer| layer.id() == id)
 }
 
 fn clear(map: &mut TileMap, patches: &[Patch], indexes: &[usize]) -> std::result::Result<(), TileError> {

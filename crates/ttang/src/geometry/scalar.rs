@@ -24,6 +24,12 @@ pub(crate) fn limit(value: f64, least: f64, most: f64) -> f64 {
     lesser(greater(value, least), most)
 }
 
+/// The nearest whole number to one under 2⁵¹, without the range checks of a cast.
+#[inline(always)]
+pub(crate) fn rounded(value: f64) -> i64 {
+    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
+}
+
 /// The cell that holds a coordinate. `f64::floor` is a library call on baseline x86-64.
 #[inline]
 pub(crate) fn floor(value: f64) -> i32 {

@@ -8,7 +8,7 @@ use super::body::Shape;
 use crate::geometry::Vec2;
 use crate::geometry::bits::funnel;
 use crate::geometry::lanes::{doubles, lanes};
-use crate::geometry::scalar::{ROUNDER, greater};
+use crate::geometry::scalar::{ROUNDER, greater, rounded};
 
 /// Columns or rows from the first to the last, both included, within the grid and the ring around it.
 pub(crate) type Span = (i32, i32);
@@ -101,7 +101,7 @@ impl Grid {
         let (mut band, slope) = self.band(from, way, shape, row);
         while rows.0 <= row && row <= rows.1 {
             let [first, last] = band.fast_max(doubles(columns.0.into())).fast_min(doubles(columns.1.into())).to_array();
-            let span = ((first + ROUNDER).to_bits() as i32, (last + ROUNDER).to_bits() as i32);
+            let span = (rounded(first) as i32, rounded(last) as i32);
             each_bit(self.wall_bits(row), span, leftwards, |column| {
                 let before = std::mem::replace(&mut limit, visit(column, row));
                 if limit < before {

@@ -26,7 +26,7 @@ use super::course::Course;
 use super::window::Window;
 use crate::geometry::Vec2;
 use crate::geometry::lanes::{bytes, shorts};
-use crate::geometry::scalar::ROUNDER;
+use crate::geometry::scalar::rounded;
 use crate::terrain::Mask;
 
 /// How much the side function grows across one part, corner to corner. Eight parts of it must fit in a byte.
@@ -128,10 +128,4 @@ impl Beam {
         }
         self.crossed(x, y, level)
     }
-}
-
-/// The nearest whole number to one under 2⁵¹, without the range checks of a cast.
-#[inline(always)]
-fn rounded(value: f64) -> i64 {
-    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
 }

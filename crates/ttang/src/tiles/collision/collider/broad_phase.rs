@@ -183,7 +183,7 @@ impl TileGround<'_> {
     /// The chunk that holds a bin.
     #[inline]
     pub(super) fn chunk<'c>(&self, chunks: &'c mut Chunks, x: i32, y: i32) -> &'c Chunk {
-        let (scene, position) = (self.scene, (x >> SIDE.ilog2(), y >> SIDE.ilog2()));
+        let (scene, position) = (self.scene, (x.div_euclid(SIDE), y.div_euclid(SIDE)));
         chunks.get(position, move || {
             Chunk::build(position, scene.bins, &scene.walls.shapes, |area, each| {
                 scene.walls.each(self.map, &scene.border, area, each)

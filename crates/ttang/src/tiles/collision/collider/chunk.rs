@@ -1,9 +1,9 @@
 //! A uniform grid of bins over the walls, built a chunk at a time as queries need it.
 //!
 //! Invariant: each part of a wall is listed in every bin that it comes within [`PAD`] of and that its shape's bounds
-//! reach into, unless all the bins that near are solid. A bin is solid if one polygon covers it. So a point is in a wall
-//! if its bin is solid, or if it is in a polygon that the bin lists; a whole tile is listed in its own bin alone; and a
-//! thick wall of them lists only those on its surface. A query must take the bins within `PAD` of it too.
+//! reach into, unless every bin within `PAD` of it is solid. A bin is solid if one polygon covers it. So a point is in
+//! a wall if its bin is solid, or if it is in a polygon that the bin lists; a whole tile is listed in its own bin alone;
+//! and a thick wall of them lists only those on its surface. A query also takes the bins within `PAD` of itself.
 
 use rustc_hash::FxHashMap;
 

@@ -19,7 +19,7 @@ use super::chunk::{Chunk, SIDE};
 use super::shapes::Owner;
 use super::{PAD, TileGround};
 use crate::geometry::Vec2;
-use crate::geometry::scalar::{ROUNDER, greater, lesser, limit};
+use crate::geometry::scalar::{greater, lesser, limit, rounded};
 use crate::query::ray::Ray;
 use crate::query::segment::Segment;
 
@@ -163,5 +163,5 @@ impl TileGround<'_> {
 /// The bin that holds a place on an [`Axis`]. On the border of two, it is either.
 #[inline]
 fn nearest(place: f64) -> i32 {
-    (place + ROUNDER).to_bits() as i32
+    rounded(place) as i32
 }
